@@ -1,0 +1,19 @@
+/** Remembers the results of a pure function, forgetting the oldest past `capacity`. */
+export class BoundedCache<Key, Value> {
+  readonly #entries = new Map<Key, Value>();
+  readonly #capacity: number;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  get(key: Key, compute: (key: Key) => Value): Value {
+    let value = this.#entries.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      if (this.#entries.size >= this.#capacity) this.#entries.delete(this.#entries.keys().next().value as Key);
+      this.#entries.set(key, value);
+    }
+    return value;
+  }
+}

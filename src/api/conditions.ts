@@ -1,0 +1,38 @@
+import { choice, fields, integer, list, optional, type Static, text, timestamp } from './schema.ts';
+
+const ConditionSchema = fields('One aspect of the state.', {
+  type: text('Which aspect.'),
+  status: choice('Whether it holds.', ['True', 'False', 'Unknown']),
+  reason: text('Why, as one word for programs.'),
+  message: text('Why, for people.'),
+  lastTransitionTime: timestamp('When `status` last changed.'),
+  observedGeneration: optional(integer('The generation of the spec that this describes.')),
+});
+
+export type Condition = Static<typeof ConditionSchema>;
+export type Verdict = Pick<Condition, 'status' | 'reason' | 'message'>;
+
+/** The status fields that every kind with a controller has. */
+export const commonStatusFields = {
+  // The default keeps Flux and `kubectl wait` from taking an object that was never synced for a current one.
+  observedGeneration: optional(integer('The generation of the spec that this describes.', { crd: { default: -1 } })),
+  conditions: optional(list('`Ready`, and the other conditions of the kind.', ConditionSchema)),
+};
+
+/** A condition that keeps its `lastTransitionTime` while its status stays the same. `time` is now, formatted. */
+export function conditionOf(
+  type: string,
+  verdict: Verdict,
+  parent: { metadata: { generation?: number }; status?: { conditions?: Condition[] } },
+  time: () => string,
+): Condition {
+  const before = parent.status?.conditions?.find((condition) => condition.type === type);
+  return {
+    type,
+    status: verdict.status,
+    reason: verdict.reason,
+    message: verdict.message,
+    lastTransitionTime: before?.status === verdict.status ? before.lastTransitionTime : time(),
+    observedGeneration: parent.metadata.generation,
+  };
+}

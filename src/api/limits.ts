@@ -1,0 +1,32 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const LIMITS = {
+  bodyBytes: 32 * MIB,
+  /** Maps and lists in one request: each costs far more heap than its two bytes of JSON. */
+  bodyContainers: 1_000_000,
+  nesting: 64,
+  replicas: 500,
+  objectsPerRun: 500,
+  /** Metacontroller copies each object into an annotation, and annotations hold 256 KiB in all. */
+  objectBytes: 240 * KIB,
+  runBytes: 2 * MIB,
+  /** All the children of a parent come back in each request, which must stay well inside `bodyBytes`. */
+  observedBytes: 16 * MIB,
+  concurrentRuns: 100,
+  retainedRuns: 100,
+  history: 10,
+  optOutUses: 100,
+} as const;
+
+/** What the API server adds to a child, `managedFields` mostly. */
+const SERVER_BYTES_PER_OBJECT = 4 * KIB;
+
+/** The size in a request of `objects` children whose templates total `bytes`; each also holds a copy of itself. */
+export function observedSize(objects: number, bytes: number): number {
+  return 2 * bytes + objects * SERVER_BYTES_PER_OBJECT;
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MIB ? `${+(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / KIB)} KiB`;
+}

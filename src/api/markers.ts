@@ -1,0 +1,24 @@
+import type { KubeObject } from './objects.ts';
+
+/** Metacontroller's `generateSelector` label, which ties a child to its parent. */
+export const CONTROLLER_UID_LABEL = 'controller-uid';
+export const LAST_APPLIED_ANNOTATION = 'metacontroller.k8s.io/last-applied-configuration';
+
+export const PARENT_LABEL = 'cronresource.io/parent';
+export const RUN_LABEL = 'cronresource.io/run';
+export const SCHEDULED_TIME_ANNOTATION = 'cronresource.io/scheduled-time';
+/** The end of the window that an object was made for; read only if the schedule changes before the run is recorded. */
+export const END_TIME_ANNOTATION = 'cronresource.io/end-time';
+/** The name that an object was created under, which tells it from a renamed copy. */
+export const CREATED_AS_ANNOTATION = 'cronresource.io/created-as';
+
+export const KEEP_ANNOTATION = 'cronresource.io/keep';
+export const RUN_NOW_ANNOTATION = 'cronresource.io/run-now';
+export const REDEPLOY_ANNOTATION = 'cronresource.io/redeploy';
+
+/** On a CompositeController: the enabled kinds that have no namespace, as comma-separated `Kind.apiVersion`. */
+export const CLUSTER_KINDS_ANNOTATION = 'cronresource.io/cluster-scoped-kinds';
+
+export function isKept(object: KubeObject): boolean {
+  return object.metadata.annotations?.[KEEP_ANNOTATION]?.trim().toLowerCase() === 'true';
+}

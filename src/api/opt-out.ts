@@ -1,0 +1,109 @@
+import type { KindDefinition } from './kind-definition.ts';
+import { LIMITS } from './limits.ts';
+import {
+  celRules,
+  choice,
+  descriptionField,
+  duration,
+  durationOrMinutes,
+  fields,
+  flag,
+  integer,
+  list,
+  objectName,
+  optional,
+  type Static,
+  shortName,
+  text,
+  timestamp,
+} from './schema.ts';
+
+export const OptOutOptionsSchema = fields('Whether, and how far, a ScheduleOptOut may set this schedule aside.', {
+  allowOptOut: optional(flag('Allows opt-outs. Default: false.')),
+  maxAllowedDuration: optional(duration('The longest opt-out. Default: no limit.')),
+  maxAllowedTimes: optional(
+    integer('How many opt-outs may be used. Default: no limit.', { minimum: 0, maximum: LIMITS.optOutUses }),
+  ),
+  resetPeriod: optional(duration('Only opt-outs that start within this of each other count towards the limit.')),
+  approval: optional(
+    fields('Who must agree.', {
+      required: optional(flag('An opt-out counts only once its `status.approval.approved` is true.')),
+    }),
+  ),
+});
+export type OptOutOptions = Static<typeof OptOutOptionsSchema>;
+
+const OptOutStatusSchema = fields('One opt-out.', {
+  name: text('Its name.'),
+  uid: optional(text('Its UID.')),
+  scheduleName: optional(text('The schedule that it names.')),
+  state: choice('Where it stands.', ['Pending', 'Scheduled', 'Active', 'Expired', 'Rejected']),
+  message: text('Why.'),
+  startTime: optional(timestamp('When it counts from, once accepted.')),
+  endTime: optional(timestamp('When it ends.')),
+});
+export type OptOutStatus = Static<typeof OptOutStatusSchema>;
+
+const OptOutUseSchema = fields('One accepted opt-out.', {
+  uid: text('Its UID.'),
+  scheduleName: optional(text('The schedule that it named.')),
+  startTime: timestamp('Its start.'),
+});
+export type OptOutUse = Static<typeof OptOutUseSchema>;
+
+/** The status fields of every kind that takes opt-outs. */
+export const optOutStatusFields = {
+  optOuts: optional(list('The ScheduleOptOuts that name this object.', OptOutStatusSchema)),
+  optOutUses: optional(list('The opt-outs that count towards `maxAllowedTimes`, deleted ones too.', OptOutUseSchema)),
+};
+
+export const ScheduleOptOutSpecSchema = fields(
+  'What to set aside, and for how long. It cannot be edited.',
+  {
+    description: descriptionField,
+    targetRef: fields('The object with the schedule, in the same namespace.', {
+      kind: choice('Its kind.', ['CronResource', 'ScheduledEnvironment', 'ScheduledScaling']),
+      name: objectName('Its name.'),
+    }),
+    scheduleName: optional(shortName('Which schedule of a ScheduledEnvironment.')),
+    startTime: optional(
+      text('RFC 3339; without an offset it is read in the zone of the schedule. Default: the creation.', {
+        maxLength: 64,
+      }),
+    ),
+    duration: durationOrMinutes('How long it lasts, from `startTime`.'),
+    reason: optional(text('Why, for the approver.', { maxLength: 4096 })),
+  },
+  celRules(
+    { rule: 'self == oldSelf', message: 'an opt-out cannot be edited; delete it and create another' },
+    {
+      rule: "has(self.scheduleName) == (self.targetRef.kind == 'ScheduledEnvironment')",
+      message: 'scheduleName is required for a ScheduledEnvironment, and for no other kind',
+    },
+  ),
+);
+export type ScheduleOptOutSpec = Static<typeof ScheduleOptOutSpecSchema>;
+
+export const SCHEDULE_OPT_OUT: KindDefinition = {
+  kind: 'ScheduleOptOut',
+  plural: 'scheduleoptouts',
+  shortNames: ['optout'],
+  namespaced: true,
+  description: "Sets a schedule aside for a while. Its state is in the target's status.optOuts.",
+  spec: ScheduleOptOutSpecSchema,
+  status: fields('Written by an approver, through the status subresource.', {
+    approval: optional(
+      fields('The decision.', {
+        approved: optional(flag('True approves, and false declines.')),
+        message: optional(text('A note from the approver.', { maxLength: 4096 })),
+      }),
+    ),
+  }),
+  columns: [
+    { name: 'Kind', type: 'string', jsonPath: '.spec.targetRef.kind' },
+    { name: 'Target', type: 'string', jsonPath: '.spec.targetRef.name' },
+    { name: 'Schedule', type: 'string', jsonPath: '.spec.scheduleName' },
+    { name: 'Duration', type: 'string', jsonPath: '.spec.duration' },
+    { name: 'Approved', type: 'boolean', jsonPath: '.status.approval.approved' },
+  ],
+};

@@ -1,0 +1,54 @@
+import type { EnabledKinds } from './child-kinds.ts';
+import type { KubeObject, Resource } from './objects.ts';
+
+/** The operator's choices. They and the request are all that a plan may depend on. */
+export interface Settings {
+  /** In milliseconds: how long a `deploy` slot without a `scheduleWindow` opens the gate. */
+  defaultScheduleWindow?: number;
+  curlImage: string;
+}
+
+export const DEFAULT_SETTINGS: Settings = { curlImage: 'curlimages/curl:8.16.0' };
+
+/** One sync, as a planner sees it. The status has been checked against its schema; the spec has not. */
+export interface Observation<Status = unknown> {
+  parent: Resource<unknown, Status>;
+  children: KubeObject[];
+  related: KubeObject[];
+  kinds: EnabledKinds;
+  settings: Settings;
+  /** Milliseconds since the epoch. */
+  now: number;
+}
+
+/** Something that a sync changed: one log line. It must not quote templates or children, which may hold Secrets. */
+export interface Decision {
+  /** One of a fixed set of words, such as `Requested` or an outcome; it becomes a metric label. */
+  action: string;
+  /** The run, schedule or target concerned. */
+  subject?: string;
+  message: string;
+  /** For a run that is asked for: how long after its slot, in milliseconds. */
+  lateness?: number;
+}
+
+export interface Plan<Status = unknown> {
+  status: Status;
+  children: KubeObject[];
+  /** The next instant at which the plan would differ; undefined if the clock will never change it. */
+  wakeAt?: number;
+  decisions: Decision[];
+  finalized?: boolean;
+}
+
+/** A rule of Metacontroller's customize hook. */
+export interface RelatedRule {
+  apiVersion: string;
+  resource: string;
+  namespace?: string;
+  names?: string[];
+  labelSelector?: object;
+}
+
+/** How long an object may take to appear before `Ready` turns false. */
+export const APPEARANCE_TIMEOUT = 30_000;

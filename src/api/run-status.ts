@@ -1,0 +1,111 @@
+import { commonStatusFields } from './conditions.ts';
+import { type PrinterColumn, READY_COLUMN } from './kind-definition.ts';
+import { optOutStatusFields } from './opt-out.ts';
+import { choice, fields, flag, integer, list, optional, type Static, text, timestamp } from './schema.ts';
+
+export const OUTCOMES = ['Succeeded', 'Failed', 'TimedOut', 'Ended', 'Replaced', 'Lost', 'Missed', 'Skipped'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+const identity = {
+  name: text('The name of the run, and the value of the label `cronresource.io/run` on its objects.'),
+  scheduledTime: timestamp('Its slot.'),
+};
+
+const requestFields = {
+  ...identity,
+  index: integer('Its `${run.index}`.'),
+  manual: optional(flag('True if `run-now` asked for it.')),
+  endTime: optional(timestamp('When its window closes.')),
+  requestTime: optional(timestamp('Since when objects that have not appeared have been asked for.')),
+};
+
+const PendingRunSchema = fields('A run none of whose objects has appeared.', requestFields);
+
+const activeFields = {
+  ...requestFields,
+  startTime: timestamp('When it started: the slot, unless it started late or was rejoined.'),
+  timeoutTime: optional(timestamp('When it times out.')),
+  cutoffTime: optional(timestamp("When the schedule's `endTime` or an ineligible day ends it.")),
+  objects: list('Its objects.', text()),
+  awaited: optional(list('Those that are still to appear.', text())),
+  succeeded: optional(list('Those that have succeeded.', text())),
+  finished: optional(list('The Jobs and Pods of a window that have finished, and are never created again.', text())),
+};
+const ActiveRunSchema = fields('A run that has started and has no outcome yet.', activeFields);
+
+const RetainedRunSchema = fields('A run that is over and whose objects are kept.', {
+  ...identity,
+  outcome: choice('How it ended.', OUTCOMES),
+  finishTime: timestamp('When that was seen.'),
+  endTime: optional(timestamp('When its window closes.')),
+  superseded: optional(flag('True once a later run has started.')),
+  deleteTime: optional(timestamp('When its objects go, at the latest.')),
+});
+
+const HistoryEntrySchema = fields('A run that is over, or slots that did not run.', {
+  ...identity,
+  throughTime: optional(timestamp('The last slot, where the entry stands for several.')),
+  outcome: choice('What became of it.', OUTCOMES),
+  message: text('Why.'),
+});
+
+const count = (outcome: Outcome): ReturnType<typeof optional<ReturnType<typeof integer>>> =>
+  optional(integer(`How many were \`${outcome}\`.`));
+
+export const runStatusFields = {
+  ...commonStatusFields,
+  phase: optional(choice('The state in one word.', ['Waiting', 'Active', 'Suspended', 'Completed', 'Invalid'])),
+  schedule: optional(text('The schedule in short, for `kubectl get`.')),
+  nextScheduleTime: optional(timestamp('The next slot.')),
+  lastScheduleTime: optional(timestamp('The slot of the latest scheduled run that started.')),
+  lastSuccessfulTime: optional(timestamp('When a run last succeeded, or ran to its planned end.')),
+  runCount: optional(integer('How many runs have started.')),
+  manualRunCount: optional(integer('How many of those `run-now` started. They are outside `maxCount`.')),
+  counts: optional(
+    fields('All history entries there have been, by outcome.', {
+      succeeded: count('Succeeded'),
+      failed: count('Failed'),
+      timedOut: count('TimedOut'),
+      ended: count('Ended'),
+      replaced: count('Replaced'),
+      lost: count('Lost'),
+      missed: count('Missed'),
+      skipped: count('Skipped'),
+    }),
+  ),
+  pending: optional(list('Runs that are due and have not appeared.', PendingRunSchema)),
+  active: optional(list('Runs under way, oldest first.', ActiveRunSchema)),
+  retained: optional(list('Runs whose objects are kept, newest first.', RetainedRunSchema)),
+  history: optional(list('The latest ten outcomes, newest first.', HistoryEntrySchema)),
+  ...optOutStatusFields,
+  cursor: optional(
+    fields("The controller's bookkeeping, which keeps a slot from running twice.", {
+      scheduleHash: text('Identifies the schedule, to notice an edit.'),
+      sinceTime: timestamp('The creation, or when the last edit or resume was seen. Earlier slots do not count.'),
+      slotTime: optional(timestamp('The latest slot that has been dealt with.')),
+      deferredTime: optional(timestamp('A window that opened in an opt-out, and may be joined after it.')),
+      staggerSeconds: optional(integer('The stagger offset in force.')),
+      held: optional(flag('True while suspended or paused.')),
+      runNow: optional(text('Identifies the last `run-now` value that was dealt with.')),
+      manualTime: optional(timestamp('The time of the latest `run-now` run that started.')),
+      failures: optional(integer('Failures and timeouts in a row, under `pauseAfterFailures`.')),
+      failureHash: optional(text('Identifies the spec and template that failed.')),
+      lastWindow: optional(fields('The last window that ended unfinished. Fields as `active`.', activeFields)),
+      rejoin: optional(flag('True if `lastWindow` was left while it was open.')),
+    }),
+  ),
+};
+
+export const RunStatusSchema = fields('What ran, what did not and why, and what comes next.', runStatusFields);
+export type RunStatus = Static<typeof RunStatusSchema>;
+
+export const RUN_COLUMNS: PrinterColumn[] = [
+  { name: 'Schedule', type: 'string', jsonPath: '.status.schedule' },
+  { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+  READY_COLUMN,
+  // kubectl prints a `date` column as an age, and "<invalid>" for one in the future.
+  { name: 'Next', type: 'string', jsonPath: '.status.nextScheduleTime' },
+  { name: 'Last', type: 'date', jsonPath: '.status.lastScheduleTime' },
+  { name: 'Runs', type: 'integer', jsonPath: '.status.runCount', priority: 1 },
+  { name: 'Outcome', type: 'string', jsonPath: '.status.history[0].outcome', priority: 1 },
+];

@@ -1,0 +1,102 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import type { Static, TSchema } from 'typebox';
+import { LIMITS } from './limits.ts';
+import { quote, SpecError } from './problems.ts';
+
+const ajv = new Ajv({
+  verbose: true,
+  allowUnionTypes: true,
+  strictTypes: false,
+  // Our own schemas need no check against the meta-schema, which costs start-up time and memory.
+  validateSchema: false,
+  meta: false,
+  keywords: ['hint', 'crd', 'x-kubernetes-preserve-unknown-fields'],
+  formats: { 'date-time': (value: string) => /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)) },
+});
+
+const TYPE_WORDS: Record<string, string> = {
+  object: 'a map',
+  array: 'a list',
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+};
+
+function fieldOf(root: string, pointer: string): string {
+  const steps = pointer.split('/').slice(1);
+  const path = steps.map((step) => (/^\d+$/.test(step) ? `[${step}]` : `.${step.replaceAll('~1', '/')}`));
+  return `${root}${path.join('')}`.replace(/^\./, '');
+}
+
+function explain({ keyword, params, data, parentSchema, message }: ErrorObject): string {
+  switch (keyword) {
+    case 'type': {
+      const allowed = [params.type as string | string[]].flat().map((type) => TYPE_WORDS[type]);
+      const quotable = allowed.includes('text') && typeof data !== 'object' && !parentSchema?.hint;
+      return `must be ${allowed.join(' or ')}, not ${quote(data)}${quotable ? '; put it in quotes' : ''}`;
+    }
+    case 'enum':
+      return `${quote(data)} is not one of ${(params.allowedValues as string[]).join(', ')}`;
+    case 'pattern':
+    case 'format':
+      return `${quote(data)} is not valid`;
+    case 'minimum':
+      return `must be at least ${params.limit}, not ${data}`;
+    case 'maximum':
+      return `must be at most ${params.limit}, not ${data}`;
+    case 'maxItems':
+      return `has ${(data as unknown[]).length} items; the limit is ${params.limit}`;
+    case 'maxLength':
+      return `has ${(data as string).length} characters; the limit is ${params.limit}`;
+    case 'minItems':
+    case 'minLength':
+      return 'must not be empty';
+    default:
+      return message ?? 'is not valid';
+  }
+}
+
+function toSpecError(root: string, error: ErrorObject): SpecError {
+  const { keyword, params, parentSchema, instancePath } = error;
+  if (keyword === 'required') {
+    return new SpecError(fieldOf(root, `${instancePath}/${params.missingProperty}`), 'is required');
+  }
+  if (keyword === 'additionalProperties') {
+    const known = Object.keys(parentSchema?.properties ?? {}).join(', ');
+    return new SpecError(`${fieldOf(root, instancePath)}.${params.additionalProperty}`, `unknown field; use ${known}`);
+  }
+  const hint = parentSchema?.hint ? `; ${parentSchema.hint}` : '';
+  return new SpecError(fieldOf(root, instancePath), explain(error) + hint);
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (levels === 0) return true;
+  for (const key in value) {
+    if (nestsDeeper((value as Record<string, unknown>)[key], levels - 1)) return true;
+  }
+  return false;
+}
+
+/** Everything that walks a user's value recurses, so this comes first. */
+export function checkNesting(value: unknown, field: string): void {
+  if (nestsDeeper(value, LIMITS.nesting)) {
+    throw new SpecError(field, `is nested more than ${LIMITS.nesting} levels deep`);
+  }
+}
+
+/** Returns `value` with the type of `schema`, or throws a SpecError for its first fault. */
+export function conform<T extends TSchema>(schema: T, value: unknown, field: string): Static<T> {
+  if (value === undefined) throw new SpecError(field, 'is required');
+  // ajv keeps each compiled schema, by identity.
+  const validate = ajv.compile(schema);
+  if (validate(value)) return value as Static<T>;
+  throw toSpecError(field, validate.errors?.[0] as ErrorObject);
+}
+
+/** As `conform`, for a value with free-form parts. */
+export function conformSpec<T extends TSchema>(schema: T, value: unknown, field = 'spec'): Static<T> {
+  checkNesting(value, field);
+  return conform(schema, value, field);
+}
