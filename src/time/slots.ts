@@ -1,0 +1,91 @@
+import { quote, SpecError } from '../api/problems.ts';
+import type { Schedule, ScheduleType } from '../api/schedule.ts';
+import { parseCron } from './cron.ts';
+import { parseDuration } from './duration.ts';
+import { END_OF_TIME, HOUR, SECOND } from './instants.ts';
+import { between, every, everyDays, once, type Series, union } from './series.ts';
+import type { Zone } from './zone.ts';
+
+export interface Origin {
+  zone: Zone;
+  createdAt: number;
+  startTime: number | undefined;
+}
+
+export function scheduleTypeOf(schedule: Schedule): ScheduleType {
+  if (schedule.scheduleType) return schedule.scheduleType;
+  if (schedule.cron !== undefined || schedule.crons) return 'Cron';
+  return schedule.repeatInterval === undefined ? 'Hourly' : 'Repeat';
+}
+
+/** The interval of an `@every` expression, as written. */
+export function everyInterval(expression: string): string | undefined {
+  return /^@every\b(.*)/is.exec(expression.trim())?.[1]?.trim();
+}
+
+/** Each cron expression of a schedule, with its field below the schedule's own. */
+export function expressionsOf({ cron, crons = [] }: Schedule): [expression: string, field: string][] {
+  return cron === undefined ? crons.map((expression, index) => [expression, `crons[${index}]`]) : [[cron, 'cron']];
+}
+
+/** The slot that `Immediately` and `ImmediatelyOnce` call now. */
+export function immediateSlot(type: ScheduleType, { createdAt, startTime = createdAt }: Origin): number | undefined {
+  return type === 'Immediately' || type === 'ImmediatelyOnce' ? Math.max(createdAt, startTime) : undefined;
+}
+
+function checkContradictions(schedule: Schedule, type: ScheduleType, field: string): void {
+  const [source, second] = (['cron', 'crons', 'repeatInterval'] as const).filter((key) => schedule[key] !== undefined);
+  if (second) throw new SpecError(`${field}.${second}`, `cannot be set together with ${source}`);
+  const ownType = source === 'repeatInterval' ? 'Repeat' : 'Cron';
+  if (source && type !== ownType && type !== 'Immediately') {
+    throw new SpecError(`${field}.${source}`, `contradicts scheduleType ${type}; it needs ${ownType} or Immediately`);
+  }
+  if (type === 'Cron' && !source) throw new SpecError(`${field}.cron`, 'is required with scheduleType Cron');
+  if (type === 'Once' && schedule.startTime === undefined) {
+    throw new SpecError(`${field}.startTime`, 'is required with scheduleType Once');
+  }
+}
+
+function parseInterval(text: string, field: string): number {
+  const interval = parseDuration(text, field);
+  if (interval < SECOND) throw new SpecError(field, `${quote(text)} is too short; the least is 1s`);
+  return interval;
+}
+
+/** The slots that the type of a schedule gives, before days, staggering and `endTime` apply. */
+export function slotsOf(schedule: Schedule, origin: Origin, field: string): Series {
+  const type = scheduleTypeOf(schedule);
+  checkContradictions(schedule, type, field);
+  const { zone, createdAt, startTime } = origin;
+  const anchor = startTime ?? createdAt;
+  // The creation anchors an interval without being one of its slots.
+  const anchored = (series: Series): Series => between(series, startTime ?? createdAt + 1, END_OF_TIME);
+  const recurring = (): Series => {
+    const expressions = expressionsOf(schedule);
+    if (expressions.length === 0) {
+      const { repeatInterval } = schedule;
+      return anchored(
+        every(repeatInterval === undefined ? HOUR : parseInterval(repeatInterval, `${field}.repeatInterval`), anchor),
+      );
+    }
+    const parts = expressions.map(([expression, key]) => {
+      const interval = everyInterval(expression);
+      if (interval !== undefined) return anchored(every(parseInterval(interval, `${field}.${key}`), anchor));
+      return parseCron(expression, `${field}.${key}`).in(zone);
+    });
+    return between(union(parts), startTime ?? 0, END_OF_TIME);
+  };
+  const first = immediateSlot(type, origin) ?? anchor;
+  switch (type) {
+    case 'Once':
+    case 'ImmediatelyOnce':
+      return once(first);
+    case 'Immediately':
+      return union([once(first), between(recurring(), first, END_OF_TIME)]);
+    case 'Daily':
+    case 'Weekly':
+      return anchored(everyDays(type === 'Daily' ? 1 : 7, anchor, zone));
+    default:
+      return recurring();
+  }
+}
