@@ -1,0 +1,71 @@
+import type { ChildKind } from '../api/child-kinds.ts';
+import { CLUSTER_KINDS_ANNOTATION } from '../api/markers.ts';
+import { API_VERSION, type KubeObject, kindKey } from '../api/objects.ts';
+
+export interface HookEndpoint {
+  version: 'v2';
+  webhook: { url: string };
+}
+
+export interface CompositeController extends KubeObject {
+  spec: {
+    generateSelector: true;
+    resyncPeriodSeconds: number;
+    parentResource: { apiVersion: string; resource: string };
+    childResources: { apiVersion: string; resource: string; updateStrategy: { method: 'OnDelete' | 'InPlace' } }[];
+    hooks: { sync: HookEndpoint; customize: HookEndpoint; finalize?: HookEndpoint };
+  };
+}
+
+export interface ControllerOptions {
+  childKinds: readonly ChildKind[];
+  /** The address of `cronresource serve`, without a path. */
+  hookUrl: string;
+  /** The address of `cronresource serve-overrides`. Without it there is no ResourceOverride controller. */
+  overridesUrl?: string;
+  resyncPeriodSeconds: number;
+}
+
+/** One CompositeController for each kind that has a hook, so that one can be left out or fail alone. */
+export function compositeControllers(options: ControllerOptions): CompositeController[] {
+  const { childKinds, hookUrl, overridesUrl, resyncPeriodSeconds } = options;
+  const clusterKinds = childKinds.filter((kind) => !kind.namespaced).map(kindKey);
+  const namespaced = childKinds.filter((kind) => kind.namespaced);
+  const ours = (plural: string): Pick<ChildKind, 'apiVersion' | 'plural'> => ({ apiVersion: API_VERSION, plural });
+  const children = (
+    kinds: readonly Pick<ChildKind, 'apiVersion' | 'plural'>[],
+    method: 'OnDelete' | 'InPlace',
+  ): CompositeController['spec']['childResources'] =>
+    kinds.map(({ apiVersion, plural }) => ({ apiVersion, resource: plural, updateStrategy: { method } }));
+  const endpoint = (url: string): HookEndpoint => ({ version: 'v2', webhook: { url } });
+  const controller = (
+    resource: string,
+    childResources: CompositeController['spec']['childResources'],
+    url = hookUrl,
+  ): CompositeController => ({
+    apiVersion: 'metacontroller.k8s.io/v1alpha1',
+    kind: 'CompositeController',
+    metadata: { name: `cronresource-${resource}`, annotations: { [CLUSTER_KINDS_ANNOTATION]: clusterKinds.join(',') } },
+    spec: {
+      generateSelector: true,
+      resyncPeriodSeconds,
+      parentResource: { apiVersion: API_VERSION, resource },
+      childResources,
+      hooks: { sync: endpoint(`${url}/sync`), customize: endpoint(`${url}/customize`) },
+    },
+  });
+  const controllers = [
+    // OnDelete freezes the objects of a run, and lets the hook return a stub for one that exists.
+    controller('cronresources', children(namespaced, 'OnDelete')),
+    controller('clustercronresources', children(childKinds, 'OnDelete')),
+    controller('scheduledenvironments', [
+      ...children(namespaced, 'InPlace'),
+      ...children([ours('environmentrevisions')], 'OnDelete'),
+    ]),
+    controller('scheduledscalings', children([ours('resourceoverrides')], 'InPlace')),
+  ];
+  if (overridesUrl === undefined) return controllers;
+  const overrides = controller('resourceoverrides', [], overridesUrl);
+  overrides.spec.hooks.finalize = endpoint(`${overridesUrl}/finalize`);
+  return [...controllers, overrides];
+}
