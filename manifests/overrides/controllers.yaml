@@ -1,0 +1,27 @@
+# Written by `npm run generate` from src/install. Do not edit.
+apiVersion: metacontroller.k8s.io/v1alpha1
+kind: CompositeController
+metadata:
+  name: cronresource-resourceoverrides
+  annotations:
+    cronresource.io/cluster-scoped-kinds: Namespace.v1
+spec:
+  generateSelector: true
+  resyncPeriodSeconds: 600
+  parentResource:
+    apiVersion: cronresource.io/v1alpha1
+    resource: resourceoverrides
+  childResources: []
+  hooks:
+    sync:
+      version: v2
+      webhook:
+        url: http://cronresource-overrides.cronresource-system.svc:8080/sync
+    customize:
+      version: v2
+      webhook:
+        url: http://cronresource-overrides.cronresource-system.svc:8080/customize
+    finalize:
+      version: v2
+      webhook:
+        url: http://cronresource-overrides.cronresource-system.svc:8080/finalize

@@ -1,0 +1,7 @@
+# Written by `npm run generate` from src/install. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources:
+- roles.yaml
+- workload.yaml
+- controllers.yaml

@@ -1,0 +1,66 @@
+import { KINDS } from '../api/kinds.ts';
+import type { KubeObject } from '../api/objects.ts';
+import { type CompositeController, compositeControllers } from './controllers.ts';
+import { customResourceDefinition } from './crds.ts';
+import { clusterRoleBinding, overridesRole, userRoles } from './roles.ts';
+import type { InstallSettings } from './settings.ts';
+import { serverUrl, workload } from './workloads.ts';
+
+const HOOKS = 'cronresource';
+const OVERRIDES = 'cronresource-overrides';
+
+function controllersFor(resources: readonly string[], settings: InstallSettings): CompositeController[] {
+  return compositeControllers({
+    childKinds: settings.kinds,
+    hookUrl: serverUrl(HOOKS, settings.namespace),
+    overridesUrl: serverUrl(OVERRIDES, settings.namespace),
+    resyncPeriodSeconds: settings.resyncPeriodSeconds,
+  }).filter(({ spec }) => resources.includes(spec.parentResource.resource));
+}
+
+export function crdObjects(): KubeObject[] {
+  return KINDS.map(customResourceDefinition);
+}
+
+/** The schedule hooks with all that they need but the CRDs, by subject. */
+export function hookObjects(settings: InstallSettings): Record<string, KubeObject[]> {
+  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  const env = {
+    CRONRESOURCE_DEFAULT_SCHEDULE_WINDOW: settings.defaultScheduleWindow,
+    CRONRESOURCE_CURL_IMAGE: settings.curlImage,
+    CRONRESOURCE_LOG_LEVEL: settings.logLevel ?? 'info',
+  };
+  const { replicas } = settings;
+  return {
+    namespace: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: settings.namespace, labels } }],
+    roles: userRoles(),
+    workload: workload(
+      { name: HOOKS, component: 'hooks', command: 'serve', replicas, hasCredentials: false, env },
+      settings,
+    ),
+    controllers: controllersFor(settings.controllers, settings),
+  };
+}
+
+/** The ResourceOverride controller, by subject. */
+export function overrideObjects(settings: InstallSettings): Record<string, KubeObject[]> {
+  const env = { CRONRESOURCE_LOG_LEVEL: settings.logLevel ?? 'info' };
+  const { replicas, namespace } = settings;
+  return {
+    roles: [
+      overridesRole(OVERRIDES, settings.overrideKinds),
+      clusterRoleBinding(OVERRIDES, { name: OVERRIDES, namespace }),
+    ],
+    workload: workload(
+      { name: OVERRIDES, component: 'overrides', command: 'serve-overrides', replicas, hasCredentials: true, env },
+      settings,
+    ),
+    controllers: controllersFor(['resourceoverrides'], settings),
+  };
+}
+
+/** A whole install, in an order that `kubectl apply` can follow. */
+export function installation(settings: InstallSettings): KubeObject[] {
+  const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
+  return [...crdObjects(), ...parts.flatMap((part) => Object.values(part).flat())];
+}
