@@ -1,0 +1,114 @@
+import type { EnabledKinds } from '../api/child-kinds.ts';
+import { formatBytes, LIMITS } from '../api/limits.ts';
+import { PARENT_LABEL } from '../api/markers.ts';
+import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, type Metadata } from '../api/objects.ts';
+import { clip, quote, SpecError, someOf } from '../api/problems.ts';
+import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../api/schema.ts';
+import { parentLabel } from './names.ts';
+import { fill, type Scope } from './placeholders.ts';
+import type { TemplateObject } from './resolve.ts';
+
+const NAME = new RegExp(NAME_PATTERN);
+const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
+
+export interface ChildContext {
+  parent: KubeObject;
+  kinds: EnabledKinds;
+  scope: Scope;
+  /** For an object that has no `metadata.name`. */
+  defaultName: string;
+  /** Added to the object's own, beside the parent label. */
+  labels?: Record<string, string>;
+}
+
+/** Checks the kind of an object against the controller and the parent, and says whether it has a namespace. */
+function checkKind({ field, object }: TemplateObject, { parent, kinds }: ChildContext): boolean {
+  for (const key of ['apiVersion', 'kind']) {
+    const value = object[key];
+    if (typeof value !== 'string' || value === '') throw new SpecError(`${field}.${key}`, 'is required, as text');
+    if (value.includes('${')) throw new SpecError(`${field}.${key}`, `${quote(value)} may not hold a placeholder`);
+  }
+  const { apiVersion, kind } = object as KubeObject;
+  const key = kindKey({ apiVersion, kind });
+  const namespaced = !kinds.clusterScoped.has(key);
+  if (!namespaced && parent.metadata.namespace !== undefined) {
+    throw new SpecError(`${field}.kind`, `${kind} is cluster-scoped; only a ClusterCronResource can create one`);
+  }
+  if (kinds.watched.has(key)) return namespaced;
+  const enabled = [...kinds.watched.keys()];
+  const alike = enabled.find((other) => other.toLowerCase().startsWith(`${kind.toLowerCase()}.`));
+  throw new SpecError(
+    `${field}.kind`,
+    `${clip(key, 150)} is not enabled${alike ? ` (${alike} is)` : ''}. An operator enables a kind with ` +
+      `\`cronresource manifests --kinds\` or the chart's values. Enabled: ${someOf(enabled, 16)}`,
+    'KindNotEnabled',
+  );
+}
+
+/** A label that is not text would fail Metacontroller's whole sync, status and all. */
+function textMap(value: unknown, field: string): Record<string, string> | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (!isMap(value)) throw new SpecError(field, `must be a map, not ${quote(value)}`);
+  for (const key in value) {
+    if (typeof value[key] !== 'string') {
+      throw new SpecError(`${field}.${key}`, `must be text, not ${quote(value[key])}; put it in quotes`);
+    }
+  }
+  return value as Record<string, string>;
+}
+
+function checkName(name: unknown, apiVersion: string, field: string): string {
+  // RBAC names may hold colons and capitals.
+  const pattern = groupOf(apiVersion) === 'rbac.authorization.k8s.io' ? /^[^/%]+$/ : NAME;
+  if (typeof name === 'string' && name.length <= 253 && pattern.test(name)) return name;
+  throw new SpecError(field, `${quote(name)} is not a name: up to 253 lower-case letters, digits, "-" and "."`);
+}
+
+function checkNamespace(given: unknown, home: string | undefined, field: string): string {
+  const namespace = given || home;
+  if (namespace === undefined) throw new SpecError(field, 'is required, because the parent has no namespace');
+  if (home !== undefined && namespace !== home) {
+    throw new SpecError(
+      field,
+      `${quote(namespace)} is not ${home}; only a ClusterCronResource reaches other namespaces`,
+    );
+  }
+  if (typeof namespace === 'string' && namespace.length <= 63 && NAMESPACE.test(namespace)) return namespace;
+  throw new SpecError(field, `${quote(namespace)} is not the name of a namespace`);
+}
+
+/** The child that a template object stands for: filled in, named, placed and labelled. Throws a SpecError. */
+export function childOf(source: TemplateObject, context: ChildContext): KubeObject {
+  const { parent, scope, defaultName, labels } = context;
+  const namespaced = checkKind(source, context);
+  const object = fill(source.object, scope, source.field) as KubeObject;
+  const field = `${source.field}.metadata`;
+  const given: unknown = object.metadata ?? {};
+  if (!isMap(given)) throw new SpecError(field, `must be a map, not ${quote(given)}`);
+  const metadata: JsonMap & Metadata = {
+    ...given,
+    name: checkName(given.name ?? defaultName, object.apiVersion, `${field}.name`),
+    // Metacontroller deletes and creates, over and over, a cluster-scoped child that has a namespace.
+    namespace: namespaced
+      ? checkNamespace(given.namespace, parent.metadata.namespace, `${field}.namespace`)
+      : undefined,
+    labels: {
+      ...textMap(given.labels, `${field}.labels`),
+      [PARENT_LABEL]: parentLabel(parent.metadata.name),
+      ...labels,
+    },
+    annotations: textMap(given.annotations, `${field}.annotations`),
+  };
+  object.metadata = metadata;
+  return object;
+}
+
+/** The size of a child in bytes. Throws a SpecError past the limit. */
+export function checkedSize(child: KubeObject, field: string): number {
+  const bytes = Buffer.byteLength(JSON.stringify(child));
+  if (bytes <= LIMITS.objectBytes) return bytes;
+  throw new SpecError(
+    field,
+    `is ${formatBytes(bytes)}; the limit for one object is ${formatBytes(LIMITS.objectBytes)}`,
+  );
+}

@@ -1,0 +1,94 @@
+import { formatBytes, LIMITS } from '../api/limits.ts';
+import { isMap, type JsonMap } from '../api/objects.ts';
+import { quote, SpecError, someOf } from '../api/problems.ts';
+import type { Variables } from '../api/template.ts';
+import { checkNesting } from '../api/validation.ts';
+
+/** What a placeholder becomes inside a string, and as a whole string. */
+export interface Value {
+  text: string;
+  whole: unknown;
+}
+
+/** The placeholders that may be used, by their full names: `run.name`, `vars.size`. */
+export type Scope = Map<string, Value>;
+
+const PLACEHOLDER = /\$(\$?)\{ *((?:run|vars)\.[^{} ]{0,100}) *\}/g;
+const WHOLE_PLACEHOLDER = /^\$\{ *((?:run|vars)\.[^{} ]{0,100}) *\}$/;
+
+export function textValue(text: string): Value {
+  return { text, whole: text };
+}
+
+function jsonValue(text: string, field: string): Value {
+  let whole: unknown;
+  try {
+    whole = JSON.parse(text);
+  } catch {
+    throw new SpecError(field, `${quote(text)} is not JSON; put a string in double quotes, or use valueType text`);
+  }
+  checkNesting(whole, field);
+  return { text: typeof whole === 'string' ? whole : JSON.stringify(whole), whole };
+}
+
+/** The scope of several lists of variables, each with its field. A later list wins. */
+export function variableScope(...lists: [variables: Variables | undefined, field: string][]): Scope {
+  const scope: Scope = new Map();
+  for (const [variables = [], field] of lists) {
+    variables.forEach(({ name, value, valueType }, index) => {
+      if (variables.findIndex((other) => other.name === name) < index) {
+        throw new SpecError(`${field}[${index}].name`, `${quote(name)} is defined twice`);
+      }
+      scope.set(`vars.${name}`, valueType === 'json' ? jsonValue(value, `${field}[${index}].value`) : textValue(value));
+    });
+  }
+  return scope;
+}
+
+function unknownPlaceholder(name: string, scope: Scope): string {
+  const prefix = name.slice(0, name.indexOf('.') + 1);
+  const known = [...scope.keys()].filter((key) => key.startsWith(prefix));
+  let cure = known.length > 0 ? `use ${someOf(known, 8)}` : 'define it in spec.variables';
+  if (prefix === 'run.' && known.length === 0) cure = 'there is no run here';
+  else if (name === 'run.endTime') cure = 'it needs schedule.duration, until or endTime';
+  return `\${${name}} is not defined; ${cure}. For the text itself, write $\${${name}}`;
+}
+
+/**
+ * A copy of `object` with its placeholders replaced, in keys too. Values go into strings that are already parsed,
+ * and are not searched again, so they stay text.
+ */
+export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
+  const path: (string | number)[] = [];
+  let added = 0;
+  const lookUp = (name: string): Value => {
+    const value = scope.get(name);
+    added += value?.text.length ?? 0;
+    if (value && added <= LIMITS.objectBytes) return value;
+    const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
+    const tooLarge = `its placeholders make the object larger than ${formatBytes(LIMITS.objectBytes)}`;
+    throw new SpecError(field + where, value ? tooLarge : unknownPlaceholder(name, scope));
+  };
+  const fillText = (text: string): string =>
+    text.includes('${')
+      ? text.replace(PLACEHOLDER, (match, escaped: string, name: string) =>
+          escaped ? match.slice(1) : lookUp(name).text,
+        )
+      : text;
+  const visit = (value: unknown, step?: string | number): unknown => {
+    if (typeof value === 'string' ? !value.includes('${') : typeof value !== 'object' || value === null) return value;
+    if (step !== undefined) path.push(step);
+    let filled: unknown;
+    if (isMap(value)) {
+      filled = Object.fromEntries(Object.keys(value).map((key) => [fillText(key), visit(value[key], key)]));
+    } else if (Array.isArray(value)) {
+      filled = value.map(visit);
+    } else {
+      const name = WHOLE_PLACEHOLDER.exec(value as string)?.[1];
+      filled = name === undefined ? fillText(value as string) : lookUp(name).whole;
+    }
+    path.pop();
+    return filled;
+  };
+  return visit(object) as JsonMap;
+}

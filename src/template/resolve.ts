@@ -1,0 +1,108 @@
+import {
+  CRON_RESOURCE_TEMPLATE,
+  type CronResourceTemplateSpec,
+  CronResourceTemplateSpecSchema,
+} from '../api/cron-resource-template.ts';
+import { API_VERSION, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import type { RelatedRule } from '../api/planning.ts';
+import { SpecError } from '../api/problems.ts';
+import type { Template } from '../api/template.ts';
+import { conformSpec } from '../api/validation.ts';
+import { clean } from './cleaning.ts';
+import { mergeOver } from './merge.ts';
+
+const REFERENCE = 'spec.template.objectReference';
+
+/** One object of a template, with its placeholders still in it, and the field to blame for it. */
+export interface TemplateObject {
+  field: string;
+  object: JsonMap;
+}
+
+/** The CronResourceTemplate that a parent refers to. */
+export interface SharedTemplate {
+  /** The field to blame for its spec: `CronResourceTemplate shop/preview spec`. */
+  field: string;
+  spec: CronResourceTemplateSpec;
+}
+
+/** The rule that makes Metacontroller send the template which an unchecked spec refers to. */
+export function templateRules(parent: KubeObject): RelatedRule[] {
+  const reference = valueAt(parent, ['spec', 'template', 'objectReference']);
+  const name = valueAt(reference, ['objectName']);
+  const namespace = valueAt(reference, ['objectNamespace']) ?? parent.metadata.namespace;
+  // Without a namespace the rule would search them all.
+  if (typeof name !== 'string' || typeof namespace !== 'string' || namespace === '') return [];
+  return [{ apiVersion: API_VERSION, resource: CRON_RESOURCE_TEMPLATE.plural, namespace, names: [name] }];
+}
+
+export function findSharedTemplate(
+  { objectReference }: Template,
+  parent: KubeObject,
+  related: KubeObject[],
+): SharedTemplate | undefined {
+  if (!objectReference) return undefined;
+  const home = parent.metadata.namespace;
+  const { objectName, objectNamespace = home } = objectReference;
+  if (objectNamespace === undefined)
+    throw new SpecError(`${REFERENCE}.objectNamespace`, 'is required at cluster scope');
+  const title = `CronResourceTemplate ${objectNamespace}/${objectName}`;
+  const found = related.find(
+    ({ kind, metadata }) =>
+      kind === CRON_RESOURCE_TEMPLATE.kind && metadata.name === objectName && metadata.namespace === objectNamespace,
+  );
+  if (!found) throw new SpecError(REFERENCE, `${title} does not exist`, 'TemplateNotFound');
+  // Checked before the rest, so that no message quotes a template to a namespace that it is not shared with.
+  const allowed = valueAt(found, ['spec', 'allowedNamespaces']);
+  const isShared = Array.isArray(allowed) && (allowed.includes('*') || allowed.includes(home));
+  if (home !== undefined && home !== objectNamespace && !isShared) {
+    throw new SpecError(REFERENCE, `${title} does not list ${home} in spec.allowedNamespaces`, 'TemplateNotShared');
+  }
+  const field = `${title} spec`;
+  return { field, spec: conformSpec(CronResourceTemplateSpecSchema, found.spec, field) };
+}
+
+/** The objects of a template, merged over those of the shared one, and cleaned. */
+export function templateObjects(
+  template: Template,
+  shared?: SharedTemplate,
+  field = 'spec.template',
+): TemplateObject[] {
+  const objects: TemplateObject[] = [];
+  const state = shared?.spec.state;
+  if (template.state) {
+    objects.push({
+      field: `${field}.state`,
+      object: state ? (mergeOver(state, template.state) as JsonMap) : template.state,
+    });
+  } else if (state) {
+    objects.push({ field: `${shared.field}.state`, object: state });
+  }
+  const inherited = (shared?.spec.resources ?? []).map((object, index) => ({
+    field: `${shared?.field}.resources[${index}]`,
+    object,
+  }));
+  objects.push(...inherited);
+  const identity = (object: JsonMap): unknown[] => [
+    object.kind,
+    valueAt(object, ['metadata', 'name']),
+    valueAt(object, ['metadata', 'namespace']),
+  ];
+  template.resources?.forEach((object, index) => {
+    const own = { field: `${field}.resources[${index}]`, object };
+    const [kind, name, namespace] = identity(object);
+    const place = inherited.findIndex((candidate) => {
+      const other = identity(candidate.object);
+      return other[0] === kind && other[1] === name && (!namespace || !other[2] || other[2] === namespace);
+    });
+    const [base] = place < 0 ? [] : inherited.splice(place, 1);
+    if (base) Object.assign(base, own, { object: mergeOver(base.object, object) });
+    else objects.push(own);
+  });
+  if (objects.length === 0) {
+    throw shared
+      ? new SpecError(shared.field, 'has no objects; set state or resources')
+      : new SpecError(field, 'has no objects; set state, resources or objectReference');
+  }
+  return objects.map((entry) => ({ field: entry.field, object: clean(entry.object) }));
+}
