@@ -3,8 +3,8 @@ const MIB = 1024 * KIB;
 
 export const LIMITS = {
   bodyBytes: 32 * MIB,
-  /** Maps and lists in one request: each costs far more heap than its two bytes of JSON. */
-  bodyContainers: 1_000_000,
+  /** Values in one request: each can cost far more heap than its two bytes of JSON. */
+  bodyValues: 1_500_000,
   nesting: 64,
   replicas: 500,
   objectsPerRun: 500,

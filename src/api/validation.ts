@@ -1,9 +1,9 @@
-import { Ajv, type ErrorObject } from 'ajv';
+import { Ajv, type ErrorObject, type Options } from 'ajv';
 import type { Static, TSchema } from 'typebox';
 import { LIMITS } from './limits.ts';
 import { quote, SpecError } from './problems.ts';
 
-const ajv = new Ajv({
+const OPTIONS: Options = {
   verbose: true,
   allowUnionTypes: true,
   strictTypes: false,
@@ -12,7 +12,9 @@ const ajv = new Ajv({
   meta: false,
   keywords: ['hint', 'crd', 'x-kubernetes-preserve-unknown-fields'],
   formats: { 'date-time': (value: string) => /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)) },
-});
+};
+const strict = new Ajv(OPTIONS);
+const forgetful = new Ajv({ ...OPTIONS, removeAdditional: true });
 
 const TYPE_WORDS: Record<string, string> = {
   object: 'a map',
@@ -21,6 +23,7 @@ const TYPE_WORDS: Record<string, string> = {
   integer: 'a whole number',
   number: 'a number',
   boolean: 'true or false',
+  null: 'null',
 };
 
 function fieldOf(root: string, pointer: string): string {
@@ -86,13 +89,23 @@ export function checkNesting(value: unknown, field: string): void {
   }
 }
 
-/** Returns `value` with the type of `schema`, or throws a SpecError for its first fault. */
-export function conform<T extends TSchema>(schema: T, value: unknown, field: string): Static<T> {
+function check<T extends TSchema>(ajv: Ajv, schema: T, value: unknown, field: string): Static<T> {
   if (value === undefined) throw new SpecError(field, 'is required');
   // ajv keeps each compiled schema, by identity.
   const validate = ajv.compile(schema);
   if (validate(value)) return value as Static<T>;
   throw toSpecError(field, validate.errors?.[0] as ErrorObject);
+}
+
+/** Returns `value` with the type of `schema`, or throws a SpecError for its first fault. */
+export function conform<T extends TSchema>(schema: T, value: unknown, field: string): Static<T> {
+  return check(strict, schema, value, field);
+}
+
+/** As `conform`, for what a hook stored. Unknown fields are removed: a later release may have written them. */
+export function conformStored<T extends TSchema>(schema: T, value: unknown, field: string): Static<T> {
+  checkNesting(value, field);
+  return check(forgetful, schema, value, field);
 }
 
 /** As `conform`, for a value with free-form parts. */

@@ -1,0 +1,74 @@
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
+import { formatBytes, LIMITS } from '../src/api/limits.ts';
+import { type Resource, valueAt } from '../src/api/objects.ts';
+import type { Settings } from '../src/api/planning.ts';
+import { quote } from '../src/api/problems.ts';
+import { parseBody } from './body.ts';
+import type { Hook } from './hook.ts';
+import { Metrics } from './metrics.ts';
+import { answerOf, type CustomizeAnswer, planFor, readRequest, type SyncAnswer } from './protocol.ts';
+
+export interface AppOptions {
+  hooks: readonly Hook[];
+  settings: Settings;
+  log: Logger;
+  clock?: () => number;
+  metrics?: Metrics;
+}
+
+export function metricsFor(hooks: readonly Hook[]): Metrics {
+  return new Metrics(hooks.map(({ definition }) => definition.kind));
+}
+
+/** The HTTP face of some hooks. It is not yet listening. */
+export function buildApp(options: AppOptions): FastifyInstance {
+  const { hooks, settings, log, clock = Date.now, metrics = metricsFor(hooks) } = options;
+  // fastify gets no logger: it would make a child logger, and two lines, for each request.
+  const app = Fastify({ bodyLimit: LIMITS.bodyBytes, requestTimeout: 30_000 });
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser(
+    ['application/json', 'text/plain', 'application/x-www-form-urlencoded'],
+    { parseAs: 'buffer' },
+    async (_: unknown, body: Buffer) => parseBody(body),
+  );
+
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    const code = error.statusCode !== undefined && error.statusCode < 500 ? error.statusCode : 500;
+    const tooLarge = error.code === 'FST_ERR_CTP_BODY_TOO_LARGE';
+    const message = tooLarge ? `the body is larger than ${formatBytes(LIMITS.bodyBytes)}` : error.message;
+    const parent = quote(valueAt(request.body, ['parent', 'metadata', 'name']));
+    metrics.failed(code);
+    log[code === 500 ? 'error' : 'warn']({ code, parent, stack: code === 500 ? error.stack : undefined }, message);
+    return reply.code(code).send({ error: message });
+  });
+
+  const sync = async (body: unknown, finalizing: boolean): Promise<SyncAnswer> => {
+    const began = performance.now();
+    const { request, hook } = readRequest(body, hooks);
+    request.finalizing ||= finalizing;
+    const plan = await planFor(request, hook, settings, clock());
+    const { kind, metadata } = request.parent;
+    for (const { action, subject, message } of plan.decisions) {
+      log.info({ kind, namespace: metadata.namespace, name: metadata.name, action, subject }, message);
+    }
+    metrics.synced(kind, performance.now() - began, plan.decisions);
+    return answerOf(plan, clock());
+  };
+
+  app.post('/sync', ({ body }) => sync(body, false));
+  app.post('/finalize', ({ body }) => sync(body, true));
+  app.post('/customize', ({ body }): CustomizeAnswer => {
+    const { request, hook } = readRequest(body, hooks);
+    return { relatedResources: hook.customize(request.parent as Resource) };
+  });
+  app.get('/healthz', () => 'ok\n');
+  // While the app closes, fastify answers this, as every route, with 503.
+  app.get('/readyz', () => 'ok\n');
+  app.get('/metrics', (_, reply) => {
+    reply.type(metrics.registry.contentType);
+    return metrics.registry.metrics();
+  });
+  return app;
+}

@@ -1,0 +1,4 @@
+import type { Hook } from './hook.ts';
+
+/** The hooks that `cronresource serve` answers for. Each is a pure function. */
+export const SCHEDULE_HOOKS: readonly Hook[] = [];

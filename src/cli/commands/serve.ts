@@ -1,0 +1,11 @@
+import { Command } from 'commander';
+import { SCHEDULE_HOOKS } from '../../../hooks/schedule-hooks.ts';
+import { type ServerOptions, serveHooks, serverOption, withServerOptions } from '../server.ts';
+import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settings.ts';
+
+export function serveCommand(): Command {
+  return withSettingsOptions(withServerOptions(new Command('serve')), serverOption)
+    .description('Answer Metacontroller for every kind of schedule. Needs no credentials.')
+    .addHelpText('after', '\nExample:\n  cronresource serve --host 0.0.0.0 --port 8080')
+    .action((options: ServerOptions & SettingsOptions) => serveHooks(SCHEDULE_HOOKS, options, settingsOf(options)));
+}
