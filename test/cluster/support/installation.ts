@@ -1,0 +1,64 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import type { Json } from './api-client.ts';
+import { ROOT, run } from './programs.ts';
+
+/** A CRD that takes any fields. */
+export function openCrd(apiVersion: string, kind: string, plural: string, scope = 'Namespaced') {
+  const [group, version] = apiVersion.split('/');
+  const openAPIV3Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    // The API server wants this annotation of any group under k8s.io.
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved' } },
+    spec: {
+      group,
+      scope,
+      names: { kind, plural },
+      versions: [
+        { name: version, served: true, storage: true, schema: { openAPIV3Schema }, subresources: { status: {} } },
+      ],
+    },
+  };
+}
+
+export const METACONTROLLER_CRDS = [
+  openCrd('metacontroller.k8s.io/v1alpha1', 'CompositeController', 'compositecontrollers', 'Cluster'),
+  openCrd('metacontroller.k8s.io/v1alpha1', 'DecoratorController', 'decoratorcontrollers', 'Cluster'),
+  openCrd('metacontroller.k8s.io/v1alpha1', 'ControllerRevision', 'controllerrevisions'),
+];
+
+export function parseObjects(yaml: string): Json[] {
+  return parseAllDocuments(yaml, { version: '1.1', customTags: (tags) => tags.filter(isNoTimestamp) })
+    .map((document) => document.toJS())
+    .filter(Boolean);
+}
+
+function isNoTimestamp(tag: string | { tag: string }) {
+  return typeof tag === 'string' || tag.tag !== 'tag:yaml.org,2002:timestamp';
+}
+
+/** What `kubectl apply -k manifests` installs, with the named components of manifests/. */
+export async function shippedManifests(folder: string, components: string[]) {
+  const overlay = join(folder, 'overlay');
+  const path = (name: string) => relative(overlay, join(ROOT, 'manifests', name));
+  mkdirSync(overlay, { recursive: true });
+  writeFileSync(
+    join(overlay, 'kustomization.yaml'),
+    JSON.stringify({ resources: [path('.')], components: components.map(path) }),
+  );
+  return parseObjects(await run('kubectl', ['kustomize', overlay]));
+}
+
+/** Points a CompositeController at hooks on this machine, and leaves any other object as it is. */
+export function readdress(object: Json, urls: { hookUrl: string; overridesUrl: string }) {
+  if (object.kind !== 'CompositeController') return object;
+  const controller = structuredClone(object);
+  const origin = object.spec.parentResource.resource === 'resourceoverrides' ? urls.overridesUrl : urls.hookUrl;
+  for (const { webhook } of Object.values<Json>(controller.spec.hooks)) {
+    webhook.url = origin + new URL(webhook.url).pathname;
+  }
+  return controller;
+}
