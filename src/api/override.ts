@@ -1,0 +1,190 @@
+import type { ChildKind } from './child-kinds.ts';
+import { commonStatusFields } from './conditions.ts';
+import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
+import { labelSelector } from './label-selector.ts';
+import {
+  type CelRule,
+  celRules,
+  choice,
+  descriptionField,
+  duration,
+  fields,
+  flag,
+  freeForm,
+  integer,
+  list,
+  mapOf,
+  optional,
+  type Static,
+  scalar,
+  shortName,
+  text,
+} from './schema.ts';
+
+export const HPA_KIND: ChildKind = {
+  apiVersion: 'autoscaling/v2',
+  kind: 'HorizontalPodAutoscaler',
+  plural: 'horizontalpodautoscalers',
+  namespaced: true,
+};
+
+export const DEFAULT_TARGET_KINDS: readonly ChildKind[] = [
+  { apiVersion: 'apps/v1', kind: 'Deployment', plural: 'deployments', namespaced: true },
+  { apiVersion: 'apps/v1', kind: 'StatefulSet', plural: 'statefulsets', namespaced: true },
+  HPA_KIND,
+  { apiVersion: 'batch/v1', kind: 'CronJob', plural: 'cronjobs', namespaced: true },
+];
+
+export const OVERRIDE_LIMITS = {
+  refs: 500,
+  /** A target's annotations hold 256 KiB in all, and each patch is there twice: as asked and as stored. */
+  patchBytes: 16 * 1024,
+  problems: 100,
+} as const;
+
+const INT32_MAX = 2 ** 31 - 1;
+const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });
+
+const TargetRefSchema = fields(
+  'One object by name, or several by label.',
+  {
+    apiVersion: word('Such as `apps/v1`. Only the group counts: the enabled version is the one written to.'),
+    kind: word('Such as `Deployment`. The operator must have enabled it.'),
+    name: optional(word('The name of the object.')),
+    labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
+  },
+  celRules({
+    rule: 'has(self.name) != has(self.labelSelector)',
+    message: 'set name or labelSelector, not both; labelSelector: {} selects all',
+  }),
+);
+export type TargetRef = Static<typeof TargetRefSchema>;
+
+const ExcludeRefSchema = fields(
+  'Objects that match all of the given parts.',
+  {
+    apiVersion: optional(word('Only the group counts. Default: any.')),
+    kind: optional(word('Default: any.')),
+    name: optional(word('Default: any.')),
+    labelSelector: optional(labelSelector('Default: any labels.')),
+  },
+  celRules({
+    rule: 'has(self.kind) || has(self.name) || has(self.labelSelector)',
+    message: 'set kind, name or labelSelector',
+  }),
+);
+export type ExcludeRef = Static<typeof ExcludeRefSchema>;
+
+const effectFields = {
+  replicas: optional(
+    integer('Exactly this many replicas. At 0 a CronJob is suspended; above 0 an HPA is pinned.', {
+      minimum: 0,
+      maximum: INT32_MAX,
+    }),
+  ),
+  minReplicas: optional(
+    integer('At least this many replicas. Where an HPA scales the target, the HPA gets the floor.', {
+      minimum: 1,
+      maximum: INT32_MAX,
+    }),
+  ),
+  minResources: optional(
+    list(
+      'At least these requests. Limits below them are raised too. Changing them restarts the Pods.',
+      fields('The floor of one container.', {
+        containerName: shortName('The name of a container or init container.'),
+        resources: mapOf('Quantities by resource, such as `{cpu: 500m, memory: 2Gi}`.', {
+          ...scalar(),
+          hint: 'write the quantities directly, as in resources: {cpu: 500m, memory: 2Gi}',
+        } as ReturnType<typeof scalar>),
+      }),
+      { minItems: 1, maxItems: 32 },
+    ),
+  ),
+  patch: optional(freeForm('A JSON merge patch: maps merge, `null` removes, and a list replaces the whole list.')),
+  priority: optional(
+    integer('Where overrides disagree the higher wins, then the newer. Default: 0.', {
+      minimum: -INT32_MAX,
+      maximum: INT32_MAX,
+    }),
+  ),
+};
+
+export const EffectSchema = fields('What an override does to each target.', effectFields);
+export type Effect = Static<typeof EffectSchema>;
+
+/** The fields of a ResourceOverride's spec, which a ScheduledScaling has too. */
+export const overrideFields = {
+  description: descriptionField,
+  targetRefs: list('The objects to change, in the same namespace.', TargetRefSchema, {
+    minItems: 1,
+    maxItems: OVERRIDE_LIMITS.refs,
+  }),
+  excludeRefs: optional(list('Objects to leave alone.', ExcludeRefSchema, { maxItems: OVERRIDE_LIMITS.refs })),
+  ...effectFields,
+  staggered: optional(
+    fields('Spreads the targets, going in and coming out, by a delay that is fixed for each.', {
+      enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
+      maxInterval: optional(duration('The delay is less than this.')),
+    }),
+  ),
+};
+
+/** What the API server can check of `overrideFields`. */
+export const overrideRules: CelRule[] = [
+  {
+    rule: 'has(self.replicas) || has(self.minReplicas) || has(self.minResources) || has(self.patch)',
+    message: 'set replicas, minReplicas, minResources or patch',
+  },
+  { rule: '!(has(self.replicas) && has(self.minReplicas))', message: 'set replicas or minReplicas, not both' },
+];
+
+export const OverrideSpecSchema = fields(
+  'Which objects have which values while this exists.',
+  overrideFields,
+  celRules(...overrideRules),
+);
+export type OverrideSpec = Static<typeof OverrideSpecSchema>;
+
+const ProblemSchema = fields('A target that does not have the values asked for.', {
+  target: text('Its kind and name, or the entry of `targetRefs`.'),
+  reason: choice('Why, as one word for programs.', [
+    'KindNotEnabled',
+    'TargetNotFound',
+    'TargetRefused',
+    'TargetOwned',
+    'NotApplicable',
+    'RecordUnreadable',
+    'ApiUnavailable',
+    'Outranked',
+  ]),
+  message: text('Why, for people.'),
+});
+export type TargetProblem = Static<typeof ProblemSchema>;
+
+export const OverrideStatusSchema = fields('What was observed.', {
+  ...commonStatusFields,
+  targets: optional(integer('How many objects this applies to, or has yet to put back.')),
+  applied: optional(integer('How many of them have the values asked for.')),
+  pending: optional(integer('How many of them are waiting for their turn, going in or coming out.')),
+  problems: optional(list(`The first ${OVERRIDE_LIMITS.problems} problems, the gravest first.`, ProblemSchema)),
+  heldKinds: optional(list('The kinds of the objects that this has changed and not yet put back.', text())),
+});
+export type OverrideStatus = Static<typeof OverrideStatusSchema>;
+
+export const RESOURCE_OVERRIDE: KindDefinition = {
+  kind: 'ResourceOverride',
+  plural: 'resourceoverrides',
+  shortNames: ['rovr'],
+  namespaced: true,
+  description: 'Changes existing objects for as long as it exists, and puts them back when it is deleted.',
+  spec: OverrideSpecSchema,
+  status: OverrideStatusSchema,
+  columns: [
+    READY_COLUMN,
+    { name: 'Reason', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].reason' },
+    { name: 'Targets', type: 'integer', jsonPath: '.status.targets' },
+    { name: 'Applied', type: 'integer', jsonPath: '.status.applied' },
+    { name: 'Priority', type: 'integer', jsonPath: '.spec.priority', priority: 1 },
+  ],
+};

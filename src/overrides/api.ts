@@ -1,0 +1,35 @@
+import type { ChildKind } from '../api/child-kinds.ts';
+import { API_VERSION, type JsonMap, type KubeObject } from '../api/objects.ts';
+import { RESOURCE_OVERRIDE } from '../api/override.ts';
+
+export const OVERRIDE_KIND: ChildKind = {
+  apiVersion: API_VERSION,
+  kind: RESOURCE_OVERRIDE.kind,
+  plural: RESOURCE_OVERRIDE.plural,
+  namespaced: true,
+};
+
+/** A request that failed. Any other error from an `OverrideApi` is a bug. */
+export class ApiError extends Error {
+  /** The HTTP status, or 0 where there was no answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+
+  /** Whether the same request may well succeed in a moment. */
+  get transient(): boolean {
+    return [0, 401, 408, 409, 410, 429].includes(this.status) || this.status >= 500;
+  }
+}
+
+/** All that overrides need of an API server. Reads are never from a cache. Failures are `ApiError`s. */
+export interface OverrideApi {
+  /** In one namespace or in all; with `label`, only the objects that have that label. */
+  list(kind: ChildKind, scope: { namespace?: string; label?: string }): Promise<KubeObject[]>;
+  get(kind: ChildKind, namespace: string, name: string): Promise<KubeObject>;
+  /** A JSON merge patch, which fails with 409 unless its `metadata.resourceVersion` is current. Returns the result. */
+  patch(kind: ChildKind, namespace: string, name: string, patch: JsonMap, dryRun: boolean): Promise<KubeObject>;
+}

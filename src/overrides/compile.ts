@@ -1,0 +1,108 @@
+import { type FieldPath, formatPath } from '../api/field-path.ts';
+import { checkLabelSelector } from '../api/label-selector.ts';
+import { formatBytes } from '../api/limits.ts';
+import { isMap, type JsonMap } from '../api/objects.ts';
+import { type Effect, OVERRIDE_LIMITS, type OverrideSpec, OverrideSpecSchema } from '../api/override.ts';
+import { isProtected } from '../api/override-record.ts';
+import { quote, SpecError } from '../api/problems.ts';
+import { conformSpec } from '../api/validation.ts';
+import { staggerOffset } from '../time/stagger.ts';
+import { parseQuantity } from './quantity.ts';
+
+export interface CompiledOverride {
+  spec: OverrideSpec;
+  effect: Effect;
+}
+
+function checkRefs({ targetRefs, excludeRefs = [] }: OverrideSpec): void {
+  targetRefs.forEach(({ name, labelSelector }, index) => {
+    const field = `spec.targetRefs[${index}]`;
+    if ((name === undefined) === (labelSelector === undefined)) {
+      throw new SpecError(field, 'set name or labelSelector, not both; labelSelector: {} selects all');
+    }
+    if (labelSelector) checkLabelSelector(labelSelector, `${field}.labelSelector`);
+    checkName(name, field);
+  });
+  excludeRefs.forEach(({ kind, name, labelSelector }, index) => {
+    const field = `spec.excludeRefs[${index}]`;
+    if (!(kind || name || labelSelector)) throw new SpecError(field, 'set kind, name or labelSelector');
+    if (labelSelector) checkLabelSelector(labelSelector, `${field}.labelSelector`);
+    checkName(name, field);
+  });
+}
+
+/** An exclusion of `db-*` would match nothing, and the databases would be scaled. */
+function checkName(name: string | undefined, field: string): void {
+  if (name !== undefined && /[\s*?/,]/.test(name)) {
+    throw new SpecError(`${field}.name`, `${quote(name)} is not the name of one object; use labelSelector for several`);
+  }
+}
+
+function checkResources(minResources: NonNullable<Effect['minResources']>): void {
+  minResources.forEach(({ containerName, resources }, index) => {
+    const field = `spec.minResources[${index}]`;
+    if (minResources.findIndex((other) => other.containerName === containerName) < index) {
+      throw new SpecError(`${field}.containerName`, `${quote(containerName)} is listed twice`);
+    }
+    if (Object.keys(resources).length === 0) throw new SpecError(`${field}.resources`, 'must not be empty');
+    for (const [name, quantity] of Object.entries(resources)) {
+      if (!/^(cpu|memory|ephemeral-storage|hugepages-.+|.+\/.+)$/.test(name)) {
+        throw new SpecError(
+          `${field}.resources`,
+          `${quote(name)} is not a resource; use cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME`,
+        );
+      }
+      if (!parseQuantity(quantity)) {
+        throw new SpecError(
+          `${field}.resources.${name}`,
+          `${quote(quantity)} is not a quantity above 0, such as 2, 500m or 4Gi`,
+        );
+      }
+    }
+  });
+}
+
+function checkPatch(patch: JsonMap): void {
+  if (Object.keys(patch).length === 0) throw new SpecError('spec.patch', 'must not be empty');
+  const bytes = Buffer.byteLength(JSON.stringify(patch));
+  if (bytes > OVERRIDE_LIMITS.patchBytes) {
+    throw new SpecError(
+      'spec.patch',
+      `is ${formatBytes(bytes)}; the limit is ${formatBytes(OVERRIDE_LIMITS.patchBytes)}`,
+    );
+  }
+  const check = (value: unknown, path: FieldPath): void => {
+    const field = `spec.patch.${formatPath(path)}`;
+    const inMetadata = path[0] === 'metadata';
+    if (inMetadata && path.length < 3 && isMap(value) && (path.length === 1 || !isProtected([...path, '']))) {
+      for (const [key, inner] of Object.entries(value)) check(inner, [...path, key]);
+    } else if (isProtected(path)) {
+      throw new SpecError(field, "a patch may not touch a target's identity, owners, finalizers, status or record");
+    } else if (inMetadata && value !== null && typeof value !== 'string') {
+      throw new SpecError(field, `must be text, not ${quote(value)}; put it in quotes`);
+    }
+  };
+  for (const [key, value] of Object.entries(patch)) check(value, [key]);
+}
+
+/** Throws a SpecError for what the schema lets through. */
+export function checkEffect({ replicas, minReplicas, minResources, patch }: Effect): void {
+  if ((replicas ?? minReplicas ?? minResources ?? patch) === undefined) {
+    throw new SpecError('spec', 'set replicas, minReplicas, minResources or patch');
+  }
+  if (replicas !== undefined && minReplicas !== undefined) {
+    throw new SpecError('spec.minReplicas', 'set replicas or minReplicas, not both');
+  }
+  if (minResources) checkResources(minResources);
+  if (patch) checkPatch(patch);
+}
+
+/** Checks the spec of a ResourceOverride, which is also those fields of a ScheduledScaling. Throws a SpecError. */
+export function compileOverride(value: unknown): CompiledOverride {
+  const spec = conformSpec(OverrideSpecSchema, value);
+  const { description, targetRefs, excludeRefs, staggered, ...effect } = spec;
+  checkRefs(spec);
+  checkEffect(effect);
+  staggerOffset(staggered, [], 'spec.staggered');
+  return { spec, effect };
+}
