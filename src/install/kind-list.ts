@@ -1,0 +1,72 @@
+/** Lists of kinds as an operator types them: `NetworkPolicy,Booking.example.com/v1:bookings:Namespaced`. */
+import type { ChildKind } from '../api/child-kinds.ts';
+import { GROUP, groupOf, kindKey } from '../api/objects.ts';
+import { KNOWN_KINDS } from './known-kinds.ts';
+
+export class KindListError extends Error {}
+
+const FORM = /^([A-Z][A-Za-z0-9]*)\.((?:[a-z0-9][-a-z0-9.]*\/)?v[0-9][a-z0-9]*):([a-z][-a-z0-9]*)(?::(\w+))?$/;
+const EXAMPLE = 'Booking.example.com/v1:bookings';
+
+/** Metacontroller creates children as itself, so what is nested in one of these would pass admission unchecked. */
+export const FORBIDDEN_GROUPS = [GROUP, 'metacontroller.k8s.io'];
+
+export function listItems(list: string): string[] {
+  return list.split(/[\s,]+/).filter(Boolean);
+}
+
+/** Whether `name` is the name, the plural or the `Kind.apiVersion` of a kind, in any letter case. */
+export function isNamed(kind: ChildKind, name: string): boolean {
+  return [kind.kind, kind.plural, kindKey(kind)].some((known) => known.toLowerCase() === name.toLowerCase());
+}
+
+function parseKind(item: string, defaultScope?: 'Namespaced'): ChildKind {
+  const known = KNOWN_KINDS.find((kind) => isNamed(kind, item));
+  if (known) return known;
+  const [, kind, apiVersion, plural, scope = defaultScope] = FORM.exec(item) ?? [];
+  if (!kind || !apiVersion || !plural) {
+    const form = defaultScope ? `PLURAL, as in ${EXAMPLE}` : `PLURAL:SCOPE, as in ${EXAMPLE}:Namespaced`;
+    throw new KindListError(
+      `"${item}" is not a well-known kind. Write KIND.APIVERSION:${form}; \`kubectl api-resources\` has the parts.`,
+    );
+  }
+  // No default for a child: a cluster-scoped kind taken for a namespaced one is created and deleted in a loop.
+  if (!/^(namespaced|cluster)$/i.test(scope ?? '')) {
+    throw new KindListError(`"${item}" must end in its scope, :Namespaced or :Cluster.`);
+  }
+  if (FORBIDDEN_GROUPS.includes(groupOf(apiVersion))) {
+    throw new KindListError(`${kind} cannot be enabled: what it creates would escape the check of its author's rights.`);
+  }
+  return { apiVersion, kind, plural, namespaced: scope?.toLowerCase() === 'namespaced' };
+}
+
+/** Drops repeats, and refuses one kind described in two ways: each version would see the other's objects. */
+export function distinctKinds(kinds: readonly ChildKind[]): ChildKind[] {
+  const seen = new Map<string, ChildKind>();
+  for (const kind of kinds) {
+    const identity = `${kind.kind}.${groupOf(kind.apiVersion)}`;
+    const first = seen.get(identity) ?? kind;
+    if (formatKind(first) !== formatKind(kind)) {
+      throw new KindListError(`${kind.kind} is enabled twice, as ${formatKind(first)} and as ${formatKind(kind)}.`);
+    }
+    seen.set(identity, first);
+  }
+  return [...seen.values()];
+}
+
+export function formatKind(kind: ChildKind): string {
+  return `${kindKey(kind)}:${kind.plural}:${kind.namespaced ? 'Namespaced' : 'Cluster'}`;
+}
+
+/** Kinds for schedules to create. */
+export function parseKinds(list: string): ChildKind[] {
+  return distinctKinds(listItems(list).map((item) => parseKind(item)));
+}
+
+/** Kinds for overrides to change. They are always namespaced, so the scope may be left out. */
+export function parseTargetKinds(list: string): ChildKind[] {
+  const kinds = distinctKinds(listItems(list).map((item) => parseKind(item, 'Namespaced')));
+  const outside = kinds.find((kind) => !kind.namespaced);
+  if (outside) throw new KindListError(`${outside.kind} is cluster-scoped, and an override stays in its namespace.`);
+  return kinds;
+}
