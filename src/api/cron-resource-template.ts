@@ -1,5 +1,6 @@
+import { scheduleRuleFields } from './environment-schedules.ts';
 import type { KindDefinition } from './kind-definition.ts';
-import { descriptionField, fields, list, optional, type Static, text } from './schema.ts';
+import { choice, descriptionField, fields, list, optional, type Static, text } from './schema.ts';
 import { objectFields, VariablesSchema } from './template.ts';
 
 export const CronResourceTemplateSpecSchema = fields('Objects and defaults to share.', {
@@ -10,6 +11,13 @@ export const CronResourceTemplateSpecSchema = fields('Objects and defaults to sh
     list('The other namespaces that may refer to this template, or `"*"` for all.', text('', { maxLength: 63 }), {
       maxItems: 1000,
     }),
+  ),
+  ...scheduleRuleFields,
+  versionState: optional(
+    choice('While `draft`, environments keep the schedules and gates that they last took. Default: `active`.', [
+      'active',
+      'draft',
+    ]),
   ),
 });
 export type CronResourceTemplateSpec = Static<typeof CronResourceTemplateSpecSchema>;

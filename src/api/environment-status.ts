@@ -1,0 +1,66 @@
+import { commonStatusFields } from './conditions.ts';
+import { SCHEDULE_ACTIONS } from './environment-schedules.ts';
+import { optOutStatusFields } from './opt-out.ts';
+import { choice, fields, flag, freeForm, integer, list, optional, type Static, text, timestamp } from './schema.ts';
+import { WorkflowRunSchema } from './workflow.ts';
+
+const ScheduleStatusSchema = fields('One schedule.', {
+  name: text('Its name.'),
+  type: choice('What its slots do.', SCHEDULE_ACTIONS),
+  source: choice('Who set it.', ['Environment', 'Template']),
+  hash: text('Identifies its present form.'),
+  countsFrom: timestamp('Slots before this do not count, because it had another form or did not exist.'),
+  lastScheduleTime: optional(timestamp('Its latest slot that counts.')),
+  nextScheduleTime: optional(timestamp('Its next slot.')),
+  putOff: optional(
+    fields('Its latest slot, if an opt-out put that off.', {
+      scheduledTime: timestamp('The slot.'),
+      until: timestamp('When it takes effect.'),
+    }),
+  ),
+  message: optional(text('For `workflows`: what last happened.')),
+  failure: optional(text('For `workflows`: what last went wrong, until a run succeeds.')),
+  run: optional(WorkflowRunSchema),
+});
+export type ScheduleStatus = Static<typeof ScheduleStatusSchema>;
+
+const GateStatusSchema = fields('Whether a new revision may be taken.', {
+  open: flag('Whether it may be now.'),
+  rule: choice('What sets the gate.', ['MaintenanceWindow', 'TargetOverride', 'Schedules', 'None']),
+  setBy: optional(text('The windows, the override or the schedules, by name.')),
+  closeTime: optional(timestamp('When the open gate closes.')),
+  nextOpenTime: optional(timestamp('When the closed gate opens.')),
+  problem: optional(text('What is wrong with a MaintenanceWindow that applies.')),
+});
+export type GateStatus = Static<typeof GateStatusSchema>;
+
+export const EnvironmentStatusSchema = fields('What was observed, and what comes next.', {
+  ...commonStatusFields,
+  phase: optional(choice('The state in one word.', ['Waiting', 'Deployed', 'Destroyed', 'Suspended', 'Invalid'])),
+  exists: optional(flag('False from a `destroy` until the next `deploy`.')),
+  lastDeployTime: optional(timestamp('The latest `deploy` slot or redeploy that counts.')),
+  lastDestroyTime: optional(timestamp('The latest `destroy` slot that counts.')),
+  nextScheduleTime: optional(timestamp('The next slot of any schedule.')),
+  appliedRevision: optional(text('The EnvironmentRevision that the objects follow.')),
+  appliedTime: optional(timestamp('When it was taken.')),
+  pendingRevision: optional(text('The revision that waits for the gate.')),
+  waitingSince: optional(timestamp('Since when something that was asked for has not been observed.')),
+  gate: optional(GateStatusSchema),
+  schedules: optional(list("Each schedule, the template's first.", ScheduleStatusSchema)),
+  redeploy: optional(
+    fields('The latest value of the annotation `cronresource.io/redeploy`.', {
+      hash: text('Identifies the value.'),
+      time: timestamp('When it was first seen.'),
+      pending: optional(flag('True until its revision is held.')),
+      message: text('What it did.'),
+    }),
+  ),
+  takenFromTemplate: optional(
+    fields('What stays in force while the template is a draft.', {
+      generation: integer('The generation of the environment that took it.'),
+      rules: freeForm("The template's `schedules` and `targetOverrides`."),
+    }),
+  ),
+  ...optOutStatusFields,
+});
+export type EnvironmentStatus = Static<typeof EnvironmentStatusSchema>;
