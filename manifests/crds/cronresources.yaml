@@ -15,7 +15,7 @@ spec:
     - cronres
     - cres
     categories:
-    - schedules
+    - scheduled
   versions:
   - name: v1alpha1
     served: true

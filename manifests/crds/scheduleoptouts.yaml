@@ -14,7 +14,7 @@ spec:
     shortNames:
     - optout
     categories:
-    - schedules
+    - scheduled
   versions:
   - name: v1alpha1
     served: true

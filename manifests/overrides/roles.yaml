@@ -9,7 +9,6 @@ rules:
   resources:
   - resourceoverrides
   verbs:
-  - get
   - list
 - apiGroups:
   - apps
@@ -28,17 +27,17 @@ rules:
   - list
   - patch
 - apiGroups:
-  - batch
+  - autoscaling
   resources:
-  - cronjobs
+  - horizontalpodautoscalers
   verbs:
   - get
   - list
   - patch
 - apiGroups:
-  - autoscaling
+  - batch
   resources:
-  - horizontalpodautoscalers
+  - cronjobs
   verbs:
   - get
   - list

@@ -60,6 +60,8 @@ spec:
         - --host=0.0.0.0
         - --port=8080
         env:
+        - name: CRONRESOURCE_TARGET_KINDS
+          value: Deployment.apps/v1:deployments:Namespaced,StatefulSet.apps/v1:statefulsets:Namespaced,HorizontalPodAutoscaler.autoscaling/v2:horizontalpodautoscalers:Namespaced,CronJob.batch/v1:cronjobs:Namespaced
         - name: CRONRESOURCE_LOG_LEVEL
           value: info
         ports:

@@ -40,8 +40,8 @@ export function customResourceDefinition(definition: KindDefinition): KubeObject
         plural,
         singular: kind.toLowerCase(),
         ...(shortNames.length > 0 && { shortNames }),
-        // No user may list revisions, so with them in it `kubectl get schedules` would always end in an error.
-        ...(kind !== 'EnvironmentRevision' && namespaced && { categories: ['schedules'] }),
+        // No user may list revisions, so with them in it `kubectl get scheduled` would always end in an error.
+        ...(kind !== 'EnvironmentRevision' && namespaced && { categories: ['scheduled'] }),
       },
       versions: [
         {

@@ -1,5 +1,13 @@
+import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
-import { crdObjects, hookObjects, overrideObjects } from './installation.ts';
+import { CHART_VALUES_SCHEMA } from './chart-values.ts';
+import { customResourceDefinition } from './crds.ts';
+import { hookObjects, overrideObjects } from './installation.ts';
+import { FORBIDDEN_GROUPS } from './kind-list.ts';
+import { KNOWN_KINDS } from './known-kinds.ts';
+import { RIGHTS_PER_POLICY } from './policies.ts';
+import { POLICY_SUBJECTS } from './policy-subjects.ts';
+import { GRANT_RIGHTS, METACONTROLLER_RULES, userRoles } from './roles.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
 import { yamlStream } from './yaml-stream.ts';
 
@@ -7,6 +15,16 @@ export const GENERATED_HEADER = '# Written by `npm run generate` from src/instal
 
 const KUSTOMIZATION = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization' };
 const COMPONENT = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
+
+/** What the chart's templates read, so that it is stated once. */
+const CHART_FACTS = {
+  knownKinds: Object.fromEntries(KNOWN_KINDS.map((kind) => [kind.kind, kind])),
+  forbiddenGroups: FORBIDDEN_GROUPS,
+  grantRights: GRANT_RIGHTS,
+  metacontrollerRules: METACONTROLLER_RULES,
+  policySubjects: POLICY_SUBJECTS,
+  rightsPerPolicy: RIGHTS_PER_POLICY,
+};
 
 type File = [path: string, documents: readonly object[]];
 
@@ -20,13 +38,17 @@ function folder(name: string, type: object, subjects: Record<string, KubeObject[
 
 /** The text of each generated file, by its path in manifests/. */
 export function generatedFiles(): Map<string, string> {
-  const crds = Object.fromEntries(crdObjects().map((crd) => [crd.metadata.name.split('.')[0], [crd]]));
+  const crds = Object.fromEntries(KINDS.map((kind) => [kind.plural, [customResourceDefinition(kind)]]));
   const files: File[] = [
     // Two folders, so that `kubectl delete -k manifests/hooks` leaves the CRDs and with them users' objects.
     ['kustomization.yaml', [{ ...KUSTOMIZATION, resources: ['crds', 'hooks'] }]],
     ...folder('crds', KUSTOMIZATION, crds),
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
+    ...Object.entries(crds).map(([plural, crd]): File => [`chart/files/crds/${plural}.yaml`, crd]),
+    ['chart/files/user-roles.yaml', userRoles()],
+    ['chart/files/facts.yaml', [CHART_FACTS]],
   ];
-  return new Map(files.map(([path, documents]) => [path, GENERATED_HEADER + yamlStream(documents)]));
+  const texts = new Map(files.map(([path, documents]) => [path, GENERATED_HEADER + yamlStream(documents)]));
+  return texts.set('chart/values.schema.json', `${JSON.stringify(CHART_VALUES_SCHEMA, null, 2)}\n`);
 }

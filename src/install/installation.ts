@@ -2,7 +2,9 @@ import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type CompositeController, compositeControllers } from './controllers.ts';
 import { customResourceDefinition } from './crds.ts';
-import { clusterRoleBinding, overridesRole, userRoles } from './roles.ts';
+import { formatKind } from './kind-list.ts';
+import { admissionPolicies } from './policies.ts';
+import { clusterRoleBinding, metacontrollerRole, overridesRole, userRoles } from './roles.ts';
 import type { InstallSettings } from './settings.ts';
 import { serverUrl, workload } from './workloads.ts';
 
@@ -18,22 +20,19 @@ function controllersFor(resources: readonly string[], settings: InstallSettings)
   }).filter(({ spec }) => resources.includes(spec.parentResource.resource));
 }
 
-export function crdObjects(): KubeObject[] {
-  return KINDS.map(customResourceDefinition);
-}
-
 /** The schedule hooks with all that they need but the CRDs, by subject. */
 export function hookObjects(settings: InstallSettings): Record<string, KubeObject[]> {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   const env = {
     CRONRESOURCE_DEFAULT_SCHEDULE_WINDOW: settings.defaultScheduleWindow,
     CRONRESOURCE_CURL_IMAGE: settings.curlImage,
-    CRONRESOURCE_LOG_LEVEL: settings.logLevel ?? 'info',
+    CRONRESOURCE_LOG_LEVEL: settings.logLevel,
   };
   const { replicas } = settings;
   return {
     namespace: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: settings.namespace, labels } }],
-    roles: userRoles(),
+    policies: settings.admissionPolicies ? admissionPolicies(settings) : [],
+    roles: [...userRoles(), metacontrollerRole(settings.kinds, settings.overrideKinds)],
     workload: workload(
       { name: HOOKS, component: 'hooks', command: 'serve', replicas, hasCredentials: false, env },
       settings,
@@ -44,7 +43,10 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
 
 /** The ResourceOverride controller, by subject. */
 export function overrideObjects(settings: InstallSettings): Record<string, KubeObject[]> {
-  const env = { CRONRESOURCE_LOG_LEVEL: settings.logLevel ?? 'info' };
+  const env = {
+    CRONRESOURCE_TARGET_KINDS: settings.overrideKinds.map(formatKind).join(','),
+    CRONRESOURCE_LOG_LEVEL: settings.logLevel,
+  };
   const { replicas, namespace } = settings;
   return {
     roles: [
@@ -62,5 +64,5 @@ export function overrideObjects(settings: InstallSettings): Record<string, KubeO
 /** A whole install, in an order that `kubectl apply` can follow. */
 export function installation(settings: InstallSettings): KubeObject[] {
   const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
-  return [...crdObjects(), ...parts.flatMap((part) => Object.values(part).flat())];
+  return [...KINDS.map(customResourceDefinition), ...parts.flatMap((part) => Object.values(part).flat())];
 }

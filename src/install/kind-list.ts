@@ -5,7 +5,14 @@ import { KNOWN_KINDS } from './known-kinds.ts';
 
 export class KindListError extends Error {}
 
-const FORM = /^([A-Z][A-Za-z0-9]*)\.((?:[a-z0-9][-a-z0-9.]*\/)?v[0-9][a-z0-9]*):([a-z][-a-z0-9]*)(?::(\w+))?$/;
+/** They end up inside CEL strings, so none may hold a quote. */
+export const KIND_PARTS = {
+  kind: '[A-Z][A-Za-z0-9]*',
+  apiVersion: '(?:[a-z0-9][-a-z0-9.]*/)?v[0-9][a-z0-9]*',
+  plural: '[a-z][-a-z0-9]*',
+};
+
+const FORM = new RegExp(`^(${KIND_PARTS.kind})[.](${KIND_PARTS.apiVersion}):(${KIND_PARTS.plural})(?::(.*))?$`);
 const EXAMPLE = 'Booking.example.com/v1:bookings';
 
 /** Metacontroller creates children as itself, so what is nested in one of these would pass admission unchecked. */
@@ -35,7 +42,9 @@ function parseKind(item: string, defaultScope?: 'Namespaced'): ChildKind {
     throw new KindListError(`"${item}" must end in its scope, :Namespaced or :Cluster.`);
   }
   if (FORBIDDEN_GROUPS.includes(groupOf(apiVersion))) {
-    throw new KindListError(`${kind} cannot be enabled: what it creates would escape the check of its author's rights.`);
+    throw new KindListError(
+      `${kind} cannot be enabled: what it creates would escape the check of its author's rights.`,
+    );
   }
   return { apiVersion, kind, plural, namespaced: scope?.toLowerCase() === 'namespaced' };
 }

@@ -7,20 +7,26 @@ export interface PolicyRule {
   verbs: string[];
 }
 
-export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+export interface Right {
+  verb: string;
+  resource: string;
+}
+
+const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const READ = ['get', 'list', 'watch'];
 const WRITE = ['create', 'update', 'patch', 'delete', 'deletecollection'];
+const MANAGE = [...READ, 'create', 'update', 'patch', 'delete'];
 const SCHEDULES = ['cronresources', 'scheduledenvironments', 'scheduledscalings', 'resourceoverrides'];
 
-export function ourRule(resources: string[], verbs: string[]): PolicyRule {
+function ourRule(resources: string[], verbs: string[]): PolicyRule {
   return { apiGroups: [GROUP], resources, verbs };
 }
 
-export function kindRules(kinds: readonly ChildKind[], verbs: string[]): PolicyRule[] {
+function kindRules(kinds: readonly ChildKind[], verbs: string[]): PolicyRule[] {
   return kinds.map(({ apiVersion, plural }) => ({ apiGroups: [groupOf(apiVersion)], resources: [plural], verbs }));
 }
 
-export function clusterRole(name: string, rules: PolicyRule[], labels?: Record<string, string>): KubeObject {
+function clusterRole(name: string, rules: PolicyRule[], labels?: Record<string, string>): KubeObject {
   return { apiVersion: `${RBAC_GROUP}/v1`, kind: 'ClusterRole', metadata: { name, ...(labels && { labels }) }, rules };
 }
 
@@ -59,8 +65,54 @@ export function userRoles(): KubeObject[] {
 
 /** All that `serve-overrides` may do. */
 export function overridesRole(name: string, targets: readonly ChildKind[]): KubeObject {
-  return clusterRole(name, [
-    ourRule(['resourceoverrides'], ['get', 'list']),
-    ...kindRules(targets, ['get', 'list', 'patch']),
+  return clusterRole(name, [ourRule(['resourceoverrides'], ['list']), ...kindRules(targets, ['get', 'list', 'patch'])]);
+}
+
+/** What it takes, beside the right to write an RBAC kind, to grant with it rights that one does not hold. */
+export const GRANT_RIGHTS: Record<string, Right[]> = {
+  roles: [{ verb: 'escalate', resource: 'roles' }],
+  clusterroles: [{ verb: 'escalate', resource: 'clusterroles' }],
+  rolebindings: [
+    { verb: 'bind', resource: 'roles' },
+    { verb: 'bind', resource: 'clusterroles' },
+  ],
+  clusterrolebindings: [{ verb: 'bind', resource: 'clusterroles' }],
+};
+
+export function grantRights(kind: ChildKind): Right[] {
+  return (groupOf(kind.apiVersion) === RBAC_GROUP && GRANT_RIGHTS[kind.plural]) || [];
+}
+
+const PARENTS = ['clustercronresources', ...SCHEDULES];
+
+/** What Metacontroller needs whichever kinds are enabled. */
+export const METACONTROLLER_RULES: PolicyRule[] = [
+  {
+    apiGroups: ['metacontroller.k8s.io'],
+    resources: ['compositecontrollers', 'decoratorcontrollers', 'controllerrevisions'],
+    verbs: READ,
+  },
+  { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: READ },
+  { apiGroups: [''], resources: ['namespaces'], verbs: READ },
+  { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
+  ourRule([...PARENTS, 'cronresourcetemplates', 'maintenancewindows', 'scheduleoptouts'], READ),
+  // Its owner references block the owner's deletion, which some clusters allow only with `finalizers`.
+  ourRule(
+    PARENTS.flatMap((parent) => [`${parent}/status`, `${parent}/finalizers`]),
+    ['update'],
+  ),
+  ourRule(['resourceoverrides', 'environmentrevisions'], MANAGE),
+];
+
+/** For an operator to bind to Metacontroller, in place of the cluster-admin rights that it comes with. */
+export function metacontrollerRole(children: readonly ChildKind[], targets: readonly ChildKind[]): KubeObject {
+  return clusterRole('cronresource-metacontroller', [
+    ...METACONTROLLER_RULES,
+    ...kindRules(children, MANAGE),
+    // It never patches a target, but it is the author of a ScheduledScaling's override, and is admitted as one.
+    ...kindRules(targets, [...READ, 'patch']),
+    ...[...children, ...targets]
+      .flatMap(grantRights)
+      .map(({ verb, resource }) => ({ apiGroups: [RBAC_GROUP], resources: [resource], verbs: [verb] })),
   ]);
 }

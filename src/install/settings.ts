@@ -1,4 +1,5 @@
 import { type ChildKind, DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
+import { DEFAULT_TARGET_KINDS } from '../api/override.ts';
 
 /** The kinds that `cronresource serve` answers for, by their plurals. */
 export const SCHEDULE_CONTROLLERS = [
@@ -18,18 +19,17 @@ export interface InstallSettings {
   resyncPeriodSeconds: number;
   defaultScheduleWindow?: string;
   curlImage?: string;
-  logLevel?: string;
+  logLevel: string;
   /** Whether to install the ResourceOverride controller. */
   overrides: boolean;
   overrideKinds: readonly ChildKind[];
   admissionPolicies: boolean;
+  /** Where, beside `namespace`, the templates of ClusterCronResources may be. */
+  clusterTemplateNamespaces: readonly string[];
   networkPolicy: boolean;
   metacontrollerNamespace: string;
-  metacontrollerServiceAccount: string;
   monitoringNamespace: string;
 }
-
-const DEFAULT_TARGETS = ['Deployment', 'StatefulSet', 'CronJob', 'HorizontalPodAutoscaler'];
 
 export const DEFAULT_SETTINGS: InstallSettings = {
   namespace: 'cronresource-system',
@@ -38,11 +38,12 @@ export const DEFAULT_SETTINGS: InstallSettings = {
   kinds: DEFAULT_CHILD_KINDS,
   controllers: SCHEDULE_CONTROLLERS,
   resyncPeriodSeconds: 600,
+  logLevel: 'info',
   overrides: false,
-  overrideKinds: DEFAULT_CHILD_KINDS.filter(({ kind }) => DEFAULT_TARGETS.includes(kind)),
+  overrideKinds: DEFAULT_TARGET_KINDS,
   admissionPolicies: true,
+  clusterTemplateNamespaces: [],
   networkPolicy: true,
   metacontrollerNamespace: 'metacontroller',
-  metacontrollerServiceAccount: 'metacontroller',
   monitoringNamespace: 'monitoring',
 };

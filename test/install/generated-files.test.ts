@@ -14,5 +14,5 @@ test('no generated file outlives its source', () => {
   const marked = readdirSync(new URL('../../manifests', import.meta.url), { recursive: true, encoding: 'utf8' }).filter(
     (path) => path.endsWith('.yaml') && read(path).startsWith(GENERATED_HEADER),
   );
-  expect(marked.toSorted()).toEqual([...files.keys()].toSorted());
+  expect(marked.toSorted()).toEqual([...files.keys()].filter((path) => path.endsWith('.yaml')).toSorted());
 });

@@ -1,0 +1,124 @@
+# Written by `npm run generate` from src/install. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: scheduleoptouts.cronresource.io
+spec:
+  group: cronresource.io
+  scope: Namespaced
+  names:
+    kind: ScheduleOptOut
+    listKind: ScheduleOptOutList
+    plural: scheduleoptouts
+    singular: scheduleoptout
+    shortNames:
+    - optout
+    categories:
+    - scheduled
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Kind
+      type: string
+      jsonPath: .spec.targetRef.kind
+    - name: Target
+      type: string
+      jsonPath: .spec.targetRef.name
+    - name: Schedule
+      type: string
+      jsonPath: .spec.scheduleName
+    - name: Duration
+      type: string
+      jsonPath: .spec.duration
+    - name: Approved
+      type: boolean
+      jsonPath: .status.approval.approved
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Sets a schedule aside for a while. Its state is in the target's status.optOuts.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to set aside, and for how long. It cannot be edited.
+            type: object
+            required:
+            - targetRef
+            - duration
+            x-kubernetes-validations:
+            - rule: self == oldSelf
+              message: an opt-out cannot be edited; delete it and create another
+            - rule: has(self.scheduleName) == (self.targetRef.kind == 'ScheduledEnvironment')
+              message: scheduleName is required for a ScheduledEnvironment, and for no other kind
+            properties:
+              description:
+                description: A note for people. It changes nothing.
+                type: string
+                maxLength: 4096
+              targetRef:
+                description: The object with the schedule, in the same namespace.
+                type: object
+                required:
+                - kind
+                - name
+                properties:
+                  kind:
+                    description: Its kind.
+                    type: string
+                    enum:
+                    - CronResource
+                    - ScheduledEnvironment
+                    - ScheduledScaling
+                  name:
+                    description: Its name.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+              scheduleName:
+                description: Which schedule of a ScheduledEnvironment.
+                type: string
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+              startTime:
+                description: "RFC 3339; without an offset it is read in the zone of the schedule. Default: the creation."
+                type: string
+                maxLength: 64
+              duration:
+                description: How long it lasts, from `startTime`. A bare number is minutes.
+                x-kubernetes-int-or-string: true
+                maxLength: 40
+                minimum: 1
+                pattern: ^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$|^ *[0-9]+ *$
+              reason:
+                description: Why, for the approver.
+                type: string
+                maxLength: 4096
+          status:
+            description: Written by an approver, through the status subresource.
+            type: object
+            properties:
+              approval:
+                description: The decision.
+                type: object
+                properties:
+                  approved:
+                    description: True approves, and false declines.
+                    type: boolean
+                  message:
+                    description: A note from the approver.
+                    type: string
+                    maxLength: 4096

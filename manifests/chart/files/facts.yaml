@@ -1,0 +1,313 @@
+# Written by `npm run generate` from src/install. Do not edit.
+knownKinds:
+  ConfigMap:
+    apiVersion: v1
+    kind: ConfigMap
+    plural: configmaps
+    namespaced: true
+  Secret:
+    apiVersion: v1
+    kind: Secret
+    plural: secrets
+    namespaced: true
+  Service:
+    apiVersion: v1
+    kind: Service
+    plural: services
+    namespaced: true
+  PersistentVolumeClaim:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    plural: persistentvolumeclaims
+    namespaced: true
+  Pod:
+    apiVersion: v1
+    kind: Pod
+    plural: pods
+    namespaced: true
+  Deployment:
+    apiVersion: apps/v1
+    kind: Deployment
+    plural: deployments
+    namespaced: true
+  StatefulSet:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    plural: statefulsets
+    namespaced: true
+  DaemonSet:
+    apiVersion: apps/v1
+    kind: DaemonSet
+    plural: daemonsets
+    namespaced: true
+  Job:
+    apiVersion: batch/v1
+    kind: Job
+    plural: jobs
+    namespaced: true
+  CronJob:
+    apiVersion: batch/v1
+    kind: CronJob
+    plural: cronjobs
+    namespaced: true
+  HorizontalPodAutoscaler:
+    apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    plural: horizontalpodautoscalers
+    namespaced: true
+  Ingress:
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    plural: ingresses
+    namespaced: true
+  Namespace:
+    apiVersion: v1
+    kind: Namespace
+    plural: namespaces
+    namespaced: false
+  LimitRange:
+    apiVersion: v1
+    kind: LimitRange
+    plural: limitranges
+    namespaced: true
+  ResourceQuota:
+    apiVersion: v1
+    kind: ResourceQuota
+    plural: resourcequotas
+    namespaced: true
+  ServiceAccount:
+    apiVersion: v1
+    kind: ServiceAccount
+    plural: serviceaccounts
+    namespaced: true
+  ReplicaSet:
+    apiVersion: apps/v1
+    kind: ReplicaSet
+    plural: replicasets
+    namespaced: true
+  Lease:
+    apiVersion: coordination.k8s.io/v1
+    kind: Lease
+    plural: leases
+    namespaced: true
+  NetworkPolicy:
+    apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    plural: networkpolicies
+    namespaced: true
+  PodDisruptionBudget:
+    apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    plural: poddisruptionbudgets
+    namespaced: true
+  Role:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    plural: roles
+    namespaced: true
+  RoleBinding:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    plural: rolebindings
+    namespaced: true
+  PersistentVolume:
+    apiVersion: v1
+    kind: PersistentVolume
+    plural: persistentvolumes
+    namespaced: false
+  ClusterRole:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    plural: clusterroles
+    namespaced: false
+  ClusterRoleBinding:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRoleBinding
+    plural: clusterrolebindings
+    namespaced: false
+  PriorityClass:
+    apiVersion: scheduling.k8s.io/v1
+    kind: PriorityClass
+    plural: priorityclasses
+    namespaced: false
+  StorageClass:
+    apiVersion: storage.k8s.io/v1
+    kind: StorageClass
+    plural: storageclasses
+    namespaced: false
+forbiddenGroups:
+- cronresource.io
+- metacontroller.k8s.io
+grantRights:
+  roles:
+  - verb: escalate
+    resource: roles
+  clusterroles:
+  - verb: escalate
+    resource: clusterroles
+  rolebindings:
+  - verb: bind
+    resource: roles
+  - verb: bind
+    resource: clusterroles
+  clusterrolebindings:
+  - verb: bind
+    resource: clusterroles
+metacontrollerRules:
+- apiGroups:
+  - metacontroller.k8s.io
+  resources:
+  - compositecontrollers
+  - decoratorcontrollers
+  - controllerrevisions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiextensions.k8s.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - cronresource.io
+  resources:
+  - clustercronresources
+  - cronresources
+  - scheduledenvironments
+  - scheduledscalings
+  - resourceoverrides
+  - cronresourcetemplates
+  - maintenancewindows
+  - scheduleoptouts
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - cronresource.io
+  resources:
+  - clustercronresources/status
+  - clustercronresources/finalizers
+  - cronresources/status
+  - cronresources/finalizers
+  - scheduledenvironments/status
+  - scheduledenvironments/finalizers
+  - scheduledscalings/status
+  - scheduledscalings/finalizers
+  - resourceoverrides/status
+  - resourceoverrides/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - cronresource.io
+  resources:
+  - resourceoverrides
+  - environmentrevisions
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+policySubjects:
+  create:
+    matchConstraints:
+      resourceRules:
+      - apiGroups:
+        - cronresource.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - cronresources
+        - clustercronresources
+        - scheduledenvironments
+        - cronresourcetemplates
+        - environmentrevisions
+    matchConditions:
+    - name: asks-for-something
+      expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy'])
+    variables:
+    - name: spec
+      expression: dyn(object).spec
+    - name: isTemplate
+      expression: request.kind.kind == 'CronResourceTemplate'
+    - name: isCluster
+      expression: request.kind.kind == 'ClusterCronResource'
+    - name: source
+      expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
+    - name: objects
+      expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
+    - name: named
+      expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
+    - name: implied
+      expression: "[]"
+    - name: anyKind
+      expression: variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'
+    - name: home
+      expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+    validations:
+    - expression: variables.named.all(kind, kind in variables.enabled)
+      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+    - expression: "!variables.isCluster || !has(variables.source.objectReference) || variables.source.objectReference.?objectNamespace.orValue('') in variables.clusterTemplateNamespaces"
+      messageExpression: "'a ClusterCronResource may refer only to a template whose objectNamespace is ' + variables.clusterTemplateNamespaces.join(' or ')"
+    explanation: an author needs it for each kind that the spec names (Job, for a workflow), and for every enabled kind to write or refer to a template
+  patch:
+    matchConstraints:
+      resourceRules:
+      - apiGroups:
+        - cronresource.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - scheduledscalings
+        - resourceoverrides
+    matchConditions:
+    - name: asks-for-something
+      expression: oldObject == null || object.spec != oldObject.spec
+    variables:
+    - name: spec
+      expression: dyn(object).spec
+    - name: given
+      expression: variables.spec.targetRefs.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
+    - name: named
+      expression: variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])
+    - name: scalesUp
+      expression: has(variables.spec.minReplicas) || variables.spec.?replicas.orValue(0) > 0
+    - name: implied
+      expression: variables.enabled.filter(kind, variables.scalesUp && kind.startsWith('HorizontalPodAutoscaler.autoscaling/'))
+    - name: anyKind
+      expression: "false"
+    - name: home
+      expression: request.namespace
+    validations:
+    - expression: variables.named.all(kind, kind in variables.enabled)
+      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+    explanation: an author needs it for each kind of target, and for HorizontalPodAutoscalers with minReplicas or replicas above 0, which go to a workload's autoscaler
+rightsPerPolicy: 24

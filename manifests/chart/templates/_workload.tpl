@@ -1,0 +1,133 @@
+{{- define "cronresource.labels" -}}
+app.kubernetes.io/name: cronresource
+app.kubernetes.io/component: {{ .component }}
+{{- end -}}
+
+{{- define "cronresource.metadata" -}}
+metadata:
+  name: {{ .name }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels:
+    {{- include "cronresource.labels" . | nindent 4 }}
+{{- end -}}
+
+{{/* A server's Deployment, and what stands around it. Takes {root, name, component, command, hasCredentials, env}. */}}
+{{- define "cronresource.workload" -}}
+{{- $values := .root.Values -}}
+{{- $image := $values.image -}}
+apiVersion: v1
+kind: ServiceAccount
+{{ include "cronresource.metadata" . }}
+automountServiceAccountToken: {{ .hasCredentials }}
+---
+apiVersion: apps/v1
+kind: Deployment
+{{ include "cronresource.metadata" . }}
+spec:
+  replicas: {{ int $values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "cronresource.labels" . | nindent 6 }}
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "cronresource.labels" . | fromYaml) $values.podLabels | toYaml | nindent 8 }}
+      {{- with $values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ .name }}
+      automountServiceAccountToken: {{ .hasCredentials }}
+      {{- /* The Service `cronresource` would set CRONRESOURCE_PORT to "tcp://…", which the server reads as its --port. */}}
+      enableServiceLinks: false
+      securityContext: {{ toJson $values.podSecurityContext }}
+      {{- range $field := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- with index $values $field }}
+      {{ $field }}: {{ toJson . }}
+      {{- end }}
+      {{- end }}
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            {{- include "cronresource.labels" . | nindent 12 }}
+      containers:
+      - name: {{ .component }}
+        {{- if $image.digest }}
+        image: {{ printf "%s@%s" $image.repository $image.digest | quote }}
+        {{- else }}
+        image: {{ printf "%s:%s" $image.repository ($image.tag | default .root.Chart.AppVersion) | quote }}
+        {{- end }}
+        imagePullPolicy: {{ $image.pullPolicy }}
+        args: [{{ .command }}, --host=0.0.0.0, --port=8080]
+        env:
+        {{- range .env }}
+        {{- if last . }}
+        - name: {{ first . }}
+          value: {{ last . | quote }}
+        {{- end }}
+        {{- end }}
+        ports:
+        - {name: http, containerPort: 8080}
+        readinessProbe:
+          httpGet: {path: /readyz, port: http}
+          periodSeconds: 5
+          timeoutSeconds: 5
+        livenessProbe:
+          httpGet: {path: /healthz, port: http}
+          timeoutSeconds: 5
+          failureThreshold: 6
+        lifecycle:
+          preStop:
+            sleep: {seconds: 5}
+        resources: {{ toJson $values.resources }}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
+---
+apiVersion: v1
+kind: Service
+{{ include "cronresource.metadata" . }}
+spec:
+  selector:
+    {{- include "cronresource.labels" . | nindent 4 }}
+  ports:
+  - {name: http, port: 8080, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ include "cronresource.metadata" . }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "cronresource.labels" . | nindent 6 }}
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+{{- if $values.networkPolicy.enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "cronresource.metadata" . }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "cronresource.labels" . | nindent 6 }}
+  policyTypes: [Ingress{{ if not .hasCredentials }}, Egress{{ end }}]
+  ingress:
+  - from:
+    {{- range list $values.networkPolicy.metacontrollerNamespace $values.networkPolicy.monitoringNamespace }}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: {{ quote . }}
+    {{- end }}
+    ports:
+    - {port: 8080, protocol: TCP}
+{{- end }}
+{{- end -}}

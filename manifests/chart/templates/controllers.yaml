@@ -1,0 +1,51 @@
+{{- $frozen := list -}}
+{{- $frozenAtAnyScope := list -}}
+{{- $updated := list -}}
+{{- $clusterKinds := list -}}
+{{- range include "cronresource.childKinds" . | fromJsonArray -}}
+  {{- $frozenAtAnyScope = append $frozenAtAnyScope (list .apiVersion .plural "OnDelete") -}}
+  {{- if .namespaced -}}
+    {{- $frozen = append $frozen (list .apiVersion .plural "OnDelete") -}}
+    {{- $updated = append $updated (list .apiVersion .plural "InPlace") -}}
+  {{- else -}}
+    {{- $clusterKinds = append $clusterKinds .key -}}
+  {{- end -}}
+{{- end -}}
+{{- $ours := "cronresource.io/v1alpha1" -}}
+{{- $childrenOf := dict
+  "cronresources" $frozen
+  "clustercronresources" $frozenAtAnyScope
+  "scheduledenvironments" (append $updated (list $ours "environmentrevisions" "OnDelete"))
+  "scheduledscalings" (list (list $ours "resourceoverrides" "InPlace"))
+  "resourceoverrides" list
+-}}
+{{- range $resource, $children := $childrenOf }}
+{{- $isOverrides := eq $resource "resourceoverrides" }}
+{{- if ternary $.Values.overrides.enabled (get $.Values.controllers $resource) $isOverrides }}
+{{- $url := printf "http://%s.%s.svc:8080" (ternary "cronresource-overrides" "cronresource" $isOverrides) $.Release.Namespace }}
+---
+apiVersion: metacontroller.k8s.io/v1alpha1
+kind: CompositeController
+metadata:
+  name: cronresource-{{ $resource }}
+  annotations:
+    cronresource.io/cluster-scoped-kinds: {{ join "," $clusterKinds | quote }}
+spec:
+  generateSelector: true
+  resyncPeriodSeconds: {{ int $.Values.resyncPeriodSeconds }}
+  parentResource: {apiVersion: {{ $ours }}, resource: {{ $resource }}}
+  childResources:{{ if not $children }} []{{ end }}
+  {{- range $children }}
+  - apiVersion: {{ index . 0 | quote }}
+    resource: {{ index . 1 | quote }}
+    updateStrategy: {method: {{ index . 2 }}}
+  {{- end }}
+  hooks:
+    {{- range concat (list "sync" "customize") (ternary (list "finalize") list $isOverrides) }}
+    {{ . }}:
+      version: v2
+      webhook:
+        url: {{ $url }}/{{ . }}
+    {{- end }}
+{{- end }}
+{{- end }}

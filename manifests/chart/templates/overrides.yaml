@@ -1,0 +1,27 @@
+{{- if .Values.overrides.enabled -}}
+{{- $targets := include "cronresource.targetKinds" . | fromJsonArray -}}
+{{- $items := list -}}
+{{- range $targets -}}
+  {{- $items = append $items (printf "%s:%s:Namespaced" .key .plural) -}}
+{{- end -}}
+{{- $env := list (list "CRONRESOURCE_TARGET_KINDS" (join "," $items)) (list "CRONRESOURCE_LOG_LEVEL" .Values.logLevel) -}}
+{{ include "cronresource.workload" (dict "root" . "name" "cronresource-overrides" "component" "overrides" "command" "serve-overrides" "hasCredentials" true "env" $env) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: cronresource-overrides
+rules:
+- {apiGroups: [cronresource.io], resources: [resourceoverrides], verbs: [list]}
+{{- range $targets }}
+- {apiGroups: [{{ quote .group }}], resources: [{{ quote .plural }}], verbs: [get, list, patch]}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: cronresource-overrides
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cronresource-overrides}
+subjects:
+- {kind: ServiceAccount, name: cronresource-overrides, namespace: {{ quote .Release.Namespace }}}
+{{- end }}

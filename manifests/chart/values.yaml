@@ -1,0 +1,83 @@
+image:
+  repository: cronresource
+  # Default: the chart's appVersion.
+  tag: ""
+  # sha256:…, in place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# What schedules may create. An item is a well-known name, or
+#   {apiVersion: example.com/v1, kind: Booking, plural: bookings, scope: Namespaced}   # or Cluster
+# Install a kind's CRD first: while one is missing, no schedule is synced.
+kinds:
+- ConfigMap
+- Secret
+- Service
+- PersistentVolumeClaim
+- Pod
+- Deployment
+- StatefulSet
+- DaemonSet
+- Job
+- CronJob
+- HorizontalPodAutoscaler
+- Ingress
+- Namespace
+# Added to `kinds`.
+extraKinds: []
+
+controllers:
+  cronresources: true
+  clustercronresources: true
+  scheduledenvironments: true
+  # Changes nothing without overrides.enabled.
+  scheduledscalings: true
+
+# The ResourceOverride controller, which is the only part with credentials.
+overrides:
+  enabled: false
+  # What overrides may change. Items are as in `kinds`, and may leave out the scope.
+  kinds: [Deployment, StatefulSet, HorizontalPodAutoscaler, CronJob]
+  extraKinds: []
+
+# How long an environment's deploy slot opens the gate if it has no scheduleWindow. Empty: for ever.
+defaultScheduleWindow: ""
+# The image that runs http tasks. Empty: the one built into `cronresource serve`.
+curlImage: ""
+# How often every object is synced regardless of its timer.
+resyncPeriodSeconds: 600
+logLevel: info
+
+# Keeps authors from scheduling what they may not create or patch themselves.
+admissionPolicies:
+  enabled: true
+  # Where, beside the release's namespace, ClusterCronResources may find templates.
+  clusterTemplateNamespaces: []
+
+networkPolicy:
+  enabled: true
+  metacontrollerNamespace: metacontroller
+  monitoringNamespace: monitoring
+
+crds:
+  # They are upgraded with the release and kept at an uninstall. Turn this off if something else installs them.
+  install: true
+
+# For the Pods of both servers.
+replicas: 2
+resources:
+  requests: {cpu: 100m, memory: 128Mi}
+  limits: {memory: 512Mi}
+# A null runAsUser and runAsGroup let OpenShift choose them.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  seccompProfile: {type: RuntimeDefault}
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}

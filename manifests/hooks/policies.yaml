@@ -1,0 +1,170 @@
+# Written by `npm run generate` from src/install. Do not edit.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: cronresource-create-1
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - cronresource.io
+      apiVersions:
+      - "*"
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - cronresources
+      - clustercronresources
+      - scheduledenvironments
+      - cronresourcetemplates
+      - environmentrevisions
+  matchConditions:
+  - name: asks-for-something
+    expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy'])
+  variables:
+  - name: enabled
+    expression: '["ConfigMap.v1","Secret.v1","Service.v1","PersistentVolumeClaim.v1","Pod.v1","Deployment.apps/v1","StatefulSet.apps/v1","DaemonSet.apps/v1","Job.batch/v1","CronJob.batch/v1","HorizontalPodAutoscaler.autoscaling/v2","Ingress.networking.k8s.io/v1","Namespace.v1"]'
+  - name: clusterTemplateNamespaces
+    expression: '["cronresource-system"]'
+  - name: explanation
+    expression: '"; an author needs it for each kind that the spec names (Job, for a workflow), and for every enabled kind to write or refer to a template"'
+  - name: spec
+    expression: dyn(object).spec
+  - name: isTemplate
+    expression: request.kind.kind == 'CronResourceTemplate'
+  - name: isCluster
+    expression: request.kind.kind == 'ClusterCronResource'
+  - name: source
+    expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
+  - name: objects
+    expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
+  - name: named
+    expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
+  - name: implied
+    expression: "[]"
+  - name: anyKind
+    expression: variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'
+  - name: home
+    expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+  validations:
+  - expression: variables.named.all(kind, kind in variables.enabled)
+    messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+  - expression: "!variables.isCluster || !has(variables.source.objectReference) || variables.source.objectReference.?objectNamespace.orValue('') in variables.clusterTemplateNamespaces"
+    messageExpression: "'a ClusterCronResource may refer only to a template whose objectNamespace is ' + variables.clusterTemplateNamespaces.join(' or ')"
+  - expression: "!(variables.anyKind || 'ConfigMap.v1' in variables.named || 'ConfigMap.v1' in variables.implied) || authorizer.group('').resource('configmaps').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create configmaps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Secret.v1' in variables.named || 'Secret.v1' in variables.implied) || authorizer.group('').resource('secrets').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create secrets ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Service.v1' in variables.named || 'Service.v1' in variables.implied) || authorizer.group('').resource('services').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create services ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'PersistentVolumeClaim.v1' in variables.named || 'PersistentVolumeClaim.v1' in variables.implied) || authorizer.group('').resource('persistentvolumeclaims').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create persistentvolumeclaims ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Pod.v1' in variables.named || 'Pod.v1' in variables.implied) || authorizer.group('').resource('pods').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create pods ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Deployment.apps/v1' in variables.named || 'Deployment.apps/v1' in variables.implied) || authorizer.group('apps').resource('deployments').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create deployments.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'StatefulSet.apps/v1' in variables.named || 'StatefulSet.apps/v1' in variables.implied) || authorizer.group('apps').resource('statefulsets').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create statefulsets.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'DaemonSet.apps/v1' in variables.named || 'DaemonSet.apps/v1' in variables.implied) || authorizer.group('apps').resource('daemonsets').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create daemonsets.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Job.batch/v1' in variables.named || 'Job.batch/v1' in variables.implied) || authorizer.group('batch').resource('jobs').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create jobs.batch ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'CronJob.batch/v1' in variables.named || 'CronJob.batch/v1' in variables.implied) || authorizer.group('batch').resource('cronjobs').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create cronjobs.batch ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.named || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.implied) || authorizer.group('autoscaling').resource('horizontalpodautoscalers').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create horizontalpodautoscalers.autoscaling ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Ingress.networking.k8s.io/v1' in variables.named || 'Ingress.networking.k8s.io/v1' in variables.implied) || authorizer.group('networking.k8s.io').resource('ingresses').namespace(variables.home).check('create').allowed()"
+    messageExpression: "'you lack the right to create ingresses.networking.k8s.io ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!((variables.anyKind && variables.home == '') || 'Namespace.v1' in variables.named || 'Namespace.v1' in variables.implied) || authorizer.group('').resource('namespaces').namespace('').check('create').allowed()"
+    messageExpression: "'you lack the right to create namespaces ' + ('' == '' ? 'across the cluster' : 'in ' + '') + variables.explanation"
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: cronresource-create-1
+spec:
+  policyName: cronresource-create-1
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: cronresource-patch-1
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - cronresource.io
+      apiVersions:
+      - "*"
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - scheduledscalings
+      - resourceoverrides
+  matchConditions:
+  - name: asks-for-something
+    expression: oldObject == null || object.spec != oldObject.spec
+  variables:
+  - name: enabled
+    expression: '["Deployment.apps/v1","StatefulSet.apps/v1","HorizontalPodAutoscaler.autoscaling/v2","CronJob.batch/v1"]'
+  - name: clusterTemplateNamespaces
+    expression: '["cronresource-system"]'
+  - name: explanation
+    expression: "\"; an author needs it for each kind of target, and for HorizontalPodAutoscalers with minReplicas or replicas above 0, which go to a workload's autoscaler\""
+  - name: spec
+    expression: dyn(object).spec
+  - name: given
+    expression: variables.spec.targetRefs.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
+  - name: named
+    expression: variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])
+  - name: scalesUp
+    expression: has(variables.spec.minReplicas) || variables.spec.?replicas.orValue(0) > 0
+  - name: implied
+    expression: variables.enabled.filter(kind, variables.scalesUp && kind.startsWith('HorizontalPodAutoscaler.autoscaling/'))
+  - name: anyKind
+    expression: "false"
+  - name: home
+    expression: request.namespace
+  validations:
+  - expression: variables.named.all(kind, kind in variables.enabled)
+    messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+  - expression: "!(variables.anyKind || 'Deployment.apps/v1' in variables.named || 'Deployment.apps/v1' in variables.implied) || authorizer.group('apps').resource('deployments').namespace(variables.home).check('patch').allowed()"
+    messageExpression: "'you lack the right to patch deployments.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'StatefulSet.apps/v1' in variables.named || 'StatefulSet.apps/v1' in variables.implied) || authorizer.group('apps').resource('statefulsets').namespace(variables.home).check('patch').allowed()"
+    messageExpression: "'you lack the right to patch statefulsets.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.named || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.implied) || authorizer.group('autoscaling').resource('horizontalpodautoscalers').namespace(variables.home).check('patch').allowed()"
+    messageExpression: "'you lack the right to patch horizontalpodautoscalers.autoscaling ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'CronJob.batch/v1' in variables.named || 'CronJob.batch/v1' in variables.implied) || authorizer.group('batch').resource('cronjobs').namespace(variables.home).check('patch').allowed()"
+    messageExpression: "'you lack the right to patch cronjobs.batch ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: cronresource-patch-1
+spec:
+  policyName: cronresource-patch-1
+  validationActions:
+  - Deny

@@ -1,0 +1,65 @@
+/** ValidatingAdmissionPolicies, so that nobody gains through a schedule a right that they lack without it. */
+import type { ChildKind } from '../api/child-kinds.ts';
+import { groupOf, type JsonMap, type KubeObject, kindKey } from '../api/objects.ts';
+import { expressions, POLICY_SUBJECTS } from './policy-subjects.ts';
+import { grantRights, type Right } from './roles.ts';
+import type { InstallSettings } from './settings.ts';
+
+type Verb = keyof typeof POLICY_SUBJECTS;
+
+/** A policy's cost budget pays for 28 calls of the authorizer; the rest is for walking a template of 500 objects. */
+export const RIGHTS_PER_POLICY = 24;
+
+function rightValidation(kind: ChildKind, { verb, resource }: Right): JsonMap {
+  const group = groupOf(kind.apiVersion);
+  const key = `'${kindKey(kind)}'`;
+  const anyKind = kind.namespaced ? 'variables.anyKind' : "(variables.anyKind && variables.home == '')";
+  const home = kind.namespaced ? 'variables.home' : "''";
+  const check = `authorizer.group('${group}').resource('${resource}').namespace(${home}).check('${verb}').allowed()`;
+  return {
+    expression: `!(${anyKind} || ${key} in variables.named || ${key} in variables.implied) || ${check}`,
+    messageExpression: `'you lack the right to ${verb} ${resource}${group && `.${group}`} ' + (${home} == '' ? 'across the cluster' : 'in ' + ${home}) + variables.explanation`,
+    reason: 'Forbidden',
+  };
+}
+
+function policiesFor(verb: Verb, kinds: readonly ChildKind[], templateNamespaces: readonly string[]): KubeObject[] {
+  const { explanation, variables, validations, ...match } = POLICY_SUBJECTS[verb];
+  const constants = expressions({
+    enabled: JSON.stringify(kinds.map(kindKey)),
+    clusterTemplateNamespaces: JSON.stringify(templateNamespaces),
+    explanation: JSON.stringify(`; ${explanation}`),
+  });
+  const rights = kinds.flatMap((kind) =>
+    [{ verb, resource: kind.plural }, ...grantRights(kind)].map((right) => rightValidation(kind, right)),
+  );
+  const count = Math.max(1, Math.ceil(rights.length / RIGHTS_PER_POLICY));
+  return Array.from({ length: count }).flatMap((_, index): KubeObject[] => {
+    const name = `cronresource-${verb}-${index + 1}`;
+    const head = (kind: string): KubeObject => ({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind,
+      metadata: { name },
+    });
+    const share = rights.slice(index * RIGHTS_PER_POLICY, (index + 1) * RIGHTS_PER_POLICY);
+    const spec = {
+      failurePolicy: 'Fail',
+      ...match,
+      variables: [...constants, ...variables],
+      validations: index === 0 ? [...validations, ...share] : share,
+    };
+    return [
+      { ...head('ValidatingAdmissionPolicy'), spec },
+      { ...head('ValidatingAdmissionPolicyBinding'), spec: { policyName: name, validationActions: ['Deny'] } },
+    ];
+  });
+}
+
+/** Those for overrides are there even without their controller, which would act on whatever was stored before it. */
+export function admissionPolicies(settings: InstallSettings): KubeObject[] {
+  const templateNamespaces = [settings.namespace, ...settings.clusterTemplateNamespaces];
+  return [
+    ...policiesFor('create', settings.kinds, templateNamespaces),
+    ...policiesFor('patch', settings.overrideKinds, templateNamespaces),
+  ];
+}

@@ -1,0 +1,114 @@
+/**
+ * What the admission policies look at, in CEL. The chart reads these too. Each subject defines:
+ * `named`, the kinds that the spec names; `implied`, those it reaches without naming them; `anyKind`, true if it can
+ * come to mean any enabled kind with no further admission; and `home`, the namespace in which the author needs the
+ * rights, or '' for all. `enabled` and `clusterTemplateNamespaces` come from the settings.
+ */
+import { REDEPLOY_ANNOTATION, RUN_NOW_ANNOTATION } from '../api/markers.ts';
+import { GROUP, type JsonMap } from '../api/objects.ts';
+
+export interface Expression {
+  name: string;
+  expression: string;
+}
+
+export interface PolicySubject {
+  matchConstraints: JsonMap;
+  matchConditions: Expression[];
+  variables: Expression[];
+  /** The checks that need no authorizer. */
+  validations: JsonMap[];
+  /** Ends the message of a refusal for want of a right. */
+  explanation: string;
+}
+
+export const expressions = (entries: Record<string, string>): Expression[] =>
+  Object.entries(entries).map(([name, expression]) => ({ name, expression }));
+
+const writesTo = (...resources: string[]): JsonMap => ({
+  resourceRules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources }],
+});
+
+const newValueOf = (annotation: string): string => {
+  const value = `metadata.?annotations[?'${annotation}']`;
+  return `(object.${value}.hasValue() && object.${value} != oldObject.${value})`;
+};
+
+/** Finalizers, owners and labels are left to anyone, or the garbage collector and Metacontroller would be stopped. */
+const asksForSomething = (...annotations: string[]): Expression[] =>
+  expressions({
+    'asks-for-something': ['oldObject == null', 'object.spec != oldObject.spec', ...annotations.map(newValueOf)].join(
+      ' || ',
+    ),
+  });
+
+/** A kind that is let in while it is off would come to life, unchecked, on the day that it is enabled. */
+const onlyEnabledKinds = (cure: string): JsonMap => ({
+  expression: 'variables.named.all(kind, kind in variables.enabled)',
+  messageExpression: `variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; ${cure}. Enabled: ' + variables.enabled.join(', ')`,
+});
+
+const keysOf = (objects: string): string =>
+  `${objects}.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))`;
+
+const create: PolicySubject = {
+  matchConstraints: writesTo(
+    'cronresources',
+    'clustercronresources',
+    'scheduledenvironments',
+    'cronresourcetemplates',
+    'environmentrevisions',
+  ),
+  matchConditions: asksForSomething(RUN_NOW_ANNOTATION, REDEPLOY_ANNOTATION),
+  variables: expressions({
+    spec: 'dyn(object).spec',
+    isTemplate: "request.kind.kind == 'CronResourceTemplate'",
+    isCluster: "request.kind.kind == 'ClusterCronResource'",
+    source: 'variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})',
+    objects: 'variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]',
+    named: `${keysOf('variables.objects')} + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')`,
+    implied: '[]',
+    anyKind:
+      "variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'",
+    home: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace",
+  }),
+  validations: [
+    onlyEnabledKinds('an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart'),
+    {
+      // Otherwise a tenant who edits the template would create objects in every namespace.
+      expression:
+        "!variables.isCluster || !has(variables.source.objectReference) || variables.source.objectReference.?objectNamespace.orValue('') in variables.clusterTemplateNamespaces",
+      messageExpression:
+        "'a ClusterCronResource may refer only to a template whose objectNamespace is ' + variables.clusterTemplateNamespaces.join(' or ')",
+    },
+  ],
+  explanation:
+    'an author needs it for each kind that the spec names (Job, for a workflow), and for every enabled kind to write or refer to a template',
+};
+
+const patch: PolicySubject = {
+  matchConstraints: writesTo('scheduledscalings', 'resourceoverrides'),
+  matchConditions: asksForSomething(),
+  variables: expressions({
+    spec: 'dyn(object).spec',
+    given: keysOf('variables.spec.targetRefs'),
+    // Of a target's apiVersion only the group counts.
+    named:
+      "variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])",
+    scalesUp: 'has(variables.spec.minReplicas) || variables.spec.?replicas.orValue(0) > 0',
+    implied:
+      "variables.enabled.filter(kind, variables.scalesUp && kind.startsWith('HorizontalPodAutoscaler.autoscaling/'))",
+    anyKind: 'false',
+    home: 'request.namespace',
+  }),
+  validations: [
+    onlyEnabledKinds(
+      'an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart',
+    ),
+  ],
+  explanation:
+    "an author needs it for each kind of target, and for HorizontalPodAutoscalers with minReplicas or replicas above 0, which go to a workload's autoscaler",
+};
+
+/** By the verb that an author needs. */
+export const POLICY_SUBJECTS = { create, patch };

@@ -1,0 +1,314 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { installation } from '../../src/install/installation.ts';
+import { parseKinds } from '../../src/install/kind-list.ts';
+import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
+import { type Cluster, METACONTROLLER_USER, startCluster, until } from './support/index.ts';
+
+const RBAC = 'rbac.authorization.k8s.io';
+const OURS = 'cronresource.io';
+const namespace = 'shop';
+// Enough kinds that the checks are split over two policies.
+const widgets = Array.from({ length: 14 }, (_, n) => `Widget${n}.example.com/v1:widget${n}s:Namespaced`).join();
+
+let cluster: Cluster;
+let serial = 0;
+
+const rule = (group, resources, verbs) => ({ apiGroups: [group], resources, verbs });
+const ALL_OF_OURS = rule(OURS, ['*'], ['*']);
+
+/** A new user with these rules or this ClusterRole, in one namespace or, with null, in all. */
+async function user(rights, where: string | null = namespace) {
+  const name = `user-${++serial}`;
+  const role = typeof rights === 'string' ? rights : name;
+  if (role === name) {
+    await cluster.api.create({ apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', metadata: { name }, rules: rights });
+  }
+  await cluster.api.create({
+    apiVersion: `${RBAC}/v1`,
+    kind: where ? 'RoleBinding' : 'ClusterRoleBinding',
+    metadata: { name, namespace: where ?? undefined },
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+    subjects: [{ kind: 'User', name }],
+  });
+  await until(`the rights of ${name}`, () => may(name, `get cronresources.${OURS}`, where ?? namespace));
+  return name;
+}
+
+const may = (as, what, where = namespace) =>
+  cluster.kubectl(['auth', 'can-i', ...what.split(' '), '-n', where], { as }).then(
+    () => true,
+    (error) => (error.stdout.startsWith('no') ? false : Promise.reject(error)),
+  );
+
+const ours = (kind, spec, where = namespace) => ({
+  apiVersion: `${OURS}/v1alpha1`,
+  kind,
+  metadata: { name: `object-${++serial}`, namespace: kind === 'ClusterCronResource' ? undefined : where },
+  spec,
+});
+const create = (as, object, ...flags) =>
+  cluster.kubectl(['create', '-f', '-', ...flags], { as, input: JSON.stringify(object) });
+const dryRun = (as, object) => create(as, object, '--dry-run=server');
+const patch = (as, { kind, metadata }, body, ...flags) =>
+  cluster.kubectl(
+    ['patch', kind, metadata.name, '-n', namespace, '--type=merge', '-p', JSON.stringify(body), ...flags],
+    { as },
+  );
+
+const configMap = { apiVersion: 'v1', kind: 'ConfigMap' };
+const labels = { app: 'web' };
+const pod = { metadata: { labels }, spec: { containers: [{ name: 'web', image: 'web' }] } };
+const deployment = {
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  spec: { replicas: 3, selector: { matchLabels: labels }, template: pod },
+};
+const never = { cron: '0 0 30 2 *' };
+const now = { scheduleType: 'ImmediatelyOnce' };
+const run = (template, schedule: object = never) => ours('CronResource', { schedule, template });
+const clusterRun = (template, schedule: object = never) => ours('ClusterCronResource', { schedule, template });
+const reference = { objectReference: { objectName: 'shared' } };
+const tasks = [{ name: 'ping', http: { endpoint: 'http://shop/warm' } }];
+const workflows = [{ name: 'warm', type: 'workflows', schedule: never, workflows: { tasks } }];
+const web = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+const override = (effect, target: object = web) => ours('ResourceOverride', { targetRefs: [target], ...effect });
+const scaling = (effect, schedule: object = never) =>
+  ours('ScheduledScaling', { schedule: { ...schedule, duration: '1h' }, targetRefs: [web], ...effect });
+
+const childrenOf = (parent, type) =>
+  cluster.api.list(type, { labelSelector: `cronresource.io/parent=${parent.metadata.name}` });
+const appears = (parent, type) => until(`a ${type.kind}`, async () => (await childrenOf(parent, type))[0]);
+
+let tenant: string;
+let editor: string;
+
+beforeAll(async () => {
+  cluster = await startCluster({
+    overrides: true,
+    metacontroller: false,
+    audit: true,
+    apiServerFlags: ['--enable-admission-plugins=OwnerReferencesPermissionEnforcement'],
+  });
+  // All of this file runs with Metacontroller under the narrow role, bound as docs/security.md says.
+  await cluster.kubectl(['delete', 'clusterrolebinding', 'metacontroller']);
+  await cluster.kubectl([
+    ...['create', 'clusterrolebinding', 'metacontroller', '--clusterrole=cronresource-metacontroller'],
+    '--serviceaccount=metacontroller:metacontroller',
+  ]);
+  await cluster.metacontroller.start();
+  await cluster.namespace(namespace);
+  tenant = await user([ALL_OF_OURS, rule('', ['configmaps'], ['create'])]);
+  editor = await user('edit');
+  await until('the policies', () =>
+    dryRun(tenant, run({ state: deployment })).then(
+      () => false,
+      () => true,
+    ),
+  );
+});
+afterAll(() => cluster?.stop());
+
+describe('a tenant with every right on our kinds, who may create ConfigMaps alone', () => {
+  test('gets a ConfigMap', async () => {
+    const parent = run({ state: configMap }, now);
+    await create(tenant, parent);
+    expect((await appears(parent, configMap)).metadata.namespace).toBe(namespace);
+  });
+
+  const revision = { takenTime: '2027-01-01T00:00:00Z', generation: 1, objects: '' };
+  test.each([
+    ['in state', run({ state: deployment }), 'create deployments.apps in shop'],
+    [
+      'last of 500 resources',
+      run({ resources: [...Array(499).fill(configMap), deployment] }),
+      'create deployments.apps',
+    ],
+    ['by referring to a template', run(reference), 'create secrets in shop'],
+    ['by writing a template', ours('CronResourceTemplate', { state: configMap }), 'create secrets in shop'],
+    ["through a template's schedules", ours('CronResourceTemplate', { schedules: workflows }), 'create secrets'],
+    ['through an environment', ours('ScheduledEnvironment', { template: { state: deployment } }), 'create deployments'],
+    ["through an environment's template", ours('ScheduledEnvironment', { template: reference }), 'create secrets'],
+    ['through a workflow', ours('ScheduledEnvironment', { schedules: workflows }), 'create jobs.batch in shop'],
+    ['by forging a revision', ours('EnvironmentRevision', revision), 'create secrets in shop'],
+    ['through an override', override({ patch: { spec: { paused: true } } }), 'patch deployments.apps in shop'],
+    ['through another version', override({ replicas: 0 }, { ...web, apiVersion: 'apps/v9' }), 'patch deployments.apps'],
+    ['through scaling', scaling({ replicas: 0 }), 'patch deployments.apps in shop'],
+  ])('gets nothing else %s', async (_, object, right) => {
+    await expect(dryRun(tenant, object)).rejects.toThrow(`you lack the right to ${right}`);
+    if (object.kind !== 'EnvironmentRevision') expect(await dryRun(editor, object)).toContain('created');
+  });
+
+  test('cannot store a kind that is off, to wait for the day that it is enabled', async () => {
+    const state = { apiVersion: `${RBAC}/v1`, kind: 'RoleBinding' };
+    await expect(dryRun(tenant, run({ state }))).rejects.toThrow(`RoleBinding.${RBAC}/v1 is not enabled; an operator`);
+    await expect(dryRun(tenant, override({ replicas: 0 }, { ...web, kind: 'DaemonSet' }))).rejects.toThrow(
+      '--target-kinds',
+    );
+  });
+
+  test.each([
+    ['a key that becomes `kind`', { ...configMap, '${vars.key}': 'Secret' }],
+    ['another namespace', { ...configMap, metadata: { namespace: 'default' } }],
+    ['a placeholder that becomes another namespace', { ...configMap, metadata: { namespace: '${vars.where}' } }],
+  ])('is stopped by the hook with %s', async (_, state) => {
+    const variables = [
+      { name: 'key', value: 'kind' },
+      { name: 'where', value: 'default' },
+    ];
+    const parent = ours('CronResource', { schedule: now, template: { state }, variables });
+    await create(tenant, parent);
+    expect(await until('a phase', async () => (await cluster.api.get(parent)).status.phase)).toBe('Invalid');
+    expect([
+      ...(await childrenOf(parent, configMap)),
+      ...(await childrenOf(parent, { ...configMap, kind: 'Secret' })),
+    ]).toEqual([]);
+  });
+
+  test("can label and finalize another's schedule, but not edit or trigger it", async () => {
+    const [cron, environment] = [
+      run({ state: deployment }),
+      ours('ScheduledEnvironment', { template: { state: deployment } }),
+    ];
+    for (const [parent, trigger] of [
+      [cron, 'cronresource.io/run-now'],
+      [environment, 'cronresource.io/redeploy'],
+    ] as const) {
+      const annotate = (as, value) => patch(as, parent, { metadata: { annotations: { [trigger]: value } } });
+      await create(editor, parent);
+      await expect(patch(tenant, parent, { spec: { variables: [] } })).rejects.toThrow('create deployments.apps');
+      await expect(annotate(tenant, '1')).rejects.toThrow('create deployments.apps');
+      await annotate(editor, '1');
+      await expect(annotate(tenant, '2')).rejects.toThrow('create deployments.apps');
+      await patch(tenant, parent, { metadata: { labels, finalizers: ['example.com/hold'] } });
+      await patch(tenant, parent, { metadata: { finalizers: null } });
+      await annotate(tenant, null);
+    }
+  });
+});
+
+test('scaling up needs the right to patch autoscalers too, and scaling to zero does not', async () => {
+  const scaler = await user([ALL_OF_OURS, rule('apps', ['deployments'], ['patch'])]);
+  expect(await dryRun(scaler, scaling({ replicas: 0 }))).toContain('created');
+  for (const object of [scaling({ minReplicas: 4 }), override({ replicas: 4 })]) {
+    await expect(dryRun(scaler, object)).rejects.toThrow('patch horizontalpodautoscalers.autoscaling in shop');
+  }
+});
+
+describe('a ClusterCronResource', () => {
+  test('needs its rights across the cluster', async () => {
+    const author = await user([ALL_OF_OURS, rule('', ['configmaps'], ['create'])], null);
+    await cluster.kubectl([
+      'create',
+      'rolebinding',
+      `${author}-edit`,
+      '--clusterrole=edit',
+      `--user=${author}`,
+      '-n',
+      namespace,
+    ]);
+    const elsewhere = { metadata: { namespace: 'default' } };
+    expect(await dryRun(author, clusterRun({ state: { ...configMap, ...elsewhere } }))).toContain('created');
+    await expect(dryRun(author, clusterRun({ state: { ...deployment, ...elsewhere } }))).rejects.toThrow(
+      'create deployments.apps across the cluster',
+    );
+    await expect(dryRun(author, clusterRun({ state: { apiVersion: 'v1', kind: 'Namespace' } }))).rejects.toThrow(
+      'create namespaces across the cluster',
+    );
+  });
+
+  test('refers only to templates that it takes rights across the cluster to write', async () => {
+    const from = (objectNamespace) => clusterRun({ objectReference: { objectName: 'shared', objectNamespace } });
+    await expect(dryRun(undefined, from(namespace))).rejects.toThrow('objectNamespace is cronresource-system');
+    expect(await dryRun(undefined, from('cronresource-system'))).toContain('created');
+    const template = ours('CronResourceTemplate', { state: configMap }, 'cronresource-system');
+    await expect(dryRun(await user('admin', 'cronresource-system'), template)).rejects.toThrow('across the cluster');
+    await expect(dryRun(await user('edit', null), template)).rejects.toThrow('create namespaces across the cluster');
+  });
+});
+
+describe('the shipped roles', () => {
+  test('only an approver approves, and cannot ask', async () => {
+    const [requester, approver] = [
+      await user('cronresource-optout-requester'),
+      await user('cronresource-optout-approver'),
+    ];
+    const optOut = ours('ScheduleOptOut', { targetRef: { kind: 'CronResource', name: 'nightly' }, duration: '1h' });
+    const approve = (as) => patch(as, optOut, { status: { approval: { approved: true } } }, '--subresource=status');
+    await expect(create(approver, optOut)).rejects.toThrow('cannot create');
+    await create(requester, optOut);
+    for (const other of [requester, editor, await user('admin')])
+      await expect(approve(other)).rejects.toThrow('Forbidden');
+    await approve(approver);
+    expect((await cluster.api.get(optOut)).status).toEqual({ approval: { approved: true } });
+  });
+
+  test('view reads and does not write; admin reaches no revision and no status', async () => {
+    const [viewer, admin] = [await user('view'), await user('admin')];
+    expect(await cluster.kubectl(['get', 'scheduled', '-n', namespace], { as: viewer })).toContain('cronresource');
+    expect(await may(viewer, 'create cronresources')).toBe(false);
+    expect(await may(admin, 'delete scheduledenvironments')).toBe(true);
+    expect(await may(admin, 'get environmentrevisions')).toBe(false);
+    expect(await may(admin, 'patch scheduledenvironments --subresource=status')).toBe(false);
+  });
+});
+
+describe('Metacontroller under its narrow role', () => {
+  test('runs a template, an environment and a Namespace, and the garbage collector is not held up', async () => {
+    const template = {
+      ...ours('CronResourceTemplate', { state: deployment }),
+      metadata: { name: 'shared', namespace },
+    };
+    const [cron, environment] = [run(reference, now), ours('ScheduledEnvironment', { template: reference })];
+    for (const object of [template, cron, environment]) await create(editor, object);
+    const nightly = clusterRun({ state: { apiVersion: 'v1', kind: 'Namespace' } }, now);
+    await create(undefined, nightly);
+    await appears(nightly, { apiVersion: 'v1', kind: 'Namespace' });
+    await appears(cron, deployment);
+    await appears(environment, deployment);
+
+    await patch(editor, template, { spec: { state: { spec: { replicas: 5 } } } });
+    await until('the update', async () => (await appears(environment, deployment)).spec.replicas === 5);
+    await patch(editor, cron, { spec: { suspend: true } });
+    await until('the deletion', async () => (await childrenOf(cron, deployment)).length === 0);
+    // Orphaning has the collector, which may create nothing, update the parent and the revision.
+    await cluster.api.delete(environment, { propagationPolicy: 'Orphan' });
+    await until('the environment to go', async () => !(await cluster.api.get(environment)));
+  });
+
+  test('scales a target and puts it back', async () => {
+    const target = await cluster.api.create({ ...deployment, metadata: { name: 'web', namespace } });
+    const replicasAre = (count) =>
+      until(`${count} replicas`, async () => (await cluster.api.get(target)).spec.replicas === count);
+    const parent = scaling({ replicas: 1 }, now);
+    await create(editor, parent);
+    await replicasAre(1);
+    await cluster.api.delete(parent, { propagationPolicy: 'Foreground' });
+    await replicasAre(3);
+    await until('the schedule to go', async () => !(await cluster.api.get(parent)));
+  });
+
+  test('was refused nothing, and may not grant rights', async () => {
+    const own = cluster.audit().filter((event) => event.user.username === METACONTROLLER_USER);
+    expect(own.length).toBeGreaterThan(0);
+    expect(own.filter((event) => event.responseStatus?.code === 403).map((event) => event.requestURI)).toEqual([]);
+    expect(await may(METACONTROLLER_USER, 'create rolebindings')).toBe(false);
+  });
+});
+
+test('RBAC kinds need bind and escalate, also where the checks fill two policies', async () => {
+  const kinds = [...DEFAULT_SETTINGS.kinds, ...parseKinds(`${widgets},Role,RoleBinding`)];
+  const policies = installation({ ...DEFAULT_SETTINGS, kinds }).filter(({ kind }) => kind.startsWith('Validating'));
+  expect(policies.map(({ metadata }) => metadata.name)).toContain('cronresource-create-2');
+  await cluster.apply(policies);
+  const named = (kind) => run({ state: { apiVersion: `${RBAC}/v1`, kind } });
+  const admin = await user('admin');
+  const refusal = (object) => dryRun(admin, object).catch((error) => error.message);
+  await until('the second policy', async () => (await refusal(named('Role'))).includes(`escalate roles.${RBAC}`));
+  expect(await refusal(named('RoleBinding'))).toContain(`bind roles.${RBAC}`);
+  expect(
+    await dryRun(await user([ALL_OF_OURS, rule(RBAC, ['*'], ['create', 'bind'])]), named('RoleBinding')),
+  ).toContain('created');
+  // The most that a policy can cost: every right is checked, after a walk through the largest template.
+  const resources = Array(500).fill({ apiVersion: 'example.com/v1', kind: 'Widget13' });
+  expect(await dryRun(await user('cluster-admin'), run({ ...reference, resources }))).toContain('created');
+});

@@ -1,0 +1,200 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { KINDS } from '../../src/api/kinds.ts';
+import { type Cluster, cronresourceCommand, parseObjects, ROOT, run, startCluster, until } from './support/index.ts';
+
+const CHART = 'manifests/chart';
+const NAMESPACE = 'cronresource-system';
+
+const render = async (values, namespace = NAMESPACE) =>
+  parseObjects(
+    await run('helm', ['template', 'any', CHART, '-n', namespace, '-f', '-'], { input: JSON.stringify(values) }),
+  );
+const kustomize = async (folder) => parseObjects(await run('kubectl', ['kustomize', folder]));
+async function written(flags) {
+  const [node, ...args] = await cronresourceCommand('manifests', ...flags.split(/\s+/).filter(Boolean));
+  return parseObjects(await run(node, args));
+}
+
+/** By kind and name, without what is Helm's own business: the release's namespace, and keeping CRDs. */
+function comparable(objects) {
+  const entries = objects
+    .filter(({ kind }) => kind !== 'Namespace')
+    .map((object) => [
+      `${object.kind}/${object.metadata.name}`,
+      object.kind === 'CustomResourceDefinition' ? object.spec : object,
+    ]);
+  expect(new Map(entries).size).toBe(entries.length);
+  return Object.fromEntries(entries);
+}
+
+const booking = { apiVersion: 'example.com/v1', kind: 'Booking', plural: 'bookings', scope: 'Namespaced' };
+
+describe('the chart agrees', () => {
+  test('with the kustomize base, with its component, and with the command', async () => {
+    const base = await kustomize('manifests');
+    expect(comparable(await render({}))).toEqual(comparable(base));
+    expect(comparable(await written(''))).toEqual(comparable(base));
+    expect(comparable(await render({ overrides: { enabled: true } }))).toEqual(
+      comparable([...base, ...(await kustomize('manifests/overrides'))]),
+    );
+  });
+
+  test('with the command when everything is changed', async () => {
+    const widgets = Array.from({ length: 20 }, (_, n) => ({
+      ...booking,
+      kind: `W${n}`,
+      plural: `w${n}s`,
+      scope: 'Cluster',
+    }));
+    const values = {
+      image: { repository: 'registry.example.com/cron', tag: '1.10' },
+      replicas: 3,
+      extraKinds: ['Role', 'RoleBinding', 'ClusterRoleBinding', 'Job', booking, ...widgets],
+      controllers: { clustercronresources: false, scheduledenvironments: false },
+      overrides: { enabled: true, kinds: ['Deployment'], extraKinds: [{ ...booking, scope: undefined }] },
+      defaultScheduleWindow: '2h',
+      curlImage: 'registry.example.com/curl:8',
+      resyncPeriodSeconds: 1_209_600,
+      logLevel: 'warn',
+      admissionPolicies: { clusterTemplateNamespaces: ['platform'] },
+      networkPolicy: { metacontrollerNamespace: 'on', monitoringNamespace: '123' },
+    };
+    const flags = `-n 007 --image registry.example.com/cron:1.10 --replicas 3
+      --kinds Role,RoleBinding,ClusterRoleBinding,Job,Booking.example.com/v1:bookings:Namespaced
+      ${widgets.map(({ kind, plural }) => `${kind}.example.com/v1:${plural}:Cluster`).join()}
+      --controllers cronresources,scheduledscalings --overrides --target-kinds Booking.example.com/v1:bookings
+      --without-target-kinds StatefulSet,HorizontalPodAutoscaler,CronJob --default-schedule-window 2h
+      --curl-image registry.example.com/curl:8 --resync-period 2w --log-level warn
+      --cluster-template-namespaces platform --metacontroller-namespace on --monitoring-namespace 123`;
+    expect(comparable(await render(values, '007'))).toEqual(comparable(await written(flags)));
+  });
+
+  test('with the command when the policies are off', async () => {
+    const values = { admissionPolicies: { enabled: false }, networkPolicy: { enabled: false } };
+    expect(comparable(await render(values))).toEqual(
+      comparable(await written('--no-admission-policies --no-network-policy')),
+    );
+  });
+
+  test("with the package's version", () => {
+    const { version } = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
+    expect(parseObjects(readFileSync(`${ROOT}${CHART}/Chart.yaml`, 'utf8'))).toMatchObject([
+      { version, appVersion: version },
+    ]);
+  });
+});
+
+test('the values that only the chart has reach both Pods', async () => {
+  const placement = {
+    nodeSelector: { pool: 'system' },
+    tolerations: [{ operator: 'Exists' }],
+    priorityClassName: 'high',
+  };
+  const digest = `sha256:${'0'.repeat(64)}`;
+  const objects = await render({
+    ...placement,
+    image: { digest },
+    podLabels: { team: 'platform' },
+    podSecurityContext: { runAsUser: null },
+    overrides: { enabled: true },
+    crds: { install: false },
+  });
+  const pods = objects.filter(({ kind }) => kind === 'Deployment').map(({ spec }) => spec.template);
+  const pod = {
+    metadata: { labels: { team: 'platform' } },
+    spec: { ...placement, containers: [{ image: `cronresource@${digest}` }] },
+  };
+  expect(pods).toMatchObject([pod, pod]);
+  expect(pods[0].spec.securityContext).not.toHaveProperty('runAsUser');
+  expect(objects.map(({ kind }) => kind)).not.toContain('CustomResourceDefinition');
+});
+
+test.each([
+  [{ replica: 3 }, /replica/],
+  [{ defaultScheduleWindow: '30' }, /defaultScheduleWindow/],
+  [{ defaultScheduleWindow: '0s' }, /defaultScheduleWindow/],
+  [{ extraKinds: ['Booking'] }, /"Booking" is not a well-known kind/],
+  [{ extraKinds: [{ ...booking, scope: undefined }] }, /scope/],
+  [{ extraKinds: [{ ...booking, plural: "it's" }] }, /plural/],
+  [{ extraKinds: [booking, { ...booking, apiVersion: 'example.com/v2' }] }, /Booking is enabled twice/],
+  [{ extraKinds: [{ ...booking, apiVersion: 'cronresource.io/v1alpha1' }] }, /cannot be enabled/],
+  [{ overrides: { extraKinds: ['Namespace'] } }, /Namespace is cluster-scoped/],
+])('the chart refuses %j', async (values, message) => {
+  await expect(render(values)).rejects.toThrow(message);
+});
+
+describe('on an API server', () => {
+  let cluster: Cluster;
+  beforeAll(async () => {
+    cluster = await startCluster({ install: false });
+  });
+  afterAll(() => cluster?.stop());
+
+  const helm = (...args) => run('helm', [...args, '-n', NAMESPACE, `--kubeconfig=${cluster.kubeconfig}`]);
+  const installed = (kinds) => cluster.kubectl(['get', kinds, '-A', '-o', 'name']);
+  const schedule = (name, state) => ({
+    apiVersion: 'cronresource.io/v1alpha1',
+    kind: 'CronResource',
+    metadata: { name, namespace: 'default' },
+    spec: { schedule: { scheduleType: 'ImmediatelyOnce' }, template: { state: { ...state, metadata: { name } } } },
+  });
+  const childOf = ({ spec, metadata }) => cluster.api.get({ ...spec.template.state, metadata });
+  // Applied over Helm's, with the hook's address on this machine.
+  const readdress = async () =>
+    cluster.apply(
+      parseObjects(await helm('get', 'manifest', 'cron')).filter(({ kind }) => kind === 'CompositeController'),
+    );
+
+  test("it installs, upgrades, uninstalls and installs again, and users' objects stay", async () => {
+    await helm('install', 'cron', CHART, '--create-namespace');
+    await readdress();
+    await Promise.all([cluster.hook.start(), cluster.metacontroller.start()]);
+    const first = schedule('first', { apiVersion: 'v1', kind: 'ConfigMap' });
+    await cluster.apply(first);
+    const { metadata } = await until('the ConfigMap', () => childOf(first));
+
+    const second = schedule('second', { apiVersion: 'v1', kind: 'ServiceAccount' });
+    await expect(cluster.apply(second)).rejects.toThrow('ServiceAccount.v1 is not enabled');
+    await cluster.kubectl(['delete', 'compositecontrollers', '--all']);
+    await helm('upgrade', 'cron', CHART, '--set', 'extraKinds={ServiceAccount},overrides.enabled=true');
+    await readdress();
+    await until('the new kind to be admitted', () => cluster.apply(second).then(() => true));
+    await until('the ServiceAccount', () => childOf(second));
+    expect(await installed('deployments')).toContain('cronresource-overrides');
+
+    await helm('uninstall', 'cron');
+    expect(await installed('deployments,compositecontrollers,validatingadmissionpolicies,clusterroles')).not.toContain(
+      'cronresource',
+    );
+    expect((await installed('crds')).match(/cronresource\.io/g)).toHaveLength(KINDS.length);
+
+    await helm('install', 'cron', CHART);
+    expect((await cluster.api.get(first)).status.runCount).toBe(1);
+    expect((await childOf(first)).metadata.uid).toBe(metadata.uid);
+    await helm('uninstall', 'cron');
+  });
+
+  test('kustomize installs Pods that meet the restricted profile, and its uninstall leaves the CRDs', async () => {
+    await cluster.kubectl(['apply', '-k', 'manifests']);
+    await cluster.kubectl(['apply', '-k', 'manifests/overrides']);
+    const deployments = await cluster.api.list({ apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace: NAMESPACE });
+    expect(deployments).toHaveLength(2);
+    const podOf = ({ metadata: { name }, spec }, more = {}) =>
+      cluster.api.create({
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name, namespace: NAMESPACE },
+        spec: { ...spec.template.spec, ...more },
+      });
+    await expect(podOf(deployments[0], { securityContext: {} })).rejects.toThrow('violates PodSecurity "restricted');
+    const [hooks, overrides] = [await podOf(deployments[0]), await podOf(deployments[1])];
+    expect(hooks.spec.volumes).toBeUndefined();
+    expect(overrides.spec.volumes).toMatchObject([{ name: expect.stringContaining('kube-api-access') }]);
+
+    await cluster.kubectl(['delete', '-k', 'manifests/overrides', '--wait=false']);
+    await cluster.kubectl(['delete', '-k', 'manifests/hooks', '--wait=false']);
+    expect(await installed('compositecontrollers')).toBe('');
+    expect((await installed('crds')).match(/cronresource\.io/g)).toHaveLength(KINDS.length);
+  });
+});
