@@ -18,11 +18,12 @@ spec:
       - cronresources
       - clustercronresources
       - scheduledenvironments
+      - scheduledenvironments/status
       - cronresourcetemplates
       - environmentrevisions
   matchConditions:
   - name: asks-for-something
-    expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy'])
+    expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy']) || dyn(object).?status.?takenFromTemplate.?rules != dyn(oldObject).?status.?takenFromTemplate.?rules
   variables:
   - name: enabled
     expression: '["ConfigMap.v1","Secret.v1","Service.v1","PersistentVolumeClaim.v1","Pod.v1","Deployment.apps/v1","StatefulSet.apps/v1","DaemonSet.apps/v1","Job.batch/v1","CronJob.batch/v1","HorizontalPodAutoscaler.autoscaling/v2","Ingress.networking.k8s.io/v1","Namespace.v1"]'
@@ -43,7 +44,7 @@ spec:
   - name: named
     expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
   - name: implied
-    expression: "[]"
+    expression: "dyn(object).?status.?takenFromTemplate.?rules.hasValue() ? ['Job.batch/v1'] : []"
   - name: anyKind
     expression: variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'
   - name: home

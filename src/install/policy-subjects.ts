@@ -35,11 +35,9 @@ const newValueOf = (annotation: string): string => {
 };
 
 /** Finalizers, owners and labels are left to anyone, or the garbage collector and Metacontroller would be stopped. */
-const asksForSomething = (...annotations: string[]): Expression[] =>
+const asksForSomething = (...otherWays: string[]): Expression[] =>
   expressions({
-    'asks-for-something': ['oldObject == null', 'object.spec != oldObject.spec', ...annotations.map(newValueOf)].join(
-      ' || ',
-    ),
+    'asks-for-something': ['oldObject == null', 'object.spec != oldObject.spec', ...otherWays].join(' || '),
   });
 
 /** A kind that is let in while it is off would come to life, unchecked, on the day that it is enabled. */
@@ -51,15 +49,23 @@ const onlyEnabledKinds = (cure: string): JsonMap => ({
 const keysOf = (objects: string): string =>
   `${objects}.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))`;
 
+/** An environment runs the workflows that it finds here, so this part of its status is as good as spec. */
+const HELD_SCHEDULES = '?status.?takenFromTemplate.?rules';
+
 const create: PolicySubject = {
   matchConstraints: writesTo(
     'cronresources',
     'clustercronresources',
     'scheduledenvironments',
+    'scheduledenvironments/status',
     'cronresourcetemplates',
     'environmentrevisions',
   ),
-  matchConditions: asksForSomething(RUN_NOW_ANNOTATION, REDEPLOY_ANNOTATION),
+  matchConditions: asksForSomething(
+    newValueOf(RUN_NOW_ANNOTATION),
+    newValueOf(REDEPLOY_ANNOTATION),
+    `dyn(object).${HELD_SCHEDULES} != dyn(oldObject).${HELD_SCHEDULES}`,
+  ),
   variables: expressions({
     spec: 'dyn(object).spec',
     isTemplate: "request.kind.kind == 'CronResourceTemplate'",
@@ -67,7 +73,7 @@ const create: PolicySubject = {
     source: 'variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})',
     objects: 'variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]',
     named: `${keysOf('variables.objects')} + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')`,
-    implied: '[]',
+    implied: `dyn(object).${HELD_SCHEDULES}.hasValue() ? ['Job.batch/v1'] : []`,
     anyKind:
       "variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'",
     home: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace",

@@ -86,7 +86,7 @@ beforeAll(async () => {
   cluster = await startCluster({
     overrides: true,
     metacontroller: false,
-    audit: true,
+    audit: [{ level: 'Metadata', users: [METACONTROLLER_USER] }],
     apiServerFlags: ['--enable-admission-plugins=OwnerReferencesPermissionEnforcement'],
   });
   // All of this file runs with Metacontroller under the narrow role, bound as docs/security.md says.
@@ -136,6 +136,13 @@ describe('a tenant with every right on our kinds, who may create ConfigMaps alon
   ])('gets nothing else %s', async (_, object, right) => {
     await expect(dryRun(tenant, object)).rejects.toThrow(`you lack the right to ${right}`);
     if (object.kind !== 'EnvironmentRevision') expect(await dryRun(editor, object)).toContain('created');
+  });
+
+  test('gets no Job by writing a workflow into the status of an environment', async () => {
+    const parent = ours('ScheduledEnvironment', { template: { state: configMap } });
+    await create(tenant, parent);
+    const status = { takenFromTemplate: { generation: 1, rules: { schedules: workflows } } };
+    await expect(patch(tenant, parent, { status }, '--subresource=status')).rejects.toThrow('create jobs.batch');
   });
 
   test('cannot store a kind that is off, to wait for the day that it is enabled', async () => {
@@ -288,7 +295,7 @@ describe('Metacontroller under its narrow role', () => {
   });
 
   test('was refused nothing, and may not grant rights', async () => {
-    const own = cluster.audit().filter((event) => event.user.username === METACONTROLLER_USER);
+    const own = cluster.audit();
     expect(own.length).toBeGreaterThan(0);
     expect(own.filter((event) => event.responseStatus?.code === 403).map((event) => event.requestURI)).toEqual([]);
     expect(await may(METACONTROLLER_USER, 'create rolebindings')).toBe(false);

@@ -245,11 +245,12 @@ policySubjects:
         - cronresources
         - clustercronresources
         - scheduledenvironments
+        - scheduledenvironments/status
         - cronresourcetemplates
         - environmentrevisions
     matchConditions:
     - name: asks-for-something
-      expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy'])
+      expression: oldObject == null || object.spec != oldObject.spec || (object.metadata.?annotations[?'cronresource.io/run-now'].hasValue() && object.metadata.?annotations[?'cronresource.io/run-now'] != oldObject.metadata.?annotations[?'cronresource.io/run-now']) || (object.metadata.?annotations[?'cronresource.io/redeploy'].hasValue() && object.metadata.?annotations[?'cronresource.io/redeploy'] != oldObject.metadata.?annotations[?'cronresource.io/redeploy']) || dyn(object).?status.?takenFromTemplate.?rules != dyn(oldObject).?status.?takenFromTemplate.?rules
     variables:
     - name: spec
       expression: dyn(object).spec
@@ -264,7 +265,7 @@ policySubjects:
     - name: named
       expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
     - name: implied
-      expression: "[]"
+      expression: "dyn(object).?status.?takenFromTemplate.?rules.hasValue() ? ['Job.batch/v1'] : []"
     - name: anyKind
       expression: variables.isTemplate || has(variables.source.objectReference) || request.kind.kind == 'EnvironmentRevision'
     - name: home
