@@ -1,0 +1,182 @@
+import type { EnabledKinds } from '../api/child-kinds.ts';
+import { type EnvironmentSpec, EnvironmentSpecSchema } from '../api/environment.ts';
+import { type NamedSchedule, type ScheduleRules, ScheduleRulesSchema } from '../api/environment-schedules.ts';
+import type { EnvironmentStatus, ScheduleStatus } from '../api/environment-status.ts';
+import { digest } from '../api/hash.ts';
+import { checkLabelSelector, type LabelSelector } from '../api/label-selector.ts';
+import { formatBytes, LIMITS } from '../api/limits.ts';
+import { REDEPLOY_ANNOTATION } from '../api/markers.ts';
+import type { KubeObject, Resource } from '../api/objects.ts';
+import type { Settings } from '../api/planning.ts';
+import { quote, SpecError } from '../api/problems.ts';
+import { conformSpec } from '../api/validation.ts';
+import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
+import { type Scope, variableScope } from '../template/placeholders.ts';
+import { findSharedTemplate, type SharedTemplate, type TemplateObject, templateObjects } from '../template/resolve.ts';
+import { Calendar, ownerOf } from '../time/calendar.ts';
+import { renderRevision } from './rendering.ts';
+import { checkWorkflow } from './workflow-jobs.ts';
+
+export type EnvironmentResource = Resource<unknown, EnvironmentStatus>;
+type Source = ScheduleStatus['source'];
+
+export interface CompiledSchedule {
+  name: string;
+  type: NamedSchedule['type'];
+  source: Source;
+  field: string;
+  definition: NamedSchedule;
+  calendar: Calendar;
+  policy: OptOutPolicy;
+  /** The environment's variables, and the schedule's over them. */
+  scope: Scope;
+}
+
+export interface CompiledOverride {
+  source: Source;
+  field: string;
+  selector: LabelSelector;
+  calendar: Calendar;
+}
+
+/** A spec and its template, checked. In each list the template's come first. */
+export interface Environment {
+  spec: EnvironmentSpec;
+  schedules: CompiledSchedule[];
+  overrides: CompiledOverride[];
+  /** Empty for an environment of workflows alone. */
+  objects: TemplateObject[];
+  scope: Scope;
+  takenFromTemplate: EnvironmentStatus['takenFromTemplate'];
+}
+
+/** Identifies the value of the `redeploy` annotation, if status has not recorded it yet. */
+export function newRedeploy({ metadata, status }: EnvironmentResource): string | undefined {
+  const value = metadata.annotations?.[REDEPLOY_ANNOTATION];
+  const hash = value ? digest(value) : undefined;
+  return hash === status?.redeploy?.hash ? undefined : hash;
+}
+
+function templateRulesInForce(parent: EnvironmentResource, { spec, field }: SharedTemplate): ScheduleRules {
+  const taken = parent.status?.takenFromTemplate;
+  if (
+    spec.versionState === 'draft' &&
+    taken?.generation === (parent.metadata.generation ?? 1) &&
+    !newRedeploy(parent)
+  ) {
+    return conformSpec(ScheduleRulesSchema, taken.rules, 'status.takenFromTemplate.rules');
+  }
+  const rules = { schedules: spec.schedules, targetOverrides: spec.targetOverrides };
+  // They are copied into each environment's status.
+  const bytes = Buffer.byteLength(JSON.stringify(rules));
+  if (bytes <= LIMITS.objectBytes) return rules;
+  throw new SpecError(
+    `${field}.schedules`,
+    `are ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.objectBytes)}`,
+  );
+}
+
+function checkNewName(name: string, field: string, earlier: CompiledSchedule[], source: Source): void {
+  const first = earlier.find((schedule) => schedule.name === name);
+  if (!first) return;
+  const problem = first.source === source ? 'is defined twice' : 'is set by the template, and cannot be redefined';
+  throw new SpecError(`${field}.name`, `${quote(name)} ${problem}`);
+}
+
+function checkFieldsOfType({ type, workflows, variables, schedule }: NamedSchedule, field: string): void {
+  if ((type === 'workflows') !== (workflows !== undefined)) {
+    throw new SpecError(`${field}.workflows`, workflows ? `contradicts type ${type}` : 'is required with this type');
+  }
+  if (type !== 'destroy') return;
+  if (variables?.length) throw new SpecError(`${field}.variables`, 'a destroy creates nothing, so it takes none');
+  if (schedule.scheduleWindow !== undefined) {
+    throw new SpecError(`${field}.schedule.scheduleWindow`, 'a destroy happens however late, so it takes none');
+  }
+}
+
+function addRules(
+  environment: Pick<Environment, 'schedules' | 'overrides' | 'scope'>,
+  parent: Resource,
+  rules: ScheduleRules,
+  source: Source,
+  root: string,
+): void {
+  rules.schedules?.forEach((definition, index) => {
+    const { name, type, schedule, variables, optOutOptions } = definition;
+    const field = `${root}.schedules[${index}]`;
+    checkNewName(name, field, environment.schedules, source);
+    checkFieldsOfType(definition, field);
+    environment.schedules.push({
+      name,
+      type,
+      source,
+      field,
+      definition,
+      calendar: new Calendar(schedule, ownerOf(parent, name), `${field}.schedule`),
+      policy: compileOptOutPolicy(optOutOptions, `${field}.optOutOptions`),
+      scope: new Map([...environment.scope, ...variableScope([variables, `${field}.variables`])]),
+    });
+  });
+  rules.targetOverrides?.forEach(({ selector, schedule }, index) => {
+    const field = `${root}.targetOverrides[${index}]`;
+    checkLabelSelector(selector, `${field}.selector`);
+    const calendar = new Calendar(schedule, ownerOf(parent), `${field}.schedule`);
+    environment.overrides.push({ source, field, selector, calendar });
+  });
+}
+
+function objectsOf(
+  { template }: EnvironmentSpec,
+  schedules: CompiledSchedule[],
+  shared?: SharedTemplate,
+): TemplateObject[] {
+  const hasObjects = [template, shared?.spec].some((holder) => holder?.state ?? holder?.resources);
+  if (!hasObjects && schedules.length > 0 && schedules.every(({ type }) => type === 'workflows')) return [];
+  if (!template) throw new SpecError('spec.template', 'is required, unless all schedules are workflows');
+  return templateObjects(template, shared);
+}
+
+/** Checks all of an environment but its objects, which depend on the time. Throws a SpecError. */
+export function compileEnvironment(
+  parent: EnvironmentResource,
+  related: KubeObject[],
+  kinds: EnabledKinds,
+  settings: Settings,
+): Environment {
+  const spec = conformSpec(EnvironmentSpecSchema, parent.spec);
+  const shared = spec.template && findSharedTemplate(spec.template, parent, related);
+  const scope = variableScope(
+    [shared?.spec.variables, `${shared?.field}.variables`],
+    [spec.variables, 'spec.variables'],
+  );
+  const environment: Environment = {
+    spec,
+    schedules: [],
+    overrides: [],
+    objects: [],
+    scope,
+    takenFromTemplate: undefined,
+  };
+  if (shared) {
+    const rules = templateRulesInForce(parent, shared);
+    environment.takenFromTemplate = { generation: parent.metadata.generation ?? 1, rules };
+    addRules(environment, parent, rules, 'Template', shared.field);
+  }
+  addRules(environment, parent, spec, 'Environment', 'spec');
+  for (const schedule of environment.schedules) checkWorkflow(schedule, { parent, kinds, settings });
+  environment.objects = objectsOf(spec, environment.schedules, shared);
+  return environment;
+}
+
+/** As `compileEnvironment`, and also renders the objects with each set of variables that a slot could choose. */
+export function checkEnvironment(
+  parent: Resource,
+  related: KubeObject[],
+  kinds: EnabledKinds,
+  settings: Settings,
+): Environment {
+  const environment = compileEnvironment({ ...parent, status: undefined }, related, kinds, settings);
+  const variants = environment.schedules.filter(({ type, definition }) => type === 'deploy' && definition.variables);
+  for (const { scope } of [environment, ...variants]) renderRevision(environment.objects, scope, parent, kinds);
+  return environment;
+}

@@ -1,0 +1,115 @@
+/** Whether a new revision may be taken, and who says so. */
+import type { GateStatus } from '../api/environment-status.ts';
+import { checkLabelSelector, selectsLabels } from '../api/label-selector.ts';
+import {
+  MAINTENANCE_WINDOW,
+  type MaintenanceWindowSpec,
+  MaintenanceWindowSpecSchema,
+} from '../api/maintenance-window.ts';
+import { type KubeObject, type Resource, valueAt } from '../api/objects.ts';
+import type { Observation } from '../api/planning.ts';
+import { attempt, SpecError, someOf } from '../api/problems.ts';
+import { conformSpec } from '../api/validation.ts';
+import { Calendar, ownerOf } from '../time/calendar.ts';
+import { earliest, latest } from '../time/instants.ts';
+import { instantOf, timeOf } from './clock.ts';
+import type { Environment } from './compile.ts';
+import type { Progress } from './slots.ts';
+
+export interface Gate {
+  status: GateStatus;
+  /** Whether the environment's own spec sets it, so that a redeploy may pass. */
+  isOwn: boolean;
+  wakeAt?: number;
+}
+
+/** One schedule that opens a gate. Without a `length` it holds the gate open. */
+interface Opener {
+  openedAt: number | undefined;
+  opensAt: number | undefined;
+  length: number | undefined;
+}
+
+/** Throws a SpecError. A stagger spreads the environments, so the calendar is that of `environment` if one is given. */
+export function compileMaintenanceWindow(
+  window: KubeObject,
+  environment?: Resource,
+): { spec: MaintenanceWindowSpec; calendar: Calendar } {
+  const spec = conformSpec(MaintenanceWindowSpecSchema, window.spec);
+  if (spec.selector) checkLabelSelector(spec.selector, 'spec.selector');
+  const { name, creationTimestamp } = window.metadata;
+  const identity = [...(environment ? ownerOf(environment).identity : []), window.kind, name];
+  const owner = { identity, createdAt: instantOf(creationTimestamp) ?? 0 };
+  return { spec, calendar: new Calendar(spec.schedule, owner, 'spec.schedule') };
+}
+
+/** A window whose namespaces or selector cannot be read is taken to apply, which keeps the gate closed. */
+function applies(window: KubeObject, { metadata: { namespace, labels } }: Resource): boolean {
+  const namespaces = valueAt(window, ['spec', 'namespaces']);
+  if (Array.isArray(namespaces) && namespaces.length > 0 && !namespaces.includes(namespace)) return false;
+  const given = valueAt(window, ['spec', 'selector']);
+  if (given === undefined) return true;
+  const selects = attempt(() => {
+    const selector = conformSpec(MaintenanceWindowSpecSchema.properties.selector, given);
+    checkLabelSelector(selector, 'spec.selector');
+    return selectsLabels(selector, labels);
+  });
+  return selects !== false;
+}
+
+function openerOf(calendar: Calendar, now: number, defaultLength?: number): Opener {
+  return {
+    openedAt: calendar.latest(now),
+    opensAt: calendar.next(now),
+    length: calendar.scheduleWindow ?? defaultLength,
+  };
+}
+
+function gateOf(rule: GateStatus['rule'], setBy: string, isOwn: boolean, openers: Opener[], now: number): Gate {
+  if (openers.some(({ length }) => length === undefined)) return { status: { open: true, rule, setBy }, isOwn };
+  const ends = openers.map(({ openedAt, length = 0 }) => (openedAt === undefined ? undefined : openedAt + length));
+  const closesAt = latest(...ends.filter((end) => end !== undefined && end > now));
+  const opensAt = earliest(...openers.map((opener) => opener.opensAt));
+  const open = closesAt !== undefined;
+  return {
+    status: { open, rule, setBy, closeTime: timeOf(closesAt), nextOpenTime: open ? undefined : timeOf(opensAt) },
+    isOwn,
+    wakeAt: earliest(closesAt, opensAt),
+  };
+}
+
+function maintenanceGate({ parent, related }: Observation, now: number): Gate | undefined {
+  const windows = related
+    .filter((object) => object.kind === MAINTENANCE_WINDOW.kind && applies(object, parent))
+    .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  if (windows.length === 0) return undefined;
+  const openers: Opener[] = [];
+  let problem: string | undefined;
+  for (const window of windows) {
+    const compiled = attempt(() => compileMaintenanceWindow(window, parent));
+    if (compiled instanceof SpecError) problem ??= `MaintenanceWindow ${window.metadata.name} ${compiled.message}`;
+    else openers.push(openerOf(compiled.calendar, now));
+  }
+  const gate = gateOf('MaintenanceWindow', someOf(windows.map(({ metadata }) => metadata.name)), false, openers, now);
+  return { ...gate, status: { ...gate.status, problem } };
+}
+
+export function decideGate(observation: Observation, { overrides }: Environment, all: Progress[], now: number): Gate {
+  const { parent, settings } = observation;
+  const maintenance = maintenanceGate(observation, now);
+  if (maintenance) return maintenance;
+  const override = overrides.find(({ selector }) => selectsLabels(selector, parent.metadata.labels));
+  if (override) {
+    const opener = openerOf(override.calendar, now, settings.defaultScheduleWindow);
+    return gateOf('TargetOverride', override.field, override.source === 'Environment', [opener], now);
+  }
+  const deploys = all.filter(({ schedule }) => schedule.type === 'deploy');
+  if (deploys.length === 0) return { status: { open: true, rule: 'None' }, isOwn: true };
+  const openers = deploys.map(({ schedule, openedAt, opensAt }) => ({
+    openedAt,
+    opensAt,
+    length: schedule.calendar.scheduleWindow ?? settings.defaultScheduleWindow,
+  }));
+  const isOwn = deploys.every(({ schedule }) => schedule.source === 'Environment');
+  return gateOf('Schedules', someOf(deploys.map(({ schedule }) => schedule.name)), isOwn, openers, now);
+}

@@ -1,0 +1,104 @@
+/** An HTTP request as a Pod that runs curl. There is no shell, and each of the user's texts is the value of an option. */
+import { formatBytes } from '../api/limits.ts';
+import type { JsonMap } from '../api/objects.ts';
+import { SpecError } from '../api/problems.ts';
+import type { HttpTask } from '../api/workflow.ts';
+import { fill, type Scope, textValue } from '../template/placeholders.ts';
+import { parseDuration } from '../time/duration.ts';
+import { MINUTE, SECOND } from '../time/instants.ts';
+
+/** Linux allows 128 KiB in one argument. */
+const LONGEST_TEXT = 64 * 1024;
+/** Time to be scheduled and to pull the image. Without a deadline a Pod that cannot start would block every later slot. */
+const START_ALLOWANCE = 10 * MINUTE;
+const NOBODY = 65_534;
+
+/** The kubelet replaces `$(NAME)` in arguments, and reads `$$` as `$`. */
+function literal(text: string, field: string): string {
+  if (text.includes('\0')) throw new SpecError(field, 'may not hold a NUL character');
+  const bytes = Buffer.byteLength(text);
+  if (bytes > LONGEST_TEXT) {
+    throw new SpecError(field, `is ${formatBytes(bytes)}; the limit is ${formatBytes(LONGEST_TEXT)}`);
+  }
+  return text.replaceAll('$', () => '$$');
+}
+
+/** Messages do not quote an endpoint or a header, which may hold a token. */
+function urlOf(endpoint: string, field: string): string {
+  const url = endpoint.trim();
+  if (/[\s\p{Cc}]/u.test(url)) throw new SpecError(field, 'may not hold a space or a line break; write a space as %20');
+  if (!/^https?:\/\/[^/]/i.test(url) || !URL.canParse(url)) {
+    throw new SpecError(field, 'must be a URL that starts with http:// or https://');
+  }
+  return literal(url, field);
+}
+
+function headerOptions({ headers = [] }: HttpTask, field: string): { args: string[]; env: JsonMap[] } {
+  const env: JsonMap[] = [];
+  const args = headers.flatMap(({ name, value, valueFrom }, index) => {
+    const own = `${field}.headers[${index}]`;
+    if ((value === undefined) === (valueFrom === undefined)) throw new SpecError(own, 'set either value or valueFrom');
+    const header = literal(name, `${own}.name`);
+    if (value === undefined) {
+      env.push({ name: `HEADER_${index}`, valueFrom });
+      return ['--header', `${header}: $(HEADER_${index})`];
+    }
+    const text = value.trim();
+    if (/[^\P{Cc}\t]/u.test(text))
+      throw new SpecError(`${own}.value`, 'may not hold a line break or a control character');
+    // To curl, `Name:` means "send no such header", and `Name;` an empty one.
+    return ['--header', text ? `${header}: ${literal(text, `${own}.value`)}` : `${header};`];
+  });
+  return { args, env };
+}
+
+function methodOptions({ method, body }: HttpTask, field: string): string[] {
+  if (method === 'HEAD') {
+    if (body !== undefined) throw new SpecError(`${field}.body`, 'cannot be sent with method HEAD');
+    return ['--head'];
+  }
+  // Some servers refuse these methods without a Content-Length.
+  const data = body ?? (method === 'POST' || method === 'PUT' || method === 'PATCH' ? '' : undefined);
+  if (data === undefined) return ['--request', method ?? 'GET'];
+  // Unlike --data, this reads no file for a leading @.
+  return ['--request', method ?? 'POST', '--data-raw', literal(data, `${field}.body`)];
+}
+
+/** The spec of the Job, which passes the restricted Pod Security profile. Throws a SpecError. */
+export function httpJobSpec(definition: HttpTask, scope: Scope, image: string, field: string): JsonMap {
+  const textScope: Scope = new Map([...scope].map(([name, { text }]) => [name, textValue(text)]));
+  const task = fill(definition, textScope, field) as HttpTask;
+  const timeout = parseDuration(task.timeout ?? '30s', `${field}.timeout`);
+  const headers = headerOptions(task, field);
+  const container = {
+    name: 'curl',
+    image,
+    command: ['curl'],
+    args: [
+      // Skips any .curlrc of the image, but only as the first argument.
+      '--disable',
+      ...['--silent', '--show-error', '--fail-with-body', '--globoff'],
+      ...['--proto', '=http,https', '--max-time', String(timeout / SECOND)],
+      ...methodOptions(task, field),
+      ...headers.args,
+      ...['--url', urlOf(task.endpoint, `${field}.endpoint`)],
+    ],
+    env: headers.env.length > 0 ? headers.env : undefined,
+    // A namespace with a quota admits no Pod without these.
+    resources: { requests: { cpu: '10m', memory: '16Mi' }, limits: { cpu: '500m', memory: '64Mi' } },
+    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
+  };
+  return {
+    backoffLimit: 0,
+    activeDeadlineSeconds: Math.ceil((timeout + START_ALLOWANCE) / SECOND),
+    template: {
+      spec: {
+        restartPolicy: 'Never',
+        automountServiceAccountToken: false,
+        enableServiceLinks: false,
+        securityContext: { runAsNonRoot: true, runAsUser: NOBODY, seccompProfile: { type: 'RuntimeDefault' } },
+        containers: [container],
+      },
+    },
+  };
+}

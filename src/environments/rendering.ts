@@ -1,0 +1,101 @@
+import type { EnabledKinds } from '../api/child-kinds.ts';
+import { digest } from '../api/hash.ts';
+import { formatBytes, LIMITS } from '../api/limits.ts';
+import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
+import { API_VERSION, groupOf, isMap, type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import { quote, SpecError } from '../api/problems.ts';
+import { checkedSize, childOf } from '../template/child.ts';
+import { deriveName } from '../template/names.ts';
+import type { Scope } from '../template/placeholders.ts';
+import type { TemplateObject } from '../template/resolve.ts';
+import { checkPackedSize, type Revision, revisionName } from './revision-format.ts';
+
+/**
+ * A hash of what was asked for. It changes in the same write as the rest of the object, so it tells an update that
+ * the API server took from one that it refused.
+ */
+export const CONTENT_ANNOTATION = 'cronresource.io/content-hash';
+
+const CRON_JOB_NAME_LIMIT = 52;
+
+/** The API server stores `stringData` as `data`, so Metacontroller would find it missing, and write, on every sync. */
+function encodeStringData(secret: KubeObject, field: string): void {
+  if (!isMap(secret.stringData)) return;
+  const encoded = Object.entries(secret.stringData).map(([key, value]) => {
+    if (typeof value === 'string') return [key, Buffer.from(value).toString('base64')];
+    throw new SpecError(`${field}.stringData.${key}`, 'must be text; put it in quotes');
+  });
+  secret.data = { ...(isMap(secret.data) ? secret.data : {}), ...Object.fromEntries(encoded) };
+  delete secret.stringData;
+}
+
+function dropFromSpec(object: KubeObject, key: string): void {
+  if (!isMap(object.spec)) return;
+  const { [key]: _dropped, ...rest } = object.spec;
+  object.spec = rest;
+}
+
+function scaleTargetOf(object: KubeObject): string[] {
+  if (object.kind !== 'HorizontalPodAutoscaler') return [];
+  const [kind, name] = ['kind', 'name'].map((key) => valueAt(object, ['spec', 'scaleTargetRef', key]));
+  return typeof kind === 'string' && typeof name === 'string' ? [`${kind}/${name}`] : [];
+}
+
+/** Takes out what would make healing fight the cluster for ever. */
+function settle(object: KubeObject, field: string, autoscaled: Set<string>): void {
+  if (object.apiVersion === 'v1' && object.kind === 'Secret') encodeStringData(object, field);
+  // A Job that its TTL removed would be healed, and so run again.
+  if (object.apiVersion === 'batch/v1' && object.kind === 'Job') dropFromSpec(object, 'ttlSecondsAfterFinished');
+  if (autoscaled.has(`${object.kind}/${object.metadata.name}`)) dropFromSpec(object, 'replicas');
+}
+
+/** The objects of a template as the children of `parent`, and the name that they have together. Throws a SpecError. */
+export function renderRevision(
+  sources: TemplateObject[],
+  scope: Scope,
+  parent: KubeObject,
+  kinds: EnabledKinds,
+): Revision {
+  if (sources.length > LIMITS.objectsPerRun) {
+    throw new SpecError('spec.template', `has ${sources.length} objects; the limit is ${LIMITS.objectsPerRun}`);
+  }
+  const unnamed = new Map<unknown, number>();
+  const defaultNameOf = ({ object }: TemplateObject): string => {
+    if (valueAt(object, ['metadata', 'name'])) return '';
+    const number = (unnamed.get(object.kind) ?? 0) + 1;
+    unnamed.set(object.kind, number);
+    // The first has no number, so that adding a second does not rename it.
+    const limit = object.kind === 'CronJob' ? CRON_JOB_NAME_LIMIT : undefined;
+    return deriveName(parent.metadata.name, number === 1 ? '' : `-${number}`, limit);
+  };
+  const fields = new Map<string, string>();
+  let bytes = 0;
+  const rendered = sources.map((source) => {
+    const { field } = source;
+    const object = childOf(source, { parent, kinds, scope, defaultName: defaultNameOf(source) });
+    if (groupOf(object.apiVersion) === groupOf(API_VERSION) && object.kind === 'EnvironmentRevision') {
+      throw new SpecError(`${field}.kind`, 'EnvironmentRevision is internal, and cannot be in a template');
+    }
+    const key = objectKey(object, parent.metadata.namespace);
+    if (fields.has(key)) throw new SpecError(field, `${quote(key)} is also defined by ${fields.get(key)}`);
+    fields.set(key, field);
+    bytes += checkedSize(object, field);
+    if (bytes > LIMITS.runBytes) {
+      throw new SpecError('spec.template', `its objects are over the limit of ${formatBytes(LIMITS.runBytes)} in all`);
+    }
+    return { object, field };
+  });
+  const autoscaled = new Set(rendered.flatMap(({ object }) => scaleTargetOf(object)));
+  const objects = rendered.map(({ object, field }) => {
+    const encodes = object.stringData !== undefined;
+    settle(object, field, autoscaled);
+    if (encodes) checkedSize(object, field);
+    const { metadata } = object;
+    const marks = { [CREATED_AS_ANNOTATION]: metadata.name, [CONTENT_ANNOTATION]: digest(object) };
+    metadata.annotations = { ...metadata.annotations, ...marks };
+    return object;
+  });
+  checkPackedSize(objects, bytes);
+  const hashes = objects.map(({ metadata }) => metadata.annotations?.[CONTENT_ANNOTATION]);
+  return { name: revisionName(parent, digest(hashes.sort())), objects };
+}

@@ -1,0 +1,68 @@
+/** How objects are stored in an EnvironmentRevision. Revisions outlive upgrades, so this may only be added to. */
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { ENVIRONMENT_REVISION, type RevisionSpec } from '../api/environment-revision.ts';
+import { formatBytes, LIMITS } from '../api/limits.ts';
+import { PARENT_LABEL } from '../api/markers.ts';
+import { API_VERSION, type KubeObject, valueAt } from '../api/objects.ts';
+import { SpecError } from '../api/problems.ts';
+import { deriveName, parentLabel } from '../template/names.ts';
+import { formatTime } from '../time/instants.ts';
+
+export interface Revision {
+  name: string;
+  objects: KubeObject[];
+}
+
+export function isRevision({ apiVersion, kind }: KubeObject): boolean {
+  return kind === ENVIRONMENT_REVISION.kind && apiVersion === API_VERSION;
+}
+
+export function revisionName(parent: KubeObject, contentHash: string): string {
+  return deriveName(parent.metadata.name, `-${contentHash}`);
+}
+
+/** Compressed, because a revision is itself a child, and so has the size limit of one object. */
+function pack(objects: KubeObject[]): string {
+  return gzipSync(JSON.stringify(objects)).toString('base64');
+}
+
+/** `bytes` is about the size of the objects as JSON. */
+export function checkPackedSize(objects: KubeObject[], bytes: number): void {
+  // Base64 adds a third, so below half of the limit even what does not compress at all fits.
+  if (bytes < LIMITS.objectBytes / 2) return;
+  const { length } = pack(objects);
+  if (length <= LIMITS.objectBytes) return;
+  throw new SpecError(
+    'spec.template',
+    `its objects are ${formatBytes(length)} when compressed; the limit is ${formatBytes(LIMITS.objectBytes)}. ` +
+      'Split them between environments',
+  );
+}
+
+export function revisionChild({ name, objects }: Revision, parent: KubeObject, takenAt: number): KubeObject {
+  const { name: parentName, namespace, generation = 1 } = parent.metadata;
+  const spec: RevisionSpec = { takenTime: formatTime(takenAt), generation, objects: pack(objects) };
+  const metadata = { name, namespace, labels: { [PARENT_LABEL]: parentLabel(parentName) } };
+  return { apiVersion: API_VERSION, kind: ENVIRONMENT_REVISION.kind, metadata, spec };
+}
+
+function isPlacedObject(value: unknown, namespace: string | undefined): value is KubeObject {
+  return (
+    [['apiVersion'], ['kind'], ['metadata', 'name']].every((path) => typeof valueAt(value, path) === 'string') &&
+    valueAt(value, ['metadata', 'namespace']) === namespace
+  );
+}
+
+/** The objects of a revision, or undefined if it is damaged or reaches outside its namespace. */
+export function unpack(spec: RevisionSpec, namespace: string | undefined): KubeObject[] | undefined {
+  let objects: unknown;
+  try {
+    const json = gunzipSync(Buffer.from(spec.objects, 'base64'), { maxOutputLength: 2 * LIMITS.runBytes });
+    objects = JSON.parse(json.toString());
+  } catch {
+    return undefined;
+  }
+  const isSound =
+    Array.isArray(objects) && objects.length > 0 && objects.every((one) => isPlacedObject(one, namespace));
+  return isSound ? (objects as KubeObject[]) : undefined;
+}
