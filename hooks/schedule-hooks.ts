@@ -1,4 +1,5 @@
+import { clusterCronResourceHook, cronResourceHook } from './cron-resource.ts';
 import type { Hook } from './hook.ts';
 
 /** The hooks that `cronresource serve` answers for. Each is a pure function. */
-export const SCHEDULE_HOOKS: readonly Hook[] = [];
+export const SCHEDULE_HOOKS: readonly Hook[] = [cronResourceHook, clusterCronResourceHook];

@@ -1,4 +1,4 @@
-import { choice, duration, fields, list, mapOf, optional, type Static, scalar, text } from './schema.ts';
+import { choice, duration, fields, list, mapOf, optional, type Static, scalar, text, textOr } from './schema.ts';
 
 const SET_OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'] as const;
 const FEW = { maxItems: 64 };
@@ -10,6 +10,20 @@ const keyRequirement = fields('A requirement on one key.', {
   key: text('The key.', { minLength: 1 }),
   operator: choice('How its value relates to `values`.', SET_OPERATORS),
   values,
+});
+
+const ReferenceSchema = fields('One comparison.', {
+  key: path,
+  refKey: optional(text('The path in the parent. Default: `key`.')),
+  operator: optional(
+    choice('Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent.', [
+      'Equals',
+      'NotEquals',
+      'EqualsWatchUID',
+      'EqualsWatchName',
+      'EqualsWatchNamespace',
+    ]),
+  ),
 });
 
 const TermSchema = fields('Parts that must all hold.', {
@@ -46,26 +60,10 @@ const TermSchema = fields('Parts that must all hold.', {
       FEW,
     ),
   ),
-  matchReference: optional(list('Paths at which the object and the parent must agree.', path, FEW)),
-  matchReferenceExpressions: optional(
-    list(
-      'Comparisons of the object with the parent.',
-      fields('One comparison.', {
-        key: path,
-        refKey: optional(text('The path in the parent. Default: `key`.')),
-        operator: optional(
-          choice('Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent.', [
-            'Equals',
-            'NotEquals',
-            'EqualsWatchUID',
-            'EqualsWatchName',
-            'EqualsWatchNamespace',
-          ]),
-        ),
-      }),
-      FEW,
-    ),
+  matchReference: optional(
+    list('Comparisons of the object with the parent. A bare path means `Equals`.', textOr(ReferenceSchema), FEW),
   ),
+  matchReferenceExpressions: optional(list('Comparisons of the object with the parent.', ReferenceSchema, FEW)),
   matchConditions: optional(
     list(
       'Entries that `status.conditions` must have.',

@@ -15,6 +15,8 @@ export const LIMITS = {
   observedBytes: 16 * MIB,
   concurrentRuns: 100,
   retainedRuns: 100,
+  /** Runs that have objects, active and retained together. Each takes a record in the status. */
+  liveRuns: 400,
   history: 10,
   optOutUses: 100,
 } as const;

@@ -26,6 +26,7 @@ const activeFields = {
   startTime: timestamp('When it started: the slot, unless it started late or was rejoined.'),
   timeoutTime: optional(timestamp('When it times out.')),
   cutoffTime: optional(timestamp("When the schedule's `endTime` or an ineligible day ends it.")),
+  releaseTime: optional(timestamp('When `retention.afterWindow` is over.')),
   objects: list('Its objects.', text()),
   awaited: optional(list('Those that are still to appear.', text())),
   succeeded: optional(list('Those that have succeeded.', text())),

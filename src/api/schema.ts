@@ -68,6 +68,10 @@ export function scalar(description?: string): TUnsafe<Scalar> {
   return Type.Unsafe({ type: ['string', 'number', 'boolean'], description });
 }
 
+export function textOr<T extends TObject>(map: T): TUnsafe<string | Static<T>> {
+  return Type.Unsafe({ ...map, type: ['string', 'object'] });
+}
+
 export function integerOrText(description?: string, more: JsonMap = {}): TUnsafe<string | number> {
   return Type.Unsafe({ type: ['integer', 'string'], description, ...more });
 }

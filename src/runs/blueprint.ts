@@ -1,0 +1,134 @@
+import type { EnabledKinds } from '../api/child-kinds.ts';
+import { formatBytes, LIMITS, observedSize } from '../api/limits.ts';
+import {
+  CREATED_AS_ANNOTATION,
+  END_TIME_ANNOTATION,
+  isKept,
+  RUN_LABEL,
+  SCHEDULED_TIME_ANNOTATION,
+} from '../api/markers.ts';
+import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import { SpecError } from '../api/problems.ts';
+import { checkedSize, childOf } from '../template/child.ts';
+import { type Scope, textValue } from '../template/placeholders.ts';
+import type { TemplateObject } from '../template/resolve.ts';
+import { formatTime } from '../time/instants.ts';
+import { slotRunName } from './run-names.ts';
+
+/** What the objects of a run are made from, beside the template. */
+export interface RunIdentity {
+  name: string;
+  scheduledTime: number;
+  index: number;
+  endTime?: number;
+}
+
+export interface BlueprintSource {
+  parent: KubeObject;
+  kinds: EnabledKinds;
+  objects: TemplateObject[];
+  variables: Scope;
+  replicas: number;
+  windowed: boolean;
+  /** The schedule's `endTime`, which is `${run.endTime}` where there is no window. */
+  endTime?: number;
+}
+
+/** Two made-up runs whose names and numbers are as long as real ones get. */
+const SAMPLES = [Date.UTC(2031, 0, 1, 0, 0, 1), Date.UTC(2032, 1, 2, 1, 1, 2)];
+
+/** Makes the objects of runs from a template. */
+export class Blueprint {
+  readonly #source: BlueprintSource;
+  /** For each unnamed object: its place among the unnamed ones of its kind, and how many those are. */
+  readonly #numbering: { place: number; of: { count: number } }[];
+
+  constructor(source: BlueprintSource) {
+    this.#source = source;
+    const tallies = new Map<unknown, { count: number }>();
+    this.#numbering = source.objects.map(({ object }) => {
+      const of = tallies.get(object.kind) ?? { count: 0 };
+      tallies.set(object.kind, of);
+      return { place: (valueAt(object, ['metadata', 'name']) ?? undefined) === undefined ? of.count++ : 0, of };
+    });
+  }
+
+  /** The objects of a run, by key. Replicas share an object that is kept under one name. */
+  render(run: RunIdentity): Map<string, KubeObject> {
+    const children = new Map<string, KubeObject>();
+    for (let replica = 0; replica < this.#source.replicas; replica++) {
+      for (const child of this.#replica(run, replica)) children.set(this.#key(child), child);
+    }
+    return children;
+  }
+
+  /**
+   * Throws a SpecError for what would make a run wrong, and returns the size that one adds to a request.
+   * `coexisting` names the field, if any, that lets several runs have objects at once.
+   */
+  check(coexisting?: string): number {
+    const { parent, objects, replicas, windowed } = this.#source;
+    const count = objects.length * replicas;
+    if (count > LIMITS.objectsPerRun) {
+      throw new SpecError('spec.template', `makes ${count} objects in a run; the limit is ${LIMITS.objectsPerRun}`);
+    }
+    const sample = (which: 0 | 1, replica: number): KubeObject[] => {
+      const scheduledTime = SAMPLES[which] as number;
+      const endTime = windowed ? scheduledTime : undefined;
+      return this.#replica(
+        { name: slotRunName(parent, scheduledTime), scheduledTime, index: 1e6 + which, endTime },
+        replica,
+      );
+    };
+    const children = sample(0, replicas - 1);
+    const fieldOf = (position: number): string => (objects[position] as TemplateObject).field;
+    const keys = children.map((child) => this.#key(child));
+    const twin = keys.findIndex((key, position) => keys.indexOf(key) < position);
+    if (twin >= 0) throw new SpecError(`${fieldOf(twin)}.metadata.name`, 'is that of another object of the same kind');
+    const mustVary = (others: KubeObject[], cause: string, placeholder: string): void => {
+      const fixed = others.findIndex((child) => keys.includes(this.#key(child)) && !isKept(child));
+      if (fixed < 0) return;
+      const cure = `leave it out, or put \${${placeholder}} in it`;
+      throw new SpecError(`${fieldOf(fixed)}.metadata.name`, `must vary, because of ${cause}; ${cure}`);
+    };
+    if (replicas > 1) mustVary(sample(0, 0), 'spec.schedule.replicas', 'run.replica');
+    if (coexisting) mustVary(sample(1, replicas - 1), coexisting, 'run.name');
+    const bytes = replicas * children.reduce((sum, child, position) => sum + checkedSize(child, fieldOf(position)), 0);
+    if (bytes > LIMITS.runBytes) {
+      throw new SpecError(
+        'spec.template',
+        `makes ${formatBytes(bytes)} in a run; the limit is ${formatBytes(LIMITS.runBytes)}`,
+      );
+    }
+    return observedSize(count, bytes);
+  }
+
+  #key(child: KubeObject): string {
+    return objectKey(child, this.#source.parent.metadata.namespace);
+  }
+
+  #replica(run: RunIdentity, replica: number): KubeObject[] {
+    const { parent, kinds, objects, variables, replicas } = this.#source;
+    const startTime = formatTime(run.scheduledTime);
+    const end = run.endTime ?? this.#source.endTime;
+    const endTime = end === undefined ? undefined : formatTime(end);
+    const scope = new Map(variables)
+      .set('run.name', textValue(run.name))
+      .set('run.index', textValue(String(run.index)))
+      .set('run.replica', textValue(String(replica)))
+      .set('run.startTime', textValue(startTime));
+    if (endTime) scope.set('run.endTime', textValue(endTime));
+    const labels = { [RUN_LABEL]: run.name };
+    return objects.map((source, position) => {
+      const { place, of } = this.#numbering[position] as { place: number; of: { count: number } };
+      const defaultName = of.count * replicas > 1 ? `${run.name}-${replica * of.count + place}` : run.name;
+      const child = childOf(source, { parent, kinds, scope, defaultName, labels });
+      const { [END_TIME_ANNOTATION]: _pasted, ...annotations } = child.metadata.annotations ?? {};
+      annotations[SCHEDULED_TIME_ANNOTATION] = startTime;
+      annotations[CREATED_AS_ANNOTATION] = child.metadata.name;
+      if (endTime && run.endTime !== undefined) annotations[END_TIME_ANNOTATION] = endTime;
+      child.metadata.annotations = annotations;
+      return child;
+    });
+  }
+}

@@ -1,0 +1,118 @@
+/** Gives active runs their outcomes. */
+import { someOf } from '../api/problems.ts';
+import type { Outcome } from '../api/run-status.ts';
+import { formatDuration } from '../time/duration.ts';
+import { earliest, hasCome, latest, wholeSecond } from '../time/instants.ts';
+import type { ActiveRun } from './ledger.ts';
+import { isOpenEnded, isWindow, lostKeys, track } from './progress.ts';
+import { activeExemption, type Sync } from './sync.ts';
+
+function close(sync: Sync, run: ActiveRun, outcome: Outcome, message: string, healthy?: boolean): void {
+  const { ledger, rules } = sync;
+  ledger.active = ledger.active.filter((other) => other !== run);
+  ledger.record(run, outcome, message, healthy);
+  if (outcome !== 'Ended' || (sync.unrecorded.has(run.name) && !isWindow(run))) sync.spared.add(run.name);
+  if (healthy) {
+    ledger.totals.lastSuccessfulTime = wholeSecond(sync.now);
+    ledger.cursor.failures = ledger.cursor.failureHash = undefined;
+  } else if (rules?.pauseAfterFailures && (outcome === 'Failed' || outcome === 'TimedOut')) {
+    ledger.cursor.failures = (ledger.cursor.failures ?? 0) + 1;
+    ledger.cursor.failureHash = rules.fingerprint();
+  }
+}
+
+function retain({ ledger }: Sync, run: ActiveRun, outcome: Outcome, finishTime: number): void {
+  const { name, scheduledTime, endTime } = run;
+  const superseded = run.index < ledger.totals.runCount || undefined;
+  const deleteTime = earliest(run.releaseTime ?? endTime, run.cutoffTime);
+  ledger.retained.push({ name, scheduledTime, outcome, finishTime, endTime, superseded, deleteTime });
+  ledger.retained.sort((a, b) => b.scheduledTime - a.scheduledTime);
+}
+
+function finish(sync: Sync, run: ActiveRun, outcome: 'Succeeded' | 'Failed' | 'Lost', message: string): void {
+  close(sync, run, outcome, message, outcome === 'Succeeded');
+  retain(sync, run, outcome, wholeSecond(sync.now));
+}
+
+/** Keeps what a rejoin needs of the newest scheduled window: which objects it has, and which have finished. */
+function rememberWindow({ ledger }: Sync, run: ActiveRun, rejoin: boolean): void {
+  const { runCount, lastScheduleTime = 0 } = ledger.totals;
+  if (!isWindow(run) || run.manual || (run.index < runCount && run.scheduledTime < lastScheduleTime)) return;
+  const { name, scheduledTime, index, startTime, endTime, objects, succeeded, finished } = run;
+  ledger.lastWindow = { name, scheduledTime, index, startTime, endTime, objects, succeeded, finished };
+  ledger.cursor.rejoin = rejoin || undefined;
+}
+
+/** Ends a run before its time. If it is a window, it may be rejoined. */
+export function interrupt(sync: Sync, run: ActiveRun, message: string): void {
+  close(sync, run, 'Ended', message);
+  if (sync.unrecorded.has(run.name)) sync.spared.add(run.name);
+  rememberWindow(sync, run, true);
+}
+
+export function replace(sync: Sync, run: ActiveRun, successor: string): void {
+  close(sync, run, 'Replaced', `${successor} took its place`);
+}
+
+export function endAsPlanned(sync: Sync, run: ActiveRun, message: string): void {
+  // An object that never appeared, or is missing at the close, is what `LastRunSucceeded` is watched for.
+  const missing = run.awaited && run.requestTime !== undefined && run.requestTime === run.startTime;
+  close(sync, run, 'Ended', missing ? `${message}; ${someOf(run.awaited ?? [])} never appeared` : message, !missing);
+  rememberWindow(sync, run, false);
+  if (run.releaseTime !== undefined) retain(sync, run, 'Ended', run.endTime ?? run.releaseTime);
+}
+
+/** Ends the runs that their objects show to have succeeded or failed. */
+export function endByVerdict(sync: Sync): void {
+  for (const run of sync.ledger.active) {
+    const verdict = track(sync, run);
+    if (verdict) finish(sync, run, verdict.succeeded ? 'Succeeded' : 'Failed', verdict.message);
+  }
+}
+
+/** Writes each run's ends into its record, where they still hold if the spec turns invalid. */
+function recordEnds({ rules, ledger }: Sync, run: ActiveRun): void {
+  if (!rules) return;
+  const { timeout } = rules.criteria;
+  const { afterWindow } = rules.retention;
+  run.timeoutTime = timeout === undefined ? undefined : run.startTime + timeout;
+  run.cutoffTime = rules.calendar.cutoff(Math.max(run.scheduledTime, ledger.cursor.sinceTime));
+  run.releaseTime = isWindow(run) && afterWindow !== undefined ? run.endTime + afterWindow : undefined;
+}
+
+/** Ends the run if its time has come, by whichever end came first; otherwise sets the alarm for that. */
+export function endByTime(sync: Sync, run: ActiveRun): boolean {
+  const { rules, ledger, now } = sync;
+  recordEnds(sync, run);
+  const from = latest(run.scheduledTime, ledger.cursor.sinceTime - 1) as number;
+  const successor = rules && isOpenEnded(sync, run) ? rules.calendar.next(from) : undefined;
+  const end = earliest(run.endTime, run.cutoffTime, run.timeoutTime, successor);
+  if (!hasCome(end, now)) {
+    sync.alarm.set(end);
+    return false;
+  }
+  if (end === run.cutoffTime) {
+    const cause =
+      rules?.calendar.endTime === end ? 'the endTime came' : rules ? 'an ineligible day began' : 'its time was up';
+    endAsPlanned(sync, run, cause);
+  } else if (end === run.endTime) {
+    endAsPlanned(sync, run, 'its window closed');
+  } else if (end === run.timeoutTime) {
+    close(sync, run, 'TimedOut', `it did not finish within ${formatDuration(end - run.startTime)}`, false);
+  } else {
+    endAsPlanned(sync, run, 'the next slot was due');
+  }
+  return true;
+}
+
+/** Ends the runs that the clock, a suspension, an opt-out or the loss of their objects ends. */
+export function endOthers(sync: Sync): void {
+  const exemption = activeExemption(sync);
+  for (const run of sync.ledger.active) {
+    if (endByTime(sync, run)) continue;
+    const lost = lostKeys(sync, run);
+    if (sync.rules?.suspend) interrupt(sync, run, 'the schedule was suspended');
+    else if (exemption && isWindow(run) && !run.manual) interrupt(sync, run, `opt-out ${exemption.name} began`);
+    else if (lost.length > 0) finish(sync, run, 'Lost', `${someOf(lost)} went before the run had an outcome`);
+  }
+}

@@ -1,0 +1,140 @@
+/** One sync of a kind that has runs: from the spec, the status, the children and the time to a plan. */
+import { CompletionCriteriaSchema } from '../api/completion.ts';
+import { type KubeObject, stubOf, valueAt } from '../api/objects.ts';
+import type { Observation, Plan } from '../api/planning.ts';
+import { attempt, SpecError } from '../api/problems.ts';
+import type { RunStatus } from '../api/run-status.ts';
+import { conformSpec } from '../api/validation.ts';
+import { resolveOptOuts } from '../opt-outs/opt-outs.ts';
+import { Alarm, formatTime } from '../time/instants.ts';
+import { firstCursor, forgiveFailures, noteEdit, noteHold, noteWhileInvalid, scheduleHash } from './changes.ts';
+import { CRITERIA_FIELD, Criteria } from './criteria.ts';
+import { endByVerdict, endOthers } from './ends.ts';
+import { Ledger } from './ledger.ts';
+import { Observed } from './observed.ts';
+import { nextSlot, type Summary, statusOf, summarizeInvalid, summarizeValid } from './report.ts';
+import { requestObjects } from './requests.ts';
+import { releaseDue, setDeleteTimes, survivors } from './retention.ts';
+import type { Rules } from './rules.ts';
+import { takeRunNow } from './run-now.ts';
+import { dropLapsed, passOverEarlier, takeSlot } from './slots.ts';
+import { noticeStarts } from './starts.ts';
+import type { Sync, ValidSync } from './sync.ts';
+import { extend, refitRunning, rejoin, reopen } from './windows.ts';
+
+export interface RunKind {
+  /** Throws a SpecError. */
+  compile(observation: Observation<RunStatus>): Rules;
+  /** What to return for an observed child that is to stay. Default: a stub. */
+  replay?(child: KubeObject, rules: Rules | undefined): KubeObject;
+  /** A last word on `Ready`, for a spec that is valid. */
+  review?(summary: Summary, survivors: KubeObject[]): Summary;
+}
+
+function begin<R extends Rules | undefined>(
+  { parent, children, now }: Observation<RunStatus>,
+  hash: string,
+  rules: R,
+): Sync & { rules: R } {
+  const ledger = new Ledger(parent.status ?? {}, () => firstCursor(parent, hash, now));
+  return {
+    parent,
+    now,
+    ledger,
+    observed: new Observed(parent, children),
+    alarm: new Alarm(now),
+    rules,
+    criteria: rules?.criteria,
+    edited: ledger.cursor.scheduleHash !== hash,
+    exemptions: [],
+    unrecorded: new Set(),
+    spared: new Set(),
+    silent: undefined,
+    wanted: new Map(),
+    waits: new Map(),
+  };
+}
+
+function conclude(sync: Sync, kind: RunKind, summary: Summary): Plan<RunStatus> {
+  const staying = survivors(sync);
+  const children = staying.map((child) => (kind.replay ? kind.replay(child, sync.rules) : stubOf(child)));
+  for (const [key, object] of sync.wanted) if (!sync.observed.byKey.has(key)) children.push(object);
+  const status = statusOf(sync, (sync.rules && kind.review?.(summary, staying)) ?? summary);
+  return { status, children, wakeAt: sync.alarm.at, decisions: sync.ledger.decisions };
+}
+
+function planValid(observation: Observation<RunStatus>, kind: RunKind, hash: string): Plan<RunStatus> {
+  const { parent, related, now } = observation;
+  const rules = kind.compile(observation);
+  const sync: ValidSync = begin(observation, hash, rules);
+  const { ledger, edited } = sync;
+  const target = { policy: rules.optOuts, calendar: rules.calendar };
+  const optOuts = resolveOptOuts(parent, related, (name) => (name === undefined ? target : undefined), now);
+  sync.exemptions = optOuts.exemptions;
+  ledger.decisions.push(...optOuts.decisions);
+
+  // What has happened.
+  forgiveFailures(sync);
+  noticeStarts(sync, (slot) => {
+    if (!edited && !ledger.cursor.held) passOverEarlier(sync, slot);
+  });
+  endByVerdict(sync);
+
+  // What ends.
+  if (edited) {
+    noteEdit(sync, hash);
+    refitRunning(sync);
+  }
+  extend(sync);
+  endOthers(sync);
+  noteHold(sync);
+  dropLapsed(sync);
+
+  // What starts.
+  if (edited) reopen(sync);
+  if (!ledger.cursor.held) {
+    takeSlot(sync);
+    rejoin(sync);
+  }
+  takeRunNow(sync);
+  requestObjects(sync);
+
+  // What stays.
+  const next = nextSlot(sync);
+  setDeleteTimes(sync, next !== undefined || ledger.pending.length > 0 || Boolean(ledger.cursor.held));
+  releaseDue(sync);
+  sync.alarm.set(optOuts.wakeAt, sync.silent ? rules.calendar.next(now) : next);
+  const plan = conclude(sync, kind, summarizeValid(sync, next));
+  plan.status.schedule = rules.summary;
+  plan.status.nextScheduleTime = next === undefined ? undefined : formatTime(next);
+  Object.assign(plan.status, optOuts.status);
+  return plan;
+}
+
+/** Starts nothing, and ends only what the status had already planned to end. Outcomes are still recorded. */
+function planInvalid(
+  observation: Observation<RunStatus>,
+  kind: RunKind,
+  hash: string,
+  mistake: SpecError,
+): Plan<RunStatus> {
+  const { spec, status } = observation.parent;
+  const sync = begin(observation, hash, undefined);
+  const given = valueAt(spec, ['completionCriteria']) ?? {};
+  const criteria = attempt(() => new Criteria(conformSpec(CompletionCriteriaSchema, given, CRITERIA_FIELD)));
+  if (criteria instanceof Criteria) sync.criteria = criteria;
+  noticeStarts(sync, () => {});
+  endByVerdict(sync);
+  endOthers(sync);
+  noteWhileInvalid(sync);
+  releaseDue(sync);
+  const plan = conclude(sync, kind, summarizeInvalid(mistake));
+  Object.assign(plan.status, { schedule: status?.schedule, optOuts: status?.optOuts, optOutUses: status?.optOutUses });
+  return plan;
+}
+
+export function planRuns(observation: Observation<RunStatus>, kind: RunKind): Plan<RunStatus> {
+  const hash = scheduleHash(observation.parent);
+  const plan = attempt(() => planValid(observation, kind, hash));
+  return plan instanceof SpecError ? planInvalid(observation, kind, hash, plan) : plan;
+}
