@@ -60,6 +60,14 @@ networkPolicy:
   metacontrollerNamespace: metacontroller
   monitoringNamespace: monitoring
 
+# Both need the Prometheus Operator. `labels` are those that your Prometheus selects by, often `release`.
+serviceMonitor:
+  enabled: false
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
 crds:
   # They are upgraded with the release and kept at an uninstall. Turn this off if something else installs them.
   install: true

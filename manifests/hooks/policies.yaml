@@ -1,4 +1,4 @@
-# Written by `npm run generate` from src/install. Do not edit.
+# Written by `npm run generate`. Do not edit.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -46,6 +46,8 @@ export const CHART_VALUES_SCHEMA: JsonMap = {
       logLevel: { enum: ['debug', 'info', 'warn', 'error', 'silent'] },
       admissionPolicies: closed({ enabled: flag, clusterTemplateNamespaces: listOf(namespace) }),
       networkPolicy: closed({ enabled: flag, metacontrollerNamespace: namespace, monitoringNamespace: namespace }),
+      serviceMonitor: closed({ enabled: flag, labels: textMap }),
+      prometheusRule: closed({ enabled: flag, labels: textMap }),
       crds: closed({ install: flag }),
       replicas: { type: 'integer', minimum: 1 },
       resources: anyMap,

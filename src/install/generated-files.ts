@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { CHART_VALUES_SCHEMA } from './chart-values.ts';
 import { customResourceDefinition } from './crds.ts';
-import { hookObjects, overrideObjects } from './installation.ts';
+import { hookObjects, namespaceObject, overrideObjects } from './installation.ts';
 import { FORBIDDEN_GROUPS } from './kind-list.ts';
 import { KNOWN_KINDS } from './known-kinds.ts';
 import { RIGHTS_PER_POLICY } from './policies.ts';
@@ -11,7 +13,8 @@ import { GRANT_RIGHTS, METACONTROLLER_RULES, userRoles } from './roles.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
 import { yamlStream } from './yaml-stream.ts';
 
-export const GENERATED_HEADER = '# Written by `npm run generate` from src/install. Do not edit.\n';
+export const MANIFESTS = new URL('../../manifests/', import.meta.url);
+export const GENERATED_HEADER = '# Written by `npm run generate`. Do not edit.\n';
 
 const KUSTOMIZATION = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization' };
 const COMPONENT = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
@@ -40,13 +43,17 @@ function folder(name: string, type: object, subjects: Record<string, KubeObject[
 export function generatedFiles(): Map<string, string> {
   const crds = Object.fromEntries(KINDS.map((kind) => [kind.plural, [customResourceDefinition(kind)]]));
   const files: File[] = [
-    // Two folders, so that `kubectl delete -k manifests/hooks` leaves the CRDs and with them users' objects.
-    ['kustomization.yaml', [{ ...KUSTOMIZATION, resources: ['crds', 'hooks'] }]],
+    // Apart, so that `kubectl delete -k manifests/hooks` leaves users' objects.
+    ['kustomization.yaml', [{ ...KUSTOMIZATION, resources: ['namespace.yaml', 'crds', 'hooks'] }]],
+    ['namespace.yaml', [namespaceObject(DEFAULT_SETTINGS.namespace)]],
     ...folder('crds', KUSTOMIZATION, crds),
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
     ...Object.entries(crds).map(([plural, crd]): File => [`chart/files/crds/${plural}.yaml`, crd]),
     ['chart/files/user-roles.yaml', userRoles()],
+    ...['service-monitor.yaml', 'prometheus-rule.yaml'].map(
+      (name): File => [`chart/files/${name}`, [parse(readFileSync(new URL(`monitoring/${name}`, MANIFESTS), 'utf8'))]],
+    ),
     ['chart/files/facts.yaml', [CHART_FACTS]],
   ];
   const texts = new Map(files.map(([path, documents]) => [path, GENERATED_HEADER + yamlStream(documents)]));

@@ -5,7 +5,7 @@ import { customResourceDefinition } from './crds.ts';
 import { formatKind } from './kind-list.ts';
 import { admissionPolicies } from './policies.ts';
 import { clusterRoleBinding, metacontrollerRole, overridesRole, userRoles } from './roles.ts';
-import type { InstallSettings } from './settings.ts';
+import { DEFAULT_SETTINGS, type InstallSettings } from './settings.ts';
 import { serverUrl, workload } from './workloads.ts';
 
 const HOOKS = 'cronresource';
@@ -20,9 +20,13 @@ function controllersFor(resources: readonly string[], settings: InstallSettings)
   }).filter(({ spec }) => resources.includes(spec.parentResource.resource));
 }
 
-/** The schedule hooks with all that they need but the CRDs, by subject. */
-export function hookObjects(settings: InstallSettings): Record<string, KubeObject[]> {
+export function namespaceObject(name: string): KubeObject {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } };
+}
+
+/** The schedule hooks, by subject. */
+export function hookObjects(settings: InstallSettings): Record<string, KubeObject[]> {
   const env = {
     CRONRESOURCE_DEFAULT_SCHEDULE_WINDOW: settings.defaultScheduleWindow,
     CRONRESOURCE_CURL_IMAGE: settings.curlImage,
@@ -30,7 +34,6 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
   };
   const { replicas } = settings;
   return {
-    namespace: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: settings.namespace, labels } }],
     policies: settings.admissionPolicies ? admissionPolicies(settings) : [],
     roles: [...userRoles(), metacontrollerRole(settings.kinds, settings.overrideKinds)],
     workload: workload(
@@ -61,8 +64,15 @@ export function overrideObjects(settings: InstallSettings): Record<string, KubeO
   };
 }
 
+/** All but the CRDs and the Namespace, which would take users' objects with them. */
+export function removableObjects(settings: InstallSettings): KubeObject[] {
+  const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
+  return parts.flatMap((part) => Object.values(part).flat());
+}
+
 /** A whole install, in an order that `kubectl apply` can follow. */
 export function installation(settings: InstallSettings): KubeObject[] {
-  const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
-  return [...KINDS.map(customResourceDefinition), ...parts.flatMap((part) => Object.values(part).flat())];
+  // A namespace of the operator's choice may hold other Pods, which the `restricted` label would lock out.
+  const namespace = settings.namespace === DEFAULT_SETTINGS.namespace ? [namespaceObject(settings.namespace)] : [];
+  return [...KINDS.map(customResourceDefinition), ...namespace, ...removableObjects(settings)];
 }

@@ -53,6 +53,14 @@ test('only --overrides gives anything credentials', () => {
   });
 });
 
+test("an uninstall names nothing that holds users' objects, and another's namespace is not relabelled", () => {
+  const holders = (...args) =>
+    objects(...args).flatMap(({ kind }) => (kind.match(/^(Namespace|CustomResourceDefinition)$/) ? [kind] : []));
+  expect(holders()).toContain('Namespace');
+  expect(holders('-n', 'kube-system')).not.toContain('Namespace');
+  expect(holders('--for-uninstall')).toEqual([]);
+});
+
 test('YAML, read as kubectl reads it, is the same as JSON', () => {
   const args = ['-n', 'on', '--monitoring-namespace', '0644'];
   expect(parseAllDocuments(output(...args), { version: '1.1' }).map((each) => each.toJS())).toEqual(objects(...args));

@@ -77,6 +77,16 @@ describe('the chart agrees', () => {
     );
   });
 
+  test('with manifests/monitoring', async () => {
+    const wanted = { enabled: true, labels: { release: 'prometheus' } };
+    const rendered = await render({ serviceMonitor: wanted, prometheusRule: wanted });
+    const shipped = await kustomize('manifests/monitoring');
+    for (const { metadata } of shipped) metadata.labels.release = 'prometheus';
+    expect(comparable(rendered.filter(({ apiVersion }) => apiVersion.startsWith('monitoring')))).toEqual(
+      comparable(shipped),
+    );
+  });
+
   test("with the package's version", () => {
     const { version } = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
     expect(parseObjects(readFileSync(`${ROOT}${CHART}/Chart.yaml`, 'utf8'))).toMatchObject([
@@ -175,7 +185,7 @@ describe('on an API server', () => {
     await helm('uninstall', 'cron');
   });
 
-  test('kustomize installs Pods that meet the restricted profile, and its uninstall leaves the CRDs', async () => {
+  test('kustomize installs Pods that meet the restricted profile, and its uninstall leaves the CRDs and the namespace', async () => {
     await cluster.kubectl(['apply', '-k', 'manifests']);
     await cluster.kubectl(['apply', '-k', 'manifests/overrides']);
     const deployments = await cluster.api.list({ apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace: NAMESPACE });
@@ -195,6 +205,7 @@ describe('on an API server', () => {
     await cluster.kubectl(['delete', '-k', 'manifests/overrides', '--wait=false']);
     await cluster.kubectl(['delete', '-k', 'manifests/hooks', '--wait=false']);
     expect(await installed('compositecontrollers')).toBe('');
+    expect(await cluster.kubectl(['get', 'namespace', NAMESPACE])).toContain('Active');
     expect((await installed('crds')).match(/cronresource\.io/g)).toHaveLength(KINDS.length);
   });
 });

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { GENERATED_HEADER, generatedFiles } from '../../src/install/generated-files.ts';
+import { GENERATED_HEADER, generatedFiles, MANIFESTS } from '../../src/install/generated-files.ts';
 
-const read = (path) => readFileSync(new URL(`../../manifests/${path}`, import.meta.url), 'utf8');
+const read = (path) => readFileSync(new URL(path, MANIFESTS), 'utf8');
 const files = generatedFiles();
 
 test('manifests/ is what `npm run generate` writes', () => {
@@ -11,7 +11,7 @@ test('manifests/ is what `npm run generate` writes', () => {
 });
 
 test('no generated file outlives its source', () => {
-  const marked = readdirSync(new URL('../../manifests', import.meta.url), { recursive: true, encoding: 'utf8' }).filter(
+  const marked = readdirSync(MANIFESTS, { recursive: true, encoding: 'utf8' }).filter(
     (path) => path.endsWith('.yaml') && read(path).startsWith(GENERATED_HEADER),
   );
   expect(marked.toSorted()).toEqual([...files.keys()].filter((path) => path.endsWith('.yaml')).toSorted());

@@ -1,4 +1,4 @@
-# Written by `npm run generate` from src/install. Do not edit.
+# Written by `npm run generate`. Do not edit.
 knownKinds:
   ConfigMap:
     apiVersion: v1

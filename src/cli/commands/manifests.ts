@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { LABEL_NAME_PATTERN } from '../../api/schema.ts';
-import { installation } from '../../install/installation.ts';
+import { installation, removableObjects } from '../../install/installation.ts';
 import {
   distinctKinds,
   isNamed,
@@ -23,6 +23,7 @@ interface ManifestsOptions
   withoutTargetKinds?: string[];
   controllers?: string[];
   resyncPeriod: string;
+  forUninstall?: boolean;
   output: 'yaml' | 'json';
 }
 
@@ -34,7 +35,8 @@ Examples:
   cronresource manifests --image registry.example.com/cronresource:0.1.0 | kubectl apply -f -
   cronresource manifests --kinds NetworkPolicy,Booking.example.com/v1:bookings:Namespaced
   cronresource manifests --without-kinds Pod,Secret
-  cronresource manifests --overrides --target-kinds ScaledObject.keda.sh/v1alpha1:scaledobjects`;
+  cronresource manifests --overrides --target-kinds ScaledObject.keda.sh/v1alpha1:scaledobjects
+  cronresource manifests --for-uninstall | kubectl delete -f -`;
 
 function namespaceName(text: string): string {
   if (text.length <= 63 && new RegExp(LABEL_NAME_PATTERN).test(text)) return text;
@@ -107,7 +109,12 @@ export function manifestsCommand(): Command {
     .addOption(listOption('--without-target-kinds <names...>', 'default target kinds to turn off'))
     .addOption(listOption('--controllers <plurals...>', 'the schedule kinds to run (default: all)', controllerName))
     .option('--image <image>', 'the image of both servers', imageName, image)
-    .option('-n, --namespace <name>', 'where the servers run', namespaceName, namespace)
+    .option(
+      '-n, --namespace <name>',
+      'where the servers run; another than the default must exist',
+      namespaceName,
+      namespace,
+    )
     .option('--replicas <count>', 'Pods of each server', replicaCount, replicas)
     .option('--resync-period <duration>', 'how often every object is synced regardless', `${resyncPeriodSeconds}s`)
     .option('--default-schedule-window <duration>', 'passed to `serve`')
@@ -133,10 +140,11 @@ export function manifestsCommand(): Command {
     .option('--monitoring-namespace <name>', 'admitted by the NetworkPolicy', namespaceName, monitoringNamespace)
     .option('--no-network-policy', 'leave out the NetworkPolicy')
     .option('--no-admission-policies', "leave out the check of an author's rights")
+    .option('--for-uninstall', "leave out the CRDs and the Namespace, which would take users' objects with them")
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
     .addHelpText('after', EXAMPLES)
     .action((options: ManifestsOptions) => {
-      const items = installation(installSettings(options));
+      const items = (options.forUninstall ? removableObjects : installation)(installSettings(options));
       const list = { apiVersion: 'v1', kind: 'List', items };
       process.stdout.write(options.output === 'json' ? `${JSON.stringify(list, null, 2)}\n` : yamlStream(items));
     });

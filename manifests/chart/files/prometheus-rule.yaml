@@ -1,0 +1,81 @@
+# Written by `npm run generate`. Do not edit.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: cronresource
+  labels:
+    app.kubernetes.io/name: cronresource
+spec:
+  groups:
+  - name: cronresource-hooks
+    rules:
+    - alert: CronResourceHooksDown
+      expr: absent(cronresource_syncs_total{kind="CronResource"})
+      for: 5m
+      labels:
+        severity: critical
+      annotations:
+        summary: No replica of the schedule hooks can be scraped. While none answers, no run starts or ends.
+    - alert: CronResourceOverridesDown
+      expr: max by (job) (up{job=~".*cronresource-overrides"}) == 0
+      for: 5m
+      labels:
+        severity: critical
+      annotations:
+        summary: No replica of the override controller can be scraped. While none answers, no target is scaled or put back.
+    - alert: CronResourceHookErrors
+      expr: sum by (job, code) (increase(cronresource_request_errors_total[20m])) > 0
+      for: 25m
+      labels:
+        severity: warning
+      annotations:
+        summary: "{{ $labels.job }} keeps answering {{ $labels.code }}. Its log names the schedule that is stuck."
+    - alert: CronResourceSyncsSlow
+      expr: histogram_quantile(0.99, sum by (kind, le) (rate(cronresource_sync_duration_seconds_bucket[10m]))) > 2.5
+      for: 15m
+      labels:
+        severity: warning
+      annotations:
+        summary: Syncs of {{ $labels.kind }} take over 2.5 s. Metacontroller gives up on one after 10 s.
+    - alert: CronResourceRunsLate
+      expr: |
+        histogram_quantile(0.9, sum by (kind, le) (rate(cronresource_run_lateness_seconds_bucket[1h]))) > 30
+        and sum by (kind) (increase(cronresource_run_lateness_seconds_count[1h])) >= 20
+      for: 5m
+      labels:
+        severity: warning
+      annotations:
+        summary: Over a tenth of the last hour's {{ $labels.kind }} runs were asked for more than 30 s late.
+  - name: cronresource-schedules
+    rules:
+    - alert: CronResourceNotReady
+      expr: max by (kind, namespace, name, reason) (cronresource_schedule_condition{type="Ready", status="False"})
+      for: 5m
+      labels:
+        severity: warning
+      annotations:
+        summary: "{{ $labels.kind }} {{ $labels.name }} is not ready: {{ $labels.reason }}."
+    - alert: CronResourceLastRunFailed
+      expr: max by (kind, namespace, name, reason) (cronresource_schedule_condition{type="LastRunSucceeded", status="False"})
+      labels:
+        severity: warning
+      annotations:
+        summary: "The last run of {{ $labels.kind }} {{ $labels.name }} did not succeed: {{ $labels.reason }}."
+    - alert: CronResourceOverdue
+      expr: time() - min by (kind, namespace, name) (cronresource_schedule_next_time_seconds) > 120
+      for: 3m
+      labels:
+        severity: critical
+      annotations:
+        summary: "{{ $labels.kind }} {{ $labels.name }} has not been synced since its slot, 5 minutes ago or more."
+    - alert: CronResourceNotSynced
+      expr: |
+        max by (kind, namespace, name) (cronresource_schedule_generation)
+        unless
+        max by (kind, namespace, name) (cronresource_schedule_observed_generation)
+          == max by (kind, namespace, name) (cronresource_schedule_generation)
+      for: 5m
+      labels:
+        severity: warning
+      annotations:
+        summary: "{{ $labels.kind }} {{ $labels.name }} was created or edited, and has not been synced since."
