@@ -419,13 +419,31 @@ spec:
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchReference:
-                              description: Paths at which the object and the parent must agree.
+                              description: Comparisons of the object with the parent. A bare path means `Equals`.
                               type: array
                               maxItems: 64
                               items:
-                                description: A dotted path, with `\.` for a dot and a number for a list index.
-                                type: string
-                                minLength: 1
+                                description: One comparison.
+                                x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    type: string
+                                    minLength: 1
+                                  refKey:
+                                    description: "The path in the parent. Default: `key`."
+                                    type: string
+                                  operator:
+                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    type: string
+                                    enum:
+                                    - Equals
+                                    - NotEquals
+                                    - EqualsWatchUID
+                                    - EqualsWatchName
+                                    - EqualsWatchNamespace
                             matchReferenceExpressions:
                               description: Comparisons of the object with the parent.
                               type: array
@@ -628,13 +646,31 @@ spec:
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchReference:
-                              description: Paths at which the object and the parent must agree.
+                              description: Comparisons of the object with the parent. A bare path means `Equals`.
                               type: array
                               maxItems: 64
                               items:
-                                description: A dotted path, with `\.` for a dot and a number for a list index.
-                                type: string
-                                minLength: 1
+                                description: One comparison.
+                                x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    type: string
+                                    minLength: 1
+                                  refKey:
+                                    description: "The path in the parent. Default: `key`."
+                                    type: string
+                                  operator:
+                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    type: string
+                                    enum:
+                                    - Equals
+                                    - NotEquals
+                                    - EqualsWatchUID
+                                    - EqualsWatchName
+                                    - EqualsWatchNamespace
                             matchReferenceExpressions:
                               description: Comparisons of the object with the parent.
                               type: array
@@ -939,6 +975,10 @@ spec:
                       description: When the schedule's `endTime` or an ineligible day ends it.
                       type: string
                       format: date-time
+                    releaseTime:
+                      description: When `retention.afterWindow` is over.
+                      type: string
+                      format: date-time
                     objects:
                       description: Its objects.
                       type: array
@@ -1185,6 +1225,10 @@ spec:
                         format: date-time
                       cutoffTime:
                         description: When the schedule's `endTime` or an ineligible day ends it.
+                        type: string
+                        format: date-time
+                      releaseTime:
+                        description: When `retention.afterWindow` is over.
                         type: string
                         format: date-time
                       objects:
