@@ -14,7 +14,7 @@ customResourceState:
       - groupVersionKind: {group: cronresource.io, version: v1alpha1, kind: CronResource}
         <<: &schedule
           metricNamePrefix: cronresource_schedule
-          # A field that is absent, as all of status is until the first sync, would be logged as an error.
+          # A field that is absent, as most of status is until the first sync, would be logged as an error.
           errorLogV: 4
           labelsFromPath:
             kind: [kind]

@@ -75,7 +75,7 @@ spec:
       annotations:
         summary: '{{ $labels.kind }} {{ $labels.name }} has not been synced since its slot, 5 minutes ago or more.'
     - alert: CronResourceNotSynced
-      # A schedule that was never synced has no status, and so none of the series that the other alerts read.
+      # A schedule that was never synced has no conditions and no next slot, so no other alert sees it.
       expr: |
         max by (kind, namespace, name) (cronresource_schedule_generation)
         unless

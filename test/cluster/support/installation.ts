@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { parseDocuments } from '../../../src/cli/documents.ts';
 import type { Json } from './api-client.ts';
 import { ROOT, run } from './programs.ts';
 
@@ -31,13 +31,7 @@ export const METACONTROLLER_CRDS = [
 ];
 
 export function parseObjects(yaml: string): Json[] {
-  return parseAllDocuments(yaml, { version: '1.1', customTags: (tags) => tags.filter(isNoTimestamp) })
-    .map((document) => document.toJS())
-    .filter(Boolean);
-}
-
-function isNoTimestamp(tag: string | { tag: string }) {
-  return typeof tag === 'string' || tag.tag !== 'tag:yaml.org,2002:timestamp';
+  return parseDocuments(yaml, 'YAML').map(({ object }) => object);
 }
 
 /** What `kubectl apply -k manifests` installs, with the named components of manifests/. */
