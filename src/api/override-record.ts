@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { type FieldPath, fieldAt, withField } from './field-path.ts';
+import { type FieldPath, fieldAt, formatPath, withField } from './field-path.ts';
 import { CONTROLLER_UID_LABEL, LAST_APPLIED_ANNOTATION } from './markers.ts';
 import type { KubeObject } from './objects.ts';
 import { EffectSchema } from './override.ts';
@@ -56,8 +56,7 @@ export function isProtected([first, second, third]: FieldPath): boolean {
   return third === undefined || Boolean(PROTECTED_KEYS[second]?.includes(third));
 }
 
-/** The object's record, undefined if it has none, or what is wrong with it: anyone who can edit the object can. */
-export function readRecord(object: KubeObject): OverrideRecord | SpecError | undefined {
+function annotatedRecord(object: KubeObject): OverrideRecord | SpecError | undefined {
   const json = object.metadata.annotations?.[RECORD_ANNOTATION];
   if (json === undefined) return undefined;
   let value: unknown;
@@ -71,6 +70,29 @@ export function readRecord(object: KubeObject): OverrideRecord | SpecError | und
   if (record.kind !== object.kind) return undefined;
   const forged = record.fields.some(({ path }) => isProtected(path));
   return forged ? new SpecError(RECORD_ANNOTATION, 'names a field that no override may change') : record;
+}
+
+const isReplicas = ({ path }: Change): boolean => formatPath(path) === 'spec.replicas';
+
+/**
+ * The value of `OVERRIDDEN_LABEL`. It repeats the replicas of a Deployment, because `kubectl rollout undo` replaces
+ * the annotations with those of an older revision, and leaves the labels and the replicas as they are.
+ */
+export function labelOf({ kind, fields }: OverrideRecord): string {
+  const change = kind === 'Deployment' ? fields.find(isReplicas) : undefined;
+  const known = typeof change?.original === 'number' && typeof change.value === 'number';
+  return known ? `replicas-${change.original}-to-${change.value}` : 'true';
+}
+
+/** The object's record, undefined if it has none, or what is wrong with it: anyone who can edit the object can. */
+export function readRecord(object: KubeObject): OverrideRecord | SpecError | undefined {
+  const record = annotatedRecord(object);
+  const label = object.metadata.labels?.[OVERRIDDEN_LABEL] ?? '';
+  const [, original, value] = /^replicas-(\d+)-to-(\d+)$/.exec(label) ?? [];
+  if (!original || record instanceof SpecError || (record && labelOf(record) === label)) return record;
+  const replicas = { path: ['spec', 'replicas'], original: Number(original), value: Number(value) };
+  const others = record?.fields.filter((change) => !isReplicas(change)) ?? [];
+  return { kind: object.kind, holders: record?.holders ?? [], fields: [replicas, ...others], asked: '' };
 }
 
 /** The fields of a live object that overrides hold, with their values; undefined for one that they removed. */

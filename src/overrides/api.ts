@@ -33,3 +33,6 @@ export interface OverrideApi {
   /** A JSON merge patch, which fails with 409 unless its `metadata.resourceVersion` is current. Returns the result. */
   patch(kind: ChildKind, namespace: string, name: string, patch: JsonMap, dryRun: boolean): Promise<KubeObject>;
 }
+
+/** The name under which the API server books our writes, for GitOps tools to ignore. */
+export const FIELD_MANAGER = 'cronresource-overrides';

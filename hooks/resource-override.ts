@@ -1,0 +1,53 @@
+import type { ChildKind } from '../src/api/child-kinds.ts';
+import { type OverrideStatus, RESOURCE_OVERRIDE } from '../src/api/override.ts';
+import type { Observation, Plan } from '../src/api/planning.ts';
+import type { OverrideApi } from '../src/overrides/api.ts';
+import { reconcile, WRITE_BUDGET } from '../src/overrides/reconcile.ts';
+import { relatedRules } from '../src/overrides/related.ts';
+import { RETRY, standstill } from '../src/overrides/report.ts';
+import { SECOND } from '../src/time/instants.ts';
+import type { Hook } from './hook.ts';
+
+/** `answer` is below Metacontroller's 10 s, after which it backs off and arms no timer. */
+const TIMING = { answer: 8 * SECOND, writes: WRITE_BUDGET };
+
+const SLOW = { status: 'Unknown', reason: 'Progressing', message: 'Waiting for the API server' } as const;
+
+/**
+ * The ResourceOverride controller. A pass that outlasts its request goes on, and the next request waits for it, so
+ * that an API server of any slowness is still got through.
+ */
+export function resourceOverrideHook(
+  api: OverrideApi,
+  kinds: readonly ChildKind[],
+  timing = TIMING,
+): Hook<OverrideStatus> {
+  const passes = new Map<string, Promise<Plan<OverrideStatus>>>();
+
+  const sync = async ({ parent, now }: Observation<OverrideStatus>): Promise<Plan<OverrideStatus>> => {
+    const { namespace, uid, generation } = parent.metadata;
+    const key = `${namespace}/${uid}`;
+    const earlier = passes.get(key);
+    const pass = earlier ?? reconcile(api, kinds, parent, now, timing.writes).finally(() => passes.delete(key));
+    passes.set(key, pass);
+
+    let timer: NodeJS.Timeout | undefined;
+    const overdue = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), timing.answer);
+    });
+    const plan = await Promise.race([pass, overdue]).finally(() => clearTimeout(timer));
+    if (plan && !earlier) return plan;
+    // An earlier pass may have missed what caused this request.
+    const soon = now + RETRY.unfinished;
+    if (plan && plan.status.observedGeneration === generation) return { ...plan, wakeAt: soon };
+    const current = parent.status?.observedGeneration === generation;
+    return { ...standstill(parent, now, soon, current ? undefined : SLOW), decisions: plan?.decisions ?? [] };
+  };
+
+  return {
+    definition: RESOURCE_OVERRIDE,
+    customize: (parent) => relatedRules(parent, kinds),
+    sync: async (observation) => ({ ...(await sync(observation)), finalized: undefined }),
+    finalize: async (observation) => ({ finalized: false, ...(await sync(observation)) }),
+  };
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import { type Logger, pino } from 'pino';
+import { resourceOverrideHook } from '../../../hooks/resource-override.ts';
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
+import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
+import type { OverrideApi } from '../../overrides/api.ts';
+import { KubernetesApi } from '../../overrides/client.ts';
+import { sweep } from '../../overrides/sweep.ts';
+import { MINUTE } from '../../time/instants.ts';
+import { UsageError } from '../errors.ts';
+import { type ServerOptions, serveHooks, serverOption, withServerOptions } from '../server.ts';
+
+function targetKinds(list: string): readonly ChildKind[] {
+  try {
+    const kinds = parseTargetKinds(list);
+    return kinds.length > 0 ? kinds : DEFAULT_TARGET_KINDS;
+  } catch (error) {
+    throw error instanceof KindListError ? new UsageError(`--target-kinds: ${error.message}`) : error;
+  }
+}
+
+async function connect(): Promise<OverrideApi> {
+  const config = new (await import('@kubernetes/client-node')).KubeConfig();
+  try {
+    config.loadFromDefault();
+    // The library's last resort is plain HTTP to localhost:8080, which is this very server by default.
+    const cluster = config.getCurrentCluster();
+    if (!cluster || (cluster.server.startsWith('http:') && !cluster.skipTLSVerify)) {
+      throw new Error('found no cluster that is reached over HTTPS');
+    }
+  } catch (error) {
+    // A YAML error goes on to quote the file, tokens and all.
+    const cause = (error as Error).message.split('\n')[0];
+    throw new UsageError(`no credentials: ${cause}. Run in a Pod with a service account, or set KUBECONFIG.`);
+  }
+  return new KubernetesApi(config);
+}
+
+async function sweepForEver(api: OverrideApi, kinds: readonly ChildKind[], log: Logger): Promise<void> {
+  for (;;) {
+    try {
+      for (const { namespace, decision, failure } of await sweep(api, kinds, Date.now())) {
+        if (decision) log.info({ namespace, action: decision.action, subject: decision.subject }, decision.message);
+        else log.warn({ namespace, ...failure }, 'a request failed in the search for stranded targets');
+      }
+    } catch (error) {
+      log.error({ stack: (error as Error).stack }, 'the search for stranded targets failed');
+    }
+    await sleep(MINUTE, undefined, { ref: false });
+  }
+}
+
+export function serveOverridesCommand(): Command {
+  const kindsOption = serverOption(
+    '--target-kinds <list>',
+    'all the kinds that overrides may change: well-known names, or KIND.APIVERSION:PLURAL',
+  ).default(DEFAULT_TARGET_KINDS.map(({ kind }) => kind).join(','));
+  return withServerOptions(new Command('serve-overrides'))
+    .description('Apply and take back ResourceOverrides. Uses the service account of its Pod, or KUBECONFIG.')
+    .addOption(kindsOption)
+    .addHelpText(
+      'after',
+      '\nExample:\n  cronresource serve-overrides --target-kinds Deployment,ScaledObject.keda.sh/v1alpha1:scaledobjects',
+    )
+    .action(async (options: ServerOptions & { targetKinds: string }) => {
+      const kinds = targetKinds(options.targetKinds);
+      const api = await connect();
+      await serveHooks([resourceOverrideHook(api, kinds)], options);
+      const log = pino({ level: options.logLevel, base: undefined, formatters: { level: (level) => ({ level }) } });
+      void sweepForEver(api, kinds, log);
+    });
+}

@@ -1,0 +1,80 @@
+/** The differences between two versions of an object, field by field, and how to take them back. */
+import { isDeepStrictEqual } from 'node:util';
+import { type FieldPath, fieldAt, withField } from '../api/field-path.ts';
+import { isMap, type KubeObject } from '../api/objects.ts';
+import type { Change } from '../api/override-record.ts';
+import { keysOfBoth } from './merge-patch.ts';
+import { parseQuantity } from './quantity.ts';
+
+/** The API server respells quantities: `0.5` is stored as `500m`. */
+export function sameValue(path: FieldPath, one: unknown, other: unknown): boolean {
+  if (isDeepStrictEqual(one, other)) return true;
+  if (path.at(-2) !== 'requests' && path.at(-2) !== 'limits') return false;
+  const quantity = parseQuantity(one);
+  return quantity !== undefined && quantity === parseQuantity(other);
+}
+
+function itemNames(list: unknown): string[] | undefined {
+  if (!Array.isArray(list)) return undefined;
+  const names = list.map((item) => item?.name);
+  return names.every((name) => typeof name === 'string') && new Set(names).size === names.length ? names : undefined;
+}
+
+/** As fine as can be, so that what someone else changes beside an overridden field stays theirs. */
+export function changesBetween(original: unknown, value: unknown, path: FieldPath = [], newParents = 0): Change[] {
+  if (sameValue(path, original, value)) return [];
+  const inside = (step: FieldPath[number], made = 0): Change[] =>
+    changesBetween(fieldAt(original, [step]), fieldAt(value, [step]), [...path, step], made);
+  if (isMap(original) && isMap(value)) {
+    return keysOfBoth(original, value)
+      .sort()
+      .flatMap((key) => inside(key));
+  }
+  if (original === undefined && isMap(value) && Object.keys(value).length > 0) {
+    return Object.keys(value)
+      .sort()
+      .flatMap((key) => inside(key, newParents + 1));
+  }
+  const names = itemNames(original);
+  if (names && isDeepStrictEqual(names, itemNames(value))) return names.flatMap((name) => inside({ name }));
+  return [{ path, original, value, newParents: newParents || undefined }];
+}
+
+export function isIntact(object: KubeObject, { path, value }: Change): boolean {
+  return sameValue(path, fieldAt(object, path), value);
+}
+
+export function withoutIfEmpty(object: KubeObject, path: FieldPath): KubeObject {
+  const value = fieldAt(object, path);
+  return isMap(value) && Object.keys(value).length === 0 ? withField(object, path, undefined) : object;
+}
+
+/** The lower and the upper bound, where `path` is one of a pair. */
+function boundsAround(path: FieldPath): [FieldPath, FieldPath] | undefined {
+  const sibling = (depth: number, key: string): FieldPath => path.with(-depth, key);
+  if (path.at(-1) === 'minReplicas' || path.at(-1) === 'maxReplicas') {
+    return [sibling(1, 'minReplicas'), sibling(1, 'maxReplicas')];
+  }
+  if (path.at(-2) === 'requests' || path.at(-2) === 'limits') return [sibling(2, 'requests'), sibling(2, 'limits')];
+  return undefined;
+}
+
+/** Someone may have moved one bound past the other's original, which the API server would refuse for ever. */
+function uncrossed(object: KubeObject, restored: FieldPath): KubeObject {
+  const bounds = boundsAround(restored);
+  if (!bounds) return object;
+  const [low, high] = bounds.map((path) => parseQuantity(fieldAt(object, path)));
+  if (low === undefined || high === undefined || low <= high) return object;
+  const theirs = isDeepStrictEqual(bounds[0], restored) ? bounds[1] : bounds[0];
+  return withField(object, restored, fieldAt(object, theirs));
+}
+
+/** The object with its original values. A field that someone else has changed since keeps their value. */
+export function undo(live: KubeObject, changes: readonly Change[]): KubeObject {
+  const intact = changes.filter((change) => isIntact(live, change));
+  let object = intact.reduce((result, { path, original }) => withField(result, path, original), live);
+  for (const { path, newParents = 0 } of changes) {
+    for (let up = 1; up <= newParents && up < path.length; up++) object = withoutIfEmpty(object, path.slice(0, -up));
+  }
+  return intact.reduce((result, { path }) => uncrossed(result, path), object);
+}

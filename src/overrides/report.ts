@@ -1,0 +1,164 @@
+/** The status of an override, and when to look again, from what a pass came to. */
+import { conditionOf, type Verdict } from '../api/conditions.ts';
+import type { Resource } from '../api/objects.ts';
+import { OVERRIDE_LIMITS, type OverrideStatus } from '../api/override.ts';
+import type { Plan } from '../api/planning.ts';
+import { SpecError } from '../api/problems.ts';
+import { formatTime, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
+import { selects } from './claims.ts';
+import { isAutoscaler } from './effects.ts';
+import { claimFinding, type Finding, failure, finding, specFindings } from './findings.ts';
+import { groupKind, type Override, type Scene, type Target } from './scene.ts';
+import type { Outcome } from './writes.ts';
+
+export const RETRY = { unfinished: SECOND, unavailable: 5 * SECOND, refused: 30 * SECOND };
+/** Longer than the three to five minutes at which GitOps tools sync, so that the condition does not flap. */
+const CONTEST_MEMORY = 10 * MINUTE;
+
+interface Tally {
+  targets: number;
+  applied: number;
+  pending: number;
+  findings: Finding[];
+  contests: string[];
+  heldKinds: Set<string>;
+  wakeTimes: number[];
+}
+
+export function holds({ uid }: Override, { record }: Target): boolean {
+  return record?.holders.some((holder) => holder.uid === uid) ?? false;
+}
+
+function countOutcome(tally: Tally, { plan, error = plan.blockedBy }: Outcome, override: Override, scene: Scene): void {
+  const { target } = plan;
+  const claim = plan.claims.find((each) => each.override.uid === override.uid);
+  const spec = override.compiled instanceof SpecError ? undefined : override.compiled.spec;
+  const held = holds(override, target);
+  if (!claim && !held) return;
+  if (held) tally.heldKinds.add(groupKind(target.kind));
+  // The workload of a targeted HPA is looked after, but is no target.
+  const counts = held || isAutoscaler(target.kind) || (spec && selects(spec, target)) ? 1 : 0;
+  tally.targets += counts;
+
+  const contested = held && target.record?.contested;
+  if (contested && (plan.reapplyAt || scene.now < Date.parse(contested.time) + CONTEST_MEMORY)) {
+    tally.contests.push(`${contested.manager ?? 'Something else'} changed ${contested.field} of ${target.key}`);
+    tally.wakeTimes.push(plan.reapplyAt ?? Date.parse(contested.time) + CONTEST_MEMORY);
+  }
+
+  if (target.damage) {
+    tally.findings.push(finding(target.key, 'RecordUnreadable', `${target.damage.message}; repair or remove it`));
+  } else if (error) {
+    tally.findings.push(failure(target.key, error));
+    tally.wakeTimes.push(scene.now + (error.transient ? RETRY.unavailable : RETRY.refused));
+  } else if (plan.write || plan.reapplyAt || claim?.turnAt) {
+    tally.pending += counts;
+    tally.wakeTimes.push(plan.write ? scene.now + RETRY.unfinished : (plan.reapplyAt ?? (claim?.turnAt as number)));
+    if (claim?.turnAt) tally.wakeTimes.push(claim.turnAt);
+  } else {
+    const found = claim && spec && claimFinding(plan, claim, spec, scene);
+    if (found) tally.findings.push(found);
+    else tally.applied += counts;
+  }
+}
+
+/** A kind that cannot be listed may hide targets. A refusal says no such thing of a kind that was never used. */
+function countUnreadable(tally: Tally, { compiled, stored, deletedAt }: Override, scene: Scene): void {
+  const named = compiled instanceof SpecError ? [] : compiled.spec.targetRefs.map(groupKind);
+  for (const kind of scene.kinds) {
+    const [name, error] = [groupKind(kind), scene.unreadable.get(kind)];
+    if (!error) continue;
+    const held = stored.status?.heldKinds?.includes(name);
+    if (held) tally.heldKinds.add(name);
+    if (error.transient) tally.wakeTimes.push(scene.now + RETRY.unavailable);
+    if (!(held || named.includes(name) || (error.transient && deletedAt !== undefined))) continue;
+    tally.findings.push(finding(name, 'ApiUnavailable', error.message));
+    tally.wakeTimes.push(scene.now + RETRY.refused);
+  }
+}
+
+const andMore = (first: string, count: number): string => (count > 1 ? `${first} (and ${count - 1} more)` : first);
+
+function readiness({ compiled, deletedAt }: Override, { targets, applied, pending, findings }: Tally): Verdict {
+  const grave = findings.filter((each) => each.grave);
+  if (compiled instanceof SpecError && deletedAt === undefined) {
+    return { status: 'False', reason: compiled.reason, message: compiled.message };
+  }
+  if (grave[0]) {
+    const { reason, target, message } = grave[0];
+    return { status: 'False', reason, message: andMore(`${target}: ${message}`, grave.length) };
+  }
+  if (deletedAt !== undefined)
+    return { status: 'Unknown', reason: 'Restoring', message: `${targets} left to put back` };
+  const note = findings.length > 0 ? '; see status.problems' : '';
+  const message = `${applied} of ${targets} targets have the values asked for${note}`;
+  if (pending > 0) return { status: 'Unknown', reason: 'Progressing', message };
+  if (targets === 0) return { status: 'True', reason: 'NoTargets', message: `There is nothing to change${note}` };
+  return { status: 'True', reason: 'Applied', message };
+}
+
+function contention({ contests }: Tally): Verdict {
+  if (!contests[0]) return { status: 'False', reason: 'Undisturbed', message: 'Nothing else changes the fields' };
+  const message = `${andMore(contests[0], contests.length)}. The override is applied again, at most once a minute`;
+  return { status: 'True', reason: 'ChangedByOthers', message };
+}
+
+/** An error may quote a time or a request's ID. Each new text in status would cause a sync, and that a new text. */
+function steadied(found: Finding, { status, metadata }: Override['stored']): Finding {
+  const fromServer = found.reason === 'TargetRefused' || found.reason === 'ApiUnavailable';
+  if (!fromServer || status?.observedGeneration !== metadata.generation) return found;
+  const before = status?.problems?.find(({ target, reason }) => target === found.target && reason === found.reason);
+  return { ...found, ...before };
+}
+
+export function report(override: Override, outcomes: Outcome[], scene: Scene): Plan<OverrideStatus> {
+  const { compiled, stored, deletedAt } = override;
+  const lists = { findings: [], contests: [], wakeTimes: [] };
+  const tally: Tally = { targets: 0, applied: 0, pending: 0, heldKinds: new Set(), ...lists };
+  countUnreadable(tally, override, scene);
+  const blind = tally.findings.length > 0;
+  if (deletedAt === undefined && !(compiled instanceof SpecError)) {
+    tally.findings.push(...specFindings(compiled.spec, scene));
+  }
+  for (const outcome of outcomes) if (!outcome.gone) countOutcome(tally, outcome, override, scene);
+  // While it is being deleted, no change of a target wakes an override.
+  if (deletedAt !== undefined) tally.wakeTimes.push(scene.now + RETRY.unavailable);
+  tally.findings = tally.findings.map((found) => steadied(found, stored)).sort((a, b) => +b.grave - +a.grave);
+
+  const time = (): string => formatTime(wholeSecond(scene.now));
+  const problems = tally.findings.slice(0, OVERRIDE_LIMITS.problems).map(({ grave, ...problem }) => problem);
+  const status: OverrideStatus = {
+    observedGeneration: stored.metadata.generation,
+    conditions: [
+      conditionOf('Ready', readiness(override, tally), stored, time),
+      conditionOf('Contested', contention(tally), stored, time),
+    ],
+    targets: tally.targets,
+    applied: tally.applied,
+    pending: tally.pending,
+    ...(problems.length > 0 && { problems }),
+    ...(tally.heldKinds.size > 0 && { heldKinds: [...tally.heldKinds].sort() }),
+  };
+  return {
+    status,
+    children: [],
+    wakeAt: tally.wakeTimes.length > 0 ? tally.wakeTimes.reduce((a, b) => Math.min(a, b)) : undefined,
+    decisions: outcomes.flatMap(({ decision }) => decision ?? []),
+    ...(deletedAt !== undefined && { finalized: !blind && tally.heldKinds.size === 0 }),
+  };
+}
+
+/** For a pass that has nothing to tell: the status as it was, with another `Ready` if one is given. */
+export function standstill(
+  parent: Resource<unknown, OverrideStatus>,
+  now: number,
+  wakeAt: number | undefined,
+  ready?: Verdict,
+): Plan<OverrideStatus> {
+  const status = { ...parent.status };
+  if (ready) {
+    const others = status.conditions?.filter(({ type }) => type !== 'Ready') ?? [];
+    status.conditions = [conditionOf('Ready', ready, parent, () => formatTime(wholeSecond(now))), ...others];
+  }
+  return { status, children: [], wakeAt, decisions: [] };
+}
