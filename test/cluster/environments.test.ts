@@ -1,0 +1,271 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { isWrite } from './support/audit-log.ts';
+import { type Cluster, METACONTROLLER_USER, sleep, startCluster, until } from './support/index.ts';
+
+const apiVersion = 'cronresource.io/v1alpha1';
+let cluster: Cluster;
+
+beforeAll(async () => {
+  cluster = await startCluster({ audit: true });
+});
+afterAll(() => cluster?.stop());
+
+const secondsAhead = (seconds) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
+const once = (time, scheduleWindow?) => ({
+  scheduleType: 'Once',
+  startTime: new Date(time).toISOString(),
+  scheduleWindow,
+});
+const configMap = (name, data = {}, metadata = {}) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, ...metadata },
+  data,
+});
+const readyOf = (status) => status.conditions.find(({ type }) => type === 'Ready');
+
+/** An environment named `app`, in a namespace of its own. */
+async function environmentIn(name) {
+  const namespace = await cluster.namespace(name);
+  const ref = (kind, name, version = 'v1') => ({ apiVersion: version, kind, metadata: { name, namespace } });
+  const self = ref('ScheduledEnvironment', 'app', apiVersion);
+  const find = async (kind, name, version = 'v1') =>
+    (await cluster.api.list({ apiVersion: version, kind }, { namespace })).find(
+      ({ metadata }) => metadata.name === name,
+    );
+  return {
+    namespace,
+    ref,
+    find,
+    create: (spec) => cluster.api.create({ ...self, spec }),
+    edit: (spec) => cluster.api.patch(self, { spec }),
+    status: (what, holds) =>
+      until(`${what} in ${namespace}`, async () => {
+        const { status, metadata } = await cluster.api.get(self);
+        return status.observedGeneration === metadata.generation && holds(status) && status;
+      }),
+    ready(reason) {
+      return this.status(reason, (status) => readyOf(status).reason === reason);
+    },
+    writes: (since) =>
+      cluster
+        .audit()
+        .filter((event) => isWrite(event) && event.user.username === METACONTROLLER_USER)
+        .filter(
+          (event) => event.objectRef?.namespace === namespace && Date.parse(event.requestReceivedTimestamp) >= since,
+        )
+        .map(({ verb, objectRef }) => `${verb} ${objectRef?.resource}/${objectRef?.name}`),
+  };
+}
+
+const web = (labels, config) => ({
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: { name: 'web' },
+  spec: {
+    selector: { matchLabels: labels },
+    template: {
+      metadata: { labels },
+      spec: { containers: [{ name: 'web', image: 'nginx', envFrom: [{ configMapRef: { name: config } }] }] },
+    },
+  },
+});
+
+describe.concurrent('a ScheduledEnvironment', () => {
+  it('holds an edit, heals to the held revision meanwhile, and rolls the edit out in its window', async () => {
+    const env = await environmentIn('gated');
+    const template = (version) => ({
+      resources: [
+        configMap('settings', { version }),
+        configMap(`only-in-${version}`),
+        { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'token' }, stringData: { token: version } },
+        web({ app: 'web' }, 'settings'),
+      ],
+    });
+    await env.create({ template: template('1') });
+    await env.ready('Deployed');
+    const opens = secondsAhead(15);
+    await env.edit({
+      template: template('2'),
+      schedules: [{ name: 'window', type: 'deploy', schedule: once(opens, '1m') }],
+    });
+    const held = await env.ready('RolloutHeld');
+    expect(held.gate).toMatchObject({ open: false, rule: 'Schedules', setBy: 'window' });
+
+    const first = await env.find('ConfigMap', 'settings');
+    await cluster.api.delete(first);
+    const healed = await until('the ConfigMap to return', () => env.find('ConfigMap', 'settings'));
+    expect(healed.metadata.uid).not.toBe(first.metadata.uid);
+    expect(healed.data).toEqual({ version: '1' });
+
+    await sleep(2000);
+    const quietFrom = Date.now();
+    await cluster.api.patch(healed, { metadata: { labels: { provokes: 'a-sync' } } });
+    await sleep(2000);
+    expect(env.writes(quietFrom)).toEqual([]);
+
+    const done = await env.ready('Deployed');
+    expect(Date.parse(done.appliedTime)).toBeGreaterThanOrEqual(opens);
+    expect(done.appliedRevision).toBe(held.pendingRevision);
+    expect(await env.find('ConfigMap', 'settings')).toMatchObject({
+      data: { version: '2' },
+      metadata: { uid: healed.metadata.uid },
+    });
+    expect(await env.find('ConfigMap', 'only-in-1')).toBeUndefined();
+    await until(
+      'the old revision to go',
+      async () => !(await env.find('EnvironmentRevision', held.appliedRevision, apiVersion)),
+    );
+  });
+
+  it('obeys a MaintenanceWindow as soon as it is created or edited', async () => {
+    const env = await environmentIn('maintained');
+    await env.create({ template: { state: configMap('settings', { version: '1' }) } });
+    await env.ready('Deployed');
+    const window = await cluster.api.create({
+      apiVersion,
+      kind: 'MaintenanceWindow',
+      metadata: { name: 'rare' },
+      spec: { namespaces: [env.namespace], schedule: once(secondsAhead(3600), '1m') },
+    });
+    await env.status('the window', ({ gate }) => gate.rule === 'MaintenanceWindow');
+    await env.edit({ template: { state: configMap('settings', { version: '2' }) } });
+    await env.ready('RolloutHeld');
+    expect((await env.find('ConfigMap', 'settings')).data.version).toBe('1');
+    await cluster.api.patch(window, { spec: { schedule: once(secondsAhead(2), '1m') } });
+    await env.ready('Deployed');
+    expect((await env.find('ConfigMap', 'settings')).data.version).toBe('2');
+  });
+
+  it('is destroyed when an opt-out ends, which an approver can approve and a requester cannot', async () => {
+    const env = await environmentIn('opted-out');
+    const inNamespace = (args, as?) => cluster.kubectl(['-n', env.namespace, ...args], { as });
+    for (const role of ['requester', 'approver']) {
+      await inNamespace(['create', 'rolebinding', role, `--clusterrole=cronresource-optout-${role}`, `--user=${role}`]);
+    }
+    const slot = secondsAhead(20);
+    const optOutOptions = { allowOptOut: true, maxAllowedDuration: '1m', approval: { required: true } };
+    await env.create({
+      template: {
+        resources: [configMap('settings'), configMap('data', {}, { annotations: { 'cronresource.io/keep': 'true' } })],
+      },
+      schedules: [{ name: 'down', type: 'destroy', schedule: once(slot), optOutOptions }],
+    });
+    const approval = { status: { approval: { approved: true } } };
+    const spec = {
+      targetRef: { kind: 'ScheduledEnvironment', name: 'app' },
+      scheduleName: 'down',
+      startTime: new Date(slot - 1000).toISOString(),
+      duration: '9s',
+    };
+    const input = JSON.stringify({ ...env.ref('ScheduleOptOut', 'tonight', apiVersion), spec, ...approval });
+    await cluster.kubectl(['create', '-f', '-'], { input, as: 'requester' });
+    const approve = ['patch', 'optout', 'tonight', '--type=merge', '-p', JSON.stringify(approval)];
+    await expect(inNamespace([...approve, '--subresource=status'], 'requester')).rejects.toThrow(/forbidden/);
+    await expect(inNamespace(approve, 'requester')).rejects.toThrow(/forbidden/);
+    await env.status('a pending opt-out', ({ optOuts }) => optOuts?.[0].state === 'Pending');
+    await inNamespace([...approve, '--subresource=status'], 'approver');
+
+    await env.status('the slot to be put off', ({ schedules }) => schedules[0].putOff);
+    expect(await env.find('ConfigMap', 'settings')).toBeDefined();
+    await env.ready('Destroyed');
+    const deletions = cluster
+      .audit()
+      .filter(({ verb, objectRef }) => verb === 'delete' && objectRef?.namespace === env.namespace);
+    expect(new Set(deletions.map(({ objectRef }) => objectRef?.name))).toEqual(new Set(['settings']));
+    const lateness = Date.parse(deletions[0]?.requestReceivedTimestamp ?? '') - (slot + 8000);
+    expect(lateness).toBeGreaterThanOrEqual(0);
+    // Well below the resync period, so it was the hook's own timer that ended it.
+    expect(lateness).toBeLessThan(10_000);
+
+    await sleep(2000);
+    const quietFrom = Date.now();
+    await cluster.api.patch(env.ref('ConfigMap', 'data'), { data: { written: 'by its user' } });
+    await sleep(2000);
+    expect(env.writes(quietFrom)).toEqual([]);
+  });
+
+  it('reports a refused rollout, and prunes only once it has gone through', async () => {
+    const env = await environmentIn('refused');
+    const template = (app, config) => ({ resources: [web({ app }, config), configMap(config)] });
+    await env.create({ template: template('one', 'old') });
+    await env.ready('Deployed');
+    await env.edit({ template: template('two', 'new') });
+    expect(readyOf(await env.ready('RolloutRefused'))).toMatchObject({
+      status: 'False',
+      message: expect.stringContaining('Deployment.apps/web'),
+    });
+    expect(await env.find('ConfigMap', 'old')).toBeDefined();
+    await cluster.api.delete(env.ref('Deployment', 'web', 'apps/v1'));
+    await env.ready('Deployed');
+    expect(await env.find('ConfigMap', 'old')).toBeUndefined();
+  });
+
+  it('writes to no object while its spec is invalid or its template is missing', async () => {
+    const env = await environmentIn('mistaken');
+    const service = { apiVersion: 'v1', kind: 'Service', spec: { ports: [{ port: 80 }] } };
+    await env.create({
+      template: { resources: [web({ app: 'web' }, 'settings'), configMap('settings', { a: '1' }), service] },
+    });
+    await env.ready('Deployed');
+    await sleep(1000);
+    const from = Date.now();
+    await env.edit({ schedules: [{ name: 'down', type: 'destroy', schedule: { cron: '61 * * * *' } }] });
+    await env.ready('InvalidSpec');
+    await env.edit({ schedules: null, template: { resources: null, objectReference: { objectName: 'absent' } } });
+    await env.ready('TemplateNotFound');
+    expect(new Set(env.writes(from))).toEqual(new Set(['update scheduledenvironments/app']));
+  });
+
+  it('runs tasks once and in order, in Pods that the restricted profile admits', async () => {
+    const env = await environmentIn('workflow');
+    await cluster.kubectl(['label', 'namespace', env.namespace, 'pod-security.kubernetes.io/enforce=restricted']);
+    const tasks = [
+      { name: 'ping', http: { endpoint: 'http://shop/warm' } },
+      { name: 'report', job: { template: { spec: { containers: [{ name: 'main', image: 'busybox' }] } } } },
+      { name: 'never', http: { endpoint: 'http://shop/done' } },
+    ];
+    const schedule = { scheduleType: 'ImmediatelyOnce' };
+    await env.create({ schedules: [{ name: 'warm', type: 'workflows', schedule, workflows: { tasks } }] });
+    const running = async (index) => {
+      const status = await env.status(
+        `task ${index}`,
+        ({ schedules }) => schedules[0].run.tasks[index].state === 'Running',
+      );
+      return env.find('Job', status.schedules[0].run.tasks[index].job, 'batch/v1');
+    };
+    const podOf = (job) => cluster.api.create({ ...env.ref('Pod', job.metadata.name), spec: job.spec.template.spec });
+    const ping = await running(0);
+    await podOf(ping);
+    await cluster.finish(ping);
+    const report = await running(1);
+    await expect(podOf(report)).rejects.toThrow(/PodSecurity/);
+    await cluster.finish(report, 'Failed');
+    const status = await env.status('the failure', ({ schedules }) => schedules[0].run.outcome === 'Failed');
+    expect(status.schedules[0].run.tasks.map(({ state }) => state)).toEqual(['Succeeded', 'Failed', 'Skipped']);
+    expect(new Set(env.writes(0).filter((write) => write.includes('jobs/')))).toEqual(
+      new Set([ping, report].map(({ metadata }) => `create jobs/${metadata.name}`)),
+    );
+  });
+
+  it.each([
+    [{ schedules: [{ name: 'a', type: 'deploy', schedule: {} }] }, /template is required/],
+    [{ schedules: [{ name: 'a', type: 'workflows', schedule: {} }] }, /workflows is required/],
+    [
+      { schedules: [{ name: 'a', type: 'workflows', schedule: {}, workflows: { tasks: [{ name: 'b' }] } }] },
+      /either job or http/,
+    ],
+    [
+      {
+        template: { state: configMap('a') },
+        schedules: ['deploy', 'destroy'].map((type) => ({ name: 'a', type, schedule: {} })),
+      },
+      /Duplicate value/,
+    ],
+  ])('is refused at apply for a contradiction (%#)', async (spec, message) => {
+    const metadata = { name: 'wrong', namespace: 'default' };
+    await expect(cluster.api.create({ apiVersion, kind: 'ScheduledEnvironment', metadata, spec })).rejects.toThrow(
+      message,
+    );
+  });
+});
