@@ -4,6 +4,7 @@ import { PARENT_LABEL } from '../api/markers.ts';
 import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, type Metadata } from '../api/objects.ts';
 import { clip, quote, SpecError, someOf } from '../api/problems.ts';
 import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../api/schema.ts';
+import { clean } from './cleaning.ts';
 import { parentLabel } from './names.ts';
 import { fill, type Scope } from './placeholders.ts';
 import type { TemplateObject } from './resolve.ts';
@@ -81,7 +82,11 @@ function checkNamespace(given: unknown, home: string | undefined, field: string)
 export function childOf(source: TemplateObject, context: ChildContext): KubeObject {
   const { parent, scope, defaultName, labels } = context;
   const namespaced = checkKind(source, context);
-  const object = fill(source.object, scope, source.field) as KubeObject;
+  // Admission judged the kind as written, so no placeholder in a key may become `kind` or `apiVersion`.
+  const disguised = Object.keys(source.object).find((key) => key.includes('${'));
+  if (disguised) throw new SpecError(source.field, `its top-level key ${quote(disguised)} may not hold a placeholder`);
+  // Cleaned again, because a variable can bring in what was cleaned out, such as owners.
+  const object = clean(fill(source.object, scope, source.field)) as KubeObject;
   const field = `${source.field}.metadata`;
   const given: unknown = object.metadata ?? {};
   if (!isMap(given)) throw new SpecError(field, `must be a map, not ${quote(given)}`);
