@@ -1,5 +1,12 @@
 import { clusterCronResourceHook, cronResourceHook } from './cron-resource.ts';
 import type { Hook } from './hook.ts';
+import { scheduledEnvironmentHook } from './scheduled-environment.ts';
+import { scheduledScalingHook } from './scheduled-scaling.ts';
 
 /** The hooks that `cronresource serve` answers for. Each is a pure function. */
-export const SCHEDULE_HOOKS: readonly Hook[] = [cronResourceHook, clusterCronResourceHook];
+export const SCHEDULE_HOOKS: readonly Hook[] = [
+  cronResourceHook,
+  clusterCronResourceHook,
+  scheduledEnvironmentHook,
+  scheduledScalingHook,
+];

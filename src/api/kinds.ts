@@ -1,11 +1,21 @@
 import { CLUSTER_CRON_RESOURCE, CRON_RESOURCE } from './cron-resource.ts';
 import { CRON_RESOURCE_TEMPLATE } from './cron-resource-template.ts';
+import { SCHEDULED_ENVIRONMENT } from './environment.ts';
+import { ENVIRONMENT_REVISION } from './environment-revision.ts';
 import type { KindDefinition } from './kind-definition.ts';
+import { MAINTENANCE_WINDOW } from './maintenance-window.ts';
 import { SCHEDULE_OPT_OUT } from './opt-out.ts';
+import { RESOURCE_OVERRIDE } from './override.ts';
+import { SCHEDULED_SCALING } from './scaling.ts';
 
 export const KINDS: readonly KindDefinition[] = [
   CRON_RESOURCE,
   CLUSTER_CRON_RESOURCE,
   CRON_RESOURCE_TEMPLATE,
+  SCHEDULED_ENVIRONMENT,
+  ENVIRONMENT_REVISION,
+  MAINTENANCE_WINDOW,
+  SCHEDULED_SCALING,
+  RESOURCE_OVERRIDE,
   SCHEDULE_OPT_OUT,
 ];

@@ -7,6 +7,7 @@ import { EXIT_USAGE, UsageError } from './errors.ts';
 /** Loaded on demand, so that a server holds none of the tools in memory. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
+  ['manifests', async () => (await import('./commands/manifests.ts')).manifestsCommand()],
 ]);
 
 async function run(args: string[]): Promise<void> {

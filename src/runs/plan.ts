@@ -22,13 +22,13 @@ import { noticeStarts } from './starts.ts';
 import type { Sync, ValidSync } from './sync.ts';
 import { extend, refitRunning, rejoin, reopen } from './windows.ts';
 
-export interface RunKind {
+export interface RunKind<R extends Rules = Rules> {
   /** Throws a SpecError. */
-  compile(observation: Observation<RunStatus>): Rules;
-  /** What to return for an observed child that is to stay. Default: a stub. */
-  replay?(child: KubeObject, rules: Rules | undefined): KubeObject;
+  compile(observation: Observation<RunStatus>): R;
+  /** For children that are updated in place: the whole of one, new or observed. Default: a stub if it is observed. */
+  whole?(child: KubeObject, rules: R | undefined): KubeObject;
   /** A last word on `Ready`, for a spec that is valid. */
-  review?(summary: Summary, survivors: KubeObject[]): Summary;
+  review?(summary: Summary, sync: Sync): Summary;
 }
 
 function begin<R extends Rules | undefined>(
@@ -56,10 +56,11 @@ function begin<R extends Rules | undefined>(
 }
 
 function conclude(sync: Sync, kind: RunKind, summary: Summary): Plan<RunStatus> {
-  const staying = survivors(sync);
-  const children = staying.map((child) => (kind.replay ? kind.replay(child, sync.rules) : stubOf(child)));
-  for (const [key, object] of sync.wanted) if (!sync.observed.byKey.has(key)) children.push(object);
-  const status = statusOf(sync, (sync.rules && kind.review?.(summary, staying)) ?? summary);
+  const children = survivors(sync).map((child) => kind.whole?.(child, sync.rules) ?? stubOf(child));
+  for (const [key, child] of sync.wanted) {
+    if (!sync.observed.byKey.has(key)) children.push(kind.whole?.(child, sync.rules) ?? child);
+  }
+  const status = statusOf(sync, (sync.rules && kind.review?.(summary, sync)) ?? summary);
   return { status, children, wakeAt: sync.alarm.at, decisions: sync.ledger.decisions };
 }
 

@@ -1,0 +1,47 @@
+import { enabledKinds } from '../api/child-kinds.ts';
+import type { Resource } from '../api/objects.ts';
+import type { OverrideSpec } from '../api/override.ts';
+import { SpecError } from '../api/problems.ts';
+import { ScheduledScalingSpecSchema, WINDOW_NEEDED } from '../api/scaling.ts';
+import type { Schedule } from '../api/schedule.ts';
+import { conformSpec } from '../api/validation.ts';
+import { OVERRIDE_KIND } from '../overrides/api.ts';
+import { compileOverride } from '../overrides/compile.ts';
+import { type Rules, rulesOf } from '../runs/rules.ts';
+
+export interface ScalingRules extends Rules {
+  override: OverrideSpec;
+}
+
+const KINDS = enabledKinds([OVERRIDE_KIND]);
+/** The spec is put in afterwards, so that a patch which looks like a placeholder stays as it is. */
+const TEMPLATE = { state: { apiVersion: OVERRIDE_KIND.apiVersion, kind: OVERRIDE_KIND.kind } };
+/** The longest duration there is, which `endTime` then cuts short. */
+const UNTIL_THE_END = '36525d';
+
+function windowed(schedule: Schedule): Schedule {
+  if (schedule.replicas !== undefined)
+    throw new SpecError('spec.schedule.replicas', 'goes beside schedule, not inside it');
+  if (schedule.duration !== undefined || schedule.until !== undefined) return schedule;
+  const { cron, crons, repeatInterval, startTime, endTime } = schedule;
+  const { scheduleType = startTime === undefined ? 'ImmediatelyOnce' : 'Once' } = schedule;
+  if (endTime === undefined || (cron ?? crons ?? repeatInterval) !== undefined || !scheduleType.endsWith('Once')) {
+    throw new SpecError('spec.schedule', WINDOW_NEEDED);
+  }
+  return { ...schedule, scheduleType, duration: UNTIL_THE_END };
+}
+
+/** Every check of a ScheduledScaling, which is a CronResource under `Extend` whose one object is an override. */
+export function compileScaling(parent: Resource): ScalingRules {
+  const { schedule: given, suspend, optOutOptions, ...fields } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
+  const schedule = windowed(given);
+  const override = compileOverride(fields).spec;
+  const rules = rulesOf(
+    { schedule, suspend, optOutOptions, concurrencyPolicy: 'Extend', template: TEMPLATE },
+    parent,
+    [],
+    KINDS,
+  );
+  const summary = schedule === given ? rules.summary : `${given.startTime ?? 'now'} to ${given.endTime}`;
+  return { ...rules, summary, takesRunNow: false, override };
+}
