@@ -5,4 +5,9 @@ resources:
 - cronresources.yaml
 - clustercronresources.yaml
 - cronresourcetemplates.yaml
+- scheduledenvironments.yaml
+- environmentrevisions.yaml
+- maintenancewindows.yaml
+- scheduledscalings.yaml
+- resourceoverrides.yaml
 - scheduleoptouts.yaml

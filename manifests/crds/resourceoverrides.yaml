@@ -1,0 +1,345 @@
+# Written by `npm run generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: resourceoverrides.cronresource.io
+spec:
+  group: cronresource.io
+  scope: Namespaced
+  names:
+    kind: ResourceOverride
+    listKind: ResourceOverrideList
+    plural: resourceoverrides
+    singular: resourceoverride
+    shortNames:
+    - rovr
+    categories:
+    - scheduled
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Targets
+      type: integer
+      jsonPath: .status.targets
+    - name: Applied
+      type: integer
+      jsonPath: .status.applied
+    - name: Priority
+      type: integer
+      jsonPath: .spec.priority
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Changes existing objects for as long as it exists, and puts them back when it is deleted.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Which objects have which values while this exists.
+            type: object
+            required:
+            - targetRefs
+            x-kubernetes-validations:
+            - rule: has(self.replicas) || has(self.minReplicas) || has(self.minResources) || has(self.patch)
+              message: set replicas, minReplicas, minResources or patch
+            - rule: "!(has(self.replicas) && has(self.minReplicas))"
+              message: set replicas or minReplicas, not both
+            properties:
+              description:
+                description: A note for people. It changes nothing.
+                type: string
+                maxLength: 4096
+              targetRefs:
+                description: The objects to change, in the same namespace.
+                type: array
+                minItems: 1
+                maxItems: 500
+                items:
+                  description: One object by name, or several by label.
+                  type: object
+                  required:
+                  - apiVersion
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: has(self.name) != has(self.labelSelector)
+                    message: "set name or labelSelector, not both; labelSelector: {} selects all"
+                  properties:
+                    apiVersion:
+                      description: "Such as `apps/v1`. Only the group counts: the enabled version is the one written to."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: Such as `Deployment`. The operator must have enabled it.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: The name of the object.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    labelSelector:
+                      description: Selects objects by label. `{}` selects all of the kind.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How it relates to `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: For `In` and `NotIn`.
+                                type: array
+                                items:
+                                  type: string
+              excludeRefs:
+                description: Objects to leave alone.
+                type: array
+                maxItems: 500
+                items:
+                  description: Objects that match all of the given parts.
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: has(self.kind) || has(self.name) || has(self.labelSelector)
+                    message: set kind, name or labelSelector
+                  properties:
+                    apiVersion:
+                      description: "Only the group counts. Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: "Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: "Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    labelSelector:
+                      description: "Default: any labels."
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How it relates to `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: For `In` and `NotIn`.
+                                type: array
+                                items:
+                                  type: string
+              replicas:
+                description: Exactly this many replicas. At 0 a CronJob is suspended; above 0 an HPA is pinned.
+                type: integer
+                minimum: 0
+                maximum: 2147483647
+              minReplicas:
+                description: At least this many replicas. Where an HPA scales the target, the HPA gets the floor.
+                type: integer
+                minimum: 1
+                maximum: 2147483647
+              minResources:
+                description: At least these requests. Limits below them are raised too. Changing them restarts the Pods.
+                type: array
+                minItems: 1
+                maxItems: 32
+                items:
+                  description: The floor of one container.
+                  type: object
+                  required:
+                  - containerName
+                  - resources
+                  properties:
+                    containerName:
+                      description: The name of a container or init container.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    resources:
+                      description: "Quantities by resource, such as `{cpu: 500m, memory: 2Gi}`."
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+              patch:
+                description: "A JSON merge patch: maps merge, `null` removes, and a list replaces the whole list."
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              priority:
+                description: "Where overrides disagree the higher wins, then the newer. Default: 0."
+                type: integer
+                minimum: -2147483647
+                maximum: 2147483647
+              staggered:
+                description: Spreads the targets, going in and coming out, by a delay that is fixed for each.
+                type: object
+                properties:
+                  enabled:
+                    description: "Turns the delay on. Default: true if `maxInterval` is set."
+                    type: boolean
+                  maxInterval:
+                    description: The delay is less than this.
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+          status:
+            description: What was observed.
+            type: object
+            properties:
+              observedGeneration:
+                description: The generation of the spec that this describes.
+                type: integer
+                default: -1
+              conditions:
+                description: "`Ready`, and the other conditions of the kind."
+                type: array
+                items:
+                  description: One aspect of the state.
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  properties:
+                    type:
+                      description: Which aspect.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+              targets:
+                description: How many objects this applies to, or has yet to put back.
+                type: integer
+              applied:
+                description: How many of them have the values asked for.
+                type: integer
+              pending:
+                description: How many of them are waiting for their turn, going in or coming out.
+                type: integer
+              problems:
+                description: The first 100 problems, the gravest first.
+                type: array
+                items:
+                  description: A target that does not have the values asked for.
+                  type: object
+                  required:
+                  - target
+                  - reason
+                  - message
+                  properties:
+                    target:
+                      description: Its kind and name, or the entry of `targetRefs`.
+                      type: string
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                      enum:
+                      - KindNotEnabled
+                      - TargetNotFound
+                      - TargetRefused
+                      - TargetOwned
+                      - NotApplicable
+                      - RecordUnreadable
+                      - ApiUnavailable
+                      - Outranked
+                    message:
+                      description: Why, for people.
+                      type: string
+              heldKinds:
+                description: The kinds of the objects that this has changed and not yet put back.
+                type: array
+                items:
+                  type: string
+            default:
+              observedGeneration: -1

@@ -1,0 +1,914 @@
+# Written by `npm run generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: scheduledenvironments.cronresource.io
+spec:
+  group: cronresource.io
+  scope: Namespaced
+  names:
+    kind: ScheduledEnvironment
+    listKind: ScheduledEnvironmentList
+    plural: scheduledenvironments
+    singular: scheduledenvironment
+    shortNames:
+    - senv
+    categories:
+    - scheduled
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Next
+      type: string
+      jsonPath: .status.nextScheduleTime
+    - name: Gate
+      type: string
+      jsonPath: .status.gate.rule
+      priority: 1
+    - name: Opens
+      type: string
+      jsonPath: .status.gate.nextOpenTime
+      priority: 1
+    - name: Revision
+      type: string
+      jsonPath: .status.appliedRevision
+      priority: 1
+    - name: Pending
+      type: string
+      jsonPath: .status.pendingRevision
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Keeps objects deployed, rolls changes out in windows, and destroys and restores them on schedules.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to keep deployed, and when it may change.
+            type: object
+            x-kubernetes-validations:
+            - rule: has(self.template) || (has(self.schedules) && self.schedules.all(s, s.type == 'workflows'))
+              message: template is required, unless all schedules are workflows
+            properties:
+              description:
+                description: A note for people. It changes nothing.
+                type: string
+                maxLength: 4096
+              template:
+                description: The objects to create.
+                type: object
+                x-kubernetes-validations:
+                - rule: has(self.state) || has(self.resources) || has(self.objectReference)
+                  message: set state, resources or objectReference
+                properties:
+                  state:
+                    description: One object.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  resources:
+                    description: Several objects.
+                    type: array
+                    maxItems: 500
+                    items:
+                      description: An object.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  objectReference:
+                    description: A CronResourceTemplate, over which `state` and `resources` are merged.
+                    type: object
+                    required:
+                    - objectName
+                    properties:
+                      objectName:
+                        description: Its name.
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      objectNamespace:
+                        description: "Its namespace. Default: that of this object."
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+              variables:
+                description: Values for `${vars.NAME}` placeholders.
+                type: array
+                maxItems: 200
+                items:
+                  description: One variable.
+                  type: object
+                  required:
+                  - name
+                  - value
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                    value:
+                      description: Its value, always written as text.
+                      type: string
+                    valueType:
+                      description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                      type: string
+                      enum:
+                      - text
+                      - json
+              schedules:
+                description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. A template's bind all that use it.
+                type: array
+                maxItems: 32
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+                items:
+                  description: One schedule.
+                  type: object
+                  required:
+                  - name
+                  - type
+                  - schedule
+                  x-kubernetes-validations:
+                  - rule: has(self.workflows) == (self.type == 'workflows')
+                    message: workflows is required with type workflows, and with no other type
+                  properties:
+                    name:
+                      description: Its name, unique among the environment's and its template's.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    description:
+                      description: A note for people. It changes nothing.
+                      type: string
+                      maxLength: 4096
+                    type:
+                      description: What its slots do.
+                      type: string
+                      enum:
+                      - deploy
+                      - destroy
+                      - workflows
+                    schedule:
+                      description: When its slots are due.
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
+                        message: set only one of cron, crons and repeatInterval
+                      - rule: "!(has(self.cron) || has(self.crons)) || !has(self.scheduleType) || self.scheduleType in ['Cron', 'Immediately']"
+                        message: cron and crons need scheduleType Cron or Immediately
+                      - rule: "!has(self.repeatInterval) || !has(self.scheduleType) || self.scheduleType in ['Repeat', 'Immediately']"
+                        message: repeatInterval needs scheduleType Repeat or Immediately
+                      - rule: "!has(self.scheduleType) || self.scheduleType != 'Cron' || has(self.cron) || has(self.crons)"
+                        message: scheduleType Cron needs cron or crons
+                      - rule: "!has(self.scheduleType) || self.scheduleType != 'Once' || has(self.startTime)"
+                        message: scheduleType Once needs startTime
+                      properties:
+                        scheduleType:
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          type: string
+                          enum:
+                          - Cron
+                          - Repeat
+                          - Hourly
+                          - Daily
+                          - Weekly
+                          - Once
+                          - Immediately
+                          - ImmediatelyOnce
+                        cron:
+                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          type: string
+                          maxLength: 512
+                        crons:
+                          description: Several expressions; a slot of any is a slot.
+                          type: array
+                          minItems: 1
+                          maxItems: 100
+                          items:
+                            type: string
+                            maxLength: 512
+                        repeatInterval:
+                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        timeZone:
+                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          type: string
+                          maxLength: 64
+                        staggered:
+                          description: Delays by an offset that is fixed for each object, to spread load.
+                          type: object
+                          properties:
+                            enabled:
+                              description: "Turns the delay on. Default: true if `maxInterval` is set."
+                              type: boolean
+                            maxInterval:
+                              description: The delay is less than this.
+                              type: string
+                              maxLength: 40
+                              x-kubernetes-validations:
+                              - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                                message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        startTime:
+                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          type: string
+                          maxLength: 64
+                        endTime:
+                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          type: string
+                          maxLength: 64
+                        scheduleWindow:
+                          description: For `deploy`, how long a slot opens the gate. For `workflows`, how late a run may start.
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        eligibleDays:
+                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          type: array
+                          minItems: 1
+                          maxItems: 16
+                          items:
+                            type: string
+                            maxLength: 16
+                        excludeDates:
+                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          type: array
+                          maxItems: 1000
+                          items:
+                            type: string
+                            maxLength: 32
+                    variables:
+                      description: Values for `${vars.NAME}` placeholders.
+                      type: array
+                      maxItems: 200
+                      items:
+                        description: One variable.
+                        type: object
+                        required:
+                        - name
+                        - value
+                        properties:
+                          name:
+                            description: Its name.
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                          value:
+                            description: Its value, always written as text.
+                            type: string
+                          valueType:
+                            description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                            type: string
+                            enum:
+                            - text
+                            - json
+                    workflows:
+                      description: What a slot of a `workflows` schedule runs.
+                      type: object
+                      required:
+                      - tasks
+                      properties:
+                        tasks:
+                          description: Run one after the other, as Jobs, until one fails.
+                          type: array
+                          minItems: 1
+                          maxItems: 20
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
+                          items:
+                            description: One task.
+                            type: object
+                            required:
+                            - name
+                            x-kubernetes-validations:
+                            - rule: has(self.job) != has(self.http)
+                              message: set either job or http
+                            properties:
+                              name:
+                                description: Its name, unique in the workflow.
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              job:
+                                description: The `spec` of a Job. `backoffLimit` defaults to 0, and `restartPolicy` to `Never`.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              http:
+                                description: One HTTP request, sent by curl in a Job. A status of 400 or more fails the task.
+                                type: object
+                                required:
+                                - endpoint
+                                properties:
+                                  endpoint:
+                                    description: An `http://` or `https://` URL.
+                                    type: string
+                                    maxLength: 8192
+                                  method:
+                                    description: "Default: `POST` with a body, else `GET`."
+                                    type: string
+                                    enum:
+                                    - GET
+                                    - HEAD
+                                    - POST
+                                    - PUT
+                                    - PATCH
+                                    - DELETE
+                                    - OPTIONS
+                                  headers:
+                                    description: Headers to send.
+                                    type: array
+                                    maxItems: 32
+                                    items:
+                                      description: One header.
+                                      type: object
+                                      required:
+                                      - name
+                                      x-kubernetes-validations:
+                                      - rule: has(self.value) != has(self.valueFrom)
+                                        message: set either value or valueFrom
+                                      properties:
+                                        name:
+                                          description: Its name.
+                                          type: string
+                                          maxLength: 256
+                                          pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
+                                        value:
+                                          description: Its value, on one line.
+                                          type: string
+                                          maxLength: 8192
+                                        valueFrom:
+                                          description: Where its value is kept.
+                                          type: object
+                                          required:
+                                          - secretKeyRef
+                                          properties:
+                                            secretKeyRef:
+                                              description: A key of a Secret in the environment's namespace.
+                                              type: object
+                                              required:
+                                              - name
+                                              - key
+                                              properties:
+                                                name:
+                                                  description: The Secret.
+                                                  type: string
+                                                  maxLength: 253
+                                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                                key:
+                                                  description: The key.
+                                                  type: string
+                                                  maxLength: 253
+                                                  pattern: ^[-._A-Za-z0-9]+$
+                                  body:
+                                    description: Sent as it is, up to 64 KiB.
+                                    type: string
+                                    maxLength: 65536
+                                  timeout:
+                                    description: "How long the request may take. Default: `30s`."
+                                    type: string
+                                    maxLength: 40
+                                    x-kubernetes-validations:
+                                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        runWhenDestroyed:
+                          description: "Also runs while the environment is destroyed. Default: false."
+                          type: boolean
+                    optOutOptions:
+                      description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                      type: object
+                      properties:
+                        allowOptOut:
+                          description: "Allows opt-outs. Default: false."
+                          type: boolean
+                        maxAllowedDuration:
+                          description: "The longest opt-out. Default: no limit."
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        maxAllowedTimes:
+                          description: "How many opt-outs may be used. Default: no limit."
+                          type: integer
+                          minimum: 0
+                          maximum: 100
+                        resetPeriod:
+                          description: Only opt-outs that start within this of each other count towards the limit.
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        approval:
+                          description: Who must agree.
+                          type: object
+                          properties:
+                            required:
+                              description: An opt-out counts only once its `status.approval.approved` is true.
+                              type: boolean
+              targetOverrides:
+                description: The first that selects a ScheduledEnvironment sets its gate, in place of its `deploy` schedules. A template's come first.
+                type: array
+                maxItems: 32
+                items:
+                  description: A gate for the environments with certain labels.
+                  type: object
+                  required:
+                  - selector
+                  - schedule
+                  properties:
+                    description:
+                      description: A note for people. It changes nothing.
+                      type: string
+                      maxLength: 4096
+                    selector:
+                      description: Which environments, by their labels. `{}` is all.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How it relates to `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: For `In` and `NotIn`.
+                                type: array
+                                items:
+                                  type: string
+                    schedule:
+                      description: When the gate opens.
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
+                        message: set only one of cron, crons and repeatInterval
+                      - rule: "!(has(self.cron) || has(self.crons)) || !has(self.scheduleType) || self.scheduleType in ['Cron', 'Immediately']"
+                        message: cron and crons need scheduleType Cron or Immediately
+                      - rule: "!has(self.repeatInterval) || !has(self.scheduleType) || self.scheduleType in ['Repeat', 'Immediately']"
+                        message: repeatInterval needs scheduleType Repeat or Immediately
+                      - rule: "!has(self.scheduleType) || self.scheduleType != 'Cron' || has(self.cron) || has(self.crons)"
+                        message: scheduleType Cron needs cron or crons
+                      - rule: "!has(self.scheduleType) || self.scheduleType != 'Once' || has(self.startTime)"
+                        message: scheduleType Once needs startTime
+                      properties:
+                        scheduleType:
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          type: string
+                          enum:
+                          - Cron
+                          - Repeat
+                          - Hourly
+                          - Daily
+                          - Weekly
+                          - Once
+                          - Immediately
+                          - ImmediatelyOnce
+                        cron:
+                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          type: string
+                          maxLength: 512
+                        crons:
+                          description: Several expressions; a slot of any is a slot.
+                          type: array
+                          minItems: 1
+                          maxItems: 100
+                          items:
+                            type: string
+                            maxLength: 512
+                        repeatInterval:
+                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        timeZone:
+                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          type: string
+                          maxLength: 64
+                        staggered:
+                          description: Delays by an offset that is fixed for each object, to spread load.
+                          type: object
+                          properties:
+                            enabled:
+                              description: "Turns the delay on. Default: true if `maxInterval` is set."
+                              type: boolean
+                            maxInterval:
+                              description: The delay is less than this.
+                              type: string
+                              maxLength: 40
+                              x-kubernetes-validations:
+                              - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                                message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        startTime:
+                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          type: string
+                          maxLength: 64
+                        endTime:
+                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          type: string
+                          maxLength: 64
+                        scheduleWindow:
+                          description: How long each slot opens the gate.
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                          - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                            message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                        eligibleDays:
+                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          type: array
+                          minItems: 1
+                          maxItems: 16
+                          items:
+                            type: string
+                            maxLength: 16
+                        excludeDates:
+                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          type: array
+                          maxItems: 1000
+                          items:
+                            type: string
+                            maxLength: 32
+              suspend:
+                description: Holds everything as it is, except that a template's `destroy` still happens.
+                type: boolean
+          status:
+            description: What was observed, and what comes next.
+            type: object
+            properties:
+              observedGeneration:
+                description: The generation of the spec that this describes.
+                type: integer
+                default: -1
+              conditions:
+                description: "`Ready`, and the other conditions of the kind."
+                type: array
+                items:
+                  description: One aspect of the state.
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  properties:
+                    type:
+                      description: Which aspect.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+              phase:
+                description: The state in one word.
+                type: string
+                enum:
+                - Waiting
+                - Deployed
+                - Destroyed
+                - Suspended
+                - Invalid
+              exists:
+                description: False from a `destroy` until the next `deploy`.
+                type: boolean
+              lastDeployTime:
+                description: The latest `deploy` slot or redeploy that counts.
+                type: string
+                format: date-time
+              lastDestroyTime:
+                description: The latest `destroy` slot that counts.
+                type: string
+                format: date-time
+              nextScheduleTime:
+                description: The next slot of any schedule.
+                type: string
+                format: date-time
+              appliedRevision:
+                description: The EnvironmentRevision that the objects follow.
+                type: string
+              appliedTime:
+                description: When it was taken.
+                type: string
+                format: date-time
+              pendingRevision:
+                description: The revision that waits for the gate.
+                type: string
+              waitingSince:
+                description: Since when something that was asked for has not been observed.
+                type: string
+                format: date-time
+              gate:
+                description: Whether a new revision may be taken.
+                type: object
+                required:
+                - open
+                - rule
+                properties:
+                  open:
+                    description: Whether it may be now.
+                    type: boolean
+                  rule:
+                    description: What sets the gate.
+                    type: string
+                    enum:
+                    - MaintenanceWindow
+                    - TargetOverride
+                    - Schedules
+                    - None
+                  setBy:
+                    description: The windows, the override or the schedules, by name.
+                    type: string
+                  closeTime:
+                    description: When the open gate closes.
+                    type: string
+                    format: date-time
+                  nextOpenTime:
+                    description: When the closed gate opens.
+                    type: string
+                    format: date-time
+                  problem:
+                    description: What is wrong with a MaintenanceWindow that applies.
+                    type: string
+              schedules:
+                description: Each schedule, the template's first.
+                type: array
+                items:
+                  description: One schedule.
+                  type: object
+                  required:
+                  - name
+                  - type
+                  - source
+                  - hash
+                  - countsFrom
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    type:
+                      description: What its slots do.
+                      type: string
+                      enum:
+                      - deploy
+                      - destroy
+                      - workflows
+                    source:
+                      description: Who set it.
+                      type: string
+                      enum:
+                      - Environment
+                      - Template
+                    hash:
+                      description: Identifies its present form.
+                      type: string
+                    countsFrom:
+                      description: Slots before this do not count, because it had another form or did not exist.
+                      type: string
+                      format: date-time
+                    lastScheduleTime:
+                      description: Its latest slot that counts.
+                      type: string
+                      format: date-time
+                    nextScheduleTime:
+                      description: Its next slot.
+                      type: string
+                      format: date-time
+                    putOff:
+                      description: Its latest slot, if an opt-out put that off.
+                      type: object
+                      required:
+                      - scheduledTime
+                      - until
+                      properties:
+                        scheduledTime:
+                          description: The slot.
+                          type: string
+                          format: date-time
+                        until:
+                          description: When it takes effect.
+                          type: string
+                          format: date-time
+                    message:
+                      description: "For `workflows`: what last happened."
+                      type: string
+                    failure:
+                      description: "For `workflows`: what last went wrong, until a run succeeds."
+                      type: string
+                    run:
+                      description: The latest run of a `workflows` schedule.
+                      type: object
+                      required:
+                      - scheduledTime
+                      - tasks
+                      properties:
+                        scheduledTime:
+                          description: Its slot.
+                          type: string
+                          format: date-time
+                        outcome:
+                          description: How it ended; absent while it runs.
+                          type: string
+                          enum:
+                          - Succeeded
+                          - Failed
+                          - Lost
+                          - Missed
+                          - Ended
+                        waitingSince:
+                          description: Since when the Job of the current task has been awaited.
+                          type: string
+                          format: date-time
+                        tasks:
+                          description: Its tasks, in order.
+                          type: array
+                          items:
+                            description: One task.
+                            type: object
+                            required:
+                            - name
+                            - job
+                            - state
+                            properties:
+                              name:
+                                description: Its name.
+                                type: string
+                              job:
+                                description: The name of its Job.
+                                type: string
+                              state:
+                                description: Where it stands.
+                                type: string
+                                enum:
+                                - Pending
+                                - Requested
+                                - Running
+                                - Succeeded
+                                - Failed
+                                - Lost
+                                - Skipped
+              redeploy:
+                description: The latest value of the annotation `cronresource.io/redeploy`.
+                type: object
+                required:
+                - hash
+                - time
+                - message
+                properties:
+                  hash:
+                    description: Identifies the value.
+                    type: string
+                  time:
+                    description: When it was first seen.
+                    type: string
+                    format: date-time
+                  pending:
+                    description: True until its revision is held.
+                    type: boolean
+                  message:
+                    description: What it did.
+                    type: string
+              takenFromTemplate:
+                description: What stays in force while the template is a draft.
+                type: object
+                required:
+                - generation
+                - rules
+                properties:
+                  generation:
+                    description: The generation of the environment that took it.
+                    type: integer
+                  rules:
+                    description: The template's `schedules` and `targetOverrides`.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+              optOuts:
+                description: The ScheduleOptOuts that name this object.
+                type: array
+                items:
+                  description: One opt-out.
+                  type: object
+                  required:
+                  - name
+                  - state
+                  - message
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its UID.
+                      type: string
+                    scheduleName:
+                      description: The schedule that it names.
+                      type: string
+                    state:
+                      description: Where it stands.
+                      type: string
+                      enum:
+                      - Pending
+                      - Scheduled
+                      - Active
+                      - Expired
+                      - Rejected
+                    message:
+                      description: Why.
+                      type: string
+                    startTime:
+                      description: When it counts from, once accepted.
+                      type: string
+                      format: date-time
+                    endTime:
+                      description: When it ends.
+                      type: string
+                      format: date-time
+              optOutUses:
+                description: The opt-outs that count towards `maxAllowedTimes`, deleted ones too.
+                type: array
+                items:
+                  description: One accepted opt-out.
+                  type: object
+                  required:
+                  - uid
+                  - startTime
+                  properties:
+                    uid:
+                      description: Its UID.
+                      type: string
+                    scheduleName:
+                      description: The schedule that it named.
+                      type: string
+                    startTime:
+                      description: Its start.
+                      type: string
+                      format: date-time
+            default:
+              observedGeneration: -1

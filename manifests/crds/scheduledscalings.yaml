@@ -1,0 +1,880 @@
+# Written by `npm run generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: scheduledscalings.cronresource.io
+spec:
+  group: cronresource.io
+  scope: Namespaced
+  names:
+    kind: ScheduledScaling
+    listKind: ScheduledScalingList
+    plural: scheduledscalings
+    singular: scheduledscaling
+    shortNames:
+    - sscale
+    categories:
+    - scheduled
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Schedule
+      type: string
+      jsonPath: .status.schedule
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Next
+      type: string
+      jsonPath: .status.nextScheduleTime
+    - name: Last
+      type: date
+      jsonPath: .status.lastScheduleTime
+    - name: Runs
+      type: integer
+      jsonPath: .status.runCount
+      priority: 1
+    - name: Outcome
+      type: string
+      jsonPath: .status.history[0].outcome
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Scales or patches existing objects while a window is open, and puts them back afterwards.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: When to override which objects, and with what.
+            type: object
+            required:
+            - schedule
+            - targetRefs
+            x-kubernetes-validations:
+            - rule: has(self.replicas) || has(self.minReplicas) || has(self.minResources) || has(self.patch)
+              message: set replicas, minReplicas, minResources or patch
+            - rule: "!(has(self.replicas) && has(self.minReplicas))"
+              message: set replicas or minReplicas, not both
+            - rule: has(self.schedule.duration) || has(self.schedule.until) || has(self.schedule.endTime) && !has(self.schedule.cron) && !has(self.schedule.crons) && !has(self.schedule.repeatInterval)
+              message: schedule needs duration or until, or else only startTime and endTime
+            - rule: "!has(self.schedule.replicas)"
+              message: replicas goes beside schedule, not inside it
+            properties:
+              schedule:
+                description: When runs start and end.
+                type: object
+                x-kubernetes-validations:
+                - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
+                  message: set only one of cron, crons and repeatInterval
+                - rule: "!(has(self.cron) || has(self.crons)) || !has(self.scheduleType) || self.scheduleType in ['Cron', 'Immediately']"
+                  message: cron and crons need scheduleType Cron or Immediately
+                - rule: "!has(self.repeatInterval) || !has(self.scheduleType) || self.scheduleType in ['Repeat', 'Immediately']"
+                  message: repeatInterval needs scheduleType Repeat or Immediately
+                - rule: "!has(self.scheduleType) || self.scheduleType != 'Cron' || has(self.cron) || has(self.crons)"
+                  message: scheduleType Cron needs cron or crons
+                - rule: "!has(self.scheduleType) || self.scheduleType != 'Once' || has(self.startTime)"
+                  message: scheduleType Once needs startTime
+                - rule: "!(has(self.duration) && has(self.until))"
+                  message: set duration or until, not both
+                properties:
+                  scheduleType:
+                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                    type: string
+                    enum:
+                    - Cron
+                    - Repeat
+                    - Hourly
+                    - Daily
+                    - Weekly
+                    - Once
+                    - Immediately
+                    - ImmediatelyOnce
+                  cron:
+                    description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                    type: string
+                    maxLength: 512
+                  crons:
+                    description: Several expressions; a slot of any is a slot.
+                    type: array
+                    minItems: 1
+                    maxItems: 100
+                    items:
+                      type: string
+                      maxLength: 512
+                  repeatInterval:
+                    description: "The time between slots, at least `1s`. Default: `1h`."
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  timeZone:
+                    description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                    type: string
+                    maxLength: 64
+                  staggered:
+                    description: Delays by an offset that is fixed for each object, to spread load.
+                    type: object
+                    properties:
+                      enabled:
+                        description: "Turns the delay on. Default: true if `maxInterval` is set."
+                        type: boolean
+                      maxInterval:
+                        description: The delay is less than this.
+                        type: string
+                        maxLength: 40
+                        x-kubernetes-validations:
+                        - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                          message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  startTime:
+                    description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                    type: string
+                    maxLength: 64
+                  endTime:
+                    description: No slot comes at or after this, and all objects are deleted then. RFC 3339; without an offset it is read in `timeZone`.
+                    type: string
+                    maxLength: 64
+                  scheduleWindow:
+                    description: How late a run may start. Any later, its slot is `Missed`.
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  eligibleDays:
+                    description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                    type: array
+                    minItems: 1
+                    maxItems: 16
+                    items:
+                      type: string
+                      maxLength: 16
+                  excludeDates:
+                    description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                    type: array
+                    maxItems: 1000
+                    items:
+                      type: string
+                      maxLength: 32
+                  duration:
+                    description: Makes each run a window of this length. A bare number is minutes.
+                    x-kubernetes-int-or-string: true
+                    maxLength: 40
+                    minimum: 1
+                    pattern: ^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$|^ *[0-9]+ *$
+                  until:
+                    description: Makes each run a window that ends at the next slot of this cron expression.
+                    type: string
+                    maxLength: 512
+                  maxCount:
+                    description: Stop after this many runs have started.
+                    type: integer
+                    minimum: 1
+                  replicas:
+                    description: "Copies of the template in each run. Default: 1."
+                    type: integer
+                    minimum: 1
+                    maximum: 500
+              description:
+                description: A note for people. It changes nothing.
+                type: string
+                maxLength: 4096
+              targetRefs:
+                description: The objects to change, in the same namespace.
+                type: array
+                minItems: 1
+                maxItems: 500
+                items:
+                  description: One object by name, or several by label.
+                  type: object
+                  required:
+                  - apiVersion
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: has(self.name) != has(self.labelSelector)
+                    message: "set name or labelSelector, not both; labelSelector: {} selects all"
+                  properties:
+                    apiVersion:
+                      description: "Such as `apps/v1`. Only the group counts: the enabled version is the one written to."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: Such as `Deployment`. The operator must have enabled it.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: The name of the object.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    labelSelector:
+                      description: Selects objects by label. `{}` selects all of the kind.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How it relates to `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: For `In` and `NotIn`.
+                                type: array
+                                items:
+                                  type: string
+              excludeRefs:
+                description: Objects to leave alone.
+                type: array
+                maxItems: 500
+                items:
+                  description: Objects that match all of the given parts.
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: has(self.kind) || has(self.name) || has(self.labelSelector)
+                    message: set kind, name or labelSelector
+                  properties:
+                    apiVersion:
+                      description: "Only the group counts. Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: "Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: "Default: any."
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    labelSelector:
+                      description: "Default: any labels."
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How it relates to `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: For `In` and `NotIn`.
+                                type: array
+                                items:
+                                  type: string
+              replicas:
+                description: Exactly this many replicas. At 0 a CronJob is suspended; above 0 an HPA is pinned.
+                type: integer
+                minimum: 0
+                maximum: 2147483647
+              minReplicas:
+                description: At least this many replicas. Where an HPA scales the target, the HPA gets the floor.
+                type: integer
+                minimum: 1
+                maximum: 2147483647
+              minResources:
+                description: At least these requests. Limits below them are raised too. Changing them restarts the Pods.
+                type: array
+                minItems: 1
+                maxItems: 32
+                items:
+                  description: The floor of one container.
+                  type: object
+                  required:
+                  - containerName
+                  - resources
+                  properties:
+                    containerName:
+                      description: The name of a container or init container.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    resources:
+                      description: "Quantities by resource, such as `{cpu: 500m, memory: 2Gi}`."
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+              patch:
+                description: "A JSON merge patch: maps merge, `null` removes, and a list replaces the whole list."
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              priority:
+                description: "Where overrides disagree the higher wins, then the newer. Default: 0."
+                type: integer
+                minimum: -2147483647
+                maximum: 2147483647
+              staggered:
+                description: Spreads the targets, going in and coming out, by a delay that is fixed for each.
+                type: object
+                properties:
+                  enabled:
+                    description: "Turns the delay on. Default: true if `maxInterval` is set."
+                    type: boolean
+                  maxInterval:
+                    description: The delay is less than this.
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+              suspend:
+                description: Opens no windows, and puts back what an open one has changed.
+                type: boolean
+              optOutOptions:
+                description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                type: object
+                properties:
+                  allowOptOut:
+                    description: "Allows opt-outs. Default: false."
+                    type: boolean
+                  maxAllowedDuration:
+                    description: "The longest opt-out. Default: no limit."
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  maxAllowedTimes:
+                    description: "How many opt-outs may be used. Default: no limit."
+                    type: integer
+                    minimum: 0
+                    maximum: 100
+                  resetPeriod:
+                    description: Only opt-outs that start within this of each other count towards the limit.
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  approval:
+                    description: Who must agree.
+                    type: object
+                    properties:
+                      required:
+                        description: An opt-out counts only once its `status.approval.approved` is true.
+                        type: boolean
+          status:
+            description: What ran, what did not and why, and what comes next.
+            type: object
+            properties:
+              observedGeneration:
+                description: The generation of the spec that this describes.
+                type: integer
+                default: -1
+              conditions:
+                description: "`Ready`, and the other conditions of the kind."
+                type: array
+                items:
+                  description: One aspect of the state.
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  properties:
+                    type:
+                      description: Which aspect.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+              phase:
+                description: The state in one word.
+                type: string
+                enum:
+                - Waiting
+                - Active
+                - Suspended
+                - Completed
+                - Invalid
+              schedule:
+                description: The schedule in short, for `kubectl get`.
+                type: string
+              nextScheduleTime:
+                description: The next slot.
+                type: string
+                format: date-time
+              lastScheduleTime:
+                description: The slot of the latest scheduled run that started.
+                type: string
+                format: date-time
+              lastSuccessfulTime:
+                description: When a run last succeeded, or ran to its planned end.
+                type: string
+                format: date-time
+              runCount:
+                description: How many runs have started.
+                type: integer
+              manualRunCount:
+                description: How many of those `run-now` started. They are outside `maxCount`.
+                type: integer
+              counts:
+                description: All history entries there have been, by outcome.
+                type: object
+                properties:
+                  succeeded:
+                    description: How many were `Succeeded`.
+                    type: integer
+                  failed:
+                    description: How many were `Failed`.
+                    type: integer
+                  timedOut:
+                    description: How many were `TimedOut`.
+                    type: integer
+                  ended:
+                    description: How many were `Ended`.
+                    type: integer
+                  replaced:
+                    description: How many were `Replaced`.
+                    type: integer
+                  lost:
+                    description: How many were `Lost`.
+                    type: integer
+                  missed:
+                    description: How many were `Missed`.
+                    type: integer
+                  skipped:
+                    description: How many were `Skipped`.
+                    type: integer
+              pending:
+                description: Runs that are due and have not appeared.
+                type: array
+                items:
+                  description: A run none of whose objects has appeared.
+                  type: object
+                  required:
+                  - name
+                  - scheduledTime
+                  - index
+                  properties:
+                    name:
+                      description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                      type: string
+                    scheduledTime:
+                      description: Its slot.
+                      type: string
+                      format: date-time
+                    index:
+                      description: Its `${run.index}`.
+                      type: integer
+                    manual:
+                      description: True if `run-now` asked for it.
+                      type: boolean
+                    endTime:
+                      description: When its window closes.
+                      type: string
+                      format: date-time
+                    requestTime:
+                      description: Since when objects that have not appeared have been asked for.
+                      type: string
+                      format: date-time
+              active:
+                description: Runs under way, oldest first.
+                type: array
+                items:
+                  description: A run that has started and has no outcome yet.
+                  type: object
+                  required:
+                  - name
+                  - scheduledTime
+                  - index
+                  - startTime
+                  - objects
+                  properties:
+                    name:
+                      description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                      type: string
+                    scheduledTime:
+                      description: Its slot.
+                      type: string
+                      format: date-time
+                    index:
+                      description: Its `${run.index}`.
+                      type: integer
+                    manual:
+                      description: True if `run-now` asked for it.
+                      type: boolean
+                    endTime:
+                      description: When its window closes.
+                      type: string
+                      format: date-time
+                    requestTime:
+                      description: Since when objects that have not appeared have been asked for.
+                      type: string
+                      format: date-time
+                    startTime:
+                      description: "When it started: the slot, unless it started late or was rejoined."
+                      type: string
+                      format: date-time
+                    timeoutTime:
+                      description: When it times out.
+                      type: string
+                      format: date-time
+                    cutoffTime:
+                      description: When the schedule's `endTime` or an ineligible day ends it.
+                      type: string
+                      format: date-time
+                    releaseTime:
+                      description: When `retention.afterWindow` is over.
+                      type: string
+                      format: date-time
+                    objects:
+                      description: Its objects.
+                      type: array
+                      items:
+                        type: string
+                    awaited:
+                      description: Those that are still to appear.
+                      type: array
+                      items:
+                        type: string
+                    succeeded:
+                      description: Those that have succeeded.
+                      type: array
+                      items:
+                        type: string
+                    finished:
+                      description: The Jobs and Pods of a window that have finished, and are never created again.
+                      type: array
+                      items:
+                        type: string
+              retained:
+                description: Runs whose objects are kept, newest first.
+                type: array
+                items:
+                  description: A run that is over and whose objects are kept.
+                  type: object
+                  required:
+                  - name
+                  - scheduledTime
+                  - outcome
+                  - finishTime
+                  properties:
+                    name:
+                      description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                      type: string
+                    scheduledTime:
+                      description: Its slot.
+                      type: string
+                      format: date-time
+                    outcome:
+                      description: How it ended.
+                      type: string
+                      enum:
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Ended
+                      - Replaced
+                      - Lost
+                      - Missed
+                      - Skipped
+                    finishTime:
+                      description: When that was seen.
+                      type: string
+                      format: date-time
+                    endTime:
+                      description: When its window closes.
+                      type: string
+                      format: date-time
+                    superseded:
+                      description: True once a later run has started.
+                      type: boolean
+                    deleteTime:
+                      description: When its objects go, at the latest.
+                      type: string
+                      format: date-time
+              history:
+                description: The latest ten outcomes, newest first.
+                type: array
+                items:
+                  description: A run that is over, or slots that did not run.
+                  type: object
+                  required:
+                  - name
+                  - scheduledTime
+                  - outcome
+                  - message
+                  properties:
+                    name:
+                      description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                      type: string
+                    scheduledTime:
+                      description: Its slot.
+                      type: string
+                      format: date-time
+                    throughTime:
+                      description: The last slot, where the entry stands for several.
+                      type: string
+                      format: date-time
+                    outcome:
+                      description: What became of it.
+                      type: string
+                      enum:
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Ended
+                      - Replaced
+                      - Lost
+                      - Missed
+                      - Skipped
+                    message:
+                      description: Why.
+                      type: string
+              optOuts:
+                description: The ScheduleOptOuts that name this object.
+                type: array
+                items:
+                  description: One opt-out.
+                  type: object
+                  required:
+                  - name
+                  - state
+                  - message
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its UID.
+                      type: string
+                    scheduleName:
+                      description: The schedule that it names.
+                      type: string
+                    state:
+                      description: Where it stands.
+                      type: string
+                      enum:
+                      - Pending
+                      - Scheduled
+                      - Active
+                      - Expired
+                      - Rejected
+                    message:
+                      description: Why.
+                      type: string
+                    startTime:
+                      description: When it counts from, once accepted.
+                      type: string
+                      format: date-time
+                    endTime:
+                      description: When it ends.
+                      type: string
+                      format: date-time
+              optOutUses:
+                description: The opt-outs that count towards `maxAllowedTimes`, deleted ones too.
+                type: array
+                items:
+                  description: One accepted opt-out.
+                  type: object
+                  required:
+                  - uid
+                  - startTime
+                  properties:
+                    uid:
+                      description: Its UID.
+                      type: string
+                    scheduleName:
+                      description: The schedule that it named.
+                      type: string
+                    startTime:
+                      description: Its start.
+                      type: string
+                      format: date-time
+              cursor:
+                description: The controller's bookkeeping, which keeps a slot from running twice.
+                type: object
+                required:
+                - scheduleHash
+                - sinceTime
+                properties:
+                  scheduleHash:
+                    description: Identifies the schedule, to notice an edit.
+                    type: string
+                  sinceTime:
+                    description: The creation, or when the last edit or resume was seen. Earlier slots do not count.
+                    type: string
+                    format: date-time
+                  slotTime:
+                    description: The latest slot that has been dealt with.
+                    type: string
+                    format: date-time
+                  deferredTime:
+                    description: A window that opened in an opt-out, and may be joined after it.
+                    type: string
+                    format: date-time
+                  staggerSeconds:
+                    description: The stagger offset in force.
+                    type: integer
+                  held:
+                    description: True while suspended or paused.
+                    type: boolean
+                  runNow:
+                    description: Identifies the last `run-now` value that was dealt with.
+                    type: string
+                  manualTime:
+                    description: The time of the latest `run-now` run that started.
+                    type: string
+                    format: date-time
+                  failures:
+                    description: Failures and timeouts in a row, under `pauseAfterFailures`.
+                    type: integer
+                  failureHash:
+                    description: Identifies the spec and template that failed.
+                    type: string
+                  lastWindow:
+                    description: The last window that ended unfinished. Fields as `active`.
+                    type: object
+                    required:
+                    - name
+                    - scheduledTime
+                    - index
+                    - startTime
+                    - objects
+                    properties:
+                      name:
+                        description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                        type: string
+                      scheduledTime:
+                        description: Its slot.
+                        type: string
+                        format: date-time
+                      index:
+                        description: Its `${run.index}`.
+                        type: integer
+                      manual:
+                        description: True if `run-now` asked for it.
+                        type: boolean
+                      endTime:
+                        description: When its window closes.
+                        type: string
+                        format: date-time
+                      requestTime:
+                        description: Since when objects that have not appeared have been asked for.
+                        type: string
+                        format: date-time
+                      startTime:
+                        description: "When it started: the slot, unless it started late or was rejoined."
+                        type: string
+                        format: date-time
+                      timeoutTime:
+                        description: When it times out.
+                        type: string
+                        format: date-time
+                      cutoffTime:
+                        description: When the schedule's `endTime` or an ineligible day ends it.
+                        type: string
+                        format: date-time
+                      releaseTime:
+                        description: When `retention.afterWindow` is over.
+                        type: string
+                        format: date-time
+                      objects:
+                        description: Its objects.
+                        type: array
+                        items:
+                          type: string
+                      awaited:
+                        description: Those that are still to appear.
+                        type: array
+                        items:
+                          type: string
+                      succeeded:
+                        description: Those that have succeeded.
+                        type: array
+                        items:
+                          type: string
+                      finished:
+                        description: The Jobs and Pods of a window that have finished, and are never created again.
+                        type: array
+                        items:
+                          type: string
+                  rejoin:
+                    description: True if `lastWindow` was left while it was open.
+                    type: boolean
+            default:
+              observedGeneration: -1
