@@ -1,0 +1,51 @@
+# Forty namespaces, eight teams by five stages, each with the contents of ../scaling-sleep.yaml.
+# Point repoURL and path at your copy of that file.
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: sleeping-namespaces
+  namespace: argocd
+spec:
+  goTemplate: true
+  goTemplateOptions: [missingkey=error]
+  generators:
+    - matrix:
+        generators:
+          - list:
+              elements:
+                - team: ads
+                - team: billing
+                - team: cart
+                - team: catalog
+                - team: identity
+                - team: mail
+                - team: search
+                - team: shipping
+          - list:
+              elements:
+                - stage: dev
+                - stage: test
+                - stage: qa
+                - stage: demo
+                - stage: staging
+  template:
+    metadata:
+      name: "{{.team}}-{{.stage}}"
+    spec:
+      project: default
+      source:
+        repoURL: https://git.example.com/platform/cronresource.git
+        targetRevision: HEAD
+        path: manifests/examples
+        directory: {include: scaling-sleep.yaml}
+      destination:
+        server: https://kubernetes.default.svc
+        namespace: "{{.team}}-{{.stage}}"
+      # Without these two settings, self-heal wakes the namespace again.
+      ignoreDifferences:
+        - group: "*"
+          kind: "*"
+          managedFieldsManagers: [cronresource-overrides]
+      syncPolicy:
+        automated: {prune: true, selfHeal: true}
+        syncOptions: [CreateNamespace=true, RespectIgnoreDifferences=true]
