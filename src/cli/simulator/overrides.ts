@@ -1,0 +1,53 @@
+import type { Hook } from '../../../hooks/hook.ts';
+import { resourceOverrideHook } from '../../../hooks/resource-override.ts';
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
+import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
+import { ApiError, type OverrideApi } from '../../overrides/api.ts';
+import { applyMergePatch } from '../../overrides/merge-patch.ts';
+import { groupKind } from '../../overrides/scene.ts';
+import type { MemoryCluster } from './memory-cluster.ts';
+
+export function memoryApi(cluster: MemoryCluster): OverrideApi {
+  const get = ({ apiVersion, kind }: ChildKind, namespace: string, name: string): KubeObject => {
+    const object = cluster.get({ apiVersion, kind, metadata: { namespace, name } });
+    if (!object) throw new ApiError(404, `${kind} ${name} does not exist`);
+    return object;
+  };
+  return {
+    list: async (kind, { namespace, label }) =>
+      cluster.list(kind, namespace).filter(({ metadata }) => !label || metadata.labels?.[label] !== undefined),
+    get: async (kind, namespace, name) => get(kind, namespace, name),
+    patch: async (kind, namespace, name, patch, dryRun) => {
+      const stored = get(kind, namespace, name);
+      const next = applyMergePatch(stored, patch);
+      if (next.metadata.resourceVersion !== stored.metadata.resourceVersion) {
+        throw new ApiError(409, `${kind.kind} ${name} has changed`);
+      }
+      return dryRun ? next : cluster.update(next);
+    },
+  };
+}
+
+export function overrideHooks(cluster: MemoryCluster, targetKinds: readonly ChildKind[]): Hook[] {
+  return [resourceOverrideHook(memoryApi(cluster), targetKinds)];
+}
+
+/**
+ * The default kinds and those that the objects' `targetRefs` name, as if the operator had enabled them. The cluster in
+ * memory converts nothing, so each has the version in which the objects have it.
+ */
+export function targetKindsFor(objects: readonly KubeObject[]): ChildKind[] {
+  const kinds = new Map(DEFAULT_TARGET_KINDS.map((kind) => [groupKind(kind), kind]));
+  const ours = objects.filter(({ apiVersion }) => apiVersion === API_VERSION);
+  for (const ref of ours.flatMap((object) => valueAt(object, ['spec', 'targetRefs']) ?? [])) {
+    const [apiVersion, kind] = [valueAt(ref, ['apiVersion']), valueAt(ref, ['kind'])];
+    if (typeof apiVersion !== 'string' || typeof kind !== 'string') continue;
+    const named = { apiVersion, kind, plural: `${kind.toLowerCase()}s`, namespaced: true };
+    if (!kinds.has(groupKind(named))) kinds.set(groupKind(named), named);
+  }
+  return [...kinds].map(([key, kind]) => ({
+    ...kind,
+    apiVersion: objects.find((object) => groupKind(object) === key)?.apiVersion ?? kind.apiVersion,
+  }));
+}
