@@ -37,4 +37,4 @@ spec:
         - name: app
           image: registry.k8s.io/pause:3.10
           resources:
-x
+            requests: {cpu: 100m}

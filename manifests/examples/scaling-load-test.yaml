@@ -31,4 +31,5 @@ spec:
         - name: app
           image: registry.k8s.io/pause:3.10
           resources:
-x
+            requests: {cpu: 500m, memory: 1Gi}
+            limits: {memory: 2Gi}
