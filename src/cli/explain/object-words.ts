@@ -1,0 +1,133 @@
+/** What an object does, apart from when. */
+import type { CronResourceSpec } from '../../api/cron-resource.ts';
+import type { CronResourceTemplateSpec } from '../../api/cron-resource-template.ts';
+import type { LabelSelector } from '../../api/label-selector.ts';
+import type { MaintenanceWindowSpec } from '../../api/maintenance-window.ts';
+import { type JsonMap, valueAt } from '../../api/objects.ts';
+import type { ScheduleOptOutSpec } from '../../api/opt-out.ts';
+import type { ExcludeRef, OverrideSpec } from '../../api/override.ts';
+import { someOf } from '../../api/problems.ts';
+import { formatDuration, parseDurationOrMinutes } from '../../time/duration.ts';
+import type { Inspected } from '../inspect/inspect.ts';
+import { counted } from '../terminal.ts';
+
+type Sentences = (string | false | undefined)[];
+
+function selectorInWords({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
+  const parts = [
+    ...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`),
+    ...matchExpressions.map(({ key, operator, values }) => `${key} ${operator}${values?.length ? ` (${values})` : ''}`),
+  ];
+  return parts.length > 0 ? ` with ${parts.join(',')}` : '';
+}
+
+function refsInWords(refs: ExcludeRef[]): string {
+  const words = refs.map(
+    ({ kind = 'object', name, labelSelector }) =>
+      `${name ? `${kind} ${name}` : `every ${kind}`}${selectorInWords(labelSelector)}`,
+  );
+  return someOf(words, 6);
+}
+
+function objectsInWords(objects: JsonMap[]): string {
+  const words = objects.map((object) => {
+    const [kind, name] = [String(object.kind ?? 'object'), valueAt(object, ['metadata', 'name'])];
+    return name ? `${kind} ${name}` : `${/^[aeiou]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+  });
+  return someOf(words, 6);
+}
+
+function templateInWords({ objects, object }: Inspected): string | undefined {
+  const shared = valueAt(object.spec, ['template', 'objectReference', 'objectName']);
+  if (objects.length === 0) return shared === undefined ? undefined : `the objects of the template ${shared}`;
+  return objectsInWords(objects.map((each) => each.object)) + (shared ? ` (from the template ${shared})` : '');
+}
+
+const POLICIES = {
+  Forbid: 'is skipped',
+  Replace: 'ends that run and takes its place',
+  Allow: 'starts beside it',
+  Extend: 'lengthens that run',
+};
+
+function cronResource(inspected: Inspected): Sentences {
+  const {
+    schedule,
+    concurrencyPolicy = 'Forbid',
+    completionCriteria,
+    pauseAfterFailures,
+  } = inspected.object.spec as CronResourceSpec;
+  const copies = (schedule.replicas ?? 1) > 1 ? `${schedule.replicas} copies of ` : '';
+  const { windowed, type } = inspected.timetables[0]?.calendar ?? {};
+  const judged = completionCriteria?.selector ?? completionCriteria?.failureSelector;
+  const canFinish = judged || inspected.objects.some(({ object }) => object.kind === 'Job' || object.kind === 'Pod');
+  const repeats = !type?.endsWith('Once');
+  const isKnown = inspected.objects.length > 0;
+  return [
+    `Each run creates ${copies}${templateInWords(inspected)}${windowed ? ', deleted when its window closes' : ''}.`,
+    repeats && !windowed && !canFinish && isKnown
+      ? 'Each run lasts until the next takes its place.'
+      : repeats && `A slot that finds a run unfinished ${POLICIES[concurrencyPolicy]} (${concurrencyPolicy}).`,
+    completionCriteria?.timeout && `A run times out after ${completionCriteria.timeout}.`,
+    pauseAfterFailures !== undefined && `Pauses after ${counted(pauseAfterFailures, 'failure')} in a row.`,
+  ];
+}
+
+function override({ object }: Inspected): Sentences {
+  const { targetRefs, excludeRefs, replicas, minReplicas, minResources, patch } = object.spec as OverrideSpec;
+  const effects = [
+    replicas !== undefined && `exactly ${counted(replicas, 'replica')}`,
+    minReplicas !== undefined && `at least ${counted(minReplicas, 'replica')}`,
+    ...(minResources ?? []).map(({ containerName, resources }) => {
+      const amounts = Object.entries(resources).map(([name, amount]) => `${name} ${amount}`);
+      return `at least ${amounts.join(', ')} for ${containerName}`;
+    }),
+    patch && `a patch of ${Object.keys(patch).join(', ')}`,
+  ].filter(Boolean);
+  const during = object.kind === 'ResourceOverride' ? 'While it exists' : 'While a window is open';
+  return [
+    `${during}, gives ${refsInWords(targetRefs)} ${effects.join(' and ')}; then puts them back.`,
+    Boolean(excludeRefs?.length) && `Leaves alone ${refsInWords(excludeRefs ?? [])}.`,
+  ];
+}
+
+const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> = {
+  CronResource: cronResource,
+  ClusterCronResource: cronResource,
+  ScheduledScaling: override,
+  ResourceOverride: override,
+  ScheduledEnvironment(inspected) {
+    const objects = templateInWords(inspected);
+    return [objects ? `Keeps deployed: ${objects}.` : 'Runs workflows, and deploys nothing.'];
+  },
+  CronResourceTemplate({ object }) {
+    const { state, resources = [], allowedNamespaces = [] } = object.spec as CronResourceTemplateSpec;
+    const objects = objectsInWords([...(state ? [state] : []), ...resources]) || 'no objects';
+    const users = allowedNamespaces.includes('*')
+      ? 'every namespace'
+      : someOf([object.metadata.namespace as string, ...allowedNamespaces], 6);
+    return [`Shares ${objects} with ${users}. It does nothing until an object refers to it.`];
+  },
+  MaintenanceWindow({ object }) {
+    const { namespaces, selector } = object.spec as MaintenanceWindowSpec;
+    const place = namespaces ? ` in ${someOf(namespaces, 6)}` : '';
+    return [`Sets when changes roll out to every ScheduledEnvironment${selectorInWords(selector)}${place}.`];
+  },
+  ScheduleOptOut({ object }) {
+    const { targetRef, scheduleName, startTime, duration } = object.spec as ScheduleOptOutSpec;
+    const target = `${scheduleName ? `the schedule ${scheduleName} of ` : ''}${targetRef.kind} ${targetRef.name}`;
+    const length = formatDuration(parseDurationOrMinutes(duration, ''));
+    return [`Asks to set aside ${target} for ${length}, from ${startTime ?? 'its creation'}.`];
+  },
+  EnvironmentRevision: () => ['Holds the objects that a ScheduledEnvironment has rolled out.'],
+};
+
+export function objectInWords(inspected: Inspected): string[] {
+  const { object, suspended, optOuts } = inspected;
+  return [
+    valueAt(object.spec, ['description']),
+    suspended && 'It is suspended.',
+    ...(WORDS[object.kind]?.(inspected) ?? []),
+    ...optOuts.map(({ name, state, message }) => `The opt-out ${name} is ${state}: ${message}.`),
+  ].filter((sentence): sentence is string => typeof sentence === 'string' && sentence !== '');
+}

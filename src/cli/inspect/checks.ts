@@ -1,0 +1,122 @@
+/** The hooks' own checks for each kind, and the schedules that they find. */
+import type { EnabledKinds } from '../../api/child-kinds.ts';
+import type { CronResourceSpec } from '../../api/cron-resource.ts';
+import { CronResourceTemplateSpecSchema } from '../../api/cron-resource-template.ts';
+import type { EnvironmentSpec } from '../../api/environment.ts';
+import { selectsLabels } from '../../api/label-selector.ts';
+import { type KubeObject, type Resource, valueAt } from '../../api/objects.ts';
+import { DEFAULT_SETTINGS } from '../../api/planning.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import type { Schedule } from '../../api/schedule.ts';
+import { conformSpec } from '../../api/validation.ts';
+import { checkEnvironment, compileEnvironment, type Environment } from '../../environments/compile.ts';
+import { compileMaintenanceWindow } from '../../environments/gate.ts';
+import { requestedSpan } from '../../opt-outs/review.ts';
+import { compileOverride } from '../../overrides/compile.ts';
+import { compileRules, type Rules } from '../../runs/rules.ts';
+import { compileScaling } from '../../scaling/rules.ts';
+import { variableScope } from '../../template/placeholders.ts';
+import { findSharedTemplate, type TemplateObject, templateObjects } from '../../template/resolve.ts';
+import { UTC } from '../../time/zone.ts';
+import type { Role, Timetable } from './timetable.ts';
+
+export interface Contents {
+  timetables: Timetable[];
+  /** What it creates, with its shared template merged in. */
+  objects: TemplateObject[];
+}
+
+type Check = (object: Resource, templates: KubeObject[], kinds: EnabledKinds) => Partial<Contents>;
+
+/** Takes the place of objects that are in another file, so that the rest of a spec can be checked. */
+export const STAND_IN = { apiVersion: 'v1', kind: 'ConfigMap' };
+
+function timetableOf({ spec, status }: Resource, rules: Rules, role: Role): Timetable {
+  const { calendar, policy, maxCount, suspend, optOuts } = rules;
+  const started = Number(valueAt(status, ['runCount'])) || 0;
+  const counted = Date.parse(String(valueAt(status, ['lastScheduleTime']))) || 0;
+  return {
+    role,
+    field: 'spec.schedule',
+    schedule: (spec as { schedule: Schedule }).schedule,
+    calendar,
+    summary: rules.summary,
+    halted: suspend,
+    optOutPolicy: optOuts,
+    concurrencyPolicy: policy,
+    allowance: maxCount === undefined ? undefined : { left: maxCount - started, counted },
+  };
+}
+
+const checkCronResource: Check = (object, templates, kinds) => {
+  const rules = compileRules(object, templates, kinds);
+  const { template } = object.spec as CronResourceSpec;
+  return {
+    timetables: [timetableOf(object, rules, rules.calendar.windowed ? 'window' : 'run')],
+    objects: templateObjects(template, findSharedTemplate(template, object, templates)),
+  };
+};
+
+function namedTimetables({ schedules, spec }: Environment): Timetable[] {
+  return schedules.map(({ name, type, source, field, definition, calendar, policy }) => ({
+    name,
+    role: type,
+    field: `${field}.schedule`,
+    schedule: definition.schedule,
+    calendar,
+    halted: spec.suspend && !(type === 'destroy' && source === 'Template'),
+    optOutPolicy: policy,
+  }));
+}
+
+const checkScheduledEnvironment: Check = (object, templates, kinds) => {
+  const environment = checkEnvironment(object, templates, kinds, DEFAULT_SETTINGS);
+  const { spec, overrides, objects } = environment;
+  const timetables = namedTimetables(environment);
+  const shared = spec.template && findSharedTemplate(spec.template, object, templates);
+  const definitions = [shared?.spec, spec].flatMap((holder) => holder?.targetOverrides ?? []);
+  const place = overrides.findIndex(({ selector }) => selectsLabels(selector, object.metadata.labels));
+  const [gate, schedule] = [overrides[place], definitions[place]?.schedule];
+  if (gate && schedule) {
+    const { calendar, field } = gate;
+    const name = field.slice(field.lastIndexOf('.') + 1);
+    timetables.push({ name, role: 'gate', field: `${field}.schedule`, schedule, calendar, halted: spec.suspend });
+  }
+  return { timetables, objects };
+};
+
+/** Its objects may be partial and its variables another's to define, so those are checked with each user. */
+const checkTemplate: Check = (object, _, kinds) => {
+  const { variables, schedules, targetOverrides } = conformSpec(CronResourceTemplateSpecSchema, object.spec);
+  variableScope([variables, 'spec.variables']);
+  const spec: EnvironmentSpec = { template: { state: STAND_IN }, variables, schedules, targetOverrides };
+  const compile = (): Environment =>
+    compileEnvironment({ ...object, spec, status: undefined }, [], kinds, DEFAULT_SETTINGS);
+  const environment = attempt(compile);
+  if (!(environment instanceof SpecError)) return { timetables: namedTimetables(environment) };
+  if (environment.problem.startsWith('${vars.')) return {};
+  throw environment;
+};
+
+/** Each throws a SpecError. An EnvironmentRevision has none: only a hook writes one. */
+export const CHECKS: Record<string, Check | undefined> = {
+  CronResource: checkCronResource,
+  ClusterCronResource: checkCronResource,
+  CronResourceTemplate: checkTemplate,
+  ScheduledEnvironment: checkScheduledEnvironment,
+  ScheduledScaling: (object) => ({ timetables: [timetableOf(object, compileScaling(object), 'scaling')] }),
+  MaintenanceWindow(object) {
+    const { spec, calendar } = compileMaintenanceWindow(object);
+    return { timetables: [{ role: 'gate', field: 'spec.schedule', schedule: spec.schedule, calendar }] };
+  },
+  ResourceOverride({ spec }) {
+    compileOverride(spec);
+    return {};
+  },
+  ScheduleOptOut(object) {
+    requestedSpan(object, UTC, 0);
+    const namesSchedule = valueAt(object.spec, ['scheduleName']) !== undefined;
+    if (namesSchedule === (valueAt(object.spec, ['targetRef', 'kind']) === 'ScheduledEnvironment')) return {};
+    throw new SpecError('spec.scheduleName', 'is required for a ScheduledEnvironment, and for no other kind');
+  },
+};

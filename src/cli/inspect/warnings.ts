@@ -1,0 +1,104 @@
+/** What is valid, and probably not what its author meant. */
+import { DEFAULT_CHILD_KINDS } from '../../api/child-kinds.ts';
+import { isKept, KEEP_ANNOTATION } from '../../api/markers.ts';
+import { groupOf, type KubeObject, kindKey, type Resource, valueAt } from '../../api/objects.ts';
+import { DEFAULT_TARGET_KINDS, type TargetRef } from '../../api/override.ts';
+import { quote } from '../../api/problems.ts';
+import { parseCron } from '../../time/cron.ts';
+import { cronWords } from '../../time/cron-fields.ts';
+import { formatTime } from '../../time/instants.ts';
+import { everyInterval, expressionsOf } from '../../time/slots.ts';
+import type { Warn } from '../findings.ts';
+import type { Contents } from './checks.ts';
+import type { Timetable } from './timetable.ts';
+
+function warnOfExpression(expression: string, field: string, warn: Warn): void {
+  if (everyInterval(expression) !== undefined) return;
+  const { fields, neverDue } = parseCron(expression, field);
+  const words = cronWords(expression);
+  if (neverDue) warn(field, `${quote(expression)} is never due: none of its months has that day`);
+  if (fields.eitherDay) {
+    const { dates, weekdays } = fields;
+    const week = (dates.at(-1) as number) / 7;
+    const isOneWeek = dates.length === 7 && Number.isInteger(week) && dates[0] === week * 7 - 6;
+    const [weekday, another] = new Set(weekdays.map((entry) => Math.floor(entry / 6)));
+    const meant = words.with(2, '*').with(4, `${weekday}#${week}`).join(' ');
+    const cure = isOneWeek && another === undefined ? `write "${meant}"` : 'leave one a star, and see eligibleDays';
+    warn(field, `${quote(expression)} is due on those dates and also on those weekdays; to require both, ${cure}`);
+  }
+  if (words[0] === '*' && fields.hours.length === 1) {
+    warn(field, `${quote(expression)} is due 60 times in that hour; for once, write "${words.with(0, '0').join(' ')}"`);
+  }
+  const step = Number(/^\*\/(\d+)$/.exec(words[0] ?? '')?.[1]);
+  if (step > 60) warn(field, `${quote(expression)} is due each hour; for every ${step} minutes, use repeatInterval`);
+}
+
+/** How many slots are tried for an overlap: enough for a week of office hours. */
+const SLOTS_TRIED = 64;
+
+function warnOfOverlap({ calendar, concurrencyPolicy, field }: Timetable, now: number, warn: Warn): void {
+  if (!calendar.windowed || concurrencyPolicy !== 'Forbid') return;
+  let slot = calendar.next(now);
+  for (let tried = 0; slot !== undefined && tried < SLOTS_TRIED; tried++) {
+    const next = calendar.next(slot);
+    if (next !== undefined && next < (calendar.windowEnd(slot) as number)) {
+      const fault = `the window of ${formatTime(slot)} is still open at the next slot, which Forbid then skips`;
+      warn(field, `${fault}; to lengthen it instead, set concurrencyPolicy: Extend`);
+      return;
+    }
+    slot = next;
+  }
+}
+
+function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number, warn: Warn): void {
+  const { schedule, calendar, field } = timetable;
+  const expressions = expressionsOf(schedule);
+  for (const [expression, key] of expressions) warnOfExpression(expression, `${field}.${key}`, warn);
+  warnOfOverlap(timetable, now, warn);
+  const isOpen = (calendar.latest(now) ?? 0) + (timetable.role === 'gate' ? (calendar.scheduleWindow ?? 0) : 0) >= now;
+  // An object from a cluster has had its slots, and `Immediately` counts from a creation that is yet to come.
+  if (status || isOpen || calendar.openWindow(now) || calendar.next(now) !== undefined) return;
+  if (calendar.endTime !== undefined && calendar.endTime <= now) {
+    warn(`${field}.endTime`, `${quote(schedule.endTime)} is in the past, so nothing will start`);
+  } else if (calendar.type === 'Once' && calendar.latest(now) !== undefined) {
+    warn(
+      `${field}.startTime`,
+      `${quote(schedule.startTime)} is in the past, and a slot from before the creation never runs`,
+    );
+  } else if (calendar.immediateSlot === undefined) {
+    const told = expressions.some(([text]) => everyInterval(text) === undefined && parseCron(text, field).neverDue);
+    if (!told) warn(field, 'is never due: eligibleDays, excludeDates or endTime leave it no slot');
+  }
+}
+
+const NOT_DEFAULT = 'is not enabled by default; an operator must add it to the install';
+
+export function warnOfContents(object: Resource, { timetables, objects }: Contents, now: number, warn: Warn): void {
+  // A template's schedules are warned of once, with the template.
+  for (const timetable of timetables) {
+    if (timetable.field.startsWith('spec.')) warnOfTimetable(timetable, object, now, warn);
+  }
+  const deletes = object.kind !== 'ScheduledEnvironment' || timetables.some(({ role }) => role === 'destroy');
+  const usual = new Set(DEFAULT_CHILD_KINDS.map(kindKey));
+  for (const { field, object: template } of objects) {
+    const child = { ...template, metadata: template.metadata ?? {} } as KubeObject;
+    if (child.kind === 'PersistentVolumeClaim' && deletes && !isKept(child)) {
+      const annotation = `${KEEP_ANNOTATION}: "true"`;
+      const chosen = valueAt(child, ['metadata', 'annotations', KEEP_ANNOTATION]) === 'false';
+      if (!chosen)
+        warn(
+          field,
+          `this claim is deleted on schedule, and its data with it; annotate it ${annotation}, or "false" if that is meant`,
+        );
+    }
+    if (!usual.has(kindKey(child))) warn(`${field}.kind`, `${kindKey(child)} ${NOT_DEFAULT}`);
+    usual.add(kindKey(child));
+  }
+  const targets = (valueAt(object.spec, ['targetRefs']) ?? []) as TargetRef[];
+  targets.forEach(({ apiVersion, kind }, index) => {
+    const known = DEFAULT_TARGET_KINDS.find((each) => each.kind.toLowerCase() === kind.toLowerCase());
+    if (known?.kind === kind && groupOf(known.apiVersion) === groupOf(apiVersion)) return;
+    const fault = known ? `is not enabled; did you mean kind ${known.kind} in ${known.apiVersion}?` : NOT_DEFAULT;
+    warn(`spec.targetRefs[${index}].kind`, `${kindKey({ apiVersion, kind })} ${fault}`);
+  });
+}

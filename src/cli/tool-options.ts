@@ -1,0 +1,42 @@
+/** What the commands that read files have in common. */
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { parseTime } from '../time/timestamp.ts';
+import { UTC, type Zone } from '../time/zone.ts';
+import { EXIT_INVALID } from './errors.ts';
+import { type Finding, formatFinding, hasErrors } from './findings.ts';
+import { printLines } from './terminal.ts';
+
+export function fileCommand(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .argument('<files...>', 'YAML or JSON files, folders, or - for standard input');
+}
+
+export function namespaceOption(): Option {
+  return new Option('-n, --namespace <name>', 'the namespace of objects that name none').default('default');
+}
+
+export function formatOption(...formats: string[]): Option {
+  return new Option('-o, --output <format>', 'the format').choices(formats).default(formats[0]);
+}
+
+export function nowOption(): Option {
+  return new Option('--now <time>', 'the time to take as the present, in UTC unless it has an offset');
+}
+
+export function instantOf(text: string | undefined, flag: string, zone: Zone = UTC): number {
+  return text === undefined ? Date.now() : parseTime(text, zone, flag);
+}
+
+export function countUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It is a whole number from 1 to ${most}.`);
+  };
+}
+
+/** Writes findings to standard error, beside a command's result, and lets an error among them set the exit code. */
+export function reportAside(findings: readonly Finding[]): void {
+  printLines(findings.map(formatFinding), process.stderr);
+  if (hasErrors(findings)) process.exitCode = EXIT_INVALID;
+}
