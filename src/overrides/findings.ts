@@ -20,7 +20,9 @@ export function finding(target: string, reason: Finding['reason'], message: stri
 }
 
 export function failure(target: string, error: ApiError): Finding {
-  return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', error.message);
+  // Of a patch that it cannot decode, the API server quotes the whole target, which may be a Secret, before the cause.
+  const message = error.message.replace(/^.*?patch: Invalid value: ".*[}\]]": /s, '');
+  return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', message);
 }
 
 const hasFloor = (spec: OverrideSpec): boolean => Boolean(spec.minReplicas ?? spec.minResources);
