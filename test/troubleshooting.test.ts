@@ -6,14 +6,14 @@ const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf
 /** The ways in which the planners spell the reason of a condition. */
 const SPELLINGS = [
   /\breason: '(\w+)'/g,
-  /\b(?:ready|failed)\(\s*'(\w+)'/g,
+  /\b(?:ready|notReady|failed)\(\s*'(\w+)'/g,
   /\bfine\(\s*'\w+',\s*'(\w+)'/g,
-  /\bfinding\([^']*'(\w+)'/g,
+  /\bfinding\([^']*'([A-Z]\w+)'/g,
   /(?<=type InvalidReason = .*)'(\w+)'/g,
 ];
 
 it('explains every reason that a condition can have', () => {
-  const source = ['api', 'runs', 'environments', 'overrides']
+  const source = ['api', 'runs', 'environments', 'overrides', 'scaling']
     .flatMap((folder) =>
       readdirSync(new URL(`../src/${folder}`, import.meta.url)).map((file) => read(`src/${folder}/${file}`)),
     )

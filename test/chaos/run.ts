@@ -40,7 +40,7 @@ function actAsKubelet(cluster: Cluster) {
   const finish = async (job: Json) => {
     const runTime = Number(job.metadata.annotations?.[RUN_TIME_ANNOTATION] ?? 2000);
     await sleep(Math.max(0, Date.parse(job.metadata.creationTimestamp) + runTime - Date.now()), null, { ref: false });
-    const isGone = (error: unknown) => error instanceof ApiError && error.code === 404;
+    const isGone = (error: unknown) => error instanceof ApiError && error.status === 404;
     while (!(await cluster.finish(job).catch(isGone))) await sleep(1000, null, { ref: false });
   };
   return cluster.api.watch({ apiVersion: 'batch/v1', kind: 'Job' }, { namespace: NAMESPACE }, (event, job) => {

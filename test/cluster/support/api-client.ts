@@ -26,7 +26,7 @@ export type WatchListener = (event: 'ADDED' | 'MODIFIED' | 'DELETED', object: Js
 
 export class ApiError extends Error {
   constructor(
-    readonly code: number,
+    readonly status: number,
     readonly reason: string | undefined,
     message: string,
   ) {
@@ -195,6 +195,6 @@ function selectorQuery({ labelSelector = '' }: Scope) {
 }
 
 function undefinedIfMissing(error: unknown) {
-  if (error instanceof ApiError && error.code === 404) return undefined;
+  if (error instanceof ApiError && error.status === 404) return undefined;
   throw error;
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
+import { ROOT } from './programs.ts';
 import { until } from './until.ts';
 
 // The program takes the shell's place, so its process id is the child's. The subshell waits on a pipe from this
@@ -38,6 +39,7 @@ export class Daemon {
     const { command, env } = await this.launch();
     const output = openSync(this.logFile, 'a');
     this.child = spawn('sh', ['-c', TETHER, 'sh', ...command], {
+      cwd: ROOT,
       detached: true,
       stdio: ['pipe', output, output],
       env: { ...process.env, ...env },

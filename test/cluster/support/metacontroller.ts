@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { answers, Daemon, freePort } from './daemon.ts';
 
 export interface MetacontrollerOptions {
@@ -28,9 +29,14 @@ const BINARY = process.env.METACONTROLLER_BIN;
 export const REAL_METACONTROLLER = Boolean(BINARY);
 
 export async function metacontrollerDaemon(folder: string, flags: string[], kubeconfig: () => Promise<string>) {
-  const health = `127.0.0.1:${await freePort()}`;
+  const port = await freePort();
+  const health = `127.0.0.1:${port}`;
   const launch = async () => {
-    if (!BINARY) throw new Error('METACONTROLLER_BIN must name a Metacontroller');
+    if (!BINARY) {
+      console.log("METACONTROLLER_BIN is not set, so the simulator's sync loop stands in for Metacontroller.");
+      const script = fileURLToPath(new URL('stand-in.ts', import.meta.url));
+      return { command: [process.execPath, '--import', 'tsx', script, await kubeconfig(), String(port)] };
+    }
     return {
       command: [
         BINARY,
