@@ -11,10 +11,20 @@ export interface Mark extends Occurrence {
   count: number;
 }
 
+export interface Layer {
+  row: Row;
+  marks: Mark[];
+}
+
+/** One line of a picture. An environment's deploys and destroys are drawn over the time for which it exists. */
+export interface Lane extends Layer {
+  overlays: Layer[];
+}
+
 export interface Chart {
   week: Week;
   title: string;
-  rows: { row: Row; marks: Mark[] }[];
+  lanes: Lane[];
   /** How many occurrences start in each hour of the wall clock. */
   hourly: number[];
   roles: RowRole[];
@@ -36,7 +46,9 @@ export function chartOf(week: Week, grain: number): Chart {
   const hourly = new Array<number>(week.days * 24).fill(0);
   const rows = week.rows.map((row) => {
     const marks: Mark[] = [];
-    for (const { start, end } of row.occurrences()) {
+    for (const { start, end: closes } of row.occurrences()) {
+      // A deploy is drawn as a moment, however long it opens the gate.
+      const end = row.role === 'deploy' ? undefined : closes;
       const left = placeOf(week, start);
       const right = end === undefined ? left : Math.max(left, placeOf(week, end));
       // The small addition keeps a slot on the hour from being rounded into the hour before.
@@ -56,7 +68,13 @@ export function chartOf(week: Week, grain: number): Chart {
   const roles = (Object.keys(ROLE_NAMES) as RowRole[]).filter((role) =>
     rows.some(({ row, marks }) => row.role === role && marks.length > 0),
   );
-  return { week, title, rows, hourly, roles };
+  const lanes: Lane[] = [];
+  for (const layer of rows) {
+    const isChange = layer.row.role === 'deploy' || layer.row.role === 'destroy';
+    if (isChange) lanes.findLast(({ row }) => row.role === 'deployed')?.overlays.push(layer);
+    else lanes.push({ ...layer, overlays: [] });
+  }
+  return { week, title, lanes, hourly, roles };
 }
 
 /** `12 schedules · 340 starts · busiest hour Mon 02:00 (5) · times in UTC` */
@@ -74,10 +92,11 @@ export function captionOf({ week, hourly }: Chart): string {
   ].join(' · ');
 }
 
-/** Why a row has no marks. */
-export function reasonForEmpty({ suspended, role, optOuts }: Row): string {
-  if (suspended) return 'suspended';
-  return role === 'deployed' || optOuts.length > 0 ? '' : 'not due';
+/** Why a lane has no marks; empty if it has some, or needs no reason. */
+export function reasonForEmpty({ row, marks, overlays }: Lane): string {
+  if (marks.length > 0 || overlays.some((layer) => layer.marks.length > 0)) return '';
+  if (row.suspended) return 'suspended';
+  return row.role === 'deployed' || row.optOuts.length > 0 ? '' : 'not due';
 }
 
 export function groupNameOf({ namespace }: Row): string {

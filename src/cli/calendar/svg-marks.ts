@@ -13,6 +13,9 @@ export const COLOURS: Record<RowRole, string> = {
   gate: '#7c3aed',
 };
 
+/** Pale, because deploys and destroys are drawn over it. */
+export const FILLS: Partial<Record<RowRole, string>> = { deployed: '#bdebd0' };
+
 type Attributes = Record<string, string | number | undefined>;
 
 export function escaped(text: string): string {

@@ -1,73 +1,20 @@
 import { clip } from '../../api/problems.ts';
 import { counted } from '../terminal.ts';
-import { formatWall, wallClock } from '../wall-clock.ts';
-import { type Chart, captionOf, chartOf, groupNameOf, type Mark, ROLE_NAMES, reasonForEmpty } from './chart.ts';
-import { band, bar, COLOURS, element, escaped, isBar, label, point } from './svg-marks.ts';
-import { midnights, placeOf, type Row, type Week } from './week.ts';
-
-const WIDTH = 1280;
-const MARGIN = 32;
-const PLOT = { left: 310, width: 938, top: 132 };
-const HEIGHTS = { group: 26, row: 40, subRow: 26, load: 76, legend: 60 };
-/** A generous mean, since the viewer picks the font. */
-const CHARACTER_WIDTH = 6;
-const HATCH = 'url(#opt-out)';
+import { wallClock } from '../wall-clock.ts';
+import { type Chart, captionOf, chartOf, groupNameOf, ROLE_NAMES } from './chart.ts';
+import { drawLane } from './svg-lane.ts';
+import { CHARACTER_WIDTH, HATCH, HEIGHTS, MARGIN, PLOT, WIDTH, xOf } from './svg-layout.ts';
+import { bar, COLOURS, element, escaped, FILLS, isBar, label, point } from './svg-marks.ts';
+import { midnights, placeOf, type Week } from './week.ts';
 
 const STYLE = `text{font-family:Inter,"Segoe UI",Roboto,"Helvetica Neue",Arial,sans-serif;font-size:11px;fill:#64748b}
 .title{font-size:24px;font-weight:700;fill:#0f172a}.caption{font-size:13px}.hour{font-size:10px;fill:#8593a8}
 .day,.name{font-size:13px;font-weight:600;fill:#1e293b}.part{font-size:12px;fill:#334155}
 .group{font-weight:700;letter-spacing:.6px;fill:#475569}.inside{font-size:10.5px;font-weight:600;fill:#fff}
-.time{font-size:10.5px;fill:#475569}.now{font-size:10px;font-weight:700;fill:#0f172a}`;
+.up{font-size:10.5px;font-weight:600;fill:#0b5c35}.time{font-size:10.5px;fill:#475569}.now{font-size:10px;font-weight:700;fill:#0f172a}`;
 
-const xOf = (place: number): number => PLOT.left + place * PLOT.width;
 const rule = (x1: number, y1: number, x2: number, y2: number, stroke: string): string =>
   element('line', { x1, y1, x2, y2, stroke });
-
-function drawMark(week: Week, { role }: Row, mark: Mark, room: number, middle: number, crowded: boolean): string {
-  const { start, end, count } = mark;
-  const [left, right] = [xOf(mark.left), xOf(mark.right)];
-  const from = formatWall(start, week.zone);
-  if (count > 1 && !isBar(role)) return band(role, left, right, middle, `${counted(count, 'slot')} from ${from}`);
-  const title = end === undefined ? from : `${from} to ${formatWall(end, week.zone)}`;
-  const hasLength = end !== undefined && (isBar(role) || right - left > 8);
-  const shape = [
-    hasLength ? bar(isBar(role) ? COLOURS[role] : `${COLOURS[role]}40`, left, right, middle, title) : '',
-    isBar(role) && hasLength ? '' : point(role, left, middle, crowded, title),
-  ].join('');
-  // An edge that is only where the picture stops has no time.
-  const opens = start > week.from || end === undefined ? wallClock(start, week.zone).time : '';
-  const closes = end !== undefined && end < week.to ? wallClock(end, week.zone).time : '';
-  const text = end === undefined ? opens : `${opens}–${closes}`.replace(/^–$/, '').replace(/^–/, 'until ');
-  const needed = text.length * CHARACTER_WIDTH;
-  if (count > 1 || text === '') return shape;
-  if (isBar(role) && right - left >= needed - 6)
-    return shape + label((left + right) / 2, middle + 4, 'inside', text, 'middle');
-  const beside = Math.max(right, left + (isBar(role) ? 3 : 5)) + 4;
-  return room - beside > needed + 6 && !crowded ? shape + label(beside, middle + 4, 'time', text) : shape;
-}
-
-function drawRow(week: Week, { row, marks }: Chart['rows'][number], top: number): string {
-  const { scheduleName, name, summary, kind } = row;
-  const middle = top + (scheduleName ? HEIGHTS.subRow : HEIGHTS.row) / 2;
-  const heading = scheduleName
-    ? label(MARGIN + 26, middle + 4, 'part', clip(scheduleName, 36))
-    : element('rect', { x: MARGIN, y: middle - 13, width: 4, height: 26, rx: 2, fill: COLOURS[row.role] }) +
-      label(MARGIN + 12, middle - 2, 'name', clip(name, 34)) +
-      label(MARGIN + 12, middle + 12, 'summary', clip(summary, 46));
-  const crowded = marks.some((mark, index) => xOf(marks[index + 1]?.left ?? 2) - xOf(mark.left) < 10);
-  const reason = marks.length === 0 ? reasonForEmpty(row) : '';
-  return [
-    element('g', {}, element('title', {}, escaped(`${kind} ${name}: ${summary}`)) + heading),
-    ...row.optOuts.map(({ name, start, end }) =>
-      bar(HATCH, xOf(placeOf(week, start)), xOf(placeOf(week, end)), middle, `opt-out ${name}`),
-    ),
-    ...marks.map((mark, index) => {
-      const room = marks[index + 1] ? xOf(marks[index + 1]?.left as number) : WIDTH;
-      return drawMark(week, row, mark, room, middle, crowded);
-    }),
-    reason && label(PLOT.left + 8, middle + 4, 'reason', reason),
-  ].join('\n');
-}
 
 function drawDays(week: Week, bottom: number): string[] {
   const width = PLOT.width / week.days;
@@ -109,7 +56,7 @@ function drawLoad({ hourly }: Chart, bottom: number): string[] {
 function drawLegend({ roles, week }: Chart, middle: number): string[] {
   const entries = roles.map((role): [string, (x: number) => string] => [
     ROLE_NAMES[role],
-    (x) => (isBar(role) ? bar(COLOURS[role], x, x + 18, middle) : point(role, x + 11, middle, false)),
+    (x) => (isBar(role) ? bar(FILLS[role] ?? COLOURS[role], x, x + 18, middle) : point(role, x + 11, middle, false)),
   ]);
   if (week.rows.some(({ optOuts }) => optOuts.length > 0))
     entries.push(['opt-out', (x) => bar(HATCH, x, x + 18, middle)]);
@@ -134,14 +81,14 @@ export function svgPicture(week: Week, now: number): string {
   const body: string[] = [];
   let y = PLOT.top;
   let group: string | undefined;
-  for (const entry of chart.rows) {
+  for (const entry of chart.lanes) {
     if (group !== groupNameOf(entry.row)) {
       if (group !== undefined) y += 8;
       group = groupNameOf(entry.row);
       body.push(rule(MARGIN, y, WIDTH - MARGIN, y, '#d5dde8'), label(MARGIN, y + 21, 'group', clip(group, 36)));
       y += HEIGHTS.group;
     }
-    body.push(drawRow(week, entry, y));
+    body.push(drawLane(week, entry, y));
     y += entry.row.scheduleName ? HEIGHTS.subRow : HEIGHTS.row;
   }
   const bottom = y + 8 + HEIGHTS.load;

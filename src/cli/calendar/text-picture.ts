@@ -28,10 +28,7 @@ const labelOf = ({ name, scheduleName }: Row): string => (scheduleName ? `    ${
 export function textPicture(week: Week, columns: number, coloured: boolean): string {
   const paint = (style: Style, text: string): string =>
     coloured ? styleText(style, text, { validateStream: false }) : text;
-  const longest = week.rows.reduce(
-    (most, row) => Math.max(most, labelOf(row).length, groupNameOf(row).length),
-    LOAD_LABEL.length,
-  );
+  const longest = week.rows.reduce((most, row) => Math.max(most, labelOf(row).length), LOAD_LABEL.length);
   const wanted = Math.min(longest, Math.max(16, Math.floor(columns / 5)));
   const perDay = CELLS_A_DAY.find((cells) => wanted + 2 + (cells + 1) * week.days <= columns) ?? 1;
   const labelWidth = Math.max(wanted, Math.min(longest, columns - 2 - (perDay + 1) * week.days));
@@ -51,22 +48,28 @@ export function textPicture(week: Week, columns: number, coloured: boolean): str
     const day = String(Number(date.slice(8)));
     return ` ${(perDay >= 6 ? `${weekday} ${day}` : day).slice(-perDay).padEnd(perDay)}`;
   });
-  const lines = [`${paint('bold', chart.title)}  ${paint('dim', captionOf(chart))}`, '', label('') + days.join('')];
+  const lines = [paint('bold', chart.title), paint('dim', captionOf(chart)), '', label('') + days.join('')];
   if (perDay >= 12) {
     const hours = ['0', '6', '12', '18'].map((hour) => hour.padEnd(perDay / 4)).join('');
     lines.push(label('') + paint('dim', ` ${hours}`.repeat(week.days).trimEnd()));
   }
   let group: string | undefined;
-  for (const { row, marks } of chart.rows) {
+  for (const lane of chart.lanes) {
+    const { row } = lane;
     if (group !== groupNameOf(row)) lines.push(paint('bold', printable(groupNameOf(row))));
     group = groupNameOf(row);
-    const [character, style] = LOOKS[row.role];
     const cells = new Array<string>(width).fill(paint('dim', '·'));
-    for (const { start, end } of row.optOuts) {
-      fill(cells, { left: placeOf(week, start), right: placeOf(week, end) }, paint('dim', OPT_OUT));
+    for (const layer of [lane, ...lane.overlays]) {
+      for (const { start, end } of layer.row.optOuts) {
+        fill(cells, { left: placeOf(week, start), right: placeOf(week, end) }, paint('dim', OPT_OUT));
+      }
+      const [character, style] = LOOKS[layer.row.role];
+      for (const { left, right, end } of layer.marks) {
+        // A slot has no length, but the last of a series still takes its cell.
+        fill(cells, { left, right: end === undefined ? right + 0.501 / width : right }, paint(style, character));
+      }
     }
-    for (const mark of marks) fill(cells, mark, paint(style, character));
-    const reason = marks.length === 0 ? reasonForEmpty(row) : '';
+    const reason = reasonForEmpty(lane);
     lines.push(reason ? `${label(labelOf(row))} ${paint('dim', reason)}` : line(label(labelOf(row)), cells));
   }
 
@@ -78,6 +81,8 @@ export function textPicture(week: Week, columns: number, coloured: boolean): str
   const levels = load.map((count) => LEVELS.charAt(Math.ceil((count / most) * (LEVELS.length - 1))));
   const legend = chart.roles.map((role) => `${paint(LOOKS[role][1], LOOKS[role][0])} ${ROLE_NAMES[role]}`);
   if (week.rows.some(({ optOuts }) => optOuts.length > 0)) legend.push(`${OPT_OUT} opt-out`);
-  lines.push('', line(label(LOAD_LABEL), levels), '', legend.join('   '));
+  lines.push('', line(label(LOAD_LABEL), levels), '');
+  const perLine = Math.max(1, Math.floor(columns / 13));
+  while (legend.length > 0) lines.push(legend.splice(0, perLine).join('   '));
   return lines.map((text) => `${text.trimEnd()}\n`).join('');
 }

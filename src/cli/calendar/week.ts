@@ -77,15 +77,15 @@ function rowsOf({ document, object, timetables, suspended }: Inspected, from: nu
   if (kind !== 'ScheduledEnvironment') return rows;
   const hasObjects = (object.spec as { template?: unknown }).template !== undefined;
   const spans = (): Iterable<Occurrence> => (hasObjects && !suspended ? deployed(timetables, since, from, to) : []);
-  return [{ ...base, role: 'deployed', summary: 'environment', optOuts: [], occurrences: spans }, ...rows];
+  const changes = timetables.filter(({ role }) => role === 'deploy' || role === 'destroy');
+  const summary = changes.map(({ name }) => name).join(', ') || (hasObjects ? 'always deployed' : 'workflows alone');
+  return [{ ...base, role: 'deployed', summary, optOuts: [], occurrences: spans }, ...rows];
 }
 
 export function weekOf(objects: Inspected[], zone: Zone, firstDay: number, days: number): Week {
   const [from, to] = [zone.toInstant(firstDay * DAY), zone.toInstant((firstDay + days) * DAY)];
   const groupOf = ({ object }: Inspected): string => object.metadata.namespace ?? '~';
   const rows = objects
-    // The schedules of a template appear with each environment that they bind.
-    .filter(({ object }) => object.kind !== 'CronResourceTemplate')
     .toSorted((a, b) => Number(groupOf(a) > groupOf(b)) - Number(groupOf(a) < groupOf(b)))
     .flatMap((inspected) => rowsOf(inspected, from, to));
   return { zone, firstDay, days, from, to, rows };

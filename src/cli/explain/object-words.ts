@@ -80,13 +80,13 @@ function override({ object }: Inspected): Sentences {
     minReplicas !== undefined && `at least ${counted(minReplicas, 'replica')}`,
     ...(minResources ?? []).map(({ containerName, resources }) => {
       const amounts = Object.entries(resources).map(([name, amount]) => `${name} ${amount}`);
-      return `at least ${amounts.join(', ')} for ${containerName}`;
+      return `at least ${amounts.join(', ')} in the container ${containerName}`;
     }),
     patch && `a patch of ${Object.keys(patch).join(', ')}`,
   ].filter(Boolean);
   const during = object.kind === 'ResourceOverride' ? 'While it exists' : 'While a window is open';
   return [
-    `${during}, gives ${refsInWords(targetRefs)} ${effects.join(' and ')}; then puts them back.`,
+    `${during}: ${effects.join(' and ')} for ${refsInWords(targetRefs)}. What it changes is then put back.`,
     Boolean(excludeRefs?.length) && `Leaves alone ${refsInWords(excludeRefs ?? [])}.`,
   ];
 }
@@ -101,12 +101,16 @@ const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> =
     return [objects ? `Keeps deployed: ${objects}.` : 'Runs workflows, and deploys nothing.'];
   },
   CronResourceTemplate({ object }) {
-    const { state, resources = [], allowedNamespaces = [] } = object.spec as CronResourceTemplateSpec;
+    const { state, resources = [], allowedNamespaces = [], schedules = [] } = object.spec as CronResourceTemplateSpec;
     const objects = objectsInWords([...(state ? [state] : []), ...resources]) || 'no objects';
     const users = allowedNamespaces.includes('*')
       ? 'every namespace'
       : someOf([object.metadata.namespace as string, ...allowedNamespaces], 6);
-    return [`Shares ${objects} with ${users}. It does nothing until an object refers to it.`];
+    const binding = schedules.map(({ name, type }) => `${name} (${type})`).join(', ');
+    return [
+      `Shares ${objects}, for use in ${users}. It does nothing until an object refers to it.`,
+      binding && `Its schedules bind each environment that does: ${binding}.`,
+    ];
   },
   MaintenanceWindow({ object }) {
     const { namespaces, selector } = object.spec as MaintenanceWindowSpec;

@@ -142,6 +142,8 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
     if (first) warn('metadata.name', `is also that of the object at ${first.file}:${first.line}`);
     else seen.set(titleOfObject(object), document);
     warnOfContents(object, contents, options.now, warn);
+    // A template's slots, with their stagger and origin, are those of each environment that it binds.
+    if (object.kind === 'CronResourceTemplate') contents.timetables = [];
     return [{ ...contents, document, object, suspended: valueAt(object.spec, ['suspend']) === true, optOuts: [] }];
   });
   applyOptOuts(valid, options.now, warnOf);
