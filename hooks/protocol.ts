@@ -52,14 +52,14 @@ const METADATA = {
     annotations: TEXT_MAP,
   },
 };
-const OBJECT = {
+export const OBJECT_SCHEMA = {
   type: 'object',
   required: ['apiVersion', 'kind', 'metadata'],
   properties: { apiVersion: TEXT, kind: TEXT, metadata: METADATA },
 };
 const GROUPS = {
   type: ['object', 'null'],
-  additionalProperties: { type: ['object', 'null'], additionalProperties: OBJECT },
+  additionalProperties: { type: ['object', 'null'], additionalProperties: OBJECT_SCHEMA },
 };
 const REQUEST = {
   type: 'object',
@@ -69,7 +69,7 @@ const REQUEST = {
       type: ['object', 'null'],
       properties: { metadata: { type: 'object', properties: { annotations: TEXT_MAP } } },
     },
-    parent: OBJECT,
+    parent: OBJECT_SCHEMA,
     children: GROUPS,
     related: GROUPS,
     finalizing: { type: 'boolean' },

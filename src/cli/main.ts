@@ -7,6 +7,8 @@ import { EXIT_USAGE, UsageError } from './errors.ts';
 /** Loaded on demand, so that a server holds none of the tools in memory. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
+  ['serve-overrides', async () => (await import('./commands/serve-overrides.ts')).serveOverridesCommand()],
+  ['simulate', async () => (await import('./commands/simulate.ts')).simulateCommand()],
   ['manifests', async () => (await import('./commands/manifests.ts')).manifestsCommand()],
 ]);
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { pino } from 'pino';
+import { type Logger, pino } from 'pino';
 import { buildApp, metricsFor } from '../../hooks/app.ts';
 import type { Hook } from '../../hooks/hook.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../api/planning.ts';
@@ -39,7 +39,7 @@ export async function serveHooks(
   hooks: readonly Hook[],
   { host, port, logLevel }: ServerOptions,
   settings: Settings = DEFAULT_SETTINGS,
-): Promise<void> {
+): Promise<Logger> {
   const log = pino({ level: logLevel, base: undefined, formatters: { level: (level) => ({ level }) } });
   const metrics = metricsFor(hooks);
   metrics.watchProcess();
@@ -55,4 +55,5 @@ export async function serveHooks(
       await app.close();
     });
   }
+  return log;
 }

@@ -7,5 +7,7 @@ export function serveCommand(): Command {
   return withSettingsOptions(withServerOptions(new Command('serve')), serverOption)
     .description('Answer Metacontroller for every kind of schedule. Needs no credentials.')
     .addHelpText('after', '\nExample:\n  cronresource serve --host 0.0.0.0 --port 8080')
-    .action((options: ServerOptions & SettingsOptions) => serveHooks(SCHEDULE_HOOKS, options, settingsOf(options)));
+    .action(async (options: ServerOptions & SettingsOptions) => {
+      await serveHooks(SCHEDULE_HOOKS, options, settingsOf(options));
+    });
 }

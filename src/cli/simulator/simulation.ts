@@ -90,9 +90,9 @@ export class Simulation {
     this.#agenda.push({ time, action });
   }
 
-  /** Lets the controllers run until nothing is left to do at or before `end`. */
-  async runUntil(end: number): Promise<void> {
-    for (;;) {
+  /** Lets the controllers run until nothing is left to do at or before `end`. False if `goOn` stopped them sooner. */
+  async runUntil(end: number, goOn = (): boolean => true): Promise<boolean> {
+    while (goOn()) {
       this.#runAgenda();
       for (const parent of this.#parents.values()) {
         if ((parent.wakeAt ?? Number.POSITIVE_INFINITY) > this.now) continue;
@@ -104,8 +104,9 @@ export class Simulation {
       for (const { wakeAt = next } of this.#parents.values()) next = Math.min(next, wakeAt);
       for (const { time } of this.#agenda) next = Math.min(next, time);
       this.now = Math.max(this.now, Math.min(next, end));
-      if (next > end) return;
+      if (next > end) return true;
     }
+    return false;
   }
 
   /** Moves the clock with the controllers down. They sync every parent when they come back. */

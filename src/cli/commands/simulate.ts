@@ -1,0 +1,97 @@
+import { Command, Option } from 'commander';
+import { OBJECT_SCHEMA } from '../../../hooks/protocol.ts';
+import { KINDS } from '../../api/kinds.ts';
+import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { checkNesting, conform } from '../../api/validation.ts';
+import { parseDuration } from '../../time/duration.ts';
+import { MINUTE } from '../../time/instants.ts';
+import { parseTime } from '../../time/timestamp.ts';
+import { parseZone } from '../../time/zone.ts';
+import { type Document, readDocuments } from '../documents.ts';
+import { EXIT_INVALID, UsageError } from '../errors.ts';
+import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settings.ts';
+import { scenarioOf } from '../simulator/scenario.ts';
+import { followTimeline, type TimelineEvent } from '../simulator/timeline.ts';
+import { describeEvent } from '../simulator/timeline-text.ts';
+
+interface SimulateOptions extends SettingsOptions {
+  from?: string;
+  for: string;
+  jobDuration: string;
+  timeZone: string;
+  output: 'text' | 'json';
+}
+
+/** A week of a schedule that runs every minute fits. */
+const MOST_EVENTS = 50_000;
+
+const EXAMPLES = `
+A document with a later metadata.creationTimestamp is applied at that time: an edit, or an opt-out.
+Exits with 1 if a schedule is invalid at the end.
+
+Examples:
+  cronresource simulate manifests/examples/office-hours.yaml
+  cronresource simulate schedules/ --from 2027-03-26 --for 3d --time-zone Europe/Berlin -o json`;
+
+/** The objects that an API server would store. Others, such as a Kustomization, have no name and no part here. */
+function storable(documents: Document[]): KubeObject[] {
+  const objects = documents
+    .filter(({ object }) => object.apiVersion === API_VERSION || object.metadata.name !== undefined)
+    .map(({ file, line, object }) => {
+      const problem = attempt(() => {
+        conform(OBJECT_SCHEMA, object, '');
+        checkNesting(object, object.kind);
+        if (object.apiVersion !== API_VERSION || KINDS.some(({ kind }) => kind === object.kind)) return;
+        throw new SpecError('kind', `${API_VERSION} has ${KINDS.map(({ kind }) => kind).join(', ')}`);
+      });
+      if (problem) throw new UsageError(`${file}:${line}: ${problem.message}`, EXIT_INVALID);
+      return object;
+    });
+  if (objects.some(({ apiVersion }) => apiVersion === API_VERSION)) return objects;
+  throw new UsageError(`found no object in ${API_VERSION} to simulate`, EXIT_INVALID);
+}
+
+async function simulate(paths: string[], options: SimulateOptions): Promise<void> {
+  const zone = parseZone(options.timeZone, '--time-zone');
+  const start =
+    options.from === undefined ? Math.ceil(Date.now() / MINUTE) * MINUTE : parseTime(options.from, zone, '--from');
+  const end = start + parseDuration(options.for, '--for');
+  const jobDuration = parseDuration(options.jobDuration, '--job-duration');
+  const simulation = scenarioOf(storable(await readDocuments(paths)), {
+    start,
+    jobDuration,
+    settings: settingsOf(options),
+  });
+  const events: TimelineEvent[] = [];
+  followTimeline(simulation, (event) => events.push(event));
+  const finished = await simulation.runUntil(end - 1, () => events.length < MOST_EVENTS);
+
+  const count = (action: string): number => events.filter((event) => event.action === action).length;
+  const total = `${count('create')} created, ${count('update')} updated, ${count('delete')} deleted in ${options.for}. Times are in ${zone.name}.`;
+  const lines =
+    options.output === 'json'
+      ? [JSON.stringify(events, null, 2)]
+      : [...events.map((event) => describeEvent(event, zone)), total];
+  process.stdout.write(`${lines.join('\n')}\n`);
+  if (!finished)
+    throw new UsageError(`stopped after ${MOST_EVENTS} events, at ${events.at(-1)?.time}; give a shorter --for`);
+  const isInvalid = (object: KubeObject): boolean =>
+    valueAt(object, ['status', 'phase']) === 'Invalid' ||
+    valueAt(object, ['status', 'conditions', '0', 'reason']) === 'InvalidSpec';
+  if (simulation.cluster.all().some(isInvalid)) process.exitCode = EXIT_INVALID;
+}
+
+export function simulateCommand(): Command {
+  const command = new Command('simulate')
+    .description('Run the real hooks on an in-memory cluster and a virtual clock, and print what they do.')
+    .argument('<file...>', 'YAML or JSON files, folders, or - for standard input')
+    .option('--from <time>', 'when the objects are applied (default: now)')
+    .option('--for <duration>', 'how long to simulate', '7d')
+    .option('--job-duration <duration>', 'how long each Job and Pod takes to succeed', '1m')
+    .option('--time-zone <zone>', 'the zone of --from and of the text output', 'UTC')
+    .addOption(new Option('-o, --output <format>', 'the form of the output').choices(['text', 'json']).default('text'));
+  return withSettingsOptions(command, (flags, description) => new Option(flags, description))
+    .addHelpText('after', EXAMPLES)
+    .action(simulate);
+}
