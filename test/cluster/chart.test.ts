@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { KINDS } from '../../src/api/kinds.ts';
 import { type Cluster, cronresourceCommand, parseObjects, ROOT, run, startCluster, until } from './support/index.ts';
 
@@ -89,9 +90,7 @@ describe('the chart agrees', () => {
 
   test("with the package's version", () => {
     const { version } = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
-    expect(parseObjects(readFileSync(`${ROOT}${CHART}/Chart.yaml`, 'utf8'))).toMatchObject([
-      { version, appVersion: version },
-    ]);
+    expect(parse(readFileSync(`${ROOT}${CHART}/Chart.yaml`, 'utf8'))).toMatchObject({ version, appVersion: version });
   });
 });
 
@@ -150,7 +149,7 @@ describe('on an API server', () => {
     spec: { schedule: { scheduleType: 'ImmediatelyOnce' }, template: { state: { ...state, metadata: { name } } } },
   });
   const childOf = ({ spec, metadata }) => cluster.api.get({ ...spec.template.state, metadata });
-  // Applied over Helm's, with the hook's address on this machine.
+  // Applied over Helm's, with the hook's address on this machine. Metacontroller runs only while they have that one.
   const readdress = async () =>
     cluster.apply(
       parseObjects(await helm('get', 'manifest', 'cron')).filter(({ kind }) => kind === 'CompositeController'),
@@ -166,9 +165,12 @@ describe('on an API server', () => {
 
     const second = schedule('second', { apiVersion: 'v1', kind: 'ServiceAccount' });
     await expect(cluster.apply(second)).rejects.toThrow('ServiceAccount.v1 is not enabled');
+    await cluster.metacontroller.kill();
+    // Helm would refuse to take back the addresses that this test changed.
     await cluster.kubectl(['delete', 'compositecontrollers', '--all']);
     await helm('upgrade', 'cron', CHART, '--set', 'extraKinds={ServiceAccount},overrides.enabled=true');
     await readdress();
+    await cluster.metacontroller.start();
     await until('the new kind to be admitted', () => cluster.apply(second).then(() => true));
     await until('the ServiceAccount', () => childOf(second));
     expect(await installed('deployments')).toContain('cronresource-overrides');
@@ -179,6 +181,7 @@ describe('on an API server', () => {
     );
     expect((await installed('crds')).match(/cronresource\.io/g)).toHaveLength(KINDS.length);
 
+    await cluster.metacontroller.kill();
     await helm('install', 'cron', CHART);
     expect((await cluster.api.get(first)).status.runCount).toBe(1);
     expect((await childOf(first)).metadata.uid).toBe(metadata.uid);
