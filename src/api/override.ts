@@ -42,20 +42,27 @@ export const OVERRIDE_LIMITS = {
   problems: 100,
 } as const;
 
+export const ONE_WAY_TO_SELECT = 'set one of name, names and labelSelector; labelSelector: {} selects all';
+
 const INT32_MAX = 2 ** 31 - 1;
 const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });
 
+const names = optional(
+  list('In place of `name`: several names.', word(''), { minItems: 1, maxItems: OVERRIDE_LIMITS.refs }),
+);
+
 const TargetRefSchema = fields(
-  'One object by name, or several by label.',
+  'Objects of one kind, by name or by label.',
   {
     apiVersion: word('Such as `apps/v1`. Only the group counts: the enabled version is the one written to.'),
     kind: word('Such as `Deployment`. The operator must have enabled it.'),
     name: optional(word('The name of the object.')),
+    names,
     labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
   },
   celRules({
-    rule: 'has(self.name) != has(self.labelSelector)',
-    message: 'set name or labelSelector, not both; labelSelector: {} selects all',
+    rule: 'has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)',
+    message: ONE_WAY_TO_SELECT,
   }),
 );
 export type TargetRef = Static<typeof TargetRefSchema>;
@@ -66,14 +73,20 @@ const ExcludeRefSchema = fields(
     apiVersion: optional(word('Only the group counts. Default: any.')),
     kind: optional(word('Default: any.')),
     name: optional(word('Default: any.')),
+    names,
     labelSelector: optional(labelSelector('Default: any labels.')),
   },
   celRules({
-    rule: 'has(self.kind) || has(self.name) || has(self.labelSelector)',
-    message: 'set kind, name or labelSelector',
+    rule: 'has(self.kind) || has(self.name) || has(self.names) || has(self.labelSelector)',
+    message: 'set kind, name, names or labelSelector',
   }),
 );
 export type ExcludeRef = Static<typeof ExcludeRefSchema>;
+
+/** Undefined for a reference that takes any name. */
+export function namesOf({ name, names }: ExcludeRef): string[] | undefined {
+  return name === undefined ? names : [name, ...(names ?? [])];
+}
 
 const effectFields = {
   replicas: optional(

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { type FieldPath, fieldAt, withField } from '../api/field-path.ts';
 import { isMap, type KubeObject } from '../api/objects.ts';
 import type { Change } from '../api/override-record.ts';
+import { parseQuantity } from '../api/quantity.ts';
 import { keysOfBoth } from './merge-patch.ts';
-import { parseQuantity } from './quantity.ts';
 
 /** The API server respells quantities: `0.5` is stored as `500m`. */
 export function sameValue(path: FieldPath, one: unknown, other: unknown): boolean {

@@ -1,7 +1,7 @@
 /** Which overrides apply to an object now. */
 import { selectsLabels } from '../api/label-selector.ts';
 import { GROUP, groupOf, type KubeObject, type OwnerReference } from '../api/objects.ts';
-import type { Effect, ExcludeRef, OverrideSpec, TargetRef } from '../api/override.ts';
+import { type Effect, type ExcludeRef, namesOf, type OverrideSpec, type TargetRef } from '../api/override.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { staggerOffset } from '../time/stagger.ts';
 import { type CompiledOverride, checkEffect } from './compile.ts';
@@ -16,8 +16,8 @@ export interface Claim {
   turnAt?: number;
 }
 
-function picks({ name, labelSelector }: ExcludeRef, { metadata }: KubeObject): boolean {
-  return (name === undefined || name === metadata.name) && selectsLabels(labelSelector ?? {}, metadata.labels);
+function picks(ref: ExcludeRef, { metadata }: KubeObject): boolean {
+  return (namesOf(ref)?.includes(metadata.name) ?? true) && selectsLabels(ref.labelSelector ?? {}, metadata.labels);
 }
 
 export function refersTo(ref: TargetRef, object: KubeObject): boolean {

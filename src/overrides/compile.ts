@@ -2,40 +2,51 @@ import { type FieldPath, formatPath } from '../api/field-path.ts';
 import { checkLabelSelector } from '../api/label-selector.ts';
 import { formatBytes } from '../api/limits.ts';
 import { isMap, type JsonMap } from '../api/objects.ts';
-import { type Effect, OVERRIDE_LIMITS, type OverrideSpec, OverrideSpecSchema } from '../api/override.ts';
+import {
+  type Effect,
+  type ExcludeRef,
+  namesOf,
+  ONE_WAY_TO_SELECT,
+  OVERRIDE_LIMITS,
+  type OverrideSpec,
+  OverrideSpecSchema,
+} from '../api/override.ts';
 import { isProtected } from '../api/override-record.ts';
 import { quote, SpecError } from '../api/problems.ts';
+import { parseQuantity } from '../api/quantity.ts';
 import { conformSpec } from '../api/validation.ts';
 import { staggerOffset } from '../time/stagger.ts';
-import { parseQuantity } from './quantity.ts';
 
 export interface CompiledOverride {
   spec: OverrideSpec;
   effect: Effect;
 }
 
-function checkRefs({ targetRefs, excludeRefs = [] }: OverrideSpec): void {
-  targetRefs.forEach(({ name, labelSelector }, index) => {
-    const field = `spec.targetRefs[${index}]`;
-    if ((name === undefined) === (labelSelector === undefined)) {
-      throw new SpecError(field, 'set name or labelSelector, not both; labelSelector: {} selects all');
-    }
-    if (labelSelector) checkLabelSelector(labelSelector, `${field}.labelSelector`);
-    checkName(name, field);
-  });
-  excludeRefs.forEach(({ kind, name, labelSelector }, index) => {
-    const field = `spec.excludeRefs[${index}]`;
-    if (!(kind || name || labelSelector)) throw new SpecError(field, 'set kind, name or labelSelector');
-    if (labelSelector) checkLabelSelector(labelSelector, `${field}.labelSelector`);
-    checkName(name, field);
-  });
+function checkRef(ref: ExcludeRef, field: string): void {
+  if (ref.labelSelector) checkLabelSelector(ref.labelSelector, `${field}.labelSelector`);
+  // An exclusion of `db-*` would match nothing, and the databases would be scaled.
+  const pattern = namesOf(ref)?.find((name) => /[\s*?/,]/.test(name));
+  if (pattern !== undefined) {
+    throw new SpecError(
+      field,
+      `${quote(pattern)} is not the name of one object; use names or labelSelector for several`,
+    );
+  }
 }
 
-/** An exclusion of `db-*` would match nothing, and the databases would be scaled. */
-function checkName(name: string | undefined, field: string): void {
-  if (name !== undefined && /[\s*?/,]/.test(name)) {
-    throw new SpecError(`${field}.name`, `${quote(name)} is not the name of one object; use labelSelector for several`);
-  }
+function checkRefs({ targetRefs, excludeRefs = [] }: OverrideSpec): void {
+  targetRefs.forEach((ref, index) => {
+    const field = `spec.targetRefs[${index}]`;
+    if ([ref.name, ref.names, ref.labelSelector].filter(Boolean).length !== 1)
+      throw new SpecError(field, ONE_WAY_TO_SELECT);
+    checkRef(ref, field);
+  });
+  excludeRefs.forEach((ref, index) => {
+    const field = `spec.excludeRefs[${index}]`;
+    if (!(ref.kind || namesOf(ref) || ref.labelSelector))
+      throw new SpecError(field, 'set kind, name, names or labelSelector');
+    checkRef(ref, field);
+  });
 }
 
 function checkResources(minResources: NonNullable<Effect['minResources']>): void {

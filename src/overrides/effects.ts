@@ -2,8 +2,8 @@
 import { type FieldPath, fieldAt, withField } from '../api/field-path.ts';
 import { groupOf, type KubeObject } from '../api/objects.ts';
 import { type Effect, HPA_KIND } from '../api/override.ts';
+import { parseQuantity } from '../api/quantity.ts';
 import { applyMergePatch } from './merge-patch.ts';
-import { parseQuantity } from './quantity.ts';
 
 export interface Subject {
   /** The object with its original values. */

@@ -1,7 +1,7 @@
 /** Why targets do not have the values that an override asks for. */
 import { fieldAt, formatPath } from '../api/field-path.ts';
 import { kindKey } from '../api/objects.ts';
-import type { OverrideSpec, TargetProblem, TargetRef } from '../api/override.ts';
+import { namesOf, type OverrideSpec, type TargetProblem, type TargetRef } from '../api/override.ts';
 import { clip } from '../api/problems.ts';
 import type { ApiError } from './api.ts';
 import { changesBetween } from './changes.ts';
@@ -29,7 +29,7 @@ const hasFloor = (spec: OverrideSpec): boolean => Boolean(spec.minReplicas ?? sp
 
 /** Those who name an object, or set a floor, count on it; those who put a namespace to sleep can spare one. */
 function isNeeded(spec: OverrideSpec, { base }: Target): boolean {
-  return hasFloor(spec) || spec.targetRefs.some((ref) => ref.name !== undefined && refersTo(ref, base));
+  return hasFloor(spec) || spec.targetRefs.some((ref) => !ref.labelSelector && refersTo(ref, base));
 }
 
 function ownedMessage(target: Target): string | undefined {
@@ -38,7 +38,7 @@ function ownedMessage(target: Target): string | undefined {
 }
 
 function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, scene: Scene): Finding[] {
-  const label = ref.name === undefined ? `targetRefs[${index}]` : `${groupKind(ref)}/${ref.name}`;
+  const label = `targetRefs[${index}]`;
   const kind = scene.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
   if (!kind) {
     const enabled = scene.kinds.map(kindKey).join(', ');
@@ -46,8 +46,10 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, scene: S
     return [finding(label, 'KindNotEnabled', message)];
   }
   if (scene.unreadable.has(kind)) return [];
-  if (ref.name !== undefined)
-    return scene.targets.has(label) ? [] : [finding(label, 'TargetNotFound', 'does not exist')];
+  const missing = namesOf(ref)
+    ?.map((name) => `${groupKind(ref)}/${name}`)
+    .filter((key) => !scene.targets.has(key));
+  if (missing) return missing.map((key) => finding(key, 'TargetNotFound', 'does not exist'));
   if ([...scene.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
   const floorIsIdle = hasFloor(spec) && ![...scene.targets.values()].some((target) => selects(spec, target));
   return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];

@@ -1,5 +1,6 @@
 import type { ChildKind } from '../api/child-kinds.ts';
 import type { Resource } from '../api/objects.ts';
+import { namesOf } from '../api/override.ts';
 import type { RelatedRule } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { OVERRIDE_KIND } from './api.ts';
@@ -19,8 +20,8 @@ export function relatedRules(parent: Resource, kinds: readonly ChildKind[]): Rel
   const { targetRefs, replicas, minReplicas } = compiled.spec;
   const targets = kinds.flatMap((kind) => {
     const refs = targetRefs.filter((ref) => groupKind(ref) === groupKind(kind));
-    const names = refs.flatMap(({ name }) => name ?? []);
-    if (names.length < refs.length || (isAutoscaler(kind) && (replicas || minReplicas))) return rule(kind);
+    const names = refs.flatMap((ref) => namesOf(ref) ?? []);
+    if (refs.some((ref) => ref.labelSelector) || (isAutoscaler(kind) && (replicas || minReplicas))) return rule(kind);
     return names.length > 0 ? { ...rule(kind), names } : [];
   });
   return [rule(OVERRIDE_KIND), ...targets];

@@ -1,14 +1,15 @@
 /** One namespace as it was just read: its overrides, the objects that they could apply to, and the HPAs among them. */
 import type { ChildKind } from '../api/child-kinds.ts';
-import { fieldAt, withField } from '../api/field-path.ts';
+import { fieldAt } from '../api/field-path.ts';
 import { groupOf, type KubeObject, objectKey, type Resource } from '../api/objects.ts';
 import type { OverrideStatus } from '../api/override.ts';
 import { OVERRIDDEN_LABEL, type OverrideRecord, RECORD_ANNOTATION, readRecord } from '../api/override-record.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
-import { undo, withoutIfEmpty } from './changes.ts';
+import { undo } from './changes.ts';
 import { type CompiledOverride, compileOverride } from './compile.ts';
 import { isAutoscaler } from './effects.ts';
+import { applyMergePatch } from './merge-patch.ts';
 
 export interface Override {
   name: string;
@@ -49,11 +50,10 @@ export function groupKind({ apiVersion = '', kind }: { apiVersion?: string; kind
   return group ? `${kind}.${group}` : kind;
 }
 
+/** It has both maps, even if empty, so that a change in them is always one of a single key. */
 export function withoutMarks(object: KubeObject): KubeObject {
-  return [
-    ['metadata', 'labels', OVERRIDDEN_LABEL],
-    ['metadata', 'annotations', RECORD_ANNOTATION],
-  ].reduce((result, path) => withoutIfEmpty(withField(result, path, undefined), path.slice(0, -1)), object);
+  const metadata = { labels: { [OVERRIDDEN_LABEL]: null }, annotations: { [RECORD_ANNOTATION]: null } };
+  return applyMergePatch(object, { metadata });
 }
 
 export function targetOf(kind: ChildKind, live: KubeObject): Target {

@@ -6,7 +6,7 @@ import { type Change, type OverrideRecord, RECORD_ANNOTATION } from '../api/over
 import type { Decision } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import { ApiError, type OverrideApi } from './api.ts';
-import { changesBetween, isIntact } from './changes.ts';
+import { changesBetween, isIntact, withoutIfEmpty } from './changes.ts';
 import { mergePatchBetween } from './merge-patch.ts';
 import { type Override, readOverrides, type Scene, type Target, targetOf, withoutMarks } from './scene.ts';
 import { planTarget, type TargetPlan, type Write, withRecord } from './target-plan.ts';
@@ -35,7 +35,8 @@ const isStatus = (error: unknown, status: number): boolean => error instanceof A
 
 function send(api: OverrideApi, { kind, live }: Target, object: KubeObject, dryRun = false): Promise<KubeObject> {
   const { namespace = '', name, resourceVersion } = live.metadata;
-  const patch = mergePatchBetween(live, object);
+  const tidy = withoutIfEmpty(withoutIfEmpty(object, ['metadata', 'labels']), ['metadata', 'annotations']);
+  const patch = mergePatchBetween(live, tidy);
   const metadata = { ...(patch.metadata as object), resourceVersion };
   return api.patch(kind, namespace, name, { ...patch, metadata }, dryRun);
 }

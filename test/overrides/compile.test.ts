@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { parseQuantity } from '../../src/api/quantity.ts';
+import { asChildSpec } from '../../src/overrides/child-spec.ts';
 import { compileOverride } from '../../src/overrides/compile.ts';
-import { parseQuantity } from '../../src/overrides/quantity.ts';
 import { ref } from './world.ts';
 
 const web = ref('Deployment', 'web');
@@ -12,10 +13,10 @@ it.each([
   [{ replicas: 1, minReplicas: 1 }, 'not both'],
   [{ replicas: -1 }, 'spec.replicas: must be at least 0'],
   [{ replicas: 0, targetRefs: [] }, 'spec.targetRefs: must not be empty'],
-  [{ replicas: 0, targetRefs: [{ ...web, name: undefined }] }, 'spec.targetRefs[0]: set name or labelSelector'],
+  [{ replicas: 0, targetRefs: [{ ...web, name: undefined }] }, 'spec.targetRefs[0]: set one of name, names'],
   [{ replicas: 0, targetRefs: Array(501).fill(web) }, 'the limit is 500'],
   [{ replicas: 0, excludeRefs: [{}] }, 'spec.excludeRefs[0]: set kind'],
-  [{ replicas: 0, excludeRefs: [{ name: 'db-*' }] }, 'use labelSelector'],
+  [{ replicas: 0, excludeRefs: [{ name: 'db-*' }] }, 'use names or labelSelector'],
   [{ replicas: 0, staggered: { enabled: true } }, 'spec.staggered.maxInterval: is required'],
   [floor({ memory: '2GB' }), 'resources.memory: "2GB" is not a quantity'],
   [floor({ CPU: 1 }), '"CPU" is not a resource'],
@@ -34,6 +35,17 @@ it.each([
   [metadata({ annotations: { paused: true } }), 'must be text, not true; put it in quotes'],
 ])('refuses mistake %#: $1', (spec, message) => {
   expect(() => compileOverride({ targetRefs: [web], ...spec })).toThrow(message);
+});
+
+it('gives Metacontroller no list that it would merge by a key with repeats', () => {
+  const twins = [web, ref('CronJob', 'web')];
+  const apart = twins.map(({ name, ...type }) => ({ ...type, names: [name] }));
+  expect(asChildSpec({ targetRefs: twins, excludeRefs: twins })).toEqual({ targetRefs: apart, excludeRefs: apart });
+  expect(asChildSpec({ targetRefs: [web], replicas: 0 })).toStrictEqual({ targetRefs: [web], replicas: 0 });
+  const ports = ['TCP', 'UDP'].map((protocol) => ({ port: 53, protocol }));
+  expect(() => asChildSpec({ targetRefs: [web], patch: { spec: { ports } } })).toThrow(
+    'spec.patch.spec.ports: two items',
+  );
 });
 
 it('lets a patch set and remove labels and annotations', () => {

@@ -17,6 +17,7 @@ describe('a target is put back', () => {
     ['the selector changes', { targetRefs: [all('Deployment', { tier: 'db' })] }],
     ['it is excluded by name', { excludeRefs: [ref('Deployment', 'web')] }],
     ['it is excluded as kubectl spells kinds', { excludeRefs: [{ kind: 'deployments', name: 'web' }] }],
+    ['it is one of several excluded names', { excludeRefs: [{ names: ['api', 'web'] }] }],
     ['it is excluded by label', { excludeRefs: [{ labelSelector: { matchLabels: { tier: 'web' } } }] }],
   ])('when %s', async (_, edit) => {
     const world = new World(web);
@@ -144,6 +145,7 @@ describe('status', () => {
 
   it.each([
     ['TargetNotFound', 'False', DB, []],
+    ['TargetNotFound', 'False', { ...ref('Deployment'), names: ['web', 'db'] }, []],
     ['TargetNotFound', 'True', all('StatefulSet'), []],
     ['KindNotEnabled', 'False', { apiVersion: 'v1', kind: 'Secret', name: 'key' }, []],
     ['TargetOwned', 'False', DB, [owned]],

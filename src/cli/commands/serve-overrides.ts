@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
-import { type Logger, pino } from 'pino';
+import type { Logger } from 'pino';
 import { resourceOverrideHook } from '../../../hooks/resource-override.ts';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
@@ -67,8 +67,7 @@ export function serveOverridesCommand(): Command {
     .action(async (options: ServerOptions & { targetKinds: string }) => {
       const kinds = targetKinds(options.targetKinds);
       const api = await connect();
-      await serveHooks([resourceOverrideHook(api, kinds)], options);
-      const log = pino({ level: options.logLevel, base: undefined, formatters: { level: (level) => ({ level }) } });
+      const log = await serveHooks([resourceOverrideHook(api, kinds)], options);
       void sweepForEver(api, kinds, log);
     });
 }
