@@ -202,14 +202,14 @@ spec:
                 minItems: 1
                 maxItems: 500
                 items:
-                  description: One object by name, or several by label.
+                  description: Objects of one kind, by name or by label.
                   type: object
                   required:
                   - apiVersion
                   - kind
                   x-kubernetes-validations:
-                  - rule: has(self.name) != has(self.labelSelector)
-                    message: "set name or labelSelector, not both; labelSelector: {} selects all"
+                  - rule: "has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)"
+                    message: "set one of name, names and labelSelector; labelSelector: {} selects all"
                   properties:
                     apiVersion:
                       description: "Such as `apps/v1`. Only the group counts: the enabled version is the one written to."
@@ -226,6 +226,15 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                    names:
+                      description: "In place of `name`: several names."
+                      type: array
+                      minItems: 1
+                      maxItems: 500
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
                     labelSelector:
                       description: Selects objects by label. `{}` selects all of the kind.
                       type: object
@@ -271,8 +280,8 @@ spec:
                   description: Objects that match all of the given parts.
                   type: object
                   x-kubernetes-validations:
-                  - rule: has(self.kind) || has(self.name) || has(self.labelSelector)
-                    message: set kind, name or labelSelector
+                  - rule: has(self.kind) || has(self.name) || has(self.names) || has(self.labelSelector)
+                    message: set kind, name, names or labelSelector
                   properties:
                     apiVersion:
                       description: "Only the group counts. Default: any."
@@ -289,6 +298,15 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                    names:
+                      description: "In place of `name`: several names."
+                      type: array
+                      minItems: 1
+                      maxItems: 500
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
                     labelSelector:
                       description: "Default: any labels."
                       type: object
