@@ -49,7 +49,7 @@ function asCronJobWeekday(item: string): string {
 /** Each comma item is parsed alone, because cron-parser refuses items that overlap. */
 function parseItem(position: number, item: string): number[] {
   const fields = ['*', '*', '*', '*', '*'];
-  fields[position] = position === WEEKDAY ? asCronJobWeekday(item) : item.replace(/^l$/, 'L');
+  fields[position] = (position === WEEKDAY ? asCronJobWeekday(item) : item).toUpperCase();
   const parsed = CronExpressionParser.parse(fields.join(' ')).fields;
   const values: (number | string)[] = parsed[(FIELDS[position] as (typeof FIELDS)[number]).key].values;
   if (position !== WEEKDAY) return values.map((value) => (typeof value === 'number' ? value : LAST));

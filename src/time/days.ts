@@ -6,8 +6,8 @@ import type { Zone } from './zone.ts';
 
 export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
-/** Each hop passes a barred day that has a slot. This many in a row means that the rules leave no slot at all. */
-const MOST_HOPS = 1000;
+/** A hop passes barred days that have a slot. This many in a row, for rules that recur, means that no slot is left. */
+const MOST_HOPS = 200;
 const LEAP_YEAR = 2000;
 
 type Range = [first: number, last: number];
@@ -62,7 +62,7 @@ export class DayRules {
       hop: (barred: Range, slot: number) => number | undefined,
     ): number | undefined => {
       let slot = first;
-      for (let hops = 0; slot !== undefined && hops < MOST_HOPS; hops++) {
+      for (let hops = 0; slot !== undefined && hops < MOST_HOPS + this.#dated.length; hops++) {
         const barred = this.#barredAround(zone.dayOf(slot));
         if (!barred) return slot;
         slot = hop(barred, slot);
@@ -84,8 +84,12 @@ export class DayRules {
     const range = this.#dated.find(([first, last]) => first <= day && day <= last);
     if (range) return range;
     if (this.#weekdays && !this.#weekdays.has(weekdayOf(day))) return [day, day];
-    const barred = this.#yearly.size > 0 && this.#yearly.has(new Date(day * DAY).setUTCFullYear(LEAP_YEAR) / DAY);
-    return barred ? [day, day] : undefined;
+    const recurs = (other: number): boolean => this.#yearly.has(new Date(other * DAY).setUTCFullYear(LEAP_YEAR) / DAY);
+    if (this.#yearly.size === 0 || !recurs(day)) return undefined;
+    let [first, last] = [day, day];
+    while (day - first < 31 && recurs(first - 1)) first--;
+    while (last - day < 31 && recurs(last + 1)) last++;
+    return [first, last];
   }
 
   #exclude(text: string, field: string): void {

@@ -7,11 +7,13 @@ import { parseTime } from '../../src/time/timestamp.ts';
 import { parseZone } from '../../src/time/zone.ts';
 import cases from '../fixtures/slots.json' with { type: 'json' };
 
-const calendar = (schedule, name = 'a') => new Calendar(schedule, { identity: [name], createdAt: Date.UTC(2000, 0, 1) }, 's');
+const calendar = (schedule, name = 'a') =>
+  new Calendar(schedule, { identity: [name], createdAt: Date.UTC(2000, 0, 1) }, 's');
 
 function slotsAfter(schedule, after, count = 4) {
   const slots = [];
-  for (let slot = Date.parse(after); slots.length < count; slots.push(formatTime(slot))) slot = calendar(schedule).next(slot);
+  for (let slot = Date.parse(after); slots.length < count; slots.push(formatTime(slot)))
+    slot = calendar(schedule).next(slot);
   return slots;
 }
 
@@ -40,18 +42,29 @@ describe('cron', () => {
   });
 
   it('moves the slots of a day that a zone left out', () => {
-    expect(slotsAfter({ cron: '0 12 30 12 *', timeZone: 'Pacific/Apia' }, '2011-06-01', 1)).toEqual(['2011-12-30T22:00:00Z']);
+    expect(slotsAfter({ cron: '0 12 30 12 *', timeZone: 'Pacific/Apia' }, '2011-06-01', 1)).toEqual([
+      '2011-12-30T22:00:00Z',
+    ]);
   });
 });
 
 it('keeps the wall time of Daily, and the elapsed time of an interval, over a clock change', () => {
   const start = { startTime: '2027-03-27 02:30', timeZone: 'Europe/Berlin' };
-  expect(slotsAfter({ scheduleType: 'Daily', ...start }, '2027-03-28', 2)).toEqual(['2027-03-28T01:30:00Z', '2027-03-29T00:30:00Z']);
-  expect(slotsAfter({ repeatInterval: '1d', ...start }, '2027-03-28', 2)).toEqual(['2027-03-28T01:30:00Z', '2027-03-29T01:30:00Z']);
+  expect(slotsAfter({ scheduleType: 'Daily', ...start }, '2027-03-28', 2)).toEqual([
+    '2027-03-28T01:30:00Z',
+    '2027-03-29T00:30:00Z',
+  ]);
+  expect(slotsAfter({ repeatInterval: '1d', ...start }, '2027-03-28', 2)).toEqual([
+    '2027-03-28T01:30:00Z',
+    '2027-03-29T01:30:00Z',
+  ]);
 });
 
 it('excludes a yearly range over New Year, and 29 February alone', () => {
-  expect(slotsAfter({ cron: '@daily', excludeDates: ['12-30..01-02'] }, '2027-12-28', 2)).toEqual(['2027-12-29T00:00:00Z', '2028-01-03T00:00:00Z']);
+  expect(slotsAfter({ cron: '@daily', excludeDates: ['12-30..01-02'] }, '2027-12-28', 2)).toEqual([
+    '2027-12-29T00:00:00Z',
+    '2028-01-03T00:00:00Z',
+  ]);
   expect(slotsAfter({ cron: '@daily', excludeDates: ['02-29'] }, '2027-02-28', 1)).toEqual(['2027-03-01T00:00:00Z']);
 });
 
@@ -62,10 +75,18 @@ it('has no slot where the days rule out every one', () => {
 it('staggers starts and ends by one fixed offset, even beyond the period', () => {
   const schedule = { cron: '0 * * * *', until: '30 * * * *', staggered: { enabled: true, maxInterval: '5h' } };
   const offsets = Array.from({ length: 200 }, (_, name) => calendar(schedule, `n${name}`).offset);
-  expect([Math.min(...offsets) >= 0, Math.max(...offsets) < 5 * 3_600_000, new Set(offsets).size > 190]).toEqual([true, true, true]);
+  expect([Math.min(...offsets) >= 0, Math.max(...offsets) < 5 * 3_600_000, new Set(offsets).size > 190]).toEqual([
+    true,
+    true,
+    true,
+  ]);
   const staggered = calendar(schedule);
   const slot = staggered.next(Date.UTC(2027, 0));
-  expect([(slot - staggered.offset) % 3_600_000, staggered.windowEnd(slot) - slot, staggered.next(slot) - slot]).toEqual([0, 1_800_000, 3_600_000]);
+  expect([
+    (slot - staggered.offset) % 3_600_000,
+    staggered.windowEnd(slot) - slot,
+    staggered.next(slot) - slot,
+  ]).toEqual([0, 1_800_000, 3_600_000]);
 });
 
 it('gives the same slots wherever a search starts, forwards and backwards', () => {
@@ -79,17 +100,40 @@ it('gives the same slots wherever a search starts, forwards and backwards', () =
     ['America/St_Johns', '2006-10-29T02:31Z'],
     ['Pacific/Apia', '2011-12-30T10:00Z'],
   ];
-  const cron = fc.tuple(fc.constantFrom('0', '*/20', '15,45', '59'), fc.constantFrom('*', '*/2', '0', '1-3', '2', '23'), fc.constantFrom('* * *', '* * 0', '* * 6'));
-  const slots = fc.oneof(cron.map((fields) => ({ cron: fields.join(' ') })), fc.constant({ scheduleType: 'Daily', startTime: '2001-01-01 02:15' }));
-  const days = fc.constantFrom({}, { eligibleDays: ['Sat'] }, { eligibleDays: ['Sun', 'Mon'] });
-  const property = fc.property(slots, days, fc.constantFrom(...changes), fc.integer({ min: -93_600_000, max: 93_600_000 }), fc.double({ min: 0, max: 0.999, noNaN: true }), (schedule, rules, [timeZone, change], shift, part) => {
-    const subject = calendar({ ...schedule, ...rules, timeZone });
-    const now = Date.parse(change) + shift;
-    const [before, after] = [subject.latest(now), subject.next(now)];
-    fc.pre(after !== undefined);
-    const elsewhere = before + Math.floor((after - before) * part);
-    expect([before <= now, now < after, subject.latest(elsewhere), subject.next(elsewhere), subject.latest(after)]).toEqual([true, true, before, after, after]);
-  });
+  const cron = fc.tuple(
+    fc.constantFrom('0', '*/20', '15,45', '59'),
+    fc.constantFrom('*', '*/2', '0', '1-3', '2', '23'),
+    fc.constantFrom('* * *', '* * 0', '* * 6'),
+  );
+  const slots = fc.oneof(
+    cron.map((fields) => ({ cron: fields.join(' ') })),
+    fc.constant({ scheduleType: 'Daily', startTime: '2001-01-01 02:15' }),
+  );
+  const days = fc.constantFrom(
+    {},
+    { eligibleDays: ['Sat', 'Sun'] },
+    { eligibleDays: ['Sun', 'Mon', 'Sat'], excludeDates: ['04-05', '09-01..09-05'] },
+  );
+  const property = fc.property(
+    slots,
+    days,
+    fc.constantFrom(...changes),
+    fc.integer({ min: -93_600_000, max: 93_600_000 }),
+    fc.double({ min: 0, max: 0.999, noNaN: true }),
+    (schedule, rules, [timeZone, change], shift, part) => {
+      const subject = calendar({ ...schedule, ...rules, timeZone });
+      const now = Date.parse(change) + shift;
+      const [before, after] = [subject.latest(now), subject.next(now)];
+      const elsewhere = before + Math.floor((after - before) * part);
+      expect([
+        before <= now,
+        now < after,
+        subject.latest(elsewhere),
+        subject.next(elsewhere),
+        subject.latest(after),
+      ]).toEqual([true, true, before, after, after]);
+    },
+  );
   fc.assert(property, { seed: 3, numRuns: 3000 });
 });
 
@@ -132,7 +176,9 @@ it.each([
 });
 
 it('reads durations', () => {
-  const read = ['90s', '1h30m', '1.5h', ' 1h 30m ', '2d', '1w', '250ms', '1500000µs'].map((text) => parseDuration(text, 'd') / 1000);
+  const read = ['90s', '1h30m', '1.5h', ' 1h 30m ', '2d', '1w', '250ms', '1500000µs'].map(
+    (text) => parseDuration(text, 'd') / 1000,
+  );
   expect(read).toEqual([90, 5400, 5400, 5400, 172_800, 604_800, 0.25, 1.5]);
   expect([120, '120'].map((value) => parseDurationOrMinutes(value, 'd'))).toEqual([7_200_000, 7_200_000]);
 });
