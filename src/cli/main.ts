@@ -9,6 +9,10 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
   ['serve-overrides', async () => (await import('./commands/serve-overrides.ts')).serveOverridesCommand()],
   ['simulate', async () => (await import('./commands/simulate.ts')).simulateCommand()],
+  ['validate', async () => (await import('./commands/validate.ts')).validateCommand()],
+  ['explain', async () => (await import('./commands/explain.ts')).explainCommand()],
+  ['calendar', async () => (await import('./commands/calendar.ts')).calendarCommand()],
+  ['import', async () => (await import('./commands/import.ts')).importCommand()],
   ['manifests', async () => (await import('./commands/manifests.ts')).manifestsCommand()],
 ]);
 

@@ -4,8 +4,13 @@ import { CONFIG_MAP, MINUTE, optOut, world } from '../support/world.ts';
 const ALLOWED = { allowOptOut: true };
 const NEEDS_APPROVAL = { ...ALLOWED, approval: { required: true } };
 const APPROVED = { approval: { approved: true } };
-const hourly = (optOutOptions) => world({ schedule: { cron: '0 * * * *' }, optOutOptions, retention: { ttl: '1s' } }, { from: '00:30', jobDuration: MINUTE });
-const office = () => world({ schedule: { cron: '0 9 * * *', duration: '8h' }, template: { state: CONFIG_MAP }, optOutOptions: ALLOWED });
+const hourly = (optOutOptions) =>
+  world(
+    { schedule: { cron: '0 * * * *' }, optOutOptions, retention: { ttl: '1s' } },
+    { from: '00:30', jobDuration: MINUTE },
+  );
+const office = () =>
+  world({ schedule: { cron: '0 9 * * *', duration: '8h' }, template: { state: CONFIG_MAP }, optOutOptions: ALLOWED });
 const states = (w) => w.status.optOuts.map(({ state }) => state);
 
 it('skips the slots inside it, without an alarm', async () => {
@@ -14,7 +19,10 @@ it('skips the slots inside it, without an alarm', async () => {
   expect(states(w)).toEqual(['Scheduled']);
   expect([states(await w.until('03:30')), w.condition('LastRunSucceeded').status]).toEqual([['Active'], 'True']);
   await w.until('04:30');
-  expect([states(w), w.history]).toEqual([['Expired'], ['01:00 Succeeded', '02:00 Skipped', '03:00 Skipped', '04:00 Succeeded']]);
+  expect([states(w), w.history]).toEqual([
+    ['Expired'],
+    ['01:00 Succeeded', '02:00 Skipped', '03:00 Skipped', '04:00 Succeeded'],
+  ]);
 });
 
 it('counts from its creation, though the controller was down throughout', async () => {
@@ -45,7 +53,9 @@ it('counts from its approval, which does not move its end', async () => {
   const request = await w.apply(optOut('o', { duration: '3h' }));
   expect(states(await w.until('01:30'))).toEqual(['Pending']);
   await w.setStatus(request, APPROVED);
-  expect(w.status.optOuts).toMatchObject([{ state: 'Active', startTime: '2027-03-01T01:30:00Z', endTime: '2027-03-01T03:30:00Z' }]);
+  expect(w.status.optOuts).toMatchObject([
+    { state: 'Active', startTime: '2027-03-01T01:30:00Z', endTime: '2027-03-01T03:30:00Z' },
+  ]);
   await w.until('02:30');
   await w.setStatus(request, {});
   expect((await w.until('03:30')).history).toEqual(['01:00 Succeeded', '02:00 Skipped', '03:00 Succeeded']);
@@ -54,7 +64,11 @@ it('counts from its approval, which does not move its end', async () => {
 
 it.each([
   [undefined, { duration: '1h' }, 'allowOptOut is not true'],
-  [{ ...ALLOWED, maxAllowedDuration: '2h' }, { duration: '121m' }, 'its duration, 2h1m, is over the maxAllowedDuration of 2h'],
+  [
+    { ...ALLOWED, maxAllowedDuration: '2h' },
+    { duration: '121m' },
+    'its duration, 2h1m, is over the maxAllowedDuration of 2h',
+  ],
   [ALLOWED, { duration: '30m' }, 'covers no slot and no window; the next slot is 2027-03-01T01:00:00Z'],
   [ALLOWED, { duration: 'a while' }, 'spec.duration: "a while" is not a duration'],
   [ALLOWED, { duration: '1h', scheduleName: 'x' }, 'no schedule named x'],

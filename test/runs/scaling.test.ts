@@ -2,7 +2,8 @@ import { expect, it } from 'vitest';
 import { cronResource, World } from '../support/world.ts';
 
 const targetRefs = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }];
-const scaling = (schedule, more = {}) => new World(cronResource({ schedule, targetRefs, replicas: 0, ...more }, {}, 'ScheduledScaling'));
+const scaling = (schedule, more = {}) =>
+  new World(cronResource({ schedule, targetRefs, replicas: 0, ...more }, {}, 'ScheduledScaling'));
 const EVENING = { cron: '0 19 * * *', duration: '2h' };
 
 it.each([
@@ -32,8 +33,14 @@ it('is ready only if its override is', async () => {
   const w = await scaling(EVENING).until('19:00:29');
   expect(w.condition().status).toBe('True');
   expect((await w.until('19:00:30')).condition().reason).toBe('OverrideNotApplied');
-  await w.setStatus(w.children[0], { conditions: [{ type: 'Ready', status: 'False', reason: 'TargetNotFound', message: 'no web' }] });
-  expect(w.condition()).toMatchObject({ status: 'False', reason: 'TargetNotFound', message: expect.stringContaining('no web') });
+  await w.setStatus(w.children[0], {
+    conditions: [{ type: 'Ready', status: 'False', reason: 'TargetNotFound', message: 'no web' }],
+  });
+  expect(w.condition()).toMatchObject({
+    status: 'False',
+    reason: 'TargetNotFound',
+    message: expect.stringContaining('no web'),
+  });
 });
 
 it.each([

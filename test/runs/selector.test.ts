@@ -5,7 +5,15 @@ const parent = { metadata: { name: 'p', namespace: 'n', uid: 'u' }, spec: { size
 const object = {
   metadata: { namespace: 'n', labels: { 'app.io/tier': 'web', ok: 'true' }, annotations: { owner: 'u' } },
   spec: { size: 3, by: 'p' },
-  status: { phase: 'Done', count: 5, ready: true, 'a.b': 'dot', zones: ['b', 'a'], steps: [{ state: 'ok' }], conditions: [{ type: 'Ready', status: 'True', reason: 'Up' }] },
+  status: {
+    phase: 'Done',
+    count: 5,
+    ready: true,
+    'a.b': 'dot',
+    zones: ['b', 'a'],
+    steps: [{ state: 'ok' }],
+    conditions: [{ type: 'Ready', status: 'True', reason: 'Up' }],
+  },
 };
 const matches = (...selectorTerms) => compileSelector({ selectorTerms }, 's')(object, parent);
 const is = (key, operator, ...values) => [{ key, operator, values }];
@@ -14,18 +22,36 @@ it.each([
   [{ matchLabels: { 'app.io/tier': 'web', ok: true } }, { matchLabels: { 'app.io/tier': 'db' } }],
   [{ matchAnnotations: { owner: 'u' } }, { matchAnnotations: { constructor: 'u' } }],
   [{ matchFields: { 'status.count': '5', 'status.ready': 'true' } }, { matchFields: { 'status.count': 6 } }],
-  [{ matchFields: { 'status.a\\.b': 'dot', 'status.steps.0.state': 'ok', '.status.steps[0].state': 'ok' } }, { matchFields: { 'status.a.b': 'dot' } }],
+  [
+    { matchFields: { 'status.a\\.b': 'dot', 'status.steps.0.state': 'ok', '.status.steps[0].state': 'ok' } },
+    { matchFields: { 'status.a.b': 'dot' } },
+  ],
   [{ matchLabelExpressions: is('ok', 'Exists') }, { matchLabelExpressions: is('ok', 'DoesNotExist') }],
   [{ matchAnnotationExpressions: is('absent', 'NotIn', 'x') }, { matchAnnotationExpressions: is('absent', 'In', 'x') }],
   [{ matchFieldExpressions: is('status.count', 'Gt', 4) }, { matchFieldExpressions: is('status.count', 'Gt', '5') }],
   [{ matchFieldExpressions: is('status.count', 'Lt', 6) }, { matchFieldExpressions: is('status.absent', 'Lt', 6) }],
   [{ matchSlice: { 'status.zones': ['a', 'b'] } }, { matchSlice: { 'status.zones': ['a'] } }],
-  [{ matchSliceExpressions: is('status.zones', 'In', 'a') }, { matchSliceExpressions: is('status.zones', 'In', 'a', 'c') }],
-  [{ matchSliceExpressions: is('status.zones', 'NotIn', 'c') }, { matchSliceExpressions: is('status.zones', 'NotEquals', 'a', 'b') }],
+  [
+    { matchSliceExpressions: is('status.zones', 'In', 'a') },
+    { matchSliceExpressions: is('status.zones', 'In', 'a', 'c') },
+  ],
+  [
+    { matchSliceExpressions: is('status.zones', 'NotIn', 'c') },
+    { matchSliceExpressions: is('status.zones', 'NotEquals', 'a', 'b') },
+  ],
   [{ matchReference: ['spec.size', { key: 'spec.by', refKey: 'metadata.name' }] }, { matchReference: ['spec.absent'] }],
-  [{ matchReferenceExpressions: is('metadata.annotations.owner', 'EqualsWatchUID') }, { matchReferenceExpressions: is('spec.by', 'EqualsWatchNamespace') }],
-  [{ matchReferenceExpressions: is('spec.by', 'EqualsWatchName') }, { matchReferenceExpressions: is('spec.size', 'NotEquals') }],
-  [{ matchConditions: [{ type: 'Ready' }, { type: 'Ready', status: true, reason: 'Up' }] }, { matchConditions: [{ type: 'Ready', reason: 'Down' }] }],
+  [
+    { matchReferenceExpressions: is('metadata.annotations.owner', 'EqualsWatchUID') },
+    { matchReferenceExpressions: is('spec.by', 'EqualsWatchNamespace') },
+  ],
+  [
+    { matchReferenceExpressions: is('spec.by', 'EqualsWatchName') },
+    { matchReferenceExpressions: is('spec.size', 'NotEquals') },
+  ],
+  [
+    { matchConditions: [{ type: 'Ready' }, { type: 'Ready', status: true, reason: 'Up' }] },
+    { matchConditions: [{ type: 'Ready', reason: 'Down' }] },
+  ],
 ])('%j holds, and %j does not', (yes, no) => {
   expect([matches(yes), matches(no), matches(no, yes)]).toEqual([true, false, true]);
 });

@@ -1,7 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { at, CONFIG_MAP, cronResource, JOB, MINUTE, short, World, world } from '../support/world.ts';
 
-const starts = (w) => w.events.filter(({ action }) => action === 'create').map(({ time }) => short(time)).join(' ');
+const starts = (w) =>
+  w.events
+    .filter(({ action }) => action === 'create')
+    .map(({ time }) => short(time))
+    .join(' ');
 
 describe('schedule types, created on Monday at 08:10', () => {
   it.each([
@@ -47,14 +51,19 @@ describe('after downtime', () => {
     const w = await world({ schedule: { cron: '* * * * *' } }, { from: '00:00:30' }).until('00:00:40');
     await w.downUntil('2037-03-01T00:00:20Z');
     expect(w.names).toEqual(['s-20370301-0000']);
-    expect(w.status.history).toMatchObject([{ outcome: 'Missed', scheduledTime: '2027-03-01T00:01:00Z', throughTime: '2037-02-28T23:59:00Z' }]);
+    expect(w.status.history).toMatchObject([
+      { outcome: 'Missed', scheduledTime: '2027-03-01T00:01:00Z', throughTime: '2037-02-28T23:59:00Z' },
+    ]);
     expect(w.condition('LastRunSucceeded')).toMatchObject({ status: 'False', reason: 'Missed' });
   });
 
-  it('has one Missed entry in all if the latest slot is too late as well', async () => {
+  it('gives the latest slot an entry of its own if it is too late as well', async () => {
     const w = await world({ schedule: { cron: '0 * * * *', scheduleWindow: '5m' } }, { from: '00:30' }).until('00:31');
     await w.downUntil('05:10');
-    expect(w.status.history).toMatchObject([{ outcome: 'Missed', throughTime: '2027-03-01T05:00:00Z' }]);
+    expect(w.status.history).toMatchObject([
+      { outcome: 'Missed', message: expect.stringContaining('scheduleWindow of 5m') },
+      { outcome: 'Missed', throughTime: '2027-03-01T04:00:00Z' },
+    ]);
   });
 
   it.each([
@@ -68,7 +77,11 @@ describe('after downtime', () => {
 
   it('counts a late run’s timeout from its own start, and gives it the slot’s times', async () => {
     const state = { ...CONFIG_MAP, data: { at: '${run.startTime}' } };
-    const w = await world({ schedule: { cron: '0 9 * * *' }, template: { state }, completionCriteria: { timeout: '30m' } }).until('08:00');
+    const w = await world({
+      schedule: { cron: '0 9 * * *' },
+      template: { state },
+      completionCriteria: { timeout: '30m' },
+    }).until('08:00');
     await w.downUntil('11:00');
     expect(w.children[0].data.at).toBe('2027-03-01T09:00:00Z');
     expect(w.condition().status).toBe('True');
@@ -82,7 +95,10 @@ describe('after downtime', () => {
   });
 
   it('does not count missed slots towards maxCount', async () => {
-    const w = await world({ schedule: { cron: '0 * * * *', maxCount: 2, scheduleWindow: '1m' } }, { from: '00:30', jobDuration: MINUTE }).until('00:31');
+    const w = await world(
+      { schedule: { cron: '0 * * * *', maxCount: 2, scheduleWindow: '1m' } },
+      { from: '00:30', jobDuration: MINUTE },
+    ).until('00:31');
     await w.downUntil('03:30');
     expect(starts(await w.until('09:00'))).toBe('04:00 05:00');
     expect(w.status).toMatchObject({ phase: 'Completed', runCount: 2 });
@@ -91,7 +107,10 @@ describe('after downtime', () => {
 
 describe('a slot runs once', () => {
   it('inside its scheduleWindow', async () => {
-    const w = await world({ schedule: { cron: '35 5 * * *', timeZone: 'Etc/GMT-1', scheduleWindow: '2h' }, retention: { ttl: '1m' } }, { jobDuration: MINUTE }).until('05:00');
+    const w = await world(
+      { schedule: { cron: '35 5 * * *', timeZone: 'Etc/GMT-1', scheduleWindow: '2h' }, retention: { ttl: '1m' } },
+      { jobDuration: MINUTE },
+    ).until('05:00');
     await w.downUntil('05:39');
     expect(w.log).toBe('+04:35 -04:37');
   });
@@ -104,7 +123,9 @@ describe('a slot runs once', () => {
 
   it('when a TTL removes its Job', async () => {
     const state = { ...JOB, spec: { ...JOB.spec, ttlSecondsAfterFinished: 0 } };
-    const w = await world({ schedule: { cron: '0 9 * * *' }, template: { state } }, { jobDuration: MINUTE }).until('23:00');
+    const w = await world({ schedule: { cron: '0 9 * * *' }, template: { state } }, { jobDuration: MINUTE }).until(
+      '23:00',
+    );
     expect([w.log, w.history]).toEqual(['+09:00 -09:02', ['09:00 Succeeded']]);
   });
 
@@ -116,7 +137,9 @@ describe('a slot runs once', () => {
   });
 
   it('while no status can be stored', async () => {
-    const w = await world({ schedule: { cron: '0 9 * * *' }, retention: { ttl: '1s' } }, { jobDuration: MINUTE }).until('08:00');
+    const w = await world({ schedule: { cron: '0 9 * * *' }, retention: { ttl: '1s' } }, { jobDuration: MINUTE }).until(
+      '08:00',
+    );
     w.refuse('updateStatus');
     await w.until('10:00');
     await w.edit({ suspend: true });
@@ -222,8 +245,17 @@ describe('run-now', () => {
 });
 
 it('gives a ClusterCronResource Namespaces, and objects in any namespace', async () => {
-  const resources = [{ apiVersion: 'v1', kind: 'Namespace', metadata: { namespace: 'x' } }, ...['a', 'b'].map((namespace) => ({ ...CONFIG_MAP, metadata: { name: 'c', namespace } }))];
-  const w = await new World(cronResource({ schedule: { cron: '0 9 * * *', duration: '1h' }, template: { resources } }, {}, 'ClusterCronResource')).until('09:30');
+  const resources = [
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { namespace: 'x' } },
+    ...['a', 'b'].map((namespace) => ({ ...CONFIG_MAP, metadata: { name: 'c', namespace } })),
+  ];
+  const w = await new World(
+    cronResource(
+      { schedule: { cron: '0 9 * * *', duration: '1h' }, template: { resources } },
+      {},
+      'ClusterCronResource',
+    ),
+  ).until('09:30');
   expect(w.children.map(({ metadata }) => metadata.namespace)).toEqual([undefined, 'a', 'b']);
   expect(Date.parse(w.status.active[0].endTime)).toBe(at('10:00'));
   expect((await w.until('10:00')).names).toEqual([]);

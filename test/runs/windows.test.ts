@@ -6,15 +6,50 @@ const NINE_TO_FIVE = { cron: '0 9 * * *', duration: '8h' };
 
 describe('faults that other schedulers have had', () => {
   it.each([
-    [{ cron: '0 2 * * *', timeZone: 'America/Los_Angeles', duration: '30m' }, '2025-03-09T00:00:00Z', '2025-03-10T00:00:00Z', '+2025-03-09T10:00:00Z -2025-03-09T10:30:00Z'],
-    [{ cron: '0 2 * * *', timeZone: 'America/New_York', duration: '1h' }, '2020-03-08T07:01:00Z', '2020-03-09T00:00:00Z', '+2020-03-08T07:01:00Z -2020-03-08T08:00:00Z'],
-    [{ cron: '0 0 * * *', timeZone: 'America/Sao_Paulo', duration: '1h' }, '2014-10-18T12:00:00Z', '2014-10-19T12:00:00Z', '+2014-10-19T03:00:00Z -2014-10-19T04:00:00Z'],
+    [
+      { cron: '0 2 * * *', timeZone: 'America/Los_Angeles', duration: '30m' },
+      '2025-03-09T00:00:00Z',
+      '2025-03-10T00:00:00Z',
+      '+2025-03-09T10:00:00Z -2025-03-09T10:30:00Z',
+    ],
+    [
+      { cron: '0 2 * * *', timeZone: 'America/New_York', duration: '1h' },
+      '2020-03-08T07:01:00Z',
+      '2020-03-09T00:00:00Z',
+      '+2020-03-08T07:01:00Z -2020-03-08T08:00:00Z',
+    ],
+    [
+      { cron: '0 0 * * *', timeZone: 'America/Sao_Paulo', duration: '1h' },
+      '2014-10-18T12:00:00Z',
+      '2014-10-19T12:00:00Z',
+      '+2014-10-19T03:00:00Z -2014-10-19T04:00:00Z',
+    ],
     [{ cron: '0 20 * * 1-5', duration: '10h' }, 'Fri 12:00', '2027-03-08T12:00:00Z', '+Fri 20:00 -Sat 06:00'],
-    [{ cron: '0 6 * * 0-5', timeZone: 'Asia/Jerusalem', duration: '16h30m' }, '2020-01-28T12:30:00Z', '2020-01-28T23:00:00Z', '+2020-01-28T12:30:00Z -2020-01-28T20:30:00Z'],
-    [{ cron: '0 6 * * 0-5', timeZone: 'Asia/Jerusalem', duration: '16h30m' }, '2020-02-01T12:30:00Z', '2020-02-01T23:00:00Z', ''],
-    [{ cron: '32 21 * * 1-5', timeZone: 'Europe/Paris', duration: '10h28m' }, '2024-01-29T20:36:43Z', '2024-01-30T12:00:00Z', '+2024-01-29T20:36:43Z -2024-01-30T07:00:00Z'],
+    [
+      { cron: '0 6 * * 0-5', timeZone: 'Asia/Jerusalem', duration: '16h30m' },
+      '2020-01-28T12:30:00Z',
+      '2020-01-28T23:00:00Z',
+      '+2020-01-28T12:30:00Z -2020-01-28T20:30:00Z',
+    ],
+    [
+      { cron: '0 6 * * 0-5', timeZone: 'Asia/Jerusalem', duration: '16h30m' },
+      '2020-02-01T12:30:00Z',
+      '2020-02-01T23:00:00Z',
+      '',
+    ],
+    [
+      { cron: '32 21 * * 1-5', timeZone: 'Europe/Paris', duration: '10h28m' },
+      '2024-01-29T20:36:43Z',
+      '2024-01-30T12:00:00Z',
+      '+2024-01-29T20:36:43Z -2024-01-30T07:00:00Z',
+    ],
     [{ cron: '0 0 * * *', duration: '10m' }, '15:00', 'Tue 01:00', '+Tue 00:00 -Tue 00:10'],
-    [{ cron: '0 19 * * 1-5', until: '0 7 * * 1-5' }, 'Fri 12:00', '2027-03-08T12:00:00Z', '+Fri 19:00 -2027-03-08T07:00:00Z'],
+    [
+      { cron: '0 19 * * 1-5', until: '0 7 * * 1-5' },
+      'Fri 12:00',
+      '2027-03-08T12:00:00Z',
+      '+Fri 19:00 -2027-03-08T07:00:00Z',
+    ],
   ])('%j from %s', async (schedule, from, until, log) => {
     expect((await windows(schedule, from).until(until)).log).toBe(log);
   });
@@ -30,24 +65,45 @@ describe('faults that other schedulers have had', () => {
 describe('concurrency', () => {
   it.each([
     ['Forbid', '90m', '+00:00 -01:30 +02:00 -03:30', ['01:00 Skipped', '00:00 Ended', '03:00 Skipped', '02:00 Ended']],
-    ['Replace', '90m', '+00:00 -01:00 +01:00 -02:00 +02:00 -03:00 +03:00 -04:30', ['00:00 Replaced', '01:00 Replaced', '02:00 Replaced', '03:00 Ended']],
-    ['Allow', '90m', '+00:00 +01:00 -01:30 +02:00 -02:30 +03:00 -03:30 -04:30', ['00:00 Ended', '01:00 Ended', '02:00 Ended', '03:00 Ended']],
+    [
+      'Replace',
+      '90m',
+      '+00:00 -01:00 +01:00 -02:00 +02:00 -03:00 +03:00 -04:30',
+      ['00:00 Replaced', '01:00 Replaced', '02:00 Replaced', '03:00 Ended'],
+    ],
+    [
+      'Allow',
+      '90m',
+      '+00:00 +01:00 -01:30 +02:00 -02:30 +03:00 -03:30 -04:30',
+      ['00:00 Ended', '01:00 Ended', '02:00 Ended', '03:00 Ended'],
+    ],
     ['Extend', '90m', '+00:00 -04:30', ['00:00 Ended']],
     ['Extend', '1h', '+00:00 -04:00', ['00:00 Ended']],
-    ['Forbid', '1h', '+00:00 -01:00 +01:00 -02:00 +02:00 -03:00 +03:00 -04:00', ['00:00 Ended', '01:00 Ended', '02:00 Ended', '03:00 Ended']],
+    [
+      'Forbid',
+      '1h',
+      '+00:00 -01:00 +01:00 -02:00 +02:00 -03:00 +03:00 -04:00',
+      ['00:00 Ended', '01:00 Ended', '02:00 Ended', '03:00 Ended'],
+    ],
   ])('%s, hourly for %s', async (concurrencyPolicy, duration, log, history) => {
     const w = await windows({ cron: '0 0-3 * * *', duration }, '00:00', { concurrencyPolicy }).until('12:00');
     expect([w.log, w.history]).toEqual([log, history]);
   });
 
   it('Extend carries a run through downtime only if the windows were unbroken', async () => {
-    const [unbroken, broken] = [{ cron: '0 * * * *', duration: '1h' }, NINE_TO_FIVE].map((schedule) => windows(schedule, '09:00', { concurrencyPolicy: 'Extend' }));
+    const [unbroken, broken] = [{ cron: '0 * * * *', duration: '1h' }, NINE_TO_FIVE].map((schedule) =>
+      windows(schedule, '09:00', { concurrencyPolicy: 'Extend' }),
+    );
     for (const w of [unbroken, broken]) await (await w.until('09:30')).downUntil('Wed 10:30');
     expect([unbroken.log, broken.log]).toEqual(['+09:00', '+09:00 -Wed 10:30 +Wed 10:30']);
   });
 
   it('Replace starts the new run only when the old objects are gone', async () => {
-    const w = await world({ schedule: { cron: '0 * * * *' }, concurrencyPolicy: 'Replace', template: { state: { ...JOB, metadata: { finalizers: ['slow'] } } } }).until('01:10');
+    const w = await world({
+      schedule: { cron: '0 * * * *' },
+      concurrencyPolicy: 'Replace',
+      template: { state: { ...JOB, metadata: { finalizers: ['slow'] } } },
+    }).until('01:10');
     expect([w.names, w.condition().status]).toEqual([['s-20270301-0000'], 'True']);
     await w.apply({ ...w.children[0], metadata: { ...w.children[0].metadata, finalizers: [] } });
     expect(w.log).toBe('+00:00 -01:10 +01:10');
@@ -59,7 +115,9 @@ describe('concurrency', () => {
   });
 
   it('a given name is free before the next run takes it', async () => {
-    const w = await windows({ cron: '0 0,1 * * *', duration: '1h' }, '00:00', { template: { state: named({ ...CONFIG_MAP, data: { i: '${run.index}' } }, 'c') } }).until('01:30');
+    const w = await windows({ cron: '0 0,1 * * *', duration: '1h' }, '00:00', {
+      template: { state: named({ ...CONFIG_MAP, data: { i: '${run.index}' } }, 'c') },
+    }).until('01:30');
     expect([w.log, w.children[0].data.i]).toEqual(['+00:00 -01:00 +01:00', '2']);
   });
 });
@@ -72,17 +130,30 @@ describe('suspension', () => {
     await w.until('11:00');
     await w.edit({ suspend: false });
     await w.until('18:00');
-    expect([w.log, w.history, w.status.runCount, w.status.counts]).toEqual(['+09:00 -10:00 +11:00 -17:00', ['09:00 Ended'], 1, { ended: 1 }]);
+    expect([w.log, w.history, w.status.runCount, w.status.counts]).toEqual([
+      '+09:00 -10:00 +11:00 -17:00',
+      ['09:00 Ended'],
+      1,
+      { ended: 1 },
+    ]);
   });
 
   it('joins a window that opened meanwhile, but runs no plain slot', async () => {
-    const worlds = [NINE_TO_FIVE, { cron: '0 9 * * *' }].map((schedule) => windows(schedule, '00:00', { suspend: true }));
+    const worlds = [NINE_TO_FIVE, { cron: '0 9 * * *' }].map((schedule) =>
+      windows(schedule, '00:00', { suspend: true }),
+    );
     for (const w of worlds) await (await w.until('Wed 10:00')).edit({ suspend: false });
-    expect(worlds.map((w) => [w.log, w.history])).toEqual([['+Wed 10:00', []], ['', []]]);
+    expect(worlds.map((w) => [w.log, w.history])).toEqual([
+      ['+Wed 10:00', []],
+      ['', []],
+    ]);
   });
 
   it('does not bring back a Job that had finished', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE, template: { resources: [JOB, CONFIG_MAP] } }, { jobDuration: MINUTE }).until('10:00');
+    const w = await world(
+      { schedule: NINE_TO_FIVE, template: { resources: [JOB, CONFIG_MAP] } },
+      { jobDuration: MINUTE },
+    ).until('10:00');
     await w.edit({ suspend: true });
     await w.edit({ suspend: false });
     expect(w.children.map(({ kind }) => kind)).toEqual(['ConfigMap']);
@@ -143,12 +214,17 @@ describe('hard ends', () => {
   it('cut a window at endTime and at an ineligible midnight', async () => {
     const cut = windows({ ...NINE_TO_FIVE, endTime: '2027-03-01 12:00' });
     const weekend = windows({ cron: '0 20 * * *', duration: '10h', eligibleDays: ['Fri'], timeZone: 'Europe/Berlin' });
-    expect([(await cut.until('Sun 00:00')).log, (await weekend.until('Sun 00:00')).log]).toEqual(['+09:00 -12:00', '+Fri 19:00 -Fri 23:00']);
+    expect([(await cut.until('Sun 00:00')).log, (await weekend.until('Sun 00:00')).log]).toEqual([
+      '+09:00 -12:00',
+      '+Fri 19:00 -Fri 23:00',
+    ]);
     expect(cut.status.phase).toBe('Completed');
   });
 
   it('afterWindow leaves the objects, unhealed and blocking no slot', async () => {
-    const w = await windows({ cron: '0 0,1 * * *', duration: '1h' }, '00:00', { retention: { afterWindow: '10m' } }).until('02:05');
+    const w = await windows({ cron: '0 0,1 * * *', duration: '1h' }, '00:00', {
+      retention: { afterWindow: '10m' },
+    }).until('02:05');
     await w.remove(w.children[0]);
     expect((await w.until('03:00')).log).toBe('+00:00 +01:00 -01:10 -02:05');
   });

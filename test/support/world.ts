@@ -1,7 +1,7 @@
-import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
 import { Refusal } from '../../src/cli/simulator/memory-cluster.ts';
 import { Simulation } from '../../src/cli/simulator/simulation.ts';
 import { followTimeline } from '../../src/cli/simulator/timeline.ts';
+import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
 
 export const API = 'cronresource.io/v1alpha1';
 export const JOB = { apiVersion: 'batch/v1', kind: 'Job', spec: { template: { spec: { restartPolicy: 'Never' } } } };
@@ -26,11 +26,22 @@ export function short(time) {
 
 export function cronResource(spec, metadata = {}, kind = 'CronResource') {
   const template = kind === 'ScheduledScaling' ? undefined : { state: JOB };
-  return { apiVersion: API, kind, metadata: { name: 's', ...metadata }, spec: JSON.parse(JSON.stringify({ template, ...spec })) };
+  return {
+    apiVersion: API,
+    kind,
+    metadata: { name: 's', ...metadata },
+    spec: JSON.parse(JSON.stringify({ template, ...spec })),
+  };
 }
 
 export function optOut(name, spec, more = {}) {
-  return { apiVersion: API, kind: 'ScheduleOptOut', metadata: { name }, spec: { targetRef: { kind: 'CronResource', name: 's' }, ...spec }, ...more };
+  return {
+    apiVersion: API,
+    kind: 'ScheduleOptOut',
+    metadata: { name },
+    spec: { targetRef: { kind: 'CronResource', name: 's' }, ...spec },
+    ...more,
+  };
 }
 
 /** One parent in a simulated cluster, with a log of what comes and goes. */
@@ -107,7 +118,10 @@ export class World {
 
   async runNow(value) {
     const { parent } = this;
-    this.simulation.apply({ ...parent, metadata: { ...parent.metadata, annotations: { 'cronresource.io/run-now': value } } });
+    this.simulation.apply({
+      ...parent,
+      metadata: { ...parent.metadata, annotations: { 'cronresource.io/run-now': value } },
+    });
     await this.settle();
   }
 

@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { OBJECT_SCHEMA } from '../../../hooks/protocol.ts';
 import { KINDS } from '../../api/kinds.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
@@ -14,6 +14,8 @@ import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settin
 import { scenarioOf } from '../simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../simulator/timeline.ts';
 import { describeEvent } from '../simulator/timeline-text.ts';
+import { printJson, printLines } from '../terminal.ts';
+import { fileCommand, formatOption } from '../tool-options.ts';
 
 interface SimulateOptions extends SettingsOptions {
   from?: string;
@@ -69,11 +71,8 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
 
   const count = (action: string): number => events.filter((event) => event.action === action).length;
   const total = `${count('create')} created, ${count('update')} updated, ${count('delete')} deleted in ${options.for}. Times are in ${zone.name}.`;
-  const lines =
-    options.output === 'json'
-      ? [JSON.stringify(events, null, 2)]
-      : [...events.map((event) => describeEvent(event, zone)), total];
-  process.stdout.write(`${lines.join('\n')}\n`);
+  if (options.output === 'json') printJson(events);
+  else printLines([...events.map((event) => describeEvent(event, zone)), total]);
   if (!finished)
     throw new UsageError(`stopped after ${MOST_EVENTS} events, at ${events.at(-1)?.time}; give a shorter --for`);
   const isInvalid = (object: KubeObject): boolean =>
@@ -83,14 +82,15 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
 }
 
 export function simulateCommand(): Command {
-  const command = new Command('simulate')
-    .description('Run the real hooks on an in-memory cluster and a virtual clock, and print what they do.')
-    .argument('<file...>', 'YAML or JSON files, folders, or - for standard input')
+  const command = fileCommand(
+    'simulate',
+    'Run the real hooks on an in-memory cluster and a virtual clock, and print what they do.',
+  )
     .option('--from <time>', 'when the objects are applied (default: now)')
     .option('--for <duration>', 'how long to simulate', '7d')
     .option('--job-duration <duration>', 'how long each Job and Pod takes to succeed', '1m')
     .option('--time-zone <zone>', 'the zone of --from and of the text output', 'UTC')
-    .addOption(new Option('-o, --output <format>', 'the form of the output').choices(['text', 'json']).default('text'));
+    .addOption(formatOption('text', 'json'));
   return withSettingsOptions(command, (flags, description) => new Option(flags, description))
     .addHelpText('after', EXAMPLES)
     .action(simulate);

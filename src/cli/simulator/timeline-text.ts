@@ -10,13 +10,11 @@ function describeChange(change: FieldChange): string {
   return `${change.field}: ${from} -> ${to}`;
 }
 
-/** One line. Control characters in a user's text are escaped, so that they cannot drive the terminal. */
 export function describeEvent(event: TimelineEvent, zone: Zone): string {
   const instant = Date.parse(event.time);
   const wall = new Date(zone.toWall(instant)).toISOString().slice(0, 19).replace('T', ' ');
   const day = WEEKDAYS[weekdayOf(zone.dayOf(instant))]?.slice(0, 3);
   const object = `${event.kind} ${event.namespace ? `${event.namespace}/` : ''}${event.name}`;
   const detail = event.changes?.map(describeChange).join(', ') ?? (event.reason && `${event.reason}: ${event.message}`);
-  const line = `${day} ${wall}  ${event.action.padEnd(6)}  ${object}${detail ? `  ${detail}` : ''}`;
-  return line.replace(/\p{Cc}/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return `${day} ${wall}  ${event.action.padEnd(6)}  ${object}${detail ? `  ${detail}` : ''}`;
 }
