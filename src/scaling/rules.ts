@@ -6,6 +6,7 @@ import { ScheduledScalingSpecSchema, WINDOW_NEEDED } from '../api/scaling.ts';
 import type { Schedule } from '../api/schedule.ts';
 import { conformSpec } from '../api/validation.ts';
 import { OVERRIDE_KIND } from '../overrides/api.ts';
+import { asChildSpec } from '../overrides/child-spec.ts';
 import { compileOverride } from '../overrides/compile.ts';
 import { type Rules, rulesOf } from '../runs/rules.ts';
 
@@ -35,7 +36,7 @@ function windowed(schedule: Schedule): Schedule {
 export function compileScaling(parent: Resource): ScalingRules {
   const { schedule: given, suspend, optOutOptions, ...fields } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
   const schedule = windowed(given);
-  const override = compileOverride(fields).spec;
+  const override = asChildSpec(compileOverride(fields).spec);
   const rules = rulesOf(
     { schedule, suspend, optOutOptions, concurrencyPolicy: 'Extend', template: TEMPLATE },
     parent,
