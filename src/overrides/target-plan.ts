@@ -58,9 +58,13 @@ function managerOf(live: KubeObject, { path }: Change): string | undefined {
 /** A floor belongs either to a workload or to its HPA, and it takes both lists to tell which. */
 function missingList(target: Target, claims: Claim[], scene: Scene): ApiError | undefined {
   const workload = scaledKey(target);
-  const floored = [...claims, ...(target.record?.holders ?? [])].some(({ effect }) => effect.minReplicas);
+  const staying = (target.record?.holders ?? []).filter(({ uid }) =>
+    scene.overrides.some((override) => override.uid === uid && override.deletedAt === undefined),
+  );
+  const effects = [...claims, ...staying].map(({ effect }) => effect);
+  if (!effects.some(({ minReplicas }) => workload || minReplicas)) return undefined;
   for (const [kind, error] of scene.unreadable) {
-    if (workload ? workload.startsWith(`${groupKind(kind)}/`) : floored && isAutoscaler(kind)) return error;
+    if (workload ? workload.startsWith(`${groupKind(kind)}/`) : isAutoscaler(kind)) return error;
   }
   return undefined;
 }

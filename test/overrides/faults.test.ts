@@ -173,12 +173,17 @@ describe('a list that fails', () => {
     expect(conditionOf(plan).reason).toBe(finalized ? 'Restoring' : 'ApiUnavailable');
   });
 
-  it.each(['Deployment', 'HorizontalPodAutoscaler'])('for %s moves no floor', async (kind) => {
-    const world = new World(deployment('web'), hpa('auto', 'web'));
-    await world.start('o', { targetRefs: WEB, minReplicas: 5 });
-    world.before = failing(503, 'list', kind);
-    expect([conditionOf(await world.sync('o')).reason, world.writes]).toEqual(['ApiUnavailable', ['auto']]);
-  });
+  it.each(['Deployment', 'HorizontalPodAutoscaler'])(
+    'for %s moves no floor, and keeps none that is deleted',
+    async (kind) => {
+      const world = new World(deployment('web'), hpa('auto', 'web'));
+      await world.start('o', { targetRefs: WEB, minReplicas: 5 });
+      world.before = failing(503, 'list', kind);
+      expect([conditionOf(await world.sync('o')).reason, world.writes]).toEqual(['ApiUnavailable', ['auto']]);
+      await world.end('o');
+      expect(world.writes).toHaveLength(kind === 'Deployment' ? 2 : 1);
+    },
+  );
 });
 
 describe('a slow API server', () => {
