@@ -10,7 +10,7 @@ import { compileEnvironment, type Environment } from './compile.ts';
 import { decideExistence, rulingDeploy } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
 import { readinessOf } from './readiness.ts';
-import { CONTENT_ANNOTATION, renderRevision } from './rendering.ts';
+import { renderRevision } from './rendering.ts';
 import { isRevision, type Revision } from './revision-format.ts';
 import { heldRevision, planRevisions, type StoredRevision, storedRevisions } from './revisions.ts';
 import { destroyObjects, followRevision, holdObjects, inventoryOf } from './rollout.ts';
@@ -31,9 +31,7 @@ interface Sync extends Observation<EnvironmentStatus> {
 function syncOf(observation: Observation<EnvironmentStatus>): Sync {
   const groups = { revisions: [] as KubeObject[], jobs: [] as KubeObject[], objects: [] as KubeObject[] };
   for (const child of observation.children) {
-    // A Job that was pasted into the template may have all the marks of a task's.
-    const isTask = isTaskJob(child) && !child.metadata.annotations?.[CONTENT_ANNOTATION];
-    groups[isRevision(child) ? 'revisions' : isTask ? 'jobs' : 'objects'].push(child);
+    groups[isRevision(child) ? 'revisions' : isTaskJob(child) ? 'jobs' : 'objects'].push(child);
   }
   const stored = storedRevisions(groups.revisions);
   const now = presentOf(observation.now, observation.parent.status, stored[0]?.takenAt);

@@ -6,6 +6,7 @@ import { keepOverridden } from '../api/override-record.ts';
 import { canFinish } from '../template/workload-state.ts';
 import { CONTENT_ANNOTATION } from './rendering.ts';
 import type { Revision } from './revision-format.ts';
+import { storedForm } from './stored-form.ts';
 import { isOurs, untouched } from './untouched.ts';
 
 export interface Rollout {
@@ -58,15 +59,14 @@ export function followRevision({ live, manifests }: Inventory, mayPrune: boolean
     const object = live.get(key);
     if (!object || object.metadata.deletionTimestamp) {
       rollout.missing.push(key);
-      rollout.children.push(manifest);
+      rollout.children.push(storedForm(manifest));
       continue;
     }
     const isCurrent = contentOf(object) === contentOf(manifest);
     if (!isCurrent) rollout.outdated.push(key);
     // Undoing what admission added to a Job or Pod would be refused on every sync.
-    rollout.children.push(
-      isCurrent && canFinish(object) ? untouched(object, manifest) : keepOverridden(manifest, object),
-    );
+    if (isCurrent && canFinish(object)) rollout.children.push(untouched(object, manifest));
+    else rollout.children.push(keepOverridden(storedForm(manifest, object, isCurrent), object));
   }
   // An object whose update was refused may still need one that this revision dropped.
   const prunes = mayPrune && rollout.missing.length === 0 && rollout.outdated.length === 0;

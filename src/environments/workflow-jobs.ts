@@ -10,10 +10,11 @@ import { fill, type Scope, textValue } from '../template/placeholders.ts';
 import { formatTime } from '../time/instants.ts';
 import type { CompiledSchedule } from './compile.ts';
 import { httpJobSpec } from './http-task.ts';
+import { CONTENT_ANNOTATION } from './rendering.ts';
 import { isOurs } from './untouched.ts';
 
 /** On the Job of a task: the name of its schedule. */
-export const WORKFLOW_LABEL = 'cronresource.io/workflow';
+const WORKFLOW_LABEL = 'cronresource.io/workflow';
 
 export type JobContext = Pick<Observation, 'parent' | 'kinds' | 'settings'>;
 
@@ -21,9 +22,17 @@ const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
 
 export function isTaskJob(object: KubeObject): boolean {
   const { kind, metadata } = object;
-  // An object of the template also has `created-as`, but never a slot.
-  const hasMarks = metadata.labels?.[WORKFLOW_LABEL] && metadata.annotations?.[SCHEDULED_TIME_ANNOTATION];
-  return kind === JOB.kind && Boolean(hasMarks) && isOurs(object);
+  // One that was pasted into the template has the label too.
+  const isInTemplate = metadata.annotations?.[CONTENT_ANNOTATION] !== undefined;
+  return kind === JOB.kind && scheduleOfJob(object) !== undefined && !isInTemplate && isOurs(object);
+}
+
+export function scheduleOfJob({ metadata }: KubeObject): string | undefined {
+  return metadata.labels?.[WORKFLOW_LABEL];
+}
+
+export function slotOfJob({ metadata }: KubeObject): number {
+  return Date.parse(metadata.annotations?.[SCHEDULED_TIME_ANNOTATION] ?? '') || 0;
 }
 
 /** The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */

@@ -1,6 +1,7 @@
 /**
  * The runs of `workflows` schedules. A task runs once because its Job is asked for only while the status in the
- * request says `Requested`, under a name made from the slot, and stays until that status names a later run.
+ * request says `Requested`, under a name made from the slot, and stays until a Job of a later run is seen.
+ * Status alone would not do: a sync of a stale parent can put an earlier one back.
  */
 import type { ScheduleStatus } from '../api/environment-status.ts';
 import type { KubeObject } from '../api/objects.ts';
@@ -8,9 +9,9 @@ import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
 import type { Task, WorkflowRun } from '../api/workflow.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { finishOf } from '../template/workload-state.ts';
-import { type Alarm, formatTime, wholeSecond } from '../time/instants.ts';
+import { type Alarm, formatTime, latest, MINUTE, wholeSecond } from '../time/instants.ts';
 import type { Progress } from './slots.ts';
-import { type JobContext, jobName, taskJob } from './workflow-jobs.ts';
+import { type JobContext, jobName, scheduleOfJob, slotOfJob, taskJob } from './workflow-jobs.ts';
 
 export interface RunContext extends JobContext {
   /** The observed Jobs of tasks, by name. */
@@ -31,12 +32,17 @@ export class WorkflowSync {
   request: KubeObject | undefined;
   readonly #progress: Progress;
   readonly #context: RunContext;
+  /** The latest slot that has a Job. */
+  readonly #startedSlot: number;
 
   constructor(progress: Progress, context: RunContext) {
     const { message, failure, run } = progress.before ?? {};
     this.record = { ...progress.record, message, failure, run: structuredClone(run) };
     this.#progress = progress;
     this.#context = context;
+    const slots = [...context.jobs.values()].filter((job) => scheduleOfJob(job) === this.record.name).map(slotOfJob);
+    // Anyone who may edit a Job could date it far ahead, and so end every run. A minute allows for another's clock.
+    this.#startedSlot = latest(...slots.filter((slot) => slot <= context.now + MINUTE)) ?? 0;
     if (this.record.run && !this.record.run.outcome) this.#advance(this.record.run);
     if (progress.due !== undefined) this.#takeSlot(progress.due);
   }
@@ -44,6 +50,13 @@ export class WorkflowSync {
   /** Whether the environment is destroyed, and takes this workflow with it. */
   get isDown(): boolean {
     return !this.#context.exists && !this.#progress.schedule.definition.workflows?.runWhenDestroyed;
+  }
+
+  /** Whether a later run has started, or is being refused, perhaps by a quota that this Job uses up. */
+  hasSuperseded(job: KubeObject): boolean {
+    const { run } = this.record;
+    const isStuck = this.request && Date.parse(run?.waitingSince ?? '') + APPEARANCE_TIMEOUT <= this.#context.now;
+    return slotOfJob(job) < (run && isStuck ? Date.parse(run.scheduledTime) : this.#startedSlot);
   }
 
   #taskNamed(name: string): Task | undefined {
@@ -89,7 +102,9 @@ export class WorkflowSync {
     if (!task || finish) this.#startNextTask(run);
     if (run.outcome) return;
     if (this.isDown) this.#end(run, 'Ended', 'ended, because the environment was destroyed');
-    else if (task && !job) this.#awaitJob(run, task);
+    else if (task && !job && Date.parse(run.scheduledTime) < this.#startedSlot) {
+      this.#end(run, 'Ended', 'ended, because a later run has started');
+    } else if (task && !job) this.#awaitJob(run, task);
     else if (task && !finish) {
       task.state = 'Running';
       run.waitingSince = undefined;
@@ -140,11 +155,13 @@ export class WorkflowSync {
     const scheduledTime = formatTime(slot);
     const skip = this.#reasonToSkip(slot);
     const earlier = this.record.run;
-    if (skip) {
+    // A Job shows that the slot was taken, in a status that has since been overwritten.
+    const isStarted = slot === this.#startedSlot;
+    if (skip && !isStarted) {
       this.#report('Skipped', scheduledTime, `was skipped: ${skip}`);
-    } else if (earlier && !earlier.outcome) {
+    } else if (earlier && !earlier.outcome && !isStarted) {
       this.#report('Skipped', scheduledTime, `was skipped: the run of ${earlier.scheduledTime} is unfinished`, true);
-    } else if (now >= slot + (schedule.calendar.scheduleWindow ?? Number.POSITIVE_INFINITY)) {
+    } else if (!isStarted && now >= slot + (schedule.calendar.scheduleWindow ?? Number.POSITIVE_INFINITY)) {
       this.#report('Missed', scheduledTime, 'was missed: its scheduleWindow had closed', true);
     } else {
       const expected = before?.nextScheduleTime;

@@ -5,7 +5,7 @@ import type { KubeObject } from '../api/objects.ts';
 import { finishOf } from '../template/workload-state.ts';
 import type { Progress } from './slots.ts';
 import { untouched } from './untouched.ts';
-import { WORKFLOW_LABEL } from './workflow-jobs.ts';
+import { scheduleOfJob } from './workflow-jobs.ts';
 import { type RunContext, WorkflowSync } from './workflow-runs.ts';
 
 export interface Workflows {
@@ -28,11 +28,13 @@ export function planWorkflows(all: Progress[], before: EnvironmentStatus | undef
     [...records, ...(before?.schedules ?? [])].flatMap(({ run }) => run?.tasks.map(({ job }) => job) ?? []),
   );
   const stays = (job: KubeObject): boolean => {
-    const isDown = syncs.get(job.metadata.labels?.[WORKFLOW_LABEL])?.isDown ?? !context.exists;
+    const sync = syncs.get(scheduleOfJob(job));
+    const isDown = sync?.isDown ?? !context.exists;
     if (isKept(job)) return true;
     if (isDown && before?.exists === false) return false;
     // The Job of a schedule that was removed may finish.
-    return context.suspended || recorded.has(job.metadata.name) || !finishOf(job);
+    if (context.suspended || recorded.has(job.metadata.name) || !finishOf(job)) return true;
+    return sync !== undefined && !sync.hasSuperseded(job);
   };
   const requests = [...syncs.values()].flatMap(({ request }) => request ?? []);
   return {

@@ -118,6 +118,37 @@ describe.concurrent('a ScheduledEnvironment', () => {
     );
   });
 
+  it('is not written again for values that the API server stores in another form', async () => {
+    const env = await environmentIn('respelled');
+    const resources = { requests: { cpu: 0.5, memory: '1024Mi' }, limits: {} };
+    const container = { name: 'main', image: 'nginx', args: [], env: [{ name: 'EMPTY', value: '' }], resources };
+    const tolerations = [{ key: 'spot', operator: 'Exists' }];
+    const pod = { hostNetwork: false, nodeSelector: {}, tolerations, containers: [container] };
+    const labels = { app: 'db' };
+    const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '0.5Gi' } } };
+    const spec = {
+      selector: { matchLabels: labels },
+      template: { metadata: { labels, creationTimestamp: null }, spec: pod },
+      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+    };
+    const job = { template: { spec: { ...pod, restartPolicy: 'Never' } } };
+    const objects = [
+      { apiVersion: 'apps/v1', kind: 'StatefulSet', spec },
+      { apiVersion: 'batch/v1', kind: 'Job', spec: job },
+      { apiVersion: 'v1', kind: 'Pod', spec: pod },
+      { apiVersion: 'v1', kind: 'PersistentVolumeClaim', spec: claim },
+      { apiVersion: 'v1', kind: 'Service', spec: { ports: [{ port: 80 }] } },
+      configMap('empty'),
+    ];
+    await env.create({ template: { resources: objects } });
+    await env.ready('Deployed');
+    await sleep(2000);
+    const quietFrom = Date.now();
+    await cluster.api.patch(env.ref('ConfigMap', 'empty'), { metadata: { labels: { provokes: 'a-sync' } } });
+    await sleep(2000);
+    expect(env.writes(quietFrom)).toEqual([]);
+  });
+
   it('obeys a MaintenanceWindow as soon as it is created or edited', async () => {
     const env = await environmentIn('maintained');
     await env.create({ template: { state: configMap('settings', { version: '1' }) } });
