@@ -1,51 +1,32 @@
-import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
+/** One sync of a ScheduledEnvironment: what the time says, then which revision, then the children and the status. */
 import type { EnvironmentStatus } from '../api/environment-status.ts';
-import { type KubeObject, stubOf } from '../api/objects.ts';
+import { stubOf } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Decision, type Observation, type Plan } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { resolveOptOuts } from '../opt-outs/opt-outs.ts';
-import { Alarm, earliest, formatTime, hasCome, wholeSecond } from '../time/instants.ts';
-import { instantOf, presentOf, timeOf } from './clock.ts';
+import type { OptOutTarget } from '../opt-outs/review.ts';
+import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
+import { instantOf, timeOf } from './clock.ts';
 import { compileEnvironment, type Environment } from './compile.ts';
-import { decideExistence, rulingDeploy } from './existence.ts';
+import { decideExistence, type Existence, rulingDeploy } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
 import { readinessOf } from './readiness.ts';
 import { renderRevision } from './rendering.ts';
-import { isRevision, type Revision } from './revision-format.ts';
-import { heldRevision, planRevisions, type StoredRevision, storedRevisions } from './revisions.ts';
+import type { Revision } from './revision-format.ts';
+import { heldRevision, planRevisions } from './revisions.ts';
 import { destroyObjects, followRevision, holdObjects, inventoryOf } from './rollout.ts';
 import { type Progress, progressOf } from './slots.ts';
+import { conditionsOf, recordedVerdict, type Sync, syncOf } from './sync.ts';
 import { untouched } from './untouched.ts';
-import { isTaskJob } from './workflow-jobs.ts';
 import { planWorkflows, workflowVerdict } from './workflows.ts';
 
-/** An observation with its children sorted, and a `now` that does not go back. */
-interface Sync extends Observation<EnvironmentStatus> {
-  revisions: KubeObject[];
-  stored: StoredRevision[];
-  jobs: KubeObject[];
-  objects: KubeObject[];
-  alarm: Alarm;
+/** What follows from the schedules, the opt-outs and the time, whatever the children are. */
+interface Timeline {
+  all: Progress[];
+  gate: Gate;
+  status: EnvironmentStatus & Existence['status'];
+  decisions: Decision[];
 }
-
-function syncOf(observation: Observation<EnvironmentStatus>): Sync {
-  const groups = { revisions: [] as KubeObject[], jobs: [] as KubeObject[], objects: [] as KubeObject[] };
-  for (const child of observation.children) {
-    groups[isRevision(child) ? 'revisions' : isTaskJob(child) ? 'jobs' : 'objects'].push(child);
-  }
-  const stored = storedRevisions(groups.revisions);
-  const now = presentOf(observation.now, observation.parent.status, stored[0]?.takenAt);
-  return { ...observation, ...groups, stored, now, alarm: new Alarm(now) };
-}
-
-function conditionsOf({ parent, now }: Sync, verdicts: Record<string, Verdict | undefined>): Condition[] {
-  return Object.entries(verdicts).flatMap(([type, verdict]) =>
-    verdict ? [conditionOf(type, verdict, parent, () => formatTime(wholeSecond(now)))] : [],
-  );
-}
-
-const recordedVerdict = ({ parent }: Sync, type: string): Condition | undefined =>
-  parent.status?.conditions?.find((condition) => condition.type === type);
 
 /** Changes nothing, but for a destroy that is already recorded. */
 function invalidPlan(sync: Sync, { reason, message }: SpecError): Plan<EnvironmentStatus> {
@@ -87,74 +68,76 @@ function settleRedeploy(redeploy: EnvironmentStatus['redeploy'], gate: Gate, isH
   return { ...redeploy, pending: undefined, message };
 }
 
+function timelineOf(sync: Sync, environment: Environment, suspended: boolean): Timeline {
+  const { parent, related, now } = sync;
+  const { schedules, takenFromTemplate } = environment;
+  const scheduleNamed = (name?: string): OptOutTarget | undefined => schedules.find((one) => one.name === name);
+  const optOuts = resolveOptOuts(parent, related, scheduleNamed, now);
+  const isNew = !parent.status?.phase && sync.children.length === 0;
+  const context = { parent, related, exemptions: optOuts.exemptions, isNew, now };
+  const all = schedules.map((schedule) => progressOf(schedule, context));
+  const nextSlot = earliest(...all.map(({ record }) => instantOf(record.nextScheduleTime)));
+  const gate = decideGate(sync, environment, all, now);
+  const existence = decideExistence(parent, all, suspended, now);
+  sync.alarm.set(nextSlot, optOuts.wakeAt, gate.wakeAt);
+  return {
+    all,
+    gate,
+    status: { ...existence.status, nextScheduleTime: timeOf(nextSlot), takenFromTemplate, ...optOuts.status },
+    decisions: [...optOuts.decisions, ...existence.decisions],
+  };
+}
+
+function phaseOf(suspended: boolean, exists: boolean, awaitsFirstRevision: boolean): EnvironmentStatus['phase'] {
+  if (suspended) return 'Suspended';
+  if (!exists) return 'Destroyed';
+  return awaitsFirstRevision ? 'Waiting' : 'Deployed';
+}
+
 function validPlan(sync: Sync): Plan<EnvironmentStatus> {
   const { parent, related, kinds, settings, now, alarm } = sync;
   const before = parent.status;
   const environment = compileEnvironment(parent, related, kinds, settings);
   const suspended = environment.spec.suspend ?? false;
-  const optOuts = resolveOptOuts(
-    parent,
-    related,
-    (name) => environment.schedules.find((one) => one.name === name),
-    now,
-  );
-  const isNew = !before?.phase && sync.children.length === 0;
-  const all = environment.schedules.map((schedule) =>
-    progressOf(schedule, { parent, related, exemptions: optOuts.exemptions, isNew, now }),
-  );
-  const nextSlot = earliest(...all.map(({ record }) => instantOf(record.nextScheduleTime)));
-  const gate = decideGate(sync, environment, all, now);
-  alarm.set(nextSlot, optOuts.wakeAt, gate.wakeAt);
+  const { all, gate, decisions, status: decided } = timelineOf(sync, environment, suspended);
+  const { exists } = decided;
 
-  const existence = decideExistence(parent, all, suspended, now);
-  const { exists } = existence.status;
-  const decisions: Decision[] = [...optOuts.decisions, ...existence.decisions];
   const wanted = wantedRevision(sync, environment, all);
   const held = heldRevision(parent, sync.stored, wanted);
-  const redeploy = settleRedeploy(existence.status.redeploy, gate, wanted?.name === held?.name);
+  const redeploy = settleRedeploy(decided.redeploy, gate, wanted?.name === held?.name);
   const gateOpen = !suspended && (gate.status.open || Boolean(redeploy?.pending));
   const revisions = planRevisions({ parent, observed: sync.revisions, held, wanted, gateOpen, now });
-  const isRevised = held !== undefined && held.name !== before?.appliedRevision;
-  if (isRevised)
-    decisions.push({ action: 'RolledOut', subject: held.name, message: 'the objects follow this revision' });
+  const appliedRevision = held?.name ?? before?.appliedRevision;
+  const isRevised = appliedRevision !== before?.appliedRevision;
+  if (isRevised) decisions.push({ action: 'RolledOut', subject: appliedRevision, message: 'it is now in force' });
 
   // Objects are created or destroyed only once the status in the request agrees. Otherwise a replica whose clock is
   // behind would heal what another has just destroyed, and a lost write followed by an edit would take a slot back.
   const isTurning = exists !== (before?.exists ?? true);
-  const inventory = inventoryOf(sync.objects, held, kinds);
   const holds = isTurning || (exists && (suspended || !held));
-  const rollout = holds
-    ? holdObjects(inventory)
-    : exists
-      ? followRevision(inventory, !revisions.taking)
-      : destroyObjects(inventory);
+  const act = holds ? holdObjects : exists ? followRevision : destroyObjects;
+  const rollout = act(inventoryOf(sync.objects, held, kinds), !revisions.taking);
   const jobs = new Map(sync.jobs.map((job) => [job.metadata.name, job]));
   const workflows = planWorkflows(all, before, { ...sync, jobs, exists, suspended, decisions });
 
   const missing = [...rollout.missing, ...workflows.missing];
   if (revisions.taking) missing.push(`EnvironmentRevision/${wanted?.name}`);
   const awaits = missing.length + rollout.outdated.length + rollout.leftOver.length > 0;
-  const waitingSince = awaits
-    ? ((isRevised ? undefined : instantOf(before?.waitingSince)) ?? wholeSecond(now))
-    : undefined;
-  const overdueAt = waitingSince === undefined ? undefined : waitingSince + APPEARANCE_TIMEOUT;
+  const since = (isRevised ? undefined : instantOf(before?.waitingSince)) ?? wholeSecond(now);
+  const overdueAt = awaits ? since + APPEARANCE_TIMEOUT : undefined;
   alarm.set(overdueAt);
-  const appliedRevision = held?.name ?? before?.appliedRevision;
   const status = {
     observedGeneration: parent.metadata.generation,
-    phase: suspended ? 'Suspended' : !exists ? 'Destroyed' : wanted && !appliedRevision ? 'Waiting' : 'Deployed',
-    ...existence.status,
+    phase: phaseOf(suspended, exists, wanted !== undefined && !appliedRevision),
+    ...decided,
     redeploy,
-    nextScheduleTime: timeOf(nextSlot),
     appliedRevision,
     appliedTime: held?.spec.takenTime ?? before?.appliedTime,
     pendingRevision: wanted?.name === appliedRevision ? undefined : wanted?.name,
-    waitingSince: timeOf(waitingSince),
+    waitingSince: awaits ? timeOf(since) : undefined,
     gate: gate.status,
     schedules: workflows.records.length > 0 ? workflows.records : undefined,
-    takenFromTemplate: environment.takenFromTemplate,
-    ...optOuts.status,
-  } satisfies EnvironmentStatus;
+  };
   const isRevisionLost = !held && appliedRevision !== undefined;
   const conditions = conditionsOf(sync, {
     Ready: readinessOf({ ...rollout, missing, status, isOverdue: hasCome(overdueAt, now), isTurning, isRevisionLost }),
@@ -164,7 +147,6 @@ function validPlan(sync: Sync): Plan<EnvironmentStatus> {
   return { status: { ...status, conditions }, children, wakeAt: alarm.at, decisions };
 }
 
-/** One sync of a ScheduledEnvironment. */
 export function planEnvironment(observation: Observation<EnvironmentStatus>): Plan<EnvironmentStatus> {
   const sync = syncOf(observation);
   const plan = attempt(() => validPlan(sync));

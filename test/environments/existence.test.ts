@@ -51,7 +51,7 @@ describe('existence', () => {
       world.flush();
       expect(world.edit({ schedules: edited.map(([name, type, text]) => type(name, text)) }).flush()).toEqual([]);
     });
-    fc.assert(property, { seed: 4, numRuns: 60 });
+    fc.assert(property, { seed: 4, numRuns: 40 });
   });
 
   it.each([

@@ -115,20 +115,16 @@ export class World {
     );
     conform(EnvironmentStatusSchema, plan.status, 'status');
     const keyOf = ({ kind, metadata }) => `${kind}/${metadata.name}`;
-    const observed = new Set(children.map(keyOf));
+    const observed = new Map(children.map((child) => [keyOf(child), canonicalJson(child)]));
     const desired = new Map<string, Json>(plan.children.map((child) => [keyOf(child), child]));
     if (desired.size < plan.children.length) throw new Error('a child was returned twice');
     const before = canonicalJson([[...this.objects], this.status]);
     const log = (verb, key) => key.startsWith('EnvironmentRevision/') || this.writes.push(`${verb} ${key}`);
-    for (const key of observed) if (!desired.has(key) && this.objects.delete(key)) log('delete', key);
+    for (const key of observed.keys()) if (!desired.has(key) && this.objects.delete(key)) log('delete', key);
     for (const [key, child] of desired) {
       const live = this.objects.get(key);
-      if (
-        this.refused.has(key) ||
-        observed.has(key) !== Boolean(live) ||
-        (live && child.kind === 'EnvironmentRevision')
-      )
-        continue;
+      const conflicts = observed.get(key) !== (live && canonicalJson(live));
+      if (this.refused.has(key) || conflicts || (live && child.kind === 'EnvironmentRevision')) continue;
       // Whatever the answer leaves out is stripped, which is the worst that InPlace can do.
       const annotations = { ...child.metadata.annotations, [LAST_APPLIED_ANNOTATION]: canonicalJson(child) };
       const stored = json({ ...child, metadata: { ...child.metadata, annotations }, status: live?.status });

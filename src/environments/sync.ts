@@ -1,0 +1,37 @@
+import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
+import type { EnvironmentStatus } from '../api/environment-status.ts';
+import type { KubeObject } from '../api/objects.ts';
+import type { Observation } from '../api/planning.ts';
+import { Alarm, formatTime, wholeSecond } from '../time/instants.ts';
+import { presentOf } from './clock.ts';
+import { isRevision } from './revision-format.ts';
+import { type StoredRevision, storedRevisions } from './revisions.ts';
+import { isTaskJob } from './workflow-jobs.ts';
+
+/** An observation with its children sorted, and a `now` that does not go back. */
+export interface Sync extends Observation<EnvironmentStatus> {
+  revisions: KubeObject[];
+  stored: StoredRevision[];
+  jobs: KubeObject[];
+  objects: KubeObject[];
+  alarm: Alarm;
+}
+
+export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
+  const groups = { revisions: [] as KubeObject[], jobs: [] as KubeObject[], objects: [] as KubeObject[] };
+  for (const child of observation.children) {
+    groups[isRevision(child) ? 'revisions' : isTaskJob(child) ? 'jobs' : 'objects'].push(child);
+  }
+  const stored = storedRevisions(groups.revisions);
+  const now = presentOf(observation.now, observation.parent.status, stored[0]?.takenAt);
+  return { ...observation, ...groups, stored, now, alarm: new Alarm(now) };
+}
+
+export function conditionsOf({ parent, now }: Sync, verdicts: Record<string, Verdict | undefined>): Condition[] {
+  return Object.entries(verdicts).flatMap(([type, verdict]) =>
+    verdict ? [conditionOf(type, verdict, parent, () => formatTime(wholeSecond(now)))] : [],
+  );
+}
+
+export const recordedVerdict = ({ parent }: Sync, type: string): Condition | undefined =>
+  parent.status?.conditions?.find((condition) => condition.type === type);
