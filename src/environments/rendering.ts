@@ -8,6 +8,7 @@ import { checkedSize, childOf } from '../template/child.ts';
 import { deriveName } from '../template/names.ts';
 import type { Scope } from '../template/placeholders.ts';
 import type { TemplateObject } from '../template/resolve.ts';
+import { checkMergeKeys } from './merge-keys.ts';
 import { checkPackedSize, type Revision, revisionName } from './revision-format.ts';
 
 /**
@@ -88,6 +89,7 @@ export function renderRevision(
   const autoscaled = new Set(rendered.flatMap(({ object }) => scaleTargetOf(object)));
   const objects = rendered.map(({ object, field }) => {
     const encodes = object.stringData !== undefined;
+    checkMergeKeys(object, field);
     settle(object, field, autoscaled);
     if (encodes) checkedSize(object, field);
     const { metadata } = object;

@@ -3,7 +3,7 @@
  * would be written again on every sync. These are given in the stored form for as long as the two mean the same.
  */
 import { groupOf, isMap, type KubeObject, valueAt } from '../api/objects.ts';
-import { parseQuantity } from '../overrides/quantity.ts';
+import { parseQuantity } from '../api/quantity.ts';
 
 const BUILT_IN_GROUPS = new Set(['', 'apps', 'batch', 'autoscaling', 'networking.k8s.io', 'policy']);
 /** Maps whose keys are the user's, and whose values are stored as they are. */

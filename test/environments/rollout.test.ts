@@ -101,6 +101,7 @@ describe('a rollout', () => {
 });
 
 describe('a mistake', () => {
+  const dns = ['TCP', 'UDP'].map((protocol) => ({ port: 53, protocol }));
   const noise = (seed) => Array.from({ length: 4000 }, (_, n) => hash('sha256', `${seed}${n}`, 'base64')).join('');
   const workflow = {
     name: 'w',
@@ -119,6 +120,7 @@ describe('a mistake', () => {
     ['InvalidSpec', 'is also defined by', of(configMap('a'), configMap('a'))],
     ['InvalidSpec', '${vars.x} is not defined', of(configMap('a', { a: '${vars.x}' }))],
     ['InvalidSpec', 'when compressed', of(configMap('a', { a: noise(1) }), configMap('b', { a: noise(2) }))],
+    ['InvalidSpec', 'spec.ports[1].port: 53 is in this list twice', of(deployment({ ports: dns }))],
     ['KindNotEnabled', 'Widget', of({ apiVersion: 'example.com/v1', kind: 'Widget' })],
     ['TemplateNotFound', 'shop/absent', { template: { objectReference: { objectName: 'absent' } } }],
     [
@@ -135,6 +137,12 @@ describe('a mistake', () => {
     expect(world.edit(edit).runTo('Wed 12:00').flush()).toEqual([]);
     expect(world.ready).toMatchObject({ status: 'False', reason, message: expect.stringContaining(text) });
     expect(world.names('EnvironmentRevision')).toHaveLength(1);
+  });
+
+  it('is not found in repeats that an update leaves intact', () => {
+    const env = ['1', '2'].map((value) => ({ name: 'A', value }));
+    const mounts = ['/a', '/b'].map((mountPath) => ({ name: 'volume', mountPath }));
+    expect(deployed(of(deployment({ egress: [{ ports: dns }], env, mounts }))).ready.reason).toBe('Deployed');
   });
 
   it('cannot make a revision out of a template', () => {
