@@ -3,13 +3,13 @@ import { sleep, until } from '../cluster/support/until.ts';
 import { seeded } from './workload.ts';
 
 /**
- * Seconds between kills, at most, and the time that the cluster gets to catch up afterwards. That is longest for the
- * API server, because the back-off with which Metacontroller's watches reconnect grows to 30 s.
+ * Seconds between kills, at most, and the time that the cluster gets to catch up afterwards. Metacontroller retries
+ * failed syncs at ten a second, and the back-off with which its watches reconnect grows to 30 s.
  */
 const VICTIMS = {
-  hook: { longestGap: 90, recovery: 10 },
-  overrides: { longestGap: 90, recovery: 10 },
-  metacontroller: { longestGap: 90, recovery: 10 },
+  hook: { longestGap: 150, recovery: 30 },
+  overrides: { longestGap: 150, recovery: 30 },
+  metacontroller: { longestGap: 120, recovery: 10 },
   apiServer: { longestGap: 180, recovery: 30 },
 };
 

@@ -62,6 +62,7 @@ try {
   for (const object of objects) await cluster.api.create(object);
   await sleep(Math.max(0, start - Date.now()));
 
+  console.log(`The first slot is ${new Date(start).toISOString()}`);
   const since = (time: number) => ((time - start) / 1000).toFixed(0).padStart(4);
   const outages = await causeOutages(cluster, values.seed, start + length, ({ victim, from, to }) =>
     console.log(`${since(from)} s to ${since(to)} s: ${victim} was down`),
@@ -83,11 +84,16 @@ try {
   const kills = Object.fromEntries(
     outages.map(({ victim }) => [victim, outages.filter((each) => each.victim === victim).length]),
   );
+  const durations = cluster
+    .audit()
+    .map((event) => Date.parse(event.stageTimestamp) - Date.parse(event.requestReceivedTimestamp))
+    .sort((a, b) => a - b);
   const strict = uncovered([start, end], excused) / (end - start);
   console.log(`
 Kills: ${JSON.stringify(kills)}; lateness was held against it for ${Math.round(strict * 100)}% of the time
 ${timetables.length} schedules, ${counts.slots} slots, ${counts.runs} runs, ${counts.objects} objects, ${counts.overrides} times a target was scaled
 Writes that a killed API server did not log: ${counts.unlogged}
+The median write took ${durations[durations.length >> 1]} ms; hundreds mean a machine too busy to close windows in time
 
 Runs made twice:       ${faults.madeTwice.length}
 Windows left open:     ${faults.leftOpen.length}
