@@ -1,0 +1,176 @@
+/** How late N Jobs are that are due in one instant. Each measurement has a fresh control plane to itself. */
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { type Cluster, type ClusterOptions, sleep, startCluster, until } from '../cluster/support/index.ts';
+import { inParallel, metricSum, peakMemory } from './figures.ts';
+
+const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
+const JOB_SPEC = {
+  template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'busybox:1.37', args: ['true'] }] } },
+};
+
+const [shipped] = parse(readFileSync(new URL('../../manifests/metacontroller/patch.yaml', import.meta.url), 'utf8'))
+  .spec.template.spec.containers;
+const shippedFlag = (name: string) => shipped.args.find((flag) => flag.startsWith(`--${name}=`)).split('=')[1];
+
+async function withCluster<T>(options: ClusterOptions, measure: (cluster: Cluster) => Promise<T>) {
+  const cluster = await startCluster(options);
+  try {
+    // No contender pays for the API server's first Job.
+    await cluster.namespace('warm');
+    await inParallel(50, 10, (index) =>
+      cluster.api.create({ ...JOB, metadata: { name: `j${index}`, namespace: 'warm' }, spec: JOB_SPEC }),
+    );
+    return await measure(cluster);
+  } finally {
+    await cluster.stop();
+  }
+}
+
+/** Watches a new namespace, and gives a function that waits for `count` Jobs and says how many seconds after `slot` each was seen. */
+async function watchJobs(cluster: Cluster, namespace: string, count: number) {
+  await cluster.namespace(namespace);
+  const seen: number[] = [];
+  await cluster.api.watch(JOB, { namespace }, (event) => event === 'ADDED' && seen.push(Date.now()));
+  return async (slot: number) => {
+    if (Date.now() > slot - 500) throw new Error(`Setting up ${count} schedules took until after their slot`);
+    await sleep(slot - Date.now());
+    await until(`${count} Jobs`, () => seen.length >= count, 400_000);
+    return seen.map((time) => (time - slot) / 1000);
+  };
+}
+
+export function plainPosts(count: number) {
+  return withCluster({ install: false }, async (cluster) => {
+    const lateness = await watchJobs(cluster, 'many', count);
+    const slot = Date.now() + 3000;
+    const post = (index) =>
+      cluster.api.create({ ...JOB, metadata: { name: `j${index}`, namespace: 'many' }, spec: JOB_SPEC });
+    const [samples] = await Promise.all([
+      lateness(slot),
+      sleep(slot - Date.now()).then(() => inParallel(count, 64, post)),
+    ]);
+    return samples;
+  });
+}
+
+/** Without `workers`, the CronJob controller as clusters ship it; with them, under our rate limit. */
+export function cronJobs(count: number, workers?: number) {
+  const tuned = [
+    `--kube-api-qps=${shippedFlag('client-go-qps')}`,
+    `--kube-api-burst=${shippedFlag('client-go-burst')}`,
+    `--concurrent-cron-job-syncs=${workers}`,
+  ];
+  return withCluster(
+    { install: false, controllers: ['cronjob'], controllerManagerFlags: workers ? tuned : [] },
+    async (cluster) => {
+      const lateness = await watchJobs(cluster, 'many', count);
+      const slot = new Date(Math.ceil((Date.now() + 2000 + count * 6) / 60_000) * 60_000);
+      const spec = {
+        schedule: `${slot.getUTCMinutes()} ${slot.getUTCHours()} * * *`,
+        timeZone: 'Etc/UTC',
+        jobTemplate: { spec: JOB_SPEC },
+      };
+      await inParallel(count, 32, (index) =>
+        cluster.api.create({
+          apiVersion: 'batch/v1',
+          kind: 'CronJob',
+          metadata: { name: `s${index}`, namespace: 'many' },
+          spec,
+        }),
+      );
+      return lateness(slot.getTime());
+    },
+  );
+}
+
+async function requestCounts(cluster: Cluster) {
+  const text = await cluster.api.request('GET', '/metrics');
+  const count = (resource: string, ...labels: string[]) =>
+    metricSum(text, 'apiserver_request_total', `,resource="${resource}"`, ...labels);
+  return {
+    creates: count('jobs', 'verb="POST"'),
+    statusWrites: count('cronresources', 'verb="PUT"'),
+    reads: count('cronresources', 'verb="GET"'),
+  };
+}
+
+const syncCount = async (cluster: Cluster) =>
+  metricSum(await (await fetch(`${cluster.hookUrl}/metrics`)).text(), 'cronresource_syncs_total');
+
+/** Waits until the hook has answered `atLeast` syncs and then none for a second, and returns the time of the last. */
+async function settle(cluster: Cluster, atLeast: number) {
+  let [count, changed] = [0, Date.now()];
+  const isQuiet = async () => {
+    const latest = await syncCount(cluster);
+    if (latest !== count) [count, changed] = [latest, Date.now()];
+    return count >= atLeast && Date.now() - changed > 1000;
+  };
+  await until('the syncs to settle', isQuiet, 400_000, 250);
+  return changed;
+}
+
+/** What `during` costs the API server. */
+async function requestsOf<T>(cluster: Cluster, during: () => Promise<T>) {
+  const before = await requestCounts(cluster);
+  const result = await during();
+  const after = await requestCounts(cluster);
+  return {
+    result,
+    creates: after.creates - before.creates,
+    statusWrites: after.statusWrites - before.statusWrites,
+    reads: after.reads - before.reads,
+  };
+}
+
+async function createSchedules(cluster: Cluster, namespace: string, count: number, slot: number) {
+  const spec = {
+    schedule: { scheduleType: 'Daily', startTime: new Date(slot).toISOString() },
+    template: { state: { ...JOB, spec: JOB_SPEC } },
+  };
+  const before = await syncCount(cluster);
+  await inParallel(count, 32, (index) =>
+    cluster.api.create({
+      apiVersion: 'cronresource.io/v1alpha1',
+      kind: 'CronResource',
+      metadata: { name: `s${index}`, namespace },
+      spec,
+    }),
+  );
+  await settle(cluster, before + count);
+}
+
+/** What waiting schedules cost: ten quiet seconds, and then a restart of Metacontroller, which syncs them all. */
+async function measureWaiting(cluster: Cluster, count: number) {
+  const idle = await requestsOf(cluster, () => sleep(10_000));
+  const restart = await requestsOf(cluster, async () => {
+    const before = await syncCount(cluster);
+    await cluster.metacontroller.kill();
+    const began = Date.now();
+    await cluster.metacontroller.start();
+    return ((await settle(cluster, before + count)) - began) / 1000;
+  });
+  const writes = idle.statusWrites + idle.creates + restart.statusWrites + restart.creates;
+  return { writes, idleReadsPerSecond: idle.reads / 10, readsPerPass: restart.reads, settleSeconds: restart.result };
+}
+
+const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
+
+/** CronResource under the shipped manifests and Metacontroller settings. `flags` go after those. */
+export function cronResources(count: number, { waiting = false, flags = [] as string[] } = {}) {
+  const env = Object.fromEntries((shipped.env ?? []).map(({ name, value }) => [name, value]));
+  return withCluster({ metacontroller: { flags: [...shipped.args, ...flags], env } }, async (cluster) => {
+    const lateness = await watchJobs(cluster, 'many', count);
+    const slot = inSeconds(5 + count * 0.011 + (waiting ? 45 : 0));
+    await createSchedules(cluster, 'many', count, slot);
+    const idle = waiting ? await measureWaiting(cluster, count) : undefined;
+    const { result: samples, ...requests } = await requestsOf(cluster, async () => {
+      const before = await syncCount(cluster);
+      const seen = await lateness(slot);
+      await settle(cluster, before + 2 * count);
+      return seen;
+    });
+    const memory = { hook: peakMemory(cluster.hook.pid), metacontroller: peakMemory(cluster.metacontroller.pid) };
+    return { samples, requests, memory, idle };
+  });
+}

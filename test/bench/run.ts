@@ -1,0 +1,122 @@
+/** `npm run bench -- [--only hook,growth,one,thousand,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
+import { writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { table } from '../../src/cli/terminal.ts';
+import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
+import { median, percentile } from './figures.ts';
+import { GROWTH, microsecondsPerSync } from './growth.ts';
+import { bareCost, hookCost } from './hook-cost.ts';
+import { cronJobs, cronResources, plainPosts } from './lateness.ts';
+import { latenessPlot } from './plot.ts';
+
+const { values: options } = parseArgs({
+  options: { only: { type: 'string' }, rounds: { type: 'string', default: '3' }, plot: { type: 'string' } },
+});
+
+/** Every figure, with one value from each round. */
+const figures = new Map<string, number[]>();
+const curves = new Map<string, number[][]>();
+
+function note(name: string, value: number) {
+  figures.set(name, [...(figures.get(name) ?? []), value]);
+  console.error(`${name}: ${format(value)}`);
+}
+
+function noteLateness(name: string, samples: number[]) {
+  curves.set(name, [...(curves.get(name) ?? []), samples]);
+  note(name, percentile(samples, 0.99));
+}
+
+const format = (value: number) => String(Number(value.toPrecision(value >= 1000 ? 5 : 3)));
+const figure = (name: string) => median(figures.get(name) ?? [Number.NaN]);
+
+const OURS = '1,000 due, p99 s: CronResource';
+const STOCK = '1,000 due, p99 s: CronJob as shipped';
+const POSTS = '1,000 due, p99 s: plain POSTs';
+const tuned = (workers: number) => `1,000 due, p99 s: CronJob at our rate limit, ${workers} workers`;
+/** The first round tries them all, and later ones repeat the best. */
+let workerCounts = [20, 50, 200];
+
+const PARTS = {
+  async hook() {
+    for (const [name, cost] of [
+      ['hook', await hookCost()],
+      ['bare route', await bareCost()],
+    ] as const) {
+      note(`CPU µs a request: ${name}`, cost.microseconds);
+      note(`peak MiB: ${name}`, cost.memory);
+    }
+  },
+  async growth() {
+    for (const [name, requestAt] of Object.entries(GROWTH)) {
+      note(`µs a sync, ${name}: usual`, await microsecondsPerSync(await requestAt(1)));
+      note(`µs a sync, ${name}: large`, await microsecondsPerSync(await requestAt(10)));
+    }
+  },
+  async one() {
+    note('1 due, s: CronResource', (await cronResources(1)).samples[0]);
+    note('1 due, s: CronJob', (await cronJobs(1))[0]);
+  },
+  async thousand() {
+    const { samples, requests } = await cronResources(1000);
+    noteLateness(OURS, samples);
+    for (const [name, count] of Object.entries(requests)) note(`to start one run: ${name}`, count / 1000);
+    noteLateness(POSTS, await plainPosts(1000));
+    for (const workers of workerCounts) noteLateness(tuned(workers), await cronJobs(1000, workers));
+    workerCounts = workerCounts.toSorted((a, b) => figure(tuned(a)) - figure(tuned(b))).slice(0, 1);
+    noteLateness(STOCK, await cronJobs(1000));
+  },
+  async 'ten-thousand'() {
+    const { samples, memory, idle } = await cronResources(10_000, { waiting: true });
+    note('10,000 due, p99 s', percentile(samples, 0.99));
+    note('10,000 due, Jobs seen', samples.length);
+    for (const [name, value] of Object.entries(memory)) note(`10,000 due, peak MiB: ${name}`, value);
+    for (const [name, value] of Object.entries(idle)) note(`10,000 waiting: ${name}`, value);
+  },
+};
+
+const parts = options.only?.split(',') ?? Object.keys(PARTS);
+const unknown = parts.find((part) => !Object.hasOwn(PARTS, part));
+if (unknown) throw new Error(`--only takes ${Object.keys(PARTS).join(', ')}, not ${unknown}`);
+if (!REAL_METACONTROLLER && parts.some((part) => part !== 'hook' && part !== 'growth')) {
+  throw new Error(
+    'Lateness is measured on the real Metacontroller: set METACONTROLLER_BIN, or pass --only hook,growth',
+  );
+}
+for (let round = 0; round < Number(options.rounds); round++) for (const part of parts) await PARTS[part]();
+
+const best = tuned(workerCounts[0]);
+const RATIOS = [
+  ['1,000 due: CronJob as shipped, over ours', STOCK, OURS, 'at least 25'],
+  ['1,000 due: ours, over the tuned CronJob', OURS, best, 'at most 1.2'],
+  ['1,000 due: ours, over plain POSTs', OURS, POSTS, 'at most 2'],
+  ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
+  ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
+  ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
+  ['Memory, over a bare route', 'peak MiB: hook', 'peak MiB: bare route', 'at most 2'],
+  ...Object.keys(GROWTH).map((name) => [
+    name,
+    `µs a sync, ${name}: large`,
+    `µs a sync, ${name}: usual`,
+    name.startsWith('missed') ? 'about 1' : 'at most 12',
+  ]),
+];
+const medians = [...figures].map(([name, values]) => [name, format(median(values)), values.map(format).join(', ')]);
+const ratios = RATIOS.filter(([, over, under]) => figures.has(over) && figures.has(under)).map(
+  ([name, over, under, aim]) => [name, format(figure(over) / figure(under)), aim],
+);
+console.log(
+  [
+    ...table([['Figure', 'Median', 'Rounds'], ...medians]),
+    '',
+    ...table([['Ratio of medians', '', 'Aim'], ...ratios]),
+  ].join('\n'),
+);
+
+if (options.plot && curves.has(OURS)) {
+  const medianRound = (name: string) => curves.get(name)[figures.get(name).indexOf(figure(name))];
+  writeFileSync(
+    options.plot,
+    latenessPlot([OURS, STOCK, best, POSTS].map((name) => [name.split(': ')[1], medianRound(name)])),
+  );
+}
