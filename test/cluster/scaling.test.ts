@@ -208,6 +208,20 @@ describe.concurrent('a ResourceOverride', () => {
     expect(essence(await cluster.api.get(web))).toEqual({ ...essence(web), spec: { ...web.spec, replicas: 5 } });
   });
 
+  it('keeps a null under kubectl create, and stays the manager of what it has restored', async () => {
+    const [web] = await inNamespace('manager', deployment('web', { labels: { note: 'mine' } }));
+    const spec = { targetRefs: [refTo(web)], replicas: 0, patch: { metadata: { labels: { note: null } } } };
+    const parent = override('sleep', spec, { namespace: 'manager' });
+    await cluster.kubectl(['create', '-f', '-'], { input: JSON.stringify(parent) });
+    expect((await replicas(web, 0)).metadata.labels.note).toBeUndefined();
+    await remove(parent);
+    await expectRestored(web);
+    const input = JSON.stringify({ ...deployment('web', { namespace: 'manager' }), spec: { replicas: 4 } });
+    await expect(cluster.kubectl(['apply', '--server-side', '-f', '-'], { input })).rejects.toThrow(
+      'conflict with "cronresource-overrides"',
+    );
+  });
+
   it('that is made up changes nothing', async () => {
     const [web] = await inNamespace('made-up', deployment('web'));
     const parent = override('sleep', { targetRefs: [refTo(web)], replicas: 0 }, { namespace: 'made-up', uid: 'x' });
