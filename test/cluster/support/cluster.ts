@@ -91,8 +91,8 @@ export async function startCluster(options: ClusterOptions = {}) {
     );
     return tokenOf(`${metadata.namespace}/${spec.template.spec.serviceAccountName}`);
   });
-  const { serviceAccount = 'metacontroller/metacontroller', flags = [] } = options.metacontroller || {};
-  const metacontroller = await metacontrollerDaemon(folder, flags, async () =>
+  const { serviceAccount = 'metacontroller/metacontroller', ...launch } = options.metacontroller || {};
+  const metacontroller = await metacontrollerDaemon(folder, launch, async () =>
     plane.kubeconfigFor(await tokenOf(serviceAccount)),
   );
 

@@ -5,6 +5,8 @@ import { answers, Daemon, freePort } from './daemon.ts';
 export interface MetacontrollerOptions {
   /** They follow the defaults, and so override them. Only the real one reads them. */
   flags?: string[];
+  /** Variables for the real one, such as `GOGC`. */
+  env?: Record<string, string>;
   /** `namespace/name`. By default it is that of `METACONTROLLER_IDENTITY`. */
   serviceAccount?: string;
 }
@@ -28,7 +30,11 @@ const BINARY = process.env.METACONTROLLER_BIN;
 
 export const REAL_METACONTROLLER = Boolean(BINARY);
 
-export async function metacontrollerDaemon(folder: string, flags: string[], kubeconfig: () => Promise<string>) {
+export async function metacontrollerDaemon(
+  folder: string,
+  { flags = [], env }: MetacontrollerOptions,
+  kubeconfig: () => Promise<string>,
+) {
   const port = await freePort();
   const health = `127.0.0.1:${port}`;
   const launch = async () => {
@@ -48,6 +54,7 @@ export async function metacontrollerDaemon(folder: string, flags: string[], kube
         '--workers=50',
         ...flags,
       ],
+      env,
     };
   };
   return new Daemon('metacontroller', join(folder, 'metacontroller.log'), launch, () =>
