@@ -1,3 +1,5 @@
+import { BoundedCache } from '../api/bounded-cache.ts';
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
@@ -6,10 +8,17 @@ export const DAY = 24 * HOUR;
 /** The last instant that RFC 3339 can spell. */
 export const END_OF_TIME = Date.UTC(9999, 11, 31, 23, 59, 59);
 
-/** RFC 3339 in UTC, with a fraction only where there is one. */
+const dates = new BoundedCache<number, string>(1024);
+const dateText = (day: number): string => new Date(day * DAY).toISOString().slice(0, 11);
+const twoDigits = (value: number): string => (value < 10 ? '0' : '') + Math.floor(value);
+
+/** RFC 3339 in UTC, with a fraction only where there is one. A status has dozens, and `toISOString` is slow. */
 export function formatTime(instant: number): string {
-  const text = new Date(Math.min(instant, END_OF_TIME)).toISOString();
-  return text.endsWith('.000Z') ? `${text.slice(0, -5)}Z` : text;
+  const time = Math.min(instant, END_OF_TIME);
+  if (time % SECOND !== 0) return new Date(time).toISOString();
+  const day = Math.floor(time / DAY);
+  const rest = time - day * DAY;
+  return `${dates.get(day, dateText)}${twoDigits(rest / HOUR)}:${twoDigits((rest % HOUR) / MINUTE)}:${twoDigits((rest % MINUTE) / SECOND)}Z`;
 }
 
 /**

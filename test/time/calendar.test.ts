@@ -193,3 +193,12 @@ it.each([
 ])('reads the time %s in Berlin', (text, instant) => {
   expect(formatTime(parseTime(text, parseZone('Europe/Berlin', 'z'), 't'))).toBe(instant);
 });
+
+it('writes times as toISOString does, less an empty fraction', () => {
+  const instants = fc.tuple(fc.integer({ min: 0, max: 253_402_300_798 }), fc.constantFrom(0, 0, 7));
+  const agrees = ([seconds, fraction]) => {
+    const instant = seconds * 1000 + fraction;
+    return formatTime(instant) === new Date(instant).toISOString().replace('.000', '');
+  };
+  fc.assert(fc.property(instants, agrees), { seed: 5, numRuns: 1000 });
+});
