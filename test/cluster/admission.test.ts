@@ -294,6 +294,16 @@ describe('Metacontroller under its narrow role', () => {
     await until('the schedule to go', async () => !(await cluster.api.get(parent)));
   });
 
+  test('puts a target back in mid-window, in the first step of an uninstall', async () => {
+    const target = await cluster.api.create({ ...deployment, metadata: { name: 'api', namespace } });
+    await create(editor, scaling({ replicas: 0, targetRefs: [{ ...web, name: 'api' }] }, now));
+    await until('0 replicas', async () => (await cluster.api.get(target)).spec.replicas === 0);
+    await cluster.kubectl(['delete', 'compositecontroller', 'cronresource-scheduledscalings']);
+    await cluster.kubectl(['delete', 'resourceoverrides', '--all', '-A']);
+    expect((await cluster.api.get(target)).spec).toEqual(target.spec);
+    expect(await cluster.kubectl(['get', 'resourceoverrides', '-A', '-o', 'name'])).toBe('');
+  });
+
   test('was refused nothing, and may not grant rights', async () => {
     const own = cluster.audit();
     expect(own.length).toBeGreaterThan(0);
