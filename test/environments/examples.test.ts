@@ -5,19 +5,19 @@ import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../../src/cli/simulator/timeline.ts';
 import { at, short } from '../support/world.ts';
 
-/** What the environments of an example write, from Monday 00:00 until `end`. `change` may alter its documents. */
-async function writesOf(name, end, change = (objects) => objects) {
+/** What the environments of an example write, from `start` until `end`. `change` may alter its documents. */
+async function writesOf(name, end, { start = '00:00', change = (objects) => objects } = {}) {
   const documents = await readDocuments([`manifests/examples/environment-${name}.yaml`]);
   const objects = change(documents.map(({ object }) => object));
-  const simulation = scenarioOf(objects, { start: at('00:00'), settings: DEFAULT_SETTINGS, jobDuration: 60_000 });
+  const simulation = scenarioOf(objects, { start: at(start), settings: DEFAULT_SETTINGS, jobDuration: 60_000 });
   const events: TimelineEvent[] = [];
   followTimeline(simulation, (event) => events.push(event));
   await simulation.runUntil(at(end));
   return events.filter(({ parent }) => parent);
 }
 
-async function linesOf(name, end, change?) {
-  return (await writesOf(name, end, change)).map(({ time, action, kind, changes = [] }) =>
+async function linesOf(name, end, options?) {
+  return (await writesOf(name, end, options)).map(({ time, action, kind, changes = [] }) =>
     [short(time), action, kind, ...changes.map(({ to }) => JSON.stringify(to))].join(' '),
   );
 }
@@ -38,7 +38,7 @@ describe('the example', () => {
       '03:05 create ConfigMap',
       '03:05 create Service',
     ]);
-    expect(await linesOf('maintenance-window', 'Wed 00:00', (objects) => objects.slice(1))).toEqual([
+    expect(await linesOf('maintenance-window', 'Wed 00:00', { change: (objects) => objects.slice(1) })).toEqual([
       '13:30 create ConfigMap',
       '13:30 create Service',
     ]);
@@ -53,15 +53,15 @@ describe('the example', () => {
         spec: { ...environment.spec, variables: [{ name: 'version', value: '1.28' }] },
       },
     ];
-    expect(await linesOf('night-changes', 'Thu 00:00', withEdit)).toEqual([
+    expect(await linesOf('night-changes', 'Thu 00:00', { change: withEdit })).toEqual([
       '05:00 create Deployment',
       'Tue 05:00 update Deployment "nginx:1.28"',
     ]);
   });
 
   it('of a yearly deploy changes a number, and changes it back', async () => {
-    expect(await linesOf('yearly-variable', '2028-01-06T00:00:00Z')).toEqual([
-      '00:00 create Deployment',
+    expect(await linesOf('yearly-variable', '2028-01-06T00:00:00Z', { start: '2027-11-19T00:00:00Z' })).toEqual([
+      '2027-11-19T00:00:00Z create Deployment',
       '2027-11-20T05:00:00Z update Deployment 8',
       '2028-01-05T05:00:00Z update Deployment 2',
     ]);
@@ -76,7 +76,7 @@ describe('the example', () => {
   });
 
   it('of fifty environments spreads their ends and their starts over 20 minutes', async () => {
-    const writes = await writesOf('fifty-staggered', 'Tue 09:00');
+    const writes = await writesOf('fifty-staggered', 'Tue 09:00', { start: '17:00' });
     for (const [verb, slot] of [
       ['delete', at('18:00')],
       ['create', at('Tue 08:00')],

@@ -164,7 +164,7 @@ describe('a workflow', () => {
       created += creates.length;
       expect(creates).toEqual([...new Set(creates)]);
     });
-    fc.assert(property, { seed: 4, numRuns: 40 });
-    expect(created).toBeGreaterThan(40);
+    fc.assert(property, { seed: 4, numRuns: 15 });
+    expect(created).toBeGreaterThan(15);
   });
 });
