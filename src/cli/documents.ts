@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { isNode, isSeq, isMap as isYamlMap, type Node, type YAMLError } from 'yaml';
 import { KINDS } from '../api/kinds.ts';
 import { API_VERSION, isMap, type JsonMap, type KubeObject } from '../api/objects.ts';
+import { quote } from '../api/problems.ts';
 import { UsageError } from './errors.ts';
 import { parseYaml } from './kubectl-yaml.ts';
 
@@ -80,7 +81,8 @@ export function parseDocuments(text: string, file: string): Document[] {
 
   const collect = (value: unknown, node: Node): void => {
     const offset = node.range?.[0] ?? 0;
-    const isList = isMap(value) && /List$/.test(String(value.kind)) && Array.isArray(value.items);
+    const isList =
+      isMap(value) && typeof value.kind === 'string' && value.kind.endsWith('List') && Array.isArray(value.items);
     if (isList || Array.isArray(value)) {
       const list = isYamlMap(node) ? node.get('items', true) : node;
       ((isList ? value.items : value) as unknown[]).forEach((item, index) => {
@@ -100,6 +102,10 @@ export function parseDocuments(text: string, file: string): Document[] {
     }
     const object = asStored(value);
     if (!isMap(object.metadata)) throw refuse(offset, 'metadata must be a map, with a name in it');
+    for (const key of ['name', 'namespace'] as const) {
+      const given = object.metadata[key];
+      if (typeof given === 'object') throw refuse(offset, `metadata.${key} must be text, not ${quote(given)}`);
+    }
     found.push({ file, line: lineAt(offset), object, source: { node, lineAt } });
   };
 

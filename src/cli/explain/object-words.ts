@@ -31,8 +31,9 @@ function refsInWords(refs: ExcludeRef[]): string {
 
 function objectsInWords(objects: JsonMap[]): string {
   const words = objects.map((object) => {
-    const [kind, name] = [String(object.kind ?? 'object'), valueAt(object, ['metadata', 'name'])];
-    return name ? `${kind} ${name}` : `${/^[aeiou]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+    const kind = typeof object.kind === 'string' ? object.kind : 'object';
+    const name = valueAt(object, ['metadata', 'name']);
+    return typeof name === 'string' ? `${kind} ${name}` : `${/^[aeiou]/i.test(kind) ? 'an' : 'a'} ${kind}`;
   });
   return someOf(words, 6);
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../api/limits.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
-import { SpecError } from '../../api/problems.ts';
+import { quote, SpecError } from '../../api/problems.ts';
 import { choice, fields, flag, freeForm, integer, optional, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
 import { formatDuration } from '../../time/duration.ts';
@@ -62,7 +62,7 @@ function convert(cronJob: KubeObject, context: ImportContext): KubeObject[] {
   }
   const schedule = scheduleOf(spec.schedule, spec.timeZone, context);
   const owner = cronJob.metadata.ownerReferences?.find?.((reference) => reference?.controller);
-  if (owner) warn('metadata.ownerReferences', `${owner.kind} ${owner.name} owns it, and may bring it back if deleted`);
+  if (owner) warn('metadata.ownerReferences', `${quote(owner.name)} owns it, and may bring it back if deleted`);
   if (suspend) {
     warn('spec.suspend', 'here, suspending also deletes the Jobs, and resuming does not make up the slot last missed');
   }

@@ -1,0 +1,15 @@
+import { pino } from 'pino';
+import { expect, test } from 'vitest';
+import { buildApp } from '../../hooks/app.ts';
+import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
+import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
+import { faultOf, LIMIT_CASES } from './limit-cases.ts';
+
+const app = buildApp({ hooks: SCHEDULE_HOOKS, settings: DEFAULT_SETTINGS, log: pino({ level: 'silent' }) });
+
+// test/bench/limits.ts times these, and the heavy ones.
+test.each(LIMIT_CASES.filter(({ heavy }) => !heavy))('$name', async (limit) => {
+  const headers = { 'content-type': 'application/json' };
+  const response = await app.inject({ method: 'POST', url: '/sync', headers, payload: limit.body() });
+  expect(faultOf(limit, response.statusCode, response.json())).toBeUndefined();
+});
