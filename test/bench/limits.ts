@@ -50,16 +50,24 @@ async function measure(
   }
 }
 
+/** On a busy machine this says more than the time on the clock. */
+async function cpuTime(url: string): Promise<number> {
+  const metrics = await (await fetch(`${url}/metrics`)).text();
+  return 1000 * Number(/^process_cpu_seconds_total (.*)$/m.exec(metrics)?.[1]);
+}
+
 const wanted = new RegExp(process.argv[2] ?? '');
 let server = await startServer();
 let slowest = 0;
 try {
   for (const limit of LIMIT_CASES.filter(({ name }) => wanted.test(name))) {
     const body = limit.body();
+    const before = await cpuTime(server.url);
     const { time, fault, lost } = await measure(limit, server.url, body);
+    const cpu = lost ? '?' : ((await cpuTime(server.url)) - before).toFixed(0);
     const size = `${Math.ceil(body.length / 1024)} KiB`;
     console.log(
-      `${time.toFixed(0).padStart(6)} ms ${size.padStart(10)}  ${limit.name}${fault ? `  FAILED: ${fault}` : ''}`,
+      `${time.toFixed(0).padStart(6)} ms ${cpu.padStart(6)} ms CPU ${size.padStart(10)}  ${limit.name}${fault ? `  FAILED: ${fault}` : ''}`,
     );
     slowest = Math.max(slowest, time);
     if (fault) process.exitCode = 1;
