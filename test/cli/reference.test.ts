@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { KINDS } from '../../src/api/kinds.ts';
+import { helpTexts, withCurrentHelp } from '../../src/cli/reference/help-blocks.ts';
 import { referencePages } from '../../src/cli/reference/pages.ts';
 
 const folder = new URL('../../docs/reference/', import.meta.url);
@@ -21,4 +22,12 @@ function fieldNames(schema) {
 test.each(KINDS)('the page of $kind has a row for each field, however deep', ({ kind, spec, status }) => {
   const page = pages.get(`${kind.toLowerCase()}.md`);
   expect([spec, status].flatMap(fieldNames).filter((name) => !page.includes(`\n| \`${name}\``))).toEqual([]);
+});
+
+test('docs/cli.md has the current help of every command', async () => {
+  const page = readFileSync(new URL('../cli.md', folder), 'utf8');
+  const texts = await helpTexts();
+  expect(page, 'run `npm run generate`').toBe(withCurrentHelp(page, texts));
+  expect([...texts].filter(([, text]) => !page.includes(text)).map(([name]) => name)).toEqual([]);
+  expect(texts.has('validate')).toBe(true);
 });

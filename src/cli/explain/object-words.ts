@@ -5,7 +5,7 @@ import type { LabelSelector } from '../../api/label-selector.ts';
 import type { MaintenanceWindowSpec } from '../../api/maintenance-window.ts';
 import { type JsonMap, valueAt } from '../../api/objects.ts';
 import type { ScheduleOptOutSpec } from '../../api/opt-out.ts';
-import type { ExcludeRef, OverrideSpec } from '../../api/override.ts';
+import { type ExcludeRef, namesOf, type OverrideSpec } from '../../api/override.ts';
 import { someOf } from '../../api/problems.ts';
 import { formatDuration, parseDurationOrMinutes } from '../../time/duration.ts';
 import type { Inspected } from '../inspect/inspect.ts';
@@ -22,10 +22,11 @@ function selectorInWords({ matchLabels = {}, matchExpressions = [] }: LabelSelec
 }
 
 function refsInWords(refs: ExcludeRef[]): string {
-  const words = refs.map(
-    ({ kind = 'object', name, labelSelector }) =>
-      `${name ? `${kind} ${name}` : `every ${kind}`}${selectorInWords(labelSelector)}`,
-  );
+  const words = refs.map((ref) => {
+    const { kind = 'object', labelSelector } = ref;
+    const names = namesOf(ref);
+    return `${names ? `${kind} ${someOf(names)}` : `every ${kind}`}${selectorInWords(labelSelector)}`;
+  });
   return someOf(words, 6);
 }
 
