@@ -31,9 +31,7 @@ const schemasIn = (schema) =>
   typeof schema === 'object'
     ? [schema, ...[...Object.values(schema.properties ?? {}), schema.items].flatMap(schemasIn)]
     : [];
-const SHAPES = KINDS.flatMap(({ spec, status }) =>
-  [{ properties: { spec, status, metadata: {}, kind: {}, apiVersion: {} } }, spec, status].flatMap(schemasIn),
-);
+const SHAPES = KINDS.flatMap(({ spec, status }) => [spec, status].flatMap(schemasIn));
 
 /** The first field of an excerpt that `schema` does not have. Required fields may be left out of an excerpt. */
 function strayField(value, schema) {
@@ -44,8 +42,10 @@ function strayField(value, schema) {
     .find(Boolean);
 }
 
-function excerptFaults(value, page) {
-  const places = SHAPES.filter(({ properties = {} }) => Object.keys(value ?? {}).every((key) => key in properties));
+function excerptFaults(excerpt, page) {
+  const value = excerpt?.spec ?? excerpt;
+  const keys = Object.keys(value ?? {});
+  const places = SHAPES.filter(({ properties = {} }) => keys.every((key) => key in properties));
   const strays = places.map((schema) => strayField(value, schema));
   // An excerpt that fits nowhere is another program's: a chart's values, say.
   return strays.length > 0 && strays.every(Boolean) ? [`${page}: an excerpt has the unknown field ${strays[0]}`] : [];
