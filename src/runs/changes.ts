@@ -46,8 +46,9 @@ export function noteEdit(sync: ValidSync, hash: string): void {
   }
   // A longer stagger offset would bring round again the slot that has just run.
   const shift = calendar.offset - (cursor.staggerSeconds ?? 0) * SECOND;
-  const echo =
-    shift > 0 && !calendar.windowed && cursor.slotTime !== undefined ? cursor.slotTime + shift + 1 : undefined;
+  // An earlier edit may already have moved that slot, and `sinceTime` with it.
+  const passed = cursor.slotTime === undefined ? undefined : Math.max(cursor.slotTime + 1, cursor.sinceTime);
+  const echo = shift > 0 && !calendar.windowed && passed !== undefined ? passed + shift : undefined;
   cursor.sinceTime = latest(cursor.sinceTime, wholeSecond(now), echo) as number;
   cursor.scheduleHash = hash;
 }

@@ -1,7 +1,12 @@
 import { LIMITS } from '../api/limits.ts';
 import { replace } from './ends.ts';
-import type { PendingRun } from './ledger.ts';
+import type { HistoryEntry, PendingRun } from './ledger.ts';
 import type { ValidSync } from './sync.ts';
+
+/** Whether an entry is a refusal by `admit`, which is for good. A window that an opt-out skipped may still be joined. */
+export function isRefusal({ outcome, message }: HistoryEntry): boolean {
+  return outcome === 'Skipped' && /, (and concurrencyPolicy is|which is the limit)/.test(message);
+}
 
 /**
  * Applies the concurrency policy to a run that is due. A refusal is recorded. `later` means that an earlier

@@ -6,7 +6,7 @@ import { compileSelector, type Test } from './selector.ts';
 
 export const CRITERIA_FIELD = 'spec.completionCriteria';
 
-const finishesByItself = (key: string): boolean => key.startsWith('Job.batch/') || key.startsWith('Pod/');
+export const finishesByItself = (key: string): boolean => key.startsWith('Job.batch/') || key.startsWith('Pod/');
 
 /** Tells success from failure. It works on object keys, because an object that it asks about may be gone. */
 export class Criteria {

@@ -3,15 +3,24 @@ import { someOf } from '../api/problems.ts';
 import type { Outcome } from '../api/run-status.ts';
 import { formatDuration } from '../time/duration.ts';
 import { earliest, hasCome, latest, wholeSecond } from '../time/instants.ts';
+import { finishesByItself } from './criteria.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isOpenEnded, isWindow, lostKeys, track } from './progress.ts';
 import { activeExemption, type Sync } from './sync.ts';
+
+/**
+ * Whether it would do no harm to make a run's objects again. A window whose end is never stored comes back for a
+ * replica whose clock is behind or after an edit, and a `run-now` that is never stored comes back in any case.
+ */
+function isRepeatable(run: ActiveRun): boolean {
+  return isWindow(run) && !run.manual && !run.objects.some(finishesByItself);
+}
 
 function close(sync: Sync, run: ActiveRun, outcome: Outcome, message: string, healthy?: boolean): void {
   const { ledger, rules } = sync;
   ledger.active = ledger.active.filter((other) => other !== run);
   ledger.record(run, outcome, message, healthy);
-  if (outcome !== 'Ended' || (sync.unrecorded.has(run.name) && !isWindow(run))) sync.spared.add(run.name);
+  if (outcome !== 'Ended' || (sync.unrecorded.has(run.name) && !isRepeatable(run))) sync.spared.add(run.name);
   if (healthy) {
     ledger.totals.lastSuccessfulTime = wholeSecond(sync.now);
     ledger.cursor.failures = ledger.cursor.failureHash = undefined;
@@ -23,7 +32,9 @@ function close(sync: Sync, run: ActiveRun, outcome: Outcome, message: string, he
 
 function retain({ ledger }: Sync, run: ActiveRun, outcome: Outcome, finishTime: number): void {
   const { name, scheduledTime, endTime } = run;
-  const superseded = run.index < ledger.totals.runCount || undefined;
+  // An index is ahead of the count if a run before it was asked for and never appeared.
+  const newest = latest(ledger.totals.lastScheduleTime, ledger.cursor.manualTime) ?? scheduledTime;
+  const superseded = run.index < ledger.totals.runCount || (!isWindow(run) && scheduledTime < newest) || undefined;
   const deleteTime = earliest(run.releaseTime ?? endTime, run.cutoffTime);
   ledger.retained.push({ name, scheduledTime, outcome, finishTime, endTime, superseded, deleteTime });
   ledger.retained.sort((a, b) => b.scheduledTime - a.scheduledTime);

@@ -127,6 +127,7 @@ export function takeSlot(sync: ValidSync): void {
   const exemption = isOpen ? activeExemption(sync) : exemptionAt(sync.exemptions, slot);
   if (exemption) {
     if (isNew) skip(sync, run, `it is inside opt-out ${exemption.name}`);
+    sync.alarm.set(endTime);
     cursor.slotTime = latest(cursor.slotTime, slot);
     return;
   }

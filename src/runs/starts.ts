@@ -1,4 +1,5 @@
 /** A run has started once an object of it is observed, whatever the status says: the status may be stale. */
+import { LIMITS } from '../api/limits.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { latest, MINUTE, wholeSecond } from '../time/instants.ts';
 import type { PendingRun } from './ledger.ts';
@@ -14,7 +15,7 @@ export function nextIndex({ ledger }: Sync): number {
 }
 
 /** Whether the status says that these objects' run has started. If it holds the run no more, the run is over. */
-export function hasStarted({ ledger }: Sync, { name, scheduledTime, token }: ObservedRun): boolean {
+export function hasStarted({ ledger, parent }: Sync, { name, scheduledTime, token }: ObservedRun): boolean {
   const entry = ledger.history.find(
     (candidate) =>
       candidate.name === name ||
@@ -27,13 +28,18 @@ export function hasStarted({ ledger }: Sync, { name, scheduledTime, token }: Obs
   if (entry?.outcome === 'Missed' || (entry?.outcome === 'Skipped' && token === undefined)) return false;
   if (token === undefined) return scheduledTime <= (ledger.totals.lastScheduleTime ?? -1);
   const { manualTime = -1 } = ledger.cursor;
-  return scheduledTime < manualTime || (scheduledTime === manualTime && entry !== undefined);
+  if (scheduledTime !== manualTime) return scheduledTime < manualTime;
+  // Two values may come in one second. The entry tells them apart, but a `keep` object outlasts it.
+  const isNewValue = token !== ledger.cursor.runNow && token === runNowToken(parent);
+  return entry !== undefined || (ledger.history.length >= LIMITS.history && !isNewValue);
 }
 
 /** Whether some sync could have asked for these objects. A made-up slot would move the cursor past real ones. */
-function isPlausible({ now, rules, edited, ledger }: Sync, { scheduledTime, token }: ObservedRun): boolean {
+function isPlausible({ now, rules, edited, ledger, parent }: Sync, { scheduledTime, token }: ObservedRun): boolean {
   if (scheduledTime > now + CLOCK_SKEW) return false;
   if (token !== undefined || !rules || edited || scheduledTime <= ledger.cursor.sinceTime + CLOCK_SKEW) return true;
+  // An edit that was taken back before any status recorded it may have had this slot.
+  if ((parent.metadata.generation ?? 1) > 2 && scheduledTime <= now) return true;
   return rules.calendar.latest(scheduledTime) === scheduledTime;
 }
 
@@ -41,12 +47,13 @@ function isPlausible({ now, rules, edited, ledger }: Sync, { scheduledTime, toke
 function inferRequest(sync: Sync, found: ObservedRun): PendingRun {
   const { name, scheduledTime, token, createdAt = scheduledTime } = found;
   const calendar = sync.edited || scheduledTime < sync.ledger.cursor.sinceTime ? undefined : sync.rules?.calendar;
+  const isOfCalendar = calendar && (token !== undefined || calendar.latest(scheduledTime) === scheduledTime);
   return {
     name,
     scheduledTime,
     index: nextIndex(sync),
     manual: token === undefined ? undefined : true,
-    endTime: calendar ? calendar.windowEnd(scheduledTime) : found.endTime,
+    endTime: isOfCalendar ? calendar.windowEnd(scheduledTime) : found.endTime,
     requestTime: createdAt - scheduledTime < APPEARANCE_TIMEOUT ? scheduledTime : createdAt,
   };
 }

@@ -1,5 +1,6 @@
 /** Changes to a window that has started: an edit of the schedule, `Extend`, and a rejoin. */
 import { formatTime, latest, wholeSecond } from '../time/instants.ts';
+import { isRefusal } from './concurrency.ts';
 import { endByTime, interrupt } from './ends.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isWindow, track } from './progress.ts';
@@ -46,8 +47,8 @@ export function reopen({ ledger, rules, now, parent }: ValidSync): void {
     return;
   }
   const name = slotRunName(parent, open.start);
-  const skipped = ledger.history.some((entry) => entry.name === name && entry.outcome === 'Skipped');
-  if (!skipped && open.start <= (cursor.slotTime ?? -1)) cursor.deferredTime = open.start;
+  const refused = ledger.history.some((entry) => entry.name === name && isRefusal(entry));
+  if (!refused && open.start <= (cursor.slotTime ?? -1)) cursor.deferredTime = open.start;
 }
 
 export function lengthen({ ledger }: ValidSync, run: ActiveRun, end: number): void {

@@ -1,0 +1,103 @@
+import { describe, expect, it } from 'vitest';
+import { CONFIG_MAP, JOB, MINUTE, named, optOut, world } from '../support/world.ts';
+
+const created = ({ log }) => log.split(' ').filter((event) => event.startsWith('+'));
+
+describe('while no status can be stored', () => {
+  it('the Job of a closed window stays, so that an edit cannot run it again', async () => {
+    const w = world({ schedule: { cron: '0 9 * * *', duration: '1h' } }, { jobDuration: MINUTE });
+    await w.until('08:00');
+    w.refuse('updateStatus');
+    await w.until('10:30');
+    w.allow();
+    await w.edit({ schedule: { cron: '0 9 * * *', duration: '2h' } });
+    await w.until('12:00');
+    expect(created(w)).toEqual(['+09:00']);
+    expect(w.names).toEqual([]);
+  });
+
+  it('a window that run-now opened does not open again', async () => {
+    const w = world({ schedule: { cron: '0 9 * * *', duration: '1h' }, template: { state: CONFIG_MAP } });
+    await w.until('01:00');
+    w.refuse('updateStatus');
+    await w.runNow('1');
+    await w.until('03:00');
+    w.allow();
+    await w.until('05:00');
+    expect(created(w)).toEqual(['+01:00']);
+    expect(w.names).toEqual([]);
+  });
+
+  it('the run of an edit that is taken back is still counted, and holds up the next', async () => {
+    const w = world({ schedule: { cron: '0 * * * *' } }, { from: '00:10' });
+    await w.until('00:20');
+    w.refuse('updateStatus');
+    await w.edit({ schedule: { cron: '30 * * * *' } });
+    await w.until('00:40');
+    w.allow();
+    await w.edit({ schedule: { cron: '0 * * * *' } });
+    await w.until('01:10');
+    expect(w.names).toEqual(['s-20270301-0030']);
+    expect(w.history).toEqual(['01:00 Skipped']);
+  });
+});
+
+it('a kept object does not bring back a run-now that has left the history', async () => {
+  const kept = named(CONFIG_MAP, 'data', { 'cronresource.io/keep': 'true' });
+  const schedule = { cron: '0 * * * *' };
+  const w = world({ schedule, template: { resources: [JOB, kept] } }, { from: '00:10', jobDuration: MINUTE });
+  await w.runNow('1');
+  await w.until('12:30');
+  expect(w.status).toMatchObject({ runCount: 13, manualRunCount: 1 });
+});
+
+it('a stagger that is lengthened twice does not bring a slot round again', async () => {
+  const staggered = (maxInterval) => ({ schedule: { cron: '0 9 * * *', staggered: { enabled: true, maxInterval } } });
+  const offsets = [];
+  for (const maxInterval of ['1h', '2h', '3h', '5h', '7h', '11h']) {
+    const { status } = await world(staggered(maxInterval)).until('00:00');
+    offsets.push({ maxInterval, seconds: status.cursor.staggerSeconds });
+  }
+  offsets.sort((a, b) => a.seconds - b.seconds);
+  const w = world({ schedule: { cron: '0 9 * * *' } }, { jobDuration: 1000 });
+  await w.until('09:00:05');
+  for (const { maxInterval } of offsets) await w.edit(staggered(maxInterval));
+  await w.until('Tue 08:00');
+  expect(created(w)).toEqual(['+09:00']);
+});
+
+it('a run is not kept for having an index that is ahead of the count', async () => {
+  const w = world({ schedule: { cron: '0 * * * *' }, concurrencyPolicy: 'Allow' }, { from: '00:10' });
+  await w.until('02:10');
+  await w.setStatus(w.parent, { ...w.status, runCount: 1 });
+  await w.finish(w.children[0]);
+  expect(w.names).toEqual(['s-20270301-0200']);
+});
+
+describe('a window that opens inside an opt-out', () => {
+  const skipped = async () => {
+    const schedule = { cron: '0 9 * * *', duration: '1h' };
+    const w = world(
+      { schedule, template: { state: CONFIG_MAP }, optOutOptions: { allowOptOut: true } },
+      { from: '08:30' },
+    );
+    await w.apply(optOut('morning', { duration: '3h' }));
+    return w;
+  };
+
+  it('is forgotten as it closes, not at the next sync', async () => {
+    const w = await skipped();
+    await w.until('09:20');
+    await w.apply(optOut('other', { duration: '1m' }));
+    await w.until('10:00');
+    expect(w.status.cursor.deferredTime).toBeUndefined();
+  });
+
+  it('is joined afterwards if an edit has opened it again', async () => {
+    const w = await skipped();
+    await w.until('10:30');
+    await w.edit({ schedule: { cron: '0 9 * * *', duration: '4h' } });
+    await w.until('14:00');
+    expect(w.log).toBe('+11:30 -13:00');
+  });
+});
