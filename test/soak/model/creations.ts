@@ -1,0 +1,65 @@
+import { type Counts, count, Violation } from '../scenario.ts';
+import { type Actor, hasFinished } from './referee.ts';
+
+interface Creation {
+  /** Whether a request has brought a status that was written in sight of the object, or of its finish. */
+  isRecorded: boolean;
+  isFinishRecorded: boolean;
+  isFinishSeen: boolean;
+  /** Set as it is deleted. */
+  exception?: 'always' | 'in a window';
+  hadFinished?: boolean;
+}
+
+/** What one sync saw: each child's UID, and whether it had finished. */
+export type Sight = [uid: string, finished: boolean][];
+
+/** "A slot runs once", with its one exception. */
+export class Creations {
+  readonly #counts: Counts;
+  readonly #byUid = new Map<string, Creation>();
+  readonly #byKey = new Map<string, Creation>();
+
+  constructor(counts: Counts) {
+    this.#counts = counts;
+  }
+
+  /** `readBack` is the sight of the sync that wrote the status in this request. */
+  see(children, readBack: Sight): Sight {
+    for (const [uid, finished] of readBack) {
+      const creation = this.#byUid.get(uid);
+      creation.isRecorded = true;
+      creation.isFinishRecorded ||= finished;
+    }
+    const ours = children.filter(({ metadata }) => this.#byUid.has(metadata.uid));
+    for (const child of ours) this.#byUid.get(child.metadata.uid).isFinishSeen ||= hasFinished(child);
+    return ours.map((child) => [child.metadata.uid, hasFinished(child)]);
+  }
+
+  hasFinished(key: string): boolean {
+    return this.#byKey.get(key)?.hadFinished ?? false;
+  }
+
+  deleted(object, by: Actor): void {
+    const creation = this.#byUid.get(object.metadata.uid);
+    if (!creation) return;
+    // A Job that finishes while the controller is deleting it is unfinished for all that the controller can know.
+    creation.hadFinished = by === 'controller' ? creation.isFinishSeen : hasFinished(object);
+    if (by === 'controller') return;
+    if (!creation.isRecorded) creation.exception = 'always';
+    else if (!creation.isFinishRecorded) creation.exception = 'in a window';
+  }
+
+  /** `key` names the slot and the place in the template. In an open window, what has not finished may come again. */
+  created(key: string, object, inOpenWindow: boolean): void {
+    const earlier = this.#byKey.get(key);
+    if (earlier && inOpenWindow && earlier.hadFinished === false) {
+      count(this.#counts, 'objects made again in an open window');
+    } else if (earlier?.exception === 'always' || (earlier?.exception && inOpenWindow)) {
+      count(this.#counts, 'excused: deleted by hand before its record was read back');
+    } else if (earlier) throw new Violation('a slot runs twice', `${object.kind}/${object.metadata.name}`);
+    const creation = { isRecorded: false, isFinishRecorded: false, isFinishSeen: false };
+    this.#byUid.set(object.metadata.uid, creation);
+    this.#byKey.set(key, creation);
+  }
+}

@@ -1,0 +1,109 @@
+/** What a controller can know of an environment's past. It hangs on each stored status, as in run-memory.ts. */
+import { calendarOf, lengthOf, NEVER } from './calendar.ts';
+import type { Sight } from './creations.ts';
+import { holds, isInForce, leavesOf, NO_OPT_OUTS, type OptOuts, reviewOptOuts } from './opt-outs.ts';
+import { toSecond } from './referee.ts';
+import { WRONG_ZONE } from './run-spec.ts';
+
+interface Progress {
+  form: string;
+  countsFrom: number;
+  /** Its latest slot that counts and is not put off. */
+  last: number;
+  /** Its next slot, as of the last sync. */
+  next: number;
+}
+
+export interface EnvironmentMemory {
+  schedules: Map<string, Progress>;
+  optOuts: OptOuts;
+  deploy: number;
+  destroy: number;
+  exists: boolean;
+  redeploy?: string;
+  sight: Sight;
+}
+
+export const FIRST_MEMORY: EnvironmentMemory = {
+  schedules: new Map(),
+  optOuts: NO_OPT_OUTS,
+  deploy: -NEVER,
+  destroy: -NEVER,
+  exists: true,
+  sight: [],
+};
+
+export const isValid = ({ spec }): boolean =>
+  !spec.template.objectReference && spec.schedules.every(({ schedule }) => schedule.timeZone !== WRONG_ZONE);
+
+export const redeployOf = ({ metadata }): string | undefined => metadata.annotations?.['cronresource.io/redeploy'];
+
+export function remember(before: EnvironmentMemory, { parent, related }, clock: number): EnvironmentMemory {
+  if (!isValid(parent)) return { ...before };
+  const { schedules, suspend } = parent.spec;
+  const targetOf = (name: string) => {
+    const found = schedules.find((each) => each.name === name);
+    return found && { calendar: calendarOf(found.schedule, parent, name), options: found.optOutOptions };
+  };
+  const memory = { ...before, schedules: new Map(), optOuts: reviewOptOuts(before.optOuts, related, targetOf, clock) };
+  const unseenDeploys = [];
+  for (const { name, type, schedule } of schedules) {
+    const calendar = calendarOf(schedule, parent, name);
+    const earlier = before.schedules.get(name);
+    const form = JSON.stringify({ ...schedule, scheduleWindow: undefined });
+    const first =
+      !earlier && parent.metadata.generation === 1 ? Date.parse(parent.metadata.creationTimestamp) : undefined;
+    const countsFrom = earlier?.form === form ? earlier.countsFrom : (first ?? toSecond(clock) + 1000);
+    const leaves = type === 'workflows' ? [] : leavesOf(memory.optOuts, name).filter(isInForce);
+    let slot = calendar.latest(clock);
+    while (leaves.some((leave) => holds(leave, slot))) slot = calendar.latest(slot - 1);
+    const last = Math.max(earlier?.last ?? -NEVER, slot >= countsFrom ? slot : -NEVER);
+    memory.schedules.set(name, { form, countsFrom, last, next: calendar.next(Math.max(clock, countsFrom - 1)) });
+    if (type !== 'workflows') memory[type] = Math.max(memory[type], last);
+    if (type === 'deploy' && earlier?.form !== form) unseenDeploys.push(calendar.latest(clock));
+  }
+  // An edit never destroys: a deploy slot that came while nobody watched stands against the destroy before it.
+  for (const [name, { form, next }] of before.schedules) {
+    if (name.startsWith('up') && memory.schedules.get(name)?.form !== form && next <= clock) unseenDeploys.push(next);
+  }
+  const unseen = Math.max(...unseenDeploys);
+  if (
+    before.exists &&
+    memory.destroy > before.destroy &&
+    memory.destroy >= memory.deploy &&
+    unseen > memory.destroy &&
+    parent.status
+  )
+    memory.deploy = unseen;
+  if (redeployOf(parent) !== before.redeploy) {
+    memory.redeploy = redeployOf(parent);
+    memory.deploy = Math.max(memory.deploy, toSecond(clock), memory.destroy + 1);
+  }
+  if (!suspend) memory.exists = memory.destroy === -NEVER || memory.deploy > memory.destroy;
+  return memory;
+}
+
+/** Whether the gate is open by the slots alone, and whether a MaintenanceWindow sets it. */
+export function gateOf({ parent, related }, clock: number): { isOpen: boolean; isOwn: boolean } {
+  const opens = (schedule, owner, name?): boolean =>
+    schedule.timeZone !== WRONG_ZONE &&
+    (!schedule.scheduleWindow ||
+      clock < calendarOf(schedule, owner, name).latest(clock) + lengthOf(schedule.scheduleWindow));
+  const windows = related.filter(({ kind, spec }) => kind === 'MaintenanceWindow' && !spec.namespaces);
+  if (windows.length > 0)
+    return { isOpen: windows.some((window) => opens(window.spec.schedule, window)), isOwn: false };
+  const deploys = parent.spec.schedules.filter(({ type }) => type === 'deploy');
+  return {
+    isOpen: deploys.length === 0 || deploys.some(({ name, schedule }) => opens(schedule, parent, name)),
+    isOwn: true,
+  };
+}
+
+/** What the objects of the wanted revision hold, by name. */
+export function wantedContent({ spec }, { schedules }: EnvironmentMemory): Map<string, string> {
+  const deploys = spec.schedules.filter(({ type }) => type === 'deploy');
+  const latest = Math.max(...deploys.map(({ name }) => schedules.get(name).last));
+  const ruling = latest > -NEVER ? deploys.find(({ name }) => schedules.get(name).last === latest) : undefined;
+  const [{ value }] = ruling?.variables ?? spec.variables;
+  return new Map(spec.template.resources.map(({ metadata, data }) => [metadata.name, `${data.version} ${value}`]));
+}

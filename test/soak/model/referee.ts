@@ -1,0 +1,28 @@
+/** The model imports nothing from the product. It sees what the hooks see, and every write. */
+
+export type Actor = 'controller' | 'user' | 'cluster';
+
+export interface Referee {
+  /** A hook has answered this request with `status`, by `clock`. The writes follow. */
+  sync(sync: { parent; children; related; clock: number; now: number; status }): void;
+  /** The status of the last sync was stored, as this object. */
+  stored(status: object): void;
+  changed(change: { before?; after? }, by: Actor, now: number): void;
+  /** No fault is in force, and the controllers have nothing left to do. */
+  atRest(state: { parent; objects; now: number; quietSince: number }): void;
+}
+
+export const hasFinished = (object): boolean => object.kind === 'Job' && object.status !== undefined;
+export const hasFailed = (object): boolean => hasFinished(object) && object.status.conditions[0].type === 'Failed';
+export const isKept = (object): boolean => object.metadata.annotations?.['cronresource.io/keep'] === 'true';
+export const slotOf = (object): number => Date.parse(object.metadata.annotations['cronresource.io/scheduled-time']);
+export const isChild = (object): boolean => object.metadata.ownerReferences !== undefined;
+
+/** Whether a change is the start of an object's end. */
+export function isDeletion({ before, after }: { before?; after? }): boolean {
+  return (
+    before !== undefined && !before.metadata.deletionTimestamp && (!after || Boolean(after.metadata.deletionTimestamp))
+  );
+}
+
+export const toSecond = (time: number): number => Math.floor(time / 1000) * 1000;

@@ -1,0 +1,124 @@
+/** When the objects of a run may go. */
+import { NEVER } from './calendar.ts';
+import { isOnLeave, type RunMemory } from './run-memory.ts';
+import type { RunSpec } from './run-spec.ts';
+
+const HOUR = 3_600_000;
+
+export interface Run {
+  key: string;
+  slot: number;
+  isManual: boolean;
+  /** Under `Extend`, a run that `run-now` made may take over a scheduled window. */
+  isMerged?: boolean;
+  /** The schedule that it was made under. */
+  form: string;
+  createdAt: number;
+  /** The earliest time from which its timeout may count. */
+  startedAt: number;
+  /** Its objects that exist, by role. */
+  objects: Map<string, object>;
+  hasJobs: boolean;
+  /** Whether a status that knows of it has been read back. */
+  isCounted: boolean;
+  /** How many `run-now` values it takes to account for the runs up to this one. */
+  runNows: number;
+  /** For a window: its end when it was made, and the latest end that any sync may have given it. */
+  firstEnd?: number;
+  lastEnd?: number;
+  /** Its end came while the spec was invalid, so nothing lengthened it. */
+  isClosed?: boolean;
+  /** When its Jobs gave it an outcome, or it lost an object. */
+  outcome?: 'Succeeded' | 'Failed';
+  overAt?: number;
+  isOutcomeSeen?: boolean;
+  /** Its slot before the stagger, with the schedule that has it. */
+  nominal?: string;
+  /** A sync has had a reason to delete it. That may be refused or put off, and so follow at any time. */
+  mayGo: boolean;
+}
+
+export interface Situation {
+  spec: RunSpec;
+  before: RunMemory;
+  memory: RunMemory;
+  clock: number;
+  /** All runs that have been made, oldest first. */
+  runs: Run[];
+  /** When a new `run-now` value was last on its way. */
+  runNowAt: number;
+  runNows: number;
+}
+
+function hasSuccessor(run: Run, { spec, clock, runs, runNowAt, runNows }: Situation): boolean {
+  const isAskedFor = run.isManual ? runNows > run.runNows : runNowAt >= run.createdAt;
+  const open = run.isManual ? spec.calendar.openWindow(clock) : undefined;
+  const isJoined = open !== undefined && !runs.some(({ slot, isCounted }) => slot === open.start && isCounted);
+  return spec.calendar.latest(clock) > run.slot || isJoined || isAskedFor || run !== runs.at(-1);
+}
+
+/** The earliest end that the window of a run may have after this sync; undefined if it is no window. */
+export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situation): number | undefined {
+  const { calendar } = spec;
+  let end = before.ends.get(run.key) ?? run.firstEnd;
+  if (!calendar && end <= clock) run.isClosed = true;
+  if (!calendar) return end;
+  const open = calendar.openWindow(clock);
+  const isEdited = before.form !== spec.form || (!before.ends.has(run.key) && run.form !== spec.form);
+  if (open && (isEdited || (spec.policy === 'Extend' && end !== undefined)))
+    run.lastEnd = Math.max(run.lastEnd ?? 0, open.end);
+  if (spec.policy === 'Extend' && open) run.isMerged = true;
+  if (isEdited && (!run.isManual || run.isMerged) && !(end <= clock)) {
+    const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : 0;
+    if (own > clock && spec.policy !== 'Extend') end = own;
+    else if (open && (end !== undefined || open.start <= run.slot)) end = open.end;
+    else if (end !== undefined) {
+      run.mayGo = true;
+      end = clock;
+    }
+    if (run.isManual) end = Math.min(end, before.ends.get(run.key) ?? run.firstEnd);
+    // The status has not met this run, so the edit that it records says nothing of it.
+    if (!before.ends.has(run.key) && run.firstEnd !== undefined) end = Math.min(end, run.firstEnd);
+  }
+  if (end === undefined || spec.policy !== 'Extend' || memory.isHeld || isOnLeave(memory) || !calendar.windowed)
+    return end;
+  if (run !== runs.at(-1) || run.isClosed) return end;
+  for (const slot of calendar.slots(Math.max(before.reached, memory.since - 1, run.slot), clock)) {
+    if (slot <= end) end = Math.max(end, calendar.windowEnd(slot));
+  }
+  return end;
+}
+
+/** Whether the retention counts have no room for a finished run. A run that lost an object may count as either. */
+function isOutranked(run: Run, { spec: { keeps }, runs }: Situation): boolean {
+  const later = runs.filter((other) => other !== run && (other.createdAt >= run.createdAt || other.slot >= run.slot));
+  const limit = run.outcome ? keeps[run.outcome] : Math.min(keeps.Succeeded, keeps.Failed);
+  const rivals = later.filter(
+    ({ overAt, outcome }) => overAt !== undefined && (outcome ?? run.outcome) === (run.outcome ?? outcome),
+  );
+  return later.length > 0 && rivals.length >= limit;
+}
+
+function retentionEnd(run: Run, situation: Situation): number {
+  const { spec, memory, clock } = situation;
+  if ((spec.hasFixedNames && hasSuccessor(run, situation)) || isOutranked(run, situation)) return -NEVER;
+  const follows = spec.calendar.next(Math.max(clock, memory.since, memory.reached)) < NEVER && spec.maxCount === NEVER;
+  return run.overAt + (spec.ttl < NEVER || follows ? spec.ttl : HOUR);
+}
+
+/** The earliest time at which this sync may have the run's objects deleted. `slack` allows for other clocks. */
+export function earliestDeletion(run: Run, end: number | undefined, situation: Situation, slack: number): number {
+  const { spec, before, memory, clock } = situation;
+  const { calendar, policy } = spec;
+  if (!calendar) return before.plans.get(run) ?? end ?? NEVER;
+  const isWindow = end !== undefined;
+  if (spec.suspend || (isWindow && (!run.isManual || run.isMerged) && isOnLeave(memory))) return -NEVER;
+  const isFollowed = hasSuccessor(run, situation);
+  if (policy === 'Replace' && isFollowed && !(run.lastEnd <= clock) && (isWindow || !run.isOutcomeSeen)) return -NEVER;
+  const limit = Math.min(calendar.cutoff(run.slot), run.startedAt + spec.timeout);
+  const over = run.overAt === undefined || (isWindow && run.firstEnd) ? NEVER : retentionEnd(run, situation) - slack;
+  if (isWindow)
+    return Math.min(limit, over, end + (spec.hasFixedNames && isFollowed ? 0 : Math.min(spec.afterWindow, spec.ttl)));
+  const isOpenEnded = !run.hasJobs && spec.timeout === NEVER;
+  return Math.min(limit, over, isOpenEnded && isFollowed ? -NEVER : NEVER);
+}

@@ -1,0 +1,94 @@
+/**
+ * What a controller can know of the past. A hook remembers only through the status, so the model hangs its own
+ * memory on each stored status: when a write is lost or a parent is stale, both forget the same syncs.
+ */
+import { NEVER } from './calendar.ts';
+import type { Sight } from './creations.ts';
+import { isInForce, leavesOf, NO_OPT_OUTS, type OptOuts, reviewOptOuts } from './opt-outs.ts';
+import { toSecond } from './referee.ts';
+import type { RunSpec } from './run-spec.ts';
+
+/** Slots that a status has reported as not run, newest first. */
+export interface Report {
+  from: number;
+  through: number;
+  outcome: string;
+  earlier?: Report;
+}
+
+export interface RunMemory {
+  form: string | undefined;
+  isHeld: boolean;
+  /** The creation, or the sync that first saw the last edit or resume. */
+  since: number;
+  /** The stagger offset. */
+  delay: number;
+  /** For how long after `since` a slot may be an old one: a longer stagger or a slower clock brings it round again. */
+  echo: number;
+  /** The latest clock of a sync with a valid spec. */
+  reached: number;
+  /** The end of each window that is open. */
+  ends: Map<string, number>;
+  /** For each run in sight, the earliest time at which its objects may go. */
+  plans: Map<object, number>;
+  optOuts: OptOuts;
+  sight: Sight;
+  reports?: Report;
+}
+
+export function firstMemory({ metadata }, { form }: RunSpec, clock: number): RunMemory {
+  const since = metadata.generation > 1 ? toSecond(clock) : Date.parse(metadata.creationTimestamp);
+  return {
+    form,
+    isHeld: false,
+    since,
+    delay: 0,
+    echo: 0,
+    reached: -NEVER,
+    ends: new Map(),
+    plans: new Map(),
+    optOuts: NO_OPT_OUTS,
+    sight: [],
+  };
+}
+
+export const isOnLeave = ({ optOuts }: RunMemory): boolean => leavesOf(optOuts).some(isInForce);
+
+function withReports(reports: Report | undefined, before, status): Report | undefined {
+  const isOld = (entry) => before?.history?.some((old) => old.name === entry.name && old.outcome === entry.outcome);
+  let all = reports;
+  // More may have happened in this sync than the ten entries of a history can tell.
+  const oldest = status.history?.[9];
+  if (oldest && !status.history.some(isOld))
+    all = { from: -NEVER, through: Date.parse(oldest.scheduledTime), outcome: 'Missed', earlier: all };
+  for (const entry of status.history ?? []) {
+    if ((entry.outcome !== 'Missed' && entry.outcome !== 'Skipped') || isOld(entry) || entry.name.includes('-now-'))
+      continue;
+    const { scheduledTime, throughTime = scheduledTime, outcome } = entry;
+    all = { from: Date.parse(scheduledTime), through: Date.parse(throughTime), outcome, earlier: all };
+  }
+  return all;
+}
+
+export function remember(before: RunMemory, spec: RunSpec, { parent, related, clock, status }): RunMemory {
+  const isEdited = before.form !== spec.form;
+  const memory = {
+    ...before,
+    ends: new Map(before.ends),
+    plans: new Map(),
+    reports: withReports(before.reports, parent.status, status),
+  };
+  if (!spec.calendar)
+    return { ...memory, form: isEdited ? undefined : spec.form, isHeld: before.isHeld || spec.suspend };
+  memory.form = spec.form;
+  memory.isHeld = spec.suspend || status.phase === 'Suspended';
+  if (isEdited || (before.isHeld && !memory.isHeld)) memory.since = Math.max(before.since, toSecond(clock));
+  if (isEdited)
+    memory.echo =
+      Math.max(0, before.since + before.echo - memory.since, before.reached - memory.since) +
+      Math.max(0, spec.calendar.delay - before.delay);
+  memory.delay = spec.calendar.delay;
+  memory.reached = Math.max(before.reached, clock);
+  memory.optOuts = reviewOptOuts(before.optOuts, related, () => spec, clock);
+  return memory;
+}

@@ -1,0 +1,66 @@
+/** Faults that mutants.ts puts into the real planners, by replacing `from` with `to`. */
+export const MUTATIONS = [
+  {
+    fault: 'objects are deleted before their outcome is stored',
+    kind: 'CronResource',
+    file: 'src/runs/retention.ts',
+    from: 'sync.spared.has(run.name) || ',
+    to: '',
+  },
+  {
+    fault: 'names come from the clock',
+    kind: 'CronResource',
+    file: 'src/runs/blueprint.ts',
+    from: '-${replica * of.count + place}` : run.name;',
+    to: '-${replica * of.count + place}` : `${run.name}-${process.hrtime.bigint()}`;',
+  },
+  {
+    fault: 'an invalid spec returns no children',
+    kind: 'CronResource',
+    file: 'src/runs/plan.ts',
+    from: 'const children = survivors(sync)',
+    to: 'const children = (sync.rules ? survivors(sync) : [])',
+  },
+  {
+    fault: 'no timer is set for the end of a window',
+    kind: 'CronResource',
+    file: 'src/runs/ends.ts',
+    from: 'sync.alarm.set(end);',
+    to: '',
+  },
+  {
+    fault: 'the slots of an outage are not reported',
+    kind: 'CronResource',
+    file: 'src/runs/slots.ts',
+    from: 'if (first === undefined || first >= slot) return;',
+    to: 'if (first === undefined || first !== slot || first >= slot) return;',
+  },
+  {
+    fault: 'a finished Job of a window is healed',
+    kind: 'CronResource',
+    file: 'src/runs/progress.ts',
+    from: 'isAbsent(key) && !finished.has(key) && ',
+    to: 'isAbsent(key) && ',
+  },
+  {
+    fault: 'an override leaves its value behind',
+    kind: 'ScheduledScaling',
+    file: 'src/overrides/target-plan.ts',
+    from: "action: 'Restored', object: base,",
+    to: "action: 'Restored', object: withoutMarks(live),",
+  },
+  {
+    fault: 'a revision is taken whatever the gate',
+    kind: 'ScheduledEnvironment',
+    file: 'src/environments/revisions.ts',
+    from: '!gateOpen || ',
+    to: '',
+  },
+  {
+    fault: 'a deploy wins a tie with a destroy',
+    kind: 'ScheduledEnvironment',
+    file: 'src/environments/existence.ts',
+    from: 'destroy >= deploy',
+    to: 'destroy > deploy',
+  },
+];

@@ -1,0 +1,216 @@
+import { type Change, MemoryCluster } from '../../src/cli/simulator/memory-cluster.ts';
+import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
+import { sweep } from '../../src/overrides/sweep.ts';
+import { Controllers } from './controllers.ts';
+import { EnvironmentReferee } from './model/environment.ts';
+import type { Actor, Referee } from './model/referee.ts';
+import { RunsReferee } from './model/runs.ts';
+import { ScalingReferee } from './model/scaling.ts';
+import { CHILD_KINDS, HOLD, NAME, objectOf, TARGET_KINDS } from './objects.ts';
+import { mix } from './random.ts';
+import { type Counts, count, iso, type Scenario, type Step, Violation } from './scenario.ts';
+
+const REFEREES = { ScheduledScaling: ScalingReferee, ScheduledEnvironment: EnvironmentReferee };
+const FAULTS = ['lag', 'refuse', 'crash', 'skew'];
+const SWEEP_PERIOD = 60_000;
+
+/** Plays one scenario: the cluster, its users and its clock. */
+export class World {
+  now: number;
+  readonly cluster: MemoryCluster;
+  readonly #scenario: Scenario;
+  readonly #counts: Counts;
+  readonly #referee: Referee;
+  readonly #controllers: Controllers;
+  readonly #parent;
+  #actor: Actor = 'user';
+  #violation: Error | undefined;
+  #changes = 0;
+  #jobs: { time: number; job }[] = [];
+  #terminating = false;
+  /** The override controller sweeps all the time, but finds work only after an override went unfinalized. */
+  #sweepAt = Number.POSITIVE_INFINITY;
+  #isCalm = true;
+  /** When the last fault ended, or a user last did something. */
+  #quietSince: number;
+
+  constructor(scenario: Scenario, counts: Counts, trace?: (line: string) => void) {
+    this.#scenario = scenario;
+    this.#counts = counts;
+    this.now = this.#quietSince = Date.parse(scenario.start);
+    this.cluster = new MemoryCluster([...CHILD_KINDS, ...TARGET_KINDS], () => this.now);
+    this.#referee = new (REFEREES[scenario.kind] ?? RunsReferee)(counts);
+    this.#controllers = new Controllers(this.cluster, this.#referee, counts);
+    this.cluster.watch(({ before, after }) => {
+      if (!trace) return;
+      const { kind, metadata, status } = after ?? before;
+      const verb = !before ? 'creates' : !after ? 'deletes' : 'updates';
+      const told = after && status !== before?.status ? JSON.stringify({ ...status, conditions: undefined }) : '';
+      trace(`${iso(this.now)} ${this.#actor} ${verb} ${kind}/${metadata.name} ${told}`);
+    });
+    this.cluster.watch((change) => this.#notice(change));
+    this.#parent = this.cluster.create(objectOf(scenario.kind, NAME, scenario.spec));
+  }
+
+  /** Throws a Violation if the step breaks a promise. */
+  async take(step: Step): Promise<void> {
+    if (step.do === 'wait') return this.#wait(this.now + step.for);
+    this.#actor = 'user';
+    if (FAULTS.includes(step.do)) this.#isCalm = false;
+    this.#act(step);
+    this.#quietSince = this.now;
+  }
+
+  /** Ends all faults, and deletes the parent and the overrides. */
+  async finish(): Promise<void> {
+    await this.take({ do: 'calm' });
+    await this.#wait(this.now + 1);
+    this.#actor = 'user';
+    this.cluster.delete(this.#parent);
+    for (const override of this.#list('ResourceOverride')) this.cluster.delete(override);
+    await this.#wait(this.now + 120_000);
+    const owned = this.cluster.all().find(({ metadata }) => metadata.ownerReferences || metadata.deletionTimestamp);
+    if (owned) throw new Violation('outlives its parent', `${owned.kind}/${owned.metadata.name}`);
+  }
+
+  #list(kind: string) {
+    return this.cluster.list(objectOf(kind, ''));
+  }
+
+  #act(step: Exclude<Step, { do: 'wait' }>): void {
+    const { cluster } = this;
+    const controllers = this.#controllers;
+    const parent = cluster.get(this.#parent);
+    if (step.do === 'outage') {
+      count(this.#counts, 'faults: outages');
+      this.now += step.for;
+      controllers.restart();
+    } else if (step.do === 'calm') {
+      controllers.recover();
+      this.#isCalm = this.#terminating = true;
+    } else if (step.do === 'lag') {
+      count(this.#counts, 'faults: watches held back');
+      controllers.caches.lag(step.kind);
+    } else if (step.do === 'deliver') controllers.caches.deliver(step.kind, step.events);
+    else if (step.do === 'refuse') controllers.api.refused.add(step.kind ? `${step.verb} ${step.kind}` : step.verb);
+    else if (step.do === 'crash') controllers.api.writesLeft = step.after;
+    else if (step.do === 'skew')
+      controllers.clocks = [...step.clocks, ...controllers.clocks.filter(Boolean)].slice(0, 3);
+    else if (step.do === 'edit') {
+      count(this.#counts, 'edits');
+      const fields = Object.entries({ ...parent.spec, ...step.spec }).filter(([, value]) => value !== null);
+      cluster.update({ ...parent, spec: Object.fromEntries(fields) });
+    } else if (step.do === 'annotate') {
+      cluster.update({ ...parent, metadata: { ...parent.metadata, annotations: { [step.key]: step.value } } });
+    } else if (step.do === 'apply') {
+      const object = objectOf(step.kind, step.name, step.spec);
+      const live = cluster.get(object);
+      if (live) cluster.update({ ...live, spec: step.spec });
+      else cluster.create(object);
+    } else if (step.do === 'approve') {
+      const optOut = cluster.get(objectOf('ScheduleOptOut', step.name));
+      if (optOut) cluster.updateStatus({ ...optOut, status: { approval: { approved: true } } });
+    } else {
+      const objects = this.#list(step.kind);
+      const object = objects.at(-1 - (step.nth % objects.length));
+      if (!object) return;
+      count(this.#counts, 'faults: objects deleted by hand');
+      cluster.delete(object);
+      if (step.force) this.#release(cluster.get(object));
+    }
+  }
+
+  #release(object): void {
+    if (object) this.cluster.update({ ...object, metadata: { ...object.metadata, finalizers: [] } });
+  }
+
+  /** What other controllers do: Jobs finish, and finalizers let go. */
+  #runCluster(): void {
+    this.#actor = 'cluster';
+    const due = this.#jobs.filter(({ time }) => time <= this.now);
+    if (due.length > 0) this.#jobs = this.#jobs.filter(({ time }) => time > this.now);
+    for (const { job, time } of due) {
+      const live = this.cluster.get(job);
+      const runs = live?.metadata.uid === job.metadata.uid && !live.metadata.deletionTimestamp;
+      if (runs) finishWorkload(this.cluster, live, mix(time) % 5 > 0);
+    }
+    if (!this.#terminating) return;
+    this.#terminating = false;
+    for (const object of this.cluster.all()) {
+      const { deletionTimestamp, finalizers } = object.metadata;
+      if (deletionTimestamp && finalizers.includes(HOLD) && !this.#controllers.api.refuses('finalize', object.kind))
+        this.#release(object);
+    }
+  }
+
+  async #settle(): Promise<void> {
+    do {
+      this.#runCluster();
+      this.#actor = 'controller';
+      if (this.#sweepAt <= this.now) {
+        const results = await sweep(this.#controllers.api.overrides, TARGET_KINDS, this.now);
+        this.#sweepAt = results.length > 0 ? this.now + SWEEP_PERIOD : Number.POSITIVE_INFINITY;
+      }
+      await this.#controllers.settle(this.now).catch((error) => {
+        this.#violation ??= error;
+      });
+      if (this.#violation) throw this.#violation;
+    } while (this.#terminating);
+  }
+
+  async #wait(end: number): Promise<void> {
+    for (;;) {
+      await this.#settle();
+      if (this.now >= end) return;
+      const next = Math.min(end, this.#sweepAt, this.#controllers.nextWake, ...this.#jobs.map(({ time }) => time));
+      this.now = Math.max(this.now, next - 1);
+      if (this.#isCalm) await this.#checkAtRest();
+      this.now = next;
+    }
+  }
+
+  /** Runs at the last instant before anything wakes, where whatever a late timer has held up is still undone. */
+  async #checkAtRest(): Promise<void> {
+    const before = this.#changes;
+    if (mix(this.now) % 4 === 0 || this.#scenario.steps.length < 20) await this.#controllers.probe(this.now);
+    if (this.#violation) throw this.#violation;
+    if (this.#changes > before) throw new Violation('a sync without cause changes something', iso(this.now));
+    const objects = this.cluster.all();
+    const parent = this.cluster.get(this.#parent);
+    this.#referee.atRest({ parent, objects, now: this.now, quietSince: this.#quietSince });
+  }
+
+  #notice(change: Change): void {
+    const { before, after } = change;
+    this.#changes++;
+    if (after?.metadata.deletionTimestamp) this.#terminating = true;
+    if (!after && before.kind === 'ResourceOverride' && (this.#actor === 'user' || !before.metadata.deletionTimestamp))
+      this.#sweepAt = Math.min(this.#sweepAt, this.now + SWEEP_PERIOD);
+    if (!before && after.kind === 'Job') {
+      const { jobs } = this.#scenario;
+      this.#jobs.push({ job: after, time: this.now + jobs[mix(this.now) % jobs.length] });
+    }
+    // The sync loop would take an error from here for a refused write.
+    try {
+      this.#referee.changed(change, this.#actor, this.now);
+    } catch (error) {
+      this.#violation ??= error;
+    }
+    this.#controllers.caches.notice(change);
+  }
+}
+
+/** Returns the promise that a scenario breaks, if any. An error in a hook counts as one. */
+export async function play(scenario: Scenario, counts: Counts = {}, trace?): Promise<Violation | undefined> {
+  try {
+    const world = new World(scenario, counts, trace);
+    for (const step of scenario.steps) {
+      trace?.(`${iso(world.now)} STEP ${JSON.stringify(step)}`);
+      await world.take(step);
+    }
+    await world.finish();
+    return undefined;
+  } catch (error) {
+    return error instanceof Violation ? error : new Violation('throws', error.stack);
+  }
+}
