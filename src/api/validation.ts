@@ -1,6 +1,6 @@
 import { Ajv, type ErrorObject, type Options } from 'ajv';
 import type { Static, TSchema } from 'typebox';
-import { LIMITS } from './limits.ts';
+import { formatBytes, LIMITS } from './limits.ts';
 import { quote, SpecError } from './problems.ts';
 
 const OPTIONS: Options = {
@@ -73,20 +73,24 @@ function toSpecError(root: string, error: ErrorObject): SpecError {
   return new SpecError(fieldOf(root, instancePath), explain(error) + hint);
 }
 
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (levels === 0) return true;
-  for (const key in value) {
-    if (nestsDeeper((value as Record<string, unknown>)[key], levels - 1)) return true;
-  }
-  return false;
-}
-
-/** Everything that walks a user's value recurses, so this comes first. */
-export function checkNesting(value: unknown, field: string): void {
-  if (nestsDeeper(value, LIMITS.nesting)) {
-    throw new SpecError(field, `is nested more than ${LIMITS.nesting} levels deep`);
-  }
+/** Everything that walks a user's value recurses and copies, so this comes first. It bounds the size too. */
+export function checkNesting(root: unknown, field: string): void {
+  let bytes = 0;
+  const visit = (value: unknown, levels: number): void => {
+    bytes += typeof value === 'string' ? value.length + 2 : 2;
+    if (bytes > LIMITS.specBytes) throw new SpecError(field, `is larger than ${formatBytes(LIMITS.specBytes)}`);
+    if (typeof value !== 'object' || value === null) return;
+    if (levels === 0) throw new SpecError(field, `is nested more than ${LIMITS.nesting} levels deep`);
+    if (Array.isArray(value)) {
+      for (const item of value) visit(item, levels - 1);
+      return;
+    }
+    for (const key in value) {
+      bytes += key.length + 3;
+      visit((value as Record<string, unknown>)[key], levels - 1);
+    }
+  };
+  visit(root, LIMITS.nesting);
 }
 
 function check<T extends TSchema>(ajv: Ajv, schema: T, value: unknown, field: string): Static<T> {

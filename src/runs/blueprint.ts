@@ -34,6 +34,8 @@ export interface BlueprintSource {
   endTime?: number;
 }
 
+type OnChild = (child: KubeObject, field: string) => void;
+
 /** Two made-up runs whose names and numbers are as long as real ones get. */
 const SAMPLES = [Date.UTC(2031, 0, 1, 0, 0, 1), Date.UTC(2032, 1, 2, 1, 1, 2)];
 
@@ -72,15 +74,23 @@ export class Blueprint {
     if (count > LIMITS.objectsPerRun) {
       throw new SpecError('spec.template', `makes ${count} objects in a run; the limit is ${LIMITS.objectsPerRun}`);
     }
-    const sample = (which: 0 | 1, replica: number): KubeObject[] => {
+    const sample = (which: 0 | 1, replica: number, onChild?: OnChild): KubeObject[] => {
       const scheduledTime = SAMPLES[which] as number;
       const endTime = windowed ? scheduledTime : undefined;
       return this.#replica(
         { name: slotRunName(parent, scheduledTime), scheduledTime, index: 1e6 + which, endTime },
         replica,
+        onChild,
       );
     };
-    const children = sample(0, replicas - 1);
+    let bytes = 0;
+    // Counted as they are made: placeholders can fill each of 500 objects from one small variable.
+    const children = sample(0, replicas - 1, (child, field) => {
+      bytes += replicas * checkedSize(child, field);
+      if (bytes <= LIMITS.runBytes) return;
+      const limit = formatBytes(LIMITS.runBytes);
+      throw new SpecError('spec.template', `makes ${formatBytes(bytes)} or more in a run; the limit is ${limit}`);
+    });
     const fieldOf = (position: number): string => (objects[position] as TemplateObject).field;
     const keys = children.map((child) => this.#key(child));
     const twin = keys.findIndex((key, position) => keys.indexOf(key) < position);
@@ -93,13 +103,6 @@ export class Blueprint {
     };
     if (replicas > 1) mustVary(sample(0, 0), 'spec.schedule.replicas', 'run.replica');
     if (coexisting) mustVary(sample(1, replicas - 1), coexisting, 'run.name');
-    const bytes = replicas * children.reduce((sum, child, position) => sum + checkedSize(child, fieldOf(position)), 0);
-    if (bytes > LIMITS.runBytes) {
-      throw new SpecError(
-        'spec.template',
-        `makes ${formatBytes(bytes)} in a run; the limit is ${formatBytes(LIMITS.runBytes)}`,
-      );
-    }
     return observedSize(count, bytes);
   }
 
@@ -107,7 +110,7 @@ export class Blueprint {
     return objectKey(child, this.#source.parent.metadata.namespace);
   }
 
-  #replica(run: RunIdentity, replica: number): KubeObject[] {
+  #replica(run: RunIdentity, replica: number, onChild?: OnChild): KubeObject[] {
     const { parent, kinds, objects, variables, replicas } = this.#source;
     const startTime = formatTime(run.scheduledTime);
     const end = run.endTime ?? this.#source.endTime;
@@ -128,6 +131,7 @@ export class Blueprint {
       annotations[CREATED_AS_ANNOTATION] = child.metadata.name;
       if (endTime && run.endTime !== undefined) annotations[END_TIME_ANNOTATION] = endTime;
       child.metadata.annotations = annotations;
+      onChild?.(child, source.field);
       return child;
     });
   }

@@ -1,6 +1,6 @@
 import { quote, SpecError } from '../api/problems.ts';
 import type { Schedule } from '../api/schedule.ts';
-import { DAY, dayOfDate, weekdayOf } from './instants.ts';
+import { DAY, dayOfDate, END_OF_TIME, weekdayOf } from './instants.ts';
 import type { Series } from './series.ts';
 import type { Zone } from './zone.ts';
 
@@ -8,9 +8,22 @@ export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday',
 
 /** A hop passes barred days that have a slot. This many in a row, for rules that recur, means that no slot is left. */
 const MOST_HOPS = 200;
+/** Dates and weekdays repeat well within this, so a rare cron need not be followed to the year 9999. */
+const HORIZON = 36_525 * DAY;
 const LEAP_YEAR = 2000;
 
 type Range = [first: number, last: number];
+
+/** Ranges that touch become one, which a search passes in one hop. */
+function joined(ranges: Range[]): Range[] {
+  const result: Range[] = [];
+  for (const [first, last] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const before = result.at(-1);
+    if (before && first <= before[1] + 1) before[1] = Math.max(before[1], last);
+    else result.push([first, last]);
+  }
+  return result;
+}
 
 function parseWeekdays(names: string[], field: string): Set<number> {
   return new Set(
@@ -28,7 +41,7 @@ function parseWeekdays(names: string[], field: string): Set<number> {
 export class DayRules {
   readonly #zone: Zone;
   readonly #weekdays: Set<number> | undefined;
-  readonly #dated: Range[] = [];
+  #dated: Range[] = [];
   /** Excluded days of every year, as days of `LEAP_YEAR`. */
   readonly #yearly = new Set<number>();
 
@@ -38,6 +51,7 @@ export class DayRules {
     excludeDates.forEach((text, index) => {
       this.#exclude(text, `${field}.excludeDates[${index}]`);
     });
+    this.#dated = joined(this.#dated);
   }
 
   /** Whether a run may start at this instant. */
@@ -57,17 +71,24 @@ export class DayRules {
   /** The slots of `series` that fall on allowed days. */
   filter(series: Series): Series {
     const zone = this.#zone;
+    /** The longest stretch of days found to have no such slot, so that no later question walks through it again. */
+    let barren: Range = [0, -1];
     const search = (
       first: number | undefined,
       hop: (barred: Range, slot: number) => number | undefined,
     ): number | undefined => {
       let slot = first;
-      for (let hops = 0; slot !== undefined && hops < MOST_HOPS + this.#dated.length; hops++) {
-        const barred = this.#barredAround(zone.dayOf(slot));
-        if (!barred) return slot;
-        slot = hop(barred, slot);
+      let passed: Range | undefined;
+      for (let hops = 0; slot !== undefined; hops++) {
+        const day = zone.dayOf(slot);
+        const barred = barren[0] <= day && day <= barren[1] ? barren : this.#barredAround(day);
+        if (!barred) break;
+        passed = [Math.min(barred[0], passed?.[0] ?? day), Math.max(barred[1], passed?.[1] ?? day)];
+        const isHopeless = hops >= MOST_HOPS + this.#dated.length || Math.abs(slot - (first as number)) > HORIZON;
+        slot = isHopeless ? undefined : hop(barred, slot);
       }
-      return undefined;
+      if (passed && passed[1] - passed[0] > barren[1] - barren[0]) barren = passed;
+      return slot;
     };
     return {
       next: (after) =>
@@ -86,6 +107,7 @@ export class DayRules {
     if (this.#weekdays && !this.#weekdays.has(weekdayOf(day))) return [day, day];
     const recurs = (other: number): boolean => this.#yearly.has(new Date(other * DAY).setUTCFullYear(LEAP_YEAR) / DAY);
     if (this.#yearly.size === 0 || !recurs(day)) return undefined;
+    if (this.#yearly.size === 366) return [0, Math.floor(END_OF_TIME / DAY)];
     let [first, last] = [day, day];
     while (day - first < 31 && recurs(first - 1)) first--;
     while (last - day < 31 && recurs(last + 1)) last++;

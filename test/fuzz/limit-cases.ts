@@ -80,6 +80,11 @@ const PAST_A_LIMIT: LimitCase[] = [
     refusal: /nested more than 64/,
     body: () => cron({ variables: [{ name: 'a', valueType: 'json', value: nested(100_000) }] }),
   },
+  {
+    name: 'spec bytes',
+    refusal: /larger than 4 MiB/,
+    body: () => cron({ template: { state: sized(LIMITS.specBytes) } }),
+  },
   { name: 'replicas', refusal: /at most 500/, body: () => cron({ schedule: { replicas: LIMITS.replicas + 1 } }) },
   {
     name: 'objects in a template',
@@ -209,6 +214,7 @@ const HUNDRED = many(100, (index) => `${index % 60} ${index % 24} * * *`);
 const BARRED = zoned({ crons: HUNDRED, excludeDates: many(1000, (index) => dayFromToday(index - 500)) });
 /** Due so rarely that each search spans years, and then always on a barred day. */
 const RARE = zoned({ crons: many(100, (index) => `${index % 60} ${index % 24} * 2 1#5`), excludeDates: ['02-29'] });
+const BLOCKED = zoned({ crons: many(100, (index) => `${index % 60} ${index % 24} * * 1#5`), eligibleDays: ['Tue'] });
 const NEVER = zoned({ crons: HUNDRED, excludeDates: ['01-01..12-31'] });
 const LONG_CRONS = many(
   100,
@@ -237,6 +243,8 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
   },
   { name: '100 crons, every day excluded', body: () => cron({ schedule: NEVER }) },
   { name: '100 rare crons, their day excluded', heavy: true, body: () => cron({ schedule: RARE }) },
+  { name: '32 schedules of 100 rare crons', heavy: true, body: () => environment({ schedules: deploys(32, RARE) }) },
+  { name: '100 crons, their weekday not eligible', heavy: true, body: () => cron({ schedule: BLOCKED }) },
   { name: '100 crons of 100 items', heavy: true, body: () => cron({ schedule: zoned({ crons: LONG_CRONS }) }) },
   {
     name: '100 crons compared with until',
