@@ -14,6 +14,7 @@ import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
 import { type Scope, variableScope } from '../template/placeholders.ts';
 import { findSharedTemplate, type SharedTemplate, type TemplateObject, templateObjects } from '../template/resolve.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
+import { expressionsOf } from '../time/slots.ts';
 import { renderRevision } from './rendering.ts';
 import { checkWorkflow } from './workflow-jobs.ts';
 
@@ -73,6 +74,20 @@ function templateRulesInForce(parent: EnvironmentResource, { spec, field }: Shar
   throw new SpecError(
     `${field}.schedules`,
     `are ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.objectBytes)}`,
+  );
+}
+
+/** Each sync searches every expression, so an environment may have no more than one CronResource may. */
+const MOST_EXPRESSIONS = 100;
+
+function checkExpressionCount(...holders: ScheduleRules[]): void {
+  const count = holders
+    .flatMap(({ schedules = [], targetOverrides = [] }) => [...schedules, ...targetOverrides])
+    .reduce((sum, { schedule }) => sum + expressionsOf(schedule).length, 0);
+  if (count <= MOST_EXPRESSIONS) return;
+  throw new SpecError(
+    'spec.schedules',
+    `has ${count} cron expressions, with those of targetOverrides and the template; the limit is ${MOST_EXPRESSIONS}`,
   );
 }
 
@@ -157,8 +172,9 @@ export function compileEnvironment(
     scope,
     takenFromTemplate: undefined,
   };
+  const rules = shared ? templateRulesInForce(parent, shared) : {};
+  checkExpressionCount(rules, spec);
   if (shared) {
-    const rules = templateRulesInForce(parent, shared);
     environment.takenFromTemplate = { generation: parent.metadata.generation ?? 1, rules };
     addRules(environment, parent, rules, 'Template', shared.field);
   }

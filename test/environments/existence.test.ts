@@ -124,6 +124,17 @@ describe("a template's schedules", () => {
     expect(ready.message).toBe('spec.schedules[0].name: "down" is set by the template, and cannot be redefined');
   });
 
+  it.each([
+    [40, 'Deployed'],
+    [41, 'the limit is 100'],
+  ])("count towards the limit on cron expressions: with 60 of theirs, %i of its own give '%s'", (own, text) => {
+    const crons = (length) => ({ crons: Array.from({ length }, (_, minute) => `${minute} 0 * * *`) });
+    const { ready } = shared([{ ...up, schedule: crons(60) }], {
+      targetOverrides: [{ selector: {}, schedule: crons(own) }],
+    });
+    expect(`${ready.reason} ${ready.message}`).toContain(text);
+  });
+
   it('do not count from before they were added', () => {
     const world = shared([]).jumpTo('Sat 12:00');
     expect(world.put('CronResourceTemplate', 't', { ...template, schedules: [down] }).settle().status.phase).toBe(
