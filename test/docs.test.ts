@@ -36,7 +36,8 @@ const SHAPES = KINDS.flatMap(({ spec, status }) => [spec, status].flatMap(schema
 /** The first field of an excerpt that `schema` does not have. Required fields may be left out of an excerpt. */
 function strayField(value, schema) {
   if (Array.isArray(value)) return value.map((item) => strayField(item, schema?.items)).find(Boolean);
-  if (typeof value !== 'object' || value === null || !schema?.properties) return undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (!schema?.properties) return schema?.type === 'string' ? Object.keys(value)[0] : undefined;
   return Object.keys(value)
     .map((key) => (key in schema.properties ? strayField(value[key], schema.properties[key]) : key))
     .find(Boolean);

@@ -67,12 +67,15 @@ function asStored(object: JsonMap): KubeObject {
 function syntaxProblem({ code, message }: YAMLError, line: string): string {
   if (line.includes('{{')) return `${message}; if this is a Helm template, render it first`;
   if (/^\s*[^\s:]+: +[*@]|^\s*- +[*@]/.test(line)) return 'a value that starts with "*" or "@" needs quotes';
-  if (/^\s*[\u00a0\u3000]/.test(line)) return 'is indented with no-break spaces; use plain spaces';
+  if (/[\u00a0\u3000]/.test(line)) return 'has a no-break or wide space, as pasted text may; use plain spaces';
+  if (line.startsWith('```')) return 'is a Markdown fence; remove the lines of backticks';
   return code === 'TAB_AS_INDENT' ? 'is indented with a tab; use spaces' : message;
 }
 
 /** The Kubernetes objects in a text, with Lists unpacked. Other data, such as a chart's values, is passed over. */
-export function parseDocuments(text: string, file: string): Document[] {
+export function parseDocuments(written: string, file: string): Document[] {
+  // A lone CR ends a line in YAML, but not for the parser, to which a first comment would then hide the whole file.
+  const text = written.replace(/\r\n?/g, '\n');
   if (text.includes('\0')) throw new UsageError(`${file}: ${READ_ERRORS.ERR_ENCODING_INVALID_ENCODED_DATA}`);
   const { documents, lineAt } = parseYaml(text);
   const found: Document[] = [];

@@ -26,6 +26,10 @@ test.each([
   expect(objectsOf(`${HEAD}value: ${text}`)[0].value).toEqual(value);
 });
 
+test('takes a lone CR for the end of a line', () => {
+  expect(objectsOf('# a note\rapiVersion: v1\rkind: Thing\r')).toEqual(objectsOf(HEAD));
+});
+
 test('prunes the nulls of our fields, and keeps those of a template', () => {
   const written = cronResource(
     { cron: null },
@@ -46,6 +50,8 @@ test.each([
   [`${HEAD}spec:\n  cron: @daily`, /f.yaml:4: .*needs quotes/],
   [`${HEAD}spec:\n\tcron: x`, /f.yaml:4: .*tab/],
   [`${HEAD}spec:\n  {{- if .Values.a }}\n  a: b`, /render it first/],
+  [`\`\`\`yaml\n${HEAD}\`\`\``, /f.yaml:1: is a Markdown fence/],
+  ['apiVersion:\u00a0v1\nkind: Thing', /f.yaml:1: has a no-break/],
   ['kind: CronResource\nspec: {}', /f.yaml:1: this object has no apiVersion/],
   [`${HEAD}a: &a [*a]`, /f.yaml:1: /],
 ])('refuses %j with its line and cause', (text, message) => {

@@ -65,13 +65,18 @@ export function scheduleInWords(timetable: Timetable, createdAt: number): string
   const slots = slotsInWords(timetable, start, createdAt);
   const grace = scheduleWindow && formatDuration(scheduleWindow);
   const opensGate = role === 'deploy' || role === 'gate';
+  // A MaintenanceWindow is the one gate without a name.
+  const stagger =
+    role === 'gate' && timetable.name === undefined
+      ? `each environment has a delay of its own, below ${schedule.staggered?.maxInterval}; these times are an example`
+      : `everything comes ${formatDuration(offset)} later`;
   return [
     `${slots.charAt(0).toUpperCase()}${slots.slice(1)} (${zone.name}).`,
     duration && `Each window lasts ${formatDuration(parseDurationOrMinutes(duration, ''))}.`,
     until && `Each window closes ${cronInWords(until).replace(/^(?=every)/, 'at the next of: ')}.`,
     eligibleDays && `Only on ${eligibleDays.join(', ')}.`,
     excludeDates?.length && `Not on ${someOf(excludeDates, 6)}.`,
-    offset && `Staggered: everything comes ${formatDuration(offset)} later.`,
+    offset && `Staggered: ${stagger}.`,
     grace && opensGate && `Each slot lets changes roll out for ${grace}.`,
     grace && !opensGate && role !== 'destroy' && `A slot is missed if it cannot start within ${grace}.`,
     maxCount && `Stops after ${counted(maxCount, 'run')}.`,
