@@ -64,8 +64,9 @@ export class RunLiveness {
         fail('status names the wrong next slot', `${status.nextScheduleTime}`);
     }
     this.#checked = now;
-    this.#busy = present.filter((run) =>
-      memory.ends.has(run.key) ? memory.ends.get(run.key) > now || run.lastEnd > now : !run.outcome,
+    const recent = new Set([...present, ...this.#runs.slice(-2)]);
+    this.#busy = [...recent].filter(
+      (run) => run.lastEnd > now || (present.includes(run) && !run.firstEnd && !run.outcome),
     );
   }
 
