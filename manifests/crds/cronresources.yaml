@@ -1083,6 +1083,9 @@ spec:
                     message:
                       description: Why.
                       type: string
+                    refused:
+                      description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
+                      type: boolean
               optOuts:
                 description: The ScheduleOptOuts that name this object.
                 type: array

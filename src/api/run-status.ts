@@ -48,6 +48,7 @@ const HistoryEntrySchema = fields('A run that is over, or slots that did not run
   throughTime: optional(timestamp('The last slot, where the entry stands for several.')),
   outcome: choice('What became of it.', OUTCOMES),
   message: text('Why.'),
+  refused: optional(flag('True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.')),
 });
 
 const count = (outcome: Outcome): ReturnType<typeof optional<ReturnType<typeof integer>>> =>

@@ -1,12 +1,7 @@
 import { LIMITS } from '../api/limits.ts';
 import { replace } from './ends.ts';
-import type { HistoryEntry, PendingRun } from './ledger.ts';
+import type { PendingRun } from './ledger.ts';
 import type { ValidSync } from './sync.ts';
-
-/** Whether an entry is a refusal by `admit`, which is for good. A window that an opt-out skipped may still be joined. */
-export function isRefusal({ outcome, message }: HistoryEntry): boolean {
-  return outcome === 'Skipped' && /, (and concurrencyPolicy is|which is the limit)/.test(message);
-}
 
 /**
  * Applies the concurrency policy to a run that is due. A refusal is recorded. `later` means that an earlier
@@ -17,7 +12,7 @@ export function admit(sync: ValidSync, run: PendingRun): 'admitted' | 'refused' 
   const unfinished = [...ledger.active, ...ledger.pending];
   const refuse = (message: string): 'refused' => {
     ledger.retract(run.name, 'Skipped');
-    ledger.record(run, 'Skipped', message, false);
+    ledger.record({ ...run, refused: true }, 'Skipped', message, false);
     return 'refused';
   };
   if (ledger.pending.length > 0 && (rules.policy === 'Replace' || rules.policy === 'Extend')) return 'later';

@@ -69,13 +69,13 @@ export class Ledger {
 
   /** Adds a history entry. `healthy` becomes `LastRunSucceeded`; undefined leaves that as it is. */
   record(
-    run: { name: string; scheduledTime: number; throughTime?: number },
+    run: Timed<Omit<HistoryEntry, 'outcome' | 'message'>>,
     outcome: Outcome,
     message: string,
     healthy?: boolean,
   ): void {
-    const { name, scheduledTime, throughTime } = run;
-    const entry = write<HistoryEntry>({ name, scheduledTime, throughTime, outcome, message });
+    const { name, scheduledTime, throughTime, refused } = run;
+    const entry = write<HistoryEntry>({ name, scheduledTime, throughTime, outcome, message, refused });
     this.history = [entry, ...this.history.slice(0, LIMITS.history - 1)];
     this.#counts[counterOf(outcome)] = (this.#counts[counterOf(outcome)] ?? 0) + 1;
     this.decisions.push({ action: outcome, subject: name, message });

@@ -1,6 +1,5 @@
 /** Changes to a window that has started: an edit of the schedule, `Extend`, and a rejoin. */
 import { formatTime, latest, wholeSecond } from '../time/instants.ts';
-import { isRefusal } from './concurrency.ts';
 import { endByTime, interrupt } from './ends.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isWindow, track } from './progress.ts';
@@ -47,7 +46,7 @@ export function reopen({ ledger, rules, now, parent }: ValidSync): void {
     return;
   }
   const name = slotRunName(parent, open.start);
-  const refused = ledger.history.some((entry) => entry.name === name && isRefusal(entry));
+  const refused = ledger.history.some((entry) => entry.name === name && entry.refused);
   if (!refused && open.start <= (cursor.slotTime ?? -1)) cursor.deferredTime = open.start;
 }
 
