@@ -68,6 +68,12 @@ export class MemoryCluster implements ClusterCache, ClusterWriter {
     return this.#objects.get(kindKey(reference))?.get(placeOf(reference));
   }
 
+  /** Takes in what `all` returned of another cluster, with its UIDs. */
+  load(objects: KubeObject[]): void {
+    this.#version = Math.max(this.#version, ...objects.map(({ metadata }) => Number(metadata.resourceVersion)));
+    for (const object of objects) this.#store(undefined, object);
+  }
+
   create(object: KubeObject): KubeObject {
     if (this.get(object)) throw new Refusal(409, `${object.kind} ${placeOf(object)} already exists`);
     const { creationTimestamp = this.#time(), generation = 1 } = object.metadata;

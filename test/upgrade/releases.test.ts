@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { KINDS } from '../../src/api/kinds.ts';
+import { API_VERSION } from '../../src/api/objects.ts';
+import { RELEASES, reopen, sequelOf } from './snapshot.ts';
+
+const read = (file) => JSON.parse(readFileSync(new URL(file, RELEASES), 'utf8'));
+const ours = (objects) => objects.filter(({ apiVersion }) => apiVersion === API_VERSION);
+
+it('has a record of this version, with every kind', () => {
+  const kinds = ours(read(`${manifest.version}.json`).objects).map(({ kind }) => kind);
+  expect(new Set(kinds)).toEqual(new Set(KINDS.map(({ kind }) => kind)));
+});
+
+describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
+  const snapshot = read(file);
+
+  it('is synced without a write', async () => {
+    const simulation = reopen(snapshot);
+    const changes = [];
+    simulation.cluster.watch((change) => changes.push(change));
+    await simulation.runUntil(simulation.now);
+    for (const { before, after } of changes) expect(after).toEqual(before);
+  });
+
+  it('goes on with the same runs at the same times', async () => {
+    expect(await sequelOf(snapshot)).toEqual(snapshot.sequel);
+  });
+
+  it('gets its targets back as they were', async () => {
+    const simulation = reopen(snapshot);
+    const { cluster } = simulation;
+    const target = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { namespace: 'peak', name: 'api' } };
+    expect(cluster.get(target).spec).toMatchObject({ replicas: 5, minReadySeconds: 30 });
+    for (const object of ours(cluster.all())) if (object.metadata.namespace === 'peak') cluster.delete(object);
+    await simulation.runUntil(simulation.now);
+    const { metadata, spec } = cluster.get(target);
+    expect([metadata.annotations, metadata.labels, spec.replicas, spec.minReadySeconds]).toEqual([
+      undefined,
+      undefined,
+      2,
+      undefined,
+    ]);
+    expect(spec.template.spec.containers[0].resources).toEqual({ limits: { cpu: '500m' } });
+  });
+});

@@ -1,0 +1,184 @@
+# What record.ts applies, beside the examples. It starts on Monday 1 March 2027 and stops on Friday at 22:30:30 UTC.
+# A Job takes ten minutes. A document with a creationTimestamp is applied then, as an edit if its name exists.
+apiVersion: v1
+kind: List
+items:
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: running }
+    spec:
+      schedule: { cron: "25 */6,22 * * *", staggered: { enabled: true, maxInterval: 3m }, replicas: 2 }
+      retention: { successfulRuns: 1 }
+      template:
+        state: &job
+          apiVersion: batch/v1
+          kind: Job
+          spec: &jobSpec
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{ name: main, image: "busybox:1.37", args: ["true"] }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: overlapping }
+    spec:
+      schedule: { cron: "22,28 22 * * *" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: finished-in-its-window }
+    spec:
+      schedule: { cron: "0 22 * * *", duration: 2h }
+      template:
+        resources:
+          - *job
+          - { apiVersion: v1, kind: ConfigMap, metadata: { name: kept, annotations: { cronresource.io/keep: "true" } } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: after-its-window }
+    spec:
+      schedule: { repeatInterval: 24h, startTime: "2027-03-01 21:00", duration: 1h }
+      retention: { afterWindow: 1h }
+      template: &configMap
+        state: { apiVersion: v1, kind: ConfigMap, data: { run: "${run.index}" } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: completed }
+    spec:
+      schedule: { scheduleType: ImmediatelyOnce }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: paused }
+    spec:
+      schedule: { cron: "0 12 * * *" }
+      completionCriteria: { timeout: 1m }
+      pauseAfterFailures: 2
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: run-now
+      creationTimestamp: 2027-03-05T22:00:00Z
+      annotations: { cronresource.io/run-now: first }
+    spec:
+      schedule: { cron: "@monthly" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: suspended }
+    spec:
+      schedule: &evenings { cron: "0 20 * * *", duration: 6h }
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: suspended, creationTimestamp: 2027-03-05T21:00:00Z }
+    spec:
+      schedule: *evenings
+      suspend: true
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: invalid }
+    spec:
+      schedule: *evenings
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: invalid, creationTimestamp: 2027-03-05T21:00:00Z }
+    spec:
+      schedule: *evenings
+      template: { objectReference: { objectName: missing } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: opted-out }
+    spec:
+      schedule: *evenings
+      optOutOptions: { allowOptOut: true, maxAllowedTimes: 1 }
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduleOptOut
+    metadata: { name: an-hour, creationTimestamp: 2027-03-05T22:00:00Z }
+    spec:
+      targetRef: { kind: CronResource, name: opted-out }
+      duration: 1h
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata: { name: taken }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: pending }
+    spec:
+      schedule: *evenings
+      template:
+        state: { apiVersion: v1, kind: ConfigMap, metadata: { name: taken } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ClusterCronResource
+    metadata: { name: open }
+    spec:
+      schedule: *evenings
+      template:
+        state: { apiVersion: v1, kind: Namespace }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResourceTemplate
+    metadata: { name: preview }
+    spec:
+      variables: [{ name: release, value: "1" }]
+      state: { apiVersion: v1, kind: ConfigMap, data: { release: "${vars.release}" } }
+      schedules:
+        - { name: up, type: deploy, schedule: { cron: "0 3 * * *", scheduleWindow: 1h } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: held }
+    spec:
+      template: &preview { objectReference: { objectName: preview } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: held, creationTimestamp: 2027-03-05T12:00:00Z }
+    spec:
+      template: *preview
+      variables: [{ name: release, value: "2" }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: destroyed }
+    spec:
+      template: *preview
+      schedules:
+        - { name: down, type: destroy, schedule: { cron: "0 18 * * *" } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: in-a-workflow }
+    spec:
+      schedules:
+        - name: chores
+          type: workflows
+          schedule: { cron: "15 22 * * *" }
+          workflows:
+            tasks:
+              - { name: first, job: *jobSpec }
+              - { name: second, http: { endpoint: "http://shop/warm" } }
+              - { name: third, job: *jobSpec }
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: { name: api, namespace: peak }
+    spec:
+      replicas: 2
+      selector: { matchLabels: { app: api } }
+      template:
+        metadata: { labels: { app: api } }
+        spec:
+          containers: [{ name: app, image: "nginx:1.29", resources: { limits: { cpu: 500m } } }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledScaling
+    metadata: { name: floor, namespace: peak }
+    spec:
+      schedule: *evenings
+      targetRefs: &api [{ apiVersion: apps/v1, kind: Deployment, name: api }]
+      minReplicas: 5
+      minResources: [{ containerName: app, resources: { cpu: "1" } }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ResourceOverride
+    metadata: { name: by-hand, namespace: peak }
+    spec:
+      targetRefs: *api
+      patch: { spec: { minReadySeconds: 30 } }
