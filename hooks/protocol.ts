@@ -109,10 +109,13 @@ function objectsOf(groups: ObjectGroups | null | undefined): KubeObject[] {
 
 /** Metacontroller sends a group for every kind that it watches. A request typed by hand may have none. */
 function kindsOf({ controller, children }: HookRequest): EnabledKinds {
-  const watched = new Set(Object.keys(children ?? {}));
-  if (watched.size === 0) return DEFAULT_KINDS;
+  const watched = Object.keys(children ?? {});
+  if (watched.length === 0) return DEFAULT_KINDS;
   const declared = controller?.metadata?.annotations?.[CLUSTER_KINDS_ANNOTATION]?.split(',') ?? [];
-  return { watched, clusterScoped: new Set([...DEFAULT_KINDS.clusterScoped, ...declared]) };
+  return {
+    watched: { has: (kind) => watched.includes(kind), keys: () => watched.values() },
+    clusterScoped: { has: (kind) => DEFAULT_KINDS.clusterScoped.has(kind) || declared.includes(kind) },
+  };
 }
 
 export function observationOf(request: HookRequest, hook: Hook, settings: Settings, now: number): Observation {

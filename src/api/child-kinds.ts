@@ -36,7 +36,7 @@ export const DEFAULT_CHILD_KINDS: readonly ChildKind[] = [
 export interface EnabledKinds {
   watched: Pick<ReadonlySet<string>, 'has' | 'keys'>;
   /** May also name kinds that this controller does not watch, for a clearer refusal. */
-  clusterScoped: ReadonlySet<string>;
+  clusterScoped: Pick<ReadonlySet<string>, 'has'>;
 }
 
 export function enabledKinds(kinds: readonly ChildKind[]): EnabledKinds {

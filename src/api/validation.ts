@@ -3,6 +3,10 @@ import type { Static, TSchema } from 'typebox';
 import { formatBytes, LIMITS } from './limits.ts';
 import { quote, SpecError } from './problems.ts';
 
+/** `Date.parse` reads all that this admits, and the same in any zone. */
+const RFC_3339 =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
+
 const OPTIONS: Options = {
   verbose: true,
   allowUnionTypes: true,
@@ -11,7 +15,7 @@ const OPTIONS: Options = {
   validateSchema: false,
   meta: false,
   keywords: ['hint', 'crd', 'x-kubernetes-preserve-unknown-fields'],
-  formats: { 'date-time': (value: string) => /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)) },
+  formats: { 'date-time': RFC_3339 },
 };
 const strict = new Ajv(OPTIONS);
 const forgetful = new Ajv({ ...OPTIONS, removeAdditional: true });

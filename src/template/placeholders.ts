@@ -75,12 +75,22 @@ export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
           escaped ? match.slice(1) : lookUp(name).text,
         )
       : text;
+  const fillMap = (map: JsonMap): JsonMap => {
+    const keys = Object.keys(map);
+    if (keys.some((key) => key.includes('${'))) {
+      return Object.fromEntries(keys.map((key) => [fillText(key), visit(map[key], key)]));
+    }
+    // Much faster than building a map, and every sync fills a sample run.
+    const copy = { ...map };
+    for (const key of keys) copy[key] = visit(map[key], key);
+    return copy;
+  };
   const visit = (value: unknown, step?: string | number): unknown => {
     if (typeof value === 'string' ? !value.includes('${') : typeof value !== 'object' || value === null) return value;
     if (step !== undefined) path.push(step);
     let filled: unknown;
     if (isMap(value)) {
-      filled = Object.fromEntries(Object.keys(value).map((key) => [fillText(key), visit(value[key], key)]));
+      filled = fillMap(value);
     } else if (Array.isArray(value)) {
       filled = value.map(visit);
     } else {

@@ -79,6 +79,8 @@ it.each([
   [JSON.stringify({ ...example, children: { 'Job.batch/v1': { a: 1 } } }), 'body.children'],
   [JSON.stringify(withSpec({}, { kind: 'Pod' })), '"Pod" is not one of CronResource'],
   [JSON.stringify(withSpec({}, { status: { lastScheduleTime: 'noon' } })), 'status.lastScheduleTime'],
+  [JSON.stringify(withSpec({}, { status: { lastScheduleTime: '2027-03-01T09:00:00' } })), 'status.lastScheduleTime'],
+  [JSON.stringify(withSpec({}, { status: { lastScheduleTime: '2027-13-01T09:00:00Z' } })), 'status.lastScheduleTime'],
 ])('answers 400 to %.40s', async (body, message) => {
   const { http } = await appAt(NOW);
   expect((await http.post('/sync').type('json').send(body).expect(400)).body.error).toContain(message);
