@@ -10,10 +10,11 @@ spec:
     spec:
       containers:
       - name: metacontroller
-        # The list replaces the stock one, so it repeats the first two.
+        # The list replaces the stock one, from which the first comes.
         args:
-        - --zap-log-level=4
         - --discovery-interval=20s
+        # The stock level, 4, logs each child whole at every change, Secrets too.
+        - --zap-log-level=info
         - --client-go-qps=500
         - --client-go-burst=1000
         - --workers=200

@@ -161,7 +161,7 @@ export function cronResources(count: number, { waiting = false, flags = [] as st
   const env = Object.fromEntries((shipped.env ?? []).map(({ name, value }) => [name, value]));
   return withCluster({ metacontroller: { flags: [...shipped.args, ...flags], env } }, async (cluster) => {
     const lateness = await watchJobs(cluster, 'many', count);
-    const slot = inSeconds(5 + count * 0.011 + (waiting ? 45 : 0));
+    const slot = inSeconds(5 + count * 0.015 + (waiting ? 60 : 0));
     await createSchedules(cluster, 'many', count, slot);
     const idle = waiting ? await measureWaiting(cluster, count) : undefined;
     const { result: samples, ...requests } = await requestsOf(cluster, async () => {
