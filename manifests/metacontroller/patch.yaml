@@ -15,6 +15,6 @@ spec:
         - --discovery-interval=20s
         # The stock level, 4, logs each child whole at every change, Secrets too.
         - --zap-log-level=info
-        - --client-go-qps=500
-        - --client-go-burst=1000
+        - --client-go-qps=1000
+        - --client-go-burst=2000
         - --workers=200

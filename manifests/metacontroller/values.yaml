@@ -5,6 +5,6 @@ commandArgs:
 - --cache-flush-interval=30m
 - --health-probe-bind-address=:8081
 - --zap-log-level=info
-- --client-go-qps=500
-- --client-go-burst=1000
+- --client-go-qps=1000
+- --client-go-burst=2000
 - --workers=200

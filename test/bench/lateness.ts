@@ -1,17 +1,14 @@
 /** How late N Jobs are that are due in one instant. Each measurement has a fresh control plane to itself. */
-import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
 import { type Cluster, type ClusterOptions, sleep, startCluster, until } from '../cluster/support/index.ts';
-import { inParallel, metricSum, peakMemory } from './figures.ts';
+import { SHIPPED_FLAGS } from '../cluster/support/metacontroller.ts';
+import { cpuSeconds, inParallel, metricSum, peakMemory } from './figures.ts';
 
 const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
 const JOB_SPEC = {
   template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'busybox:1.37', args: ['true'] }] } },
 };
 
-const [shipped] = parse(readFileSync(new URL('../../manifests/metacontroller/patch.yaml', import.meta.url), 'utf8'))
-  .spec.template.spec.containers;
-const shippedFlag = (name: string) => shipped.args.find((flag) => flag.startsWith(`--${name}=`)).split('=')[1];
+const shippedFlag = (name: string) => SHIPPED_FLAGS.find((flag) => flag.startsWith(`--${name}=`)).split('=')[1];
 
 async function withCluster<T>(options: ClusterOptions, measure: (cluster: Cluster) => Promise<T>) {
   const cluster = await startCluster(options);
@@ -157,20 +154,27 @@ async function measureWaiting(cluster: Cluster, count: number) {
 const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
 
 /** CronResource under the shipped manifests and Metacontroller settings. `flags` go after those. */
-export function cronResources(count: number, { waiting = false, flags = [] as string[] } = {}) {
-  const env = Object.fromEntries((shipped.env ?? []).map(({ name, value }) => [name, value]));
-  return withCluster({ metacontroller: { flags: [...shipped.args, ...flags], env } }, async (cluster) => {
+export function cronResources(count: number, { waiting = false, flags = [] as string[], secondsEach = 0.015 } = {}) {
+  return withCluster({ metacontroller: { flags } }, async (cluster) => {
     const lateness = await watchJobs(cluster, 'many', count);
-    const slot = inSeconds(5 + count * 0.015 + (waiting ? 60 : 0));
+    const slot = inSeconds(5 + count * secondsEach + (waiting ? 60 : 0));
     await createSchedules(cluster, 'many', count, slot);
     const idle = waiting ? await measureWaiting(cluster, count) : undefined;
-    const { result: samples, ...requests } = await requestsOf(cluster, async () => {
+    const { apiServer, etcd, metacontroller, hook } = cluster;
+    const cpuNow = () =>
+      Object.entries({ apiServer, etcd, metacontroller, hook }).map(
+        ([name, { pid }]) => [name, cpuSeconds(pid)] as const,
+      );
+    const { result, ...requests } = await requestsOf(cluster, async () => {
       const before = await syncCount(cluster);
-      const seen = await lateness(slot);
+      await sleep(Math.max(0, slot - 1000 - Date.now()));
+      const began = Object.fromEntries(cpuNow());
+      const samples = await lateness(slot);
+      const cpu = Object.fromEntries(cpuNow().map(([name, seconds]) => [name, seconds - began[name]]));
       await settle(cluster, before + 2 * count);
-      return seen;
+      return { samples, cpu };
     });
-    const memory = { hook: peakMemory(cluster.hook.pid), metacontroller: peakMemory(cluster.metacontroller.pid) };
-    return { samples, requests, memory, idle };
+    const memory = { hook: peakMemory(hook.pid), metacontroller: peakMemory(metacontroller.pid) };
+    return { ...result, requests, memory, idle };
   });
 }

@@ -1,4 +1,4 @@
-/** `npm run bench -- [--only hook,growth,one,thousand,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
+/** `npm run bench -- [--only hook,growth,one,untuned,thousand,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { table } from '../../src/cli/terminal.ts';
@@ -57,9 +57,16 @@ const PARTS = {
     note('1 due, s: CronResource', (await cronResources(1)).samples[0]);
     note('1 due, s: CronJob', (await cronJobs(1))[0]);
   },
+  async untuned() {
+    const flags = ['--client-go-qps=5', '--client-go-burst=10', '--workers=5'];
+    const { samples } = await cronResources(50, { flags, secondsEach: 0.8 });
+    noteLateness("50 due, p99 s: CronResource at Metacontroller's defaults", samples);
+    noteLateness('50 due, p99 s: CronJob as shipped', await cronJobs(50));
+  },
   async thousand() {
-    const { samples, requests } = await cronResources(1000);
+    const { samples, requests, cpu } = await cronResources(1000);
     noteLateness(OURS, samples);
+    for (const [name, seconds] of Object.entries(cpu)) note(`1,000 due, CPU s: ${name}`, seconds);
     for (const [name, count] of Object.entries(requests)) note(`to start one run: ${name}`, count / 1000);
     noteLateness(POSTS, await plainPosts(1000));
     for (const workers of workerCounts) noteLateness(tuned(workers), await cronJobs(1000, workers));

@@ -1,12 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parse } from 'yaml';
 import { answers, Daemon, freePort } from './daemon.ts';
 
 export interface MetacontrollerOptions {
-  /** They follow the defaults, and so override them. Only the real one reads them. */
+  /** They follow the shipped ones, and so override them. Only the real one reads them. */
   flags?: string[];
-  /** Variables for the real one, such as `GOGC`. */
-  env?: Record<string, string>;
   /** `namespace/name`. By default it is that of `METACONTROLLER_IDENTITY`. */
   serviceAccount?: string;
 }
@@ -26,13 +26,17 @@ export const METACONTROLLER_IDENTITY = [
   },
 ];
 
+const patch = readFileSync(new URL('../../../manifests/metacontroller/patch.yaml', import.meta.url), 'utf8');
+
+export const SHIPPED_FLAGS: string[] = parse(patch).spec.template.spec.containers[0].args;
+
 const BINARY = process.env.METACONTROLLER_BIN;
 
 export const REAL_METACONTROLLER = Boolean(BINARY);
 
 export async function metacontrollerDaemon(
   folder: string,
-  { flags = [], env }: MetacontrollerOptions,
+  { flags = [] }: MetacontrollerOptions,
   kubeconfig: () => Promise<string>,
 ) {
   const port = await freePort();
@@ -49,12 +53,9 @@ export async function metacontrollerDaemon(
         `--kubeconfig=${await kubeconfig()}`,
         `--health-probe-bind-address=${health}`,
         `--metrics-address=127.0.0.1:${await freePort()}`,
-        '--client-go-qps=500',
-        '--client-go-burst=1000',
-        '--workers=50',
+        ...SHIPPED_FLAGS,
         ...flags,
       ],
-      env,
     };
   };
   return new Daemon('metacontroller', join(folder, 'metacontroller.log'), launch, () =>
