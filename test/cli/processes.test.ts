@@ -62,3 +62,14 @@ it('simulate names a mistake, and exits with 1', () => {
     [{ action: 'note', reason: 'InvalidSpec', message: expect.stringContaining('spec.schedule.cron') }],
   ]);
 });
+
+it.each([
+  [{ metadata: { name: 'Team Room' } }, 'metadata.name: "Team Room" is not valid'],
+  [{ metadata: { name: 'b', namepsace: 'shop' } }, 'metadata.namepsace'],
+  [{ apiVersion: 'cronresources.io/v1alpha1' }, 'apiVersion: must be cronresource.io/v1alpha1'],
+  [{ kind: 'cronresource' }, 'kind: must be CronResource'],
+])('simulate refuses %j beside a good schedule, as a cluster would', (mistake, message) => {
+  const good = cronResource({ schedule: { cron: '0 9 * * *' } });
+  const { stdout, stderr, status } = simulate([good, { ...good, ...mistake }]);
+  expect([status, stdout, stderr]).toEqual([1, '', expect.stringContaining(message)]);
+});

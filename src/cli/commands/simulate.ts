@@ -1,8 +1,7 @@
 import { type Command, Option } from 'commander';
 import { OBJECT_SCHEMA } from '../../../hooks/protocol.ts';
-import { KINDS } from '../../api/kinds.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
-import { attempt, SpecError } from '../../api/problems.ts';
+import { attempt } from '../../api/problems.ts';
 import { checkNesting, conform } from '../../api/validation.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { MINUTE } from '../../time/instants.ts';
@@ -10,6 +9,7 @@ import { parseTime } from '../../time/timestamp.ts';
 import { parseZone } from '../../time/zone.ts';
 import { type Document, readDocuments } from '../documents.ts';
 import { EXIT_INVALID, UsageError } from '../errors.ts';
+import { checkEnvelope, isMeantAsOurs } from '../inspect/envelope.ts';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settings.ts';
 import { scenarioOf } from '../simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../simulator/timeline.ts';
@@ -39,13 +39,12 @@ Examples:
 /** The objects that an API server would store. Others, such as a Kustomization, have no name and no part here. */
 function storable(documents: Document[]): KubeObject[] {
   const objects = documents
-    .filter(({ object }) => object.apiVersion === API_VERSION || object.metadata.name !== undefined)
+    .filter(({ object }) => isMeantAsOurs(object) || object.metadata.name !== undefined)
     .map(({ file, line, object }) => {
       const problem = attempt(() => {
         conform(OBJECT_SCHEMA, object, '');
         checkNesting(object, object.kind);
-        if (object.apiVersion !== API_VERSION || KINDS.some(({ kind }) => kind === object.kind)) return;
-        throw new SpecError('kind', `${API_VERSION} has ${KINDS.map(({ kind }) => kind).join(', ')}`);
+        if (isMeantAsOurs(object)) checkEnvelope(object);
       });
       if (problem) throw new UsageError(`${file}:${line}: ${problem.message}`, EXIT_INVALID);
       return object;
