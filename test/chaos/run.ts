@@ -70,15 +70,16 @@ try {
   await sleep(Math.max(0, end - Date.now()));
 
   const excused = outages.map(({ from, recovered }): Span => [from, recovered]);
-  const verdict = async () => {
+  const verdict = async (spans = excused) => {
     const remaining = (
       await Promise.all(JUDGED.map((type) => cluster.api.list(type, { namespace: NAMESPACE })))
     ).flat();
-    return judge({ timetables, events: cluster.audit(), remaining, excused, now: Date.now() });
+    return judge({ timetables, events: cluster.audit(), remaining, excused: spans, now: Date.now() });
   };
   const isClean = async () => Object.values((await verdict()).faults).flat().length === 0;
   await until('the last objects to go', isClean, 30_000, 3000).catch(() => {});
   const { faults, counts } = await verdict();
+  const unforgiving = (await verdict(outages.map(({ from, to }): Span => [from, to]))).faults;
 
   for (const fault of Object.values(faults).flat()) console.log(fault);
   const kills = Object.fromEntries(
@@ -92,6 +93,7 @@ try {
   console.log(`
 Kills: ${JSON.stringify(kills)}; lateness was held against it for ${Math.round(strict * 100)}% of the time
 ${timetables.length} schedules, ${counts.slots} slots, ${counts.runs} runs, ${counts.objects} objects, ${counts.overrides} times a target was scaled
+With no time to recover, ${unforgiving.leftOpen.length} windows and ${unforgiving.notRestored.length} targets would count as late
 Writes that a killed API server did not log: ${counts.unlogged}
 The median write took ${durations[durations.length >> 1]} ms; hundreds mean a machine too busy to close windows in time
 
