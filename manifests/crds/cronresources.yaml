@@ -1160,6 +1160,10 @@ spec:
                     description: The creation, or when the last edit or resume was seen. Earlier slots do not count.
                     type: string
                     format: date-time
+                  echoTime:
+                    description: After an edit that lengthened the stagger, earlier slots may have run already.
+                    type: string
+                    format: date-time
                   slotTime:
                     description: The latest slot that has been dealt with.
                     type: string

@@ -84,6 +84,7 @@ export const runStatusFields = {
     fields("The controller's bookkeeping, which keeps a slot from running twice.", {
       scheduleHash: text('Identifies the schedule, to notice an edit.'),
       sinceTime: timestamp('The creation, or when the last edit or resume was seen. Earlier slots do not count.'),
+      echoTime: optional(timestamp('After an edit that lengthened the stagger, earlier slots may have run already.')),
       slotTime: optional(timestamp('The latest slot that has been dealt with.')),
       deferredTime: optional(timestamp('A window that opened in an opt-out, and may be joined after it.')),
       staggerSeconds: optional(integer('The stagger offset in force.')),

@@ -6,7 +6,7 @@ import { checkNesting } from '../api/validation.ts';
 import { latest, SECOND, wholeSecond } from '../time/instants.ts';
 import type { Cursor } from './ledger.ts';
 import { slotRunName } from './run-names.ts';
-import type { Sync, ValidSync } from './sync.ts';
+import { countsFrom, type Sync, type ValidSync } from './sync.ts';
 
 /** Stands for a schedule that was edited while the spec was invalid, so that the first valid sync sees an edit. */
 const UNSETTLED = 'unsettled';
@@ -18,10 +18,13 @@ export function scheduleHash({ spec }: Resource): string {
   return digest(schedule.replicas === undefined ? schedule : { ...schedule, replicas: undefined });
 }
 
-export function firstCursor({ metadata }: Resource, hash: string, now: number): Cursor {
-  // A spec that was edited before its first sync may not have had this schedule at its creation.
-  const sinceTime = (metadata.generation ?? 1) > 1 ? wholeSecond(now) : Date.parse(metadata.creationTimestamp);
-  return { scheduleHash: hash, sinceTime };
+/** A spec that was edited before any status was stored may have had another schedule, and made runs under it. */
+export function firstCursor({ metadata }: Resource, hash: string, now: number, hasRuns: boolean): Cursor {
+  const created = Date.parse(metadata.creationTimestamp);
+  if ((metadata.generation ?? 1) <= 1) return { scheduleHash: hash, sinceTime: created };
+  return hasRuns
+    ? { scheduleHash: UNSETTLED, sinceTime: created }
+    : { scheduleHash: hash, sinceTime: wholeSecond(now) };
 }
 
 export function noteWhileInvalid({ ledger: { cursor }, edited, parent }: Sync): void {
@@ -46,10 +49,11 @@ export function noteEdit(sync: ValidSync, hash: string): void {
   }
   // A longer stagger offset would bring round again the slot that has just run.
   const shift = calendar.offset - (cursor.staggerSeconds ?? 0) * SECOND;
-  // An earlier edit may already have moved that slot, and `sinceTime` with it.
-  const passed = cursor.slotTime === undefined ? undefined : Math.max(cursor.slotTime + 1, cursor.sinceTime);
-  const echo = shift > 0 && !calendar.windowed && passed !== undefined ? passed + shift : undefined;
-  cursor.sinceTime = latest(cursor.sinceTime, wholeSecond(now), echo) as number;
+  if (shift > 0 && !calendar.windowed && cursor.slotTime !== undefined) {
+    // An earlier edit may already have moved that slot.
+    cursor.echoTime = Math.max(cursor.slotTime + 1, countsFrom(sync)) + shift;
+  }
+  cursor.sinceTime = Math.max(cursor.sinceTime, wholeSecond(now));
   cursor.scheduleHash = hash;
 }
 
@@ -70,7 +74,7 @@ export function noteHold(sync: ValidSync): void {
     cursor.sinceTime = Math.max(cursor.sinceTime, wholeSecond(now));
     // A slot in the very second of the resume, and the "now" of Immediately, were still inside the suspension.
     const passed = calendar.windowed ? undefined : calendar.latest(now - 1);
-    if (passed !== undefined && (passed >= cursor.sinceTime || passed === calendar.immediateSlot)) {
+    if (passed !== undefined && (passed >= countsFrom(sync) || passed === calendar.immediateSlot)) {
       cursor.slotTime = latest(cursor.slotTime, passed);
     }
   }

@@ -2,11 +2,11 @@
 import { someOf } from '../api/problems.ts';
 import type { Outcome } from '../api/run-status.ts';
 import { formatDuration } from '../time/duration.ts';
-import { earliest, hasCome, latest, wholeSecond } from '../time/instants.ts';
+import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
 import { finishesByItself } from './criteria.ts';
 import type { ActiveRun } from './ledger.ts';
-import { isOpenEnded, isWindow, lostKeys, track } from './progress.ts';
-import { activeExemption, type Sync } from './sync.ts';
+import { isOpenEnded, isWindow, lostKeys, track, trackLastWindow } from './progress.ts';
+import { activeExemption, countsFrom, type Sync } from './sync.ts';
 
 /**
  * Whether it would do no harm to make a run's objects again. A window whose end is never stored comes back for a
@@ -30,11 +30,24 @@ function close(sync: Sync, run: ActiveRun, outcome: Outcome, message: string, he
   }
 }
 
-function retain({ ledger }: Sync, run: ActiveRun, outcome: Outcome, finishTime: number): void {
+/**
+ * Whether a later run has started. Neither times nor the index tell alone: a window may be joined long after its slot,
+ * and the index is ahead of the count if an earlier run never appeared, and behind it if one appeared late.
+ */
+function isSuperseded({ ledger }: Sync, run: ActiveRun): boolean {
+  const { lastScheduleTime = -1, runCount } = ledger.totals;
+  const { manualTime = -1 } = ledger.cursor;
+  const isTwin = ({ scheduledTime }: { scheduledTime: number }): boolean => scheduledTime === run.scheduledTime;
+  if (ledger.active.some((other) => isTwin(other) && other.index > run.index)) return true;
+  if (ledger.retained.some((other) => isTwin(other) && !other.superseded)) return true;
+  if (!isWindow(run) && run.scheduledTime < Math.max(lastScheduleTime, manualTime)) return true;
+  return run.index < runCount && (run.scheduledTime < lastScheduleTime || run.scheduledTime <= manualTime);
+}
+
+function retain(sync: Sync, run: ActiveRun, outcome: Outcome, finishTime: number): void {
+  const { ledger } = sync;
   const { name, scheduledTime, endTime } = run;
-  // An index is ahead of the count if a run before it was asked for and never appeared.
-  const newest = latest(ledger.totals.lastScheduleTime, ledger.cursor.manualTime) ?? scheduledTime;
-  const superseded = run.index < ledger.totals.runCount || (!isWindow(run) && scheduledTime < newest) || undefined;
+  const superseded = isSuperseded(sync, run) || undefined;
   const deleteTime = earliest(run.releaseTime ?? endTime, run.cutoffTime);
   ledger.retained.push({ name, scheduledTime, outcome, finishTime, endTime, superseded, deleteTime });
   ledger.retained.sort((a, b) => b.scheduledTime - a.scheduledTime);
@@ -75,6 +88,7 @@ export function endAsPlanned(sync: Sync, run: ActiveRun, message: string): void 
 
 /** Ends the runs that their objects show to have succeeded or failed. */
 export function endByVerdict(sync: Sync): void {
+  trackLastWindow(sync);
   for (const run of sync.ledger.active) {
     const verdict = track(sync, run);
     if (verdict) finish(sync, run, verdict.succeeded ? 'Succeeded' : 'Failed', verdict.message);
@@ -93,9 +107,9 @@ function recordEnds({ rules, ledger }: Sync, run: ActiveRun): void {
 
 /** Ends the run if its time has come, by whichever end came first; otherwise sets the alarm for that. */
 export function endByTime(sync: Sync, run: ActiveRun): boolean {
-  const { rules, ledger, now } = sync;
+  const { rules, now } = sync;
   recordEnds(sync, run);
-  const from = latest(run.scheduledTime, ledger.cursor.sinceTime - 1) as number;
+  const from = Math.max(run.scheduledTime, countsFrom(sync) - 1);
   const successor = rules && isOpenEnded(sync, run) ? rules.calendar.next(from) : undefined;
   const end = earliest(run.endTime, run.cutoffTime, run.timeoutTime, successor);
   if (!hasCome(end, now)) {

@@ -67,6 +67,11 @@ export class Ledger {
     return this.active.some(named) || this.retained.some(named) || this.pending.some(named);
   }
 
+  /** Whether the history has lost entries to its limit. */
+  get hasForgotten(): boolean {
+    return Object.values(this.#counts).reduce((sum, count) => sum + count, 0) > this.history.length;
+  }
+
   /** Adds a history entry. `healthy` becomes `LastRunSucceeded`; undefined leaves that as it is. */
   record(
     run: Timed<Omit<HistoryEntry, 'outcome' | 'message'>>,

@@ -36,12 +36,13 @@ function begin<R extends Rules | undefined>(
   hash: string,
   rules: R,
 ): Sync & { rules: R } {
-  const ledger = new Ledger(parent.status ?? {}, () => firstCursor(parent, hash, now));
+  const observed = new Observed(parent, children);
+  const ledger = new Ledger(parent.status ?? {}, () => firstCursor(parent, hash, now, observed.runs.size > 0));
   return {
     parent,
     now,
     ledger,
-    observed: new Observed(parent, children),
+    observed,
     alarm: new Alarm(now),
     rules,
     criteria: rules?.criteria,

@@ -2,6 +2,7 @@
 import { someOf } from '../api/problems.ts';
 import { finishOf } from '../template/workload-state.ts';
 import type { ActiveRun } from './ledger.ts';
+import type { ObservedRun } from './observed.ts';
 import type { Sync } from './sync.ts';
 
 export const orNone = (keys: string[]): string[] | undefined => (keys.length > 0 ? keys : undefined);
@@ -11,6 +12,12 @@ export const isWindow = <Run extends { endTime?: number }>(run: Run): run is Run
 
 function judgedKeys({ criteria, observed }: Sync, run: ActiveRun): string[] {
   return run.objects.filter((key) => criteria?.judges(key, isWindow(run)) && !observed.isReusedBy(key, run.name));
+}
+
+function finishedKeys(run: ActiveRun, found: ObservedRun | undefined): Set<string> {
+  const finished = new Set(run.finished);
+  for (const [key, object] of found?.objects ?? []) if (finishOf(object)) finished.add(key);
+  return finished;
 }
 
 /** Whether nothing but the next slot can end a run. */
@@ -34,8 +41,7 @@ export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message
   }
   const isAbsent = (key: string): boolean => !own?.has(key) && !observed.isReusedBy(key, run.name);
   if (isWindow(run)) {
-    const finished = new Set(run.finished);
-    for (const [key, object] of own ?? []) if (finishOf(object)) finished.add(key);
+    const finished = finishedKeys(run, observed.runs.get(run.name));
     if (finished.size > (run.finished?.length ?? 0) || succeeded.size > (run.succeeded?.length ?? 0))
       sync.unrecorded.add(run.name);
     run.finished = orNone([...finished].sort());
@@ -50,6 +56,14 @@ export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message
   if (failure) return { succeeded: false, message: failure };
   if (judged.length === 0 || !judged.every((key) => succeeded.has(key))) return undefined;
   return { succeeded: true, message: `${someOf(judged)} succeeded` };
+}
+
+/** A Job may finish after its window has closed. If an edit opens that window again, it must not run again. */
+export function trackLastWindow({ ledger: { lastWindow: run }, observed, spared }: Sync): void {
+  if (!run) return;
+  const finished = finishedKeys(run, observed.runs.get(run.name));
+  if (finished.size > (run.finished?.length ?? 0)) spared.add(run.name);
+  run.finished = orNone([...finished].sort());
 }
 
 /** The objects whose loss leaves a run that is not a window with no way on. */

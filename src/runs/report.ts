@@ -5,7 +5,7 @@ import { type SpecError, someOf } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
 import { hasReachedMaxCount } from './slots.ts';
-import type { Sync, ValidSync } from './sync.ts';
+import { countsFrom, type Sync, type ValidSync } from './sync.ts';
 
 export interface Summary {
   phase: NonNullable<RunStatus['phase']>;
@@ -19,14 +19,16 @@ const fine = (phase: Summary['phase'], reason: string, message: string): Summary
   ready: { status: 'True', reason, message },
 });
 
+/** No slot up to this instant is still to come. An edit or another replica's clock may have put it in the future. */
+function passedUntil(sync: Sync): number {
+  return Math.max(sync.now, sync.ledger.cursor.slotTime ?? 0, countsFrom(sync) - 1);
+}
+
 /** The next slot that can start a run. One that is asked for silently stays the next until its objects appear. */
 export function nextSlot(sync: ValidSync): number | undefined {
   const { cursor } = sync.ledger;
   if (cursor.held || hasReachedMaxCount(sync)) return undefined;
-  return (
-    sync.silent?.scheduledTime ??
-    sync.rules.calendar.next(Math.max(sync.now, cursor.slotTime ?? 0, cursor.sinceTime - 1))
-  );
+  return sync.silent?.scheduledTime ?? sync.rules.calendar.next(passedUntil(sync));
 }
 
 function overdue({ ledger, parent, waits, now }: Sync): Verdict | undefined {
@@ -66,9 +68,9 @@ function summarizeIdle(sync: ValidSync, next: number | undefined): Summary {
   if (calendar.endTime !== undefined) {
     return fine('Completed', 'Completed', `No slot is left before the endTime, ${formatTime(calendar.endTime)}.`);
   }
-  const last = calendar.latest(now);
+  const last = calendar.latest(passedUntil(sync));
   if (last === undefined) return fine('Waiting', 'NeverDue', 'The schedule is valid, but no day ever matches it.');
-  const neverRan = ledger.totals.runCount === 0 && last < ledger.cursor.sinceTime;
+  const neverRan = ledger.totals.runCount === 0 && last < countsFrom(sync);
   const why = neverRan ? ', before the schedule was created, edited or resumed, so it did not run' : '';
   return fine('Completed', 'Completed', `The last slot was ${formatTime(last)}${why}.`);
 }

@@ -50,7 +50,8 @@ function requestRun(sync: ValidSync, run: PendingRun): void {
       lateness,
     });
   }
-  run.requestTime ??= wholeSecond(now);
+  // A replica whose clock is behind may carry out another's request, and a timeout counts from here.
+  run.requestTime ??= Math.max(wholeSecond(now), run.scheduledTime);
   if (keys.length === 0) {
     sync.silent = undefined;
     start(sync, run);

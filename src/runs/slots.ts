@@ -8,7 +8,7 @@ import type { PendingRun } from './ledger.ts';
 import { isWindow } from './progress.ts';
 import { slotRunName } from './run-names.ts';
 import { nextIndex } from './starts.ts';
-import { activeExemption, type ValidSync } from './sync.ts';
+import { activeExemption, countsFrom, type ValidSync } from './sync.ts';
 
 export function hasReachedMaxCount({ ledger: { totals }, rules }: ValidSync): boolean {
   return totals.runCount - (totals.manualRunCount ?? 0) >= (rules.maxCount ?? Number.POSITIVE_INFINITY);
@@ -18,7 +18,7 @@ export function hasReachedMaxCount({ ledger: { totals }, rules }: ValidSync): bo
 export function passOverEarlier(sync: ValidSync, slot: number): void {
   const { ledger, rules, parent } = sync;
   const { cursor } = ledger;
-  const first = rules.calendar.next(Math.max(cursor.slotTime ?? -1, cursor.sinceTime - 1));
+  const first = rules.calendar.next(Math.max(cursor.slotTime ?? -1, countsFrom(sync) - 1));
   if (first === undefined || first >= slot) return;
   const last = rules.calendar.latest(slot - 1) ?? first;
   const run = { name: slotRunName(parent, first), scheduledTime: first, throughTime: last > first ? last : undefined };
@@ -115,7 +115,7 @@ export function takeSlot(sync: ValidSync): void {
   if (slot !== cursor.deferredTime && (cursor.deferredTime ?? 0) < (slot ?? 0)) cursor.deferredTime = undefined;
   if (slot === undefined || (!isNew && slot !== cursor.deferredTime) || hasReachedMaxCount(sync)) return;
   // A first attempt with a wrong schedule must not cost `Immediately` its one "now".
-  const counts = slot >= cursor.sinceTime || (slot === rules.calendar.immediateSlot && cursor.slotTime === undefined);
+  const counts = slot >= countsFrom(sync) || (slot === rules.calendar.immediateSlot && cursor.slotTime === undefined);
   const endTime = rules.calendar.windowEnd(slot);
   const isOpen = endTime !== undefined && endTime > now;
   if (!isOpen && !(isNew && counts)) {
@@ -137,5 +137,5 @@ export function takeSlot(sync: ValidSync): void {
   if (admission === 'later') return;
   cursor.deferredTime = undefined;
   if (admission === 'refused') cursor.slotTime = latest(cursor.slotTime, slot);
-  else request(sync, run, isNew && slot >= cursor.sinceTime);
+  else request(sync, run, isNew && slot >= countsFrom(sync));
 }

@@ -1,5 +1,4 @@
 /** A run has started once an object of it is observed, whatever the status says: the status may be stale. */
-import { LIMITS } from '../api/limits.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { latest, MINUTE, wholeSecond } from '../time/instants.ts';
 import type { PendingRun } from './ledger.ts';
@@ -31,7 +30,7 @@ export function hasStarted({ ledger, parent }: Sync, { name, scheduledTime, toke
   if (scheduledTime !== manualTime) return scheduledTime < manualTime;
   // Two values may come in one second. The entry tells them apart, but a `keep` object outlasts it.
   const isNewValue = token !== ledger.cursor.runNow && token === runNowToken(parent);
-  return entry !== undefined || (ledger.history.length >= LIMITS.history && !isNewValue);
+  return entry !== undefined || (ledger.hasForgotten && !isNewValue);
 }
 
 /** Whether some sync could have asked for these objects. A made-up slot would move the cursor past real ones. */
@@ -75,7 +74,9 @@ export function start(sync: Sync, request: PendingRun): void {
   ledger.retract(request.name, 'Missed', 'Skipped');
   ledger.decisions.push({ action: 'Started', subject: request.name, message: 'its objects have appeared' });
   sync.unrecorded.add(request.name);
-  for (const run of ledger.retained) run.superseded = true;
+  // Objects that were slow to appear may be those of an earlier slot than the last run's.
+  const isLatest = request.manual || request.scheduledTime >= (totals.lastScheduleTime ?? -1);
+  if (isLatest) for (const run of ledger.retained) run.superseded = true;
   totals.runCount++;
   if (request.manual) {
     totals.manualRunCount = (totals.manualRunCount ?? 0) + 1;
@@ -96,6 +97,9 @@ export function noticeStarts(sync: Sync, beforeSlot: (slot: number) => void): vo
   for (const found of [...observed.runs.values()].sort((a, b) => a.scheduledTime - b.scheduledTime)) {
     const request = ledger.pending.find(({ name }) => name === found.name);
     if (request) {
+      // A stale status makes a `run-now` be asked for again, with a later time than its objects have.
+      if (found.scheduledTime < request.scheduledTime)
+        Object.assign(request, inferRequest(sync, found), { index: request.index });
       start(sync, request);
     } else if (!ledger.holds(found.name) && !hasStarted(sync, found) && isPlausible(sync, found)) {
       if (found.token === undefined) beforeSlot(found.scheduledTime);

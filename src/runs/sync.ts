@@ -40,6 +40,11 @@ export interface ValidSync extends Sync {
   rules: Rules;
 }
 
+/** Slots before this instant do not count, though an open window is joined. */
+export function countsFrom({ ledger: { cursor }, rules }: Sync): number {
+  return rules?.calendar.windowed ? cursor.sinceTime : Math.max(cursor.sinceTime, cursor.echoTime ?? 0);
+}
+
 export function activeExemption({ exemptions }: Sync): Exemption | undefined {
   return exemptions.find((exemption) => exemption.active);
 }

@@ -18,7 +18,7 @@ export function refitRunning(sync: ValidSync): void {
     if (run.manual || (isWindow(run) && run.endTime <= now)) continue;
     const ownEnd =
       calendar.latest(run.scheduledTime) === run.scheduledTime ? calendar.windowEnd(run.scheduledTime) : undefined;
-    if (ownEnd !== undefined && ownEnd > now && rules.policy !== 'Extend') {
+    if (ownEnd !== undefined && ownEnd > now && (rules.policy !== 'Extend' || run.scheduledTime > now)) {
       run.endTime = ownEnd;
     } else if (open && (isWindow(run) || open.start <= run.scheduledTime)) {
       run.endTime = open.end;
@@ -37,7 +37,7 @@ export function refitRunning(sync: ValidSync): void {
 export function reopen({ ledger, rules, now, parent }: ValidSync): void {
   const { cursor, totals, lastWindow } = ledger;
   const open = rules.calendar.openWindow(now);
-  cursor.rejoin = undefined;
+  cursor.rejoin = cursor.deferredTime = undefined;
   if (!open) return;
   if (open.start <= (totals.lastScheduleTime ?? -1)) {
     if (!lastWindow) return;
@@ -47,7 +47,7 @@ export function reopen({ ledger, rules, now, parent }: ValidSync): void {
   }
   const name = slotRunName(parent, open.start);
   const refused = ledger.history.some((entry) => entry.name === name && entry.refused);
-  if (!refused && open.start <= (cursor.slotTime ?? -1)) cursor.deferredTime = open.start;
+  if (!refused && !ledger.holds(name) && open.start <= (cursor.slotTime ?? -1)) cursor.deferredTime = open.start;
 }
 
 export function lengthen({ ledger }: ValidSync, run: ActiveRun, end: number): void {
@@ -73,6 +73,8 @@ export function extend(sync: ValidSync): void {
     ledger.cursor.deferredTime = run.manual = undefined;
   }
   lengthen(sync, run, end);
+  // Past `maxCount` nothing else sets this timer.
+  sync.alarm.set(rules.calendar.next(now));
 }
 
 /** Takes up again the window that a suspension, an opt-out or an edit had ended, as the same run. */

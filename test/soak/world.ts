@@ -66,9 +66,11 @@ export class World {
     await this.take({ do: 'calm' });
     await this.#wait(this.now + 1);
     this.#actor = 'user';
+    const stagger = this.#list('ResourceOverride').find(({ spec }) => spec.staggered)?.spec.staggered.maxInterval;
     this.cluster.delete(this.#parent);
     for (const override of this.#list('ResourceOverride')) this.cluster.delete(override);
-    await this.#wait(this.now + 120_000);
+    // Targets are put back with the stagger that they were changed with.
+    await this.#wait(this.now + 120_000 + 1000 * Number.parseInt(stagger ?? '0', 10));
     const owned = this.cluster.all().find(({ metadata }) => metadata.ownerReferences || metadata.deletionTimestamp);
     if (owned) throw new Violation('outlives its parent', `${owned.kind}/${owned.metadata.name}`);
   }

@@ -52,9 +52,10 @@ export interface Situation {
 
 function hasSuccessor(run: Run, { spec, clock, runs, runNowAt, runNows }: Situation): boolean {
   const isAskedFor = run.isManual ? runNows > run.runNows : runNowAt >= run.createdAt;
-  const open = run.isManual ? spec.calendar.openWindow(clock) : undefined;
-  const isJoined = open !== undefined && !runs.some(({ slot, isCounted }) => slot === open.start && isCounted);
-  return spec.calendar.latest(clock) > run.slot || isJoined || isAskedFor || run !== runs.at(-1);
+  const latest = spec.calendar.latest(clock);
+  const mayStart = run.isManual && (latest === run.slot || spec.calendar.openWindow(clock) !== undefined);
+  const isJoined = mayStart && !runs.some(({ slot, isCounted, isManual }) => slot === latest && isCounted && !isManual);
+  return latest > run.slot || isJoined || isAskedFor || run !== runs.at(-1);
 }
 
 /** The earliest end that the window of a run may have after this sync; undefined if it is no window. */
@@ -68,6 +69,8 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
   if (open && (isEdited || (spec.policy === 'Extend' && end !== undefined)))
     run.lastEnd = Math.max(run.lastEnd ?? 0, open.end);
   if (spec.policy === 'Extend' && open) run.isMerged = true;
+  // An earlier edit may have opened it again.
+  if (isEdited && !open && !run.isManual && end <= clock && run.lastEnd > clock) run.mayGo = true;
   if (isEdited && (!run.isManual || run.isMerged) && !(end <= clock)) {
     const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : 0;
     if (own > clock && spec.policy !== 'Extend') end = own;

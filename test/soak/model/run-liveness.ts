@@ -138,6 +138,8 @@ export class RunLiveness {
   #checkWindow({ status, now, spec, memory, fail }): void {
     const open = spec.calendar.openWindow(now);
     if (!open || isOnLeave(memory) || spec.timeout < NEVER) return;
+    // A replica whose clock is ahead has closed it, or passed over it.
+    if (open.end <= memory.reached || spec.calendar.latest(memory.reached) > open.start) return;
     const isWhole = (run: Run) =>
       run.lastEnd > now &&
       spec.roles.every((role) => run.objects.has(role) || this.#creations.hasFinished(`${run.key} ${role}`));

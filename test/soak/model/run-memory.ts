@@ -36,10 +36,10 @@ export interface RunMemory {
   reports?: Report;
 }
 
-export function firstMemory({ metadata }, { form }: RunSpec, clock: number): RunMemory {
+export function firstMemory({ metadata }, { form }: RunSpec, clock: number, hasRuns: boolean): RunMemory {
   const since = metadata.generation > 1 ? toSecond(clock) : Date.parse(metadata.creationTimestamp);
   return {
-    form,
+    form: metadata.generation > 1 && hasRuns ? undefined : form,
     isHeld: false,
     since,
     delay: 0,
@@ -54,13 +54,14 @@ export function firstMemory({ metadata }, { form }: RunSpec, clock: number): Run
 
 export const isOnLeave = ({ optOuts }: RunMemory): boolean => leavesOf(optOuts).some(isInForce);
 
+const notRun = ({ counts }): number => (counts?.missed ?? 0) + (counts?.skipped ?? 0);
+
 function withReports(reports: Report | undefined, before, status): Report | undefined {
   const isOld = (entry) => before?.history?.some((old) => old.name === entry.name && old.outcome === entry.outcome);
   let all = reports;
-  // More may have happened in this sync than the ten entries of a history can tell.
-  const oldest = status.history?.[9];
-  if (oldest && !status.history.some(isOld))
-    all = { from: -NEVER, through: Date.parse(oldest.scheduledTime), outcome: 'Missed', earlier: all };
+  // More may have happened in this sync than the ten entries of a history can tell. Then the counts say it.
+  if (status.history?.length === 10 && !status.history.some(isOld) && notRun(status) > 0)
+    all = { from: -NEVER, through: Date.parse(status.cursor.slotTime), outcome: 'Missed', earlier: all };
   for (const entry of status.history ?? []) {
     if ((entry.outcome !== 'Missed' && entry.outcome !== 'Skipped') || isOld(entry) || entry.name.includes('-now-'))
       continue;

@@ -55,7 +55,7 @@ export class RunsReferee implements Referee {
   sync(sync): void {
     const { parent, children, clock, now } = sync;
     const spec = runSpecOf(parent);
-    const before = this.#memories.get(parent.status) ?? firstMemory(parent, spec, clock);
+    const before = this.#memories.get(parent.status) ?? firstMemory(parent, spec, clock, children.length > 0);
     this.#liveness.note(spec);
     const memory = remember(before, spec, sync);
     memory.sight = this.#creations.see(children, before.sight);
@@ -100,8 +100,13 @@ export class RunsReferee implements Referee {
       if (end !== undefined) run.lastEnd = Math.max(run.lastEnd ?? 0, end);
       const plan = earliestDeletion(run, end, situation, this.#largestSkew + 1000);
       if (this.#observed.has(run)) memory.plans.set(run, plan);
-      run.mayGo ||= plan <= clock;
+      run.mayGo ||= plan <= clock || (spec.policy === 'Extend' && this.#isAbsorbed(run));
     }
+  }
+
+  /** Whether a window was made only because the one that it should have lengthened was not yet in sight. */
+  #isAbsorbed(run: Run): boolean {
+    return [...this.#observed].some((other) => other.slot < run.slot && other.lastEnd >= run.firstEnd);
   }
 
   stored(status: object): void {
@@ -209,6 +214,7 @@ export class RunsReferee implements Referee {
     if (spec.policy === 'Allow') return undefined;
     const isUnfinished = (run: Run) =>
       !run.mayGo &&
+      !(run.firstEnd === undefined && run.overAt !== undefined) &&
       (memory.ends.has(run.key) ? memory.ends.get(run.key) > memory.reached : run.hasJobs && run.overAt === undefined);
     return [...this.#observed].some(isUnfinished) ? 'runs beside an unfinished run' : undefined;
   }
