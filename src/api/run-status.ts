@@ -40,6 +40,7 @@ const RetainedRunSchema = fields('A run that is over and whose objects are kept.
   finishTime: timestamp('When that was seen.'),
   endTime: optional(timestamp('When its window closes.')),
   superseded: optional(flag('True once a later run has started.')),
+  unseen: optional(flag('True if some of its objects had not appeared when it ended.')),
   deleteTime: optional(timestamp('When its objects go, at the latest.')),
 });
 

@@ -49,9 +49,11 @@ export function noteEdit(sync: ValidSync, hash: string): void {
   }
   // A longer stagger offset would bring round again the slot that has just run.
   const shift = calendar.offset - (cursor.staggerSeconds ?? 0) * SECOND;
-  if (shift > 0 && !calendar.windowed && cursor.slotTime !== undefined) {
+  // The objects of an overlooked slot may be on their way.
+  const passed = overlooked?.scheduledTime ?? cursor.slotTime;
+  if (shift > 0 && !calendar.windowed && passed !== undefined) {
     // An earlier edit may already have moved that slot.
-    cursor.echoTime = Math.max(cursor.slotTime + 1, countsFrom(sync)) + shift;
+    cursor.echoTime = Math.max(passed + 1, countsFrom(sync)) + shift;
   }
   cursor.sinceTime = Math.max(cursor.sinceTime, wholeSecond(now));
   cursor.scheduleHash = hash;

@@ -49,7 +49,8 @@ function retain(sync: Sync, run: ActiveRun, outcome: Outcome, finishTime: number
   const { name, scheduledTime, endTime } = run;
   const superseded = isSuperseded(sync, run) || undefined;
   const deleteTime = earliest(run.releaseTime ?? endTime, run.cutoffTime);
-  ledger.retained.push({ name, scheduledTime, outcome, finishTime, endTime, superseded, deleteTime });
+  const unseen = run.awaited && true;
+  ledger.retained.push({ name, scheduledTime, outcome, finishTime, endTime, superseded, unseen, deleteTime });
   ledger.retained.sort((a, b) => b.scheduledTime - a.scheduledTime);
 }
 

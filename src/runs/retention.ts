@@ -42,10 +42,10 @@ export function setDeleteTimes(sync: ValidSync, runFollows: boolean): void {
 /** Forgets the retained runs whose time is up, or that have nothing left to delete. */
 export function releaseDue(sync: Sync): void {
   const { ledger, observed, now } = sync;
-  ledger.retained = ledger.retained.filter(({ name, outcome, deleteTime }) => {
+  ledger.retained = ledger.retained.filter(({ name, unseen, deleteTime }) => {
     const objects = [...(observed.runs.get(name)?.objects.values() ?? [])];
-    // A window may close while its objects are still on their way through a cache.
-    const stays = !hasCome(deleteTime, now) && (outcome === 'Ended' || objects.some((object) => !isKept(object)));
+    // A run may end while its objects are still on their way through a cache.
+    const stays = !hasCome(deleteTime, now) && (unseen || objects.some((object) => !isKept(object)));
     if (stays) sync.alarm.set(deleteTime);
     return stays;
   });

@@ -21,7 +21,8 @@ export function takeRunNow(sync: ValidSync): void {
   const token = rules.takesRunNow ? runNowToken(parent) : undefined;
   if (token === undefined || token === ledger.cursor.runNow) return;
   if (sync.silent) recordRequest(sync, sync.silent);
-  const scheduledTime = wholeSecond(sync.now);
+  // With a time before the last one's, which a clock that is behind would give, it would pass for an old run.
+  const scheduledTime = Math.max(wholeSecond(sync.now), ledger.cursor.manualTime ?? 0);
   const endTime = rules.calendar.windowEnd(scheduledTime);
   const run: PendingRun = {
     name: manualRunName(parent, token),

@@ -13,12 +13,13 @@ const MOST_LINKS = 16;
 export function refitRunning(sync: ValidSync): void {
   const { ledger, rules, now } = sync;
   const { calendar } = rules;
-  const open = calendar.openWindow(now);
+  // A replica whose clock is ahead may have taken a slot that is still to come here.
+  const open = calendar.openWindow(Math.max(now, ledger.cursor.slotTime ?? 0)) ?? calendar.openWindow(now);
   for (const run of ledger.active) {
     if (run.manual || (isWindow(run) && run.endTime <= now)) continue;
     const ownEnd =
       calendar.latest(run.scheduledTime) === run.scheduledTime ? calendar.windowEnd(run.scheduledTime) : undefined;
-    if (ownEnd !== undefined && ownEnd > now && (rules.policy !== 'Extend' || run.scheduledTime > now)) {
+    if (ownEnd !== undefined && ownEnd > now && rules.policy !== 'Extend') {
       run.endTime = ownEnd;
     } else if (open && (isWindow(run) || open.start <= run.scheduledTime)) {
       run.endTime = open.end;

@@ -60,7 +60,7 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
     const last = Math.max(earlier?.last ?? -NEVER, slot >= countsFrom ? slot : -NEVER);
     memory.schedules.set(name, { form, countsFrom, last, next: calendar.next(Math.max(clock, countsFrom - 1)) });
     if (type !== 'workflows') memory[type] = Math.max(memory[type], last);
-    if (type === 'deploy' && earlier?.form !== form) unseenDeploys.push(calendar.latest(clock));
+    if (type === 'deploy' && earlier?.form !== form) unseenDeploys.push(slot);
   }
   // An edit never destroys: a deploy slot that came while nobody watched stands against the destroy before it.
   for (const [name, { form, next }] of before.schedules) {

@@ -14,6 +14,8 @@ export interface Run {
   /** The schedule that it was made under. */
   form: string;
   createdAt: number;
+  /** When a sync first had an object of it in sight. */
+  seenAt?: number;
   /** The earliest time from which its timeout may count. */
   startedAt: number;
   /** Its objects that exist, by role. */
@@ -23,6 +25,8 @@ export interface Run {
   isCounted: boolean;
   /** How many `run-now` values it takes to account for the runs up to this one. */
   runNows: number;
+  /** How often its `run-now` was asked for again, with a new time. */
+  repeats?: number;
   /** For a window: its end when it was made, and the latest end that any sync may have given it. */
   firstEnd?: number;
   lastEnd?: number;
@@ -53,7 +57,8 @@ export interface Situation {
 function hasSuccessor(run: Run, { spec, clock, runs, runNowAt, runNows }: Situation): boolean {
   const isAskedFor = run.isManual ? runNows > run.runNows : runNowAt >= run.createdAt;
   const latest = spec.calendar.latest(clock);
-  const mayStart = run.isManual && (latest === run.slot || spec.calendar.openWindow(clock) !== undefined);
+  const mayStart =
+    run.isManual && (latest === run.slot || latest === spec.calendar.immediate || spec.calendar.openWindow(clock));
   const isJoined = mayStart && !runs.some(({ slot, isCounted, isManual }) => slot === latest && isCounted && !isManual);
   return latest > run.slot || isJoined || isAskedFor || run !== runs.at(-1);
 }

@@ -12,6 +12,8 @@ const HOUR = 3_600_000;
 
 const isLive = (object): boolean => !object.metadata.deletionTimestamp;
 
+const isPending = ({ pending = [] }, slot: number): boolean => pending.some((run) => run.scheduledTime === iso(slot));
+
 function reportOf(slot: number, reports: Report | undefined): Report | undefined {
   let report = reports;
   while (report && !(report.from <= slot && slot <= report.through)) report = report.earlier;
@@ -48,8 +50,9 @@ export class RunLiveness {
     const present = this.#runs.filter(({ objects }) => objects.size > 0 && [...objects.values()].some(isLive));
     const state = { status, now, quietSince, spec, memory, present, fail };
     const counted = this.#runs.filter(({ isCounted }) => isCounted).length;
-    if (status.runCount < counted || status.runCount > this.#runs.length)
-      fail('runs are miscounted', `${status.runCount} of ${counted} to ${this.#runs.length}`);
+    const made = this.#runs.reduce((sum, { repeats = 0 }) => sum + 1 + repeats, 0);
+    if (status.runCount < counted || status.runCount > made)
+      fail('runs are miscounted', `${status.runCount} of ${counted} to ${made}`);
     if (memory.isHeld && !spec.suspend && !spec.pauses) fail('is held without cause', ready.message);
     this.#checkEnds(state);
     const scheduled = status.runCount - (status.manualRunCount ?? 0);
@@ -118,7 +121,7 @@ export class RunLiveness {
       const report = reportOf(slot, memory.reports);
       const isAbsorbed =
         (this.#policies.has('Extend') || slot <= memory.since + 20_000) && slot <= Date.parse(status.lastScheduleTime);
-      if (!run && !report && !isAbsorbed && !(slot <= memory.since + memory.echo))
+      if (!run && !report && !isAbsorbed && !isPending(status, slot) && !(slot <= memory.since + memory.echo))
         fail('a slot is lost in silence', iso(slot));
       if (slot <= quietSince + 10_000 || this.#checked < quietSince || run?.createdAt === slot || isAbsorbed) continue;
       const isExcused =

@@ -79,6 +79,11 @@ export function remember(before: RunMemory, spec: RunSpec, { parent, related, cl
     plans: new Map(),
     reports: withReports(before.reports, parent.status, status),
   };
+  // An invalid spec has no calendar to say which slots lay between the runs that it finds.
+  if (!spec.calendar && status.lastScheduleTime !== parent.status?.lastScheduleTime) {
+    const [from, through] = [Date.parse(parent.status?.cursor.slotTime) || -NEVER, Date.parse(status.lastScheduleTime)];
+    memory.reports = { from, through, outcome: 'Missed', earlier: memory.reports };
+  }
   if (!spec.calendar)
     return { ...memory, form: isEdited ? undefined : spec.form, isHeld: before.isHeld || spec.suspend };
   memory.form = spec.form;

@@ -39,6 +39,8 @@ export class RunsReferee implements Referee {
   #situation: Situation;
   #observed = new Set<Run>();
   #askedAt = new Map<number, number>();
+  /** A `run-now` keeps the end that it was asked for with. */
+  #manualEnds = new Map<number, number>();
   #runNows = 0;
   #runNow: string | undefined;
   #runNowAt = -NEVER;
@@ -63,6 +65,8 @@ export class RunsReferee implements Referee {
     const runNow = parent.metadata.annotations?.['cronresource.io/run-now'];
     if (runNow !== this.#runNow) [this.#runNow, this.#isRunNowOpen, this.#runNows] = [runNow, true, this.#runNows + 1];
     if (this.#isRunNowOpen) this.#runNowAt = now;
+    if (this.#isRunNowOpen && spec.calendar?.windowed && !this.#manualEnds.has(toSecond(clock)))
+      this.#manualEnds.set(toSecond(clock), spec.calendar.windowEnd(toSecond(clock)));
     const situation = {
       spec,
       before,
@@ -81,6 +85,7 @@ export class RunsReferee implements Referee {
     this.#lastSync = now;
 
     this.#observed = new Set(children.filter((child) => !isKept(child)).map((child) => this.#byKey.get(keyOf(child))));
+    for (const run of this.#observed) run.seenAt ??= clock;
     for (const run of before.plans.keys()) run.isCounted ||= run.objects.size > 0;
     for (const run of this.#observed)
       run.isOutcomeSeen ||= run.outcome && [...run.objects.values()].every((object) => children.includes(object));
@@ -166,19 +171,20 @@ export class RunsReferee implements Referee {
     const isManual = key.includes('-now-');
     const askedAt = Math.min(clock, this.#askedAt.get(slot) ?? clock);
     const end = spec.calendar.windowed ? spec.calendar.windowEnd(slot) : undefined;
+    const asked = (isManual && this.#manualEnds.get(slot)) || end;
     const run: Run = {
       ...{ key, slot, isManual, form: spec.form, createdAt: now, objects: new Map(), hasJobs: false, isCounted: false },
       startedAt:
         isManual || askedAt - slot <= SILENCE + this.#largestSkew ? slot : toSecond(askedAt) - 2 * this.#largestSkew,
-      firstEnd: end,
-      lastEnd: end,
+      firstEnd: end && Math.min(end, asked),
+      lastEnd: end && Math.max(end, asked),
       mayGo: false,
       runNows: this.#runs.filter((other) => other.isManual).length + 1,
     };
     if (!isManual && end === undefined) run.nominal = `${slot - spec.calendar.delay} ${spec.unstaggered}`;
     if (run.nominal && this.#runs.slice(-20).some(({ nominal, isCounted }) => nominal === run.nominal && isCounted))
       throw new Violation('a new stagger runs a slot twice', object.metadata.name);
-    const fault = isManual ? this.#faultOfManual() : (this.#faultOfSlot(slot, end) ?? this.#faultOfOverlap());
+    const fault = isManual ? this.#faultOfManual() : (this.#faultOfSlot(slot, end) ?? this.#faultOfOverlap(askedAt));
     if (fault) throw new Violation(fault, `${object.metadata.name} at ${iso(clock)}`);
     count(this.#counts, 'runs');
     this.#byKey.set(key, run);
@@ -209,11 +215,13 @@ export class RunsReferee implements Referee {
       : undefined;
   }
 
-  #faultOfOverlap(): string | undefined {
+  /** A run that was out of sight when the next was asked for does not hold that back. */
+  #faultOfOverlap(askedAt = NEVER): string | undefined {
     const { spec, memory } = this.#situation;
     if (spec.policy === 'Allow') return undefined;
     const isUnfinished = (run: Run) =>
       !run.mayGo &&
+      run.seenAt <= askedAt &&
       !(run.firstEnd === undefined && run.overAt !== undefined) &&
       (memory.ends.has(run.key) ? memory.ends.get(run.key) > memory.reached : run.hasJobs && run.overAt === undefined);
     return [...this.#observed].some(isUnfinished) ? 'runs beside an unfinished run' : undefined;
@@ -225,10 +233,11 @@ export class RunsReferee implements Referee {
     const isOpen = run.lastEnd > clock && (run.isManual || spec.calendar.windowed);
     this.#creations.created(`${run.key} ${roleOf(object)}`, object, isOpen);
     count(this.#counts, 'objects created');
-    run.hasJobs ||= object.kind === 'Job';
+    if (object.kind === 'Job') [run.hasJobs, run.isOutcomeSeen] = [true, false];
     if (run.isManual && run.objects.size === 0 && slotOf(object) !== run.slot) {
       // The same `run-now`, asked for again under the exception.
       run.slot = slotOf(object);
+      run.repeats = (run.repeats ?? 0) + 1;
       run.firstEnd = spec.calendar.windowed ? spec.calendar.windowEnd(run.slot) : undefined;
     }
     return run;

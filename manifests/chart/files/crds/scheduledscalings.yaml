@@ -681,6 +681,9 @@ spec:
                     superseded:
                       description: True once a later run has started.
                       type: boolean
+                    unseen:
+                      description: True if some of its objects had not appeared when it ended.
+                      type: boolean
                     deleteTime:
                       description: When its objects go, at the latest.
                       type: string
