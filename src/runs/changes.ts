@@ -49,8 +49,9 @@ export function noteEdit(sync: ValidSync, hash: string): void {
   }
   // A longer stagger offset would bring round again the slot that has just run.
   const shift = calendar.offset - (cursor.staggerSeconds ?? 0) * SECOND;
-  // The objects of an overlooked slot may be on their way.
-  const passed = overlooked?.scheduledTime ?? cursor.slotTime;
+  // Where the status is behind, the objects of any slot up to now may be on their way.
+  const isBehind = overlooked !== undefined || sync.parent.status?.cursor === undefined;
+  const passed = isBehind ? latest(wholeSecond(now), cursor.slotTime) : cursor.slotTime;
   if (shift > 0 && !calendar.windowed && passed !== undefined) {
     // An earlier edit may already have moved that slot.
     cursor.echoTime = Math.max(passed + 1, countsFrom(sync)) + shift;

@@ -75,8 +75,10 @@ export function interrupt(sync: Sync, run: ActiveRun, message: string): void {
   rememberWindow(sync, run, true);
 }
 
+/** A window is rejoined if its successor never starts. */
 export function replace(sync: Sync, run: ActiveRun, successor: string): void {
   close(sync, run, 'Replaced', `${successor} took its place`);
+  rememberWindow(sync, run, true);
 }
 
 export function endAsPlanned(sync: Sync, run: ActiveRun, message: string): void {

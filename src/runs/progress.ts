@@ -30,6 +30,9 @@ export function isOpenEnded(sync: Sync, run: ActiveRun): boolean {
 export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message: string } | undefined {
   const { observed, criteria, parent } = sync;
   const own = observed.runs.get(run.name)?.objects;
+  // A run that was first seen while its template could not be rendered knows only the objects that were in sight.
+  const listed = new Set(run.objects);
+  run.objects = [...run.objects, ...[...(own?.keys() ?? [])].filter((key) => !listed.has(key))];
   const judged = judgedKeys(sync, run);
   const succeeded = new Set(run.succeeded);
   let failure: string | undefined;

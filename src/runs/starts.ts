@@ -82,6 +82,7 @@ export function start(sync: Sync, request: PendingRun): void {
     totals.manualRunCount = (totals.manualRunCount ?? 0) + 1;
     cursor.manualTime = latest(cursor.manualTime, request.scheduledTime, found?.scheduledTime);
     if (found?.token !== undefined && found.token === runNowToken(sync.parent)) cursor.runNow = found.token;
+    if (rules?.policy === 'Replace') cursor.rejoin = undefined;
     return;
   }
   totals.lastScheduleTime = latest(totals.lastScheduleTime, request.scheduledTime);

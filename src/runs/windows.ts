@@ -88,7 +88,7 @@ export function rejoin(sync: ValidSync): void {
   const run: ActiveRun = { ...left, startTime: wholeSecond(now) };
   ledger.lastWindow = ledger.cursor.rejoin = undefined;
   ledger.retained = ledger.retained.filter(({ name }) => name !== run.name);
-  ledger.retract(run.name, 'Ended');
+  ledger.retract(run.name, 'Ended', 'Replaced');
   ledger.active.push(run);
   ledger.decisions.push({ action: 'Rejoined', subject: run.name, message: 'its window is still open' });
   track(sync, run);

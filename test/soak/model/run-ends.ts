@@ -21,6 +21,10 @@ export interface Run {
   /** Its objects that exist, by role. */
   objects: Map<string, object>;
   hasJobs: boolean;
+  /** It was met under a spec that could not render it, and no Job of it is in sight. */
+  areJobsUnknown?: boolean;
+  /** An earlier window has taken its slot, so it is a duplicate. */
+  isAbsorbed?: boolean;
   /** Whether a status that knows of it has been read back. */
   isCounted: boolean;
   /** How many `run-now` values it takes to account for the runs up to this one. */
@@ -84,7 +88,7 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
       run.mayGo = true;
       end = clock;
     }
-    if (run.isManual) end = Math.min(end, before.ends.get(run.key) ?? run.firstEnd);
+    if (run.isManual && end !== undefined) end = Math.min(end, before.ends.get(run.key) ?? run.firstEnd ?? end);
     // The status has not met this run, so the edit that it records says nothing of it.
     if (!before.ends.has(run.key) && run.firstEnd !== undefined) end = Math.min(end, run.firstEnd);
   }
@@ -110,7 +114,8 @@ function isOutranked(run: Run, { spec: { keeps }, runs }: Situation): boolean {
 function retentionEnd(run: Run, situation: Situation): number {
   const { spec, memory, clock } = situation;
   if ((spec.hasFixedNames && hasSuccessor(run, situation)) || isOutranked(run, situation)) return -NEVER;
-  const follows = spec.calendar.next(Math.max(clock, memory.since, memory.reached)) < NEVER && spec.maxCount === NEVER;
+  const follows =
+    spec.calendar.next(Math.max(clock, memory.since + memory.echo, memory.reached)) < NEVER && spec.maxCount === NEVER;
   return run.overAt + (spec.ttl < NEVER || follows ? spec.ttl : HOUR);
 }
 
@@ -127,6 +132,6 @@ export function earliestDeletion(run: Run, end: number | undefined, situation: S
   const over = run.overAt === undefined || (isWindow && run.firstEnd) ? NEVER : retentionEnd(run, situation) - slack;
   if (isWindow)
     return Math.min(limit, over, end + (spec.hasFixedNames && isFollowed ? 0 : Math.min(spec.afterWindow, spec.ttl)));
-  const isOpenEnded = !run.hasJobs && spec.timeout === NEVER;
+  const isOpenEnded = (!run.hasJobs || run.areJobsUnknown) && spec.timeout === NEVER;
   return Math.min(limit, over, isOpenEnded && isFollowed ? -NEVER : NEVER);
 }

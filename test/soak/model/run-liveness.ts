@@ -49,7 +49,7 @@ export class RunLiveness {
     if (!spec.calendar) return;
     const present = this.#runs.filter(({ objects }) => objects.size > 0 && [...objects.values()].some(isLive));
     const state = { status, now, quietSince, spec, memory, present, fail };
-    const counted = this.#runs.filter(({ isCounted }) => isCounted).length;
+    const counted = this.#runs.filter(({ isCounted, isAbsorbed }) => isCounted && !isAbsorbed).length;
     const made = this.#runs.reduce((sum, { repeats = 0 }) => sum + 1 + repeats, 0);
     if (status.runCount < counted || status.runCount > made)
       fail('runs are miscounted', `${status.runCount} of ${counted} to ${made}`);

@@ -5,7 +5,7 @@
 import { NEVER } from './calendar.ts';
 import type { Sight } from './creations.ts';
 import { isInForce, leavesOf, NO_OPT_OUTS, type OptOuts, reviewOptOuts } from './opt-outs.ts';
-import { toSecond } from './referee.ts';
+import { slotOf, toSecond } from './referee.ts';
 import type { RunSpec } from './run-spec.ts';
 
 /** Slots that a status has reported as not run, newest first. */
@@ -71,7 +71,7 @@ function withReports(reports: Report | undefined, before, status): Report | unde
   return all;
 }
 
-export function remember(before: RunMemory, spec: RunSpec, { parent, related, clock, status }): RunMemory {
+export function remember(before: RunMemory, spec: RunSpec, { parent, children, related, clock, status }): RunMemory {
   const isEdited = before.form !== spec.form;
   const memory = {
     ...before,
@@ -91,7 +91,8 @@ export function remember(before: RunMemory, spec: RunSpec, { parent, related, cl
   if (isEdited || (before.isHeld && !memory.isHeld)) memory.since = Math.max(before.since, toSecond(clock));
   if (isEdited)
     memory.echo =
-      Math.max(0, before.since + before.echo - memory.since, before.reached - memory.since) +
+      Math.max(memory.since, before.since + before.echo, before.reached, ...children.map(slotOf)) -
+      memory.since +
       Math.max(0, spec.calendar.delay - before.delay);
   memory.delay = spec.calendar.delay;
   memory.reached = Math.max(before.reached, clock);

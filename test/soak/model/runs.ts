@@ -85,7 +85,11 @@ export class RunsReferee implements Referee {
     this.#lastSync = now;
 
     this.#observed = new Set(children.filter((child) => !isKept(child)).map((child) => this.#byKey.get(keyOf(child))));
-    for (const run of this.#observed) run.seenAt ??= clock;
+    for (const run of this.#observed) {
+      run.seenAt ??= clock;
+      if (!before.plans.has(run) && spec.calendar?.windowed !== false) run.areJobsUnknown = true;
+    }
+    for (const job of children.filter(({ kind }) => kind === 'Job')) this.#byKey.get(keyOf(job)).areJobsUnknown = false;
     for (const run of before.plans.keys()) run.isCounted ||= run.objects.size > 0;
     for (const run of this.#observed)
       run.isOutcomeSeen ||= run.outcome && [...run.objects.values()].every((object) => children.includes(object));
@@ -105,13 +109,17 @@ export class RunsReferee implements Referee {
       if (end !== undefined) run.lastEnd = Math.max(run.lastEnd ?? 0, end);
       const plan = earliestDeletion(run, end, situation, this.#largestSkew + 1000);
       if (this.#observed.has(run)) memory.plans.set(run, plan);
-      run.mayGo ||= plan <= clock || (spec.policy === 'Extend' && this.#isAbsorbed(run));
+      run.isAbsorbed ||= this.#isAbsorbed(run);
+      run.mayGo ||= plan <= clock || run.isAbsorbed;
     }
   }
 
-  /** Whether a window was made only because the one that it should have lengthened was not yet in sight. */
+  /** Whether a window was made only because a cache hid the one that `Extend` or an edit has given its slot. */
   #isAbsorbed(run: Run): boolean {
-    return [...this.#observed].some((other) => other.slot < run.slot && other.lastEnd >= run.firstEnd);
+    const mayAbsorb = (other: Run) => this.#situation.spec.policy === 'Extend' || other.form !== run.form;
+    return [...this.#observed].some(
+      (other) => other.slot < run.slot && other.lastEnd >= run.firstEnd && mayAbsorb(other),
+    );
   }
 
   stored(status: object): void {
@@ -170,8 +178,9 @@ export class RunsReferee implements Referee {
     const slot = slotOf(object);
     const isManual = key.includes('-now-');
     const askedAt = Math.min(clock, this.#askedAt.get(slot) ?? clock);
-    const end = spec.calendar.windowed ? spec.calendar.windowEnd(slot) : undefined;
-    const asked = (isManual && this.#manualEnds.get(slot)) || end;
+    const planned = spec.calendar.windowed ? spec.calendar.windowEnd(slot) : undefined;
+    const asked = (isManual && this.#manualEnds.get(slot)) || planned;
+    const end = !isManual ? planned : object.metadata.annotations['cronresource.io/end-time'] && (planned ?? asked);
     const run: Run = {
       ...{ key, slot, isManual, form: spec.form, createdAt: now, objects: new Map(), hasJobs: false, isCounted: false },
       startedAt:
@@ -221,6 +230,7 @@ export class RunsReferee implements Referee {
     if (spec.policy === 'Allow') return undefined;
     const isUnfinished = (run: Run) =>
       !run.mayGo &&
+      !run.isClosed &&
       run.seenAt <= askedAt &&
       !(run.firstEnd === undefined && run.overAt !== undefined) &&
       (memory.ends.has(run.key) ? memory.ends.get(run.key) > memory.reached : run.hasJobs && run.overAt === undefined);
