@@ -94,7 +94,8 @@ export class RunsReferee implements Referee {
     for (const run of this.#observed)
       run.isOutcomeSeen ||= run.outcome && [...run.objects.values()].every((object) => children.includes(object));
     const known = [...before.ends.keys()].map((key) => this.#byKey.get(key));
-    for (const run of new Set([...this.#observed, ...known, ...this.#runs.slice(-2)])) {
+    const recent = [...this.#runs.slice(-2), this.#runs.findLast(({ isManual }) => !isManual) ?? []].flat();
+    for (const run of new Set([...this.#observed, ...known, ...recent])) {
       const end = windowEnd(run, situation);
       const isKnown = this.#observed.has(run) || before.ends.has(run.key);
       if (end !== undefined && isKnown && (run.objects.size > 0 || end > clock)) memory.ends.set(run.key, end);
@@ -116,10 +117,13 @@ export class RunsReferee implements Referee {
 
   /** Whether a window was made only because a cache hid the one that `Extend` or an edit has given its slot. */
   #isAbsorbed(run: Run): boolean {
-    const mayAbsorb = (other: Run) => this.#situation.spec.policy === 'Extend' || other.form !== run.form;
-    return [...this.#observed].some(
-      (other) => other.slot < run.slot && other.lastEnd >= run.firstEnd && mayAbsorb(other),
-    );
+    const { spec, memory } = this.#situation;
+    const absorbs = (other: Run) =>
+      other.slot < run.slot &&
+      other.lastEnd >= run.firstEnd &&
+      Math.max(other.firstEnd, memory.ends.get(other.key) ?? 0) >= run.slot &&
+      (spec.policy === 'Extend' || other.form !== run.form);
+    return [...this.#observed, ...this.#runs.slice(-3)].some(absorbs);
   }
 
   stored(status: object): void {
