@@ -130,8 +130,10 @@ export function earliestDeletion(run: Run, end: number | undefined, situation: S
   if (policy === 'Replace' && isFollowed && !(run.lastEnd <= clock) && (isWindow || !run.isOutcomeSeen)) return -NEVER;
   const limit = Math.min(calendar.cutoff(run.slot), run.startedAt + spec.timeout);
   const over = run.overAt === undefined || (isWindow && run.firstEnd) ? NEVER : retentionEnd(run, situation) - slack;
+  const isOpenEnded = (!run.hasJobs || run.areJobsUnknown) && spec.timeout === NEVER;
+  // No edit makes a window of a `run-now` that began as none.
+  if (run.isManual && run.firstEnd === undefined && isOpenEnded && isFollowed) return -NEVER;
   if (isWindow)
     return Math.min(limit, over, end + (spec.hasFixedNames && isFollowed ? 0 : Math.min(spec.afterWindow, spec.ttl)));
-  const isOpenEnded = (!run.hasJobs || run.areJobsUnknown) && spec.timeout === NEVER;
   return Math.min(limit, over, isOpenEnded && isFollowed ? -NEVER : NEVER);
 }
