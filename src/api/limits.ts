@@ -5,6 +5,8 @@ export const LIMITS = {
   bodyBytes: 32 * MIB,
   /** Values in one request: each can cost far more heap than its two bytes of JSON. */
   bodyValues: 1_500_000,
+  /** Keys in one map of a request, which is slow to parse and to walk. No stored object has room for so many. */
+  mapKeys: 250_000,
   /** A spec or a status. The API server takes no object this large. */
   specBytes: 4 * MIB,
   nesting: 64,

@@ -66,6 +66,12 @@ const PAST_A_LIMIT: LimitCase[] = [
     body: () => `[${'{},'.repeat(LIMITS.bodyValues)}{}]`,
   },
   {
+    name: 'keys in a map',
+    code: 413,
+    refusal: /more than \d+ keys/,
+    body: () => cron({ template: { state: configMap(mapOf(LIMITS.mapKeys + 1, 0)) } }),
+  },
+  {
     name: 'nesting',
     refusal: /nested more than 64/,
     body: () => withText(cron({ template: { state: configMap('HOLE') } }), nested(LIMITS.nesting)),
@@ -347,7 +353,11 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
     heavy: true,
     body: () => withText(cron({ template: { state: configMap('HOLE') } }), `[${'{},'.repeat(ROOM / 2)}{}]`),
   },
-  { name: 'a map of the most keys', heavy: true, body: () => cron({ template: { state: configMap(mapOf(ROOM, 0)) } }) },
+  {
+    name: 'maps of the most keys',
+    heavy: true,
+    body: () => cron({ template: { resources: many(6, () => configMap(mapOf(LIMITS.mapKeys - 200, 0))) } }),
+  },
   {
     name: 'a string of 31 MiB',
     heavy: true,
