@@ -121,7 +121,7 @@ export class RunsReferee implements Referee {
     const absorbs = (other: Run) =>
       other.slot < run.slot &&
       other.lastEnd >= run.firstEnd &&
-      Math.max(other.firstEnd, memory.ends.get(other.key) ?? 0) >= run.slot &&
+      (this.#observed.has(other) || Math.max(other.firstEnd, memory.ends.get(other.key) ?? 0) >= run.slot) &&
       (spec.policy === 'Extend' || other.form !== run.form);
     return [...this.#observed, ...this.#runs.slice(-3)].some(absorbs);
   }
