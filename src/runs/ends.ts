@@ -5,7 +5,7 @@ import { formatDuration } from '../time/duration.ts';
 import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
 import { finishesByItself } from './criteria.ts';
 import type { ActiveRun } from './ledger.ts';
-import { isOpenEnded, isWindow, lostKeys, track, trackLastWindow } from './progress.ts';
+import { isOpenEnded, isWindow, lostKeys, track } from './progress.ts';
 import { activeExemption, countsFrom, type Sync } from './sync.ts';
 
 /**
@@ -91,7 +91,6 @@ export function endAsPlanned(sync: Sync, run: ActiveRun, message: string): void 
 
 /** Ends the runs that their objects show to have succeeded or failed. */
 export function endByVerdict(sync: Sync): void {
-  trackLastWindow(sync);
   for (const run of sync.ledger.active) {
     const verdict = track(sync, run);
     if (verdict) finish(sync, run, verdict.succeeded ? 'Succeeded' : 'Failed', verdict.message);

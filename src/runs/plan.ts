@@ -12,6 +12,7 @@ import { CRITERIA_FIELD, Criteria } from './criteria.ts';
 import { endByVerdict, endOthers } from './ends.ts';
 import { Ledger } from './ledger.ts';
 import { Observed } from './observed.ts';
+import { trackLastWindow } from './progress.ts';
 import { nextSlot, type Summary, statusOf, summarizeInvalid, summarizeValid } from './report.ts';
 import { requestObjects } from './requests.ts';
 import { releaseDue, setDeleteTimes, survivors } from './retention.ts';
@@ -20,7 +21,7 @@ import { takeRunNow } from './run-now.ts';
 import { dropLapsed, passOverEarlier, takeSlot } from './slots.ts';
 import { noticeStarts } from './starts.ts';
 import type { Sync, ValidSync } from './sync.ts';
-import { extend, refitRunning, rejoin, reopen } from './windows.ts';
+import { extend, extendable, refitRunning, rejoin, reopen } from './windows.ts';
 
 export interface RunKind<R extends Rules = Rules> {
   /** Throws a SpecError. */
@@ -80,6 +81,7 @@ function planValid(observation: Observation<RunStatus>, kind: RunKind, hash: str
   noticeStarts(sync, (slot) => {
     if (!edited && !ledger.cursor.held) passOverEarlier(sync, slot);
   });
+  trackLastWindow(sync);
   endByVerdict(sync);
 
   // What ends.
@@ -105,7 +107,9 @@ function planValid(observation: Observation<RunStatus>, kind: RunKind, hash: str
   const next = nextSlot(sync);
   setDeleteTimes(sync, next !== undefined || ledger.pending.length > 0 || Boolean(ledger.cursor.held));
   releaseDue(sync);
-  sync.alarm.set(optOuts.wakeAt, sync.silent ? rules.calendar.next(now) : next);
+  // A slot that starts no run, as past `maxCount`, still lengthens a window.
+  const isNextUnnamed = sync.silent || (next === undefined && extendable(sync));
+  sync.alarm.set(optOuts.wakeAt, isNextUnnamed ? rules.calendar.next(now) : next);
   const plan = conclude(sync, kind, summarizeValid(sync, next));
   plan.status.schedule = rules.summary;
   plan.status.nextScheduleTime = next === undefined ? undefined : formatTime(next);
@@ -126,6 +130,7 @@ function planInvalid(
   const criteria = attempt(() => new Criteria(conformSpec(CompletionCriteriaSchema, given, CRITERIA_FIELD)));
   if (criteria instanceof Criteria) sync.criteria = criteria;
   noticeStarts(sync, () => {});
+  trackLastWindow(sync);
   endByVerdict(sync);
   endOthers(sync);
   noteWhileInvalid(sync);

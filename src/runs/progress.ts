@@ -14,10 +14,13 @@ function judgedKeys({ criteria, observed }: Sync, run: ActiveRun): string[] {
   return run.objects.filter((key) => criteria?.judges(key, isWindow(run)) && !observed.isReusedBy(key, run.name));
 }
 
-function finishedKeys(run: ActiveRun, found: ObservedRun | undefined): Set<string> {
+/** Adds to a window's list of finished objects, and says whether it grew. */
+function noteFinished(run: ActiveRun, own: ObservedRun['objects'] | undefined): boolean {
   const finished = new Set(run.finished);
-  for (const [key, object] of found?.objects ?? []) if (finishOf(object)) finished.add(key);
-  return finished;
+  const known = finished.size;
+  for (const [key, object] of own ?? []) if (finishOf(object)) finished.add(key);
+  run.finished = orNone([...finished].sort());
+  return finished.size > known;
 }
 
 /** Whether nothing but the next slot can end a run. */
@@ -32,7 +35,8 @@ export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message
   const own = observed.runs.get(run.name)?.objects;
   // A run that was first seen while its template could not be rendered knows only the objects that were in sight.
   const listed = new Set(run.objects);
-  run.objects = [...run.objects, ...[...(own?.keys() ?? [])].filter((key) => !listed.has(key))];
+  const unlisted = [...(own?.keys() ?? [])].filter((key) => !listed.has(key));
+  if (unlisted.length > 0) run.objects = [...run.objects, ...unlisted];
   const judged = judgedKeys(sync, run);
   const succeeded = new Set(run.succeeded);
   let failure: string | undefined;
@@ -44,10 +48,8 @@ export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message
   }
   const isAbsent = (key: string): boolean => !own?.has(key) && !observed.isReusedBy(key, run.name);
   if (isWindow(run)) {
-    const finished = finishedKeys(run, observed.runs.get(run.name));
-    if (finished.size > (run.finished?.length ?? 0) || succeeded.size > (run.succeeded?.length ?? 0))
-      sync.unrecorded.add(run.name);
-    run.finished = orNone([...finished].sort());
+    if (noteFinished(run, own) || succeeded.size > (run.succeeded?.length ?? 0)) sync.unrecorded.add(run.name);
+    const finished = new Set(run.finished);
     run.awaited = orNone(run.objects.filter((key) => isAbsent(key) && !finished.has(key) && !succeeded.has(key)));
   } else if (run.awaited) {
     const awaited = run.awaited.filter(isAbsent);
@@ -63,10 +65,7 @@ export function track(sync: Sync, run: ActiveRun): { succeeded: boolean; message
 
 /** A Job may finish after its window has closed. If an edit opens that window again, it must not run again. */
 export function trackLastWindow({ ledger: { lastWindow: run }, observed, spared }: Sync): void {
-  if (!run) return;
-  const finished = finishedKeys(run, observed.runs.get(run.name));
-  if (finished.size > (run.finished?.length ?? 0)) spared.add(run.name);
-  run.finished = orNone([...finished].sort());
+  if (run && noteFinished(run, observed.runs.get(run.name)?.objects)) spared.add(run.name);
 }
 
 /** The objects whose loss leaves a run that is not a window with no way on. */

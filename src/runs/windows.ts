@@ -1,4 +1,5 @@
 /** Changes to a window that has started: an edit of the schedule, `Extend`, and a rejoin. */
+import type { Calendar } from '../time/calendar.ts';
 import { formatTime, latest, wholeSecond } from '../time/instants.ts';
 import { endByTime, interrupt } from './ends.ts';
 import type { ActiveRun } from './ledger.ts';
@@ -9,12 +10,16 @@ import { activeExemption, type ValidSync } from './sync.ts';
 /** After an outage, this many links of a chain of windows are checked; a longer chain is taken as unbroken. */
 const MOST_LINKS = 16;
 
+/** The open window, or a later one whose slot a replica with its clock ahead has already taken. */
+function furthestOpen({ ledger, rules: { calendar }, now }: ValidSync): ReturnType<Calendar['openWindow']> {
+  return calendar.openWindow(Math.max(now, ledger.cursor.slotTime ?? 0)) ?? calendar.openWindow(now);
+}
+
 /** After an edit, a running window ends with the one that the new schedule has open, or now if it has none. */
 export function refitRunning(sync: ValidSync): void {
   const { ledger, rules, now } = sync;
   const { calendar } = rules;
-  // A replica whose clock is ahead may have taken a slot that is still to come here.
-  const open = calendar.openWindow(Math.max(now, ledger.cursor.slotTime ?? 0)) ?? calendar.openWindow(now);
+  const open = furthestOpen(sync);
   for (const run of ledger.active) {
     if (run.manual || (isWindow(run) && run.endTime <= now)) continue;
     const ownEnd =
@@ -35,14 +40,15 @@ export function refitRunning(sync: ValidSync): void {
  * After an edit, lets the open window be joined although the cursor has passed its slot. If a run has started
  * since that slot, the window is that run's, so that no edit makes a slot run again.
  */
-export function reopen({ ledger, rules, now, parent }: ValidSync): void {
+export function reopen(sync: ValidSync): void {
+  const { ledger, rules, now, parent } = sync;
   const { cursor, totals, lastWindow } = ledger;
   const open = rules.calendar.openWindow(now);
   cursor.rejoin = cursor.deferredTime = undefined;
   if (!open) return;
   if (open.start <= (totals.lastScheduleTime ?? -1)) {
     if (!lastWindow) return;
-    lastWindow.endTime = open.end;
+    lastWindow.endTime = (furthestOpen(sync) ?? open).end;
     cursor.rejoin = true;
     return;
   }
@@ -57,11 +63,18 @@ export function lengthen({ ledger }: ValidSync, run: ActiveRun, end: number): vo
   ledger.decisions.push({ action: 'Extended', subject: run.name, message: `it now ends at ${formatTime(end)}` });
 }
 
+/** The running window that a slot would lengthen. */
+export function extendable(sync: ValidSync): (ActiveRun & { endTime: number }) | undefined {
+  const { ledger, rules } = sync;
+  if (rules.policy !== 'Extend' || rules.suspend || activeExemption(sync)) return undefined;
+  return ledger.active.findLast(isWindow);
+}
+
 /** Under `Extend`, gives the running window every slot that is due and that it overlaps or touches. */
 export function extend(sync: ValidSync): void {
   const { ledger, rules, now } = sync;
-  const run = ledger.active.findLast(isWindow);
-  if (!run || rules.policy !== 'Extend' || rules.suspend || activeExemption(sync)) return;
+  const run = extendable(sync);
+  if (!run) return;
   let end = run.endTime;
   for (let link = 0; link <= MOST_LINKS; link++) {
     const slot = rules.calendar.latest(link === MOST_LINKS ? now : Math.min(now, end));
@@ -74,8 +87,6 @@ export function extend(sync: ValidSync): void {
     ledger.cursor.deferredTime = run.manual = undefined;
   }
   lengthen(sync, run, end);
-  // Past `maxCount` nothing else sets this timer.
-  sync.alarm.set(rules.calendar.next(now));
 }
 
 /** Takes up again the window that a suspension, an opt-out or an edit had ended, as the same run. */

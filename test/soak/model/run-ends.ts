@@ -51,6 +51,8 @@ export interface Situation {
   before: RunMemory;
   memory: RunMemory;
   clock: number;
+  /** The runs of which this sync has an object in sight. */
+  observed: Set<Run>;
   /** All runs that have been made, oldest first. */
   runs: Run[];
   /** When a new `run-now` value was last on its way. */
@@ -94,11 +96,31 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
   }
   if (end === undefined || spec.policy !== 'Extend' || memory.isHeld || isOnLeave(memory) || !calendar.windowed)
     return end;
-  if (run !== runs.at(-1) || run.isClosed) return end;
+  // A replica whose clock is behind may make a window after the next one.
+  if (run !== runs.at(-1) || runs.at(-2)?.slot > run.slot || run.isClosed) return end;
   for (const slot of calendar.slots(Math.max(before.reached, memory.since - 1, run.slot), clock)) {
     if (slot <= end) end = Math.max(end, calendar.windowEnd(slot));
   }
   return end;
+}
+
+/** Whether a window was made only because a cache hid the one that `Extend` or an edit has given its slot. */
+export function isDuplicate(run: Run, { spec, memory, observed, runs }: Situation): boolean {
+  const reaches = (other: Run): boolean => {
+    let end = Math.max(other.firstEnd, memory.ends.get(other.key) ?? 0);
+    if (spec.policy === 'Extend' && spec.calendar.windowed && observed.has(other))
+      for (const slot of spec.calendar.slots(other.slot, run.slot)) {
+        if (slot > end) break;
+        end = Math.max(end, spec.calendar.windowEnd(slot));
+      }
+    return end >= run.slot;
+  };
+  const absorbs = (other: Run) =>
+    other.slot < run.slot &&
+    other.lastEnd >= run.firstEnd &&
+    (spec.policy === 'Extend' || other.form !== run.form) &&
+    reaches(other);
+  return [...observed, ...runs.slice(-3)].some(absorbs);
 }
 
 /** Whether the retention counts have no room for a finished run. A run that lost an object may count as either. */

@@ -54,17 +54,22 @@ export function firstMemory({ metadata }, { form }: RunSpec, clock: number, hasR
 
 export const isOnLeave = ({ optOuts }: RunMemory): boolean => leavesOf(optOuts).some(isInForce);
 
-const notRun = ({ counts }): number => (counts?.missed ?? 0) + (counts?.skipped ?? 0);
+const isNotRun = ({ outcome }): boolean => outcome === 'Missed' || outcome === 'Skipped';
+const notRun = (status): number => (status?.counts?.missed ?? 0) + (status?.counts?.skipped ?? 0);
 
-function withReports(reports: Report | undefined, before, status): Report | undefined {
+function withReports(reports: Report | undefined, before, status, children): Report | undefined {
   const isOld = (entry) => before?.history?.some((old) => old.name === entry.name && old.outcome === entry.outcome);
+  // A run that was given up on leaves the counts when its objects appear.
+  const names = new Set(children.map(({ metadata }) => metadata.labels['cronresource.io/run']));
+  const turnedUp = before?.history?.filter((entry) => isNotRun(entry) && names.has(entry.name)).length ?? 0;
   let all = reports;
   // More may have happened in this sync than the ten entries of a history can tell. Then the counts say it.
-  if (status.history?.length === 10 && !status.history.some(isOld) && notRun(status) > 0)
-    all = { from: -NEVER, through: Date.parse(status.cursor.slotTime), outcome: 'Missed', earlier: all };
+  if (status.history?.length === 10 && !status.history.some(isOld) && notRun(status) > notRun(before) - turnedUp) {
+    const from = Date.parse(before?.cursor?.slotTime) || -NEVER;
+    all = { from, through: Date.parse(status.cursor.slotTime), outcome: 'Missed', earlier: all };
+  }
   for (const entry of status.history ?? []) {
-    if ((entry.outcome !== 'Missed' && entry.outcome !== 'Skipped') || isOld(entry) || entry.name.includes('-now-'))
-      continue;
+    if (!isNotRun(entry) || isOld(entry) || entry.name.includes('-now-')) continue;
     const { scheduledTime, throughTime = scheduledTime, outcome } = entry;
     all = { from: Date.parse(scheduledTime), through: Date.parse(throughTime), outcome, earlier: all };
   }
@@ -77,7 +82,7 @@ export function remember(before: RunMemory, spec: RunSpec, { parent, children, r
     ...before,
     ends: new Map(before.ends),
     plans: new Map(),
-    reports: withReports(before.reports, parent.status, status),
+    reports: withReports(before.reports, parent.status, status, children),
   };
   // An invalid spec has no calendar to say which slots lay between the runs that it finds.
   if (!spec.calendar && status.lastScheduleTime !== parent.status?.lastScheduleTime) {

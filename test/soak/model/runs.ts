@@ -1,7 +1,6 @@
 import { type Counts, count, iso, Violation } from '../scenario.ts';
 import { NEVER } from './calendar.ts';
 import { Creations } from './creations.ts';
-import { holds, leavesOf } from './opt-outs.ts';
 import {
   type Actor,
   hasFailed,
@@ -13,10 +12,11 @@ import {
   slotOf,
   toSecond,
 } from './referee.ts';
-import { earliestDeletion, type Run, type Situation, windowEnd } from './run-ends.ts';
+import { earliestDeletion, isDuplicate, type Run, type Situation, windowEnd } from './run-ends.ts';
 import { RunLiveness } from './run-liveness.ts';
-import { firstMemory, isOnLeave, type RunMemory, remember } from './run-memory.ts';
+import { firstMemory, type RunMemory, remember } from './run-memory.ts';
 import { runSpecOf } from './run-spec.ts';
+import { faultOfStart } from './run-starts.ts';
 
 /** A request leaves no trace in status for 30 s, and the sync after that may be as late again. */
 const SILENCE = 60_000;
@@ -37,7 +37,6 @@ export class RunsReferee implements Referee {
   readonly #byKey = new Map<string, Run>();
   readonly #runs: Run[] = [];
   #situation: Situation;
-  #observed = new Set<Run>();
   #askedAt = new Map<number, number>();
   /** A `run-now` keeps the end that it was asked for with. */
   #manualEnds = new Map<number, number>();
@@ -67,11 +66,15 @@ export class RunsReferee implements Referee {
     if (this.#isRunNowOpen) this.#runNowAt = now;
     if (this.#isRunNowOpen && spec.calendar?.windowed && !this.#manualEnds.has(toSecond(clock)))
       this.#manualEnds.set(toSecond(clock), spec.calendar.windowEnd(toSecond(clock)));
+    const observed = new Set<Run>(
+      children.filter((child) => !isKept(child)).map((child) => this.#byKey.get(keyOf(child))),
+    );
     const situation = {
       spec,
       before,
       memory,
       clock,
+      observed,
       runs: this.#runs,
       runNowAt: this.#runNowAt,
       runNows: this.#runNows,
@@ -84,20 +87,19 @@ export class RunsReferee implements Referee {
     if (spec.calendar?.latest(now) > this.#lastSync) count(this.#counts, 'slots');
     this.#lastSync = now;
 
-    this.#observed = new Set(children.filter((child) => !isKept(child)).map((child) => this.#byKey.get(keyOf(child))));
-    for (const run of this.#observed) {
+    for (const run of observed) {
       run.seenAt ??= clock;
       if (!before.plans.has(run) && spec.calendar?.windowed !== false) run.areJobsUnknown = true;
     }
     for (const job of children.filter(({ kind }) => kind === 'Job')) this.#byKey.get(keyOf(job)).areJobsUnknown = false;
     for (const run of before.plans.keys()) run.isCounted ||= run.objects.size > 0;
-    for (const run of this.#observed)
+    for (const run of observed)
       run.isOutcomeSeen ||= run.outcome && [...run.objects.values()].every((object) => children.includes(object));
     const known = [...before.ends.keys()].map((key) => this.#byKey.get(key));
     const recent = [...this.#runs.slice(-2), this.#runs.findLast(({ isManual }) => !isManual) ?? []].flat();
-    for (const run of new Set([...this.#observed, ...known, ...recent])) {
+    for (const run of new Set([...observed, ...known, ...recent])) {
       const end = windowEnd(run, situation);
-      const isKnown = this.#observed.has(run) || before.ends.has(run.key);
+      const isKnown = observed.has(run) || before.ends.has(run.key);
       if (end !== undefined && isKnown && (run.objects.size > 0 || end > clock)) memory.ends.set(run.key, end);
       else memory.ends.delete(run.key);
       if (
@@ -109,21 +111,10 @@ export class RunsReferee implements Referee {
         run.lastEnd = Math.max(run.lastEnd ?? 0, spec.calendar.windowEnd(toSecond(clock)));
       if (end !== undefined) run.lastEnd = Math.max(run.lastEnd ?? 0, end);
       const plan = earliestDeletion(run, end, situation, this.#largestSkew + 1000);
-      if (this.#observed.has(run)) memory.plans.set(run, plan);
-      run.isAbsorbed ||= this.#isAbsorbed(run);
+      if (observed.has(run)) memory.plans.set(run, plan);
+      run.isAbsorbed ||= isDuplicate(run, situation);
       run.mayGo ||= plan <= clock || run.isAbsorbed;
     }
-  }
-
-  /** Whether a window was made only because a cache hid the one that `Extend` or an edit has given its slot. */
-  #isAbsorbed(run: Run): boolean {
-    const { spec, memory } = this.#situation;
-    const absorbs = (other: Run) =>
-      other.slot < run.slot &&
-      other.lastEnd >= run.firstEnd &&
-      (this.#observed.has(other) || Math.max(other.firstEnd, memory.ends.get(other.key) ?? 0) >= run.slot) &&
-      (spec.policy === 'Extend' || other.form !== run.form);
-    return [...this.#observed, ...this.#runs.slice(-3)].some(absorbs);
   }
 
   stored(status: object): void {
@@ -159,8 +150,8 @@ export class RunsReferee implements Referee {
     if (runSpecOf(parent).calendar) this.#isRunNowOpen = false;
     this.#liveness.check(state, runSpecOf(parent), this.#memories.get(parent.status));
     // What has come through unharmed is protected afresh.
-    const { spec, memory } = this.#situation;
-    for (const run of spec.calendar ? this.#observed : []) {
+    const { spec, memory, observed } = this.#situation;
+    for (const run of spec.calendar ? observed : []) {
       const end = memory.ends.get(run.key);
       if (end > now) run.mayGo = memory.plans.get(run) <= now;
     }
@@ -195,50 +186,12 @@ export class RunsReferee implements Referee {
       runNows: this.#runs.filter((other) => other.isManual).length + 1,
     };
     if (!isManual && end === undefined) run.nominal = `${slot - spec.calendar.delay} ${spec.unstaggered}`;
-    if (run.nominal && this.#runs.slice(-20).some(({ nominal, isCounted }) => nominal === run.nominal && isCounted))
-      throw new Violation('a new stagger runs a slot twice', object.metadata.name);
-    const fault = isManual ? this.#faultOfManual() : (this.#faultOfSlot(slot, end) ?? this.#faultOfOverlap(askedAt));
+    const fault = faultOfStart(run, askedAt, this.#situation);
     if (fault) throw new Violation(fault, `${object.metadata.name} at ${iso(clock)}`);
     count(this.#counts, 'runs');
     this.#byKey.set(key, run);
     this.#runs.push(run);
     return run;
-  }
-
-  #faultOfManual(): string | undefined {
-    const made = this.#runs.filter(({ isManual }) => isManual).length;
-    return made < this.#runNows ? this.#faultOfOverlap() : 'runs without being asked';
-  }
-
-  #faultOfSlot(slot: number, end: number | undefined): string | undefined {
-    const { spec, memory } = this.#situation;
-    const { calendar } = spec;
-    // A request that another replica has recorded is carried out by this one too.
-    const [clock, reached] = [this.#situation.clock, memory.reached];
-    if (calendar.latest(slot) !== slot) return 'runs what is no slot';
-    if (slot > reached) return 'runs early';
-    if (calendar.latest(clock) > slot) return 'runs a slot that is not the latest';
-    if (clock > slot + spec.lateness || clock >= Math.min(end ?? NEVER, calendar.cutoff(slot))) return 'runs too late';
-    if (spec.maxCount < NEVER && this.#runs.filter((run) => run.isCounted && !run.isManual).length >= spec.maxCount)
-      return 'runs beyond maxCount';
-    if (end !== undefined) return isOnLeave(memory) ? 'runs in an opt-out' : undefined;
-    if (leavesOf(memory.optOuts).some((leave) => holds(leave, slot))) return 'runs in an opt-out';
-    return slot < memory.since && slot !== calendar.immediate
-      ? 'runs a slot from before an edit or a resume'
-      : undefined;
-  }
-
-  /** A run that was out of sight when the next was asked for does not hold that back. */
-  #faultOfOverlap(askedAt = NEVER): string | undefined {
-    const { spec, memory } = this.#situation;
-    if (spec.policy === 'Allow') return undefined;
-    const isUnfinished = (run: Run) =>
-      !run.mayGo &&
-      !run.isClosed &&
-      run.seenAt <= askedAt &&
-      !(run.firstEnd === undefined && run.overAt !== undefined) &&
-      (memory.ends.has(run.key) ? memory.ends.get(run.key) > memory.reached : run.hasJobs && run.overAt === undefined);
-    return [...this.#observed].some(isUnfinished) ? 'runs beside an unfinished run' : undefined;
   }
 
   #created(object, now: number): Run {
