@@ -5,8 +5,12 @@ export const LIMITS = {
   bodyBytes: 32 * MIB,
   /** Values in one request: each can cost far more heap than its two bytes of JSON. */
   bodyValues: 1_500_000,
-  /** Keys in one map of a request, which is slow to parse and to walk. No stored object has room for so many. */
+  /** A map with more keys is slow to parse and to walk. No child has room for so many. */
+  largeMap: 35_000,
+  /** Keys in all the large maps of a request. No stored object has room for so many. */
   mapKeys: 250_000,
+  /** Different sequences of keys with which the maps of a request begin. Each is slow to parse the first time. */
+  keySequences: 200_000,
   /** A spec or a status. The API server takes no object this large. */
   specBytes: 4 * MIB,
   nesting: 64,

@@ -17,6 +17,8 @@ export interface LimitCase {
 const KIB = 1024;
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const mapOf = (count, value) => Object.fromEntries(many(count, (index) => [`k${index}`, value]));
+/** Maps of 100 keys, none of which comes twice. */
+const unlike = (keys) => many(keys / 100, (map) => Object.fromEntries(many(100, (key) => [`k${map}-${key}`, 0])));
 const configMap = (data = {}, name?) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
 const sized = (bytes, name?) => configMap({ text: 'x'.repeat(bytes) }, name);
 
@@ -70,6 +72,18 @@ const PAST_A_LIMIT: LimitCase[] = [
     code: 413,
     refusal: /more than \d+ keys/,
     body: () => cron({ template: { state: configMap(mapOf(LIMITS.mapKeys + 1, 0)) } }),
+  },
+  {
+    name: 'keys in several large maps',
+    code: 413,
+    refusal: /more than \d+ keys/,
+    body: () => cron({}, [], strays(2, mapOf(LIMITS.mapKeys / 2 + 1, 0))),
+  },
+  {
+    name: 'sequences of keys',
+    code: 413,
+    refusal: /different sequences of keys/,
+    body: () => cron({}, [], strays(1, unlike(LIMITS.keySequences))),
   },
   {
     name: 'nesting',
@@ -356,7 +370,12 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
   {
     name: 'maps of the most keys',
     heavy: true,
-    body: () => cron({ template: { resources: many(6, () => configMap(mapOf(LIMITS.mapKeys - 200, 0))) } }),
+    body: () => cron({ template: { resources: many(42, () => configMap(mapOf(LIMITS.largeMap, 0))) } }),
+  },
+  {
+    name: 'the most sequences of keys',
+    heavy: true,
+    body: () => cron({}, [], strays(1, unlike(LIMITS.keySequences - 1000))),
   },
   {
     name: 'a string of 31 MiB',
