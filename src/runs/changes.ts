@@ -55,7 +55,7 @@ export function noteEdit(sync: ValidSync, hash: string): void {
   if (shift > 0 && !calendar.windowed && passed !== undefined) {
     // An earlier edit may already have moved that slot.
     cursor.echoTime = Math.max(passed + 1, countsFrom(sync)) + shift;
-  }
+  } else if (shift < 0 && cursor.echoTime !== undefined) cursor.echoTime += shift;
   cursor.sinceTime = Math.max(cursor.sinceTime, wholeSecond(now));
   cursor.scheduleHash = hash;
 }

@@ -6,6 +6,7 @@ import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
 import { finishesByItself } from './criteria.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isOpenEnded, isWindow, lostKeys, track } from './progress.ts';
+import { manualToken } from './run-names.ts';
 import { activeExemption, countsFrom, type Sync } from './sync.ts';
 
 /**
@@ -59,10 +60,21 @@ function finish(sync: Sync, run: ActiveRun, outcome: 'Succeeded' | 'Failed' | 'L
   retain(sync, run, outcome, wholeSecond(sync.now));
 }
 
+/** `lastScheduleTime` does not tell alone: under `Extend` or after an edit, later slots are this run's too. */
+function hasLaterSlotRun({ ledger, parent }: Sync, { scheduledTime }: ActiveRun): boolean {
+  if (scheduledTime >= (ledger.totals.lastScheduleTime ?? 0)) return false;
+  const over = ledger.history
+    .filter(({ outcome }) => outcome !== 'Missed' && outcome !== 'Skipped')
+    .map((entry) => ({ name: entry.name, scheduledTime: Date.parse(entry.scheduledTime) }));
+  return [...ledger.active, ...ledger.retained, ...over, ledger.lastWindow].some(
+    (other) => other && other.scheduledTime > scheduledTime && manualToken(parent, other.name) === undefined,
+  );
+}
+
 /** Keeps what a rejoin needs of the newest scheduled window: which objects it has, and which have finished. */
-function rememberWindow({ ledger }: Sync, run: ActiveRun, rejoin: boolean): void {
-  const { runCount, lastScheduleTime = 0 } = ledger.totals;
-  if (!isWindow(run) || run.manual || (run.index < runCount && run.scheduledTime < lastScheduleTime)) return;
+function rememberWindow(sync: Sync, run: ActiveRun, rejoin: boolean): void {
+  const { ledger } = sync;
+  if (!isWindow(run) || run.manual || hasLaterSlotRun(sync, run)) return;
   const { name, scheduledTime, index, startTime, endTime, objects, succeeded, finished } = run;
   ledger.lastWindow = { name, scheduledTime, index, startTime, endTime, objects, succeeded, finished };
   ledger.cursor.rejoin = rejoin || undefined;

@@ -6,6 +6,7 @@ import { earliest, HOUR, hasCome } from '../time/instants.ts';
 import type { RetainedRun } from './ledger.ts';
 import { isWindow } from './progress.ts';
 import type { Retention } from './rules.ts';
+import { manualToken } from './run-names.ts';
 import { hasStarted } from './starts.ts';
 import { activeExemption, type Sync, type ValidSync } from './sync.ts';
 
@@ -20,16 +21,21 @@ function naturalEnd(run: RetainedRun, { afterWindow, ttl }: Retention, runFollow
   return run.endTime ?? (runFollows || ttl !== undefined ? undefined : run.finishTime + AFTER_LAST_RUN);
 }
 
+/** One that has `Ended` is past its window, whatever this replica's clock says. */
+function isInScheduledWindow({ parent, now }: Sync, run: RetainedRun): boolean {
+  return run.outcome !== 'Ended' && (run.endTime ?? 0) > now && manualToken(parent, run.name) === undefined;
+}
+
 /** Gives each retained run its `deleteTime`, under the spec as it is now. */
 export function setDeleteTimes(sync: ValidSync, runFollows: boolean): void {
-  const { ledger, rules, now } = sync;
+  const { ledger, rules } = sync;
   const { retention, calendar } = rules;
   const counts = { successful: retention.successfulRuns, failed: retention.failedRuns, none: 0 };
   const room = { ...counts };
   for (const run of ledger.retained) {
     const count = run.outcome === 'Succeeded' ? 'successful' : run.outcome === 'Ended' ? 'none' : 'failed';
     const counted = run.superseded ? room[count]-- > 0 : counts[count] > 0;
-    const setAside = rules.suspend || (activeExemption(sync) && (run.endTime ?? 0) > now);
+    const setAside = rules.suspend || (activeExemption(sync) && isInScheduledWindow(sync, run));
     run.deleteTime = earliest(
       setAside ? AT_ONCE : undefined,
       counted ? undefined : naturalEnd(run, retention, runFollows),

@@ -17,6 +17,11 @@ function* simpler(scenario: Scenario): Generator<Scenario> {
   const { steps } = scenario;
   const spliced = (index, length, ...others) => ({ ...scenario, steps: steps.toSpliced(index, length, ...others) });
   for (let size = steps.length >> 1; size > 0; size >>= 1) {
+    // Leaving steps out changes the time of all later ones, which a race rarely survives. An outage costs no syncs.
+    for (let index = 0; size > 1 && index + size <= steps.length; index += size) {
+      const length = steps.slice(index, index + size).reduce((sum, step) => sum + (step.for ?? 0), 0);
+      if (length > 0) yield spliced(index, size, { do: 'outage', for: length });
+    }
     for (let index = steps.length - size; index >= 0; index -= size) yield spliced(index, size);
   }
   for (const spec of simplerSpecs(scenario.spec)) yield { ...scenario, spec };
@@ -30,9 +35,16 @@ function* simpler(scenario: Scenario): Generator<Scenario> {
   }
 }
 
+/** Drops the steps that were never reached. */
+async function cutShort(scenario: Scenario): Promise<Scenario> {
+  const counts = { steps: 0 };
+  await play(scenario, counts);
+  return { ...scenario, steps: scenario.steps.slice(0, counts.steps) };
+}
+
 /** A scenario that breaks the same rule, and from which nothing more can be taken. */
 export async function shrink(failing: Scenario, rule: string): Promise<Scenario> {
-  let best = failing;
+  let best = await cutShort(failing);
   for (let isSmaller = true; isSmaller; ) {
     isSmaller = false;
     let candidates = [...simpler(best)];

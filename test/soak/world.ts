@@ -211,6 +211,7 @@ export async function play(scenario: Scenario, counts: Counts = {}, trace?): Pro
     const world = new World(scenario, counts, trace);
     for (const step of scenario.steps) {
       trace?.(`${iso(world.now)} STEP ${JSON.stringify(step)}`);
+      count(counts, 'steps');
       await world.take(step);
     }
     await world.finish();

@@ -94,11 +94,12 @@ export function remember(before: RunMemory, spec: RunSpec, { parent, children, r
   memory.form = spec.form;
   memory.isHeld = spec.suspend || status.phase === 'Suspended';
   if (isEdited || (before.isHeld && !memory.isHeld)) memory.since = Math.max(before.since, toSecond(clock));
-  if (isEdited)
-    memory.echo =
-      Math.max(memory.since, before.since + before.echo, before.reached, ...children.map(slotOf)) -
-      memory.since +
-      Math.max(0, spec.calendar.delay - before.delay);
+  if (isEdited) {
+    const shift = spec.calendar.delay - before.delay;
+    const earlierEcho = before.since + before.echo + Math.min(0, shift);
+    const passed = Math.max(memory.since, earlierEcho, before.reached, ...children.map(slotOf));
+    memory.echo = passed - memory.since + Math.max(0, shift);
+  }
   memory.delay = spec.calendar.delay;
   memory.reached = Math.max(before.reached, clock);
   memory.optOuts = reviewOptOuts(before.optOuts, related, () => spec, clock);
