@@ -153,9 +153,20 @@ async function measureWaiting(cluster: Cluster, count: number) {
 
 const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
 
-/** CronResource under the shipped manifests and Metacontroller settings. `flags` go after those. */
-export function cronResources(count: number, { waiting = false, flags = [] as string[], secondsEach = 0.015 } = {}) {
-  return withCluster({ metacontroller: { flags } }, async (cluster) => {
+interface Trial {
+  /** Also measures what the schedules cost before their slot. */
+  waiting?: boolean;
+  /** They follow Metacontroller's shipped flags. */
+  flags?: string[];
+  /** The time allowed for setting up each schedule. */
+  secondsEach?: number;
+  hookCommand?: string[];
+}
+
+/** CronResource under the shipped manifests and Metacontroller settings. */
+export function cronResources(count: number, options: Trial = {}) {
+  const { waiting = false, flags, secondsEach = 0.015, hookCommand } = options;
+  return withCluster({ metacontroller: { flags }, hookCommand }, async (cluster) => {
     const lateness = await watchJobs(cluster, 'many', count);
     const slot = inSeconds(5 + count * secondsEach + (waiting ? 60 : 0));
     await createSchedules(cluster, 'many', count, slot);
@@ -178,3 +189,6 @@ export function cronResources(count: number, { waiting = false, flags = [] as st
     return { ...result, requests, memory, idle };
   });
 }
+
+export const leastHook = (count: number) =>
+  cronResources(count, { hookCommand: [process.execPath, 'test/bench/least-hook.js'] });

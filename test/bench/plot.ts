@@ -1,8 +1,8 @@
 import { percentile } from './figures.ts';
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 400, 60, 740, 50, 290];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 424, 60, 740, 50, 290];
 const [LEAST, MOST] = [0.03, 200];
-const COLOURS = ['#0b63ce', '#d9480f', '#7a5195', '#666666'];
+const COLOURS = ['#0b63ce', '#d9480f', '#7a5195', '#666666', '#2b8a3e'];
 
 const x = (seconds: number) =>
   (LEFT + ((RIGHT - LEFT) * Math.log(Math.max(seconds, LEAST) / LEAST)) / Math.log(MOST / LEAST)).toFixed(1);

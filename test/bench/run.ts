@@ -6,7 +6,7 @@ import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
 import { median, percentile } from './figures.ts';
 import { GROWTH, microsecondsPerSync } from './growth.ts';
 import { bareCost, hookCost } from './hook-cost.ts';
-import { cronJobs, cronResources, plainPosts } from './lateness.ts';
+import { cronJobs, cronResources, leastHook, plainPosts } from './lateness.ts';
 import { latenessPlot } from './plot.ts';
 
 const { values: options } = parseArgs({
@@ -32,6 +32,7 @@ const figure = (name: string) => median(figures.get(name) ?? [Number.NaN]);
 
 const OURS = '1,000 due, p99 s: CronResource';
 const STOCK = '1,000 due, p99 s: CronJob as shipped';
+const LEAST = '1,000 due, p99 s: the least hook under Metacontroller';
 const POSTS = '1,000 due, p99 s: plain POSTs';
 const tuned = (workers: number) => `1,000 due, p99 s: CronJob at our rate limit, ${workers} workers`;
 /** The first round tries them all, and later ones repeat the best. */
@@ -68,6 +69,9 @@ const PARTS = {
     noteLateness(OURS, samples);
     for (const [name, seconds] of Object.entries(cpu)) note(`1,000 due, CPU s: ${name}`, seconds);
     for (const [name, count] of Object.entries(requests)) note(`to start one run: ${name}`, count / 1000);
+    const least = await leastHook(1000);
+    noteLateness(LEAST, least.samples);
+    for (const [name, seconds] of Object.entries(least.cpu)) note(`1,000 due, least hook, CPU s: ${name}`, seconds);
     noteLateness(POSTS, await plainPosts(1000));
     for (const workers of workerCounts) noteLateness(tuned(workers), await cronJobs(1000, workers));
     workerCounts = workerCounts.toSorted((a, b) => figure(tuned(a)) - figure(tuned(b))).slice(0, 1);
@@ -97,6 +101,9 @@ const RATIOS = [
   ['1,000 due: CronJob as shipped, over ours', STOCK, OURS, 'at least 25'],
   ['1,000 due: ours, over the tuned CronJob', OURS, best, 'at most 1.2'],
   ['1,000 due: ours, over plain POSTs', OURS, POSTS, 'at most 2'],
+  ['1,000 due: ours, over the least hook', OURS, LEAST, ''],
+  ['1,000 due: the least hook, over the tuned CronJob', LEAST, best, ''],
+  ['1,000 due: the least hook, over plain POSTs', LEAST, POSTS, ''],
   ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
   ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
   ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
@@ -124,6 +131,6 @@ if (options.plot && curves.has(OURS)) {
   const medianRound = (name: string) => curves.get(name)[figures.get(name).indexOf(figure(name))];
   writeFileSync(
     options.plot,
-    latenessPlot([OURS, STOCK, best, POSTS].map((name) => [name.split(': ')[1], medianRound(name)])),
+    latenessPlot([OURS, STOCK, best, POSTS, LEAST].map((name) => [name.split(': ')[1], medianRound(name)])),
   );
 }

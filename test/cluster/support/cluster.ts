@@ -21,6 +21,8 @@ export interface ClusterOptions extends ControlPlaneOptions {
   overrides?: boolean;
   /** More flags for `cronresource serve`. */
   hookFlags?: string[];
+  /** A program that takes the place of `cronresource serve`. It is given the port. */
+  hookCommand?: string[];
   /** With false it waits for `cluster.metacontroller.start()`. */
   metacontroller?: false | MetacontrollerOptions;
 }
@@ -73,12 +75,16 @@ export async function startCluster(options: ClusterOptions = {}) {
     return (await api.request('POST', path, { spec: { expirationSeconds: 86_400 } })).status.token;
   };
 
+  const commandOf = (name: string, port: string, flags: string[]) =>
+    name === 'serve' && options.hookCommand
+      ? [...options.hookCommand, port]
+      : cronresourceCommand(name, '--host', '127.0.0.1', '--port', port, ...flags);
   const server = (name: string, url: string, flags: string[], token?: () => Promise<string>) =>
     new Daemon(
       name,
       join(folder, `${name}.log`),
       async () => ({
-        command: await cronresourceCommand(name, '--host', '127.0.0.1', '--port', new URL(url).port, ...flags),
+        command: await commandOf(name, new URL(url).port, flags),
         env: token && { KUBECONFIG: plane.kubeconfigFor(await token()) },
       }),
       () => answers(`${url}/readyz`),
