@@ -16,8 +16,8 @@ const LARGEST_SKEW = 5 * MINUTE;
  * The present, but no earlier than anything that has been recorded as past. Without this a replica whose clock is
  * seconds behind would choose the variables of the slot before, and roll back what another has rolled out.
  */
-export function presentOf(now: number, status: EnvironmentStatus | undefined, lastTakenAt: number | undefined): number {
+export function presentOf(now: number, status: EnvironmentStatus | undefined, takenAt: number[]): number {
   const slots = status?.schedules?.map(({ lastScheduleTime }) => instantOf(lastScheduleTime)) ?? [];
-  const past = [lastTakenAt, ...slots].filter((instant) => instant !== undefined && instant - now <= LARGEST_SKEW);
+  const past = [...takenAt, ...slots].filter((instant) => instant !== undefined && instant - now <= LARGEST_SKEW);
   return latest(now, ...past) ?? now;
 }

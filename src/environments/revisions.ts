@@ -24,7 +24,10 @@ export function storedRevisions(observed: KubeObject[]): StoredRevision[] {
     const spec = attempt(() => conformStored(RevisionSpecSchema, given, 'spec'));
     return spec instanceof SpecError ? [] : [{ name, spec, takenAt: Date.parse(spec.takenTime) }];
   });
-  return stored.sort((a, b) => b.takenAt - a.takenAt || (a.name < b.name ? -1 : 1));
+  // Two that were taken out of sight of each other have their times from different clocks.
+  return stored.sort(
+    (a, b) => b.spec.generation - a.spec.generation || b.takenAt - a.takenAt || (a.name < b.name ? -1 : 1),
+  );
 }
 
 /** The latest revision, unless status names a later one: that one is lost, or not yet in this request. */

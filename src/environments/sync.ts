@@ -23,7 +23,11 @@ export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
     groups[isRevision(child) ? 'revisions' : isTaskJob(child) ? 'jobs' : 'objects'].push(child);
   }
   const stored = storedRevisions(groups.revisions);
-  const now = presentOf(observation.now, observation.parent.status, stored[0]?.takenAt);
+  const now = presentOf(
+    observation.now,
+    observation.parent.status,
+    stored.map(({ takenAt }) => takenAt),
+  );
   return { ...observation, ...groups, stored, now, alarm: new Alarm(now) };
 }
 

@@ -42,7 +42,8 @@ function isSuperseded({ ledger }: Sync, run: ActiveRun): boolean {
   if (ledger.active.some((other) => isTwin(other) && other.index > run.index)) return true;
   if (ledger.retained.some((other) => isTwin(other) && !other.superseded)) return true;
   if (!isWindow(run) && run.scheduledTime < Math.max(lastScheduleTime, manualTime)) return true;
-  return run.index < runCount && (run.scheduledTime < lastScheduleTime || run.scheduledTime <= manualTime);
+  const isManualLater = run.manual ? run.scheduledTime < manualTime : run.scheduledTime <= manualTime;
+  return run.index < runCount && (run.scheduledTime < lastScheduleTime || isManualLater);
 }
 
 function retain(sync: Sync, run: ActiveRun, outcome: Outcome, finishTime: number): void {
@@ -110,7 +111,7 @@ export function endByVerdict(sync: Sync): void {
 }
 
 /** Writes each run's ends into its record, where they still hold if the spec turns invalid. */
-function recordEnds({ rules, ledger }: Sync, run: ActiveRun): void {
+export function recordEnds({ rules, ledger }: Sync, run: ActiveRun): void {
   if (!rules) return;
   const { timeout } = rules.criteria;
   const { afterWindow } = rules.retention;

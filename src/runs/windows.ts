@@ -1,7 +1,7 @@
 /** Changes to a window that has started: an edit of the schedule, `Extend`, and a rejoin. */
 import type { Calendar } from '../time/calendar.ts';
-import { formatTime, latest, wholeSecond } from '../time/instants.ts';
-import { endByTime, interrupt } from './ends.ts';
+import { earliest, formatTime, hasCome, latest, wholeSecond } from '../time/instants.ts';
+import { endByTime, interrupt, recordEnds } from './ends.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isWindow, track } from './progress.ts';
 import { slotRunName } from './run-names.ts';
@@ -75,12 +75,15 @@ export function extend(sync: ValidSync): void {
   const { ledger, rules, now } = sync;
   const run = extendable(sync);
   if (!run) return;
+  recordEnds(sync, run);
+  // After an outage the run may be long over, and a later slot needs a run of its own.
+  const limit = earliest(run.cutoffTime, run.timeoutTime);
   let end = run.endTime;
   for (let link = 0; link <= MOST_LINKS; link++) {
     const slot = rules.calendar.latest(link === MOST_LINKS ? now : Math.min(now, end));
     if (slot === undefined || (slot <= (ledger.cursor.slotTime ?? -1) && slot !== ledger.cursor.deferredTime)) break;
     const slotEnd = rules.calendar.windowEnd(slot) ?? end;
-    if (slotEnd <= run.startTime) break;
+    if (slotEnd <= run.startTime || hasCome(limit, slot)) break;
     end = Math.max(end, slotEnd);
     ledger.cursor.slotTime = latest(ledger.cursor.slotTime, slot);
     ledger.totals.lastScheduleTime = latest(ledger.totals.lastScheduleTime, slot);

@@ -101,3 +101,37 @@ describe('a window that opens inside an opt-out', () => {
     expect(w.log).toBe('+11:30 -13:00');
   });
 });
+
+it('an opt-out leaves the finished Job of a run-now until its window closes', async () => {
+  const spec = {
+    schedule: { cron: '0 9 * * *', duration: '1h' },
+    completionCriteria: { selector: { selectorTerms: [{ matchConditions: [{ type: 'Complete' }] }] } },
+    optOutOptions: { allowOptOut: true },
+  };
+  const w = await world(spec, { jobDuration: MINUTE }).until('01:00');
+  await w.runNow('1');
+  await w.until('01:10');
+  expect(w.status.retained).toMatchObject([{ outcome: 'Succeeded' }]);
+  await w.apply(optOut('night', { duration: '3h' }));
+  expect((await w.until('03:00')).log).toBe('+01:00 -02:00');
+});
+
+it('a stagger that is turned on and off again leaves no slot out', async () => {
+  const hourly = { cron: '0 * * * *' };
+  const w = await world({ schedule: hourly }, { from: '00:30', jobDuration: 1000 }).until('01:10');
+  await w.edit({ schedule: { ...hourly, staggered: { enabled: true, maxInterval: '10h' } } });
+  expect(w.status.cursor.staggerSeconds).toBeGreaterThan(3600);
+  await w.edit({ schedule: hourly });
+  expect(created(await w.until('03:10'))).toEqual(['+01:00', '+02:00', '+03:00']);
+});
+
+it('after an outage, Extend gives no slot to a window that has timed out meanwhile', async () => {
+  const w = await world({
+    schedule: { cron: '0 * * * *', duration: '90m' },
+    concurrencyPolicy: 'Extend',
+    completionCriteria: { timeout: '100m' },
+    template: { state: CONFIG_MAP },
+  }).until('00:10');
+  await w.downUntil('03:10');
+  expect(w.names).toEqual(['s-20270301-0300']);
+});

@@ -34,6 +34,8 @@ export interface Run {
   /** For a window: its end when it was made, and the latest end that any sync may have given it. */
   firstEnd?: number;
   lastEnd?: number;
+  /** The end that an edit gave it while it was asked for and not yet in sight. */
+  unseenEnd?: number;
   /** Its end came while the spec was invalid, so nothing lengthened it. */
   isClosed?: boolean;
   /** When its Jobs gave it an outcome, or it lost an object. */
@@ -57,6 +59,8 @@ export interface Situation {
   runs: Run[];
   /** When a new `run-now` value was last on its way. */
   runNowAt: number;
+  /** The latest clock of a sync under `Allow`. */
+  allowedAt: number;
   runNows: number;
 }
 
@@ -82,7 +86,7 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
   if (spec.policy === 'Extend' && open) run.isMerged = true;
   // An earlier edit may have opened it again.
   if (isEdited && !open && !run.isManual && end <= clock && run.lastEnd > clock) run.mayGo = true;
-  if (isEdited && (!run.isManual || run.isMerged) && !(end <= clock)) {
+  if (isEdited && (!run.isManual || run.isMerged) && !(end <= Math.max(clock, before.reached))) {
     const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : 0;
     if (own > clock && spec.policy !== 'Extend') end = own;
     else if (open && (end !== undefined || open.start <= run.slot)) end = open.end;
@@ -145,7 +149,7 @@ function retentionEnd(run: Run, situation: Situation): number {
 export function earliestDeletion(run: Run, end: number | undefined, situation: Situation, slack: number): number {
   const { spec, before, memory, clock } = situation;
   const { calendar, policy } = spec;
-  if (!calendar) return before.plans.get(run) ?? end ?? NEVER;
+  if (!calendar) return before.plans.get(run) ?? Math.min(end ?? NEVER, run.unseenEnd ?? NEVER);
   const isWindow = end !== undefined;
   if (spec.suspend || (isWindow && (!run.isManual || run.isMerged) && isOnLeave(memory))) return -NEVER;
   const isFollowed = hasSuccessor(run, situation);

@@ -5,8 +5,10 @@ import type { Run, Situation } from './run-ends.ts';
 import { isOnLeave } from './run-memory.ts';
 
 /** A run that was out of sight when the next was asked for does not hold that back. */
-function faultOfOverlap({ spec, memory, observed }: Situation, askedAt = NEVER): string | undefined {
-  if (spec.policy === 'Allow') return undefined;
+function faultOfOverlap({ slot }: Run, situation: Situation, askedAt = NEVER): string | undefined {
+  const { spec, memory, observed, allowedAt } = situation;
+  // A request that `Allow` has admitted stands.
+  if (spec.policy === 'Allow' || allowedAt >= slot) return undefined;
   const isUnfinished = (run: Run) =>
     !run.mayGo &&
     !run.isClosed &&
@@ -34,6 +36,6 @@ export function faultOfStart(run: Run, askedAt: number, situation: Situation): s
   const { runs, runNows } = situation;
   if (run.nominal && runs.slice(-20).some(({ nominal, isCounted }) => nominal === run.nominal && isCounted))
     return 'a new stagger runs a slot twice';
-  if (!run.isManual) return faultOfSlot(run, situation) ?? faultOfOverlap(situation, askedAt);
-  return run.runNows <= runNows ? faultOfOverlap(situation) : 'runs without being asked';
+  if (!run.isManual) return faultOfSlot(run, situation) ?? faultOfOverlap(run, situation, askedAt);
+  return run.runNows <= runNows ? faultOfOverlap(run, situation) : 'runs without being asked';
 }

@@ -44,6 +44,7 @@ export class RunsReferee implements Referee {
   #runNow: string | undefined;
   #runNowAt = -NEVER;
   #isRunNowOpen = false;
+  #allowedAt = -NEVER;
   #largestSkew = 0;
   #lastSync: number | undefined;
 
@@ -66,6 +67,7 @@ export class RunsReferee implements Referee {
     if (this.#isRunNowOpen) this.#runNowAt = now;
     if (this.#isRunNowOpen && spec.calendar?.windowed && !this.#manualEnds.has(toSecond(clock)))
       this.#manualEnds.set(toSecond(clock), spec.calendar.windowEnd(toSecond(clock)));
+    if (spec.policy === 'Allow') this.#allowedAt = Math.max(this.#allowedAt, clock);
     const observed = new Set<Run>(
       children.filter((child) => !isKept(child)).map((child) => this.#byKey.get(keyOf(child))),
     );
@@ -77,6 +79,7 @@ export class RunsReferee implements Referee {
       observed,
       runs: this.#runs,
       runNowAt: this.#runNowAt,
+      allowedAt: this.#allowedAt,
       runNows: this.#runNows,
     };
     this.#situation = situation;
@@ -102,6 +105,7 @@ export class RunsReferee implements Referee {
       const isKnown = observed.has(run) || before.ends.has(run.key);
       if (end !== undefined && isKnown && (run.objects.size > 0 || end > clock)) memory.ends.set(run.key, end);
       else memory.ends.delete(run.key);
+      if (!isKnown && spec.calendar) run.unseenEnd = end;
       if (
         end !== undefined &&
         this.#isRunNowOpen &&
