@@ -27,7 +27,9 @@ export function reviewOptOuts(earlier: OptOuts, related, targetOf, clock: number
   const requests = related.filter(({ kind }) => kind === 'ScheduleOptOut');
   if (requests.length === 0 && earlier.byUid.size === 0) return earlier;
   const { byUid, used } = { byUid: new Map<string, Leave>(), used: new Map(earlier.used) };
-  for (const { metadata, spec, status } of requests) {
+  // Of those made in one second, the first by name has the first claim on a quota.
+  const place = ({ metadata }) => `${metadata.creationTimestamp} ${metadata.name}`;
+  for (const { metadata, spec, status } of requests.sort((a, b) => (place(a) < place(b) ? -1 : 1))) {
     const { scheduleName } = spec;
     const before = earlier.byUid.get(metadata.uid);
     const { calendar, options } = targetOf(scheduleName) ?? {};
