@@ -13,15 +13,16 @@ import { activeExemption, countsFrom, type Sync } from './sync.ts';
  * Whether it would do no harm to make a run's objects again. A window whose end is never stored comes back for a
  * replica whose clock is behind or after an edit, and a `run-now` that is never stored comes back in any case.
  */
-function isRepeatable(run: ActiveRun): boolean {
-  return isWindow(run) && !run.manual && !run.objects.some(finishesByItself);
+function isRepeatable({ parent }: Sync, run: ActiveRun): boolean {
+  // Not `run.manual`, which goes when `Extend` gives the run a slot.
+  return isWindow(run) && manualToken(parent, run.name) === undefined && !run.objects.some(finishesByItself);
 }
 
 function close(sync: Sync, run: ActiveRun, outcome: Outcome, message: string, healthy?: boolean): void {
   const { ledger, rules } = sync;
   ledger.active = ledger.active.filter((other) => other !== run);
   ledger.record(run, outcome, message, healthy);
-  if (outcome !== 'Ended' || (sync.unrecorded.has(run.name) && !isRepeatable(run))) sync.spared.add(run.name);
+  if (outcome !== 'Ended' || (sync.unrecorded.has(run.name) && !isRepeatable(sync, run))) sync.spared.add(run.name);
   if (healthy) {
     ledger.totals.lastSuccessfulTime = wholeSecond(sync.now);
     ledger.cursor.failures = ledger.cursor.failureHash = undefined;

@@ -88,6 +88,8 @@ export function extend(sync: ValidSync): void {
     ledger.cursor.slotTime = latest(ledger.cursor.slotTime, slot);
     ledger.totals.lastScheduleTime = latest(ledger.totals.lastScheduleTime, slot);
     ledger.cursor.deferredTime = run.manual = undefined;
+    // The slot is this run's, so no edit may take it for that of an earlier window.
+    ledger.lastWindow = ledger.cursor.rejoin = undefined;
   }
   lengthen(sync, run, end);
 }

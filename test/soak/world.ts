@@ -46,7 +46,9 @@ export class World {
       const { kind, metadata, status } = after ?? before;
       const verb = !before ? 'creates' : !after ? 'deletes' : 'updates';
       const told = after && status !== before?.status ? JSON.stringify({ ...status, conditions: undefined }) : '';
-      trace(`${iso(this.now)} ${this.#actor} ${verb} ${kind}/${metadata.name} ${told}`);
+      const run = metadata.labels?.['cronresource.io/run'];
+      const name = run && !metadata.name.startsWith(run) ? `${metadata.name} of ${run}` : metadata.name;
+      trace(`${iso(this.now)} ${this.#actor} ${verb} ${kind}/${name} ${told}`);
     });
     this.cluster.watch((change) => this.#notice(change));
     this.#parent = this.cluster.create(objectOf(scenario.kind, NAME, scenario.spec));

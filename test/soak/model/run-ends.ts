@@ -83,9 +83,13 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
   const isEdited = before.form !== spec.form || (!before.ends.has(run.key) && run.form !== spec.form);
   if (open && (isEdited || (spec.policy === 'Extend' && end !== undefined)))
     run.lastEnd = Math.max(run.lastEnd ?? 0, open.end);
+  // A replica whose clock is ahead may have reached a later window.
+  const reached = Math.max(before.reached, runs.at(-1).slot);
+  const ahead = isEdited && reached > clock && calendar.openWindow(reached);
+  if (ahead) run.lastEnd = Math.max(run.lastEnd ?? 0, ahead.end);
   if (spec.policy === 'Extend' && open) run.isMerged = true;
   // An earlier edit may have opened it again.
-  if (isEdited && !open && !run.isManual && end <= clock && run.lastEnd > clock) run.mayGo = true;
+  if (isEdited && !open && (!run.isManual || run.isMerged) && end <= clock && run.lastEnd > clock) run.mayGo = true;
   if (isEdited && (!run.isManual || run.isMerged) && !(end <= Math.max(clock, before.reached))) {
     const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : 0;
     if (own > clock && spec.policy !== 'Extend') end = own;
@@ -122,7 +126,7 @@ export function isDuplicate(run: Run, { spec, memory, observed, runs }: Situatio
   const absorbs = (other: Run) =>
     other.slot < run.slot &&
     other.lastEnd >= run.firstEnd &&
-    (spec.policy === 'Extend' || other.form !== run.form) &&
+    (spec.policy === 'Extend' || other.form !== run.form || memory.ends.get(other.key) > other.firstEnd) &&
     reaches(other);
   return [...observed, ...runs.slice(-3)].some(absorbs);
 }
