@@ -151,7 +151,9 @@ export class RunsReferee implements Referee {
   atRest(state): void {
     const { parent, now } = state;
     if (!parent) return;
-    if (runSpecOf(parent).calendar) this.#isRunNowOpen = false;
+    // A `run-now` may wait for an earlier request to appear or lapse.
+    const mayWait = parent.status?.pending && ['Replace', 'Extend'].includes(runSpecOf(parent).policy);
+    if (runSpecOf(parent).calendar && !mayWait) this.#isRunNowOpen = false;
     this.#liveness.check(state, runSpecOf(parent), this.#memories.get(parent.status));
     // What has come through unharmed is protected afresh.
     const { spec, memory, observed } = this.#situation;
@@ -209,7 +211,8 @@ export class RunsReferee implements Referee {
       // The same `run-now`, asked for again under the exception.
       run.slot = slotOf(object);
       run.repeats = (run.repeats ?? 0) + 1;
-      run.firstEnd = spec.calendar.windowed ? spec.calendar.windowEnd(run.slot) : undefined;
+      const planned = spec.calendar.windowed ? spec.calendar.windowEnd(run.slot) : undefined;
+      run.firstEnd = planned && Math.min(planned, this.#manualEnds.get(run.slot) ?? NEVER);
     }
     return run;
   }
