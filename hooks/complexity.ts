@@ -6,8 +6,6 @@ class TooComplex extends Error {
 }
 
 const [QUOTE, BACKSLASH, COMMA, COLON, BRACE, CLOSE, BRACKET] = Buffer.from('"\\,:{}[');
-/** Up to this many keys, V8 makes a hidden class for each sequence of keys that it has not met. */
-const CLASSED_KEYS = 128;
 
 /** A map that is being read: how many keys it has so far, and a hash of them. */
 interface OpenMap {
@@ -21,11 +19,22 @@ function hashOn(hash: number, body: Buffer, from: number, to: number): number {
   return next;
 }
 
+/** What a map's latest key adds to the count of keys in maps of over `size`. */
+const beyond = (size: number, { keys }: OpenMap): number => (keys <= size ? 0 : keys === size + 1 ? keys : 1);
+
+function refuseOver(limit: number, count: number, what: string): void {
+  if (count > limit) throw new TooComplex(`the body holds more than ${limit} ${what}`);
+}
+
+const IN_LONG_MAPS = `keys in maps of over ${LIMITS.shortMap}`;
+const IN_LARGE_MAPS = `keys in maps of over ${LIMITS.largeMap}`;
+
 export function checkComplexity(body: Buffer): void {
   const sequences = new Set<number>();
   const outer: OpenMap[] = [];
   let map: OpenMap = { keys: 0, sequence: 1 };
   let values = 0;
+  let keysOfLongMaps = 0;
   let keysOfLargeMaps = 0;
   let stringStart = 0;
   for (let at = 0; at < body.length; at++) {
@@ -35,7 +44,7 @@ export function checkComplexity(body: Buffer): void {
       while (at < body.length && body[at] !== QUOTE) at += body[at] === BACKSLASH ? 2 : 1;
     } else if (byte === COMMA || byte === BRACKET || byte === BRACE) {
       values++;
-      if (values > LIMITS.bodyValues) throw new TooComplex(`the body holds more than ${LIMITS.bodyValues} values`);
+      refuseOver(LIMITS.bodyValues, values, 'values');
       if (byte !== BRACE) continue;
       outer.push(map);
       map = { keys: 0, sequence: 1 };
@@ -43,21 +52,17 @@ export function checkComplexity(body: Buffer): void {
       map = outer.pop() ?? map;
     } else if (byte === COLON) {
       map.keys++;
-      if (map.keys <= CLASSED_KEYS) {
+      if (map.keys <= LIMITS.shortMap) {
         map.sequence = hashOn(map.sequence, body, stringStart, at);
         sequences.add(map.sequence >> 1);
       }
       // Colons without keys must not have one string hashed again and again.
       stringStart = at;
-      if (map.keys > LIMITS.largeMap) keysOfLargeMaps += map.keys === LIMITS.largeMap + 1 ? map.keys : 1;
-      if (keysOfLargeMaps > LIMITS.mapKeys) {
-        throw new TooComplex(`the body holds more than ${LIMITS.mapKeys} keys in maps of over ${LIMITS.largeMap}`);
-      }
-      if (sequences.size > LIMITS.keySequences) {
-        throw new TooComplex(
-          `the maps of the body begin with more than ${LIMITS.keySequences} different sequences of keys`,
-        );
-      }
+      keysOfLongMaps += beyond(LIMITS.shortMap, map);
+      keysOfLargeMaps += beyond(LIMITS.largeMap, map);
+      refuseOver(LIMITS.keySequences, sequences.size, 'different sequences of keys');
+      refuseOver(LIMITS.longMapKeys, keysOfLongMaps, IN_LONG_MAPS);
+      refuseOver(LIMITS.mapKeys, keysOfLargeMaps, IN_LARGE_MAPS);
     }
   }
 }

@@ -80,6 +80,12 @@ const PAST_A_LIMIT: LimitCase[] = [
     body: () => cron({}, [], strays(2, mapOf(LIMITS.mapKeys / 2 + 1, 0))),
   },
   {
+    name: 'keys in many long maps',
+    code: 413,
+    refusal: /keys in maps of over 128/,
+    body: () => cron({}, [], strays(LIMITS.longMapKeys / 1000 + 1, mapOf(1000, 0))),
+  },
+  {
     name: 'sequences of keys',
     code: 413,
     refusal: /different sequences of keys/,
@@ -370,7 +376,7 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
   {
     name: 'maps of the most keys',
     heavy: true,
-    body: () => cron({ template: { resources: many(42, () => configMap(mapOf(LIMITS.largeMap, 0))) } }),
+    body: () => cron({ template: { resources: many(28, () => configMap(mapOf(LIMITS.largeMap, 0))) } }),
   },
   {
     name: 'the most sequences of keys',
