@@ -19,6 +19,18 @@ function nearest(sorted: number[], from: number, direction: Direction): number |
   return direction > 0 ? sorted.find((value) => value >= from) : sorted.findLast((value) => value <= from);
 }
 
+let lastMonth = { number: 1, firstDay: 0, length: 31 };
+
+/** A search asks for one day after another, so the last month is kept. */
+function monthOf(day: number): typeof lastMonth {
+  if (day >= lastMonth.firstDay && day < lastMonth.firstDay + lastMonth.length) return lastMonth;
+  const midnight = new Date(day * DAY);
+  const month = midnight.getUTCMonth();
+  const firstDay = day - midnight.getUTCDate() + 1;
+  lastMonth = { number: month + 1, firstDay, length: midnight.setUTCMonth(month + 1, 1) / DAY - firstDay };
+  return lastMonth;
+}
+
 export class Cron {
   readonly fields: CronFields;
   /** True for 30 February and the like. */
@@ -68,12 +80,9 @@ export class Cron {
   /** 0 if the day matches; otherwise how far the next that might is. */
   #daysToSkip(day: number, direction: Direction): number {
     const { months, dates, weekdays, eitherDay } = this.fields;
-    const midnight = new Date(day * DAY);
-    const month = midnight.getUTCMonth();
-    const date = midnight.getUTCDate();
-    const length =
-      month === 1 ? date + (Date.UTC(midnight.getUTCFullYear(), 2, 0) / DAY - day) : (MONTH_LENGTHS[month] as number);
-    if (!months.includes(month + 1)) return direction > 0 ? length - date + 1 : date;
+    const { number, firstDay, length } = monthOf(day);
+    const date = day - firstDay + 1;
+    if (!months.includes(number)) return direction > 0 ? length - date + 1 : date;
     const weekday = weekdayOf(day);
     const byDate = dates.includes(date) || (date === length && dates[0] === LAST);
     const byWeekday =
