@@ -192,3 +192,6 @@ export function cronResources(count: number, options: Trial = {}) {
 
 export const leastHook = (count: number) =>
   cronResources(count, { hookCommand: [process.execPath, 'test/bench/least-hook.js'] });
+
+export const cannedHook = (count: number) =>
+  cronResources(count, { hookCommand: [process.execPath, '--import', 'tsx', 'test/bench/canned-hook.ts'] });

@@ -1,4 +1,4 @@
-/** `npm run bench -- [--only hook,growth,one,untuned,thousand,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
+/** `npm run bench -- [--only hook,growth,one,untuned,thousand,canned,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { table } from '../../src/cli/terminal.ts';
@@ -6,7 +6,7 @@ import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
 import { median, percentile } from './figures.ts';
 import { GROWTH, microsecondsPerSync } from './growth.ts';
 import { bareCost, hookCost } from './hook-cost.ts';
-import { cronJobs, cronResources, leastHook, plainPosts } from './lateness.ts';
+import { cannedHook, cronJobs, cronResources, leastHook, plainPosts } from './lateness.ts';
 import { latenessPlot } from './plot.ts';
 
 const { values: options } = parseArgs({
@@ -33,6 +33,8 @@ const figure = (name: string) => median(figures.get(name) ?? [Number.NaN]);
 const OURS = '1,000 due, p99 s: CronResource';
 const STOCK = '1,000 due, p99 s: CronJob as shipped';
 const LEAST = '1,000 due, p99 s: the least hook under Metacontroller';
+const CANNED = '1,000 due, p99 s: our answers, canned';
+const BESIDE_CANNED = '1,000 due, p99 s: CronResource, beside the canned answers';
 const POSTS = '1,000 due, p99 s: plain POSTs';
 const tuned = (workers: number) => `1,000 due, p99 s: CronJob at our rate limit, ${workers} workers`;
 /** The first round tries them all, and later ones repeat the best. */
@@ -77,6 +79,13 @@ const PARTS = {
     workerCounts = workerCounts.toSorted((a, b) => figure(tuned(a)) - figure(tuned(b))).slice(0, 1);
     noteLateness(STOCK, await cronJobs(1000));
   },
+  async canned() {
+    note(BESIDE_CANNED, percentile((await cronResources(1000)).samples, 0.99));
+    const { samples, requests, cpu } = await cannedHook(1000);
+    note(CANNED, percentile(samples, 0.99));
+    note('1,000 due, canned answers: status writes', requests.statusWrites);
+    for (const [name, seconds] of Object.entries(cpu)) note(`1,000 due, canned answers, CPU s: ${name}`, seconds);
+  },
   async 'ten-thousand'() {
     const { samples, memory, idle } = await cronResources(10_000, { waiting: true });
     note('10,000 due, p99 s', percentile(samples, 0.99));
@@ -104,6 +113,7 @@ const RATIOS = [
   ['1,000 due: ours, over the least hook', OURS, LEAST, ''],
   ['1,000 due: the least hook, over the tuned CronJob', LEAST, best, ''],
   ['1,000 due: the least hook, over plain POSTs', LEAST, POSTS, ''],
+  ['1,000 due: ours, over our answers canned', BESIDE_CANNED, CANNED, ''],
   ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
   ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
   ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
