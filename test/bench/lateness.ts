@@ -191,7 +191,7 @@ export function cronResources(count: number, options: Trial = {}) {
 }
 
 export const leastHook = (count: number) =>
-  cronResources(count, { hookCommand: [process.execPath, 'test/bench/least-hook.js'] });
+  cronResources(count, { hookCommand: [process.execPath, 'test/bench/least-hook.js'], secondsEach: 0.011 });
 
 export const cannedHook = (count: number) =>
   cronResources(count, { hookCommand: [process.execPath, '--import', 'tsx', 'test/bench/canned-hook.ts'] });

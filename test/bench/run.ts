@@ -1,4 +1,4 @@
-/** `npm run bench -- [--only hook,growth,one,untuned,thousand,canned,ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
+/** `npm run bench -- [--only hook,growth,one,untuned,thousand,canned,ten-thousand,least-ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { table } from '../../src/cli/terminal.ts';
@@ -93,6 +93,11 @@ const PARTS = {
     for (const [name, value] of Object.entries(memory)) note(`10,000 due, peak MiB: ${name}`, value);
     for (const [name, value] of Object.entries(idle)) note(`10,000 waiting: ${name}`, value);
   },
+  async 'least-ten-thousand'() {
+    const { samples, cpu } = await leastHook(10_000);
+    note('10,000 due, p99 s: the least hook', percentile(samples, 0.99));
+    for (const [name, seconds] of Object.entries(cpu)) note(`10,000 due, least hook, CPU s: ${name}`, seconds);
+  },
 };
 
 const parts = options.only?.split(',') ?? Object.keys(PARTS);
@@ -116,6 +121,7 @@ const RATIOS = [
   ['1,000 due: ours, over our answers canned', BESIDE_CANNED, CANNED, ''],
   ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
   ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
+  ['10,000 due, over 1,000: the least hook', '10,000 due, p99 s: the least hook', LEAST, ''],
   ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
   ['Memory, over a bare route', 'peak MiB: hook', 'peak MiB: bare route', 'at most 2'],
   ...Object.keys(GROWTH).map((name) => [
