@@ -1,13 +1,14 @@
-import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
 import { formatBytes, LIMITS } from '../src/api/limits.ts';
 import { type Resource, valueAt } from '../src/api/objects.ts';
 import type { Settings } from '../src/api/planning.ts';
 import { quote } from '../src/api/problems.ts';
+import { batcher } from './batches.ts';
 import { parseBody } from './body.ts';
 import type { Hook } from './hook.ts';
 import { Metrics } from './metrics.ts';
-import { answerOf, type CustomizeAnswer, planFor, readRequest, type SyncAnswer } from './protocol.ts';
+import { answerOf, type CustomizeAnswer, planFor, readRequest } from './protocol.ts';
 
 export interface AppOptions {
   hooks: readonly Hook[];
@@ -16,6 +17,9 @@ export interface AppOptions {
   clock?: () => number;
   metrics?: Metrics;
 }
+
+/** The bodies of a batch are all on the heap at once, so large ones go alone. */
+const BATCH = { requests: 16, bodyBytes: 64 * 1024 };
 
 export function metricsFor(hooks: readonly Hook[]): Metrics {
   return new Metrics(hooks.map(({ definition }) => definition.kind));
@@ -27,11 +31,15 @@ export function buildApp(options: AppOptions): FastifyInstance {
   // fastify gets no logger: it would make a child logger, and two lines, for each request.
   const app = Fastify({ bodyLimit: LIMITS.bodyBytes, requestTimeout: 30_000 });
 
+  const joinBatch = batcher(BATCH.requests);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser(
     ['application/json', 'text/plain', 'application/x-www-form-urlencoded'],
     { parseAs: 'buffer' },
-    async (_: unknown, body: Buffer) => parseBody(body),
+    async (_: unknown, body: Buffer) => {
+      if (body.length <= BATCH.bodyBytes) await joinBatch();
+      return parseBody(body);
+    },
   );
 
   app.setErrorHandler((error: FastifyError, request, reply) => {
@@ -44,21 +52,24 @@ export function buildApp(options: AppOptions): FastifyInstance {
     return reply.code(code).send({ error: message });
   });
 
-  const sync = async (body: unknown, finalizing: boolean): Promise<SyncAnswer> => {
+  const sync = async (body: unknown, reply: FastifyReply, finalizing: boolean): Promise<string> => {
     const began = performance.now();
     const { request, hook } = readRequest(body, hooks);
     request.finalizing ||= finalizing;
-    const plan = await planFor(request, hook, settings, clock());
+    // A small spec can make a large plan. Without a pause, that becomes text before the next of the batch is made.
+    const planned = planFor(request, hook, settings, clock());
+    const plan = planned instanceof Promise ? await planned : planned;
     const { kind, metadata } = request.parent;
     for (const { action, subject, message } of plan.decisions) {
       log.info({ kind, namespace: metadata.namespace, name: metadata.name, action, subject }, message);
     }
     metrics.synced(kind, performance.now() - began, plan.decisions);
-    return answerOf(plan, clock());
+    reply.type('application/json');
+    return JSON.stringify(answerOf(plan, clock()));
   };
 
-  app.post('/sync', ({ body }) => sync(body, false));
-  app.post('/finalize', ({ body }) => sync(body, true));
+  app.post('/sync', ({ body }, reply) => sync(body, reply, false));
+  app.post('/finalize', ({ body }, reply) => sync(body, reply, true));
   app.post('/customize', ({ body }): CustomizeAnswer => {
     const { request, hook } = readRequest(body, hooks);
     return { relatedResources: hook.customize(request.parent as Resource) };

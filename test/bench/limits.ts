@@ -26,21 +26,19 @@ async function measure(
   body: string,
 ): Promise<{ time: number; fault?: string; lost?: boolean }> {
   const bytes = Buffer.from(body);
+  const { copies = 1 } = limit;
   const began = performance.now();
   try {
     const headers = { 'content-type': 'application/json' };
-    const response = await fetch(`${url}/sync`, {
-      method: 'POST',
-      headers,
-      body: bytes,
-      signal: AbortSignal.timeout(PATIENCE),
-    });
-    const text = await response.text();
-    const time = performance.now() - began;
-    return {
-      time,
-      fault: faultOf(limit, response.status, JSON.parse(text)) ?? (time > BUDGET ? 'too slow' : undefined),
+    const post = async () => {
+      const signal = AbortSignal.timeout(PATIENCE * copies);
+      const response = await fetch(`${url}/sync`, { method: 'POST', headers, body: bytes, signal });
+      return { status: response.status, text: await response.text() };
     };
+    const answers = await Promise.all(Array.from({ length: copies }, post));
+    const time = (performance.now() - began) / copies;
+    const fault = answers.map(({ status, text }) => faultOf(limit, status, JSON.parse(text))).find(Boolean);
+    return { time, fault: fault ?? (time > BUDGET ? 'too slow' : undefined) };
   } catch (error) {
     const time = performance.now() - began;
     // The server may refuse a body by its declared length, and hang up while it is still being sent.
@@ -64,7 +62,7 @@ try {
     const body = limit.body();
     const before = await cpuTime(server.url);
     const { time, fault, lost } = await measure(limit, server.url, body);
-    const cpu = lost ? '?' : ((await cpuTime(server.url)) - before).toFixed(0);
+    const cpu = lost ? '?' : (((await cpuTime(server.url)) - before) / (limit.copies ?? 1)).toFixed(0);
     const size = `${Math.ceil(body.length / 1024)} KiB`;
     console.log(
       `${time.toFixed(0).padStart(6)} ms ${cpu.padStart(6)} ms CPU ${size.padStart(10)}  ${limit.name}${fault ? `  FAILED: ${fault}` : ''}`,

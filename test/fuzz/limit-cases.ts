@@ -12,6 +12,8 @@ export interface LimitCase {
   code?: number;
   /** Too large to make in `npm test`. */
   heavy?: boolean;
+  /** `npm run bench:limits` sends so many at once, and allows each its second. */
+  copies?: number;
 }
 
 const KIB = 1024;
@@ -387,6 +389,12 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
     name: 'a string of 31 MiB',
     heavy: true,
     body: () => cron({ template: { state: configMap({ text: `€${'${'.repeat(15.5 * KIB * KIB)}` }) } }),
+  },
+  {
+    name: '32 small specs at once, each with 600,000 maps in its run',
+    heavy: true,
+    copies: 32,
+    body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(many(1200, () => ({}))) } }),
   },
   { name: '100,000 children', heavy: true, body: () => cron({}, [], strays(100_000, {})) },
   { name: '30 MiB of children', heavy: true, body: () => cron({}, [], strays(150, { text: 'x'.repeat(200 * KIB) })) },

@@ -49,6 +49,22 @@ describe('POST /sync', () => {
     expect([asked.children.length, asked.status]).toEqual([1, status]);
   });
 
+  it('gives each of many requests at once its own answer, beside broken and large ones', async () => {
+    const { http } = await appAt(NOW);
+    const answers = await Promise.all(
+      Array.from({ length: 50 }, (_, index) => {
+        const body = JSON.stringify(withSpec({}, { metadata: { ...example.parent.metadata, name: `p${index}` } }));
+        return http
+          .post('/sync')
+          .type('json')
+          .send(index % 7 === 3 ? body.slice(1) : body.padEnd(index % 5 === 0 ? 100_000 : 0));
+      }),
+    );
+    expect(answers.map(({ status, body }) => (status === 200 ? body.children[0].metadata.name : status))).toEqual(
+      answers.map((_, index) => (index % 7 === 3 ? 400 : `p${index}-20270301-0900`)),
+    );
+  });
+
   it('passes on keys that mean something to JavaScript', async () => {
     const data = '{"__proto__":"a","constructor":"b"}';
     const { http } = await appAt(NOW);
