@@ -1,4 +1,5 @@
 import { Pace } from './draw-schedules.ts';
+import { sharing } from './draw-sharing.ts';
 import { type Cast, drawCast } from './draw-specs.ts';
 import { Random } from './random.ts';
 import { iso, type Scenario, type Step } from './scenario.ts';
@@ -81,6 +82,7 @@ export function drawScenario(seed: number): Scenario {
     add([{ do: 'calm' }, { do: 'wait', for: pace.seconds(8) * 1000 + 1 }]);
   }
   const jobs = [pace.seconds(1) * 250, pace.seconds(1) * 1000, pace.seconds(3) * 1000];
+  const scenario = { seed, kind, start, spec: cast.spec, jobs, steps };
   // Through JSON, as the API server would store it.
-  return JSON.parse(JSON.stringify({ seed, kind, start, spec: cast.spec, jobs, steps }));
+  return JSON.parse(JSON.stringify(cast.spec.template && random.chance(20) ? sharing(scenario, random) : scenario));
 }

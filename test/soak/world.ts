@@ -6,6 +6,7 @@ import { EnvironmentReferee } from './model/environment.ts';
 import type { Actor, Referee } from './model/referee.ts';
 import { RunsReferee } from './model/runs.ts';
 import { ScalingReferee } from './model/scaling.ts';
+import { inliningTemplates } from './model/sharing.ts';
 import { CHILD_KINDS, HOLD, NAME, objectOf, TARGET_KINDS } from './objects.ts';
 import { mix } from './random.ts';
 import { type Counts, count, iso, type Scenario, type Step, Violation } from './scenario.ts';
@@ -39,7 +40,7 @@ export class World {
     this.#counts = counts;
     this.now = this.#quietSince = Date.parse(scenario.start);
     this.cluster = new MemoryCluster([...CHILD_KINDS, ...TARGET_KINDS], () => this.now);
-    this.#referee = new (REFEREES[scenario.kind] ?? RunsReferee)(counts);
+    this.#referee = inliningTemplates(new (REFEREES[scenario.kind] ?? RunsReferee)(counts));
     this.#controllers = new Controllers(this.cluster, this.#referee, counts);
     this.cluster.watch(({ before, after }) => {
       if (!trace) return;

@@ -100,7 +100,9 @@ export class RunsReferee implements Referee {
       run.isOutcomeSeen ||= run.outcome && [...run.objects.values()].every((object) => children.includes(object));
     const known = [...before.ends.keys()].map((key) => this.#byKey.get(key));
     const recent = [...this.#runs.slice(-2), this.#runs.findLast(({ isManual }) => !isManual) ?? []].flat();
-    for (const run of new Set([...observed, ...known, ...recent])) {
+    // A kept object still names the run that made it, whose window an edit may open again.
+    const named = children.map((child) => this.#byKey.get(keyOf(child)));
+    for (const run of new Set([...named, ...known, ...recent])) {
       const end = windowEnd(run, situation);
       const isKnown = observed.has(run) || before.ends.has(run.key);
       if (end !== undefined && isKnown && (run.objects.size > 0 || end > clock)) memory.ends.set(run.key, end);
