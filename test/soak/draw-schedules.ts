@@ -73,6 +73,10 @@ export class Pace {
     return iso(Math.floor(this.now / 1000 + this.random.int(least * this.period, most * this.period)) * 1000);
   }
 
+  tomorrow(): string {
+    return new Date(this.now + 86_400_000).toLocaleDateString('sv', { timeZone: this.zone });
+  }
+
   /** Slots and nothing more. Also returns an `until` for them. */
   slots(): [schedule: Record<string, unknown>, until?: string] {
     const { random, period } = this;
@@ -103,6 +107,7 @@ export class Pace {
       endTime: random.maybe(6, () => this.soon(5, 60)),
       maxCount: random.maybe(6, () => random.int(1, 40)),
       eligibleDays: random.maybe(period >= 600 ? 25 : 0, () => DAYS.toSpliced(random.pick(0, 0, 1, 6), 1)),
+      excludeDates: random.maybe(period >= 600 ? 25 : 0, () => [this.tomorrow()]),
       staggered: this.stagger(12),
     };
   }

@@ -1,5 +1,6 @@
 /** For each kind: a spec, and what its users do. */
 import type { Pace } from './draw-schedules.ts';
+import { AUTOSCALER } from './model/targets.ts';
 import { HOLD, NAME, NAMESPACE } from './objects.ts';
 import type { Scenario, Step } from './scenario.ts';
 
@@ -116,12 +117,27 @@ function scheduledScaling(pace: Pace, kind: string): Cast {
   const { random } = pace;
   // Users and overrides never ask for the same number, which would hide a change.
   let replicas = 0;
-  const scale = (name: string): Step => ({ do: 'apply', kind: 'Deployment', name, spec: { replicas: ++replicas } });
+  const scale = (name: string): Step => {
+    const spec = { replicas: ++replicas, minReadySeconds: random.maybe(50, () => replicas) };
+    return { do: 'apply', kind: 'Deployment', name, spec };
+  };
+  const autoscale = (): Step => {
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+    const spec = { scaleTargetRef, minReplicas: ++replicas, maxReplicas: replicas + random.pick(500, 2000) };
+    return { do: 'apply', kind: AUTOSCALER, name: 'web', spec };
+  };
+  const isAutoscaled = random.chance(40);
   const effect = () => {
     const ref = random.pick({ name: 'web' }, { name: 'worker' }, { labelSelector: {} });
     const [field, other] = random.pick(['replicas', 'minReplicas'], ['minReplicas', 'replicas']);
     const value = field === 'replicas' && random.chance(30) ? 0 : random.int(1000, 1099);
-    return { targetRefs: [{ apiVersion: 'apps/v1', kind: 'Deployment', ...ref }], [field]: value, [other]: null };
+    const patch = random.chance(25) ? { spec: { minReadySeconds: random.int(1000, 1099) } } : null;
+    return {
+      targetRefs: [{ apiVersion: 'apps/v1', kind: 'Deployment', ...ref }],
+      [field]: value,
+      [other]: null,
+      patch,
+    };
   };
   const withoutNulls = (fields: object) =>
     Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
@@ -145,14 +161,22 @@ function scheduledScaling(pace: Pace, kind: string): Cast {
   });
   return {
     spec,
-    kinds: ['ResourceOverride', 'ResourceOverride', 'ResourceOverride', 'Deployment', 'ScheduleOptOut'],
-    setUp: [scale('web'), scale('worker')],
+    kinds: [
+      'ResourceOverride',
+      'ResourceOverride',
+      'ResourceOverride',
+      'Deployment',
+      'ScheduleOptOut',
+      ...(isAutoscaled ? [AUTOSCALER] : []),
+    ],
+    setUp: [scale('web'), scale('worker'), ...(isAutoscaled ? [autoscale()] : [])],
     actions: [
       ...sharedActions(pace, kind),
       [4, reschedule],
       [2, () => edit(effect())],
       [1, () => forAWhile(pace, { schedule: pace.wrongSchedule() }, { schedule })],
       [3, () => scale(random.pick('web', 'worker'))],
+      [isAutoscaled ? 2 : 0, autoscale],
       [1, byHand],
     ],
   };

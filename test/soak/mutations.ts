@@ -50,6 +50,27 @@ export const MUTATIONS = [
     to: "action: 'Restored', object: withoutMarks(live),",
   },
   {
+    fault: 'a floor goes to a workload that has an autoscaler',
+    kind: 'ScheduledScaling',
+    file: 'src/overrides/effects.ts',
+    from: 'autoscaled ? original(REPLICAS) : ',
+    to: '',
+  },
+  {
+    fault: 'the shared template is not asked for',
+    kind: 'CronResource',
+    file: 'hooks/cron-resource.ts',
+    from: '...templateRules(parent), ',
+    to: '',
+  },
+  {
+    fault: 'a late run starts on an excluded day',
+    kind: 'ClusterCronResource',
+    file: 'src/runs/slots.ts',
+    from: 'calendar.allowsDay(sync.now)',
+    to: 'true',
+  },
+  {
     fault: 'a revision is taken whatever the gate',
     kind: 'ScheduledEnvironment',
     file: 'src/environments/revisions.ts',

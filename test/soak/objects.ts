@@ -8,7 +8,9 @@ export const NAMESPACE = 'shop';
 export const HOLD = 'example.com/hold';
 
 export const CHILD_KINDS = DEFAULT_CHILD_KINDS.filter(({ kind }) => ['ConfigMap', 'Secret', 'Job'].includes(kind));
-export const TARGET_KINDS = DEFAULT_TARGET_KINDS.filter(({ kind }) => kind === 'Deployment');
+export const TARGET_KINDS = DEFAULT_TARGET_KINDS.filter(({ kind }) =>
+  ['Deployment', 'HorizontalPodAutoscaler'].includes(kind),
+);
 
 /** An object of the one namespace that a scenario has, or of the cluster. */
 export function objectOf(kind: string, name: string, spec?: object) {

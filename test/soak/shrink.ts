@@ -2,7 +2,15 @@ import type { Scenario } from './scenario.ts';
 import { play } from './world.ts';
 
 const OPTIONAL = ['retention', 'completionCriteria', 'pauseAfterFailures', 'staggered', 'concurrencyPolicy'];
-const OPTIONAL_IN_SCHEDULE = ['scheduleWindow', 'endTime', 'maxCount', 'eligibleDays', 'staggered', 'timeZone'];
+const OPTIONAL_IN_SCHEDULE = [
+  'scheduleWindow',
+  'endTime',
+  'maxCount',
+  'eligibleDays',
+  'excludeDates',
+  'staggered',
+  'timeZone',
+];
 
 function* simplerSpecs(spec): Generator<object> {
   for (const key of OPTIONAL) if (spec[key]) yield { ...spec, [key]: undefined };

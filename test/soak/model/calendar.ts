@@ -143,6 +143,13 @@ export class Calendar {
     return this.#known.end > at ? { start, end: this.#known.end } : undefined;
   }
 
+  /** Whether a run may start on the day of this instant. */
+  allows(at: number): boolean {
+    const time = at - this.delay;
+    const isToday = (date: string) => Date.parse(date) / DAY === Math.floor((time + this.#offsetAt(time)) / DAY);
+    return this.#isEligible(time) && !this.#schedule.excludeDates?.some(isToday);
+  }
+
   #dayOf(time: number): string {
     return DAYS[weekdayOf(time + this.#offsetAt(time))];
   }
@@ -158,12 +165,12 @@ export class Calendar {
     let [latest, next] = [-NEVER, NEVER];
     if (this.#recurring) {
       const { first, step, anchor, test } = this.#recurring;
-      const isDue = (time) => test(time) && this.#isEligible(time);
+      const isDue = (time) => test(time) && this.allows(time + this.delay);
       if (last >= first) latest = search(last, -1, step, anchor, isDue);
       if (latest < first) latest = -NEVER;
       next = search(Math.max(from, first), 1, step, anchor, isDue);
     }
-    if (this.#once !== undefined && this.#isEligible(this.#once)) {
+    if (this.#once !== undefined && this.allows(this.#once + this.delay)) {
       if (this.#once <= last) latest = Math.max(latest, this.#once);
       if (this.#once >= from) next = Math.min(next, this.#once);
     }

@@ -19,6 +19,8 @@ export class Creations {
   readonly #counts: Counts;
   readonly #byUid = new Map<string, Creation>();
   readonly #byKey = new Map<string, Creation>();
+  /** A finish may be on record though the Job was made again under the exception. */
+  readonly #finished = new Set<string>();
 
   constructor(counts: Counts) {
     this.#counts = counts;
@@ -37,7 +39,7 @@ export class Creations {
   }
 
   hasFinished(key: string): boolean {
-    return this.#byKey.get(key)?.hadFinished ?? false;
+    return this.#byKey.get(key)?.hadFinished || this.#finished.has(key);
   }
 
   deleted(object, by: Actor): void {
@@ -58,6 +60,7 @@ export class Creations {
     } else if (earlier?.exception === 'always' || (earlier?.exception && inOpenWindow)) {
       count(this.#counts, 'excused: deleted by hand before its record was read back');
     } else if (earlier) throw new Violation('a slot runs twice', `${object.kind}/${object.metadata.name}`);
+    if (earlier?.hadFinished) this.#finished.add(key);
     const creation = { isRecorded: false, isFinishRecorded: false, isFinishSeen: false };
     this.#byUid.set(object.metadata.uid, creation);
     this.#byKey.set(key, creation);

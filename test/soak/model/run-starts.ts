@@ -28,6 +28,7 @@ function faultOfSlot({ slot, firstEnd: end }: Run, { spec, memory, clock, runs }
   if (spec.maxCount < NEVER && runs.filter((run) => run.isCounted && !run.isManual).length >= spec.maxCount)
     return 'runs beyond maxCount';
   if (end !== undefined) return isOnLeave(memory) ? 'runs in an opt-out' : undefined;
+  if (!calendar.allows(clock)) return 'runs on an excluded day';
   if (leavesOf(memory.optOuts).some((leave) => holds(leave, slot))) return 'runs in an opt-out';
   return slot < memory.since && slot !== calendar.immediate ? 'runs a slot from before an edit or a resume' : undefined;
 }

@@ -2,26 +2,20 @@ import { type Counts, count, iso, Violation } from '../scenario.ts';
 import { lengthOf, NEVER } from './calendar.ts';
 import type { Actor } from './referee.ts';
 import { RunsReferee } from './runs.ts';
+import { AUTOSCALER, askedFor, selects, specUnder } from './targets.ts';
 
 /** A fought override is applied again, and an unfinalized one swept up, once a minute, by a clock that may be wrong. */
 const TRUCE = 70_000;
 
-const selects = ({ spec }, name: string): boolean => spec.targetRefs.some((ref) => (ref.name ?? name) === name);
 const isValid = ({ spec }): boolean => (spec.replicas === undefined) !== (spec.minReplicas === undefined);
-
-/** The replicas that some overrides give a target: each applies to what the weaker ones have left. */
-function replicasUnder(overrides, original: number): number {
-  const rank = ({ spec, metadata }) => `${spec.priority ?? 0} ${metadata.creationTimestamp} ${metadata.name}`;
-  return overrides
-    .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))
-    .reduce((replicas, { spec }) => spec.replicas ?? Math.max(replicas, spec.minReplicas), original);
-}
+const differences = (one, other): string[] =>
+  Object.keys({ ...one, ...other }).filter((key) => JSON.stringify(one[key]) !== JSON.stringify(other[key]));
 
 /** A ScheduledScaling's windows are runs. This adds "what was changed is put back". */
 export class ScalingReferee extends RunsReferee {
   readonly #counts: Counts;
   /** What each target's user last asked for, and when. */
-  readonly #originals = new Map<string, { replicas: number; at: number }>();
+  readonly #originals = new Map<string, { spec: object; at: number }>();
   readonly #overrides = new Map<string, object>();
   /** Earlier forms of overrides, whose effects may still be on a target. */
   #orphans = [];
@@ -46,17 +40,19 @@ export class ScalingReferee extends RunsReferee {
       if (!after && (by === 'user' || !metadata.deletionTimestamp)) this.#isStranded = true;
       this.#stagger = Math.max(this.#stagger, lengthOf(spec.staggered?.maxInterval) ?? 0);
     }
-    if (kind !== 'Deployment' || !after) return;
+    if ((kind !== 'Deployment' && kind !== AUTOSCALER) || !after) return;
+    const key = `${kind}/${metadata.name}`;
     if (by === 'user') {
-      this.#originals.set(metadata.name, { replicas: spec.replicas, at: now });
+      this.#originals.set(key, { spec, at: now });
       return;
     }
-    count(this.#counts, 'targets changed or restored');
-    const asked = [...this.#overrides.values(), ...this.#orphans]
-      .filter((override) => selects(override, metadata.name))
-      .map((override) => override.spec.replicas ?? override.spec.minReplicas);
-    if (![this.#originals.get(metadata.name).replicas, ...asked].includes(spec.replicas))
-      throw new Violation('a target gets a value that nobody asked for', `${metadata.name}: ${spec.replicas}`);
+    count(this.#counts, kind === AUTOSCALER ? 'autoscalers changed or restored' : 'targets changed or restored');
+    if (spec.minReplicas > spec.maxReplicas) throw new Violation('the bounds of an autoscaler cross', iso(now));
+    const holders = [...this.#overrides.values(), ...this.#orphans].filter((each) => selects(each, metadata.name));
+    for (const field of differences(spec, this.#originals.get(key).spec)) {
+      if (!holders.some((override) => askedFor(override, field).includes(spec[field])))
+        throw new Violation('a target gets a value that nobody asked for', `${key}: ${field} ${spec[field]}`);
+    }
   }
 
   override atRest(state): void {
@@ -65,8 +61,8 @@ export class ScalingReferee extends RunsReferee {
     const overrides = [...this.#overrides.values()];
     const child = overrides.find(({ metadata }) => metadata.ownerReferences && !metadata.deletionTimestamp);
     if (child && parent.status.phase === 'Active') {
-      const asked = ({ replicas, minReplicas, targetRefs }) =>
-        JSON.stringify([replicas, minReplicas, targetRefs.map(({ name }) => name)]);
+      const asked = ({ replicas, minReplicas, patch, targetRefs }) =>
+        JSON.stringify([replicas, minReplicas, patch, targetRefs.map(({ name }) => name)]);
       if (asked(child.spec) !== asked(parent.spec))
         throw new Violation('an edit does not reach the override', iso(now));
     }
@@ -76,16 +72,21 @@ export class ScalingReferee extends RunsReferee {
     const lingering = overrides.find(({ metadata }) => metadata.deletionTimestamp);
     if (lingering) throw new Violation('an override is never finalized', `${lingering.metadata.name} at ${iso(now)}`);
     this.#orphans = [];
-    for (const { kind, metadata, spec } of objects) {
-      if (kind !== 'Deployment') continue;
-      const original = this.#originals.get(metadata.name);
-      const holders = overrides.filter((override) => selects(override, metadata.name));
-      if (holders.length > 0 && (now < original.at + TRUCE || !holders.every(isValid))) continue;
-      const wanted = replicasUnder(holders, original.replicas);
+    const targets = objects.filter(({ kind }) => kind === 'Deployment' || kind === AUTOSCALER);
+    for (const { kind, metadata, spec } of targets) {
+      const key = `${kind}/${metadata.name}`;
+      const original = this.#originals.get(key);
+      const hasPartner = targets.some((other) => other.kind !== kind && other.metadata.name === metadata.name);
+      // Overrides name Deployments, and reach an autoscaler only through one.
+      const holders = overrides.filter((each) => selects(each, metadata.name) && (hasPartner || kind !== AUTOSCALER));
+      if (holders.length > 0 && now < original.at + TRUCE) continue;
+      if (!overrides.every((each) => isValid(each) || !selects(each, metadata.name))) continue;
+      const wanted = specUnder(holders, kind, original.spec, hasPartner);
       const marks = Object.keys({ ...metadata.labels, ...metadata.annotations });
-      if (spec.replicas === wanted && (holders.length > 0 || marks.length === 0)) continue;
+      if (differences(spec, wanted).length === 0 && (holders.length > 0 || marks.length === 0)) continue;
       const rule = holders.length > 0 ? 'a target is not overridden' : 'a target is not restored';
-      throw new Violation(rule, `${metadata.name} has ${spec.replicas}, not ${wanted}, and ${marks} at ${iso(now)}`);
+      const [has, wants] = [spec, wanted].map((each) => JSON.stringify(each));
+      throw new Violation(rule, `${key} has ${has}, not ${wants}, and ${marks} at ${iso(now)}`);
     }
   }
 }
