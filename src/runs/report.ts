@@ -59,7 +59,7 @@ function summarizeIdle(sync: ValidSync, next: number | undefined): Summary {
   }
   if (next !== undefined) return fine('Waiting', 'Scheduled', `The next slot is ${formatTime(next)}.`);
   const mayRejoin = ledger.cursor.rejoin && (ledger.lastWindow?.endTime ?? 0) > now;
-  if (mayRejoin || ledger.cursor.deferredTime !== undefined) {
+  if (mayRejoin || (ledger.cursor.deferredTime !== undefined && !hasReachedMaxCount(sync))) {
     sync.alarm.set(ledger.lastWindow?.endTime, calendar.openWindow(now)?.end);
     return fine('Waiting', 'Scheduled', 'The last window is joined when the opt-out ends, if it is still open.');
   }

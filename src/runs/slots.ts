@@ -110,10 +110,11 @@ function request(sync: ValidSync, run: PendingRun, isFresh: boolean): void {
 export function takeSlot(sync: ValidSync): void {
   const { ledger, rules, now, parent } = sync;
   const { cursor } = ledger;
+  if (hasReachedMaxCount(sync)) return;
   const slot = rules.calendar.latest(now);
   const isNew = slot !== undefined && slot > (cursor.slotTime ?? -1);
   if (slot !== cursor.deferredTime && (cursor.deferredTime ?? 0) < (slot ?? 0)) cursor.deferredTime = undefined;
-  if (slot === undefined || (!isNew && slot !== cursor.deferredTime) || hasReachedMaxCount(sync)) return;
+  if (slot === undefined || (!isNew && slot !== cursor.deferredTime)) return;
   // A first attempt with a wrong schedule must not cost `Immediately` its one "now".
   const counts = slot >= countsFrom(sync) || (slot === rules.calendar.immediateSlot && cursor.slotTime === undefined);
   const endTime = rules.calendar.windowEnd(slot);

@@ -102,6 +102,16 @@ describe('a window that opens inside an opt-out', () => {
   });
 });
 
+it('does not wait to join a skipped window once an edit has used up maxCount', async () => {
+  const schedule = { cron: '0 * * * *', duration: '30m' };
+  const w = await world({ schedule, optOutOptions: { allowOptOut: true } }).until('00:40');
+  await w.apply(optOut('brief', { duration: '40m' }));
+  await w.until('01:10');
+  await w.edit({ schedule: { ...schedule, maxCount: 1 } });
+  expect(w.status.phase).toBe('Completed');
+  expect((await w.until('03:00')).log).toBe('+00:00 -00:30');
+});
+
 it('an opt-out leaves the finished Job of a run-now until its window closes', async () => {
   const spec = {
     schedule: { cron: '0 9 * * *', duration: '1h' },
