@@ -39,6 +39,14 @@ function overlookedSlot({ parent, ledger, now }: ValidSync): { name: string; sch
   return { name: slotRunName(parent, scheduledTime), scheduledTime };
 }
 
+/** The slot of a run that this sync has found, if it may be of a schedule that no status recorded. */
+function slotOfUnknownSchedule({ parent: { metadata, status }, ledger: { cursor } }: ValidSync): number | undefined {
+  const { slotTime } = cursor;
+  if (slotTime === undefined || (metadata.generation ?? 1) <= (status?.observedGeneration ?? 1) + 1) return undefined;
+  const known = [status?.cursor?.slotTime, status?.nextScheduleTime].map((time) => Date.parse(time ?? ''));
+  return known.includes(slotTime) ? undefined : slotTime;
+}
+
 export function noteEdit(sync: ValidSync, hash: string): void {
   const { ledger, rules, now } = sync;
   const { cursor } = ledger;
@@ -56,6 +64,9 @@ export function noteEdit(sync: ValidSync, hash: string): void {
     // An earlier edit may already have moved that slot.
     cursor.echoTime = Math.max(passed + 1, countsFrom(sync)) + shift;
   } else if (shift < 0 && cursor.echoTime !== undefined) cursor.echoTime += shift;
+  // That schedule may have had no offset at all.
+  const stray = calendar.offset > 0 && !calendar.windowed ? slotOfUnknownSchedule(sync) : undefined;
+  if (stray !== undefined) cursor.echoTime = latest(cursor.echoTime, stray + 1 + calendar.offset);
   cursor.sinceTime = Math.max(cursor.sinceTime, wholeSecond(now));
   cursor.scheduleHash = hash;
 }

@@ -5,7 +5,7 @@ import { endByTime, interrupt, recordEnds } from './ends.ts';
 import type { ActiveRun } from './ledger.ts';
 import { isWindow, track } from './progress.ts';
 import { slotRunName } from './run-names.ts';
-import { activeExemption, type ValidSync } from './sync.ts';
+import { activeExemption, countsFrom, type ValidSync } from './sync.ts';
 
 /** After an outage, this many links of a chain of windows are checked; a longer chain is taken as unbroken. */
 const MOST_LINKS = 16;
@@ -83,7 +83,8 @@ export function extend(sync: ValidSync): void {
     const slot = rules.calendar.latest(link === MOST_LINKS ? now : Math.min(now, end));
     if (slot === undefined || (slot <= (ledger.cursor.slotTime ?? -1) && slot !== ledger.cursor.deferredTime)) break;
     const slotEnd = rules.calendar.windowEnd(slot) ?? end;
-    if (slotEnd <= run.startTime || hasCome(limit, slot)) break;
+    const isBygone = slot < countsFrom(sync) && slotEnd <= now;
+    if (isBygone || slotEnd <= run.startTime || hasCome(limit, slot)) break;
     end = Math.max(end, slotEnd);
     ledger.cursor.slotTime = latest(ledger.cursor.slotTime, slot);
     ledger.totals.lastScheduleTime = latest(ledger.totals.lastScheduleTime, slot);

@@ -42,6 +42,10 @@ export class Creations {
     return this.#byKey.get(key)?.hadFinished || this.#finished.has(key);
   }
 
+  isFinishRecorded(object): boolean {
+    return this.#byUid.get(object.metadata.uid).isFinishRecorded;
+  }
+
   deleted(object, by: Actor): void {
     const creation = this.#byUid.get(object.metadata.uid);
     if (!creation) return;

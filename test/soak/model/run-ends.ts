@@ -90,7 +90,9 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
   if (spec.policy === 'Extend' && open) run.isMerged = true;
   // An earlier edit may have opened it again.
   if (isEdited && !open && (!run.isManual || run.isMerged) && end <= clock && run.lastEnd > clock) run.mayGo = true;
-  if (isEdited && (!run.isManual || run.isMerged) && !(end <= Math.max(clock, before.reached))) {
+  if (isEdited && (!run.isManual || run.isMerged) && !(end <= clock)) {
+    // A replica whose clock is ahead may have closed it already, or not have had it in sight.
+    const closed = end <= before.reached ? end : NEVER;
     const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : 0;
     if (own > clock && spec.policy !== 'Extend') end = own;
     else if (open && (end !== undefined || open.start <= run.slot)) end = open.end;
@@ -98,6 +100,7 @@ export function windowEnd(run: Run, { spec, before, memory, clock, runs }: Situa
       run.mayGo = true;
       end = clock;
     }
+    if (closed < end) end = closed;
     if (run.isManual && end !== undefined) end = Math.min(end, before.ends.get(run.key) ?? run.firstEnd ?? end);
     // The status has not met this run, so the edit that it records says nothing of it.
     if (!before.ends.has(run.key) && run.firstEnd !== undefined) end = Math.min(end, run.firstEnd);

@@ -157,7 +157,7 @@ export class RunLiveness {
     const report = reportOf(open.start, memory.reports);
     const isRefused =
       report?.outcome === 'Skipped' &&
-      !this.#byKey.has(iso(open.start)) &&
+      !this.#byKey.get(iso(open.start))?.isCounted &&
       status.history.some(({ message }) => message.includes('was unfinished'));
     const isTooLate = spec.lateness < NEVER && !this.#byKey.get(iso(open.start))?.isCounted;
     if (!isUsedUp && !isRefused && !isTooLate)

@@ -99,6 +99,10 @@ export function remember(before: RunMemory, spec: RunSpec, { parent, children, r
     const earlierEcho = before.since + before.echo + Math.min(0, shift);
     const passed = Math.max(memory.since, earlierEcho, before.reached, ...children.map(slotOf));
     memory.echo = passed - memory.since + Math.max(0, shift);
+    // A run that the status lacks may be of a schedule between this and the recorded one, with any offset.
+    const unmet = children.filter((child) => slotOf(child) > (Date.parse(parent.status?.cursor?.slotTime) || -NEVER));
+    if (unmet.length > 0 && parent.metadata.generation > (parent.status?.observedGeneration ?? 1) + 1)
+      memory.echo = Math.max(memory.echo, Math.max(...unmet.map(slotOf)) + spec.calendar.delay - memory.since);
   }
   memory.delay = spec.calendar.delay;
   memory.reached = Math.max(before.reached, clock);

@@ -105,7 +105,8 @@ export class RunsReferee implements Referee {
     for (const run of new Set([...named, ...known, ...recent])) {
       const end = windowEnd(run, situation);
       const isKnown = observed.has(run) || before.ends.has(run.key);
-      if (end !== undefined && isKnown && (run.objects.size > 0 || end > clock)) memory.ends.set(run.key, end);
+      if (end !== undefined && isKnown && (run.objects.size > 0 || observed.has(run) || end > clock))
+        memory.ends.set(run.key, end);
       else memory.ends.delete(run.key);
       if (!isKnown && spec.calendar) run.unseenEnd = end;
       if (
@@ -143,6 +144,7 @@ export class RunsReferee implements Referee {
       this.#creations.deleted(before, by);
       if (by === 'controller') this.#checkDeletion(run, object);
       else [run.overAt, run.outcome] = [run.overAt ?? now, undefined];
+      if (by !== 'controller' && object.kind === 'Job') run.isOutcomeSeen &&= this.#creations.isFinishRecorded(before);
     } else if (after && hasFinished(after) && run.overAt === undefined) {
       const jobs = [...run.objects.values()].filter(({ kind }) => kind === 'Job');
       if (hasFailed(after) || jobs.every(hasFinished))
