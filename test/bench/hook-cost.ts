@@ -12,6 +12,7 @@ import recorded from '../fixtures/recorded/job-running.json' with { type: 'json'
 import { cpuSeconds, inParallel, peakMemory } from './figures.ts';
 
 const PARENTS = 2000;
+const TURNS = 20;
 const ZONES = ['UTC', 'Europe/Berlin', 'America/New_York', 'Asia/Kolkata', 'Australia/Sydney', 'America/Sao_Paulo'];
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 
@@ -73,9 +74,7 @@ async function requestFor(index: number) {
 
 let bodies: Promise<Buffer[]> | undefined;
 
-async function measure(command: (port: string) => Promise<string[]> | string[]) {
-  bodies ??= Promise.all(Array.from({ length: PARENTS }, (_, index) => requestFor(index)));
-  const all = await bodies;
+async function contender(command: (port: string) => Promise<string[]> | string[], all: Buffer[]) {
   const port = await freePort();
   const folder = mkdtempSync(join(tmpdir(), 'cronresource-bench-'));
   const server = new Daemon(
@@ -103,19 +102,40 @@ async function measure(command: (port: string) => Promise<string[]> | string[]) 
         .on('error', reject)
         .end(all[index % PARENTS]);
     });
-  try {
-    await server.start();
-    await inParallel(5 * PARENTS, 16, post);
-    const before = cpuSeconds(server.pid);
-    await inParallel(10 * PARENTS, 16, post);
-    return { microseconds: ((cpuSeconds(server.pid) - before) * 1e6) / (10 * PARENTS), memory: peakMemory(server.pid) };
-  } finally {
+  const stop = async () => {
     agent.destroy();
     await server.kill();
     rmSync(folder, { recursive: true });
-  }
+  };
+  return { server, post, stop, seconds: 0 };
 }
 
-export const hookCost = (...nodeFlags: string[]) =>
-  measure(async (port) => (await cronresourceCommand('serve', '--port', port)).toSpliced(1, 0, ...nodeFlags));
-export const bareCost = () => measure((port) => [process.execPath, 'test/bench/bare-server.js', port]);
+/** The two take turns, a second or so each, because a shared machine's speed drifts by more than they differ. */
+export async function hookAndBareCost() {
+  bodies ??= Promise.all(Array.from({ length: PARENTS }, (_, index) => requestFor(index)));
+  const all = await bodies;
+  const both = [
+    await contender((port) => cronresourceCommand('serve', '--port', port), all),
+    await contender((port) => [process.execPath, 'test/bench/bare-server.js', port], all),
+  ];
+  try {
+    for (const { server, post } of both) {
+      await server.start();
+      await inParallel(5 * PARENTS, 16, post);
+    }
+    for (let turn = 0; turn < TURNS; turn++) {
+      for (const each of both) {
+        const before = cpuSeconds(each.server.pid);
+        await inParallel(PARENTS, 16, each.post);
+        each.seconds += cpuSeconds(each.server.pid) - before;
+      }
+    }
+    const [hook, bare] = both.map(({ server, seconds }) => ({
+      microseconds: (seconds * 1e6) / (TURNS * PARENTS),
+      memory: peakMemory(server.pid),
+    }));
+    return { hook, 'bare route': bare };
+  } finally {
+    await Promise.all(both.map(({ stop }) => stop()));
+  }
+}

@@ -5,7 +5,7 @@ import { table } from '../../src/cli/terminal.ts';
 import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
 import { median, percentile } from './figures.ts';
 import { GROWTH, microsecondsPerSync } from './growth.ts';
-import { bareCost, hookCost } from './hook-cost.ts';
+import { hookAndBareCost } from './hook-cost.ts';
 import { cannedHook, cronJobs, cronResources, leastHook, plainPosts } from './lateness.ts';
 import { latenessPlot } from './plot.ts';
 
@@ -42,10 +42,7 @@ let workerCounts = [20, 50, 200];
 
 const PARTS = {
   async hook() {
-    for (const [name, cost] of [
-      ['hook', await hookCost()],
-      ['bare route', await bareCost()],
-    ] as const) {
+    for (const [name, cost] of Object.entries(await hookAndBareCost())) {
       note(`CPU µs a request: ${name}`, cost.microseconds);
       note(`peak MiB: ${name}`, cost.memory);
     }

@@ -112,6 +112,17 @@ it('does not wait to join a skipped window once an edit has used up maxCount', a
   expect((await w.until('03:00')).log).toBe('+00:00 -00:30');
 });
 
+it('a run-now does not take over a window that closed before the edit that brought it', async () => {
+  const schedule = { cron: '0 9 * * *', duration: '8h' };
+  const w = await world({ schedule, concurrencyPolicy: 'Extend', template: { state: CONFIG_MAP } }).until('00:10');
+  await w.runNow('1');
+  await w.until('01:30');
+  await w.edit({ schedule: { cron: '0 * * * *', duration: '10m' } });
+  expect(w.status.lastScheduleTime).toBeUndefined();
+  await w.edit({ schedule });
+  expect((await w.until('08:30')).log).toBe('+00:10 -08:10');
+});
+
 it('an opt-out leaves the finished Job of a run-now until its window closes', async () => {
   const spec = {
     schedule: { cron: '0 9 * * *', duration: '1h' },
