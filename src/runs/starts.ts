@@ -30,7 +30,8 @@ export function hasStarted({ ledger, parent }: Sync, { name, scheduledTime, toke
   if (scheduledTime !== manualTime) return scheduledTime < manualTime;
   // Two values may come in one second. The entry tells them apart, but a `keep` object outlasts it.
   const isNewValue = token !== ledger.cursor.runNow && token === runNowToken(parent);
-  return entry !== undefined || (ledger.hasForgotten && !isNewValue);
+  const wasRecorded = Date.parse(parent.status?.cursor?.manualTime ?? '') === manualTime;
+  return entry !== undefined || (ledger.hasForgotten && wasRecorded && !isNewValue);
 }
 
 /** Whether some sync could have asked for these objects. A made-up slot would move the cursor past real ones. */

@@ -166,7 +166,9 @@ export function earliestDeletion(run: Run, end: number | undefined, situation: S
   const isOpenEnded = (!run.hasJobs || run.areJobsUnknown) && spec.timeout === NEVER;
   // No edit makes a window of a `run-now` that began as none.
   if (run.isManual && run.firstEnd === undefined && isOpenEnded && isFollowed) return -NEVER;
+  // An edit may open again the window that a `run-now` replaced, which then needs its names.
+  const isDisplaced = isFollowed || (run.isManual && run.form !== spec.form && calendar.openWindow(clock));
   if (isWindow)
-    return Math.min(limit, over, end + (spec.hasFixedNames && isFollowed ? 0 : Math.min(spec.afterWindow, spec.ttl)));
+    return Math.min(limit, over, end + (spec.hasFixedNames && isDisplaced ? 0 : Math.min(spec.afterWindow, spec.ttl)));
   return Math.min(limit, over, isOpenEnded && isFollowed ? -NEVER : NEVER);
 }
