@@ -41,14 +41,14 @@ export function refitRunning(sync: ValidSync): void {
  * since that slot, the window is that run's, so that no edit makes a slot run again.
  */
 export function reopen(sync: ValidSync): void {
-  const { ledger, rules, now, parent } = sync;
+  const { ledger, parent } = sync;
   const { cursor, totals, lastWindow } = ledger;
-  const open = rules.calendar.openWindow(now);
+  const open = furthestOpen(sync);
   cursor.rejoin = cursor.deferredTime = undefined;
   if (!open) return;
   if (open.start <= (totals.lastScheduleTime ?? -1)) {
     if (!lastWindow) return;
-    lastWindow.endTime = (furthestOpen(sync) ?? open).end;
+    lastWindow.endTime = open.end;
     cursor.rejoin = true;
     return;
   }
