@@ -114,8 +114,6 @@ export function takeSlot(sync: ValidSync): void {
   const slot = rules.calendar.latest(now);
   const isNew = slot !== undefined && slot > (cursor.slotTime ?? -1);
   if (slot !== cursor.deferredTime && (cursor.deferredTime ?? 0) < (slot ?? 0)) cursor.deferredTime = undefined;
-  // By a slow clock, a window that another replica has already set aside is still to come.
-  sync.alarm.set(cursor.deferredTime);
   if (slot === undefined || (!isNew && slot !== cursor.deferredTime)) return;
   // A first attempt with a wrong schedule must not cost `Immediately` its one "now".
   const counts = slot >= countsFrom(sync) || (slot === rules.calendar.immediateSlot && cursor.slotTime === undefined);
