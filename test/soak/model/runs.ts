@@ -105,7 +105,9 @@ export class RunsReferee implements Referee {
     for (const run of new Set([...named, ...known, ...recent])) {
       const end = windowEnd(run, situation);
       const isKnown = observed.has(run) || before.ends.has(run.key);
-      if (end !== undefined && isKnown && (run.objects.size > 0 || observed.has(run) || end > clock))
+      // A window that took the slots of its duplicates goes on, though its finished Job is gone.
+      const mayBeOpen = end > clock || (run.lastEnd > clock && this.#runs.at(-1).isAbsorbed);
+      if (end !== undefined && isKnown && (run.objects.size > 0 || observed.has(run) || mayBeOpen))
         memory.ends.set(run.key, end);
       else memory.ends.delete(run.key);
       if (!isKnown && spec.calendar) run.unseenEnd = end;
