@@ -107,12 +107,11 @@ function planValid(observation: Observation<RunStatus>, kind: RunKind, hash: str
   const next = nextSlot(sync);
   setDeleteTimes(sync, next !== undefined || ledger.pending.length > 0 || Boolean(ledger.cursor.held));
   releaseDue(sync);
-  // A slot that starts no run, as past `maxCount`, still lengthens a window.
-  const isNextUnnamed = sync.silent || (next === undefined && extendable(sync));
-  sync.alarm.set(optOuts.wakeAt, isNextUnnamed ? rules.calendar.next(now) : next);
   // A replica with its clock ahead has passed windows that are still to come, and that may be joined.
-  if (now < Math.max(ledger.cursor.sinceTime, ledger.cursor.deferredTime ?? 0))
-    sync.alarm.set(rules.calendar.next(now));
+  const isBehind = now < Math.max(ledger.cursor.sinceTime, ledger.cursor.deferredTime ?? 0);
+  // A slot that starts no run, as past `maxCount`, still lengthens a window.
+  const isNextUnnamed = sync.silent || isBehind || (next === undefined && extendable(sync));
+  sync.alarm.set(optOuts.wakeAt, isNextUnnamed ? rules.calendar.next(now) : next);
   const plan = conclude(sync, kind, summarizeValid(sync, next));
   plan.status.schedule = rules.summary;
   plan.status.nextScheduleTime = next === undefined ? undefined : formatTime(next);
