@@ -53,7 +53,7 @@ spec:
             app.kubernetes.io/component: overrides
       containers:
       - name: overrides
-        image: cronresource:0.1.0
+        image: cronresource:0.2.0
         imagePullPolicy: IfNotPresent
         args:
         - serve-overrides

@@ -35,7 +35,7 @@ export interface InstallSettings {
 
 export const DEFAULT_SETTINGS: InstallSettings = {
   namespace: 'cronresource-system',
-  image: 'cronresource:0.1.0',
+  image: 'cronresource:0.2.0',
   replicas: 2,
   kinds: DEFAULT_CHILD_KINDS,
   controllers: SCHEDULE_CONTROLLERS,

@@ -1,13 +1,35 @@
 /** `npx tsx test/upgrade/record.ts`: stores what this release leaves in a cluster, for later releases to open. */
+import { ok } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
 import { readDocuments } from '../../src/cli/documents.ts';
 import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
-import { JOB_DURATION, RELEASES, sequelOf } from './snapshot.ts';
+import { FAILING, JOB_DURATION, RELEASES, sequelOf } from './snapshot.ts';
 
 const [START, TIME] = ['2027-03-01T00:30:00Z', '2027-03-05T22:30:30Z'];
 const EXAMPLES = ['shared-template', 'environment-working-week', 'environment-maintenance-window', 'scaling-sleep'];
+
+/** Whether an object has reached the state that states.yaml has it for. */
+const REACHED = {
+  'CronResource/running': ({ status }) => status.active.length === 1,
+  'CronResource/queued': ({ status }) => status.pending.length === 2,
+  'CronResource/failing-before-its-retry': ({ status }) => status.pending[0].attempt === 2,
+  'CronResource/failing-in-its-retry': ({ status }) => status.active[0].attempt === 2,
+  'CronResource/backfill': ({ status }) => status.backfill.phase === 'Running',
+  'CronResource/backfill-done': ({ status }) => status.backfill.phase === 'Completed',
+  'CronResource/backfill-refused': ({ status }) => status.backfill.phase === 'Refused',
+  'CronResource/parameters': ({ status }) => status.active[0].variables.mode === 'full',
+  'CronResource/catching-up': ({ status }) => status.cursor.behind,
+  'CronResource/in-waves': ({ status }) => status.active[0].awaited.length === 1,
+  'ConfigMap/data': ({ metadata }) => metadata.ownerReferences.length === 2,
+  'CronResource/notifying': ({ status }) => status.notifications.length === 1,
+  'CronResource/skipping': ({ status }) => status.optOuts[0].state === 'Scheduled',
+  'ScheduledEnvironment/held': ({ status }) => status.pendingRevision,
+  'ScheduledEnvironment/in-a-rollout': ({ status }) => status.appliedRevision !== status.healthyRevision,
+  'ScheduledEnvironment/rolled-back': ({ status }) => status.failedRevision,
+  'ScheduledEnvironment/bypassed': ({ status }) => status.bypass.state === 'Used',
+};
 
 const documents = await readDocuments([
   'test/upgrade/states.yaml',
@@ -15,13 +37,17 @@ const documents = await readDocuments([
 ]);
 const simulation = scenarioOf(
   documents.map(({ object }) => object),
-  { start: Date.parse(START), jobDuration: JOB_DURATION },
+  { start: Date.parse(START), jobDuration: JOB_DURATION, failing: FAILING },
 );
 await simulation.runUntil(Date.parse(TIME));
 const snapshot = JSON.parse(JSON.stringify({ time: TIME, objects: simulation.cluster.all() }));
 
 const absent = KINDS.filter(({ kind }) => !snapshot.objects.some((object) => object.kind === kind));
 if (absent.length > 0) throw new Error(`add to states.yaml: ${absent.map(({ kind }) => kind).join(', ')}`);
+for (const [name, isReached] of Object.entries(REACHED)) {
+  const object = snapshot.objects.find(({ kind, metadata }) => `${kind}/${metadata.name}` === name);
+  ok(isReached(object), `${name} is not in its state: ${JSON.stringify(object)}`);
+}
 
 const lines = (items) => `[\n${items.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
 const text = `{"time": "${TIME}",\n"objects": ${lines(snapshot.objects)},\n"sequel": ${lines(await sequelOf(snapshot))}}\n`;

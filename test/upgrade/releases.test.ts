@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
 import { API_VERSION } from '../../src/api/objects.ts';
+import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
 import { RELEASES, reopen, sequelOf } from './snapshot.ts';
 
 const read = (file) => JSON.parse(readFileSync(new URL(file, RELEASES), 'utf8'));
@@ -11,6 +12,10 @@ const ours = (objects) => objects.filter(({ apiVersion }) => apiVersion === API_
 it('has a record of this version, and still has every kind in it', () => {
   const kinds = ours(read(`${manifest.version}.json`).objects).map(({ kind }) => kind);
   expect(KINDS.map(({ kind }) => kind)).toEqual(expect.arrayContaining([...new Set(kinds)]));
+});
+
+it('installs the image of this version by default', () => {
+  expect(DEFAULT_SETTINGS.image).toBe(`cronresource:${manifest.version}`);
 });
 
 describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
@@ -28,7 +33,7 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
       expect(bare(after)).toEqual(bare(before));
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;
-      const conditions = after.status.conditions.slice(0, status.conditions.length);
+      const conditions = after.status.conditions?.slice(0, status.conditions.length);
       expect({ ...after.status, conditions }).toMatchObject(status);
     }
   });

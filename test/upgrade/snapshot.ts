@@ -5,6 +5,7 @@ import { Simulation } from '../../src/cli/simulator/simulation.ts';
 
 export const RELEASES = new URL('../fixtures/releases/', import.meta.url);
 export const JOB_DURATION = 10 * 60_000;
+export const FAILING = /failing/;
 const THREE_DAYS = 3 * 86_400_000;
 
 export function reopen({ time, objects }) {
@@ -14,6 +15,7 @@ export function reopen({ time, objects }) {
     kinds: kindsFor(objects),
     otherKinds: targetKinds,
     jobDuration: JOB_DURATION,
+    failing: FAILING,
     moreHooks: (cluster) => overrideHooks(cluster, targetKinds),
   });
   simulation.cluster.load(structuredClone(objects));

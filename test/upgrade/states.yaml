@@ -1,5 +1,6 @@
 # What record.ts applies, beside the examples. It starts on Monday 1 March 2027 and stops on Friday at 22:30:30 UTC.
-# A Job takes ten minutes. A document with a creationTimestamp is applied then, as an edit if its name exists.
+# A Job takes ten minutes, and fails if its name has "failing" in it.
+# A document with a creationTimestamp is applied then, as an edit if its name exists.
 apiVersion: v1
 kind: List
 items:
@@ -182,3 +183,184 @@ items:
     spec:
       targetRefs: *api
       patch: { spec: { minReadySeconds: 30 } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: queued }
+    spec:
+      schedule: { cron: "24,26,28 22 * * *" }
+      concurrencyPolicy: Queue
+      maxQueued: 2
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: failing-before-its-retry }
+    spec:
+      schedule: { cron: "0 22 * * 5" }
+      retry: { limit: 2, backoff: 1h }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: failing-in-its-retry }
+    spec:
+      schedule: { cron: "10 22 * * 5" }
+      retry: { limit: 2, backoff: 5m }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: backfill
+      creationTimestamp: 2027-03-05T22:15:00Z
+      annotations:
+        cronresource.io/backfill: '{"id": "february", "from": "2027-02-01", "to": "2027-02-07", "variables": {"mode": "full"}, "maxParallel": 2}'
+    spec:
+      schedule: { cron: "20 22 * * *" }
+      variables: &mode [{ name: mode, value: incremental }]
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: backfill-done
+      creationTimestamp: 2027-03-05T12:00:00Z
+      annotations: { cronresource.io/backfill: '{"id": "january", "from": "2027-01-01", "to": "2027-01-01"}' }
+    spec:
+      schedule: { cron: "@monthly" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: backfill-refused
+      annotations: { cronresource.io/backfill: '{"id": "early", "from": "2027-03-02", "to": "2027-03-03"}' }
+    spec:
+      schedule: { cron: "0 12 * * 2" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: parameters
+      creationTimestamp: 2027-03-05T22:25:00Z
+      annotations: { cronresource.io/run-now: '{"id": "reload", "variables": {"mode": "full"}}' }
+    spec:
+      schedule: { cron: "@monthly" }
+      variables: *mode
+      paused: true
+      template: { state: *job }
+  # Its template is missing for three slots.
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: catching-up, creationTimestamp: 2027-03-05T18:00:00Z }
+    spec:
+      schedule: &allSlots { cron: "0 19-22 * * 5", scheduleWindow: 1d, catchUp: All }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: catching-up, creationTimestamp: 2027-03-05T19:30:00Z }
+    spec:
+      schedule: *allSlots
+      template: { objectReference: { objectName: missing } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: catching-up, creationTimestamp: 2027-03-05T22:25:00Z }
+    spec:
+      schedule: *allSlots
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: in-waves }
+    spec:
+      schedule: { cron: "25 22 * * 5", duration: 2h }
+      template:
+        resources:
+          - *job
+          - { apiVersion: v1, kind: ConfigMap, metadata: { annotations: { cronresource.io/wave: "1" } } }
+  - apiVersion: v1
+    kind: Namespace
+    metadata: { name: lab }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: kept-always, namespace: lab }
+    spec:
+      schedule: { cron: "0 9 * * *", duration: 8h }
+      template:
+        state:
+          { apiVersion: v1, kind: ConfigMap, metadata: { name: data, annotations: { cronresource.io/keep: always } } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: notifying }
+    spec:
+      schedule: { cron: "0 20 * * 5", duration: 2h40m }
+      template: *configMap
+      notify: [{ "on": [EndingSoon], before: 15m, http: { endpoint: "http://chat/hook" } }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: HolidayCalendar
+    metadata: { name: days-off }
+    spec:
+      dates: ["03-07"]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: skipping }
+    spec:
+      schedule: { cron: "0 9 * * *", duration: 1h, excludeCalendars: [days-off] }
+      optOutOptions: { allowOptOut: true }
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduleOptOut
+    metadata: { name: one-slot, creationTimestamp: 2027-03-05T22:00:00Z }
+    spec:
+      targetRef: { kind: CronResource, name: skipping }
+      slots: 1
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResourceTemplate
+    metadata: { name: migrated }
+    spec:
+      resources:
+        - apiVersion: batch/v1
+          kind: Job
+          metadata: { name: "${vars.job}", annotations: { cronresource.io/run-once: "true" } }
+          spec: *jobSpec
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { annotations: { cronresource.io/wave: "1" } }
+          data: { release: "${vars.release}" }
+      versions:
+        - { name: v1, variables: [{ name: release, value: "1" }] }
+        - { name: v2, versionState: draft, variables: [{ name: release, value: "2" }] }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: in-a-rollout }
+    spec:
+      template: { objectReference: { objectName: migrated } }
+      variables: &migrate [{ name: job, value: migrate }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: in-a-rollout, creationTimestamp: 2027-03-05T22:25:00Z }
+    spec:
+      template: { objectReference: { objectName: migrated, version: v2 } }
+      variables: *migrate
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: rolled-back }
+    spec:
+      template: { objectReference: { objectName: migrated } }
+      variables: [{ name: job, value: seed }]
+      rollback: true
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: rolled-back, creationTimestamp: 2027-03-05T12:00:00Z }
+    spec:
+      template: { objectReference: { objectName: migrated } }
+      variables: [{ name: job, value: failing-seed }]
+      rollback: true
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: bypassed }
+    spec:
+      template: *preview
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata:
+      name: bypassed
+      creationTimestamp: 2027-03-05T12:00:00Z
+      annotations: { cronresource.io/bypass-gate: checkout is down }
+    spec:
+      template: *preview
+      variables: [{ name: release, value: "2" }]

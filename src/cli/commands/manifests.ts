@@ -34,7 +34,7 @@ A kind is a well-known name (NetworkPolicy), or KIND.APIVERSION:PLURAL:SCOPE wit
 Install its CRD first: while one is missing, no schedule is synced. Give the same flags at each upgrade.
 
 Examples:
-  cronresource manifests --image registry.example.com/cronresource:0.1.0 | kubectl apply -f -
+  cronresource manifests --image registry.example.com/cronresource:0.2.0 | kubectl apply -f -
   cronresource manifests --kinds NetworkPolicy,Booking.example.com/v1:bookings:Namespaced
   cronresource manifests --without-kinds Pod,Secret
   cronresource manifests --overrides --target-kinds ScaledObject.keda.sh/v1alpha1:scaledobjects
