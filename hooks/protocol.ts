@@ -12,7 +12,7 @@ import type { Hook } from './hook.ts';
 export type ObjectGroups = Record<string, Record<string, KubeObject> | null>;
 
 export interface HookRequest {
-  controller?: { metadata?: { annotations?: Record<string, string> } } | null;
+  controller?: { metadata?: { annotations?: Record<string, string> }; spec?: unknown } | null;
   parent: KubeObject;
   children?: ObjectGroups | null;
   related?: ObjectGroups | null;
@@ -107,10 +107,10 @@ export function objectsOf(groups: ObjectGroups | null | undefined): KubeObject[]
   return objects;
 }
 
-/** Metacontroller sends a group for every kind that it watches. A request typed by hand may have none. */
+/** Metacontroller sends its whole controller, and a group for every kind that it watches. A request typed by hand may not. */
 function kindsOf({ controller, children }: HookRequest): EnabledKinds {
   const watched = Object.keys(children ?? {});
-  if (watched.length === 0) return DEFAULT_KINDS;
+  if (watched.length === 0 && !controller?.spec) return DEFAULT_KINDS;
   const declared = controller?.metadata?.annotations?.[CLUSTER_KINDS_ANNOTATION]?.split(',') ?? [];
   return {
     watched: { has: (kind) => watched.includes(kind), keys: () => watched.values() },

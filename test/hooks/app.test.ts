@@ -27,6 +27,11 @@ describe('POST /sync', () => {
     ]);
   });
 
+  it('creates nothing for a controller that has every kind turned off', async () => {
+    const answer = await sync({ ...example, controller: { spec: { childResources: [] } }, children: {} });
+    expect([answer.children.filter(({ kind }) => kind !== 'Event'), answer.status.phase]).toEqual([[], 'Invalid']);
+  });
+
   it.each([
     [{ cron: '5 9 * * *' }, 299.75],
     [{ scheduleType: 'Once', startTime: '9999-01-01' }, 3600],
