@@ -4,7 +4,7 @@ import { someOf } from '../api/problems.ts';
 import type { Outcome } from '../api/run-status.ts';
 import { formatDuration } from '../time/duration.ts';
 import { earliest, formatTime, hasCome } from '../time/instants.ts';
-import { cutoffOf, isUnmet } from './cursor.ts';
+import { cutoffOf, isSlot, isUnmet } from './cursor.ts';
 import { dueOf, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
 import { isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
 import { activeExemption, type Sync } from './sync.ts';
@@ -43,6 +43,9 @@ function extend(before: State, sync: Sync): State {
     return before;
   // After an outage the run may be long over, and a later slot needs a run of its own.
   const limit = earliest(run.cutoffTime, run.timeoutTime);
+  // Slots from before an edit count for a window that the edited schedule would have opened too.
+  const fits = !run.manual && isSlot(calendar, run.scheduledTime);
+  const from = fits ? run.scheduledTime : Math.max(run.scheduledTime, before.cursor.since - 1);
   let [state, end, manual] = [before, run.endTime, run.manual];
   for (let link = 0, taken = -1; link <= MOST_LINKS; link++) {
     const slot = calendar.latest(link === MOST_LINKS ? now : Math.min(now, end));
@@ -52,7 +55,7 @@ function extend(before: State, sync: Sync): State {
     // A window that was recovered from its objects has to take again the slots that it had.
     const isOwn = nominal <= started && (!manual || run.recovered) && !run.superseded && slot > run.scheduledTime;
     // So does one that was seen late, though they have been passed over meanwhile.
-    const isLater = slot > Math.max(run.scheduledTime, state.cursor.since - 1);
+    const isLater = slot > from;
     const isFree = nominal > started && (isLater || isUnmet(state.cursor, calendar, slot) || slotEnd > now);
     if (!(isOwn || isFree) || nominal <= refused || slotEnd <= run.startTime) break;
     if (isFree) state = takeSlot(state, slot, calendar.offset);

@@ -4,10 +4,10 @@ import { someOf } from '../api/problems.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { isRestored } from '../template/restore.ts';
 import { formatDuration } from '../time/duration.ts';
-import { isReused } from './keep.ts';
 import { isScheduled, isWindow, type State, type Waiting } from './state.ts';
 import { activeExemption, type ValidSync } from './sync.ts';
 import { type Bar, holdOf, isStopped, missed } from './transitions.ts';
+import { keysToCreate } from './waits.ts';
 
 export function runsLeft({ runCount, manualRunCount = 0 }: State, { rules }: ValidSync): number {
   return (rules.maxCount ?? Number.POSITIVE_INFINITY) - (runCount - manualRunCount);
@@ -40,7 +40,7 @@ function lapse(state: State, sync: ValidSync, run: Waiting): Bar | undefined {
   if (time > now && !isExcluded) return undefined;
   const when = time > now ? 'before an excluded day began' : words;
   if (run.stage === 'Queued') return missed(`it was not started ${when}`);
-  const keys = [...sync.render(run).keys()].filter((key) => !isReused(state, sync, run, key));
+  const keys = keysToCreate(state, sync, run);
   return missed(`${someOf(keys) || 'its objects'} had been asked for, and did not appear ${when}`);
 }
 

@@ -58,6 +58,8 @@ export function moved(cursor: Cursor, nominal: number, mark: 'slot' | 'started' 
   return { ...cursor, slot: latest(cursor.slot, nominal), [mark]: latest(cursor[mark], nominal) };
 }
 
+export const isSlot = (calendar: Calendar, time: number): boolean => calendar.latest(time) === time;
+
 /** No slot of `calendar` up to this instant is still to be dealt with. */
 export function passedUntil({ slot, since }: Cursor, calendar: Calendar): number {
   return Math.max(since - 1, slot === undefined ? 0 : slot + calendar.offset);

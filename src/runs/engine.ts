@@ -32,7 +32,7 @@ export function concluded(stored: State, before: State, sync: Sync): State {
     valid.rules.calendar.next(passedUntil(before.cursor, valid.rules.calendar)) !== undefined;
   const runFollows = !isValid(sync) || before.held || before.runs.some(isWaiting) || hasSlots(sync);
   const state = release(before, sync, runFollows);
-  if (JSON.stringify(state) === JSON.stringify(stored)) return stored;
+  if (state.transitions.length === 0 && JSON.stringify(state) === JSON.stringify(stored)) return stored;
   const acted = Math.max(state.cursor.acted ?? 0, wholeSecond(sync.now));
   return { ...state, cursor: { ...state.cursor, acted } };
 }

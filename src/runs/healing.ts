@@ -2,7 +2,7 @@
 import { someOf } from '../api/problems.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { plannedEnd, withEnds } from './advance.ts';
-import { dueOf, orNone, tracked } from './progress.ts';
+import { dueOf, tracked } from './progress.ts';
 import {
   type Interrupted,
   identityOf,
@@ -10,6 +10,7 @@ import {
   isWaiting,
   isWindow,
   noted,
+  orNone,
   type Running,
   type State,
   withoutRun,

@@ -1,5 +1,7 @@
 /** What the children show: which runs have appeared, and how those under way are doing. */
 import { LIMITS } from '../api/limits.ts';
+import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
+import type { KubeObject } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { isRestored } from '../template/restore.ts';
@@ -7,9 +9,11 @@ import { MINUTE, wholeSecond } from '../time/instants.ts';
 import { parametersOf, runNowOf } from './annotations.ts';
 import { nextBackfillSlot } from './backfill.ts';
 import { finishesByItself } from './criteria.ts';
+import { isSlot, LARGEST_SKEW } from './cursor.ts';
 import { noteKept, perishables } from './keep.ts';
 import type { ObservedRun } from './observed.ts';
-import { dueOf, orNone, tracked, verdictOf, withFinished } from './progress.ts';
+import { dueOf, tracked, verdictOf, withFinished } from './progress.ts';
+import { rewound } from './rewind.ts';
 import { backfillToken } from './run-names.ts';
 import {
   hasStarted,
@@ -19,6 +23,7 @@ import {
   isWaiting,
   nextIndex,
   noted,
+  orNone,
   type Run,
   type Running,
   type State,
@@ -71,7 +76,13 @@ function isPlausible(
   if (scheduledTime > now + CLOCK_SKEW) return false;
   const wasEdited = (parent.metadata.generation ?? 1) > 1 || calendar?.fingerprint !== undefined;
   if (token || backfill || !calendar || wasEdited || scheduledTime <= cursor.since) return true;
-  return calendar.latest(scheduledTime) === scheduledTime;
+  return isSlot(calendar, scheduledTime);
+}
+
+/** Whether a hook whose clock was far ahead made the run: the API server's stamp on its objects agrees with our clock. */
+function isMisdated({ now }: Sync, { scheduledTime, createdAt = scheduledTime, objects }: ObservedRun): boolean {
+  const isOurs = ({ metadata }: KubeObject): boolean => metadata.annotations?.[CREATED_AS_ANNOTATION] !== undefined;
+  return scheduledTime > Math.max(now, createdAt) + LARGEST_SKEW && [...objects.values()].every(isOurs);
 }
 
 /** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
@@ -79,7 +90,7 @@ function endOf(
   { timing: { calendar }, now }: Sync,
   { scheduledTime, endTime, token }: ObservedRun,
 ): number | undefined {
-  if (endTime === undefined || token !== undefined || calendar?.latest(scheduledTime) !== scheduledTime) return endTime;
+  if (endTime === undefined || token !== undefined || !calendar || !isSlot(calendar, scheduledTime)) return endTime;
   const own = calendar.windowEnd(scheduledTime) ?? endTime;
   return endTime <= now ? Math.max(endTime, own) : own;
 }
@@ -121,8 +132,10 @@ function recovered(sync: Sync, run: Running): Running {
 function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | undefined): State {
   const { timing, parent } = sync;
   const run = recordOf(before, sync, found, request);
-  if (!request && !isNew(before, sync, found)) {
-    return noted(withRun(before, recovered(sync, run)), run, 'Recovered', 'its objects were found without a record');
+  if (!request && (isMisdated(sync, found) || !isNew(before, sync, found))) {
+    const record = recovered(sync, run);
+    const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
+    return isMisdated(sync, found) ? rewound(state, sync, record) : state;
   }
   const offset = offsetOf(before, found);
   const runNow = runNowOf(parent);
@@ -157,8 +170,9 @@ function noticeStarts(before: State, sync: Sync): State {
       const record = known.get(found.name);
       if (record) return !hasStarted(record);
       // A kept object goes on naming the run that made it.
-      const isThere = isNew(before, sync, found) || perishables(before, sync, found).length > 0;
-      return isThere && isPlausible(before, sync, found);
+      const isThere = perishables(before, sync, found).length > 0;
+      if (isMisdated(sync, found)) return isThere;
+      return (isThere || isNew(before, sync, found)) && isPlausible(before, sync, found);
     })
     .sort((a, b) => a.scheduledTime - b.scheduledTime);
   // The status has no room for any number. Those that are left out stay as they are, and have their turn later.

@@ -6,13 +6,8 @@ import { awaitedWaves, waveOf } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { isReused } from './keep.ts';
-import { type Interrupted, isWindow, type Running, type State } from './state.ts';
+import { type Interrupted, isWindow, orNone, type Running, type State } from './state.ts';
 import type { Sync } from './sync.ts';
-
-export const orNone = (keys: Iterable<string>): string[] | undefined => {
-  const list = [...keys];
-  return list.length > 0 ? list : undefined;
-};
 
 export function judgedKeys(state: State, sync: Sync, run: Running): string[] {
   const { criteria } = sync.timing;

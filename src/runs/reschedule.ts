@@ -3,9 +3,9 @@ import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
 import { recounted } from './backfill.ts';
-import { edited, isUntaken, LARGEST_SKEW, moved } from './cursor.ts';
+import { edited, isSlot, isUntaken, moved } from './cursor.ts';
+import { rewound } from './rewind.ts';
 import {
-  isOver,
   isRunning,
   isScheduled,
   isWaiting,
@@ -19,8 +19,6 @@ import {
 } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 import { type Bar, finish, giveUp, isStopped, missed, passOver, takeSlot } from './transitions.ts';
-
-const isSlot = (calendar: Calendar, time: number): boolean => calendar.latest(time) === time;
 
 /**
  * A request that is made on time leaves no trace in the status, only a timer. So a sync that comes soon after the
@@ -45,31 +43,16 @@ function catchOverlooked(before: State, sync: Sync, calendar: Calendar): State {
   return isJoined ? state : noted(state, run, action, message, { healthy });
 }
 
-/**
- * Starts again from now after a clock that was far ahead. What it asked for and its windows are given up. A plain run
- * that it started may finish, with the objects that it has: its times come back to now, and no longer fit its name.
- */
-function rewound(before: State, sync: Sync): State {
-  const now = wholeSecond(sync.now);
-  const message = 'its time came from a clock that was wrong';
-  let state = before;
-  for (const run of before.runs.filter(({ scheduledTime }) => scheduledTime > now + LARGEST_SKEW)) {
-    if (isWaiting(run)) state = giveUp(state, sync, run, { action: 'Skipped', message });
-    else if (isRunning(run) && isWindow(run)) state = finish(state, sync, run, { outcome: 'Ended', message });
-  }
-  const past = ['scheduledTime', 'startTime', 'requestTime', 'missingTime', 'finishTime', 'dueTime'];
-  const runs = state.runs.flatMap((run): Run[] => {
-    const ahead = Object.entries(run).filter(([key, time]) => past.includes(key) && Number(time) > now);
-    const redated = { ...run, ...Object.fromEntries(ahead.map(([key]) => [key, now])) } as Run;
-    if (run.scheduledTime <= now + LARGEST_SKEW) return [redated];
-    if (isRunning(redated))
-      return [{ ...redated, awaited: undefined, objects: [...sync.observed.objectsOf(run).keys()] }];
-    return isOver(redated) ? [{ ...redated, stage: 'Done', endTime: redated.endTime && now }] : [];
-  });
-  const [lastScheduleTime, manualTime] = [state.lastScheduleTime, state.manualTime].map(
-    (time) => time && earliest(time, now),
+/** Starts again from now after a clock that was far ahead. */
+function startedAgain(before: State, sync: Sync): State {
+  const state = before.runs.reduce(
+    (rest, { name }) => rewound(rest, sync, rest.runs.find((run) => run.name === name) as Run),
+    before,
   );
-  return { ...state, runs, lastScheduleTime, manualTime };
+  const [lastScheduleTime, manualTime] = [state.lastScheduleTime, state.manualTime].map(
+    (time) => time && earliest(time, wholeSecond(sync.now)),
+  );
+  return { ...state, lastScheduleTime, manualTime };
 }
 
 /** A running window lasts as long as the one that the new schedule has open, and ends if there is none. */
@@ -99,7 +82,7 @@ function noteEdit(before: State, sync: Sync, calendar: Calendar): State {
     cursor: edited(overlooked.cursor, timing.hash, calendar.offset, now),
     backfill: recounted(before),
   };
-  if (state.cursor.acted !== before.cursor.acted) state = rewound(state, sync);
+  if (state.cursor.acted !== before.cursor.acted) state = startedAgain(state, sync);
   // Where the status is behind, any slot up to now may have been asked for under the shorter stagger.
   const shift = calendar.offset - before.cursor.offset;
   if (overlooked !== before && shift > 0 && !calendar.windowed) {

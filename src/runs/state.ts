@@ -152,6 +152,9 @@ export const isWindow = <R extends { endTime?: number }>(run: R): run is R & { e
 export const isScheduled = (run: Pick<Run, 'manual' | 'backfill' | 'attempt'>): boolean =>
   !run.manual && !run.backfill && !run.attempt;
 
+/** An empty list is not stored. */
+export const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
 export function identityOf(run: Identity): Identity {
   const { name, scheduledTime, index, manual, backfill, attempt, variables, endTime } = run;
   return { name, scheduledTime, index, manual, backfill, attempt, variables, endTime };

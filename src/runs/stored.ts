@@ -7,7 +7,7 @@ import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
 import { UNSETTLED } from './cursor.ts';
 import { originOf } from './run-names.ts';
-import { type Backfill, isOver, isRunning, isWaiting, type Over, type Run, type State } from './state.ts';
+import { type Backfill, isOver, isRunning, isWaiting, type Over, orNone, type Run, type State } from './state.ts';
 
 /** A record with each `…Time` in the other form. */
 type Converted<T, Time> = { [K in keyof T]: K extends `${string}Time` ? Time : T[K] };
@@ -23,7 +23,6 @@ function convertTimes(record: object, convert: (time: never) => unknown): unknow
 
 const read = <T extends object>(stored: T): Converted<T, number> => convertTimes(stored, Date.parse) as never;
 const write = <T extends object>(record: T): Converted<T, string> => convertTimes(record, formatTime) as never;
-const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 const shifted = (time: number | undefined, by: number): number | undefined => (time === undefined ? time : time + by);
 
 /** The state of a parent whose status has no cursor yet. */

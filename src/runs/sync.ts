@@ -39,19 +39,23 @@ export function activeExemption({ exemptions }: Sync): Exemption | undefined {
 /** Makes each run's objects once. */
 export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'misfit'> {
   const made = new Map<string, Map<string, KubeObject> | SpecError>();
-  const make = (run: Identity): Map<string, KubeObject> | SpecError | undefined => {
+  const make = (run: Identity): Map<string, KubeObject> | SpecError => {
+    if (!rules) return new Map();
     const key = `${run.name} ${run.scheduledTime} ${run.index} ${run.endTime}`;
-    const objects = (blueprint: Rules['blueprint']): Map<string, KubeObject> =>
-      ((run.variables && rules?.blueprintWith?.(run.variables, 'variables')) ?? blueprint).render(run);
-    if (rules && !made.has(key))
-      made.set(
-        key,
-        attempt(() => objects(rules.blueprint)),
-      );
-    return made.get(key);
+    const blueprint = (): Rules['blueprint'] =>
+      (run.variables && rules.blueprintWith?.(run.variables, 'variables')) ?? rules.blueprint;
+    const objects = made.get(key) ?? attempt(() => blueprint().render(run));
+    made.set(key, objects);
+    return objects;
   };
   return {
-    render: (run) => (make(run) instanceof Map ? (make(run) as Map<string, KubeObject>) : new Map()),
-    misfit: (run) => (make(run) instanceof SpecError ? (make(run) as SpecError).message : undefined),
+    render(run) {
+      const objects = make(run);
+      return objects instanceof SpecError ? new Map() : objects;
+    },
+    misfit(run) {
+      const objects = make(run);
+      return objects instanceof SpecError ? objects.message : undefined;
+    },
   };
 }

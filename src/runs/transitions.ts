@@ -5,7 +5,7 @@ import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { earliest, formatTime, hasCome, latest, SECOND, wholeSecond } from '../time/instants.ts';
 import { moved, passedUntil } from './cursor.ts';
-import { orNone, tracked } from './progress.ts';
+import { tracked } from './progress.ts';
 import { holdsUpNext } from './retention.ts';
 import { backfillToken, originOf, runName } from './run-names.ts';
 import {
@@ -19,6 +19,7 @@ import {
   isWindow,
   noted,
   type Over,
+  orNone,
   type Queued,
   type Run,
   type Running,

@@ -58,11 +58,14 @@ function blockersOf(state: State, sync: ValidSync, run: Identity): string[] {
         waiting.findIndex(({ name }) => name === run.name),
       )
     : [];
-  const namesakes = keysToCreate(state, sync, run).filter(
-    (key) =>
-      (observed.runOf(key)?.name ?? run.name) !== run.name ||
-      earlier.some((other) => other.stage === 'Requested' && sync.render(other).has(key)),
-  );
+  // An object that no run on record answers for will never go. Its name is taken, as if by a stranger, and is reported so.
+  const willGo = (key: string, holder: string): boolean =>
+    state.runs.some(({ name }) => name === holder) || Boolean(observed.byKey.get(key)?.metadata.deletionTimestamp);
+  const namesakes = keysToCreate(state, sync, run).filter((key) => {
+    const holder = observed.runOf(key)?.name ?? run.name;
+    const isAskedFor = (other: Run): boolean => other.stage === 'Requested' && sync.render(other).has(key);
+    return (holder !== run.name && willGo(key, holder)) || earlier.some(isAskedFor);
+  });
   const leftOver = state.runs.filter(isOver).flatMap((other) => {
     if (other.name === run.name || other.retained) return [];
     const keys = holdsUpNext(sync, other.outcome) ? perishables(state, sync, other).map(([key]) => key) : [];

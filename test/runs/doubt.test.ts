@@ -273,6 +273,20 @@ describe('one sync with a clock a year ahead', () => {
     expect(w.status.lastScheduleTime).toBe('2027-03-01T05:00:00Z');
   });
 
+  it.each([
+    [{ cron: '0 * * * *' }, named(JOB, 'fixed')],
+    [{ cron: '0 * * * *', duration: '45m' }, named(CONFIG_MAP, 'fixed')],
+  ])('leaves no object of %j in the way if its status is lost', async (schedule, state) => {
+    const w = await world({ schedule, template: { state } }, { from: '00:50', jobDuration: MINUTE }).until('00:51');
+    const runOf = () => w.children.map(({ metadata }) => metadata.labels['cronresource.io/run']);
+    w.refuse('updateStatus');
+    await leap(w, YEAR - 45 * MINUTE);
+    expect(runOf()).toEqual(['s-20280229-0000']);
+    w.allow();
+    await w.until('01:00:10');
+    expect([runOf(), w.status.runCount, w.condition().status]).toEqual([['s-20270301-0100'], 1, 'True']);
+  });
+
   it('does not make the planner overlook a keep that the template gains', async () => {
     const w = await world({ schedule: NINE_TO_FIVE, template: { state: named(CLAIM, 'data') } }).until('10:00');
     w.refuse('delete');

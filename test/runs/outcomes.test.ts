@@ -242,4 +242,12 @@ describe('children that are not ours', () => {
     await w.until('02:30');
     expect([w.names, w.status.counts]).toEqual([['other', 's-20270301-0200'], { succeeded: 3 }]);
   });
+
+  it('is reported if it has the name that a run needs', async () => {
+    const w = await world({ schedule: HOURLY, template: { state: named(CONFIG_MAP, 'fixed') } }, { from: '00:30' });
+    const labels = { 'cronresource.io/run': 's-20990101-0000', 'controller-uid': w.parent.metadata.uid };
+    const annotations = { 'cronresource.io/scheduled-time': '2099-01-01T00:00:00Z' };
+    await w.apply({ ...CONFIG_MAP, metadata: { name: 'fixed', labels, annotations } });
+    expect((await w.until('01:01')).condition()).toMatchObject({ status: 'False', reason: 'ObjectsMissing' });
+  });
 });
