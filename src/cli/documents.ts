@@ -7,7 +7,7 @@ import { KINDS } from '../api/kinds.ts';
 import { API_VERSION, isMap, type JsonMap, type KubeObject } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
 import { UsageError } from './errors.ts';
-import { parseYaml } from './kubectl-yaml.ts';
+import { jsonOf, parseYaml } from './kubectl-yaml.ts';
 
 export interface Document {
   file: string;
@@ -61,6 +61,14 @@ function withoutNulls(value: unknown, schema: unknown): unknown {
     return field === null && fieldSchema ? [] : [[key, withoutNulls(field, fieldSchema)]];
   });
   return Object.fromEntries(fields);
+}
+
+/** A copy without the fields that are undefined, as it would be read back. */
+export function defined<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(defined) as T;
+  if (!isMap(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(fields.map(([key, field]) => [key, defined(field)])) as T;
 }
 
 function asStored(object: JsonMap): KubeObject {
@@ -123,8 +131,7 @@ export function parseDocuments(written: string, file: string): Document[] {
     if (!document.contents) continue;
     let value: unknown;
     try {
-      // Through JSON, as kubectl sends it: aliases become copies, and one that holds itself is refused.
-      value = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 10_000 })));
+      value = jsonOf(document);
     } catch (error) {
       const alias = /^Unresolved alias.*: (.*)$/.exec((error as Error).message)?.[1];
       if (!alias) throw refuse(document.range[0], (error as Error).message.split('\n')[0] as string);

@@ -1,27 +1,37 @@
 /** YAML as kubectl reads it: 1.1 booleans and octals, but neither dates nor base 60, which stay text. */
 import { type Document, LineCounter, parseAllDocuments, type ScalarTag } from 'yaml';
+import { isInexact, markRounded } from '../api/inexact-integers.ts';
+import { plainScalar } from '../api/yaml-scalars.ts';
 
-const scalarTag = (name: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag => ({
-  tag: `tag:yaml.org,2002:${name}`,
-  default: true,
-  test,
-  resolve,
-});
+const resolve: ScalarTag['resolve'] = (text, onError) => {
+  const value = plainScalar(text);
+  if (typeof value === 'number' && !Number.isFinite(value)) onError(`${text} is no number that JSON has; quote it`);
+  return value;
+};
 
-function integerOf(text: string): number {
-  const digits = text.replace(/[-+_]/g, '').replace(/^0(?=[0-7]+$)/, '0o');
-  return text.startsWith('-') ? 0 - Number(digits) : Number(digits);
-}
-
-const TAGS = [
-  scalarTag('null', /^(?:~|null|Null|NULL)?$/, () => null),
-  scalarTag('bool', /^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/, () => true),
-  scalarTag('bool', /^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/, () => false),
-  scalarTag('int', /^[-+]?(?:0[xX][\da-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|\d[\d_]*)$/, integerOf),
-  scalarTag('float', /^[-+]?(?:\.\d+|\d[\d_]*(?:\.[\d_]*)?)(?:[eE][-+]?\d{1,2})?$/, (text) =>
-    Number(text.replaceAll('_', '')),
-  ),
+const TAGS: ScalarTag[] = [
+  // Any of these takes every bare scalar but the merge key. There are four for those who write `!!int "3"`.
+  ...['null', 'bool', 'int', 'float'].map((name) => ({
+    tag: `tag:yaml.org,2002:${name}`,
+    default: true,
+    test: /^(?!<<$)/,
+    resolve,
+  })),
+  { tag: 'tag:yaml.org,2002:binary', resolve: (text) => Buffer.from(text, 'base64').toString() },
 ];
+
+/** A document as kubectl sends it: aliases become copies, and one that holds itself throws. */
+export function jsonOf(document: Document.Parsed): unknown {
+  const rounded = new Set<number>();
+  const json = JSON.stringify(document.toJS({ maxAliasCount: 10_000 }), (_, value) => {
+    if (typeof value !== 'bigint') return value;
+    if (isInexact(value)) rounded.add(Math.abs(Number(value)));
+    return Number(value);
+  });
+  const whole = [JSON.parse(json)];
+  markRounded(whole, (size) => rounded.has(size));
+  return whole[0];
+}
 
 /** Of a key that is given twice the last counts, as with kubectl: rendered charts often repeat a label. */
 export function parseYaml(text: string): { documents: Document.Parsed[]; lineAt: (offset: number) => number } {

@@ -1,7 +1,28 @@
-import { stringify } from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
+import { plainScalar } from '../api/yaml-scalars.ts';
 
-/** Documents as kubectl reads them: it takes `on` and `0644` in their YAML 1.1 sense. */
+/** kubectl takes these for line breaks, drops them or refuses them, unless they are escaped. */
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+/** The merge key, and text whose first white space a block would take for its indentation. */
+const MISREAD = /^<<$|^\s/;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+function yamlOf(value: object): string {
+  const document = new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, scalar) {
+      const { value: text } = scalar;
+      if (typeof text !== 'string') return;
+      if (plainScalar(text) !== text || MISREAD.test(text) || text.search(UNPRINTABLE) >= 0)
+        scalar.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document.toString({ lineWidth: 0, indentSeq: false, doubleQuotedAsJSON: true }).replace(UNPRINTABLE, escaped);
+}
+
+/** Documents whose text is text to kubectl, and to any reader of YAML 1.1 or 1.2. */
 export function yamlStream(documents: readonly object[]): string {
-  const options = { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0, indentSeq: false };
-  return documents.map((document) => stringify(document, options)).join('---\n');
+  return documents.map(yamlOf).join('---\n');
 }

@@ -17,6 +17,11 @@ test.each([
   ['0x1F', 31],
   ['1_000', 1000],
   ['1e3', 1000],
+  ['0X1F', 31],
+  ['12345e123', 1.2345e127],
+  ['1e400', '1e400'],
+  ['0x', '0x'],
+  ['{9007199254740993: a}', { '9007199254740993': 'a' }],
   ['20:00', '20:00'],
   ['2027-03-01', '2027-03-01'],
   ['2027-03-01T09:00:00Z', '2027-03-01T09:00:00Z'],
@@ -53,6 +58,7 @@ test.each([
   [`\`\`\`yaml\n${HEAD}\`\`\``, /f.yaml:1: is a Markdown fence/],
   ['apiVersion:\u00a0v1\nkind: Thing', /f.yaml:1: has a no-break/],
   ['kind: CronResource\nspec: {}', /f.yaml:1: this object has no apiVersion/],
+  [`${HEAD}a: .inf`, /f.yaml:3: .inf is no number that JSON has/],
   [`${HEAD}a: &a [*a]`, /f.yaml:1: /],
 ])('refuses %j with its line and cause', (text, message) => {
   expect(() => objectsOf(text)).toThrow(message);
