@@ -12,19 +12,21 @@ const KINDS = [...SCHEDULE_CONTROLLERS, 'cronresourcetemplates', 'maintenancewin
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ');
-const WEEKDAY = `0*[0-7]|${WEEKDAYS.join('|')}`;
+/** How a number may begin. */
+const DIGITS = '[+]?0*';
+const WEEKDAY = `${DIGITS}[0-7]|${WEEKDAYS.join('|')}`;
 
 function fieldPattern(value: string, special = ''): string {
-  const item = `(([*?]|(${value})(-(${value}))?)(/0*[1-9][0-9]*)?${special && `|${special}`})`;
-  return `${item}(,${item})*`;
+  const item = `(([*?](-[^,/\\s]*)?|(${value})(-(${value}))?)(/${DIGITS}[1-9][0-9]*)?${special && `|${special}`})`;
+  return `,*${item}(,+${item})*,*`;
 }
 
 const SPACE = '[\\s\\p{Z}]';
 const FIELDS = [
-  fieldPattern('0*[1-5]?[0-9]'),
-  fieldPattern('0*(1?[0-9]|2[0-3])'),
-  fieldPattern('0*([1-9]|[12][0-9]|3[01])', 'l'),
-  fieldPattern(`0*([1-9]|1[0-2])|${MONTHS.join('|')}`),
+  fieldPattern(`${DIGITS}[1-5]?[0-9]`),
+  fieldPattern(`${DIGITS}(1?[0-9]|2[0-3])`),
+  fieldPattern(`${DIGITS}([1-9]|[12][0-9]|3[01])`, 'l'),
+  fieldPattern(`${DIGITS}([1-9]|1[0-2])|${MONTHS.join('|')}`),
   fieldPattern(WEEKDAY, `(${WEEKDAY})l|([*?]|${WEEKDAY})#0*[1-5]`),
 ].join(`${SPACE}+`);
 const CRON = `^${SPACE}*(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|${FIELDS})${SPACE}*$`;
@@ -35,7 +37,7 @@ const NUMBERS = Object.fromEntries([
   ...WEEKDAYS.map((name, index) => [name, index]),
 ]);
 const numberOf = (word: string): string => `(${word} in variables.numbers ? variables.numbers[${word}] : int(${word}))`;
-const FALLS = `c.findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && ${numberOf('r[0]')} > ${numberOf('r[1]')})`;
+const FALLS = `c.replace('+', '').findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && ${numberOf('r[0]')} > ${numberOf('r[1]')})`;
 
 const given = (holder: string, key: string): string => `(has(${holder}.${key}) ? [${holder}.${key}] : [])`;
 const eachOf = (key: string): string => `variables.schedules.filter(s, has(s.${key})).map(s, string(s.${key}))`;

@@ -92,10 +92,14 @@ function isStar(text: string): boolean {
   return text.split(',').some((item) => /^[*?](\/0*1)?$/.test(item));
 }
 
-/** The five fields that an expression or descriptor stands for, in lower case. */
+/** A CronJob passes over empty items, the plus sign of a number, and the end of a range that starts with a star. */
+const PASSED_OVER = /^,+(?=[^,])|(?<=[^,]),+$|(?<=[^,],),+|(?<=^|[,/-])\+(?=\d)|(?<=(?:^|,)[*?])-[^,/]*/g;
+
+/** The five fields that an expression or descriptor stands for, in lower case and without what means nothing. */
 export function cronWords(expression: string): string[] {
   const text = expression.trim().toLowerCase();
-  return (DESCRIPTORS.get(text) ?? text).split(/\s+/).filter(Boolean);
+  const words = (DESCRIPTORS.get(text) ?? text).split(/\s+/).filter(Boolean);
+  return words.map((word) => word.replace(PASSED_OVER, ''));
 }
 
 export function parseCronFields(expression: string, field: string): CronFields {

@@ -304,7 +304,7 @@ describe('kubectl apply', () => {
 
   test('warns of just the cron expressions that the hook refuses', async () => {
     const items =
-      '* ? 0 5 07 8 13 24 32 60 1-5 5-1 */5 */0 5/2 1,2 1, L 5L fri#2 5#6 mon fri-sun fri-mon jan-mar dec-feb H'.split(
+      '* ? 0 5 07 8 13 24 32 60 1-5 5-1 */5 */0 5/2 1,2 1, ,1,,2 +1-+5 +5-+1 *-3 L 5L fri#2 5#6 mon fri-sun fri-mon jan-mar dec-feb H'.split(
         ' ',
       );
     const crons = items.flatMap((item) =>

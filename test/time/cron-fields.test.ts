@@ -10,6 +10,19 @@ test.each([
   expect(parseCronFields(expression, 'cron')[field]).toEqual(values);
 });
 
+test.each([
+  ['0 0 * * 1,', '0 0 * * 1'],
+  [',1,,2 0 * * *', '1,2 0 * * *'],
+  ['+5 +1-+9/+4 * * *', '5 1,5,9 * * *'],
+  ['*-5/20 0 ?-x * 1', '0,20,40 0 * * 1'],
+])('reads %s as a CronJob does', (expression, plain) => {
+  expect(parseCronFields(expression, 'cron')).toEqual(parseCronFields(plain, 'cron'));
+});
+
+test.each([',', '+', '++1', '1+', '1-', '-1'])('refuses the minute %s', (item) => {
+  expect(() => parseCronFields(`${item} 0 * * *`, 'cron')).toThrow('as its minute');
+});
+
 test.each(['H', 'h', 'HH', '0H', 'H0', 'HL', '*/H', 'H/2', '1-H', 'H(1-5)', '1,H', '1#H', 'mon-H'])(
   'refuses %s in every field',
   (item) => {
