@@ -11,6 +11,7 @@ import { type Document, readDocuments } from '../documents.ts';
 import { EXIT_INVALID, UsageError } from '../errors.ts';
 import { checkEnvelope, isMeantAsOurs } from '../inspect/envelope.ts';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settings.ts';
+import { refusalOf } from '../simulator/admission.ts';
 import { followSavings, NOT_A_BILL, type Prices, savingsLines } from '../simulator/savings.ts';
 import { scenarioOf } from '../simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../simulator/timeline.ts';
@@ -32,7 +33,7 @@ const MOST_EVENTS = 50_000;
 
 const EXAMPLES = `
 A document with a later metadata.creationTimestamp is applied at that time: an edit, a backfill or an opt-out.
-Exits with 1 if a schedule is invalid, or its backfill refused, at the end.
+Exits with 1 if a write was refused, or if a schedule is invalid, or its backfill refused, at the end.
 
 Examples:
   cronresource simulate manifests/examples/office-hours.yaml
@@ -40,7 +41,7 @@ Examples:
   cronresource simulate schedules/ --from 2027-03-26 --for 3d --time-zone Europe/Berlin -o json`;
 
 /** The objects that an API server would store. Others, such as a Kustomization, have no name and no part here. */
-function storable(documents: Document[]): KubeObject[] {
+export function storable(documents: Document[]): KubeObject[] {
   const objects = documents
     .filter(({ object }) => isMeantAsOurs(object) || object.metadata.name !== undefined)
     .map(({ file, line, object }) => {
@@ -49,7 +50,8 @@ function storable(documents: Document[]): KubeObject[] {
         checkNesting(object, object.kind);
         if (isMeantAsOurs(object)) checkEnvelope(object);
       });
-      if (problem) throw new UsageError(`${file}:${line}: ${problem.message}`, EXIT_INVALID);
+      const refusal = problem?.message ?? refusalOf(object);
+      if (refusal) throw new UsageError(`${file}:${line}: ${refusal}`, EXIT_INVALID);
       return object;
     });
   if (objects.some(({ apiVersion }) => apiVersion === API_VERSION)) return objects;
@@ -120,7 +122,8 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
     valueAt(object, ['status', 'phase']) === 'Invalid' ||
     valueAt(object, ['status', 'backfill', 'phase']) === 'Refused' ||
     valueAt(object, ['status', 'conditions', '0', 'reason']) === 'InvalidSpec';
-  if (simulation.cluster.all().some(isInvalid)) process.exitCode = EXIT_INVALID;
+  const wasRefused = events.some(({ reason }) => reason === 'SyncError' || reason === 'TargetRefused');
+  if (wasRefused || simulation.cluster.all().some(isInvalid)) process.exitCode = EXIT_INVALID;
 }
 
 export function simulateCommand(): Command {

@@ -6,9 +6,12 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { ApiError, type OverrideApi } from '../../overrides/api.ts';
 import { applyMergePatch } from '../../overrides/merge-patch.ts';
 import { groupKind } from '../../overrides/scalers.ts';
+import { UNPROCESSABLE } from './admission.ts';
 import type { MemoryCluster } from './memory-cluster.ts';
 
-export function memoryApi(cluster: MemoryCluster): OverrideApi {
+type Admit = (object: KubeObject) => string | undefined;
+
+export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
   const get = ({ apiVersion, kind }: ChildKind, namespace: string, name: string): KubeObject => {
     const object = cluster.get({ apiVersion, kind, metadata: { namespace, name } });
     if (!object) throw new ApiError(404, `${kind} ${name} does not exist`);
@@ -24,13 +27,15 @@ export function memoryApi(cluster: MemoryCluster): OverrideApi {
       if (next.metadata.resourceVersion !== stored.metadata.resourceVersion) {
         throw new ApiError(409, `${kind.kind} ${name} has changed`);
       }
+      const refusal = admit?.(next);
+      if (refusal) throw new ApiError(UNPROCESSABLE, refusal);
       return dryRun ? next : cluster.update(next);
     },
   };
 }
 
-export function overrideHooks(cluster: MemoryCluster, targetKinds: readonly ChildKind[]): Hook[] {
-  return [resourceOverrideHook(memoryApi(cluster), targetKinds)];
+export function overrideHooks(cluster: MemoryCluster, targetKinds: readonly ChildKind[], admit?: Admit): Hook[] {
+  return [resourceOverrideHook(memoryApi(cluster, admit), targetKinds)];
 }
 
 /**

@@ -3,6 +3,7 @@ import { API_VERSION, type KubeObject, kindKey } from '../../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../../api/opt-out.ts';
 import { isNamespace } from '../../cluster-scaling/policy.ts';
 import { kindsFor } from '../offline-kinds.ts';
+import { refusalOf, withAdmission } from './admission.ts';
 import { overrideHooks, targetKindsFor } from './overrides.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 
@@ -41,8 +42,9 @@ export function scenarioOf(
     ...options,
     kinds: kindsFor(objects),
     otherKinds: targetKinds,
-    moreHooks: (cluster) => overrideHooks(cluster, targetKinds),
+    moreHooks: (cluster) => overrideHooks(cluster, targetKinds, refusalOf),
   });
+  simulation.writer = withAdmission(simulation.cluster);
   for (const object of [...impliedNamespaces(objects), ...objects]) {
     const time = Date.parse(object.metadata.creationTimestamp ?? '');
     const apply = (): unknown => simulation.apply(detached(object, options.start));

@@ -46,6 +46,8 @@ export class Simulation {
   /** What the controllers write through. Replace it to make the cluster refuse. */
   writer: ClusterWriter;
   onDecision: (parent: KubeObject, decision: Decision) => void = () => {};
+  /** As Metacontroller's `SyncError` Event, for the first of a row of failed syncs. */
+  onSyncError: (parent: KubeObject, error: Error) => void = () => {};
   readonly #settings: Settings;
   readonly #hooks: Hook[];
   readonly #controllers: CompositeController[];
@@ -164,6 +166,7 @@ export class Simulation {
       writer: this.writer,
       callHook,
     });
+    if (errors[0] && parent.failures === 0) this.onSyncError(object, errors[0]);
     parent.failures = errors.length > 0 ? parent.failures + 1 : 0;
     const delays = [
       resyncAfterSeconds * SECOND,

@@ -16,7 +16,7 @@ export interface FieldChange {
 
 export interface TimelineEvent {
   time: string;
-  /** A `note` is about a schedule: an outcome, a backfill, an opt-out, or a `Ready` that is false. */
+  /** A `note` is about a schedule: an outcome, a backfill, an opt-out, a refused write, or a `Ready` that is false. */
   action: 'create' | 'update' | 'delete' | 'note';
   apiVersion: string;
   kind: string;
@@ -30,6 +30,9 @@ export interface TimelineEvent {
 }
 
 const NOTED = /^(Succeeded|Failed|TimedOut|Replaced|Lost|Missed|Skipped|Extended|Backfilled|OptOut.*)$/;
+
+const BOOKKEEPING =
+  /^metadata\.(labels|annotations)\.(cronresource\.io\/|metacontroller\.k8s\.io\/|kubectl\.kubernetes\.io\/last-applied)/;
 
 function differences(from: unknown, to: unknown, field: string): FieldChange[] {
   if (canonicalJson(from) === canonicalJson(to)) return [];
@@ -46,10 +49,10 @@ function visibleChanges(before: KubeObject, after: KubeObject): FieldChange[] {
   const visible = (object: KubeObject): object => ({
     ...object,
     status: undefined,
-    metadata: { labels: object.metadata.labels },
+    metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations },
   });
   return differences(visible(before), visible(after), '')
-    .filter(({ field }) => !field.startsWith('metadata.labels.cronresource.io/'))
+    .filter(({ field }) => !BOOKKEEPING.test(field))
     .map((change) => (after.kind === 'Secret' ? { field: change.field } : change));
 }
 
@@ -92,6 +95,7 @@ export function followTimeline(simulation: Simulation, report: (event: TimelineE
     const changes = before.status === after.status ? visibleChanges(before, after) : [];
     if (changes.length > 0) emit('update', after, { changes });
   });
+  simulation.onSyncError = (parent, { message }) => emit('note', parent, { reason: 'SyncError', message });
   simulation.onDecision = (parent, { action, subject, message }) => {
     if (NOTED.test(action))
       emit('note', parent, { reason: action, message: subject ? `${subject}: ${message}` : message });
