@@ -7,7 +7,11 @@ export const LIMITS = {
   bodyValues: 1_500_000,
   /** Keys in one request, counting maps with the same keys once. New keys are far slower to parse than values. */
   bodyKeys: 200_000,
-  /** A spec or a status. The API server takes no object this large. */
+  /** A whole object, unless etcd's `--max-request-bytes` was raised. Only `validate` need check it. */
+  storedBytes: 1.5 * MIB,
+  /** All the annotations of an object, of which `kubectl apply` fills one with a copy of it. */
+  annotationBytes: 256 * KIB,
+  /** Bounds the work on a spec or a status. No cluster stores one this large, however its etcd is set. */
   specBytes: 4 * MIB,
   nesting: 64,
   replicas: 500,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonSizer } from '../../src/api/json-size.ts';
 
-const bytesOf = (value) => Buffer.byteLength(JSON.stringify(value));
+const bytesOf = (value) => Buffer.byteLength(JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, '\\u0000'));
 
 test('gives the length of the JSON', () => {
   const sizeOf = jsonSizer();
@@ -13,6 +13,10 @@ test('gives the length of the JSON', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('counts what Go escapes as six bytes, in keys too', () => {
+  expect(jsonSizer()({ '<': 'a&&b>\u2028=' })).toBe(String.raw`{"\u003c":"a\u0026\u0026b\u003e\u2028="}`.length);
 });
 
 test('keeps long texts of one length apart, and counts a shared part each time', () => {

@@ -34,6 +34,13 @@ test.each([
   ['0 0 */1 * 1', 'at 00:00, on Monday'],
   ['@MIDNIGHT', 'at 00:00 every day'],
   ['@every 90m', 'every 1h30m'],
+  ['*/35 * * * *', 'at 0 and 35 minutes past the hour'],
+  ['*/15 * * * *', 'every 15 minutes'],
+  ['0 15/30 * * *', 'at 15:00 every day'],
+  ['0 */7 * * *', 'at 00:00, 07:00, 14:00 and 21:00 every day'],
+  ['0 0 */14 */5 *', 'at 00:00, on day 1, 15, and 29 of the month, in January, June, and November'],
+  ['0 0 * * 1/2', 'at 00:00, on Monday, Wednesday, and Friday'],
+  ['0 0 * * 1,', 'at 00:00, on Monday'],
 ])('words %s as it is meant here', (cron, words) => {
   expect(cronInWords(cron)).toBe(words);
 });

@@ -10,6 +10,11 @@ const findings = async (input, ...flags) =>
 const DAILY = { cron: '@daily' };
 const TARGETS = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }];
 const SHARED = { template: { objectReference: { objectName: 'shared' } } };
+const bulky = (length) => {
+  const data = { a: 'x'.repeat(200 * 1024) };
+  const resources = Array.from({ length }, (_, at) => ({ ...CONFIG_MAP, metadata: { name: `a${at}` }, data }));
+  return cronResource(DAILY, { template: { resources } });
+};
 const withState = (state) => cronResource(DAILY, { template: { state } });
 const claim = (annotations?) => ({
   apiVersion: 'v1',
@@ -91,6 +96,21 @@ test.each([
     /^warning spec.schedule.crons\[1\]: .*and also on those weekdays/,
   ],
   [cronResource({ cron: '* 2 * * *' }), /^warning .*write "0 2 \* \* \*"/],
+  [cronResource({ cron: '* */2 * * *' }), /^warning .*each of those hours; .*write "0 \*\/2 \* \* \*"/],
+  [cronResource({ cron: '* */1 * * *' }), /^warning .*write "0 \*\/1 \* \* \*"/],
+  [cronResource({ cron: '* * 1 * *' }), /^warning .*write "0 0 1 \* \*"/],
+  [cronResource({ cron: '*/35 * * * *' }), /^warning .*minute 0, 35 of each hour; .*repeatInterval: 35m/],
+  [cronResource({ cron: '0-59/35 * * * *' }), /^warning .*minute 0, 35 of each hour/],
+  [cronResource({ cron: '30/15 * * * *' }), /^warning .*minute 30, 45 of each hour/],
+  [cronResource({ cron: '0 15/30 * * *' }), /^warning .*hour 15 alone of each day/],
+  [cronResource({ cron: '0 9-17/30 * * *' }), /^warning .*hour 9 alone/],
+  [cronResource({ cron: '0 0 */14 * *' }), /^warning .*day 1, 15, 29 of each month; .*Daily with every: 14/],
+  [cronResource({ cron: '0 0 1 */5 *' }), /^warning .*month 1, 6, 11 of each year/],
+  [cronResource({ cron: '0 0 * * 1/2' }), /^warning .*Monday, Wednesday, Friday of each week/],
+  [cronResource({ ...DAILY, until: '0 */7 * * *' }), /^warning spec.schedule.until: a step/],
+  [withState({ ...CONFIG_MAP, data: { a: '<'.repeat(41 * 1024) } }), /^error spec.template.state: is 247 KiB/],
+  [bulky(2), /^warning spec: .*--server-side/],
+  [bulky(8), /^error spec: is 1.6 MiB as JSON, and etcd stores no object above 1.5 MiB/],
   [cronResource({ cron: '*/90 * * * *' }), /^warning .*repeatInterval/],
   [
     cronResource({ repeatInterval: '72h', timeZone: 'Europe/Berlin' }),
@@ -135,6 +155,7 @@ test.each([
     schedule: DAILY,
     template: { resources: [{ apiVersion: 'v1', kind: 'Namespace' }, statefulSet({ namespace: '${run.name}' })] },
   }),
+  cronResource({ crons: ['* 9-17 * * 1-5', '5/15 */6 * */3 *', '0 9-17/3 * * *', '*/60 * * * *', '* * * * 1-5'] }),
   cronResource({ scheduleType: 'ImmediatelyOnce' }),
   cronResource({ scheduleType: 'Once', startTime: '2027-02-28', duration: '2d' }),
   cronResource({ ...DAILY, duration: '24h' }),

@@ -8,6 +8,7 @@ import { parseTime } from '../../time/timestamp.ts';
 import type { Timetable } from '../inspect/timetable.ts';
 import { counted } from '../terminal.ts';
 import { formatWall, wallClock } from '../wall-clock.ts';
+import { withStepsSpeltOut } from './cron-steps.ts';
 
 const every = (interval: string): string => `every ${formatDuration(parseDuration(interval, ''))}`;
 
@@ -26,7 +27,9 @@ function fieldsInWords(fields: string[]): string {
 export function cronInWords(expression: string): string {
   const interval = everyInterval(expression);
   if (interval !== undefined) return every(interval);
-  const fields = cronWords(expression).map((field) => field.replace(/^[*?](\/0*1)?$/, '*'));
+  const fields = cronWords(expression).map((field, position) =>
+    /(^|,)[*?](\/0*1)?(,|$)/.test(field) ? '*' : withStepsSpeltOut(field, position),
+  );
   if (!parseCron(expression, '').fields.eitherDay) return fieldsInWords(fields);
   // cronstrue joins a date and a weekday with "and", which reads as if both had to hold.
   return `${fieldsInWords(fields.with(4, '*'))}, and also ${fieldsInWords(fields.with(2, '*'))}`;

@@ -1,12 +1,15 @@
 /** The checks of what surrounds a spec, which in a cluster are the API server's. */
 import { isScalar, visit } from 'yaml';
+import { jsonSizer } from '../../api/json-size.ts';
 import type { KindDefinition } from '../../api/kind-definition.ts';
 import { KINDS } from '../../api/kinds.ts';
+import { formatBytes, LIMITS } from '../../api/limits.ts';
 import { API_VERSION, groupOf, type KubeObject } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { fields, freeForm, mapOf, objectName, optional, shortName, text } from '../../api/schema.ts';
-import { conform } from '../../api/validation.ts';
+import { checkNesting, conform } from '../../api/validation.ts';
 import type { Document } from '../documents.ts';
+import type { Warn } from '../findings.ts';
 
 const anything = optional({});
 const EnvelopeSchema = fields('', {
@@ -54,7 +57,22 @@ export function checkEnvelope(object: KubeObject): KindDefinition {
     throw new SpecError('kind', `must be ${known}, not ${quote(kind)}`);
   }
   conform(EnvelopeSchema, object, '');
+  checkNesting(object.spec, 'spec');
+  const bytes = jsonSizer()(object.spec);
+  if (bytes > LIMITS.storedBytes) {
+    const limit = formatBytes(LIMITS.storedBytes);
+    throw new SpecError('spec', `is ${formatBytes(bytes)} as JSON, and etcd stores no object above ${limit}; split it`);
+  }
   return definition;
+}
+
+/** A plain `kubectl apply` copies the object into an annotation. One that was read from a cluster has got there. */
+export function warnOfSize({ metadata, ...rest }: KubeObject, warn: Warn): void {
+  if (metadata.uid) return;
+  const sizeOf = jsonSizer();
+  const bytes = sizeOf({ ...rest, metadata }) + sizeOf(metadata.annotations ?? {});
+  if (bytes <= LIMITS.annotationBytes) return;
+  warn('spec', `at ${formatBytes(bytes)}, the object is too large for a plain \`kubectl apply\`; add --server-side`);
 }
 
 /** The keys that a map has twice, each with its later line. */

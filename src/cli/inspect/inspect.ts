@@ -13,7 +13,7 @@ import { UsageError } from '../errors.ts';
 import { type Finding, findingAt, titleOfObject, type Warn } from '../findings.ts';
 import { kindsFor } from '../offline-kinds.ts';
 import { CHECKS, type Contents, checkNotify, STAND_IN } from './checks.ts';
-import { checkEnvelope, isMeantAsOurs, repeatedKeys } from './envelope.ts';
+import { checkEnvelope, isMeantAsOurs, repeatedKeys, warnOfSize } from './envelope.ts';
 import { checkRequests, type PlannedBackfill } from './requests.ts';
 import { reopened, schemaFaultsOf } from './template-checks.ts';
 import { warnOfContents } from './warnings.ts';
@@ -185,6 +185,7 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
     for (const { field, problem } of schemaFaultsOf(object, contents.objects)) {
       findings.get(document)?.push(findingAt(document, options.schemaSeverity ?? 'warning', field, problem));
     }
+    warnOfSize(object, warn);
     warnOfContents(object, contents, options.now, warn);
     const backfill = checkRequests(object, contents, options.now, { warn, fail });
     // A template's slots, with their stagger and origin, are those of each environment that it binds.

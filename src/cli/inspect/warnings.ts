@@ -5,7 +5,6 @@ import { groupOf, type KubeObject, kindKey, type Resource, valueAt } from '../..
 import { DEFAULT_TARGET_KINDS, type TargetRef } from '../../api/override.ts';
 import { quote } from '../../api/problems.ts';
 import { parseCron } from '../../time/cron.ts';
-import { cronWords } from '../../time/cron-fields.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { runningOut } from '../../time/holidays.ts';
 import { DAY, END_OF_TIME, formatTime, HOUR } from '../../time/instants.ts';
@@ -13,29 +12,9 @@ import { everyInterval, expressionsOf } from '../../time/slots.ts';
 import { type Windows, windowAt } from '../../time/windows.ts';
 import type { Warn } from '../findings.ts';
 import type { Contents } from './checks.ts';
+import { warnOfExpression, warnOfSteps } from './cron-warnings.ts';
 import { warnOfLeftClaims } from './left-claims.ts';
 import type { Timetable } from './timetable.ts';
-
-function warnOfExpression(expression: string, field: string, warn: Warn): void {
-  if (everyInterval(expression) !== undefined) return;
-  const { fields, neverDue } = parseCron(expression, field);
-  const words = cronWords(expression);
-  if (neverDue) warn(field, `${quote(expression)} is never due: none of its months has that day`);
-  if (fields.eitherDay) {
-    const { dates, weekdays } = fields;
-    const week = (dates.at(-1) as number) / 7;
-    const isOneWeek = dates.length === 7 && Number.isInteger(week) && dates[0] === week * 7 - 6;
-    const [weekday, another] = new Set(weekdays.map((entry) => Math.floor(entry / 6)));
-    const meant = words.with(2, '*').with(4, `${weekday}#${week}`).join(' ');
-    const cure = isOneWeek && another === undefined ? `write "${meant}"` : 'leave one a star, and see eligibleDays';
-    warn(field, `${quote(expression)} is due on those dates and also on those weekdays; to require both, ${cure}`);
-  }
-  if (words[0] === '*' && fields.hours.length === 1) {
-    warn(field, `${quote(expression)} is due 60 times in that hour; for once, write "${words.with(0, '0').join(' ')}"`);
-  }
-  const step = Number(/^\*\/(\d+)$/.exec(words[0] ?? '')?.[1]);
-  if (step > 60) warn(field, `${quote(expression)} is due each hour; for every ${step} minutes, use repeatInterval`);
-}
 
 /** An interval is elapsed time, so one of whole days comes at another wall time for half of the year. */
 function warnOfDrift({ schedule, calendar, field }: Timetable, now: number, warn: Warn): void {
@@ -89,6 +68,7 @@ function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number
   const { schedule, calendar, field } = timetable;
   const expressions = expressionsOf(schedule);
   for (const [expression, key] of expressions) warnOfExpression(expression, `${field}.${key}`, warn);
+  if (schedule.until) warnOfSteps(schedule.until, `${field}.until`, warn);
   warnOfDrift(timetable, now, warn);
   warnOfOverlap(timetable, now, warn);
   if (calendar.inside && (calendar.endTime ?? END_OF_TIME) > now) {

@@ -4,10 +4,8 @@ import { type KubeObject, kindKey } from '../../api/objects.ts';
 import { formatKind } from '../../install/kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from '../../install/known-kinds.ts';
 import { shellWord } from '../../template/hand-over.ts';
+import { warnOfSize } from '../inspect/envelope.ts';
 import { describeKind } from '../offline-kinds.ts';
-
-/** Client-side `kubectl apply` copies the object into an annotation, and annotations hold 256 KiB. */
-const MOST_FOR_CLIENT_SIDE = 250 * 1024;
 
 function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] {
   const kinds = [...new Map(resources.map((one) => [kindKey(one), describeKind(one, definitions)])).values()];
@@ -38,8 +36,6 @@ export function adviceOn(environment: KubeObject, resources: KubeObject[], input
         'rendered: to take over a release, wrap `helm get manifest`, not `helm template`',
     );
   }
-  if (Buffer.byteLength(JSON.stringify(environment)) > MOST_FOR_CLIENT_SIDE) {
-    advice.push('it is too large for a plain `kubectl apply`; add --server-side');
-  }
+  warnOfSize(environment, (_, message) => advice.push(message));
   return [...advice, ...adopting(environment, resources)];
 }

@@ -1,6 +1,6 @@
 import { API_VERSION, groupOf, type KubeObject, valueAt } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
-import type { Document } from '../documents.ts';
+import { type Document, defined } from '../documents.ts';
 import { UsageError } from '../errors.ts';
 import { type Finding, findingAt, hasErrors } from '../findings.ts';
 import { inspect } from '../inspect/inspect.ts';
@@ -56,8 +56,8 @@ function findingsOn(environment: KubeObject, sources: Document[], all: Document[
   return inspect([wrapped, ...definitions], { now, namespace: 'default' }).findings.flatMap((finding) => {
     const [, index, field = ''] = /^spec\.template\.resources\[(\d+)\]\.?(.*)$/s.exec(finding.field) ?? [];
     const source = sources[Number(index)];
-    // The advice names all the kinds to enable at once.
-    if (source && field === 'kind' && finding.severity === 'warning') return [];
+    // The advice names all the kinds to enable at once, and says how to apply a large environment.
+    if (finding.severity === 'warning' && (source ? field === 'kind' : finding.field === 'spec')) return [];
     return source ? findingAt(source, finding.severity, field || 'metadata.name', finding.message) : finding;
   });
 }
@@ -79,10 +79,7 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     .map((type) => ({ name: type, type, schedule: { cron: options[type], timeZone: options.timeZone } }));
   const metadata = { name: options.name ?? nameOf(sources), namespace };
   const spec = { schedules: schedules.length > 0 ? schedules : undefined, template: { resources } };
-  // Through JSON, to drop the fields that are undefined.
-  const environment = JSON.parse(
-    JSON.stringify({ apiVersion: API_VERSION, kind: 'ScheduledEnvironment', metadata, spec }),
-  );
+  const environment = defined({ apiVersion: API_VERSION, kind: 'ScheduledEnvironment', metadata, spec });
   findings.push(...findingsOn(environment, sources, documents, options.now));
   if (hasErrors(findings)) return { findings, advice: [] };
   const input = documents.map(({ object }) => object);
