@@ -1,6 +1,7 @@
-import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Decision } from '../src/api/planning.ts';
 import { SECOND } from '../src/time/instants.ts';
+import { DEFERRAL_CAUSES, type DeferralCause } from './deferral.ts';
 
 /** Labels come from fixed sets alone (our kinds, routes and actions), never from a name that a user chose. */
 export class Metrics {
@@ -28,6 +29,13 @@ export class Metrics {
     registers: [this.registry],
   });
 
+  readonly #deferrals = new Counter({
+    name: 'cronresource_deferrals_total',
+    help: 'Hook requests that were put off, with a 429 or by leaving out their creates.',
+    labelNames: ['cause'],
+    registers: [this.registry],
+  });
+
   readonly #decisions = new Counter({
     name: 'cronresource_decisions_total',
     help: 'Decisions taken, one for each such log line.',
@@ -49,12 +57,23 @@ export class Metrics {
       this.#syncs.inc({ kind }, 0);
       this.#lateness.zero({ kind });
     }
-    for (const code of [400, 413, 500]) this.#errors.inc({ code }, 0);
+    for (const code of [400, 401, 413, 500]) this.#errors.inc({ code }, 0);
+    for (const cause of DEFERRAL_CAUSES) this.#deferrals.inc({ cause }, 0);
   }
 
   /** Adds the process's CPU, memory and event loop, whose collectors run for as long as the process does. */
   watchProcess(): void {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 200 });
+  }
+
+  /** Adds the end of the certificate in use, which `expiry` gives in milliseconds. */
+  watchCertificate(expiry: () => number): void {
+    const gauge: Gauge = new Gauge({
+      name: 'cronresource_certificate_expiry_time_seconds',
+      help: 'When the TLS certificate in use expires.',
+      registers: [this.registry],
+      collect: () => gauge.set(expiry() / SECOND),
+    });
   }
 
   synced(kind: string, milliseconds: number, decisions: Decision[]): void {
@@ -65,6 +84,10 @@ export class Metrics {
       this.#decisions.inc({ kind, action });
       if (lateness !== undefined) this.#lateness.observe(labels, lateness / SECOND);
     }
+  }
+
+  deferred(cause: DeferralCause): void {
+    this.#deferrals.inc({ cause });
   }
 
   failed(code: number): void {

@@ -1,14 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Server as TlsServer } from 'node:tls';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { FastifyInstance } from 'fastify';
 import { type Logger, pino } from 'pino';
-import { buildApp, metricsFor } from '../../hooks/app.ts';
+import { type AppOptions, buildApp, buildProbeApp, metricsFor } from '../../hooks/app.ts';
 import type { Hook } from '../../hooks/hook.ts';
+import { Load } from '../../hooks/load.ts';
+import type { Metrics } from '../../hooks/metrics.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../api/planning.ts';
+import { HOOK_TIMEOUT } from '../install/endpoints.ts';
+import { drainable } from './drain.ts';
 import { UsageError } from './errors.ts';
+import { expiryOf, type KeyPair, readKeyPair, readTokens, reload } from './secret-files.ts';
 
 export interface ServerOptions {
   host: string;
   port: number;
   logLevel: string;
+  tlsCertFile?: string;
+  tlsKeyFile?: string;
+  tlsPort: number;
+  tokenFile?: string;
+  previousTokenFile?: string;
 }
 
 /** An option that the variable `CRONRESOURCE_<FLAG>` can also set. */
@@ -31,29 +44,79 @@ export function withServerOptions(command: Command): Command {
       serverOption('--log-level <level>', 'the least level to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
-    );
+    )
+    .addOption(serverOption('--tls-cert-file <path>', 'serve the hooks over TLS alone, on --tls-port'))
+    .addOption(serverOption('--tls-key-file <path>', 'the key of that certificate'))
+    .addOption(serverOption('--tls-port <number>', 'the port for TLS').default(8443).argParser(parsePort))
+    .addOption(serverOption('--token-file <path>', 'holds the bearer token that a hook request must have'))
+    .addOption(serverOption('--previous-token-file <path>', 'holds another that is accepted, if the file exists'));
 }
 
-/** Serves the hooks until SIGTERM or SIGINT, and then answers the requests under way before it stops. */
+/** The tokens that the options name, kept up to date. */
+function tokensOf({ tokenFile, previousTokenFile }: ServerOptions, log: Logger): AppOptions['tokens'] {
+  if (!tokenFile) {
+    if (previousTokenFile) throw new UsageError('--previous-token-file needs --token-file');
+    return undefined;
+  }
+  const read = (): string[] => readTokens(tokenFile, previousTokenFile);
+  let tokens = read();
+  reload('token', tokens, read, (value) => (tokens = value), log);
+  return () => tokens;
+}
+
+/** What to listen with, by port. Under TLS the plain port is left with probes and metrics, whose callers need no CA. */
+function appsOf(options: ServerOptions, parts: AppOptions & { metrics: Metrics }): [number, FastifyInstance][] {
+  const { port, tlsPort, tlsCertFile, tlsKeyFile } = options;
+  if (!tlsCertFile && !tlsKeyFile) return [[port, buildApp(parts)]];
+  if (!tlsCertFile || !tlsKeyFile) throw new UsageError('TLS needs both --tls-cert-file and --tls-key-file');
+  const read = (): KeyPair => readKeyPair(tlsCertFile, tlsKeyFile);
+  let pair = read();
+  const app = buildApp({ ...parts, tls: pair });
+  const use = (value: KeyPair): void => {
+    (app.server as unknown as TlsServer).setSecureContext(value);
+    pair = value;
+  };
+  reload('certificate', pair, read, use, parts.log);
+  parts.metrics.watchCertificate(() => expiryOf(pair));
+  // The hooks come first, so that they listen once a probe succeeds.
+  return [
+    [tlsPort, app],
+    [port, buildProbeApp(parts.metrics)],
+  ];
+}
+
+/** Serves the hooks until SIGTERM or SIGINT. It then answers the requests under way, and ends the process. */
 export async function serveHooks(
   hooks: readonly Hook[],
-  { host, port, logLevel }: ServerOptions,
+  options: ServerOptions,
   settings: Settings = DEFAULT_SETTINGS,
 ): Promise<Logger> {
+  const { host, logLevel } = options;
   const log = pino({ level: logLevel, base: undefined, formatters: { level: (level) => ({ level }) } });
   const metrics = metricsFor(hooks);
   metrics.watchProcess();
-  const app = buildApp({ hooks, settings, log, metrics });
-  // When a thousand slots are due at once, each of Metacontroller's workers connects at once.
-  const address = await app.listen({ host, port, backlog: 4096 }).catch((error: Error) => {
-    throw new UsageError(`cannot listen on ${host}:${port}: ${error.message}`);
-  });
-  log.info({ address }, 'listening');
+  const apps = appsOf(options, { hooks, settings, log, metrics, load: new Load(), tokens: tokensOf(options, log) });
+  const drains = apps.map(([, app]) => drainable(app));
+  const drain = (): Promise<unknown> => Promise.all(drains.map((one) => one()));
+  const addresses: string[] = [];
+  for (const [port, app] of apps) {
+    // When a thousand slots are due at once, each of Metacontroller's workers connects at once.
+    const listening = app.listen({ host, port, backlog: 4096 }).catch(async (error: Error) => {
+      await drain();
+      throw new UsageError(`cannot listen on ${host}:${port}: ${error.message}`);
+    });
+    addresses.push(await listening);
+  }
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.once(signal, async () => {
       log.info({ signal }, 'stopping');
-      await app.close();
+      // By then Metacontroller has given up on any call that is still open.
+      const isCutShort = await Promise.race([drain().then(() => false), sleep(HOOK_TIMEOUT, true)]);
+      if (isCutShort) log.warn('stopped with requests unanswered');
+      else log.info('stopped');
+      process.exit();
     });
   }
+  log.info({ address: addresses[0], probes: addresses[1] }, 'listening');
   return log;
 }

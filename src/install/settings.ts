@@ -31,6 +31,10 @@ export interface InstallSettings {
   networkPolicy: boolean;
   metacontrollerNamespace: string;
   monitoringNamespace: string;
+  /** A Secret in `namespace` with `tls.crt`, `tls.key` and `ca.crt`. */
+  tlsSecret?: string;
+  /** A Secret in `namespace` with `token`, and during a rotation `previous-token`. */
+  tokenSecret?: string;
 }
 
 export const DEFAULT_SETTINGS: InstallSettings = {

@@ -104,7 +104,10 @@ function wake(parent: Parent, delay = 0) {
 async function call({ webhook }: HookEndpoint, request: object): Promise<Json> {
   const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(request) };
   const response = await fetch(webhook.url, { ...options, signal: AbortSignal.timeout(10_000) });
-  if (!response.ok) throw new Error(`${webhook.url}: ${response.status} ${await response.text()}`);
+  if (!response.ok) {
+    const retryAfter = response.status === 429 ? Number(response.headers.get('retry-after')) * 1000 : undefined;
+    throw Object.assign(new Error(`${webhook.url}: ${response.status} ${await response.text()}`), { retryAfter });
+  }
   return response.json();
 }
 
@@ -139,7 +142,7 @@ async function work(parent: Parent) {
     parent.failures = 0;
   } catch (error) {
     console.error(`${parent.object.kind} ${parent.object.metadata.name}: ${error}`);
-    wake(parent, Math.min(5 * 2 ** parent.failures++, 1_000_000));
+    wake(parent, error.retryAfter ?? Math.min(5 * 2 ** parent.failures++, 1_000_000));
   }
   parent.syncing = false;
   if (parent.again) wake(parent);

@@ -1,0 +1,141 @@
+/**
+ * Paces the writes that the API server keeps refusing.
+ *
+ * A refused write fails its sync, and each failed sync books one of the ten retries a second that all parents of a
+ * controller share. Bookings run ahead without limit: 1,000 refused parents that try every 30 s add 70 s to the queue
+ * in each round. A healthy parent whose sync then fails once has no timer left, and stands at the back of that queue.
+ *
+ * So a refused parent asks only at its turn. At other times its absent objects are left out of the answer, which to a
+ * planner is one more refusal, and to Metacontroller a sync that succeeded. Turns are all that is remembered, by each
+ * replica for itself, and losing them loses nothing.
+ */
+
+import type { Condition } from '../src/api/conditions.ts';
+import { canonicalJson, digest } from '../src/api/hash.ts';
+import { type KubeObject, kindKey, objectKey, type Resource, valueAt } from '../src/api/objects.ts';
+import { APPEARANCE_TIMEOUT, type Plan } from '../src/api/planning.ts';
+import { isNotificationJob } from '../src/signals/receivers.ts';
+import { earliest, HOUR, SECOND } from '../src/time/instants.ts';
+import { Deferral } from './deferral.ts';
+import { type HookRequest, objectsOf } from './protocol.ts';
+
+/** The reasons of `Ready` once a create, or else an update or a delete, has not taken effect for 30 s. */
+const NOT_CREATED = ['ObjectsMissing', 'CopyMissing'];
+const NOT_CHANGED = ['RolloutRefused', 'DeletionRefused'];
+
+/** A namespace gets a turn in each `interval`, and may save up `saved`. Each parent that recovers earns `earned` more. */
+const TURNS = { interval: SECOND, saved: 10, earned: 5 };
+/** A parent is synced at least every hour while it waits for anything, so one that is silent for longer is gone. */
+const MEMORY = 2 * HOUR;
+
+interface Refused {
+  /** What a person would change to have it tried again. */
+  edition: string;
+  runCount: unknown;
+  /** The objects that it was last seen to lack. */
+  absent: string[];
+  seenAt: number;
+  lastTurn?: { writes: string; at: number };
+  nextTurn?: number;
+}
+
+interface Tenant {
+  parents: Map<string, Refused>;
+  /** The latest turn that was given out. */
+  bookedUntil: number;
+  spareTurns: number;
+}
+
+function readyReason(status: unknown): string {
+  const conditions = valueAt(status, ['conditions']) as Condition[] | undefined;
+  return conditions?.find(({ type }) => type === 'Ready')?.reason ?? '';
+}
+
+/** When the parent may next ask for `writes`. If that is now, the turn is taken. */
+function turnOf(tenant: Tenant, refused: Refused, writes: string, now: number): number {
+  const { lastTurn } = refused;
+  // A sync that succeeds resets Metacontroller's back-off, so the retry after a turn comes within milliseconds.
+  if (lastTurn?.writes === writes && now < lastTurn.at + APPEARANCE_TIMEOUT) return lastTurn.at + APPEARANCE_TIMEOUT;
+  if (refused.nextTurn === undefined) {
+    // Parents that have recovered leave their bookings behind.
+    const last = Math.min(tenant.bookedUntil, now + tenant.parents.size * TURNS.interval);
+    tenant.bookedUntil = Math.max(last, now - TURNS.saved * TURNS.interval) + TURNS.interval;
+    refused.nextTurn = tenant.bookedUntil;
+  }
+  if (now < refused.nextTurn) {
+    if (tenant.spareTurns === 0) return refused.nextTurn;
+    tenant.spareTurns--;
+  }
+  refused.nextTurn = undefined;
+  refused.lastTurn = { writes, at: now };
+  return now;
+}
+
+export class Refusals {
+  readonly #tenants = new Map<string | undefined, Tenant>();
+  #sweptAt = 0;
+
+  /** The plan itself, or one without its creates. An update or a delete cannot be left out, so that throws a `Deferral`. */
+  pace(request: HookRequest, plan: Plan, now: number): Plan {
+    const parent = request.parent as Resource;
+    const { namespace, uid, generation, annotations } = parent.metadata;
+    // The stored status, and not the new one: while the API server is down nothing is stored, and nobody was refused.
+    const reason = readyReason(parent.status);
+    const isRefused = NOT_CREATED.includes(reason) || NOT_CHANGED.includes(reason);
+    if (uid === undefined || !(isRefused || this.#tenants.get(namespace)?.parents.has(uid))) return plan;
+
+    this.#sweep(now);
+    const tenant: Tenant = this.#tenants.get(namespace) ?? { parents: new Map(), bookedUntil: 0, spareTurns: 0 };
+    this.#tenants.set(namespace, tenant);
+    const children = objectsOf(request.children);
+    const keyOf = (object: KubeObject): string => objectKey(object, namespace);
+    const observed = new Set(children.map(keyOf));
+    const edition = digest([generation, annotations]);
+    const runCount = valueAt(parent.status, ['runCount']);
+
+    // A new slot clears the reason for 30 s, so a parent stays refused until something of it has been created.
+    const before = tenant.parents.get(uid);
+    const hasRecovered = before && (before.runCount !== runCount || before.absent.some((key) => observed.has(key)));
+    if (hasRecovered || (!isRefused && before?.absent.length === 0)) {
+      tenant.parents.delete(uid);
+      // What was lifted for one has likely been lifted for its neighbours.
+      tenant.spareTurns = Math.min(tenant.spareTurns + TURNS.earned, tenant.parents.size);
+      return plan;
+    }
+    const refused = before ?? { edition, runCount, absent: [], seenAt: now };
+    tenant.parents.set(uid, refused);
+    refused.seenAt = now;
+    if (refused.edition !== edition) {
+      Object.assign(refused, { edition, lastTurn: undefined, nextTurn: now });
+    }
+
+    // Events and notifications are how people learn of the refusal.
+    const isAbsent = (object: KubeObject): boolean =>
+      !observed.has(keyOf(object)) && kindKey(object) in (request.children ?? {}) && !isNotificationJob(object);
+    const absent = plan.children.filter(isAbsent).map(keyOf);
+    if (absent.length > 0) {
+      refused.absent = absent;
+      const turn = turnOf(tenant, refused, digest(absent), now);
+      if (turn <= now) return plan;
+      const rest = plan.children.filter((object) => !isAbsent(object));
+      return { ...plan, children: rest, wakeAt: earliest(plan.wakeAt, turn) };
+    }
+
+    const hasNews =
+      canonicalJson(plan.status) !== canonicalJson(parent.status) ||
+      plan.children.some((object) => !observed.has(keyOf(object)));
+    if (hasNews || !NOT_CHANGED.includes(reason)) return plan;
+    const turn = turnOf(tenant, refused, digest(children.map(({ metadata }) => metadata.resourceVersion)), now);
+    if (turn <= now) return plan;
+    throw new Deferral('refused', Math.min(turn, plan.wakeAt ?? turn) - now, `${reason}: the next try is not yet due`);
+  }
+
+  #sweep(now: number): void {
+    if (Math.abs(now - this.#sweptAt) < HOUR) return;
+    this.#sweptAt = now;
+    for (const [namespace, { parents }] of this.#tenants) {
+      for (const [uid, { seenAt }] of parents) if (now - seenAt > MEMORY) parents.delete(uid);
+      if (parents.size === 0) this.#tenants.delete(namespace);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+/** How Metacontroller reaches a server. */
+import type { JsonMap } from '../api/objects.ts';
+import { SECOND } from '../time/instants.ts';
+import type { InstallSettings } from './settings.ts';
+
+export const PORT = 8080;
+export const TLS_PORT = 8443;
+
+/**
+ * How long Metacontroller waits for an answer. The override controller answers within 8 s, and load is shed long before.
+ * A longer wait would only make later the calls that go to a replica whose node has died.
+ */
+export const HOOK_TIMEOUT = 10 * SECOND;
+
+/** A webhook of Metacontroller, with a `url` that has no path yet. */
+export interface Webhook extends JsonMap {
+  url: string;
+}
+
+export function webhookOf(server: string, { namespace, tlsSecret, tokenSecret }: InstallSettings): Webhook {
+  const host = `${server}.${namespace}.svc`;
+  const secretRef = (name: string, key: string): JsonMap => ({ secretRef: { name, namespace, key } });
+  return {
+    url: tlsSecret ? `https://${host}:${TLS_PORT}` : `http://${host}:${PORT}`,
+    timeout: `${HOOK_TIMEOUT / SECOND}s`,
+    ...(tlsSecret && { caBundle: secretRef(tlsSecret, 'ca.crt') }),
+    ...(tokenSecret && { authorization: secretRef(tokenSecret, 'token') }),
+  };
+}
