@@ -10,12 +10,12 @@ export interface Evidence {
   events: AuditEvent[];
   /** The children and the Deployments that exist at `now`, after every schedule has ended. */
   remaining: Json[];
-  /** When a process was down or recovering, so that lateness is nobody's fault. */
+  /** When a process was down, so that lateness is nobody's fault. */
   excused: Span[];
   now: number;
 }
 
-/** How long something may outstay its window, excused time apart. Two busy cores need some of it. */
+/** How long something may outstay its window, outages apart. It is all the time that a recovery gets. */
 export const TOLERANCE = 10_000;
 
 /** The length of what `others` leave uncovered of a span. */
@@ -61,6 +61,13 @@ export function judge({ timetables, events, remaining, excused, now }: Evidence)
     deletedEarly: [] as string[],
     notRestored: [] as string[],
   };
+  /** By how much each window and each override outstayed, outages apart. */
+  const overstays: number[] = [];
+  const isLate = (span: Span, allowed: Span[]) => {
+    const overstay = uncovered(span, allowed);
+    overstays.push(overstay);
+    return overstay > TOLERANCE;
+  };
   const { lives, strays, unlogged } = livesOf(events, remaining);
   const counts = { slots: 0, runs: 0, objects: 0, overrides: 0, unlogged, idleSchedules: 0 };
 
@@ -86,7 +93,7 @@ export function judge({ timetables, events, remaining, excused, now }: Evidence)
       if (life.remains && !timetable.leavesObjects) faults.leftOpen.push(`${what} is still there`);
       else if (timetable.window !== undefined && life.deleted !== undefined) {
         const allowed = [...excused, ...(timetable.spansWindows ? windowsOf(timetable) : [])];
-        if (uncovered([Math.max(due, life.created), life.deleted], allowed) > TOLERANCE) {
+        if (isLate([Math.max(due, life.created), life.deleted], allowed)) {
           faults.leftOpen.push(`${what} stayed until ${at(life.deleted)}, though its window closed at ${at(due)}`);
         }
       }
@@ -112,10 +119,10 @@ export function judge({ timetables, events, remaining, excused, now }: Evidence)
     counts.overrides += overrides.length;
     if (overrides.length === 0) counts.idleSchedules++;
     for (const { from, to = now } of overrides) {
-      if (uncovered([from, to], allowed) > TOLERANCE) {
+      if (isLate([from, to], allowed)) {
         faults.notRestored.push(`${name} stayed scaled from ${at(from)} to ${at(to)}, well past its windows`);
       }
     }
   }
-  return { faults, counts };
+  return { faults, counts, overstays };
 }

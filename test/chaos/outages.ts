@@ -2,32 +2,22 @@ import type { Cluster } from '../cluster/support/cluster.ts';
 import { sleep, until } from '../cluster/support/until.ts';
 import { seeded } from './workload.ts';
 
-/**
- * Seconds between kills, at most, and the time that the cluster gets to catch up afterwards. Metacontroller retries
- * failed syncs at ten a second, and the back-off with which its watches reconnect grows to 30 s.
- */
-const VICTIMS = {
-  hook: { longestGap: 150, recovery: 30 },
-  overrides: { longestGap: 150, recovery: 30 },
-  metacontroller: { longestGap: 120, recovery: 10 },
-  apiServer: { longestGap: 180, recovery: 30 },
-};
+/** Seconds between kills, at most. */
+const VICTIMS = { hook: 150, overrides: 150, metacontroller: 120, apiServer: 180 };
 
 export interface Outage {
   victim: string;
   from: number;
   to: number;
-  recovered: number;
 }
 
 /** Kills each process with SIGKILL at random until `end`, and leaves it down for up to 12 s. Outages may overlap. */
 export async function causeOutages(cluster: Cluster, seed: string, end: number, report: (outage: Outage) => void) {
   const outages: Outage[] = [];
   const plague = async (victim: keyof typeof VICTIMS) => {
-    const { longestGap, recovery } = VICTIMS[victim];
     const draw = seeded(`${seed}/${victim}`);
     // The first comes soon, so that a short run has one of each.
-    for (let gap = draw(5000, 45_000); Date.now() + gap < end; gap = draw(5000, longestGap * 1000)) {
+    for (let gap = draw(5000, 45_000); Date.now() + gap < end; gap = draw(5000, VICTIMS[victim] * 1000)) {
       await sleep(gap);
       if (!cluster[victim].running)
         throw new Error(`${victim} ended by itself:\n${cluster[victim].log().slice(-2000)}`);
@@ -36,7 +26,7 @@ export async function causeOutages(cluster: Cluster, seed: string, end: number, 
       await sleep(draw(0, 12_000));
       // As a kubelet would, this tries again where one cannot start without the API server.
       await until(`${victim} to start`, () => cluster[victim].start().then(() => true), 180_000, 1000);
-      const outage = { victim, from, to: Date.now(), recovered: Date.now() + recovery * 1000 };
+      const outage = { victim, from, to: Date.now() };
       outages.push(outage);
       report(outage);
     }

@@ -9,7 +9,7 @@ import {
   startCluster,
   until,
 } from '../cluster/support/index.ts';
-import { judge, type Span, uncovered } from './judge.ts';
+import { judge, type Span, TOLERANCE, uncovered } from './judge.ts';
 import { causeOutages } from './outages.ts';
 import { NAMESPACE, RUN_TIME_ANNOTATION, workload } from './workload.ts';
 
@@ -69,17 +69,18 @@ try {
   );
   await sleep(Math.max(0, end - Date.now()));
 
-  const excused = outages.map(({ from, recovered }): Span => [from, recovered]);
-  const verdict = async (spans = excused) => {
+  const excused = outages.map(({ from, to }): Span => [from, to]);
+  const verdict = async () => {
     const remaining = (
       await Promise.all(JUDGED.map((type) => cluster.api.list(type, { namespace: NAMESPACE })))
     ).flat();
-    return judge({ timetables, events: cluster.audit(), remaining, excused: spans, now: Date.now() });
+    return judge({ timetables, events: cluster.audit(), remaining, excused, now: Date.now() });
   };
   const isClean = async () => Object.values((await verdict()).faults).flat().length === 0;
   await until('the last objects to go', isClean, 30_000, 3000).catch(() => {});
-  const { faults, counts } = await verdict();
-  const unforgiving = (await verdict(outages.map(({ from, to }): Span => [from, to]))).faults;
+  const { faults, counts, overstays } = await verdict();
+  overstays.sort((a, b) => a - b);
+  const overstay = (share: number) => (overstays[Math.ceil(share * overstays.length) - 1] / 1000).toFixed(1);
 
   for (const fault of Object.values(faults).flat()) console.log(fault);
   const kills = Object.fromEntries(
@@ -93,7 +94,7 @@ try {
   console.log(`
 Kills: ${JSON.stringify(kills)}; lateness was held against it for ${Math.round(strict * 100)}% of the time
 ${timetables.length} schedules, ${counts.slots} slots, ${counts.runs} runs, ${counts.objects} objects, ${counts.overrides} times a target was scaled
-With no time to recover, ${unforgiving.leftOpen.length} windows and ${unforgiving.notRestored.length} targets would count as late
+Outages apart, windows ended late by ${overstay(0.5)} s at the median, ${overstay(0.99)} s at the 99th percentile and ${overstay(1)} s at most; ${TOLERANCE / 1000} s are allowed
 Writes that a killed API server did not log: ${counts.unlogged}
 The median write took ${durations[durations.length >> 1]} ms; hundreds mean a machine too busy to close windows in time
 
