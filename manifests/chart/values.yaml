@@ -50,7 +50,7 @@ defaultScheduleWindow: ""
 curlImage: ""
 # Events for runs, rollouts and opt-outs, as `kubectl describe` shows them. Each costs one request.
 events: true
-# How often every object is synced regardless of its timer.
+# How often every object is synced regardless of its timer. Above 1800, raise Metacontroller's --cache-flush-interval too.
 resyncPeriodSeconds: 600
 logLevel: info
 
@@ -65,6 +65,12 @@ networkPolicy:
   # Set it even without the NetworkPolicy: no ClusterScheduledScaling selects this namespace.
   metacontrollerNamespace: metacontroller
   monitoringNamespace: monitoring
+
+# Each names a Secret in the release's namespace, is for both servers, and needs Metacontroller 4.16.
+# With tls.crt, tls.key and ca.crt: Metacontroller calls over TLS.
+tlsSecret: ""
+# With the key `token`: a call must bear it.
+tokenSecret: ""
 
 # Both need the Prometheus Operator. `labels` are those that your Prometheus selects by, often `release`.
 serviceMonitor:

@@ -92,10 +92,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 10s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -167,10 +169,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 10s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -242,10 +246,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 10s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -273,10 +279,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 10s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -300,10 +308,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 10s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: DecoratorController
@@ -319,7 +329,9 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/decorate
+        timeout: 10s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/decorate/customize
+        timeout: 10s

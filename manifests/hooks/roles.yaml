@@ -133,6 +133,21 @@ rules:
   - create
   - patch
 - apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  resourceNames:
+  - metacontroller
+  verbs:
+  - get
+  - update
+- apiGroups:
   - cronresource.io
   resources:
   - clustercronresources

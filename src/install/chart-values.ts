@@ -1,6 +1,6 @@
 /** The chart's values.schema.json. values.yaml says what each value means. */
 import type { JsonMap } from '../api/objects.ts';
-import { DURATION_PATTERN, LABEL_NAME_PATTERN } from '../api/schema.ts';
+import { DURATION_PATTERN, LABEL_NAME_PATTERN, NAME_PATTERN } from '../api/schema.ts';
 import { KIND_PARTS } from './kind-list.ts';
 import { SCHEDULE_CONTROLLERS } from './settings.ts';
 
@@ -17,6 +17,7 @@ const text = { type: 'string' };
 const anyMap = { type: 'object' };
 const textMap = { type: 'object', additionalProperties: text };
 const namespace = { ...matching(LABEL_NAME_PATTERN), maxLength: 63 };
+const secretName = { ...matching(`^$|${NAME_PATTERN}`), maxLength: 253 };
 
 function kindLists(optional: string[]): JsonMap {
   const parts = Object.entries(KIND_PARTS).map(([name, pattern]) => [name, matching(`^${pattern}$`)]);
@@ -50,6 +51,8 @@ export const CHART_VALUES_SCHEMA: JsonMap = {
       logLevel: { enum: ['debug', 'info', 'warn', 'error', 'silent'] },
       admissionPolicies: closed({ enabled: flag, clusterTemplateNamespaces: listOf(namespace) }),
       networkPolicy: closed({ enabled: flag, metacontrollerNamespace: namespace, monitoringNamespace: namespace }),
+      tlsSecret: secretName,
+      tokenSecret: secretName,
       serviceMonitor: closed({ enabled: flag, labels: textMap }),
       prometheusRule: closed({ enabled: flag, labels: textMap }),
       crds: closed({ install: flag }),
@@ -66,6 +69,6 @@ export const CHART_VALUES_SCHEMA: JsonMap = {
       global: anyMap,
       enabled: flag,
     },
-    ['appKinds', 'events', 'global', 'enabled'],
+    ['appKinds', 'events', 'tlsSecret', 'tokenSecret', 'global', 'enabled'],
   ),
 };

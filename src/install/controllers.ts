@@ -1,10 +1,11 @@
 import type { ChildKind } from '../api/child-kinds.ts';
 import { CLUSTER_KINDS_ANNOTATION } from '../api/markers.ts';
 import { API_VERSION, type KubeObject, kindKey } from '../api/objects.ts';
+import type { Webhook } from './endpoints.ts';
 
 export interface HookEndpoint {
   version: 'v2';
-  webhook: { url: string };
+  webhook: Webhook;
 }
 
 export interface CompositeController extends KubeObject {
@@ -20,16 +21,19 @@ export interface CompositeController extends KubeObject {
 export interface ControllerOptions {
   childKinds: readonly ChildKind[];
   /** The address of `cronresource serve`, without a path. */
-  hookUrl: string;
+  hookUrl: string | Webhook;
   /** The address of `cronresource serve-overrides`. Without it there is no ResourceOverride controller. */
-  overridesUrl?: string;
+  overridesUrl?: string | Webhook;
   resyncPeriodSeconds: number;
 }
 
-const endpoint = (url: string): HookEndpoint => ({ version: 'v2', webhook: { url } });
+function endpoint(server: string | Webhook, path: string): HookEndpoint {
+  const webhook = typeof server === 'string' ? { url: server } : server;
+  return { version: 'v2', webhook: { ...webhook, url: webhook.url + path } };
+}
 
 /** Writes the state of each opt-out. hooks/decorator.ts says why it is no CompositeController. */
-export function optOutDecorator(hookUrl: string, resyncPeriodSeconds: number): KubeObject {
+export function optOutDecorator(server: Webhook, resyncPeriodSeconds: number): KubeObject {
   return {
     apiVersion: 'metacontroller.k8s.io/v1alpha1',
     kind: 'DecoratorController',
@@ -37,7 +41,7 @@ export function optOutDecorator(hookUrl: string, resyncPeriodSeconds: number): K
     spec: {
       resyncPeriodSeconds,
       resources: [{ apiVersion: API_VERSION, resource: 'scheduleoptouts' }],
-      hooks: { sync: endpoint(`${hookUrl}/decorate`), customize: endpoint(`${hookUrl}/decorate/customize`) },
+      hooks: { sync: endpoint(server, '/decorate'), customize: endpoint(server, '/decorate/customize') },
     },
   };
 }
@@ -66,7 +70,7 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
       resyncPeriodSeconds,
       parentResource: { apiVersion: API_VERSION, resource },
       childResources,
-      hooks: { sync: endpoint(`${url}/sync`), customize: endpoint(`${url}/customize`) },
+      hooks: { sync: endpoint(url, '/sync'), customize: endpoint(url, '/customize') },
     },
   });
   const controllers = [
@@ -89,6 +93,6 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
   ];
   if (overridesUrl === undefined) return controllers;
   const overrides = controller('resourceoverrides', [], overridesUrl);
-  overrides.spec.hooks.finalize = endpoint(`${overridesUrl}/finalize`);
+  overrides.spec.hooks.finalize = endpoint(overridesUrl, '/finalize');
   return [...controllers, overrides];
 }

@@ -2,12 +2,13 @@ import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type CompositeController, compositeControllers, optOutDecorator } from './controllers.ts';
 import { customResourceDefinition } from './crds.ts';
+import { webhookOf } from './endpoints.ts';
 import { formatKind } from './kind-list.ts';
 import { admissionPolicies } from './policies.ts';
 import { RELATED_KINDS, watcher } from './related-kinds.ts';
 import { clusterRoleBinding, metacontrollerRole, overridesRole, userRoles } from './roles.ts';
 import { DEFAULT_SETTINGS, type InstallSettings } from './settings.ts';
-import { serverUrl, workload } from './workloads.ts';
+import { workload } from './workloads.ts';
 
 const HOOKS = 'cronresource';
 const OVERRIDES = 'cronresource-overrides';
@@ -15,8 +16,8 @@ const OVERRIDES = 'cronresource-overrides';
 function controllersFor(resources: readonly string[], settings: InstallSettings): CompositeController[] {
   return compositeControllers({
     childKinds: settings.kinds,
-    hookUrl: serverUrl(HOOKS, settings.namespace),
-    overridesUrl: serverUrl(OVERRIDES, settings.namespace),
+    hookUrl: webhookOf(HOOKS, settings),
+    overridesUrl: webhookOf(OVERRIDES, settings),
     resyncPeriodSeconds: settings.resyncPeriodSeconds,
   }).filter(({ spec }) => resources.includes(spec.parentResource.resource));
 }
@@ -38,7 +39,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
   const { replicas } = settings;
   return {
     policies: settings.admissionPolicies ? admissionPolicies(settings) : [],
-    roles: [...userRoles(), metacontrollerRole(settings.kinds, settings.overrideKinds)],
+    roles: [...userRoles(), metacontrollerRole(settings)],
     workload: workload(
       { name: HOOKS, component: 'hooks', command: 'serve', replicas, hasCredentials: false, env },
       settings,
@@ -46,7 +47,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
     controllers: [
       watcher(`${HOOKS}-related`, RELATED_KINDS),
       ...controllersFor(settings.controllers, settings),
-      optOutDecorator(serverUrl(HOOKS, settings.namespace), settings.resyncPeriodSeconds),
+      optOutDecorator(webhookOf(HOOKS, settings), settings.resyncPeriodSeconds),
     ],
   };
 }

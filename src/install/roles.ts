@@ -1,10 +1,12 @@
 import type { ChildKind } from '../api/child-kinds.ts';
 import { GROUP, groupOf, type KubeObject } from '../api/objects.ts';
 import { RELATED_KINDS, type WatchedKind } from './related-kinds.ts';
+import type { InstallSettings } from './settings.ts';
 
 export interface PolicyRule {
   apiGroups: string[];
   resources: string[];
+  resourceNames?: string[];
   verbs: string[];
 }
 
@@ -115,6 +117,14 @@ export const METACONTROLLER_RULES: PolicyRule[] = [
   },
   { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: READ },
   { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
+  // For leader election. RBAC cannot limit a create by name.
+  { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['create'] },
+  {
+    apiGroups: ['coordination.k8s.io'],
+    resources: ['leases'],
+    resourceNames: ['metacontroller'],
+    verbs: ['get', 'update'],
+  },
   ourRule(PARENTS, READ),
   // A decorator follows each write of a status with an update of the object, which changes nothing.
   ourRule(['scheduleoptouts', 'scheduleoptouts/status'], ['update']),
@@ -128,9 +138,12 @@ export const METACONTROLLER_RULES: PolicyRule[] = [
 ];
 
 /** For an operator to bind to Metacontroller, in place of the cluster-admin rights that it comes with. */
-export function metacontrollerRole(children: readonly ChildKind[], targets: readonly ChildKind[]): KubeObject {
+export function metacontrollerRole(settings: InstallSettings): KubeObject {
+  const { kinds: children, overrideKinds: targets, tlsSecret, tokenSecret } = settings;
   return clusterRole('cronresource-metacontroller', [
     ...METACONTROLLER_RULES,
+    // It reads the CA and the token through a cache of all Secrets, so no narrower right will do.
+    ...(tlsSecret || tokenSecret ? [{ apiGroups: [''], resources: ['secrets'], verbs: READ }] : []),
     ...kindRules(children, MANAGE),
     // It never patches a target, but it is the author of a ScheduledScaling's override, and is admitted as one.
     ...kindRules(targets, [...READ, 'patch']),

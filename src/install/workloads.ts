@@ -1,7 +1,6 @@
 import type { JsonMap, KubeObject } from '../api/objects.ts';
+import { PORT, TLS_PORT } from './endpoints.ts';
 import type { InstallSettings } from './settings.ts';
-
-const PORT = 8080;
 
 /** One of the two servers. */
 export interface Server {
@@ -14,11 +13,32 @@ export interface Server {
   env: Record<string, string | undefined>;
 }
 
-export function serverUrl(name: string, namespace: string): string {
-  return `http://${name}.${namespace}.svc:${PORT}`;
+const SECRETS = '/etc/cronresource';
+
+/** The Secrets that both servers mount, each with its file for some flags. */
+function mountsOf({ tlsSecret, tokenSecret }: InstallSettings): { name: string; secretName: string; args: string[] }[] {
+  const mount = (name: string, secretName: string | undefined, files: Record<string, string>) =>
+    secretName
+      ? [
+          {
+            name,
+            secretName,
+            args: Object.entries(files).map(([flag, file]) => `--${flag}=${SECRETS}/${name}/${file}`),
+          },
+        ]
+      : [];
+  return [
+    ...mount('tls', tlsSecret, { 'tls-cert-file': 'tls.crt', 'tls-key-file': 'tls.key' }),
+    ...mount('token', tokenSecret, { 'token-file': 'token', 'previous-token-file': 'previous-token' }),
+  ];
 }
 
-function podSpec(server: Server, image: string, labels: JsonMap): JsonMap {
+function portsOf({ tlsSecret }: InstallSettings): { name: string; port: number }[] {
+  return [{ name: 'http', port: PORT }, ...(tlsSecret ? [{ name: 'https', port: TLS_PORT }] : [])];
+}
+
+function podSpec(server: Server, settings: InstallSettings, labels: JsonMap): JsonMap {
+  const mounts = mountsOf(settings);
   return {
     serviceAccountName: server.name,
     automountServiceAccountToken: server.hasCredentials,
@@ -38,14 +58,18 @@ function podSpec(server: Server, image: string, labels: JsonMap): JsonMap {
         labelSelector: { matchLabels: labels },
       },
     ],
+    ...(mounts.length > 0 && { volumes: mounts.map(({ name, secretName }) => ({ name, secret: { secretName } })) }),
     containers: [
       {
         name: server.component,
-        image,
+        image: settings.image,
         imagePullPolicy: 'IfNotPresent',
-        args: [server.command, '--host=0.0.0.0', `--port=${PORT}`],
+        args: [server.command, '--host=0.0.0.0', `--port=${PORT}`, ...mounts.flatMap(({ args }) => args)],
         env: Object.entries(server.env).flatMap(([name, value]) => (value ? [{ name, value }] : [])),
-        ports: [{ name: 'http', containerPort: PORT }],
+        ports: portsOf(settings).map(({ name, port }) => ({ name, containerPort: port })),
+        ...(mounts.length > 0 && {
+          volumeMounts: mounts.map(({ name }) => ({ name, mountPath: `${SECRETS}/${name}`, readOnly: true })),
+        }),
         readinessProbe: { httpGet: { path: '/readyz', port: 'http' }, periodSeconds: 5, timeoutSeconds: 5 },
         // Patient, because a restart in the middle of a burst of due runs would only make them later.
         livenessProbe: { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 5, failureThreshold: 6 },
@@ -63,16 +87,18 @@ function podSpec(server: Server, image: string, labels: JsonMap): JsonMap {
 }
 
 function networkPolicySpec(server: Server, settings: InstallSettings, labels: JsonMap): JsonMap {
-  const callers = [settings.metacontrollerNamespace, settings.monitoringNamespace];
+  const { metacontrollerNamespace, monitoringNamespace, tlsSecret } = settings;
+  const admit = (port: number, ...callers: string[]): JsonMap => ({
+    from: callers.map((name) => ({ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } } })),
+    ports: [{ port, protocol: 'TCP' }],
+  });
   return {
     podSelector: { matchLabels: labels },
     // Egress without a rule denies it all: the schedule hooks open no connection.
     policyTypes: server.hasCredentials ? ['Ingress'] : ['Ingress', 'Egress'],
     ingress: [
-      {
-        from: callers.map((name) => ({ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } } })),
-        ports: [{ port: PORT, protocol: 'TCP' }],
-      },
+      admit(PORT, metacontrollerNamespace, monitoringNamespace),
+      ...(tlsSecret ? [admit(TLS_PORT, metacontrollerNamespace)] : []),
     ],
   };
 }
@@ -97,10 +123,12 @@ export function workload(server: Server, settings: InstallSettings): KubeObject[
         replicas: server.replicas,
         selector,
         strategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
-        template: { metadata: { labels }, spec: podSpec(server, settings.image, labels) },
+        template: { metadata: { labels }, spec: podSpec(server, settings, labels) },
       },
     }),
-    object('v1', 'Service', { spec: { selector: labels, ports: [{ name: 'http', port: PORT, targetPort: 'http' }] } }),
+    object('v1', 'Service', {
+      spec: { selector: labels, ports: portsOf(settings).map((port) => ({ ...port, targetPort: port.name })) },
+    }),
     object('policy/v1', 'PodDisruptionBudget', {
       spec: { selector, maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow' },
     }),

@@ -63,6 +63,46 @@ test("an uninstall names nothing that holds users' objects, and another's namesp
   expect(holders('--for-uninstall')).toEqual([]);
 });
 
+const webhooksOf = (items) =>
+  items.flatMap(({ spec }) => Object.values(spec?.hooks ?? {}).map(({ webhook }) => webhook));
+
+test('by default a webhook has only fields that Metacontroller 4.15 knows', () => {
+  const webhooks = webhooksOf(objects('--overrides'));
+  expect(webhooks).toEqual(Array(15).fill({ url: expect.stringMatching(/^http:.*:8080\//), timeout: '10s' }));
+});
+
+test('TLS and the token cover every webhook, and the narrow role can read them', () => {
+  const items = objects(
+    '--overrides',
+    '--without-kinds=Secret',
+    '--tls-secret=tls',
+    '--token-secret=token',
+    '--namespace=ops',
+  );
+  expect(webhooksOf(items)).toEqual(
+    Array(15).fill({
+      url: expect.stringMatching(/^https:.*\.ops\.svc:8443\//),
+      timeout: '10s',
+      caBundle: { secretRef: { name: 'tls', namespace: 'ops', key: 'ca.crt' } },
+      authorization: { secretRef: { name: 'token', namespace: 'ops', key: 'token' } },
+    }),
+  );
+  expect(named(items, 'ClusterRole', 'cronresource-metacontroller').rules).toContainEqual({
+    apiGroups: [''],
+    resources: ['secrets'],
+    verbs: ['get', 'list', 'watch'],
+  });
+});
+
+test.each([
+  ['30m', 0],
+  ['31m', 1],
+])('a resync period of %s brings %i warnings', (period, count) => {
+  const warn = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  output('--resync-period', period);
+  expect(warn.mock.calls).toEqual(Array(count).fill([expect.stringContaining('--cache-flush-interval')]));
+});
+
 test('YAML, read as kubectl reads it, is the same as JSON', () => {
   const args = ['-n', 'on', '--monitoring-namespace', '0644'];
   expect(parseAllDocuments(output(...args), { version: '1.1' }).map((each) => each.toJS())).toEqual(objects(...args));
@@ -79,6 +119,7 @@ test.each([
   ['--without-kinds Secert', '"Secert" is not on by default'],
   ['--controllers jobs', 'The controllers are cronresources'],
   ['--namespace My_Space', 'lower-case letters'],
+  ['--tls-secret ./tls.crt', 'the name of a Secret'],
   ['--replicas 0', 'from 1 to 999'],
   ['--resync-period 600', '--resync-period'],
   ['--default-schedule-window soon', '--default-schedule-window'],

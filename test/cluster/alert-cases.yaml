@@ -45,6 +45,20 @@ tests:
             exp_annotations:
               summary: cronresource keeps answering 500. Its log names the schedule that is stuck.
 
+  - name: one replica has kept a certificate that has a week and ten minutes left
+    interval: 1m
+    input_series:
+      - { series: 'cronresource_certificate_expiry_time_seconds{job="cronresource", pod="a"}', values: 605400x30 }
+      - { series: 'cronresource_certificate_expiry_time_seconds{job="cronresource", pod="b"}', values: 9000000x30 }
+    alert_rule_test:
+      - { alertname: CronResourceCertificateExpiring, eval_time: 24m }
+      - alertname: CronResourceCertificateExpiring
+        eval_time: 28m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: cronresource }
+            exp_annotations:
+              summary: The certificate of cronresource expires within a week. No schedule is synced after that.
+
   - name: one kind is slow
     interval: 1m
     input_series:

@@ -29,6 +29,7 @@ it.each(rules.flatMap(({ alert }) => alert ?? []))('%s fires in a test, and is i
 
 it('reads only series that the hooks or kube-state-metrics export', async () => {
   const exposition = new Metrics(['CronResource']);
+  exposition.watchCertificate(() => 0);
   exposition.synced('CronResource', 1, [{ action: 'Requested', message: '', lateness: 1 }]);
   const values = parse(read('manifests/monitoring/kube-state-metrics-values.yaml'), { merge: true });
   const exported = [

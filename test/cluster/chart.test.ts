@@ -81,6 +81,16 @@ describe('the chart agrees', () => {
     );
   });
 
+  test.each([
+    [{ tlsSecret: '123' }, '--tls-secret 123'],
+    [{ tokenSecret: 'on' }, '--token-secret on'],
+    [{ tlsSecret: 'a.b', tokenSecret: 'c' }, '--tls-secret a.b --token-secret c'],
+  ])('with the command under %j', async (values, flags) => {
+    expect(comparable(await render({ ...values, overrides: { enabled: true } }, '007'))).toEqual(
+      comparable(await written(`-n 007 --overrides ${flags}`)),
+    );
+  });
+
   test('with the command when the policies are off', async () => {
     const values = { admissionPolicies: { enabled: false }, networkPolicy: { enabled: false } };
     expect(comparable(await render(values))).toEqual(
@@ -131,6 +141,7 @@ test('the values that only the chart has reach both Pods', async () => {
 
 test.each([
   [{ replica: 3 }, /replica/],
+  [{ tlsSecret: 'certs/tls' }, /tlsSecret/],
   [{ defaultScheduleWindow: '30' }, /defaultScheduleWindow/],
   [{ defaultScheduleWindow: '0s' }, /defaultScheduleWindow/],
   [{ extraKinds: ['Booking'] }, /"Booking" is not a well-known kind/],

@@ -194,6 +194,21 @@ metacontrollerRules:
   - create
   - patch
 - apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  resourceNames:
+  - metacontroller
+  verbs:
+  - get
+  - update
+- apiGroups:
   - cronresource.io
   resources:
   - clustercronresources

@@ -30,6 +30,13 @@ spec:
         severity: warning
       annotations:
         summary: "{{ $labels.job }} keeps answering {{ $labels.code }}. Its log names the schedule that is stuck."
+    - alert: CronResourceCertificateExpiring
+      expr: min by (job) (cronresource_certificate_expiry_time_seconds) - time() < 7 * 86400
+      for: 15m
+      labels:
+        severity: warning
+      annotations:
+        summary: The certificate of {{ $labels.job }} expires within a week. No schedule is synced after that.
     - alert: CronResourceSyncsSlow
       expr: histogram_quantile(0.99, sum by (kind, le) (rate(cronresource_sync_duration_seconds_bucket[10m]))) > 2.5
       for: 15m

@@ -15,6 +15,9 @@ metadata:
 {{- define "cronresource.workload" -}}
 {{- $values := .root.Values -}}
 {{- $image := $values.image -}}
+{{- $secrets := dict -}}
+{{- with $values.tlsSecret }}{{ $_ := set $secrets "tls" . }}{{ end -}}
+{{- with $values.tokenSecret }}{{ $_ := set $secrets "token" . }}{{ end -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "cronresource.metadata" . }}
@@ -57,6 +60,12 @@ spec:
         labelSelector:
           matchLabels:
             {{- include "cronresource.labels" . | nindent 12 }}
+      {{- with $secrets }}
+      volumes:
+      {{- range $name, $secret := . }}
+      - {name: {{ $name }}, secret: {secretName: {{ quote $secret }}}}
+      {{- end }}
+      {{- end }}
       containers:
       - name: {{ .component }}
         {{- if $image.digest }}
@@ -65,7 +74,18 @@ spec:
         image: {{ printf "%s:%s" $image.repository ($image.tag | default .root.Chart.AppVersion) | quote }}
         {{- end }}
         imagePullPolicy: {{ $image.pullPolicy }}
-        args: [{{ .command }}, --host=0.0.0.0, --port=8080]
+        args:
+        - {{ .command }}
+        - --host=0.0.0.0
+        - --port=8080
+        {{- if $secrets.tls }}
+        - --tls-cert-file=/etc/cronresource/tls/tls.crt
+        - --tls-key-file=/etc/cronresource/tls/tls.key
+        {{- end }}
+        {{- if $secrets.token }}
+        - --token-file=/etc/cronresource/token/token
+        - --previous-token-file=/etc/cronresource/token/previous-token
+        {{- end }}
         env:
         {{- range .env }}
         {{- if last . }}
@@ -75,6 +95,15 @@ spec:
         {{- end }}
         ports:
         - {name: http, containerPort: 8080}
+        {{- if $secrets.tls }}
+        - {name: https, containerPort: 8443}
+        {{- end }}
+        {{- with $secrets }}
+        volumeMounts:
+        {{- range $name, $_ := . }}
+        - {name: {{ $name }}, mountPath: /etc/cronresource/{{ $name }}, readOnly: true}
+        {{- end }}
+        {{- end }}
         readinessProbe:
           httpGet: {path: /readyz, port: http}
           periodSeconds: 5
@@ -100,6 +129,9 @@ spec:
     {{- include "cronresource.labels" . | nindent 4 }}
   ports:
   - {name: http, port: 8080, targetPort: http}
+  {{- if $secrets.tls }}
+  - {name: https, port: 8443, targetPort: https}
+  {{- end }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -129,5 +161,13 @@ spec:
     {{- end }}
     ports:
     - {port: 8080, protocol: TCP}
+  {{- if $secrets.tls }}
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: {{ quote $values.networkPolicy.metacontrollerNamespace }}
+    ports:
+    - {port: 8443, protocol: TCP}
+  {{- end }}
 {{- end }}
 {{- end -}}

@@ -27,7 +27,7 @@
 {{- range $resource, $children := $childrenOf }}
 {{- $isOverrides := eq $resource "resourceoverrides" }}
 {{- if ternary $.Values.overrides.enabled (dig $resource true $.Values.controllers) $isOverrides }}
-{{- $url := printf "http://%s.%s.svc:8080" (ternary "cronresource-overrides" "cronresource" $isOverrides) $.Release.Namespace }}
+{{- $server := ternary "cronresource-overrides" "cronresource" $isOverrides }}
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -50,7 +50,7 @@ spec:
     {{ . }}:
       version: v2
       webhook:
-        url: {{ $url }}/{{ . }}
+        {{- include "cronresource.webhook" (dict "root" $ "name" $server "path" .) | nindent 8 }}
     {{- end }}
 {{- end }}
 {{- end }}

@@ -12,5 +12,5 @@ spec:
     {{ $hook }}:
       version: v2
       webhook:
-        url: http://cronresource.{{ $.Release.Namespace }}.svc:8080/{{ $path }}
+        {{- include "cronresource.webhook" (dict "root" $ "name" "cronresource" "path" $path) | nindent 8 }}
     {{- end }}

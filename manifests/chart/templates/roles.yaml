@@ -9,6 +9,9 @@ metadata:
   name: cronresource-metacontroller
 rules:
 {{ toYaml $facts.metacontrollerRules }}
+{{- if or .Values.tlsSecret .Values.tokenSecret }}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+{{- end }}
 {{- range $children }}
 - {apiGroups: [{{ quote .group }}], resources: [{{ quote .plural }}], verbs: [get, list, watch, create, update, patch, delete]}
 {{- end }}

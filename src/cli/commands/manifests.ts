@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ChildKind } from '../../api/child-kinds.ts';
-import { LABEL_NAME_PATTERN } from '../../api/schema.ts';
+import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../../api/schema.ts';
 import { installation, removableObjects } from '../../install/installation.ts';
 import {
   distinctKinds,
@@ -29,6 +29,9 @@ interface ManifestsOptions
   output: 'yaml' | 'json';
 }
 
+/** Metacontroller syncs every object this often by default, whatever period a controller asks for. */
+const CACHE_FLUSH_SECONDS = 1800;
+
 const EXAMPLES = `
 A kind is a well-known name (NetworkPolicy), or KIND.APIVERSION:PLURAL:SCOPE with a scope of Namespaced or Cluster.
 Install its CRD first: while one is missing, no schedule is synced. Give the same flags at each upgrade.
@@ -38,11 +41,17 @@ Examples:
   cronresource manifests --kinds NetworkPolicy,Booking.example.com/v1:bookings:Namespaced
   cronresource manifests --without-kinds Pod,Secret
   cronresource manifests --overrides --target-kinds ScaledObject.keda.sh/v1alpha1:scaledobjects
+  cronresource manifests --tls-secret cronresource-tls --token-secret cronresource-token
   cronresource manifests --for-uninstall | kubectl delete -f -`;
 
 function namespaceName(text: string): string {
   if (text.length <= 63 && new RegExp(LABEL_NAME_PATTERN).test(text)) return text;
   throw new InvalidArgumentError('A namespace has up to 63 lower-case letters, digits and "-".');
+}
+
+function secretName(text: string): string {
+  if (text.length <= 253 && new RegExp(NAME_PATTERN).test(text)) return text;
+  throw new InvalidArgumentError('It is the name of a Secret in --namespace: lower-case letters, digits, "-" and ".".');
 }
 
 function imageName(text: string): string {
@@ -123,7 +132,11 @@ export function manifestsCommand(): Command {
       namespace,
     )
     .option('--replicas <count>', 'Pods of each server', replicaCount, replicas)
-    .option('--resync-period <duration>', 'how often every object is synced regardless', `${resyncPeriodSeconds}s`)
+    .option(
+      '--resync-period <duration>',
+      'how often every object is synced regardless, up to 30m',
+      `${resyncPeriodSeconds}s`,
+    )
     .option('--default-schedule-window <duration>', 'passed to `serve`')
     .option('--curl-image <image>', 'passed to `serve`', imageName)
     .addOption(
@@ -145,6 +158,8 @@ export function manifestsCommand(): Command {
       metacontrollerNamespace,
     )
     .option('--monitoring-namespace <name>', 'admitted by the NetworkPolicy', namespaceName, monitoringNamespace)
+    .option('--tls-secret <name>', 'call both servers over TLS: a Secret with tls.crt, tls.key and ca.crt', secretName)
+    .option('--token-secret <name>', 'require a bearer token: a Secret with the key token', secretName)
     .option('--no-events', 'write no Events for runs, rollouts and opt-outs')
     .option('--no-network-policy', 'leave out the NetworkPolicy')
     .option('--no-admission-policies', "leave out the check of an author's rights")
@@ -152,7 +167,13 @@ export function manifestsCommand(): Command {
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
     .addHelpText('after', EXAMPLES)
     .action((options: ManifestsOptions) => {
-      const items = (options.forUninstall ? removableObjects : installation)(installSettings(options));
+      const settings = installSettings(options);
+      if (settings.resyncPeriodSeconds > CACHE_FLUSH_SECONDS) {
+        process.stderr.write(
+          `warning: --resync-period ${options.resyncPeriod} acts as 30m, unless Metacontroller's --cache-flush-interval is raised too\n`,
+        );
+      }
+      const items = (options.forUninstall ? removableObjects : installation)(settings);
       const list = { apiVersion: 'v1', kind: 'List', items };
       process.stdout.write(options.output === 'json' ? `${JSON.stringify(list, null, 2)}\n` : yamlStream(items));
     });

@@ -21,6 +21,8 @@ export interface ClusterOptions extends ControlPlaneOptions {
   overrides?: boolean;
   /** More flags for `cronresource serve`. */
   hookFlags?: string[];
+  /** More flags for `cronresource serve-overrides`. */
+  overridesFlags?: string[];
   /** A program that takes the place of `cronresource serve`. It is given the port. */
   hookCommand?: string[];
   /** With false it waits for `cluster.metacontroller.start()`. */
@@ -36,6 +38,10 @@ export async function startCluster(options: ClusterOptions = {}) {
   const kubeconfig = plane.kubeconfigFor(plane.tokens.admin);
   const hookUrl = `http://127.0.0.1:${await freePort()}`;
   const overridesUrl = `http://127.0.0.1:${await freePort()}`;
+  const tlsUrls = {
+    hookUrl: `https://127.0.0.1:${await freePort()}`,
+    overridesUrl: `https://127.0.0.1:${await freePort()}`,
+  };
   let api: ApiClient;
 
   /** Gives standard output; a failure is an error with standard error in its message. `as` impersonates. */
@@ -64,7 +70,9 @@ export async function startCluster(options: ClusterOptions = {}) {
       );
     }
     await send(
-      objects.filter((object) => !crds.includes(object)).map((object) => readdress(object, { hookUrl, overridesUrl })),
+      objects
+        .filter((object) => !crds.includes(object))
+        .map((object) => readdress(object, { hookUrl, overridesUrl }, tlsUrls)),
     );
   };
 
@@ -79,33 +87,45 @@ export async function startCluster(options: ClusterOptions = {}) {
     name === 'serve' && options.hookCommand
       ? [...options.hookCommand, port]
       : cronresourceCommand(name, '--host', '127.0.0.1', '--port', port, ...flags);
-  const server = (name: string, url: string, flags: string[], token?: () => Promise<string>) =>
+  const server = (name: string, [url, tlsUrl]: string[], flags: string[], token?: () => Promise<string>) =>
     new Daemon(
       name,
       join(folder, `${name}.log`),
       async () => ({
         command: await commandOf(name, new URL(url).port, flags),
-        env: token && { KUBECONFIG: plane.kubeconfigFor(await token()) },
+        env: {
+          CRONRESOURCE_TLS_PORT: new URL(tlsUrl).port,
+          ...(token && { KUBECONFIG: plane.kubeconfigFor(await token()) }),
+        },
       }),
       () => answers(`${url}/readyz`),
     );
-  const hook = server('serve', hookUrl, options.hookFlags ?? []);
-  const overrides = server('serve-overrides', overridesUrl, [], async () => {
-    const deployments = await api.list({ apiVersion: 'apps/v1', kind: 'Deployment' });
-    const { metadata, spec } = deployments.find(({ spec }) =>
-      spec.template.spec.containers[0].args?.includes('serve-overrides'),
-    );
-    return tokenOf(`${metadata.namespace}/${spec.template.spec.serviceAccountName}`);
-  });
-  const { serviceAccount = 'metacontroller/metacontroller', ...launch } = options.metacontroller || {};
-  const metacontroller = await metacontrollerDaemon(folder, launch, async () =>
-    plane.kubeconfigFor(await tokenOf(serviceAccount)),
+  const hook = server('serve', [hookUrl, tlsUrls.hookUrl], options.hookFlags ?? []);
+  const overrides = server(
+    'serve-overrides',
+    [overridesUrl, tlsUrls.overridesUrl],
+    options.overridesFlags ?? [],
+    async () => {
+      const deployments = await api.list({ apiVersion: 'apps/v1', kind: 'Deployment' });
+      const { metadata, spec } = deployments.find(({ spec }) =>
+        spec.template.spec.containers[0].args?.includes('serve-overrides'),
+      );
+      return tokenOf(`${metadata.namespace}/${spec.template.spec.serviceAccountName}`);
+    },
   );
+  const { serviceAccount = 'metacontroller/metacontroller', ...launch } = options.metacontroller || {};
+  const replica = (name: string) =>
+    metacontrollerDaemon(folder, { ...launch, name }, async () => plane.kubeconfigFor(await tokenOf(serviceAccount)));
+  const metacontroller = await replica('metacontroller');
+  /** A second replica, which a test of leader election starts. */
+  const standby = await replica('standby');
 
   const { etcd, apiServer, controllerManager } = plane;
   const stop = async () => {
     api?.close();
-    await Promise.all([metacontroller, hook, overrides, controllerManager, apiServer, etcd].map((each) => each.kill()));
+    await Promise.all(
+      [metacontroller, standby, hook, overrides, controllerManager, apiServer, etcd].map((each) => each.kill()),
+    );
     if (process.env.KEEP_CLUSTER_LOGS) console.log(`The cluster's logs are in ${folder}`);
     else rmSync(folder, { recursive: true, force: true });
   };
@@ -131,8 +151,8 @@ export async function startCluster(options: ClusterOptions = {}) {
 
   return {
     ...{ api, kubectl, apply, tokenOf, stop },
-    ...{ etcd, apiServer, controllerManager, hook, overrides, metacontroller },
-    ...{ folder, kubeconfig, hookUrl, overridesUrl },
+    ...{ etcd, apiServer, controllerManager, hook, overrides, metacontroller, standby },
+    ...{ folder, kubeconfig, hookUrl, overridesUrl, tlsUrls },
     kubeconfigFor: plane.kubeconfigFor,
     auditFile: plane.auditFile,
     audit: () => readAuditLog(plane.auditFile),

@@ -47,12 +47,13 @@ export async function shippedManifests(folder: string, components: string[]) {
 }
 
 /** Points a controller at hooks on this machine, and leaves any other object as it is. */
-export function readdress(object: Json, urls: { hookUrl: string; overridesUrl: string }) {
+export function readdress(object: Json, urls: { hookUrl: string; overridesUrl: string }, tlsUrls = urls) {
   if (!object.apiVersion?.startsWith('metacontroller.k8s.io/')) return object;
   const controller = structuredClone(object);
-  const origin = object.spec.parentResource?.resource === 'resourceoverrides' ? urls.overridesUrl : urls.hookUrl;
+  const server = object.spec.parentResource?.resource === 'resourceoverrides' ? 'overridesUrl' : 'hookUrl';
   for (const { webhook } of Object.values<Json>(controller.spec.hooks)) {
-    webhook.url = origin + new URL(webhook.url).pathname;
+    const { protocol, pathname } = new URL(webhook.url);
+    webhook.url = (protocol === 'https:' ? tlsUrls : urls)[server] + pathname;
   }
   return controller;
 }

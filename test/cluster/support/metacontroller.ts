@@ -3,12 +3,15 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { answers, Daemon, freePort } from './daemon.ts';
+import { until } from './until.ts';
 
 export interface MetacontrollerOptions {
   /** They follow the shipped ones, and so override them. Only the real one reads them. */
   flags?: string[];
   /** `namespace/name`. By default it is that of `METACONTROLLER_IDENTITY`. */
   serviceAccount?: string;
+  /** As shipped. It is off by default, because a restart then waits 15 s for the lease. */
+  leaderElection?: boolean;
 }
 
 export const METACONTROLLER_USER = 'system:serviceaccount:metacontroller:metacontroller';
@@ -36,7 +39,7 @@ export const REAL_METACONTROLLER = Boolean(BINARY);
 
 export async function metacontrollerDaemon(
   folder: string,
-  { flags = [] }: MetacontrollerOptions,
+  { flags = [], leaderElection = false, name = 'metacontroller' }: MetacontrollerOptions & { name?: string },
   kubeconfig: () => Promise<string>,
 ) {
   const port = await freePort();
@@ -54,11 +57,18 @@ export async function metacontrollerDaemon(
         `--health-probe-bind-address=${health}`,
         `--metrics-address=127.0.0.1:${await freePort()}`,
         ...SHIPPED_FLAGS,
+        // In a Pod it finds the namespace itself.
+        leaderElection ? '--leader-election-namespace=metacontroller' : '--leader-election=false',
         ...flags,
       ],
     };
   };
-  return new Daemon('metacontroller', join(folder, 'metacontroller.log'), launch, () =>
-    answers(`http://${health}/readyz`),
-  );
+  return new Daemon(name, join(folder, `${name}.log`), launch, () => answers(`http://${health}/readyz`));
+}
+
+/** Of two replicas under leader election, the one that runs and has taken the lease since it last started. */
+export function leaderOf({ metacontroller, standby }: { metacontroller: Daemon; standby: Daemon }) {
+  const leads = (replica: Daemon) =>
+    replica.running && /acquired lease/i.test(replica.log().split('Configuration information').at(-1));
+  return until('a leader', () => [metacontroller, standby].find(leads));
 }
