@@ -70,12 +70,12 @@ function isOfBackfill({ backfill }: State, found: ObservedRun): boolean {
 function isPlausible(
   { cursor }: State,
   { now, timing, parent }: Sync,
-  { scheduledTime, token, backfill }: ObservedRun,
+  { scheduledTime, createdAt = scheduledTime, token, backfill }: ObservedRun,
 ): boolean {
   const { calendar } = timing;
   if (scheduledTime > now + CLOCK_SKEW) return false;
   const wasEdited = (parent.metadata.generation ?? 1) > 1 || calendar?.fingerprint !== undefined;
-  if (token || backfill || !calendar || wasEdited || scheduledTime <= cursor.since) return true;
+  if (token || backfill || !calendar || wasEdited || Math.min(scheduledTime, createdAt) <= cursor.since) return true;
   return isSlot(calendar, scheduledTime);
 }
 

@@ -56,6 +56,11 @@ export class Creations {
     else if (!creation.isFinishRecorded) creation.exception = 'in a window';
   }
 
+  /** No status records anything any more. */
+  unrecord(): void {
+    for (const creation of this.#byUid.values()) creation.isRecorded = creation.isFinishRecorded = false;
+  }
+
   forget(prefix: string): void {
     for (const key of this.#byKey.keys()) if (key.startsWith(prefix)) this.#byKey.delete(key);
   }

@@ -10,7 +10,9 @@ const AT_ONCE = -NEVER;
 /** Whether another run has come, or is due. */
 function isFollowed(run: Run, { spec: { calendar }, time, runs, isAsked, status }: View): boolean {
   const latest = calendar.latest(time);
-  const isDue = run.origin === 'slot' ? latest > run.slot : latest > (Date.parse(status?.lastScheduleTime) || -NEVER);
+  // The stagger may have changed since it ran.
+  const isLater = latest > run.slot || latest - calendar.delay > run.nominal;
+  const isDue = run.origin === 'slot' ? isLater : latest > (Date.parse(status?.lastScheduleTime) || -NEVER);
   const isReopened = run.origin !== 'slot' && calendar.openWindow(time);
   return Boolean(
     isDue || isReopened || isAsked || status?.pending || run !== runs.at(-1) || runs.at(-2)?.slot > run.slot,

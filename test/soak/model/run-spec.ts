@@ -15,6 +15,7 @@ export interface RunSpec {
   /** The places in the template, but for those that are kept, and how many are Jobs. */
   roles: string[];
   jobs: number;
+  keepsAny: boolean;
   hasFixedNames: boolean;
   lateness: number;
   maxCount: number;
@@ -67,6 +68,7 @@ function read(parent, hidden: string[], backfill: string | undefined): RunSpec {
     isValid: !isScheduleWrong && !isRestWrong,
     calendar: isScheduleWrong ? undefined : calendarOf(schedule, parent),
     jobs: roles.filter((role) => role.startsWith('Job')).length,
+    keepsAny: Boolean(template?.resources?.some(isKept)),
     lateness: lengthOf(schedule.scheduleWindow) ?? NEVER,
     maxCount: schedule.maxCount ?? NEVER,
     timeout: lengthOf(completionCriteria?.timeout) ?? NEVER,

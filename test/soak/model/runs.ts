@@ -110,7 +110,8 @@ export class RunsReferee implements Referee {
       if (name && !this.#askedAt.has(name)) this.#askedAt.set(name, time);
     }
     if (spec.calendar && !this.#forms.has(spec.form)) {
-      const since = metadata.generation > 1 ? toSecond(clock) : Date.parse(metadata.creationTimestamp);
+      const since =
+        metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : Date.parse(metadata.creationTimestamp);
       this.#forms.set(spec.form, { calendar: spec.calendar, since });
     }
     this.#liveness.mayAbsorb ||= spec.calendar?.windowed && (spec.policy === 'Extend' || this.#forms.size > 1);
@@ -141,7 +142,8 @@ export class RunsReferee implements Referee {
     run.isPartial ||=
       isPartial && (!spec.isValid || run.form !== spec.form || run !== this.#runs.at(-1) || run.isRestored);
     const isLost = !isWindow(run) && time >= run.hiddenSince + GRACE - 2 * skew - 1000;
-    if (isLost || (isPartial && time > run.slot + spec.lateness))
+    const lacksKept = shown.has(run) && spec.keepsAny && !children.some(isKept);
+    if (isLost || ((isPartial || lacksKept) && time > run.slot + spec.lateness))
       [run.overAt, run.outcome] = [Math.min(run.overAt ?? time, time), undefined];
     if (spec.calendar) moveEnd(run, view);
     run.goAt = Math.min(
@@ -159,6 +161,7 @@ export class RunsReferee implements Referee {
   /** The new parent has no status. Of a window whose objects are gone, nothing is left to say that it ran. */
   #noteRestore(): void {
     this.#forms.clear();
+    this.#creations.unrecord();
     this.#liveness.mayAbsorb = true;
     for (const run of this.#runs) {
       Object.assign(run, { isRestored: true, isRecorded: false });
