@@ -1,6 +1,7 @@
 ARG NODE_IMAGE=node:26-alpine
 
-FROM ${NODE_IMAGE} AS build
+# What the image holds is plain JavaScript, so one native build serves every architecture, without emulation.
+FROM --platform=$BUILDPLATFORM ${NODE_IMAGE} AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
@@ -9,7 +10,7 @@ COPY src src
 COPY hooks hooks
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM ${NODE_IMAGE}
+FROM ${NODE_IMAGE} AS image
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
