@@ -1,14 +1,16 @@
 /** `npx tsx test/upgrade/record.ts`: stores what this release leaves in a cluster, for later releases to open. */
-import { ok } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
+import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
 import { readDocuments } from '../../src/cli/documents.ts';
 import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
 import { FAILING, JOB_DURATION, RELEASES, sequelOf } from './snapshot.ts';
 
 const [START, TIME] = ['2027-03-01T00:30:00Z', '2027-03-05T22:30:30Z'];
 const EXAMPLES = ['shared-template', 'environment-working-week', 'environment-maintenance-window', 'scaling-sleep'];
+
+const recordOn = ({ metadata }) => JSON.parse(metadata.annotations[RECORD_ANNOTATION]);
 
 /** Whether an object has reached the state that states.yaml has it for. */
 const REACHED = {
@@ -29,6 +31,21 @@ const REACHED = {
   'ScheduledEnvironment/in-a-rollout': ({ status }) => status.appliedRevision !== status.healthyRevision,
   'ScheduledEnvironment/rolled-back': ({ status }) => status.failedRevision,
   'ScheduledEnvironment/bypassed': ({ status }) => status.bypass.state === 'Used',
+  'ScheduledEnvironment/reshaped': ({ status }) => status.pendingChanges.added && status.pendingChanges.removed,
+  'ScheduledEnvironment/redeployed': ({ status }) => status.redeploy && status.schedules.some(({ failure }) => failure),
+  'CronResource/failing-backfill': ({ status }) => status.backfill.failedSlots && status.active[0].backfill,
+  'CronResource/failing-and-told': ({ status }) => status.unrecovered,
+  'CronResource/extending': ({ status }) => status.active[0].willExtend,
+  'CronResource/restaggered': ({ status }) => status.cursor.startedTime,
+  'CronResource/kept-later': ({ status }) => status.cursor.kept,
+  'CronResource/in-doubt': ({ status }) => status.active[0].missingTime,
+  'CronResource/approving': ({ status }) => status.optOuts[0].approvalTime,
+  'ClusterCronResource/elsewhere': ({ status }) => status.active.length === 1,
+  'ClusterScheduledScaling/office-hours': ({ status }) => status.problems.length === 1,
+  'Deployment/yielding': (target) => recordOn(target).holders[0].overruled,
+  'Deployment/applied': (target) => recordOn(target).lent,
+  'DaemonSet/agent': (target) => recordOn(target).pods,
+  'ResourceOverride/in-waves': ({ status }) => status.waves,
 };
 
 const documents = await readDocuments([
@@ -39,15 +56,18 @@ const simulation = scenarioOf(
   documents.map(({ object }) => object),
   { start: Date.parse(START), jobDuration: JOB_DURATION, failing: FAILING },
 );
+const doubted = { apiVersion: 'batch/v1', kind: 'Job', metadata: { namespace: 'default', name: 'in-doubt' } };
+simulation.at(Date.parse(TIME) - 10_000, () => simulation.cluster.delete(doubted));
 await simulation.runUntil(Date.parse(TIME));
 const snapshot = JSON.parse(JSON.stringify({ time: TIME, objects: simulation.cluster.all() }));
 
 const absent = KINDS.filter(({ kind }) => !snapshot.objects.some((object) => object.kind === kind));
 if (absent.length > 0) throw new Error(`add to states.yaml: ${absent.map(({ kind }) => kind).join(', ')}`);
-for (const [name, isReached] of Object.entries(REACHED)) {
+const astray = Object.entries(REACHED).flatMap(([name, isReached]) => {
   const object = snapshot.objects.find(({ kind, metadata }) => `${kind}/${metadata.name}` === name);
-  ok(isReached(object), `${name} is not in its state: ${JSON.stringify(object)}`);
-}
+  return isReached(object) ? [] : [`${name} is not in its state: ${JSON.stringify(object)}`];
+});
+if (astray.length > 0) throw new Error(astray.join('\n'));
 
 const lines = (items) => `[\n${items.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
 const text = `{"time": "${TIME}",\n"objects": ${lines(snapshot.objects)},\n"sequel": ${lines(await sequelOf(snapshot))}}\n`;

@@ -29,7 +29,7 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
     const bare = (object) => ({ ...object, status: undefined, metadata: { ...object.metadata, resourceVersion: '' } });
     for (const { before, after } of changes) {
       // An environment's status gains its health, and the simulator gives its workloads theirs.
-      expect(['ScheduledEnvironment', 'Deployment', 'PersistentVolumeClaim']).toContain(after.kind);
+      expect(['ScheduledEnvironment', 'Deployment', 'DaemonSet', 'PersistentVolumeClaim']).toContain(after.kind);
       expect(bare(after)).toEqual(bare(before));
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;

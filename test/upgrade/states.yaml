@@ -364,3 +364,189 @@ items:
     spec:
       template: *preview
       variables: [{ name: release, value: "2" }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: reshaped }
+    spec:
+      template:
+        resources: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: reshaped-old } }]
+      schedules: &staggeredGate
+        - name: up
+          type: deploy
+          schedule: { cron: "0 3 * * *", scheduleWindow: 1h, staggered: { maxInterval: 10m } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: reshaped, creationTimestamp: 2027-03-05T12:00:00Z }
+    spec:
+      template:
+        resources: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: reshaped-new } }]
+      schedules: *staggeredGate
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata:
+      name: redeployed
+      creationTimestamp: 2027-03-05T12:00:00Z
+      annotations: { cronresource.io/redeploy: once }
+    spec:
+      template: *preview
+      schedules:
+        - name: chores
+          type: workflows
+          schedule: { cron: "0 21 * * 5" }
+          workflows:
+            tasks: [{ name: failing, job: *jobSpec }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: failing-backfill
+      creationTimestamp: 2027-03-05T22:15:00Z
+      annotations: { cronresource.io/backfill: '{"id": "autumn", "from": "2026-09-01", "to": "2026-11-01"}' }
+    spec:
+      schedule: { cron: "@monthly" }
+      completionCriteria: { timeout: 1h }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: failing-and-told }
+    spec:
+      schedule: { cron: "0 21 * * 5" }
+      template: { state: *job }
+      notify: [{ "on": [Failed, Recovered], http: { endpoint: "http://chat/hook" } }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: extending }
+    spec:
+      schedule: { cron: "0 22,23 * * 5", duration: 90m }
+      concurrencyPolicy: Extend
+      retention: { afterWindow: 10m }
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: kept-later }
+    spec:
+      schedule: { cron: "0 21 * * 5", duration: 3h }
+      template:
+        state: { apiVersion: v1, kind: ConfigMap, metadata: { name: kept-later } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: kept-later, creationTimestamp: 2027-03-05T22:00:00Z }
+    spec:
+      schedule: { cron: "0 21 * * 5", duration: 3h }
+      template:
+        state:
+          {
+            apiVersion: v1,
+            kind: ConfigMap,
+            metadata: { name: kept-later, annotations: { cronresource.io/keep: "true" } },
+          }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: restaggered }
+    spec:
+      schedule: { cron: "0 21 * * 5" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: restaggered, creationTimestamp: 2027-03-05T22:00:00Z }
+    spec:
+      schedule: { cron: "0 21 * * 5", staggered: { maxInterval: 10m } }
+      template: { state: *job }
+  # record.ts deletes its Job ten seconds before the end.
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: in-doubt }
+    spec:
+      schedule: { cron: "25 22 * * 5" }
+      template:
+        state: { apiVersion: batch/v1, kind: Job, metadata: { name: in-doubt }, spec: *jobSpec }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ClusterCronResource
+    metadata: { name: elsewhere }
+    spec:
+      schedule: { cron: "0 20 * * 5", duration: 6h }
+      template:
+        state: { apiVersion: v1, kind: ConfigMap, metadata: { namespace: lab } }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: approving }
+    spec:
+      schedule: { cron: "0 20 * * 5", duration: 6h }
+      optOutOptions: { allowOptOut: true, approval: { allowSelf: false } }
+      template: *configMap
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduleOptOut
+    metadata: { name: approved, creationTimestamp: 2027-03-05T22:00:00Z }
+    spec:
+      targetRef: { kind: CronResource, name: approving }
+      duration: 1h
+      countFrom: Approval
+      requester: developer
+    status:
+      approval: { approved: true, approver: on-call }
+  # The policy of scaling-sleep.yaml selects it.
+  - apiVersion: v1
+    kind: Namespace
+    metadata: { name: zoneless, labels: { env: dev }, annotations: { cronresource.io/time-zone: Nowhere } }
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: { name: yielding, namespace: lab }
+    spec: &workload
+      replicas: 2
+      selector: { matchLabels: { app: lab } }
+      template: &pods
+        metadata: { labels: { app: lab } }
+        spec:
+          containers: [{ name: app, image: "nginx:1.29" }]
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: { name: yielding, namespace: lab, creationTimestamp: 2027-03-05T22:28:00Z }
+    spec: { replicas: 4, selector: { matchLabels: { app: lab } }, template: *pods }
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: applied
+      namespace: lab
+      managedFields:
+        - manager: helm
+          operation: Apply
+          apiVersion: apps/v1
+          time: 2027-03-01T00:00:00Z
+          fieldsType: FieldsV1
+          fieldsV1: { "f:spec": { "f:replicas": {} } }
+    spec: *workload
+  - apiVersion: apps/v1
+    kind: DaemonSet
+    metadata: { name: agent, namespace: lab }
+    spec: { selector: { matchLabels: { app: lab } }, template: *pods }
+    status: { desiredNumberScheduled: 1 }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledScaling
+    metadata: { name: night, namespace: lab }
+    spec:
+      schedule: { cron: "0 20 * * 5", duration: 6h }
+      targetRefs:
+        - { apiVersion: apps/v1, kind: Deployment, names: [yielding, applied] }
+        - { apiVersion: apps/v1, kind: DaemonSet, name: agent }
+      replicas: 0
+      onChange: Yield
+      patchType: JSON
+      patch: [{ op: add, path: /spec/template/spec/tolerations/-, value: { key: spot, operator: Exists } }]
+  - apiVersion: example.com/v1
+    kind: Database
+    metadata: { name: first, namespace: waves }
+    spec: { replicas: 1 }
+    status:
+      conditions: [{ type: Ready, status: "False" }]
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: { name: second, namespace: waves }
+    spec: *workload
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ResourceOverride
+    metadata: { name: in-waves, namespace: waves, creationTimestamp: 2027-03-05T22:29:00Z }
+    spec:
+      targetRefs:
+        - { apiVersion: example.com/v1, kind: Database, name: first, wave: 0 }
+        - { apiVersion: apps/v1, kind: Deployment, name: second, wave: 1 }
+      replicas: 5
+      endTime: 2027-03-06T06:00:00Z
