@@ -35,6 +35,14 @@ export function countUpTo(most: number): (text: string) => number {
   };
 }
 
+export function namePattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch {
+    throw new InvalidArgumentError('It is a regular expression, such as 20270303 or 0230$; write .* for any text.');
+  }
+}
+
 /** Writes findings to standard error, beside a command's result, and lets an error among them set the exit code. */
 export function reportAside(findings: readonly Finding[]): void {
   printLines(findings.map(formatFinding), process.stderr);

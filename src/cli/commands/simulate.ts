@@ -17,7 +17,7 @@ import { scenarioOf } from '../simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../simulator/timeline.ts';
 import { describeEvent } from '../simulator/timeline-text.ts';
 import { printJson, printLines } from '../terminal.ts';
-import { fileCommand, formatOption } from '../tool-options.ts';
+import { fileCommand, formatOption, namePattern } from '../tool-options.ts';
 
 interface SimulateOptions extends SettingsOptions, Prices {
   from?: string;
@@ -61,14 +61,6 @@ export function storable(documents: Document[]): KubeObject[] {
 function price(text: string): number {
   if (/^(\d{1,9}\.?\d*|\.\d+)$/.test(text.trim())) return Number(text);
   throw new InvalidArgumentError('It is a number with a decimal point and no currency, such as 0.04.');
-}
-
-function namePattern(text: string): RegExp {
-  try {
-    return new RegExp(text);
-  } catch {
-    throw new InvalidArgumentError('It is a regular expression, such as 20270303 or 0230$; write .* for any text.');
-  }
 }
 
 async function simulate(paths: string[], options: SimulateOptions): Promise<void> {
