@@ -1,21 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts';
-import { importCommand } from '../../src/cli/commands/import.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
 import { compileRules } from '../../src/runs/rules.ts';
-import { runTool } from './run-tool.ts';
-
-async function imported(input, ...flags) {
-  const { stdout, stderr, code } = await runTool(importCommand, input, '--now', '2027-01-01', ...flags);
-  const objects = parseDocuments(stdout, 'output').map(({ object }) => object);
-  return {
-    objects,
-    spec: objects[0]?.spec,
-    code,
-    findings: stderr.split('\n').filter((line) => line.startsWith('input')),
-  };
-}
+import { changes, holding, imported, instants, MINUTE, NOW, workload } from './imported.ts';
 
 describe('a CronJob', () => {
   const JOB = { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'none' }] } } };
@@ -52,10 +40,11 @@ describe('a CronJob', () => {
 
   test('gives Jobs the very text that it had, also what looks like a placeholder', async () => {
     const args = ['${run.name}', '$${vars.a}', '${ vars.b }', '${HOME}', '0644', '2027-01-01'];
-    const [object] = (await imported(cronJob({ jobTemplate: { spec: { args } } }))).objects;
+    const spec = { template: { spec: { containers: [{ name: 'main', args }] } } };
+    const [object] = (await imported(cronJob({ jobTemplate: { spec } }))).objects;
     const metadata = { ...object.metadata, namespace: 'shop', creationTimestamp: '2027-01-01T00:00:00Z' };
     const { blueprint } = compileRules({ ...object, metadata }, [], enabledKinds(DEFAULT_CHILD_KINDS));
-    expect([...blueprint.render({ name: 'a', scheduledTime: 0, index: 1 }).values()][0].spec).toEqual({ args });
+    expect([...blueprint.render({ name: 'a', scheduledTime: 0, index: 1 }).values()][0].spec).toEqual(spec);
   });
 
   test('is paused if it was suspended, which deletes no Job', async () => {
@@ -84,6 +73,7 @@ describe('a CronJob', () => {
     [{ schedule: '@every 90m' }, [/warning: .*starts anew/]],
     [{ successfulJobsHistoryLimit: 0, failedJobsHistoryLimit: 500 }, [/stays until the next run/, /lowered to 100/]],
     [{ jobTemplate: { spec: { ...JOB, ttlSecondsAfterFinished: 0 } } }, [/counts as 60/]],
+    [{ jobTemplate: { spec: { ...JOB, backofLimit: 1 } } }, [/error: .*did you mean backoffLimit/]],
     [{ timezone: 'UTC' }, [/error: .*spec.timezone: unknown field/]],
     [{ schedule: '0 0 4 * * *' }, [/input.yaml:6: error: .*spec.schedule: .*6 fields/]],
   ])('with %j is remarked on as it should be', async (spec, expected) => {
@@ -146,9 +136,51 @@ describe('a SleepInfo', () => {
 
   test('gives each patch a ScheduledScaling of its own', async () => {
     const text = '- {op: add, path: /metadata/annotations/keda.sh~1paused, value: "0"}\n- {op: remove, path: /spec/a}';
-    const { objects } = await imported(sleepInfo(patch(text)));
+    const { objects, findings } = await imported(sleepInfo(patch(text)));
     expect(objects.map(({ metadata }) => metadata.name)).toEqual(['night', 'night-scaledobject']);
-    expect(objects[1].spec.patch).toEqual({ metadata: { annotations: { 'keda.sh/paused': '0' } }, spec: { a: null } });
+    expect(objects[1].spec.patch).toEqual([
+      { op: 'add', path: '/metadata/annotations/keda.sh~1paused', value: '0' },
+      { op: 'remove', path: '/spec/a' },
+    ]);
+    expect(findings.at(-1)).toMatch(/without "\/spec\/a" gets none of the patch/);
+  });
+
+  test('replaces only what is there', async () => {
+    const { objects } = await imported(
+      sleepInfo(patch('- {op: replace, path: /spec/replicas, value: 1}', 'Deployment', 'apps')),
+    );
+    expect(await changes(objects, workload('web', 3), 2)).toEqual(['01T00:00 1', '01T08:05 3', '01T20:00 1']);
+    expect(await changes(objects, workload('web', undefined), 2)).toEqual([]);
+  });
+
+  test('gives a patch with a null as text', async () => {
+    const { objects } = await imported(sleepInfo(patch('- {op: add, path: /spec/a, value: null}')));
+    expect(objects[1].spec.patchText).toBe('[{"op":"add","path":"/spec/a","value":null}]');
+  });
+
+  test('keeps the wake-up on which a sleepAt falls', async () => {
+    const { objects, findings } = await imported(sleepInfo({ weekdays: '*', sleepAt: '*:*/5', wakeUpAt: '*:*/7' }));
+    const isHeld = holding(objects);
+    const turns = instants(1, 1)
+      .slice(0, 60)
+      .filter((at) => isHeld(at) !== isHeld(at - MINUTE));
+    // The sleeps at :15 and the wake-ups at :21 and :56 are a minute after the turn before.
+    expect(turns.map((at) => (at - NOW) / MINUTE)).toEqual([0, 5, 7, 10, 14, 20, 28, 30, 35, 40, 42, 45, 49, 55]);
+    expect(findings).toEqual([expect.stringMatching(/warning: .*passes over .*Sun 00:35/)]);
+  });
+
+  test('without wakeUpAt never wakes, and scales down at each sleepAt what was scaled up by hand', async () => {
+    const { objects, findings } = await imported(sleepInfo({ wakeUpAt: undefined }));
+    expect(await changes(objects, workload('web', 3), 8, { edits: { '02T09:00': 2, '06T09:00': 5 } })).toEqual([
+      '01T20:00 0',
+      '02T09:00 2',
+      '04T20:00 0',
+      '06T09:00 5',
+      '06T20:00 0',
+    ]);
+    expect(findings).toEqual([
+      expect.stringMatching(/warning: .*spec.wakeUpAt: .*new workload is scaled down at once/),
+    ]);
   });
 
   test('lets a patch of Deployments take the place of scaling them', async () => {
@@ -159,12 +191,13 @@ describe('a SleepInfo', () => {
   });
 
   test.each([
-    [{ wakeUpAt: undefined }, /spec.wakeUpAt: is required/],
+    [{ wakeUpAt: undefined, sleepAt: '*:*' }, /four minutes apart/],
+    [{ wakeUpAt: '20:01' }, /within a minute/],
     [{ sleepAt: '8pm' }, /spec.sleepAt: "8pm" is not a time/],
     [{ wakeUpAt: '20:00' }, /means the same/],
     [{ suspendStatefulSets: false, includeRef: ['a', 'b'].map((name) => ({ ...deployment, name })) }, /selects none/],
-    [patch('- {op: add, path: /spec/triggers/0/a, value: 1}'), /points into a list/],
-    [patch('- {op: move, path: /a, from: /b}'), /"move" has no counterpart/],
+    [patch('- {op: add, path: /spec/triggers/-1/a, value: 1}'), /from the end of a list/],
+    [patch('- {op: swap, path: /spec/a}'), /"swap" is not one of/],
   ])('with %j is refused', async (spec, message) => {
     const { objects, findings, code } = await imported(sleepInfo(spec));
     expect([objects, findings, code]).toEqual([[], [expect.stringMatching(message)], 1]);

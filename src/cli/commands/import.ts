@@ -1,15 +1,18 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { yamlStream } from '../../install/yaml-stream.ts';
 import { parseZone } from '../../time/zone.ts';
 import { parseDocuments, readTexts } from '../documents.ts';
 import { EXIT_INVALID, UsageError } from '../errors.ts';
+import { DOWNSCALED_KINDS } from '../import/downscaler.ts';
 import { importCalendar, isCalendarFile } from '../import/holidays.ts';
-import { type Imported, importDocuments } from '../import/import.ts';
+import { type Imported, importDocuments, SOURCES } from '../import/import.ts';
 import { printJson, printLines } from '../terminal.ts';
 import { fileCommand, formatOption, instantOf, nowOption, reportAside } from '../tool-options.ts';
 
 interface ImportOptions {
   timeZone?: string;
+  from?: string;
+  includeResources?: string[];
   name?: string;
   except?: string[];
   strict?: boolean;
@@ -18,8 +21,8 @@ interface ImportOptions {
 }
 
 const HELP = `
-A CronJob becomes a CronResource, a SleepInfo a ScheduledScaling, and an .ics file a HolidayCalendar.
-Other kinds are passed over.
+A CronJob or an Argo CronWorkflow becomes a CronResource, and an .ics file a HolidayCalendar. KEDA's cron triggers,
+kube-green's SleepInfos and downscaler/ annotations become ScheduledScalings. Other objects are passed over.
 The objects go to standard output, and a warning for each difference to standard error.
 
 Exit codes: 0 done; 1 an object cannot be imported (the others are), or has a warning under --strict;
@@ -29,7 +32,14 @@ Examples:
   cronresource import cronjob.yaml > cronresource.yaml
   cronresource import basic.ics --name public-holidays --except regional | kubectl apply -f -
   kubectl get cronjobs -n shop -o yaml | cronresource import --time-zone UTC - > shop.yaml
+  kubectl get namespaces,deployments -A -o yaml | cronresource import --from kube-downscaler -
   kubectl get cronjobs,sleepinfos -A -o yaml | cronresource import - | cronresource calendar -`;
+
+function resources(text: string): string[] {
+  const plurals = text.split(',').map((plural) => plural.trim().toLowerCase());
+  if (plurals.every((plural) => Object.hasOwn(DOWNSCALED_KINDS, plural))) return [...new Set(plurals)];
+  throw new InvalidArgumentError(`It is a list of some of ${Object.keys(DOWNSCALED_KINDS).join()}.`);
+}
 
 async function importAll(files: string[], { timeZone, name, except, ...options }: ImportOptions): Promise<Imported> {
   parseZone(timeZone, '--time-zone');
@@ -42,7 +52,8 @@ async function importAll(files: string[], { timeZone, name, except, ...options }
   const names = holidays.flatMap(({ objects }) => objects.map(({ metadata }) => metadata.name));
   const repeated = names.find((each, index) => names.indexOf(each) < index);
   if (repeated) throw new UsageError(`two calendars would be named ${repeated}; import each with a --name`);
-  const parts = [importDocuments(documents, { now, controllerZone: timeZone }), ...holidays];
+  const { from, includeResources } = options;
+  const parts = [importDocuments(documents, { now, controllerZone: timeZone, from, includeResources }), ...holidays];
   return {
     objects: parts.flatMap(({ objects }) => objects),
     findings: parts.flatMap(({ findings }) => findings),
@@ -54,7 +65,9 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   const { strict, output } = options;
   const { objects, findings, advice } = await importAll(files, options);
   if (objects.length + findings.length === 0)
-    throw new UsageError('the input holds no CronJob and no SleepInfo, and is no calendar');
+    throw new UsageError(
+      `the input holds nothing to import from ${options.from ?? `${SOURCES.join(', ')} or a calendar`}`,
+    );
   if (output === 'json') printJson({ apiVersion: 'v1', kind: 'List', items: objects });
   else process.stdout.write(yamlStream(objects));
   reportAside(findings);
@@ -66,8 +79,14 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
 }
 
 export function importCommand(): Command {
-  return fileCommand('import', 'Rewrite CronJobs, kube-green SleepInfos and iCalendar files as our kinds.')
-    .option('--time-zone <zone>', 'the zone of CronJobs that name none (default: UTC), and of events given in UTC')
+  return fileCommand('import', 'Rewrite the schedules of other tools, and iCalendar files, as our kinds.')
+    .addOption(new Option('--from <source>', 'import from this alone').choices(SOURCES))
+    .option(
+      '--include-resources <plurals>',
+      'the kinds that a downscaler scales in a namespace (default: deployments)',
+      resources,
+    )
+    .option('--time-zone <zone>', 'the zone of schedules that name none (default: UTC), and of events given in UTC')
     .option('--name <name>', "the name of the HolidayCalendar (default: the file's)")
     .option(
       '--except <text>',

@@ -4,16 +4,25 @@ import { parseCron } from '../../time/cron.ts';
 import { DAY, formatTime } from '../../time/instants.ts';
 import { everyInterval } from '../../time/slots.ts';
 import { UTC, type Zone } from '../../time/zone.ts';
+import { defined } from '../documents.ts';
 import type { Warn } from '../findings.ts';
 
 export interface ImportContext {
   now: number;
-  /** The zone of the controller manager, which a CronJob without `timeZone` follows. */
+  /** The zone of the original's controller, which a schedule that names none follows. */
   controllerZone?: string;
+  /** The one source to import from. */
+  from?: string;
+  /** The kinds that a downscaler scales in an annotated namespace. */
+  includeResources?: string[];
+  /** All the objects that were read. */
+  input: KubeObject[];
   warn: Warn;
 }
 
 export interface Importer {
+  /** Its names in `--from`. */
+  sources: readonly string[];
   accepts(object: KubeObject): boolean;
   /** Throws a SpecError for what has no counterpart. */
   convert(object: KubeObject, context: ImportContext): KubeObject[];
@@ -21,9 +30,9 @@ export interface Importer {
   advice: string[];
 }
 
-/** These tie the original to whatever deployed it, which would prune a copy that it does not know. */
+/** These tie the original to whatever deployed it, which would prune a copy that it does not know, or to its controller. */
 const DEPLOYER_MARKS =
-  /^(kubectl\.kubernetes\.io\/last-applied|meta\.helm\.sh\/|argocd\.argoproj\.io\/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io\/name)/;
+  /^(kubectl\.kubernetes\.io\/last-applied|meta\.helm\.sh\/|argocd\.argoproj\.io\/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io\/name|downscaler\/|scaledobject\.keda\.sh\/|cronworkflows\.argoproj\.io\/)/;
 
 function withoutMarks(map: Record<string, string> | undefined): Record<string, string> | undefined {
   const entries = Object.entries(map ?? {}).filter(([key]) => !DEPLOYER_MARKS.test(key));
@@ -32,12 +41,19 @@ function withoutMarks(map: Record<string, string> | undefined): Record<string, s
 
 export function successor(kind: string, { name, namespace, labels, annotations }: Metadata, spec: JsonMap): KubeObject {
   const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
-  // Through JSON, to drop the fields that are undefined.
-  return JSON.parse(JSON.stringify({ apiVersion: API_VERSION, kind, metadata, spec }));
+  return defined({ apiVersion: API_VERSION, kind, metadata, spec });
 }
 
+const AS_A_CRON_JOB = { skipped: 'the original skips it', repeated: 'the original is due both times' };
+
 /** Warns where an expression names a time that a clock change in the coming year skips or repeats. */
-export function warnOfClockChanges(cron: string, zone: Zone, field: string, { now, warn }: ImportContext): void {
+export function warnOfClockChanges(
+  cron: string,
+  zone: Zone,
+  field: string,
+  { now, warn }: ImportContext,
+  { skipped, repeated } = AS_A_CRON_JOB,
+): void {
   if (everyInterval(cron) !== undefined) return;
   const parsed = parseCron(cron, field);
   if (parsed.fields.hours.length === 24) return;
@@ -54,8 +70,8 @@ export function warnOfClockChanges(cron: string, zone: Zone, field: string, { no
     warn(
       field,
       after > before
-        ? `daylight saving: ${when} does not exist; the original skips it, and here it moves forward by the gap`
-        : `daylight saving: ${when} comes twice; the original is due both times, and here only the first`,
+        ? `daylight saving: ${when} does not exist; ${skipped}, and here it moves forward by the gap`
+        : `daylight saving: ${when} comes twice; ${repeated}, and here only the first counts`,
     );
   }
 }

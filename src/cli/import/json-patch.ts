@@ -1,38 +1,32 @@
 import { isMap, type JsonMap } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
+import { checkNesting } from '../../api/validation.ts';
 import type { Warn } from '../findings.ts';
-import { parseYaml } from '../kubectl-yaml.ts';
+import { jsonOf, parseYaml } from '../kubectl-yaml.ts';
 
-function setAt(patch: unknown, [key, ...rest]: string[], value: unknown): unknown {
-  if (key === undefined) return value;
-  const map = isMap(patch) ? patch : {};
-  return { ...map, [key]: setAt(Object.hasOwn(map, key) ? map[key] : undefined, rest, value) };
-}
+const hasNull = (value: unknown): boolean =>
+  value === null || (typeof value === 'object' && Object.values(value).some(hasNull));
 
-/** The merge patch that does what the text of an RFC 6902 patch does. Throws a SpecError where there is none. */
-export function asMergePatch(text: string, field: string, warn: Warn): JsonMap {
+/** The fields of an override that applies kube-green's patch, which is RFC 6902 in YAML. Throws a SpecError. */
+export function patchFields(text: string, field: string, warn: Warn): JsonMap {
   const [document] = parseYaml(text).documents;
-  let operations: unknown;
+  let patch: unknown;
   try {
-    operations = document?.errors.length === 0 ? document.toJS() : undefined;
+    patch = document?.errors.length === 0 ? jsonOf(document) : undefined;
   } catch {
     // A stray alias; refused below like any other text that is no list.
   }
-  if (!Array.isArray(operations) || operations.length === 0 || !operations.every(isMap)) {
+  if (!Array.isArray(patch) || patch.length === 0 || !patch.every(isMap)) {
     throw new SpecError(field, 'is not a list of JSON patch operations');
   }
-  let patch: unknown = {};
-  for (const { op, path, value } of operations) {
-    if (typeof path !== 'string' || !path.startsWith('/')) throw new SpecError(field, `${quote(path)} is not a path`);
-    if (op !== 'add' && op !== 'replace' && op !== 'remove') {
-      throw new SpecError(field, `the operation ${quote(op)} has no counterpart in a merge patch`);
+  checkNesting(patch, field);
+  for (const { op, path } of patch) {
+    if (/\/-\d+(\/|$)/.test(String(path))) {
+      throw new SpecError(field, `${quote(path)} counts from the end of a list, which has no counterpart`);
     }
-    const [, ...steps] = path.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-    if (steps.some((step) => /^(\d+|-)$/.test(step))) {
-      throw new SpecError(field, `${quote(path)} points into a list, which a merge patch can only replace whole`);
-    }
-    if (op !== 'remove' && isMap(value)) warn(field, `the map at ${path} is merged in, where kube-green replaces it`);
-    patch = setAt(patch, steps, op === 'remove' ? null : (value ?? null));
+    if (op !== 'remove' || patch.length === 1) continue;
+    warn(field, `an object without ${quote(path)} gets none of the patch, where kube-green applies the rest`);
   }
-  return patch as JsonMap;
+  // `kubectl apply` would drop a null.
+  return { patchType: 'JSON', ...(hasNull(patch) ? { patchText: JSON.stringify(patch) } : { patch }) };
 }

@@ -1,13 +1,14 @@
 /** kube-green's SleepInfo. Its filters are followed as its controller applies them, which is not always as they read. */
 import { groupOf, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import type { ExcludeRef, TargetRef } from '../../api/override.ts';
-import { quote, SpecError } from '../../api/problems.ts';
+import { SpecError } from '../../api/problems.ts';
 import { fields, flag, integerOrText, list, mapOf, optional, type Static, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
-import { parseZone } from '../../time/zone.ts';
 import type { Warn } from '../findings.ts';
-import { type ImportContext, type Importer, successor, warnOfClockChanges } from './conversion.ts';
-import { asMergePatch } from './json-patch.ts';
+import type { ImportContext, Importer } from './conversion.ts';
+import { holdsOf, NEEDS_OVERRIDES, type Target, warnOfTargetKind } from './holds.ts';
+import { patchFields } from './json-patch.ts';
+import { sleepTimings } from './sleep-times.ts';
 
 const FilterSchema = fields('', {
   apiVersion: optional(text()),
@@ -30,11 +31,6 @@ const SleepInfoSpecSchema = fields('', {
   patches: optional(list('', fields('', { target: fields('', { group: text(), kind: text() }), patch: text() }))),
 });
 type SleepInfoSpec = Static<typeof SleepInfoSpecSchema>;
-
-interface Target {
-  apiVersion: string;
-  kind: string;
-}
 
 const labelsOf = (filters: Filter[] = []): [string, string][] =>
   filters.flatMap(({ matchLabels = {} }) => Object.entries(matchLabels));
@@ -86,26 +82,15 @@ function refsOf(targets: Target[], { includeRef, excludeRef }: SleepInfoSpec, wa
   return { targetRefs, excludeRefs: excludeRefs.length > 0 ? excludeRefs : undefined };
 }
 
-function scheduleOf(spec: SleepInfoSpec, context: ImportContext): JsonMap {
-  const zone = parseZone(spec.timeZone, 'spec.timeZone');
-  const cronOf = (key: 'sleepAt' | 'wakeUpAt'): string => {
-    if (!spec[key])
-      throw new SpecError(`spec.${key}`, 'is required: a ScheduledScaling always puts back what it changed');
-    const [, hour, minute] = /^([\d*,/-]+):([\d*,/-]+)$/.exec(spec[key].trim()) ?? [];
-    if (!hour) throw new SpecError(`spec.${key}`, `${quote(spec[key])} is not a time of the form 20:00`);
-    const cron = `${minute} ${hour} * * ${spec.weekdays}`.replace(/\b0(?=\d)/g, '');
-    warnOfClockChanges(cron, zone, `spec.${key}`, context);
-    return cron;
-  };
-  return { cron: cronOf('sleepAt'), until: cronOf('wakeUpAt'), timeZone: spec.timeZone || 'UTC' };
-}
-
 function convert({ metadata, spec: given }: KubeObject, context: ImportContext): KubeObject[] {
   const { warn } = context;
   const spec = conformSpec(SleepInfoSpecSchema, given);
-  const schedule = scheduleOf(spec, context);
-  const scaling = (name: string, targets: Target[], effect: JsonMap): KubeObject =>
-    successor('ScheduledScaling', { ...metadata, name }, { schedule, ...refsOf(targets, spec, warn), ...effect });
+  const timings = sleepTimings(spec, context);
+  const scalings = (name: string, targets: Target[], effect: JsonMap): KubeObject[] =>
+    holdsOf(
+      { ...metadata, name },
+      timings.map((timing) => ({ ...timing, ...refsOf(targets, spec, warn), ...effect })),
+    );
 
   // Of several patches for one kind, the built-in one among them, kube-green applies the last alone.
   const patches = new Map(
@@ -119,25 +104,25 @@ function convert({ metadata, spec: given }: KubeObject, context: ImportContext):
   const asleep = builtIn.flatMap(([wanted, target]) =>
     wanted && !patches.has(`${target.kind}.${groupOf(target.apiVersion)}`) ? [target] : [],
   );
-  const objects = asleep.length > 0 ? [scaling(metadata.name, asleep, { replicas: 0 })] : [];
+  const objects = asleep.length > 0 ? scalings(metadata.name, asleep, { replicas: 0 }) : [];
   for (const { group, kind, patch, index } of patches.values()) {
     const field = `spec.patches[${index}]`;
-    if (!builtIn.some(([, target]) => target.kind === kind)) {
-      warn(`${field}.target`, `an operator must enable ${kind} as a target kind of overrides`);
-    }
     const target = { apiVersion: group ? `${group}/v1` : 'v1', kind };
-    const effect = { patch: asMergePatch(patch, `${field}.patch`, warn) };
-    objects.push(scaling(`${metadata.name}-${kind.toLowerCase()}`, [target], effect));
+    warnOfTargetKind(target, `${field}.target`, warn);
+    const effect = patchFields(patch, `${field}.patch`, warn);
+    objects.push(...scalings(`${metadata.name}-${kind.toLowerCase()}`, [target], effect));
   }
   if (objects.length === 0) throw new SpecError('spec', 'suspends no kind and has no patches, so it does nothing');
   return objects;
 }
 
 export const SLEEP_INFO_IMPORTER: Importer = {
+  sources: ['kube-green'],
   accepts: ({ apiVersion, kind }) => kind === 'SleepInfo' && groupOf(apiVersion) === 'kube-green.com',
   convert,
   advice: [
     'Replace each SleepInfo while its namespace is awake, or 0 replicas is saved as the value to put back.',
-    'A ScheduledScaling needs the overrides controller. It joins an open window at once, and scales down again what is scaled up by hand.',
+    'Unlike a SleepInfo, a ScheduledScaling joins an open window at once, and by default scales down again what is scaled up by hand.',
+    NEEDS_OVERRIDES,
   ],
 };

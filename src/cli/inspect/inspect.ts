@@ -200,7 +200,9 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
 /** For the commands that would otherwise show nothing, and seem to have worked. */
 export function requireSome({ checked }: Inspection, documents: Document[]): void {
   if (checked > 0) return;
-  const importable = documents.some(({ object }) => object.kind === 'CronJob' || object.kind === 'SleepInfo');
-  const hint = importable ? '; `cronresource import` converts CronJobs and SleepInfos' : '';
+  const importable = documents.some(({ object }) =>
+    /^(CronJob|CronWorkflow|ScaledObject|SleepInfo)$/.test(object.kind),
+  );
+  const hint = importable ? '; `cronresource import` converts the schedules of other tools' : '';
   throw new UsageError(`the input holds no object of ${API_VERSION}${hint}`);
 }
