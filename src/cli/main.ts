@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
   ['serve-overrides', async () => (await import('./commands/serve-overrides.ts')).serveOverridesCommand()],
   ['end-overrides', async () => (await import('./commands/end-overrides.ts')).endOverridesCommand()],
+  ['dashboard', async () => (await import('../dashboard/command.ts')).dashboardCommand()],
   ['simulate', async () => (await import('./commands/simulate.ts')).simulateCommand()],
   ['validate', async () => (await import('./commands/validate.ts')).validateCommand()],
   ['explain', async () => (await import('./commands/explain.ts')).explainCommand()],

@@ -7,7 +7,15 @@ import { OVERRIDDEN_LABEL } from '../api/override-record.ts';
 import { SECOND } from '../time/instants.ts';
 import { type Cluster, EVENTS, type Scope, type Sighting, type Type } from './cluster.ts';
 import { OperateError } from './errors.ts';
-import { CALENDARS, type Namespaces, OPT_OUTS, OVERRIDES, requireInstall, visibleNamespaces } from './reading.ts';
+import {
+  CALENDARS,
+  type Namespaces,
+  narrowingOf,
+  OPT_OUTS,
+  OVERRIDES,
+  requireInstall,
+  visibleNamespaces,
+} from './reading.ts';
 import { SCHEDULE_TYPES } from './schedules.ts';
 import { View } from './view.ts';
 
@@ -29,6 +37,7 @@ export class Mirror {
   readonly #onChange: (object?: KubeObject) => void;
   readonly #stop = new AbortController();
   #sources: Source[] = [];
+  #narrowing: string[] = [];
 
   /** `onChange` gets the object that changed or went, or nothing when a whole list or the connection did. */
   constructor(cluster: Cluster, onChange: (object?: KubeObject) => void) {
@@ -41,6 +50,7 @@ export class Mirror {
   async start(wanted: Namespaces): Promise<this> {
     await requireInstall(this.#cluster);
     const namespaces = await visibleNamespaces(this.#cluster, wanted);
+    this.#narrowing = narrowingOf(wanted, namespaces);
     this.#sources = FOLLOWED.flatMap(([type, scope]) =>
       (type.namespaced ? namespaces : [undefined]).map((namespace) => ({
         type,
@@ -68,8 +78,9 @@ export class Mirror {
       .map(({ failure }) => failure?.error.message as string);
     return new View(
       this.#sources.flatMap(({ objects }) => [...objects.values()]),
-      this.#cluster.now(),
-      gaps,
+      // Against the clock, what was last seen would look as if no controller looked after it.
+      this.lost?.since ?? this.#cluster.now(),
+      [...this.#narrowing, ...gaps],
     );
   }
 

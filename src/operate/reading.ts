@@ -88,6 +88,12 @@ export async function visibleNamespaces(cluster: Cluster, wanted: Namespaces): P
   return visible.flat().length > 0 ? visible.flat() : [cluster.namespace];
 }
 
+/** Says so if `visibleNamespaces` gave less than was wanted. */
+export function narrowingOf(wanted: Namespaces, visible: (string | undefined)[]): string[] {
+  if (wanted !== 'all' || visible[0] === undefined) return [];
+  return [`you may not list schedules across the cluster, so only ${visible.join(', ')} is shown`];
+}
+
 /** The served types of these apiVersions and kinds, each once. */
 export async function typesNamed(cluster: Cluster, named: unknown[]): Promise<Type[]> {
   const wanted = named
@@ -134,9 +140,7 @@ export async function listSchedules(cluster: Cluster, wanted: Namespaces, labelS
   if (found.length === 0 && reading.gaps.length === inside.length) {
     throw new OperateError('Forbidden', reading.gaps.sort()[0] as string);
   }
-  if (wanted === 'all' && namespaces[0] !== undefined) {
-    reading.gaps.push(`you may not list schedules across the cluster, so only ${namespaces.join(', ')} is shown`);
-  }
+  reading.gaps.push(...narrowingOf(wanted, namespaces));
   return reading.view();
 }
 
@@ -191,8 +195,8 @@ export function readEvents(reading: Reading, { metadata }: KubeObject): Promise<
 }
 
 /** One schedule and all that belongs to it. The View may hold Secrets; `detailOf` and `explain` give none away. */
-export async function readSchedule(cluster: Cluster, schedule: Schedule): Promise<View> {
-  const reading = new Reading(cluster, [schedule]);
+export async function readSchedule(cluster: Cluster, schedule: Schedule, known: KubeObject[] = []): Promise<View> {
+  const reading = new Reading(cluster, [...known, schedule]);
   const { namespace, uid } = schedule.metadata;
   const labelSelector = `${CONTROLLER_UID_LABEL}=${uid}`;
   await Promise.all([

@@ -1,11 +1,13 @@
 /** Waiting for the controller's answer. It polls, which needs no right beyond `get` and outlasts a lost connection. */
 import { digest } from '../api/hash.ts';
+import type { KubeObject } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
 import { originOf } from '../runs/run-names.ts';
 import { formatDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
+import type { Action } from './actions/action.ts';
 import { rulingOn } from './actions/approval.ts';
-import type { Cluster } from './cluster.ts';
+import type { Cluster, Write } from './cluster.ts';
 import { type RunRow, runsOf } from './detail.ts';
 import { despite, OperateError } from './errors.ts';
 import {
@@ -109,4 +111,38 @@ export function waitForRuling(
     const ruling = rulingOn(optOut, current);
     return ruling && isFinal(ruling) ? ruling : undefined;
   });
+}
+
+export const rulingLine = ({ name, state, message }: OptOutStatus): string =>
+  `Opt-out ${name} is ${state}: ${message}.`;
+export const counts = ({ state }: OptOutStatus): boolean => state === 'Active' || state === 'Scheduled';
+
+/** Until the target has ruled on the opt-out that a write made. One that it rejects is deleted. */
+export async function waitForOptOut(
+  cluster: Cluster,
+  target: Schedule,
+  write: Write,
+  limit: number,
+): Promise<OptOutStatus> {
+  const ruling = await waitForRuling(cluster, target, write.place, limit);
+  // Left there, it would begin to count, unasked, on the day that a limit is raised.
+  if (ruling.state === 'Rejected')
+    await cluster.write({ ...write, verb: 'delete' }).catch(despite(['Forbidden', 'NotFound'], () => {}));
+  return ruling;
+}
+
+/** Until the target, as it was read before an approver's decision, has taken that up. */
+export function waitForDecision(
+  cluster: Cluster,
+  target: Schedule,
+  optOut: KubeObject,
+  decision: Action,
+  limit: number,
+): Promise<OptOutStatus> {
+  const before = rulingOn(optOut.metadata, target);
+  const isAnswer = (ruling: OptOutStatus): boolean =>
+    decision.writes.length === 0 ||
+    ruling.state !== (before?.state ?? 'Pending') ||
+    (before !== undefined && ruling.message !== before.message);
+  return waitForRuling(cluster, target, optOut.metadata, limit, isAnswer);
 }

@@ -40,8 +40,17 @@ export function midnights({ zone, firstDay, days }: Week): number[] {
   return Array.from({ length: days }, (_, day) => zone.toInstant((firstDay + day) * DAY));
 }
 
-/** When an environment exists: the latest deploy or destroy decides, and on a tie the destroy. */
-function* deployed(timetables: Timetable[], since: number, from: number, to: number): Generator<Occurrence> {
+/**
+ * When an environment exists: the latest deploy or destroy from `since` on decides, and on a tie the destroy. Before
+ * any, `atFirst` does.
+ */
+export function* deployed(
+  timetables: Timetable[],
+  since: number,
+  from: number,
+  to: number,
+  atFirst = true,
+): Generator<Occurrence> {
   const changes = timetables
     .filter(({ role }) => role === 'deploy' || role === 'destroy')
     .flatMap((timetable) => {
@@ -52,7 +61,7 @@ function* deployed(timetables: Timetable[], since: number, from: number, to: num
         .map((at) => ({ at, exists: timetable.role === 'deploy', by: timetable }));
     })
     .sort((a, b) => a.at - b.at || Number(b.exists) - Number(a.exists));
-  let start: number | undefined = Math.max(since, from);
+  let start = atFirst ? Math.max(since, from) : undefined;
   let isEnforced = false;
   for (const { at, exists, by } of [...changes, { at: to, exists: false, by: undefined }]) {
     isEnforced = exists ? isEnforced && by?.source !== 'Template' : isEnforced || by?.enforced === true;

@@ -1,16 +1,14 @@
 import { Option } from 'commander';
 import type { KubeObject } from '../../api/objects.ts';
-import type { OptOutStatus } from '../../api/opt-out.ts';
 import { clip, quote } from '../../api/problems.ts';
-import { awaitingApproval, planDecision, rulingOn, targetOf } from '../../operate/actions/approval.ts';
+import { awaitingApproval, planDecision, targetOf } from '../../operate/actions/approval.ts';
 import { isCalled } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { splitName } from '../../operate/names.ts';
 import { listSchedules, OPT_OUTS, readOptOuts } from '../../operate/reading.ts';
 import { titleOf } from '../../operate/schedules.ts';
-import { waitForRuling } from '../../operate/waiting.ts';
+import { counts, rulingLine, waitForDecision } from '../../operate/waiting.ts';
 import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { counts, rulingLine } from './opt-out.ts';
 import { type Session, shown } from './session.ts';
 import { tableIn } from './status.ts';
 import { fromNow } from './times.ts';
@@ -68,14 +66,7 @@ async function decide(session: Session, names: string[], approved: boolean, mess
   const isTaken = await session.take(cases.map(({ action }) => action));
   const results = [];
   for (const { optOut, target, action } of cases) {
-    const before = rulingOn(optOut.metadata, target);
-    const isAnswer = (ruling: OptOutStatus): boolean =>
-      action.writes.length === 0 ||
-      ruling.state !== (before?.state ?? 'Pending') ||
-      (before !== undefined && ruling.message !== before.message);
-    const ruling = isTaken
-      ? await waitForRuling(cluster, target, optOut.metadata, session.answerTime, isAnswer)
-      : undefined;
+    const ruling = isTaken ? await waitForDecision(cluster, target, optOut, action, session.answerTime) : undefined;
     if (ruling) session.say([rulingLine(ruling)]);
     if (ruling && counts(ruling) !== approved) process.exitCode = EXIT_INVALID;
     results.push({ ...shown(action, isTaken), optOut: ruling });

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { LIMITS } from '../../api/limits.ts';
+import { newId } from '../../operate/actions/action.ts';
 import {
   type BackfillAction,
   type BackfillProgress,
@@ -17,7 +18,7 @@ import { parseZone } from '../../time/zone.ts';
 import { EXIT_INVALID, UsageError } from '../errors.ts';
 import { countUpTo } from '../tool-options.ts';
 import { type Variables, variableOption } from './run.ts';
-import { newId, type Session, shown } from './session.ts';
+import { type Session, shown } from './session.ts';
 import { inZone } from './times.ts';
 import type { Verb } from './verb.ts';
 

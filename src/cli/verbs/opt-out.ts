@@ -1,26 +1,23 @@
 import { Option } from 'commander';
 import type { OptOutStatus } from '../../api/opt-out.ts';
 import type { Action } from '../../operate/actions/action.ts';
+import { newId } from '../../operate/actions/action.ts';
 import { planSkip, planWake, sleepsWithin } from '../../operate/actions/opt-out.ts';
 import { despite } from '../../operate/errors.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { readOverview, readSchedule } from '../../operate/reading.ts';
 import { isCron, type Schedule } from '../../operate/schedules.ts';
-import { waitForDeploy, waitForRuling } from '../../operate/waiting.ts';
+import { counts, rulingLine, waitForDeploy, waitForOptOut, waitForRuling } from '../../operate/waiting.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { EXIT_INVALID } from '../errors.ts';
 import { countUpTo } from '../tool-options.ts';
-import { newId, type Session, shown } from './session.ts';
+import { type Session, shown } from './session.ts';
 import { EXIT_CODES, type Verb } from './verb.ts';
 
 interface Request {
   schedule: Schedule;
   action: Action;
 }
-
-export const rulingLine = ({ name, state, message }: OptOutStatus): string =>
-  `Opt-out ${name} is ${state}: ${message}.`;
-export const counts = ({ state }: OptOutStatus): boolean => state === 'Active' || state === 'Scheduled';
 
 async function answersTo(session: Session, { schedule, action }: Request, id: string): Promise<OptOutStatus[]> {
   const { cluster } = session;
@@ -32,7 +29,7 @@ async function answersTo(session: Session, { schedule, action }: Request, id: st
       if (!ok) process.exitCode = EXIT_INVALID;
       continue;
     }
-    const ruling = await waitForRuling(cluster, schedule, write.place, session.answerTime);
+    const ruling = await waitForOptOut(cluster, schedule, write, session.answerTime);
     const { name, namespace } = write.place;
     const isPending = ruling.state === 'Pending';
     session.say([
@@ -40,9 +37,6 @@ async function answersTo(session: Session, { schedule, action }: Request, id: st
         ? `Opt-out ${name} waits for approval: \`cronresource approve ${name} -n ${namespace}\``
         : rulingLine(ruling),
     ]);
-    // Left there, it would begin to count, unasked, on the day that a limit is raised.
-    if (ruling.state === 'Rejected')
-      await cluster.write({ ...write, verb: 'delete' }).catch(despite(['Forbidden', 'NotFound'], () => {}));
     rulings.push(ruling);
   }
   return rulings;

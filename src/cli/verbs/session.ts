@@ -1,5 +1,4 @@
 /** What every verb has: a cluster, a namespace, an output format, and a way to ask before it acts. */
-import { randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline/promises';
 import { attempt, SpecError } from '../../api/problems.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
@@ -29,9 +28,6 @@ export interface SessionOptions {
 }
 
 const ANSWER_TIME = 30 * SECOND;
-
-/** Ends the name of an opt-out, or tells one request from the last. */
-export const newId = (): string => randomBytes(4).toString('hex');
 
 function planLines({ title, notes, deletes }: Action): string[] {
   const going =

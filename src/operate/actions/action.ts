@@ -1,4 +1,5 @@
 /** An action is data: it is planned from objects, shown, checked against the user's rights, and only then taken. */
+import { randomBytes } from 'node:crypto';
 import { isKept } from '../../api/markers.ts';
 import { type JsonMap, type KubeObject, objectKey } from '../../api/objects.ts';
 import type { Cluster, Write } from '../cluster.ts';
@@ -15,6 +16,9 @@ export interface Action {
   /** What else follows, in sentences. */
   notes: string[];
 }
+
+/** Ends the name of an opt-out, or tells one request from the last. */
+export const newId = (): string => randomBytes(4).toString('hex');
 
 /** With its UID, so that it cannot reach a later object of the same name. */
 export function patchOf(

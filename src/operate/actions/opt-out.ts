@@ -131,14 +131,18 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
   };
 }
 
+/** The names of an environment's schedules that allow opt-outs. */
+export const skippable = (environment: Schedule): string[] =>
+  namedSchedules(environment).flatMap(({ name, optOutOptions }) => (optOutOptions?.allowOptOut ? name : []));
+
 function scheduleToSkip(environment: Schedule, given: string | undefined): string {
-  const all = namedSchedules(environment);
-  const open = all.filter(({ optOutOptions }) => optOutOptions?.allowOptOut);
-  const candidates = given === undefined ? (open.length > 0 ? open : all) : all.filter(({ name }) => name === given);
-  if (candidates.length === 1) return candidates[0]?.name as string;
+  const all = namedSchedules(environment).map(({ name }) => name);
+  const open = skippable(environment);
+  const candidates = given === undefined ? (open.length > 0 ? open : all) : all.filter((name) => name === given);
+  if (candidates.length === 1) return candidates[0] as string;
   if (all.length === 0) throw misfit(environment, 'has no schedules');
   const fault = given === undefined ? 'has several schedules' : `has no schedule ${quote(given)}`;
-  throw misfit(environment, `${fault}; give --schedule one of ${all.map(({ name }) => name).join(', ')}`);
+  throw misfit(environment, `${fault}; give --schedule one of ${all.join(', ')}`);
 }
 
 export function planSkip(schedule: Schedule, view: View, request: SkipRequest): Action {

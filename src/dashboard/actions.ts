@@ -1,0 +1,171 @@
+/** The page's buttons, as the actions of the kubectl verbs. */
+import { LIMITS } from '../api/limits.ts';
+import type { KubeObject } from '../api/objects.ts';
+import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
+import { quote } from '../api/problems.ts';
+import { type Action, newId, perform, refusalOf } from '../operate/actions/action.ts';
+import { planDecision, targetOf } from '../operate/actions/approval.ts';
+import { type BackfillAction, planBackfill, planCancellation, waitForBackfill } from '../operate/actions/backfill.ts';
+import { planSkip, planWake } from '../operate/actions/opt-out.ts';
+import { planPause, planResume } from '../operate/actions/pause.ts';
+import { planRun } from '../operate/actions/run.ts';
+import type { Cluster } from '../operate/cluster.ts';
+import { despite, OperateError } from '../operate/errors.ts';
+import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
+import { type Schedule, titleOf } from '../operate/schedules.ts';
+import type { View } from '../operate/view.ts';
+import { counts, rulingLine, waitForDecision, waitForDeploy, waitForOptOut, waitForRun } from '../operate/waiting.ts';
+import { accountOfRun, backfillInWords } from '../operate/why/present.ts';
+import { parseDuration } from '../time/duration.ts';
+import { SECOND } from '../time/instants.ts';
+import { parseKey } from './keys.ts';
+import type { Preview, Request, Result, Terms, Verb } from './protocol.ts';
+import { getByKey } from './schedule-page.ts';
+
+interface Answer {
+  ok: boolean;
+  message: string;
+}
+
+interface Planned {
+  action: Action;
+  /** Waits for what the controller says to it. */
+  answers?: () => Promise<Answer[]>;
+}
+
+export interface Subject {
+  cluster: Cluster;
+  /** The schedule, or for an opt-out its target. */
+  schedule: Schedule;
+  optOut?: KubeObject;
+  view: View;
+  user: string;
+}
+
+const ANSWER_TIME = 15 * SECOND;
+const MOST_SKIPPED = 100;
+
+function count(text: string | undefined, label: string, most: number): number | undefined {
+  if (!text?.trim()) return undefined;
+  if (/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+  throw new OperateError('Usage', `${label}: ${quote(text)} is not a whole number from 1 to ${most}`);
+}
+
+function optingOut({ cluster, schedule }: Subject, id: string, action: Action): Planned {
+  const answers = async (): Promise<Answer[]> => {
+    const all: Answer[] = [];
+    for (const write of action.writes) {
+      if (write.verb !== 'create') {
+        all.push(await waitForDeploy(cluster, schedule, id, false, ANSWER_TIME));
+        continue;
+      }
+      const ruling = await waitForOptOut(cluster, schedule, write, ANSWER_TIME);
+      const isPending = ruling.state === 'Pending';
+      const message = isPending ? `Opt-out ${ruling.name} waits for approval.` : rulingLine(ruling);
+      all.push({ ok: isPending || counts(ruling), message });
+    }
+    return all;
+  };
+  return { action, answers };
+}
+
+const deciding =
+  (approved: boolean) =>
+  ({ cluster, schedule, optOut, view, user }: Subject, { reason }: Terms): Planned => {
+    const action = planDecision(optOut as KubeObject, view, { approved, approver: user, message: reason || undefined });
+    const answers = async (): Promise<Answer[]> => {
+      const ruling = await waitForDecision(cluster, schedule, optOut as KubeObject, action, ANSWER_TIME);
+      return [{ ok: counts(ruling) === approved, message: rulingLine(ruling) }];
+    };
+    return { action, answers };
+  };
+
+export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) => Planned> = {
+  run({ cluster, schedule, view }, { variables }, id) {
+    const action = planRun(schedule, view, { id, variables });
+    const answers = async (): Promise<Answer[]> => {
+      if (action.run === undefined) return [await waitForDeploy(cluster, schedule, id, false, ANSWER_TIME)];
+      const run = await waitForRun(cluster, schedule, action.run, false, ANSWER_TIME);
+      const ok = run.succeeded ?? true;
+      return [{ ok, message: accountOfRun(schedule, run).sentences.join(' ') }];
+    };
+    return { action, answers };
+  },
+  backfill({ cluster, schedule, view }, { from = '', to = '', variables = {}, maxParallel }, id) {
+    const action = planBackfill(schedule, view, {
+      id,
+      from,
+      to,
+      variables: Object.keys(variables).length > 0 ? variables : undefined,
+      maxParallel: count(maxParallel, 'At a time', LIMITS.parallelBackfill),
+    });
+    const answers = async (): Promise<Answer[]> => {
+      const progress = await waitForBackfill(cluster, schedule, id, ANSWER_TIME, () => true);
+      return [{ ok: progress.phase !== 'Refused', message: backfillInWords(progress) }];
+    };
+    return { action, answers };
+  },
+  cancel: ({ schedule }) => ({ action: planCancellation(schedule) }),
+  pause: ({ schedule, view }) => ({ action: planPause(schedule, view) }),
+  suspend: ({ schedule, view }) => ({
+    action: { ...planPause(schedule, view, { suspend: true }), title: `Suspend ${titleOf(schedule)}` },
+  }),
+  resume: ({ schedule, view }) => ({ action: planResume(schedule, view) }),
+  skip(subject, { slots, scheduleName, reason }, id) {
+    const request = { id, slots: count(slots, 'Slots', MOST_SKIPPED), scheduleName, reason: reason || undefined };
+    return optingOut(subject, id, planSkip(subject.schedule, subject.view, { ...request, requester: subject.user }));
+  },
+  wake(subject, { duration = '2h', reason }, id) {
+    const request = { id, milliseconds: parseDuration(duration, 'For'), reason: reason || undefined };
+    return optingOut(subject, id, planWake(subject.schedule, subject.view, { ...request, requester: subject.user }));
+  },
+  approve: deciding(true),
+  decline: deciding(false),
+};
+
+/** Reads afresh, so that what an action says it deletes is what exists. */
+export async function subjectOf(cluster: Cluster, key: string): Promise<Subject> {
+  const user = await cluster.user();
+  if (parseKey(key).kind !== SCHEDULE_OPT_OUT.kind) {
+    const schedule = (await getByKey(cluster, key)) as Schedule;
+    return { cluster, user, schedule, view: await readSchedule(cluster, schedule) };
+  }
+  const optOut = await getByKey(cluster, key, [OPT_OUTS]);
+  const view = await listSchedules(cluster, [optOut.metadata.namespace as string]);
+  const schedule = targetOf(optOut, view);
+  if (schedule) return { cluster, user, optOut, schedule, view };
+  throw new OperateError('NotFound', `the target of ${titleOf(optOut)} does not exist, or you may not list it`);
+}
+
+async function checkedPlan(cluster: Cluster, { key, verb, terms = {} }: Request): Promise<Planned> {
+  const subject = await subjectOf(cluster, key);
+  if ((verb === 'approve' || verb === 'decline') !== (subject.optOut !== undefined))
+    throw new OperateError('Usage', `${verb} is not for ${quote(key)}`);
+  const planned = PLANS[verb](subject, terms, newId());
+  const refusal = await refusalOf(cluster, planned.action);
+  if (refusal) throw refusal;
+  return planned;
+}
+
+const shown = ({ title, notes, deletes, slots, timeZone }: Action & Partial<BackfillAction>): Preview => ({
+  title,
+  notes,
+  deletes,
+  slots,
+  timeZone,
+});
+
+export async function preview(cluster: Cluster, request: Request): Promise<Preview> {
+  return shown((await checkedPlan(cluster, request)).action);
+}
+
+export async function act(cluster: Cluster, request: Request & { confirmed: string[] }): Promise<Result> {
+  const { action, answers } = await checkedPlan(cluster, request);
+  const { title, writes, deletes, notes } = action;
+  if (writes.length === 0) return { title, ok: true, messages: notes };
+  const confirmed = new Set(request.confirmed);
+  if (!deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown(action) };
+  await perform(cluster, action);
+  const all = await answers?.().catch(despite(['Unanswered'], ({ message }) => [{ ok: false, message }]));
+  return { title, ok: all?.every(({ ok }) => ok) ?? true, messages: all?.map(({ message }) => message) ?? notes };
+}

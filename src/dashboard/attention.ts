@@ -1,0 +1,33 @@
+import { awaitingApproval } from '../operate/actions/approval.ts';
+import type { Schedule } from '../operate/schedules.ts';
+import type { View } from '../operate/view.ts';
+import { type Account, explanationOf } from '../operate/why/explanation.ts';
+import { accountOfRun, explain } from '../operate/why/present.ts';
+import type { Board } from './board.ts';
+import { keyOf } from './keys.ts';
+import type { Attention } from './protocol.ts';
+import { recentMisses } from './rows.ts';
+
+/** When the controller is down, every schedule has the same trouble. */
+const MOST_TROUBLES = 200;
+
+export function whyOf(schedule: Schedule, view: View): Account {
+  const misses = recentMisses(schedule, view.now).map((entry) => accountOfRun(schedule, { ...entry, state: 'Missed' }));
+  const { sentences, cures } = explanationOf('', [explain(schedule, view), ...misses]);
+  return { sentences, cures };
+}
+
+export function attentionOf(board: Board): Attention {
+  const { view } = board;
+  const troubled = board.rows
+    .filter(({ attention }) => attention.some((reason) => reason !== 'AwaitsApproval'))
+    .sort((a, b) => (`${a.namespace ?? ''} ${a.name}` < `${b.namespace ?? ''} ${b.name}` ? -1 : 1));
+  return {
+    approvals: awaitingApproval(view).map((optOut) => ({
+      ...optOut,
+      target: keyOf({ ...optOut.targetRef, namespace: optOut.namespace }),
+    })),
+    troubles: troubled.slice(0, MOST_TROUBLES).map((row) => ({ row, ...whyOf(board.find(row.key) as Schedule, view) })),
+    more: Math.max(0, troubled.length - MOST_TROUBLES),
+  };
+}

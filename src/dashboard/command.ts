@@ -1,0 +1,103 @@
+import { Command, Option } from 'commander';
+import { readDocuments } from '../cli/documents.ts';
+import { UsageError } from '../cli/errors.ts';
+import { printable, printLines } from '../cli/terminal.ts';
+import { countUpTo, instantOf } from '../cli/tool-options.ts';
+import { EXIT_CODES } from '../cli/verbs/verb.ts';
+import { OperateError } from '../operate/errors.ts';
+import { connect } from '../operate/kube-cluster.ts';
+import type { ConnectOptions } from '../operate/kubeconfig.ts';
+import { parseDuration } from '../time/duration.ts';
+import { MINUTE } from '../time/instants.ts';
+import { buildDashboard, readPage } from './app.ts';
+import { Board } from './board.ts';
+import { LOOPBACK, newToken } from './guards.ts';
+import { type Clock, simulate } from './simulated.ts';
+
+interface Options extends ConnectOptions {
+  port?: number;
+  readOnly?: boolean;
+  namespace?: string[];
+  now?: string;
+  jobDuration?: string;
+  fail?: RegExp;
+}
+
+const HELP = `
+It listens on ${LOOPBACK} alone, and prints an address with a token. Whoever has that address acts with your rights.
+
+Examples:
+  cronresource dashboard
+  cronresource dashboard --context staging -n shop,shop-dev --read-only
+  cronresource dashboard manifests/examples --fail report`;
+
+const FOR_A_CLUSTER = ['namespace', 'context', 'kubeconfig'];
+const FOR_FILES = ['now', 'job-duration', 'fail'];
+
+async function open(files: string[], options: Options, command: Command): Promise<{ board: Board; clock?: Clock }> {
+  const stray = command.options.find(
+    (option) =>
+      (files.length > 0 ? FOR_A_CLUSTER : FOR_FILES).includes(option.name()) &&
+      command.getOptionValue(option.attributeName()) !== undefined,
+  );
+  if (stray)
+    throw new UsageError(
+      `--${stray.name()} is for ${files.length > 0 ? 'a cluster, not for files' : 'files, not for a cluster'}`,
+    );
+  const { readOnly = false, namespace, now, jobDuration = '1m', fail } = options;
+  if (files.length > 0) {
+    return simulate(await readDocuments(files), {
+      now: now === undefined ? Math.floor(Date.now() / MINUTE) * MINUTE : instantOf(now, '--now'),
+      jobDuration: parseDuration(jobDuration, '--job-duration'),
+      failing: fail,
+      readOnly,
+    });
+  }
+  try {
+    const namespaces = namespace?.length ? [...new Set(namespace)] : 'all';
+    return { board: await new Board({ namespaces, readOnly }).follow(await connect(options)) };
+  } catch (error) {
+    if (!(error instanceof OperateError)) throw error;
+    const hint = '. With no cluster, `cronresource dashboard FILE...` shows a simulation';
+    throw new UsageError(printable(error.message) + hint, EXIT_CODES[error.obstacle]);
+  }
+}
+
+async function dashboard(paths: string[], options: Options, command: Command): Promise<void> {
+  const [files, token, { port = 0 }] = [await readPage(), newToken(), options];
+  const { board, clock } = await open(paths, options, command);
+  const app = buildDashboard({ board, clock, token, files });
+  const address = await app.listen({ host: LOOPBACK, port }).catch((error: Error) => {
+    board.stop();
+    throw new UsageError(`cannot listen on ${LOOPBACK}:${port}: ${error.message}`);
+  });
+  const what = `${clock ? 'a simulation' : board.cluster.name}${board.options.readOnly ? ', read-only' : ''}`;
+  printLines([`The dashboard of ${what}. Ctrl-C ends it.`, `${address}/#token=${token}`]);
+  // A request to a cluster that does not answer would hold the process for most of a minute.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => app.close().then(() => process.exit()));
+}
+
+export function dashboardCommand(): Command {
+  const names = (text: string, earlier: string[] = []): string[] => [
+    ...earlier,
+    ...text.split(/[\s,]+/).filter(Boolean),
+  ];
+  return new Command('dashboard')
+    .description('Show the schedules of a cluster, or a simulation of files, in a browser.')
+    .argument('[files...]', 'YAML or JSON files, folders, or - for standard input, to simulate in place of a cluster')
+    .option('--port <number>', 'the port to listen on (default: any that is free)', countUpTo(65_535))
+    .option('--read-only', 'turn all actions off')
+    .optionsGroup('For a cluster:')
+    .addOption(
+      new Option('-n, --namespace <names>', 'only these, between commas (default: all that you can see)').argParser(
+        names,
+      ),
+    )
+    .option('--context <name>', 'the context of the kubeconfig')
+    .option('--kubeconfig <file>', 'the kubeconfig (default: as kubectl finds it)')
+    .optionsGroup('For files:')
+    .option('--now <time>', 'where the clock starts, in UTC unless it has an offset')
+    .option('--job-duration <duration>', 'how long each Job and Pod takes to succeed (default: 1m)')
+    .addHelpText('after', HELP)
+    .action(dashboard);
+}

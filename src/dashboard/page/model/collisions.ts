@@ -1,0 +1,29 @@
+/** Where many schedules start in the same minute. */
+import { MINUTE } from '../../../time/instants.ts';
+import type { Range, Starts } from '../../protocol.ts';
+import { placeOf } from './axis.ts';
+
+export interface Peak {
+  bin: number;
+  at: number;
+  count: number;
+}
+
+/**
+ * The busiest minute of each of `bins` equal parts of the range; of equals, the first. Those that are past are left
+ * out, since the schedules may have been others then.
+ */
+export function peaksOf({ minutes, counts }: Starts, range: Range, bins: number, now: number): Peak[] {
+  const peaks = new Map<number, Peak>();
+  minutes.forEach((minute, index) => {
+    const bin = Math.floor(placeOf(range, minute * MINUTE) * bins);
+    const peak = { bin, at: minute * MINUTE, count: counts[index] as number };
+    if (peak.at + MINUTE > now && bin >= 0 && bin < bins && peak.count > (peaks.get(bin)?.count ?? 0))
+      peaks.set(bin, peak);
+  });
+  return [...peaks.values()];
+}
+
+/** The first of the worst. One start alone is no collision. */
+export const busiestOf = (peaks: Peak[]): Peak | undefined =>
+  peaks.filter(({ count }) => count > 1).sort((a, b) => b.count - a.count)[0];

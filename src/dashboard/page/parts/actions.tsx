@@ -1,0 +1,103 @@
+/** The buttons of a schedule or an opt-out. */
+import type { VNode } from 'preact';
+import { useId, useState } from 'preact/hooks';
+import type { Offer, Request, SchedulePage, Verb } from '../../protocol.ts';
+import { usePage } from '../context.ts';
+import { sentenceOf } from '../model/words.ts';
+import { call, useCall } from '../server.ts';
+import { ActionDialog } from './action-dialog.tsx';
+import { Failure, Icon, Words } from './basics.tsx';
+
+const LABELS: Record<Verb, string> = {
+  wake: 'Wake',
+  run: 'Run now',
+  backfill: 'Backfill',
+  cancel: 'Cancel backfill',
+  skip: 'Skip',
+  pause: 'Pause',
+  resume: 'Resume',
+  suspend: 'Suspend',
+  approve: 'Approve',
+  decline: 'Decline',
+};
+
+interface Props {
+  /** Its key. */
+  target: string;
+  /** Changes when other actions may suit it. */
+  version?: unknown;
+  schedule?: SchedulePage;
+}
+
+export function Actions({ target, version, schedule }: Props): VNode {
+  const { tell, link, standing } = usePage();
+  const isCutOff = link !== 'open' || standing.lost !== undefined;
+  const offers = useCall('offers', { key: target }, `${version} ${isCutOff}`);
+  const [open, setOpen] = useState<Verb | undefined>(undefined);
+  const [isBusy, setBusy] = useState(false);
+  const id = useId();
+  const labelOf = (verb: Verb): string =>
+    verb === 'run' && schedule?.row.kind === 'ScheduledEnvironment' ? 'Deploy now' : LABELS[verb];
+  const all = (offers.data ?? []).map(
+    (offer): Offer => (isCutOff ? { ...offer, refusal: 'the connection is lost' } : offer),
+  );
+  const reasons = [...new Set(all.flatMap(({ refusal }) => refusal ?? []))];
+
+  /** With one click, unless it turns out to delete something. */
+  const takeAtOnce = async (request: Request): Promise<void> => {
+    setBusy(true);
+    const failure = ({ message }: Error) => ({
+      ok: false,
+      title: labelOf(request.verb),
+      messages: [sentenceOf(message)],
+    });
+    const result = await call('act', { ...request, confirmed: [] }).catch(failure);
+    setBusy(false);
+    if ('unconfirmed' in result) setOpen(request.verb);
+    else tell(result);
+  };
+  const button = ({ verb, refusal }: Offer, label: string, isAtOnce: boolean): VNode => (
+    <button
+      type="button"
+      key={label}
+      class={isAtOnce ? 'primary' : undefined}
+      aria-disabled={isBusy || refusal !== undefined}
+      aria-describedby={refusal && `${id}-${reasons.indexOf(refusal)}`}
+      onClick={() => isBusy || refusal || (isAtOnce ? takeAtOnce({ key: target, verb }) : setOpen(verb))}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div class="actions">
+      <div class="buttons">
+        {all.flatMap((offer) => [
+          ...(offer.verb === 'wake' ? [button(offer, 'Wake for 2 hours', true)] : []),
+          offer.verb === 'approve' ? button(offer, 'Approve', true) : button(offer, `${labelOf(offer.verb)}…`, false),
+        ])}
+      </div>
+      {reasons.map((reason, index) => (
+        <p class="refusal" key={reason} id={`${id}-${index}`}>
+          <Icon name="lock" />
+          <span>
+            {all
+              .filter(({ refusal }) => refusal === reason)
+              .map(({ verb }) => labelOf(verb))
+              .join(', ')}
+            : <Words text={reason} />
+          </span>
+        </p>
+      ))}
+      {!isCutOff && <Failure message={offers.error} />}
+      {open && (
+        <ActionDialog
+          target={target}
+          verb={open}
+          label={labelOf(open)}
+          schedule={schedule}
+          close={() => setOpen(undefined)}
+        />
+      )}
+    </div>
+  );
+}

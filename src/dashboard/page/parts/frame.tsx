@@ -1,0 +1,152 @@
+/** What stands around every screen. */
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { DAY, HOUR, MINUTE } from '../../../time/instants.ts';
+import { type Notice, usePage } from '../context.ts';
+import { zoneNamed } from '../model/address.ts';
+import { sentenceOf, timeOf } from '../model/words.ts';
+import { call } from '../server.ts';
+import { Gaps, Icon, Link, Words } from './basics.tsx';
+
+export const TABS = { timeline: 'Timeline', attention: 'Attention', savings: 'Savings', try: 'Try' };
+const MOVES = { '10 min': 10 * MINUTE, '1 hour': HOUR, '1 day': DAY, '1 week': 7 * DAY };
+
+function ZoneChoice(): VNode {
+  const { zone, go } = usePage();
+  const options = useMemo(
+    () =>
+      [...new Set(['UTC', ...[zone.name, ...Intl.supportedValuesOf('timeZone')].sort()])].map((name) => (
+        <option key={name} value={name}>
+          {name.replaceAll('_', ' ')}
+        </option>
+      )),
+    [zone],
+  );
+  return (
+    <select
+      class="zone"
+      aria-label="Time zone"
+      value={zone.name}
+      onChange={({ currentTarget: { value } }) => zoneNamed(value) && go({ zone: value })}
+    >
+      {options}
+    </select>
+  );
+}
+
+export function Header(): VNode {
+  const { address, rows, standing, link } = usePage();
+  const troubled = useMemo(() => rows.filter(({ attention }) => attention.length > 0).length, [rows]);
+  const isStale = link !== 'open' || standing.lost !== undefined;
+  return (
+    <header class="top">
+      <span class="brand">
+        <img src="/icon.svg" alt="" width="22" height="22" />
+        CronResource
+      </span>
+      <nav aria-label="Screens">
+        {(Object.keys(TABS) as (keyof typeof TABS)[]).map((screen) => (
+          <Link key={screen} to={{ screen }} aria-current={address.screen === screen ? 'page' : undefined}>
+            {TABS[screen]}
+            {screen === 'attention' && troubled > 0 && <span class="count">{troubled}</span>}
+          </Link>
+        ))}
+      </nav>
+      <span class="source" title={standing.user && `${standing.cluster}, as ${standing.user}`}>
+        {standing.readOnly && <span class="badge quiet">Read-only</span>}
+        {(isStale || !standing.simulated) && (
+          <span class={`badge ${isStale ? 'bad' : 'good'}`}>{isStale ? 'Stale' : 'Live'}</span>
+        )}
+        {!standing.simulated && <span class="cluster">{standing.cluster}</span>}
+      </span>
+      <ZoneChoice />
+    </header>
+  );
+}
+
+function ClockBar(): VNode {
+  const page = usePage();
+  const [isBusy, setBusy] = useState(false);
+  const move = async (by?: number): Promise<void> => {
+    if (isBusy) return;
+    setBusy(true);
+    const { note } = await call('clock', { by }).catch(({ message }: Error) => ({ note: sentenceOf(message) }));
+    if (note) page.tell({ ok: false, title: 'The clock', messages: [note] });
+    setBusy(false);
+  };
+  return (
+    <section class="banner clock" aria-label="Simulated clock" aria-busy={isBusy}>
+      <Icon name="clock" />
+      <span>
+        Simulation, at <strong>{timeOf(page.now, page)}</strong>
+      </span>
+      <span class="moves">
+        {Object.entries(MOVES).map(([label, by]) => (
+          <button type="button" key={label} aria-disabled={isBusy} onClick={() => move(by)}>
+            +{label}
+          </button>
+        ))}
+        <button type="button" aria-disabled={isBusy} onClick={() => move()}>
+          Reset
+        </button>
+      </span>
+    </section>
+  );
+}
+
+export function Banners(): VNode {
+  const page = usePage();
+  const { link, standing } = page;
+  const { lost, simulated, gaps } = standing;
+  const [title, since = 0, cause = ''] =
+    link === 'broken'
+      ? ['The dashboard does not answer.', page.now, 'Is `cronresource dashboard` still running?']
+      : lost
+        ? ['The connection to the cluster is lost.', lost.since, sentenceOf(lost.message)]
+        : [];
+  return (
+    <>
+      {title && (
+        <p class="banner bad" role="alert">
+          <Icon name="alert" />
+          <span>
+            <strong>{title}</strong> What you see is from {timeOf(since, page)}, and is renewed as soon as it is back.{' '}
+            <Words text={cause} />
+          </span>
+        </p>
+      )}
+      {simulated && <ClockBar />}
+      {gaps.length > 0 && (
+        <div class="banner">
+          <Gaps gaps={gaps} />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Good news goes by itself. */
+export function Toast({ notice, close }: { notice?: Notice; close(): void }): VNode {
+  useEffect(() => {
+    const timer = notice?.ok ? setTimeout(close, 10_000) : undefined;
+    return () => clearTimeout(timer);
+  }, [notice]);
+  return (
+    <div role="status">
+      {notice && (
+        <div class={`toast ${notice.ok ? 'good' : 'bad'}`}>
+          <Icon name={notice.ok ? 'check' : 'alert'} />
+          <div>
+            <strong>{notice.title}</strong>
+            <p>
+              <Words text={notice.messages.join(' ') || 'Done.'} />
+            </p>
+          </div>
+          <button type="button" class="plain" aria-label="Dismiss" onClick={close}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

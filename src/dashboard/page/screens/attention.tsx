@@ -1,0 +1,112 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { keyOf } from '../../keys.ts';
+import type { Attention, Trouble } from '../../protocol.ts';
+import { usePage } from '../context.ts';
+import { counted, distanceOf, numberOf } from '../model/words.ts';
+import { Actions } from '../parts/actions.tsx';
+import { Badge, Empty, Failure, Link, toSchedule, Why } from '../parts/basics.tsx';
+import { useCall } from '../server.ts';
+
+/** Each asks the cluster whether the user may decide it. */
+const APPROVALS_AT_ONCE = 20;
+
+function Approval(optOut: Attention['approvals'][number]): VNode {
+  const { now } = usePage();
+  const {
+    name,
+    namespace,
+    target,
+    targetRef,
+    scheduleName,
+    duration,
+    slots = 1,
+    startTime,
+    requester,
+    createdTime,
+    reason,
+  } = optOut;
+  const length =
+    duration === undefined ? counted(slots, 'slot') : `${duration}${/^\d+$/.test(String(duration)) ? 'm' : ''}`;
+  return (
+    <article class="card item" aria-label={name}>
+      <div>
+        <h3>
+          Set aside <Link to={toSchedule(target)}>{targetRef.name}</Link>
+          {scheduleName && ` (${scheduleName})`} for {length}
+          {startTime && `, from ${startTime}`}
+        </h3>
+        <p class="muted">
+          {targetRef.kind} in {namespace} · asked{requester && ` by ${requester}`}{' '}
+          {createdTime && distanceOf(Date.parse(createdTime), now)} · {name}
+        </p>
+        {reason && <blockquote>{reason}</blockquote>}
+      </div>
+      <Actions target={keyOf({ kind: 'ScheduleOptOut', namespace, name })} />
+    </article>
+  );
+}
+
+function TroubleCard({ row, sentences, cures }: Trouble): VNode {
+  return (
+    <article class="card" aria-label={row.name}>
+      <h3>
+        <Link to={toSchedule(row.key)}>{row.name}</Link>
+        {row.attention.map((reason) => (
+          <Badge key={reason} word={reason} otherwise="bad" />
+        ))}
+      </h3>
+      <p class="muted">
+        {row.kind}
+        {row.namespace && ` in ${row.namespace}`}
+      </p>
+      <Why sentences={sentences} cures={cures} />
+    </article>
+  );
+}
+
+export function AttentionScreen(): VNode {
+  const { version, rows, link } = usePage();
+  const { data, error } = useCall('attention', {}, version);
+  const [shown, setShown] = useState(APPROVALS_AT_ONCE);
+  const { approvals = [], troubles = [], more = 0 } = data ?? {};
+  return (
+    <main class="sheet">
+      <h1>Attention</h1>
+      {link === 'open' && <Failure message={error} />}
+      {data && approvals.length + troubles.length === 0 && (
+        <Empty icon="check" title="Nothing needs attention">
+          Of {counted(rows.length, 'schedule')}, none is unready, has failed, has missed a slot or waits for approval.
+        </Empty>
+      )}
+      {approvals.length > 0 && (
+        <section>
+          <h2>
+            Waiting for approval <span class="muted">{numberOf(approvals.length)}</span>
+          </h2>
+          {approvals.slice(0, shown).map((optOut) => (
+            <Approval key={`${optOut.namespace}/${optOut.name}`} {...optOut} />
+          ))}
+          {approvals.length > shown && (
+            <button type="button" onClick={() => setShown(shown + APPROVALS_AT_ONCE)}>
+              Show more
+            </button>
+          )}
+        </section>
+      )}
+      {troubles.length > 0 && (
+        <section>
+          <h2>
+            Not ready, failed or missed <span class="muted">{numberOf(troubles.length + more)}</span>
+          </h2>
+          {troubles.map((trouble) => (
+            <TroubleCard key={trouble.row.key} {...trouble} />
+          ))}
+          {more > 0 && (
+            <Link to={{ screen: 'timeline', show: 'attention' }}>The timeline has these and {numberOf(more)} more</Link>
+          )}
+        </section>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,209 @@
+/** What the server and the page say to each other. Instants are milliseconds; times in sentences are RFC 3339 in UTC. */
+import type { Outcome } from '../api/run-status.ts';
+import type { OptOutRow } from '../operate/actions/approval.ts';
+import type { Detail } from '../operate/detail.ts';
+import type { Diff } from '../operate/diff.ts';
+import type { Step } from '../operate/summary.ts';
+import type { Account } from '../operate/why/explanation.ts';
+
+/** A schedule in the list. Its `key` is `Kind/namespace/name`, with an empty namespace at cluster scope. */
+export interface Row {
+  key: string;
+  kind: string;
+  namespace?: string;
+  name: string;
+  /** Its `resourceVersion`. */
+  version?: string;
+  /** As `key=value`, for searching. */
+  labels?: string[];
+  schedule: string;
+  state: string;
+  next?: Step;
+  /** Why a person should look. */
+  attention: string[];
+}
+
+export interface Standing {
+  cluster: string;
+  user?: string;
+  simulated: boolean;
+  readOnly: boolean;
+  now: number;
+  /** Set while the server cannot follow the cluster. */
+  lost?: { message: string; since: number };
+  /** A sentence for each thing that is not shown. */
+  gaps: string[];
+  /** Changes whenever the slots of some schedule do. */
+  plan: number;
+}
+
+/** One line of `/api/changes`. The first has every row. */
+export interface Update {
+  standing: Standing;
+  changed: Row[];
+  removed: string[];
+}
+
+/** The page takes a server that has been silent for three of these to be gone. */
+export const HEARTBEAT = 5000;
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** Occurrences that are closer than one of `columns` become a band. */
+export interface Frame extends Range {
+  columns: number;
+}
+
+export type MarkKind = 'run' | 'window' | 'sleep' | 'hold' | 'deployed' | 'gate' | 'optOut' | 'holiday';
+/** `Unrecorded` was due, but neither the status nor the dashboard knows what became of it. */
+export type MarkState = 'Planned' | 'Unrecorded' | 'Pending' | 'Running' | Outcome;
+
+export interface Mark {
+  kind: MarkKind;
+  state: MarkState;
+  start: number;
+  end?: number;
+  /** It stands for many, the last of which starts or ends at `end`. */
+  band?: boolean;
+  note?: string;
+}
+
+/** How many schedules start in each minute that has any. `minutes` count from 1970. */
+export interface Starts {
+  minutes: number[];
+  counts: number[];
+}
+
+export interface Trouble extends Account {
+  row: Row;
+}
+
+export interface Attention {
+  approvals: (OptOutRow & { target: string })[];
+  troubles: Trouble[];
+  /** How many troubles are left out. */
+  more: number;
+}
+
+export interface SchedulePage {
+  row: Row;
+  detail: Detail;
+  why: Account;
+  /** By the name of each run that is a retry. */
+  attempts: Record<string, number | undefined>;
+  description?: string;
+  /** Its schedule, or each of an environment's. */
+  timings: { name?: string; role: string; sentences: string[]; zone: string }[];
+  /** The names alone: a value may be on its way into a Secret. */
+  variables: string[];
+  /** The schedules of an environment that allow opt-outs. */
+  skippable: string[];
+  /** Or why it cannot be shown. */
+  diff?: Diff | string;
+  gaps: readonly string[];
+}
+
+export interface Amount {
+  cores: number;
+  gibibytes: number;
+}
+
+export interface Saving {
+  namespace: string;
+  /** The keys of the schedules that release it. */
+  schedules: string[];
+  now: Amount;
+  /** These two are times hours. */
+  soFar: Amount;
+  comingWeek: Amount;
+}
+
+export interface SavingsPage {
+  namespaces: Saving[];
+  gaps: string[];
+}
+
+export interface Problem {
+  severity: 'error' | 'warning';
+  line: number;
+  message: string;
+}
+
+export interface Trial {
+  problems: Problem[];
+  schedules: { row: Row; marks: Mark[]; sentences: string[] }[];
+}
+
+export const VERBS = [
+  'run',
+  'backfill',
+  'cancel',
+  'pause',
+  'suspend',
+  'resume',
+  'skip',
+  'wake',
+  'approve',
+  'decline',
+] as const;
+export type Verb = (typeof VERBS)[number];
+
+/** What a form holds, as typed. */
+export interface Terms {
+  variables?: Record<string, string>;
+  from?: string;
+  to?: string;
+  maxParallel?: string;
+  duration?: string;
+  slots?: string;
+  scheduleName?: string;
+  reason?: string;
+}
+
+export interface Request {
+  /** Of a schedule; of an opt-out for `approve` and `decline`. */
+  key: string;
+  verb: Verb;
+  terms?: Terms;
+}
+
+export interface Offer {
+  verb: Verb;
+  /** Why it cannot be taken. */
+  refusal?: string;
+}
+
+export interface Preview {
+  title: string;
+  notes: string[];
+  deletes: string[];
+  slots?: string[];
+  timeZone?: string;
+}
+
+/** An action that would delete something which the user has not confirmed is not taken. */
+export type Result = { unconfirmed: Preview } | { title: string; ok: boolean; messages: string[] };
+
+/** Each is a POST of JSON to `/api/NAME`. */
+export interface Calls {
+  lanes: (body: Frame & { keys: string[] }) => Record<string, Mark[]>;
+  /** Without `keys`, of all schedules. */
+  starts: (body: Range & { keys?: string[] }) => Starts;
+  /** The keys of the schedules that start in a minute. */
+  due: (body: { minute: number }) => string[];
+  attention: (body: object) => Attention;
+  schedule: (body: { key: string }) => SchedulePage;
+  savings: (body: object) => SavingsPage;
+  trial: (body: Frame & { text: string }) => Trial;
+  offers: (body: { key: string }) => Offer[];
+  preview: (body: Request) => Preview;
+  act: (body: Request & { confirmed: string[] }) => Result;
+  /** Moves a simulator's clock on, or without `by` starts it again. Gives a sentence if it fell short. */
+  clock: (body: { by?: number }) => { note?: string };
+}
+
+export const LONGEST_RANGE = 32 * 24 * 3_600_000;
+export const LONGEST_TRIAL = 200_000;

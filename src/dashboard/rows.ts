@@ -1,0 +1,44 @@
+import { environmentStatus, isEnvironment, runStatus, type Schedule } from '../operate/schedules.ts';
+import { summarize } from '../operate/summary.ts';
+import type { View } from '../operate/view.ts';
+import { DAY } from '../time/instants.ts';
+import { keyOfObject } from './keys.ts';
+import type { Row } from './protocol.ts';
+
+const FAILURES = ['Failed', 'TimedOut', 'Lost', 'Missed'];
+
+type HistoryEntry = NonNullable<ReturnType<typeof runStatus>['history']>[number];
+
+/** A later run makes up for a failure, but not for a slot that never ran. */
+export function recentMisses(schedule: Schedule, now: number): HistoryEntry[] {
+  return (runStatus(schedule).history ?? []).filter(
+    ({ outcome, scheduledTime, throughTime = scheduledTime }) =>
+      outcome === 'Missed' && Date.parse(throughTime) > now - DAY,
+  );
+}
+
+function badOutcomes(schedule: Schedule, now: number): string[] {
+  const latest = isEnvironment(schedule)
+    ? (environmentStatus(schedule).schedules ?? []).map(({ run }) => run?.outcome)
+    : [runStatus(schedule).history?.find(({ outcome }) => outcome !== 'Skipped')?.outcome];
+  return [...latest, recentMisses(schedule, now)[0]?.outcome].filter((one): one is NonNullable<typeof one> =>
+    FAILURES.includes(one ?? ''),
+  );
+}
+
+export function rowOf(object: Schedule, view: View): Row {
+  const { kind, namespace, name, schedule, state, next, attention } = summarize(object, view);
+  const { labels } = object.metadata;
+  return {
+    key: keyOfObject(object),
+    kind,
+    namespace,
+    name,
+    version: object.metadata.resourceVersion,
+    labels: labels && Object.entries(labels).map(([key, value]) => `${key}=${value}`),
+    schedule,
+    state,
+    next,
+    attention: [...new Set([...attention, ...badOutcomes(object, view.now)])],
+  };
+}

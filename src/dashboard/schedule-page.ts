@@ -1,0 +1,65 @@
+/** One schedule in full, read afresh. */
+import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
+import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { scheduleInWords } from '../cli/explain/schedule-words.ts';
+import type { Timetable } from '../cli/inspect/timetable.ts';
+import { skippable } from '../operate/actions/opt-out.ts';
+import type { Cluster } from '../operate/cluster.ts';
+import { detailOf, runsOf } from '../operate/detail.ts';
+import { diffOf } from '../operate/diff.ts';
+import { despite, OperateError } from '../operate/errors.ts';
+import { readSchedule } from '../operate/reading.ts';
+import { environmentStatus, isCron, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
+import type { View } from '../operate/view.ts';
+import { originOf } from '../runs/run-names.ts';
+import { whyOf } from './attention.ts';
+import { parseKey } from './keys.ts';
+import type { SchedulePage } from './protocol.ts';
+import { rowOf } from './rows.ts';
+import { timetablesOf } from './timeline/plans.ts';
+
+/** A key reads only the kinds that the page shows, whatever it says. */
+export async function getByKey(cluster: Cluster, key: string, types = SCHEDULE_TYPES): Promise<KubeObject> {
+  const { kind, namespace, name } = parseKey(key);
+  const type = types.find((one) => one.kind === kind && one.namespaced === (namespace !== undefined));
+  const object = type && name && (await cluster.get(type, { namespace, name }));
+  if (object) return object;
+  throw new OperateError('NotFound', `there is no ${kind} ${namespace ? `${namespace}/` : ''}${name}`);
+}
+
+function variablesOf(schedule: Schedule, view: View): string[] {
+  const shared = view.ofKind(CRON_RESOURCE_TEMPLATE.kind).flatMap(({ spec }) => [spec, valueAt(spec, ['versions'])]);
+  const declared = [schedule.spec, ...shared.flat()].flatMap((holder) => valueAt(holder, ['variables']) ?? []);
+  return [...new Set(declared.filter(isMap).map(({ name }) => String(name)))];
+}
+
+export function timingsOf(schedule: Schedule, timetables: Timetable[]): SchedulePage['timings'] {
+  return timetables.map((timetable) => ({
+    name: timetable.name,
+    role: timetable.role,
+    zone: timetable.calendar.zone.name,
+    sentences: scheduleInWords(timetable, Date.parse(schedule.metadata.creationTimestamp)),
+  }));
+}
+
+export async function schedulePageOf(cluster: Cluster, key: string, windows: KubeObject[]): Promise<SchedulePage> {
+  const schedule = (await getByKey(cluster, key)) as Schedule;
+  const [view, diff] = await Promise.all([
+    readSchedule(cluster, schedule, windows),
+    environmentStatus(schedule).pendingRevision === undefined
+      ? undefined
+      : diffOf(cluster, schedule).catch(despite(['Forbidden', 'Refused', 'Unanswered'], ({ message }) => message)),
+  ]);
+  return {
+    row: rowOf(schedule, view),
+    detail: detailOf(schedule, view),
+    why: whyOf(schedule, view),
+    attempts: Object.fromEntries(runsOf(schedule).map(({ name }) => [name, originOf(name).attempt])),
+    description: schedule.spec.description as string | undefined,
+    timings: timingsOf(schedule, timetablesOf(schedule, view)),
+    variables: isCron(schedule) ? variablesOf(schedule, view) : [],
+    skippable: skippable(schedule),
+    diff,
+    gaps: view.gaps,
+  };
+}

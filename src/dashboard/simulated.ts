@@ -1,0 +1,107 @@
+/** A board over the simulator, and the clock that moves it. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { KINDS } from '../api/kinds.ts';
+import { API_VERSION, type KubeObject } from '../api/objects.ts';
+import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
+import { attempt } from '../api/problems.ts';
+import { conformSpec } from '../api/validation.ts';
+import { storable } from '../cli/commands/simulate.ts';
+import type { Document } from '../cli/documents.ts';
+import { EXIT_INVALID, UsageError } from '../cli/errors.ts';
+import { findingAt, formatFinding } from '../cli/findings.ts';
+import { inspect } from '../cli/inspect/inspect.ts';
+import { occurrences } from '../cli/inspect/timetable.ts';
+import { kindsFor } from '../cli/offline-kinds.ts';
+import { operatedCluster } from '../cli/simulator/operated-cluster.ts';
+import { targetKindsFor } from '../cli/simulator/overrides.ts';
+import { scenarioOf } from '../cli/simulator/scenario.ts';
+import type { Simulation, SimulationOptions } from '../cli/simulator/simulation.ts';
+import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../time/instants.ts';
+import { Board } from './board.ts';
+
+export interface Clock {
+  /** Each gives a sentence if it fell short. */
+  advance(milliseconds: number): Promise<string | undefined>;
+  restart(): Promise<string | undefined>;
+  /** A simulation does one thing at a time. */
+  inTurn<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export interface Scene extends Pick<SimulationOptions, 'jobDuration' | 'failing' | 'settings'> {
+  now: number;
+  readOnly: boolean;
+}
+
+/** How long before the present the files are applied: the longest of these that has few enough slots. */
+const LEADS = [3 * DAY, DAY, 6 * HOUR, HOUR, 10 * MINUTE, MINUTE];
+const MOST_PAST_SLOTS = 1000;
+/** How much work one move of the clock may take, and how long it may keep the server from answering. */
+const [PATIENCE, SLICE] = [10 * SECOND, 50];
+
+/** The simulator has no schemas, and what reads a cluster counts on the API server's. */
+function requireSchemas(documents: Document[]): void {
+  for (const document of documents.filter(({ object }) => object.apiVersion === API_VERSION)) {
+    const schema = KINDS.find(({ kind }) => kind === document.object.kind)?.spec;
+    const fault = schema && attempt(() => void conformSpec(schema, document.object.spec));
+    if (fault)
+      throw new UsageError(formatFinding(findingAt(document, 'error', fault.field, fault.problem)), EXIT_INVALID);
+  }
+}
+
+function leadOf(documents: Document[], now: number): number {
+  const hasFewSlots = (lead: number): boolean => {
+    let slots = 0;
+    for (const { timetables } of inspect(documents, { now: now - lead, namespace: 'default' }).valid) {
+      for (const timetable of timetables) {
+        for (const _ of occurrences(timetable, now - lead, now)) if (++slots > MOST_PAST_SLOTS) return false;
+      }
+    }
+    return true;
+  };
+  return LEADS.find(hasFewSlots) ?? 0;
+}
+
+async function run(simulation: Simulation, end: number): Promise<string | undefined> {
+  const began = process.cpuUsage();
+  while (process.cpuUsage(began).user / 1000 < PATIENCE) {
+    const slice = performance.now();
+    if (await simulation.runUntil(end, () => performance.now() - slice < SLICE)) return undefined;
+    await nextTurn();
+  }
+  return `The clock stopped at ${formatTime(simulation.now)}: these schedules have too many slots to go further at once.`;
+}
+
+export async function simulate(documents: Document[], scene: Scene): Promise<{ board: Board; clock: Clock }> {
+  const { now, readOnly, ...options } = scene;
+  // An opt-out that was asked for days ago would be over before anyone saw it.
+  const objects = storable(documents).map(
+    (object): KubeObject =>
+      object.kind === SCHEDULE_OPT_OUT.kind
+        ? { ...object, metadata: { creationTimestamp: formatTime(now), ...object.metadata } }
+        : object,
+  );
+  requireSchemas(documents);
+  const start = now - leadOf(documents, now);
+  const types = [...targetKindsFor(objects), ...kindsFor(objects)];
+  const board = new Board({ namespaces: 'all', readOnly, simulated: true });
+  let simulation: Simulation;
+  let queue: Promise<unknown> = Promise.resolve();
+  const clock: Clock = {
+    advance: (milliseconds) => run(simulation, simulation.now + milliseconds).finally(() => board.refresh()),
+    async restart() {
+      let note: string | undefined;
+      simulation = scenarioOf(objects, { ...options, start });
+      await board.follow(operatedCluster(simulation, types), async () => {
+        note = await run(simulation, now);
+      });
+      return note;
+    },
+    inTurn(work) {
+      const result = queue.then(work);
+      queue = result.catch(() => {});
+      return result;
+    },
+  };
+  await clock.restart();
+  return { board, clock };
+}

@@ -1,0 +1,218 @@
+/** The marks in one schedule's row: what happened up to now, and what is due from then on. */
+import type { Schedule as Timing } from '../../api/schedule.ts';
+import { deployed } from '../../cli/calendar/week.ts';
+import type { Timetable } from '../../cli/inspect/timetable.ts';
+import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
+import type { Exemption } from '../../opt-outs/opt-outs.ts';
+import { DayRules } from '../../time/days.ts';
+import { DAY, instantOf } from '../../time/instants.ts';
+import type { Frame, Mark, MarkKind, MarkState, Range } from '../protocol.ts';
+import type { Past } from './journal.ts';
+import { sample, stretchesOf } from './walk.ts';
+
+interface Lane {
+  schedule: Schedule;
+  timetables: Timetable[];
+  past: Past;
+  frame: Frame;
+  now: number;
+}
+
+/** An environment that comes and goes more often than this in one picture is a band. */
+const MOST_CHANGES = 1000;
+
+function kindOf({ schedule }: Lane, { role }: Timetable): MarkKind {
+  if (role === 'scaling') return putsToSleep(schedule) ? 'sleep' : 'hold';
+  return role === 'window' ? 'window' : role === 'gate' || role === 'deploy' ? 'gate' : 'run';
+}
+
+function due(lane: Lane, timetable: Timetable, state: MarkState, range: Range): Mark[] {
+  const { frame, now } = lane;
+  const [from, to] = [Math.max(range.from, frame.from), Math.min(range.to, frame.to)];
+  if (from >= to) return [];
+  const kind = kindOf(lane, timetable);
+  const grain = (frame.to - frame.from) / frame.columns;
+  return stretchesOf(timetable, { from, to }, now, grain).map(({ start, end, band }) => ({
+    kind,
+    state,
+    // What began before the range is another mark's to show.
+    start: Math.max(start, range.from),
+    end: end === undefined ? end : Math.min(end, range.to),
+    band,
+    note: timetable.name,
+  }));
+}
+
+const createdAt = ({ schedule }: Lane): number => Date.parse(schedule.metadata.creationTimestamp);
+const onward = (from: number): Range => ({ from, to: Number.POSITIVE_INFINITY });
+
+/** The slots before the oldest that is on record, as far back as the schedule has had its present form. */
+function unrecorded(lane: Lane, timetable: Timetable, since: string | undefined, known: Mark[]): Mark[] {
+  const to = Math.min(lane.now, ...known.map(({ start }) => start));
+  const from = instantOf(since) ?? createdAt(lane);
+  return timetable.halted ? [] : due(lane, { ...timetable, allowance: undefined }, 'Unrecorded', { from, to });
+}
+
+/** What the opt-outs leave of a range. */
+function outside({ exemptions = [] }: Timetable, whole: Range): Range[] {
+  const cut = (pieces: Range[], { start, end }: Exemption): Range[] =>
+    pieces
+      .flatMap(({ from, to }) => [
+        { from, to: Math.min(to, start) },
+        { from: Math.max(from, end), to },
+      ])
+      .filter(({ from, to }) => from < to);
+  const pieces = exemptions.reduce(cut, [whole]);
+  return pieces.length > 0 ? pieces : [whole];
+}
+
+function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
+  const { schedule, past, now } = lane;
+  const { pending = [], active = [], cursor } = runStatus(schedule);
+  const kind = kindOf(lane, timetable);
+  const isSpan = kind !== 'run';
+  const over = past.runs.flatMap(({ state, start, end, several, note }): Mark[] => {
+    if (state === 'Missed' || state === 'Skipped') return [{ kind: 'run', state, start, end, band: several, note }];
+    if (!isSpan) return [{ kind, state, start, note }];
+    // A status has a window's slot and its last end. It may have been joined late, or left for an opt-out.
+    const closed = end ?? Math.min(timetable.calendar.windowEnd(start) ?? start, now);
+    const whole = { from: closed > createdAt(lane) ? Math.max(start, createdAt(lane)) : start, to: closed };
+    return outside(timetable, whole).map(({ from, to }) => ({ kind, state, start: from, end: to, note }));
+  });
+  const open = [
+    ...pending.map(
+      (run): Mark => ({ kind: 'run', state: 'Pending', start: Date.parse(run.scheduledTime), note: run.name }),
+    ),
+    ...active.map((run): Mark => {
+      const start = Date.parse(isSpan ? run.startTime : run.scheduledTime);
+      return {
+        kind,
+        state: 'Running',
+        start,
+        end: isSpan ? (instantOf(run.endTime) ?? now) : undefined,
+        note: run.name,
+      };
+    }),
+  ];
+  const coming = timetable.halted ? [] : due(lane, timetable, 'Planned', onward(now + 1));
+  const heldUntil = Math.max(now, ...open.map(({ end = now }) => end));
+  return [
+    ...unrecorded(lane, timetable, cursor?.sinceTime, [...over, ...open]),
+    ...coming.flatMap((mark) => {
+      const isHeld = mark.start === now + 1 && mark.end !== undefined && isSpan;
+      if (!isHeld) return mark;
+      return (mark.end as number) > heldUntil ? { ...mark, start: heldUntil } : [];
+    }),
+    ...over,
+    ...open,
+  ];
+}
+
+/** When an environment would exist within a range, by its slots from `since` on. */
+function wouldExist(lane: Lane, timetables: Timetable[], state: MarkState, range: Range, atFirst: boolean): Mark[] {
+  const [from, to] = [Math.max(range.from, lane.frame.from), Math.min(range.to, lane.frame.to)];
+  if (from >= to) return [];
+  const changes = timetables.filter(({ role }) => role === 'deploy' || role === 'destroy');
+  const isDense = (timetable: Timetable): boolean =>
+    [...sample(timetable, { from, to }, lane.now, (at) => at + (to - from) / MOST_CHANGES)].filter(
+      ({ passed }) => passed,
+    ).length >
+    MOST_CHANGES / 10;
+  if (changes.some(isDense)) {
+    return [{ kind: 'deployed', state, start: from, end: to, band: changes.some(({ role }) => role === 'destroy') }];
+  }
+  const spans = deployed(changes, range.from, from, to, atFirst);
+  return Array.from(spans, ({ start, end }) => ({ kind: 'deployed', state, start, end }));
+}
+
+function existence(lane: Lane): Mark[] {
+  const { schedule, timetables, past, now } = lane;
+  if (schedule.spec.template === undefined) return [];
+  const { exists = true, phase } = environmentStatus(schedule);
+  const acting = timetables.filter(({ halted }) => !halted);
+  const before = wouldExist(
+    lane,
+    timetables,
+    'Unrecorded',
+    { from: createdAt(lane), to: past.changes[0]?.at ?? now },
+    true,
+  );
+  const after = phase === 'Invalid' ? [] : wouldExist(lane, acting, 'Planned', onward(now + 1), exists);
+  const goesOn =
+    past.changes.at(-1)?.exists && after[0]?.start === now + 1 && !after[0].band ? after.shift() : undefined;
+  const known = past.changes.flatMap(({ at: start, exists }, index): Mark[] => {
+    const end = past.changes[index + 1]?.at;
+    const state = end === undefined ? 'Running' : 'Ended';
+    return exists ? [{ kind: 'deployed', state, start, end: end ?? goesOn?.end ?? now }] : [];
+  });
+  return [...before, ...after, ...known];
+}
+
+function ofEnvironment(lane: Lane): Mark[] {
+  const { schedule, timetables, past, now } = lane;
+  const runs = past.runs.map(({ state, start, note }): Mark => ({ kind: 'run', state, start, note }));
+  const hasOtherGate = timetables.some(({ role }) => role === 'gate');
+  const gates = timetables.filter(
+    ({ role, calendar, halted }) =>
+      !halted && (hasOtherGate ? role === 'gate' : role === 'deploy' && calendar.scheduleWindow !== undefined),
+  );
+  const workflows = timetables.filter(({ role }) => role === 'workflows');
+  return [
+    ...existence(lane),
+    ...gates.flatMap((gate) => due(lane, gate, 'Planned', onward(createdAt(lane)))),
+    ...workflows.flatMap((timetable) => {
+      const { name, halted } = timetable;
+      const since = environmentStatus(schedule).schedules?.find((one) => one.name === name)?.countsFrom;
+      const known = runs.filter(({ note }) => note === name);
+      return [
+        ...unrecorded(lane, timetable, since, known),
+        ...(halted ? [] : due(lane, timetable, 'Planned', onward(now + 1))),
+      ];
+    }),
+    ...runs,
+  ];
+}
+
+/** The days that `excludeDates` and HolidayCalendars leave out. */
+function holidays({ frame }: Lane, { schedule, calendar }: Timetable): Mark[] {
+  const { zone } = calendar;
+  const lists = [
+    ...(schedule.excludeDates ? [{ note: 'excludeDates', own: schedule.excludeDates, ranges: [] }] : []),
+    ...calendar.holidays.map(({ name, ranges }) => ({ note: name, own: undefined, ranges })),
+  ];
+  return lists.flatMap(({ note, own, ranges }) => {
+    const { allowed } = new DayRules({ excludeDates: own } as Timing, zone, '', [ranges]);
+    const marks: Mark[] = [];
+    for (let day = zone.dayOf(frame.from); day <= zone.dayOf(frame.to); day++) {
+      if (allowed.has(day)) continue;
+      const [start, end] = [zone.toInstant(day * DAY), zone.toInstant((day + 1) * DAY)];
+      const last = marks.at(-1);
+      if (last?.end === start) last.end = end;
+      else marks.push({ kind: 'holiday', state: 'Planned', start, end, note });
+    }
+    return marks;
+  });
+}
+
+function ofSchedule(lane: Lane): Mark[] {
+  const [timetable] = lane.timetables;
+  if (isEnvironment(lane.schedule)) return ofEnvironment(lane);
+  if (!timetable) return lane.past.runs.map(({ state, start, note }) => ({ kind: 'run', state, start, note }));
+  // A policy and a MaintenanceWindow have no runs of their own to keep a record of.
+  const isPlanAlone = timetable.role === 'gate' || (timetable.role === 'scaling' && !lane.schedule.metadata.namespace);
+  if (!isPlanAlone) return ofRuns(lane, timetable);
+  return timetable.halted ? [] : due(lane, timetable, 'Planned', onward(createdAt(lane)));
+}
+
+export function marksOf(schedule: Schedule, timetables: Timetable[], past: Past, frame: Frame, now: number): Mark[] {
+  const lane = { schedule, timetables, past, frame, now };
+  const daysOff = new Map(
+    timetables.flatMap((one) => holidays(lane, one)).map((mark) => [`${mark.start} ${mark.end}`, mark]),
+  );
+  const optOuts = timetables
+    .flatMap(({ exemptions = [] }) => exemptions)
+    .map(({ name, start, end }): Mark => ({ kind: 'optOut', state: 'Planned', start, end, note: name }));
+  return [...daysOff.values(), ...optOuts, ...ofSchedule(lane)].filter(
+    ({ start, end = start }) => end >= frame.from && start < frame.to,
+  );
+}

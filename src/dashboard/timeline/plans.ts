@@ -1,0 +1,133 @@
+/** What a schedule in a cluster has in store. It needs no template, so it asks for no right beyond listing. */
+import type { ConcurrencyPolicy } from '../../api/cron-resource.ts';
+import type { ScheduleRules } from '../../api/environment-schedules.ts';
+import { selectsLabels } from '../../api/label-selector.ts';
+import { MAINTENANCE_WINDOW } from '../../api/maintenance-window.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import type { Schedule as Timing } from '../../api/schedule.ts';
+import type { Role, Timetable } from '../../cli/inspect/timetable.ts';
+import { compilePolicy } from '../../cluster-scaling/policy.ts';
+import { compileMaintenanceWindow } from '../../environments/gate.ts';
+import { calendarOf } from '../../operate/calendars.ts';
+import {
+  environmentStatus,
+  isCron,
+  isEnvironment,
+  isGate,
+  isPolicy,
+  namedSchedules,
+  optOutsIn,
+  runStatus,
+  type Schedule,
+} from '../../operate/schedules.ts';
+import type { View } from '../../operate/view.ts';
+import type { Exemption } from '../../opt-outs/opt-outs.ts';
+import type { Calendar } from '../../time/calendar.ts';
+
+const isHalted = (schedule: Schedule): boolean =>
+  Boolean(schedule.spec.suspend || schedule.spec.paused) ||
+  ['Paused', 'Invalid', 'Completed'].includes(runStatus(schedule).phase ?? '');
+
+function exemptionsOf(schedule: Schedule, name: string | undefined): Exemption[] {
+  return optOutsIn(schedule, 'Active', 'Scheduled', 'Expired').flatMap((one) =>
+    one.scheduleName === name && one.startTime && one.endTime
+      ? {
+          name: one.name,
+          start: Date.parse(one.startTime),
+          end: Date.parse(one.endTime),
+          active: one.state === 'Active',
+        }
+      : [],
+  );
+}
+
+function ownCalendar(schedule: Schedule, { calendars }: View): Calendar | undefined {
+  if (!isPolicy(schedule) && !isGate(schedule)) return calendarOf(schedule, calendars);
+  const calendar = attempt(() =>
+    isPolicy(schedule)
+      ? compilePolicy(schedule, calendars).rules.calendar
+      : compileMaintenanceWindow(schedule, undefined, calendars).calendar,
+  );
+  return calendar instanceof SpecError ? undefined : calendar;
+}
+
+function ofRuns(schedule: Schedule, view: View): Timetable[] {
+  const calendar = ownCalendar(schedule, view);
+  if (!calendar) return [];
+  const timing = schedule.spec.schedule as Timing;
+  const { runCount = 0, manualRunCount = 0, lastScheduleTime = '' } = runStatus(schedule);
+  const role: Role = isGate(schedule) ? 'gate' : !isCron(schedule) ? 'scaling' : calendar.windowed ? 'window' : 'run';
+  const policy = (schedule.spec.concurrencyPolicy ?? 'Forbid') as ConcurrencyPolicy;
+  return [
+    {
+      role,
+      field: 'spec.schedule',
+      schedule: timing,
+      calendar,
+      halted: isHalted(schedule),
+      exemptions: exemptionsOf(schedule, undefined),
+      concurrencyPolicy: role === 'scaling' ? 'Extend' : policy,
+      allowance:
+        timing.maxCount === undefined
+          ? undefined
+          : { left: timing.maxCount - runCount + manualRunCount, counted: Date.parse(lastScheduleTime) || 0 },
+    },
+  ];
+}
+
+/** Those that open an environment's gate in place of its `deploy` schedules. */
+function gatesOf(environment: Schedule, view: View): Timetable[] {
+  const { gate, takenFromTemplate } = environmentStatus(environment);
+  const timetable = (schedule: Timing, calendar: Calendar): Timetable => ({
+    role: 'gate',
+    field: '',
+    name: gate?.setBy,
+    schedule,
+    calendar,
+    halted: gate?.paused || isHalted(environment),
+  });
+  if (gate?.rule === 'MaintenanceWindow') {
+    return view
+      .ofKind(MAINTENANCE_WINDOW.kind)
+      .filter(({ metadata }) => gate.setBy?.split(/, | and /).includes(metadata.name))
+      .flatMap((window) => {
+        const compiled = attempt(() => compileMaintenanceWindow(window, environment, view.calendars));
+        if (compiled instanceof SpecError) return [];
+        return { ...timetable(compiled.spec.schedule, compiled.calendar), name: window.metadata.name };
+      });
+  }
+  if (gate?.rule !== 'TargetOverride') return [];
+  const override = ([takenFromTemplate?.rules ?? {}, environment.spec] as ScheduleRules[])
+    .flatMap(({ targetOverrides = [] }) => targetOverrides)
+    .find(({ selector }) => selectsLabels(selector, environment.metadata.labels));
+  const calendar = override && calendarOf(environment, view.calendars, undefined, override.schedule);
+  return calendar ? [timetable(override.schedule, calendar)] : [];
+}
+
+function ofEnvironment(environment: Schedule, view: View): Timetable[] {
+  const records = environmentStatus(environment).schedules ?? [];
+  const named = namedSchedules(environment).flatMap(({ name, type, schedule, enforced }): Timetable[] => {
+    const calendar = calendarOf(environment, view.calendars, name);
+    if (!calendar) return [];
+    const source = records.find((record) => record.name === name)?.source;
+    const halted = isHalted(environment) && !(type === 'destroy' && source === 'Template');
+    const exemptions = exemptionsOf(environment, name);
+    return [{ name, role: type, field: '', schedule, calendar, halted, source, enforced, exemptions }];
+  });
+  return [...named, ...gatesOf(environment, view)];
+}
+
+/** None for a schedule that is wrong, or that names a HolidayCalendar which cannot be read. */
+export function timetablesOf(schedule: Schedule, view: View): Timetable[] {
+  return isEnvironment(schedule) ? ofEnvironment(schedule, view) : ofRuns(schedule, view);
+}
+
+/** All that `timetablesOf` reads of a schedule. An ordinary run changes none of it. */
+export function planIdOf(schedule: Schedule): string {
+  const { uid, generation } = schedule.metadata;
+  const { optOuts, runCount } = runStatus(schedule);
+  const { gate, takenFromTemplate, schedules } = environmentStatus(schedule);
+  const isCounted = (schedule.spec.schedule as Timing | undefined)?.maxCount !== undefined;
+  const ofGate = gate && [gate.rule, gate.setBy, gate.paused, takenFromTemplate, schedules?.length];
+  return JSON.stringify([uid, generation, isHalted(schedule), optOuts, isCounted && runCount, ofGate]);
+}

@@ -1,0 +1,72 @@
+/** In which minutes schedules start, which is where they collide. */
+import type { Timetable } from '../../cli/inspect/timetable.ts';
+import { MINUTE } from '../../time/instants.ts';
+import { pacer } from '../pacing.ts';
+import type { Range, Starts } from '../protocol.ts';
+import { sample } from './walk.ts';
+
+/** Equal for timetables with the same starts. Thousands of schedules share a few dozen of these. */
+function patternOf(timetable: Timetable, now: number): string {
+  const { role, schedule, calendar, concurrencyPolicy, exemptions, allowance } = timetable;
+  const isAnchored =
+    calendar.type !== 'Cron' || calendar.inside || /@every/i.test(`${schedule.cron} ${schedule.crons}`);
+  const anchor = isAnchored && [calendar.next(0), allowance && now];
+  const { offset, fingerprint } = calendar;
+  return JSON.stringify([role, schedule, offset, fingerprint, concurrencyPolicy, exemptions, allowance, anchor]);
+}
+
+/** Counted from the first minute of the range, of which there are fewer than 2¹⁶. */
+function minutesOf(timetable: Timetable, range: Range, now: number): Uint16Array {
+  const minuteOf = (instant: number): number => Math.floor(instant / MINUTE);
+  const minutes: number[] = [];
+  for (const { start } of sample(timetable, range, now, (at) => (minuteOf(at) + 1) * MINUTE)) {
+    if (start >= range.from) minutes.push(minuteOf(start) - minuteOf(range.from));
+  }
+  return Uint16Array.from(minutes);
+}
+
+/** A gate only lets things start. */
+const starting = (timetables: Timetable[]): Timetable[] =>
+  timetables.filter(({ role, halted }) => !halted && role !== 'gate');
+
+export function startsIn(timetables: Timetable[], minute: number, now: number): boolean {
+  const range = { from: minute * MINUTE, to: (minute + 1) * MINUTE };
+  return starting(timetables).some((timetable) => minutesOf(timetable, range, now).length > 0);
+}
+
+export class StartCounter {
+  #range = '';
+  #patterns = new Map<string, Uint16Array>();
+
+  /** `schedules` has the timetables of each. One that starts several times in a minute counts once. */
+  async count(schedules: Iterable<Timetable[]>, range: Range, now: number, signal?: AbortSignal): Promise<Starts> {
+    const id = `${range.from} ${range.to}`;
+    if (id !== this.#range) [this.#range, this.#patterns] = [id, new Map()];
+    const known = this.#patterns;
+    const pace = pacer();
+    const groups = new Map<string, { lists: Uint16Array[]; size: number }>();
+    for (const timetables of schedules) {
+      const patterns = starting(timetables).map((timetable) => {
+        const pattern = patternOf(timetable, now);
+        if (!known.has(pattern)) known.set(pattern, minutesOf(timetable, range, now));
+        return pattern;
+      });
+      const group = groups.get(patterns.join()) ?? {
+        lists: patterns.map((one) => known.get(one) as Uint16Array),
+        size: 0,
+      };
+      group.size++;
+      groups.set(patterns.join(), group);
+      await pace();
+      signal?.throwIfAborted();
+    }
+    const counts = new Uint32Array(Math.ceil((range.to - range.from) / MINUTE) + 1);
+    for (const { lists, size } of groups.values()) {
+      const minutes = lists.length === 1 ? (lists[0] as Uint16Array) : new Set(lists.flatMap((list) => [...list]));
+      for (const minute of minutes) counts[minute] = (counts[minute] as number) + size;
+    }
+    const busy = [...counts.keys()].filter((minute) => counts[minute]);
+    const first = Math.floor(range.from / MINUTE);
+    return { minutes: busy.map((minute) => first + minute), counts: busy.map((minute) => counts[minute] as number) };
+  }
+}
