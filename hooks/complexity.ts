@@ -7,8 +7,8 @@ class TooComplex extends Error {
 
 const [QUOTE, BACKSLASH, COMMA, COLON, BRACE, CLOSE, BRACKET] = Buffer.from('"\\,:{}[');
 
-/** No object that a schedule makes has room for more keys. Those beyond always count, since they are slow every time. */
-const ROOMIEST_MAP = 35_000;
+/** The keys of a map beyond these always count, since they are slow to parse every time. */
+const ROOMIEST_MAP = 2000;
 
 /** Counts values, and keys. Maps that begin with the same keys count those once: like objects are cheap to parse. */
 export function checkComplexity(body: Buffer): void {

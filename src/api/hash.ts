@@ -3,6 +3,7 @@ import { isMap } from './objects.ts';
 
 /** JSON with sorted keys, so that equal values have equal text. */
 export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value) && value.every((item) => typeof item !== 'object')) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   if (!isMap(value)) return JSON.stringify(value) ?? 'null';
   let text = '';

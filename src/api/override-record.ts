@@ -1,10 +1,9 @@
-import { Type } from 'typebox';
 import { type FieldPath, fieldAt, formatPath, withField } from './field-path.ts';
 import { CONTROLLER_UID_LABEL, LAST_APPLIED_ANNOTATION } from './markers.ts';
 import type { KubeObject } from './objects.ts';
 import { EffectSchema } from './override.ts';
 import { attempt, SpecError } from './problems.ts';
-import { fields, flag, freeForm, integer, list, optional, type Static, text, timestamp } from './schema.ts';
+import { fields, flag, freeForm, integer, list, optional, type Static, text, timestamp, typed } from './schema.ts';
 import { conformSpec } from './validation.ts';
 
 /** On an overridden object: its original values, as JSON. It is written and removed together with the changes. */
@@ -25,9 +24,9 @@ const BookingSchema = fields('Part of an entry of `metadata.managedFields`.', {
 export type Booking = Static<typeof BookingSchema>;
 
 const ChangeSchema = fields('One changed field.', {
-  path: Type.Unsafe<FieldPath>(list('', Type.Union([text(), fields('', { name: text() })]), { minItems: 1 })),
-  original: optional(Type.Unknown({ description: 'Absent if the field was.' })),
-  value: optional(Type.Unknown({ description: 'As the API server stored it. Absent if the field was removed.' })),
+  path: typed<FieldPath>(list('', typed({ anyOf: [text(), fields('', { name: text() })] }), { minItems: 1 })),
+  original: optional(typed<unknown>({ description: 'Absent if the field was.' })),
+  value: optional(typed<unknown>({ description: 'As the API server stored it. Absent if the field was removed.' })),
   newParents: optional(integer('How many of the maps around the field were made for it.', { minimum: 1 })),
   index: optional(integer('Where a removed item stood in its list.', { minimum: 0 })),
   managers: optional(list('Who managed the original.', BookingSchema)),

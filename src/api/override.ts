@@ -1,4 +1,3 @@
-import { Type } from 'typebox';
 import type { ChildKind } from './child-kinds.ts';
 import { commonStatusFields } from './conditions.ts';
 import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
@@ -21,6 +20,7 @@ import {
   shortName,
   text,
   timestamp,
+  typed,
 } from './schema.ts';
 
 export const HPA_KIND: ChildKind = {
@@ -144,7 +144,7 @@ const effectFields = {
     ),
   ),
   patch: optional(
-    Type.Unsafe<JsonMap | unknown[]>({
+    typed<JsonMap | unknown[]>({
       type: ['object', 'array'],
       description: 'Any other change: a map, or for `patchType: JSON` a list of operations.',
     }),

@@ -1,14 +1,24 @@
 /**
  * Builders for schemas that are structural by construction, so that one schema serves as type, validator and CRD.
  * Two keywords are ours: `hint` is what a refusal adds, and `crd` holds what only the API server checks, because
- * the hook has a better message for it.
+ * the hook has a better message for it. typebox gives only the types: loading it would cost a server 15 MiB.
  */
-import { type Static, type TArray, type TObject, type TProperties, type TSchema, type TUnsafe, Type } from 'typebox';
+import type { Static, TArray, TObject, TOptional, TProperties, TSchema, TUnsafe } from 'typebox';
 import type { JsonMap } from './objects.ts';
 
 export type { Static };
 
-export const optional = Type.Optional;
+/** A schema as it is written, for values of type `T`. */
+export const typed = <T>(schema: object): TUnsafe<T> => schema as TUnsafe<T>;
+
+const optionals = new WeakSet<TSchema>();
+
+/** For a property of `fields` that may be left out. */
+export function optional<T extends TSchema>(schema: T): TOptional<T> {
+  const copy = { ...schema };
+  optionals.add(copy);
+  return copy as TOptional<T>;
+}
 
 export interface CelRule {
   rule: string;
@@ -21,11 +31,13 @@ export function celRules(...rules: CelRule[]): JsonMap {
 }
 
 export function fields<P extends TProperties>(description: string, properties: P, more: JsonMap = {}): TObject<P> {
-  return Type.Object(properties, { description, additionalProperties: false, ...more });
+  const required = Object.keys(properties).filter((key) => !optionals.has(properties[key] as TSchema));
+  const shape = { type: 'object', ...(required.length > 0 && { required }), properties };
+  return { ...shape, description, additionalProperties: false, ...more } as unknown as TObject<P>;
 }
 
 export function list<T extends TSchema>(description: string, item: T, more: JsonMap = {}): TArray<T> {
-  return Type.Array(item, { description, ...more });
+  return { type: 'array', items: item, description, ...more } as unknown as TArray<T>;
 }
 
 export function mapOf<T extends TSchema>(
@@ -33,27 +45,27 @@ export function mapOf<T extends TSchema>(
   value: T,
   more: JsonMap = {},
 ): TUnsafe<Record<string, Static<T>>> {
-  return Type.Unsafe({ type: 'object', description, additionalProperties: value, ...more });
+  return typed({ type: 'object', description, additionalProperties: value, ...more });
 }
 
 export function text(description?: string, more: JsonMap = {}): TUnsafe<string> {
-  return Type.Unsafe({ type: 'string', description, ...more });
+  return typed({ type: 'string', description, ...more });
 }
 
 export function flag(description: string): TUnsafe<boolean> {
-  return Type.Unsafe({ type: 'boolean', description });
+  return typed({ type: 'boolean', description });
 }
 
 export function integer(description: string, more: JsonMap = {}): TUnsafe<number> {
-  return Type.Unsafe({ type: 'integer', description, ...more });
+  return typed({ type: 'integer', description, ...more });
 }
 
 export function number(description: string): TUnsafe<number> {
-  return Type.Unsafe({ type: 'number', description });
+  return typed({ type: 'number', description });
 }
 
 export function choice<const T extends readonly string[]>(description: string, values: T): TUnsafe<T[number]> {
-  return Type.Unsafe({ type: 'string', description, enum: values });
+  return typed({ type: 'string', description, enum: values });
 }
 
 /** A time that a hook or the API server wrote. Times that users type are plain text, read by src/time. */
@@ -63,21 +75,21 @@ export function timestamp(description: string): TUnsafe<string> {
 
 /** A map whose contents are not ours to check, such as a template. */
 export function freeForm(description: string): TUnsafe<JsonMap> {
-  return Type.Unsafe({ type: 'object', description, 'x-kubernetes-preserve-unknown-fields': true });
+  return typed({ type: 'object', description, 'x-kubernetes-preserve-unknown-fields': true });
 }
 
 export type Scalar = string | number | boolean;
 
 export function scalar(description?: string): TUnsafe<Scalar> {
-  return Type.Unsafe({ type: ['string', 'number', 'boolean'], description });
+  return typed({ type: ['string', 'number', 'boolean'], description });
 }
 
 export function textOr<T extends TObject>(map: T): TUnsafe<string | Static<T>> {
-  return Type.Unsafe({ ...map, type: ['string', 'object'] });
+  return typed({ ...map, type: ['string', 'object'] });
 }
 
 export function integerOrText(description?: string, more: JsonMap = {}): TUnsafe<string | number> {
-  return Type.Unsafe({ type: ['integer', 'string'], description, ...more });
+  return typed({ type: ['integer', 'string'], description, ...more });
 }
 
 export const DURATION_PATTERN = '^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$';

@@ -1,5 +1,6 @@
 import { Ajv, type ErrorObject, type Options } from 'ajv';
 import type { Static, TSchema } from 'typebox';
+import { inexactError } from './inexact-integers.ts';
 import { formatBytes, LIMITS } from './limits.ts';
 import { quote, SpecError } from './problems.ts';
 
@@ -83,6 +84,7 @@ export function checkNesting(root: unknown, field: string): void {
   const visit = (value: unknown, levels: number): void => {
     bytes += typeof value === 'string' ? value.length + 2 : 2;
     if (bytes > LIMITS.specBytes) throw new SpecError(field, `is larger than ${formatBytes(LIMITS.specBytes)}`);
+    if (Number.isNaN(value)) throw inexactError(root, field);
     if (typeof value !== 'object' || value === null) return;
     if (levels === 0) throw new SpecError(field, `is nested more than ${LIMITS.nesting} levels deep`);
     if (Array.isArray(value)) {

@@ -14,6 +14,7 @@ import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
 import { type Scope, variableScope } from '../template/placeholders.ts';
 import { findSharedTemplate, type SharedTemplate, type TemplateObject, templateObjects } from '../template/resolve.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
+import { checkCronItems } from '../time/cron-items.ts';
 import { expressionsOf } from '../time/slots.ts';
 import { checkIgnoredFields, compileIgnoredFields, type IgnoredField } from './ignored-fields.ts';
 import { renderRevision } from './rendering.ts';
@@ -35,6 +36,8 @@ export interface CompiledSchedule {
   field: string;
   definition: NamedSchedule;
   calendar: Calendar;
+  /** Identifies its slots alone, so that an edit of variables, tasks or the window loses none. */
+  hash: string;
   policy: OptOutPolicy;
   /** The environment's variables, and the schedule's over them. */
   scope: Scope;
@@ -91,9 +94,11 @@ function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: Sh
 const MOST_EXPRESSIONS = 100;
 
 function checkExpressionCount(...holders: ScheduleRules[]): void {
-  const count = holders
+  const all = holders
     .flatMap(({ schedules = [], targetOverrides = [] }) => [...schedules, ...targetOverrides])
-    .reduce((sum, { schedule }) => sum + expressionsOf(schedule).length, 0);
+    .map(({ schedule }) => schedule);
+  checkCronItems(all, 'spec.schedules');
+  const count = all.reduce((sum, schedule) => sum + expressionsOf(schedule).length, 0);
   if (count <= MOST_EXPRESSIONS) return;
   throw new SpecError(
     'spec.schedules',
@@ -135,13 +140,15 @@ function addRules(
     const field = `${fieldOf('schedules')}[${index}]`;
     checkNewName(name, field, environment.schedules, source);
     checkFieldsOfType(definition, field, source);
+    const calendar = new SlotCalendar(schedule, ownerOf(parent, name), `${field}.schedule`, related);
     environment.schedules.push({
       name,
       type,
       source,
       field,
       definition,
-      calendar: new SlotCalendar(schedule, ownerOf(parent, name), `${field}.schedule`, related),
+      calendar,
+      hash: digest({ ...schedule, scheduleWindow: undefined, calendars: calendar.fingerprint }),
       policy: compileOptOutPolicy(optOutOptions, `${field}.optOutOptions`),
       scope: new Map([...environment.scope, ...variableScope([variables, `${field}.variables`])]),
     });

@@ -1,16 +1,10 @@
 /** How far each schedule has come: its record in the status as the cursor that all kinds share. */
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import type { EnvironmentStatus, ScheduleStatus } from '../api/environment-status.ts';
-import { digest } from '../api/hash.ts';
 import { type Cursor, presentOf, UNSETTLED } from '../runs/cursor.ts';
 import { instantOf, latest, SECOND, wholeSecond } from '../time/instants.ts';
 import type { CompiledSchedule } from './compile.ts';
 import type { Sync } from './sync.ts';
-
-/** Only the slots make the form: an edit of variables, tasks or the window loses no slot. */
-export function formOf({ definition, calendar }: CompiledSchedule): string {
-  return digest({ ...definition.schedule, scheduleWindow: undefined, calendars: calendar.fingerprint });
-}
 
 /** Its record in the request, if it had this name and type. */
 export function recordOf({ name, type }: CompiledSchedule, { parent }: Sync): ScheduleStatus | undefined {
@@ -32,9 +26,9 @@ function unchangedSince({ source }: CompiledSchedule, { parent, related, childre
 /** The cursor as the request has it, before any edit is taken in. */
 export function cursorOf(schedule: CompiledSchedule, sync: Sync): Cursor {
   const record = recordOf(schedule, sync);
-  const hash = record?.hash ?? formOf(schedule);
+  const hash = record?.hash ?? schedule.hash;
   // 0.1.0 did not record the stagger.
-  const known = hash === formOf(schedule) ? schedule.calendar.offset : 0;
+  const known = hash === schedule.hash ? schedule.calendar.offset : 0;
   const offset = record?.staggerSeconds === undefined ? known : record.staggerSeconds * SECOND;
   const last = instantOf(record?.lastScheduleTime);
   const since = instantOf(record?.countsFrom) ?? unchangedSince(schedule, sync) ?? afterEdit(sync.now);

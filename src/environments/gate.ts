@@ -47,7 +47,7 @@ export function compileMaintenanceWindow(
 }
 
 /** A window whose namespaces or selector cannot be read is taken to apply, which keeps the gate closed. */
-function applies(window: KubeObject, { metadata: { namespace, labels } }: Resource): boolean {
+export function applies(window: KubeObject, { metadata: { namespace, labels } }: Resource): boolean {
   const namespaces = valueAt(window, ['spec', 'namespaces']);
   if (Array.isArray(namespaces) && namespaces.length > 0 && !namespaces.includes(namespace)) return false;
   const given = valueAt(window, ['spec', 'selector']);

@@ -20,7 +20,7 @@ function literal(text: string, field: string): string {
   if (bytes > LONGEST_TEXT) {
     throw new SpecError(field, `is ${formatBytes(bytes)}; the limit is ${formatBytes(LONGEST_TEXT)}`);
   }
-  return text.replaceAll('$', () => '$$');
+  return text.split('$').join('$$');
 }
 
 /** Messages do not quote an endpoint or a header, which may hold a token. */

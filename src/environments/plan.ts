@@ -10,7 +10,7 @@ import { SCHEMA_CONDITION, schemaVerdict } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
 import { earliest, hasCome, instantOf, timeOf, wholeSecond } from '../time/instants.ts';
 import { compileEnvironment, type Environment, newRedeploy } from './compile.ts';
-import { formOf, reachedIn, startedOver } from './cursors.ts';
+import { reachedIn, startedOver } from './cursors.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
 import { Inventory, keyOf } from './inventory.ts';
 import { hasKeeper, inPlace, keptVerdict } from './owners.ts';
@@ -123,7 +123,7 @@ function clockedPlan(sync: Sync): Plan<EnvironmentStatus> {
   const environment = compileEnvironment(parent, related, kinds, settings);
   if (!status || !wentBack) return validPlan(sync, environment, isRestored(parent) && status?.exists === undefined);
   const forms = status.schedules?.map(({ hash }) => hash) ?? [];
-  if (String(environment.schedules.map(formOf)) !== String(forms) || newRedeploy(parent)) {
+  if (String(environment.schedules.map(({ hash }) => hash)) !== String(forms) || newRedeploy(parent)) {
     return validPlan({ ...sync, parent: { ...parent, status: startedOver(status, now) } }, environment, true);
   }
   sync.alarm.set(Number(reachedIn(status)) - LARGEST_SKEW);

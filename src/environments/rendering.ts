@@ -1,4 +1,5 @@
 import type { EnabledKinds } from '../api/child-kinds.ts';
+import { extended } from '../api/extended.ts';
 import { digest } from '../api/hash.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
@@ -6,6 +7,7 @@ import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
 import { API_VERSION, groupOf, isMap, type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { quote, SpecError } from '../api/problems.ts';
 import { checkedSize, childOf } from '../template/child.ts';
+import { checkExpansion } from '../template/expansion.ts';
 import { deriveName } from '../template/names.ts';
 import type { Scope } from '../template/placeholders.ts';
 import type { TemplateObject } from '../template/resolve.ts';
@@ -75,6 +77,10 @@ export function renderRevision(
   if (sources.length > LIMITS.objectsPerRun) {
     throw new SpecError('spec.template', `has ${sources.length} objects; the limit is ${LIMITS.objectsPerRun}`);
   }
+  checkExpansion(
+    sources.map(({ object }) => [object, scope]),
+    'spec.template',
+  );
   const unnamed = new Map<unknown, number>();
   const defaultNameOf = ({ object }: TemplateObject): string => {
     if (valueAt(object, ['metadata', 'name'])) return '';
@@ -112,7 +118,7 @@ export function renderRevision(
     if (encodes) checkedSize(object, field);
     const { metadata } = object;
     const marks = { [CREATED_AS_ANNOTATION]: metadata.name, [CONTENT_ANNOTATION]: digest(object) };
-    metadata.annotations = { ...metadata.annotations, ...marks };
+    metadata.annotations = extended(metadata.annotations, marks);
     return object;
   });
   const hash = digest(objects.map(contentOf).sort());

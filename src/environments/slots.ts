@@ -3,7 +3,7 @@ import { type Exemption, exemptionAt } from '../opt-outs/opt-outs.ts';
 import { edited, passedUntil } from '../runs/cursor.ts';
 import { earliest, formatTime, instantOf, SECOND, timeOf, wholeSecond } from '../time/instants.ts';
 import type { CompiledSchedule } from './compile.ts';
-import { afterEdit, cursorOf, formOf, recordOf } from './cursors.ts';
+import { afterEdit, cursorOf, recordOf } from './cursors.ts';
 import { repeatedSlot } from './restored.ts';
 import type { Sync } from './sync.ts';
 
@@ -57,9 +57,9 @@ function putOffOf(
 }
 
 export function progressOf(schedule: CompiledSchedule, sync: Sync, context: SlotContext): Progress {
-  const { name, type, source, calendar } = schedule;
+  const { name, type, source, calendar, hash } = schedule;
   const { parent, now } = sync;
-  const [before, stored, hash] = [recordOf(schedule, sync), cursorOf(schedule, sync), formOf(schedule)];
+  const [before, stored] = [recordOf(schedule, sync), cursorOf(schedule, sync)];
   const cursor = stored.hash === hash ? stored : edited(stored, hash, calendar.offset, afterEdit(now));
   const repeated = repeatedSlot(parent, calendar);
   const counts = (slot: number | undefined): slot is number =>

@@ -1,4 +1,7 @@
+import { BoundedCache } from '../api/bounded-cache.ts';
+import { extended } from '../api/extended.ts';
 import { jsonSizer } from '../api/json-size.ts';
+import { formatBytes, LIMITS } from '../api/limits.ts';
 import { CREATED_AS_ANNOTATION, RUN_LABEL, SCHEDULED_TIME_ANNOTATION, STAGGER_ANNOTATION } from '../api/markers.ts';
 import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { Observation } from '../api/planning.ts';
@@ -6,6 +9,7 @@ import { quote, SpecError } from '../api/problems.ts';
 import type { Task } from '../api/workflow.ts';
 import { checkedSize, childOf } from '../template/child.ts';
 import { clean } from '../template/cleaning.ts';
+import { checkExpansion } from '../template/expansion.ts';
 import { deriveName, slotSuffix } from '../template/names.ts';
 import { fill, type Scope, textValue } from '../template/placeholders.ts';
 import type { TemplateObject } from '../template/resolve.ts';
@@ -38,9 +42,10 @@ export function runName(parent: KubeObject, schedule: string, slot: number): str
   return deriveName(`${parent.metadata.name}-${schedule}`, slotSuffix(slot));
 }
 
-/** The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */
-export function jobName(parent: KubeObject, schedule: string, task: string, slot: number): string {
-  return deriveName(`${parent.metadata.name}.${schedule}.${task}`, slotSuffix(slot));
+/** The names of a slot's Jobs. The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */
+function jobNames(parent: KubeObject, schedule: string, tasks: Task[], slot: number): string[] {
+  const suffix = slotSuffix(slot);
+  return tasks.map(({ name }) => deriveName(`${parent.metadata.name}.${schedule}.${name}`, suffix));
 }
 
 function givenJobSpec(given: JsonMap, scope: Scope, field: string): JsonMap {
@@ -63,7 +68,7 @@ function jobMaker(
   schedule: CompiledSchedule,
   slot: number,
   { parent, kinds, settings }: JobContext,
-): (task: Task, field: string, spec?: unknown) => KubeObject {
+): (task: Task, field: string, name?: string, spec?: unknown) => KubeObject {
   const run = runName(parent, schedule.name, slot);
   const { offset } = schedule.calendar;
   const scope: Scope = new Map(schedule.scope).set('run.name', textValue(run));
@@ -79,14 +84,11 @@ function jobMaker(
     if (http && !job) return httpJobSpec(http, texts, settings.curlImage, `${field}.http`);
     throw new SpecError(field, 'set either job or http');
   };
-  return (task, field, spec = specOf(task, field)) => {
-    const name = jobName(parent, schedule.name, task.name, slot);
-    const annotations: Record<string, string> = {
-      [CREATED_AS_ANNOTATION]: name,
-      [SCHEDULED_TIME_ANNOTATION]: formatTime(slot),
-    };
-    if (offset > 0) annotations[STAGGER_ANNOTATION] = String(offset / SECOND);
-    return { ...JOB, metadata: { ...blank.metadata, name, annotations }, spec };
+  const marks: Record<string, string> = { [SCHEDULED_TIME_ANNOTATION]: formatTime(slot) };
+  if (offset > 0) marks[STAGGER_ANNOTATION] = String(offset / SECOND);
+  return (task, field, name = run, spec = specOf(task, field)) => {
+    const annotations = { [CREATED_AS_ANNOTATION]: name, ...marks };
+    return extended(JOB, { metadata: { ...blank.metadata, name, annotations }, spec });
   };
 }
 
@@ -98,7 +100,10 @@ export function jobSpecsOf({ field, definition }: CompiledSchedule): TemplateObj
 }
 
 export interface CompiledWorkflow extends CompiledSchedule {
-  /** The Jobs of its tasks, in order. Throws a SpecError. */
+  tasks: Task[];
+  /** The names of the Jobs of its tasks, in order. */
+  namesFor(slot: number): string[];
+  /** Those Jobs. Throws a SpecError. */
   jobsFor(slot: number): KubeObject[];
 }
 
@@ -106,7 +111,12 @@ const mayNameTheRun = (task: Task): boolean => /\$\{ *run\./.test(JSON.stringify
 
 /** Makes every Job once, which finds a mistake in a task when it is written, rather than when its slot comes. */
 export function compileWorkflows(schedules: CompiledSchedule[], context: JobContext): CompiledWorkflow[] {
+  checkExpansion(
+    schedules.map(({ definition, scope }) => [definition.workflows, scope]),
+    'spec.schedules',
+  );
   const sizeOf = jsonSizer();
+  let bytes = 0;
   return schedules.flatMap((schedule) => {
     const tasks = schedule.definition.workflows?.tasks;
     if (!tasks) return [];
@@ -117,19 +127,23 @@ export function compileWorkflows(schedules: CompiledSchedule[], context: JobCont
         throw new SpecError(`${field}.name`, `${quote(task.name)} is defined twice`);
       }
       const job = sample(task, field);
-      checkedSize(job, field, sizeOf);
-      return job.spec;
+      bytes += checkedSize(job, field, sizeOf);
+      if (bytes <= LIMITS.specBytes) return job.spec;
+      throw new SpecError(field, `takes the Jobs of all tasks over the limit of ${formatBytes(LIMITS.specBytes)}`);
     });
+    const names = new BoundedCache<number, string[]>(2);
+    const namesFor = (slot: number): string[] =>
+      names.get(slot, () => jobNames(context.parent, schedule.name, tasks, slot));
     const jobsFor = (slot: number): KubeObject[] => {
       const make = jobMaker(schedule, slot, context);
       return tasks.map((task, index) => {
-        const field = taskField(schedule, index);
-        if (!mayNameTheRun(task)) return make(task, field, specs[index]);
-        const job = make(task, field);
+        const [field, name] = [taskField(schedule, index), namesFor(slot)[index]];
+        if (!mayNameTheRun(task)) return make(task, field, name, specs[index]);
+        const job = make(task, field, name);
         checkedSize(job, field, sizeOf);
         return job;
       });
     };
-    return { ...schedule, jobsFor };
+    return extended(schedule, { tasks, namesFor, jobsFor });
   });
 }

@@ -21,11 +21,11 @@ import { WAVE_ANNOTATION } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
 import { DAY, formatTime, instantOf, latest, timeOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
-import { cursorOf, formOf, recordOf } from './cursors.ts';
+import { cursorOf, recordOf } from './cursors.ts';
 import { recordedVerdict, type Sync } from './sync.ts';
 import type { Timeline } from './timeline.ts';
 import { untouched } from './untouched.ts';
-import { type CompiledWorkflow, jobName, runName, scheduleOfJob } from './workflow-jobs.ts';
+import { type CompiledWorkflow, runName, scheduleOfJob } from './workflow-jobs.ts';
 import { accountOf, jobKey, stateOf } from './workflow-record.ts';
 
 export interface Workflow {
@@ -79,7 +79,7 @@ function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline
 
   const isDown = !timeline.status.exists && !definition.workflows?.runWhenDestroyed;
   const rules: Rules = {
-    hash: formOf(schedule),
+    hash: schedule.hash,
     calendar,
     summary: name,
     blueprint: blueprintOf(schedule, stored, observed),
@@ -123,9 +123,9 @@ function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline
   });
   const verdict = told.findLast(({ healthy }) => healthy !== undefined);
   const tasksOf = (slot: number): NonNullable<ScheduleStatus['run']>['tasks'] =>
-    (definition.workflows?.tasks ?? []).map((task) => ({
+    schedule.tasks.map((task, index) => ({
       name: task.name,
-      job: jobName(parent, name, task.name, slot),
+      job: schedule.namesFor(slot)[index] as string,
       state: 'Pending',
     }));
   const { hash, since } = state.cursor;

@@ -1,12 +1,11 @@
 /** An override's `patch`, of whichever type: what it may be, and what it makes of an object. */
-import { Type } from 'typebox';
 import { type FieldPath, formatPath } from '../api/field-path.ts';
 import { formatBytes } from '../api/limits.ts';
 import { isMap, type JsonMap, type KubeObject } from '../api/objects.ts';
 import { type Effect, OVERRIDE_LIMITS } from '../api/override.ts';
 import { isProtected } from '../api/override-record.ts';
 import { quote, SpecError } from '../api/problems.ts';
-import { choice, fields, list, optional, text } from '../api/schema.ts';
+import { choice, fields, list, optional, text, typed } from '../api/schema.ts';
 import { checkNesting, conform } from '../api/validation.ts';
 import { applyJsonPatch, type Operation, stepsOf } from './json-patch.ts';
 import { applyMergePatch } from './merge-patch.ts';
@@ -23,7 +22,7 @@ const OperationsSchema = list(
     op: choice('', ['add', 'remove', 'replace', 'move', 'copy', 'test']),
     path: pointer,
     from: optional(pointer),
-    value: optional(Type.Unknown()),
+    value: optional(typed<unknown>({})),
   }),
 );
 

@@ -1,4 +1,5 @@
 import type { EnabledKinds } from '../api/child-kinds.ts';
+import { extended } from '../api/extended.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS, observedSize } from '../api/limits.ts';
 import {
@@ -13,6 +14,7 @@ import {
 import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { SpecError } from '../api/problems.ts';
 import { checkedSize, childOf } from '../template/child.ts';
+import { checkExpansion } from '../template/expansion.ts';
 import { type Scope, textValue } from '../template/placeholders.ts';
 import type { TemplateObject } from '../template/resolve.ts';
 import { withRunTimes } from '../template/run-times.ts';
@@ -59,8 +61,9 @@ export class Blueprint {
   /** The objects of a run, by key. Replicas share an object that is kept under one name. */
   render(run: Identity, positions?: number[]): Map<string, KubeObject> {
     const children = new Map<string, KubeObject>();
+    const make = this.#maker(run);
     for (let replica = 0; replica < this.#source.replicas; replica++) {
-      for (const child of this.#replica(run, replica, positions)) children.set(this.#key(child), child);
+      for (const child of make(replica, positions)) children.set(this.#key(child), child);
     }
     return children;
   }
@@ -90,21 +93,22 @@ export class Blueprint {
    * `coexisting` names the field, if any, that lets several runs have objects at once.
    */
   check(coexisting?: string): number {
-    const { parent, objects, replicas, calendar } = this.#source;
+    const { parent, objects, variables, replicas, calendar } = this.#source;
     const count = objects.length * replicas;
     if (count > LIMITS.objectsPerRun) {
       throw new SpecError('spec.template', `makes ${count} objects in a run; the limit is ${LIMITS.objectsPerRun}`);
     }
+    checkExpansion(
+      objects.map(({ object }) => [object, variables]),
+      'spec.template',
+      replicas,
+    );
     const sample = (which: 0 | 1, replica: number, onChild?: OnChild): KubeObject[] => {
       // Their times are alike in any format: a name that only a date sets apart is the same when a slot runs again.
       const scheduledTime = (SAMPLES[0] as number) + which;
       const endTime = calendar.windowed ? scheduledTime : undefined;
-      return this.#replica(
-        { name: runName(parent, SAMPLES[which] as number), scheduledTime, index: 1e6 + which, endTime },
-        replica,
-        undefined,
-        onChild,
-      );
+      const name = runName(parent, SAMPLES[which] as number);
+      return this.#maker({ name, scheduledTime, index: 1e6 + which, endTime })(replica, undefined, onChild);
     };
     let bytes = 0;
     const sizeOf = jsonSizer();
@@ -137,23 +141,24 @@ export class Blueprint {
     return objectKey(child, this.#source.parent.metadata.namespace);
   }
 
-  #replica(run: Identity, replica: number, positions?: number[], onChild?: OnChild): KubeObject[] {
+  /** Makes one replica of a run at a time. */
+  #maker(run: Identity): (replica: number, positions?: number[], onChild?: OnChild) => KubeObject[] {
     const { parent, kinds, objects, variables, replicas, calendar } = this.#source;
     const offset = run.manual ? 0 : calendar.offset;
     const startTime = formatTime(run.scheduledTime);
     const scope = new Map(variables)
       .set('run.name', textValue(run.name))
       .set('run.index', textValue(String(run.index)))
-      .set('run.replica', textValue(String(replica)))
+      .set('run.replica', textValue('0'))
       .set('run.attempt', textValue(String(run.attempt ?? 1)));
     withRunTimes(scope, calendar, { start: run.scheduledTime, offset, end: run.endTime ?? calendar.endTime });
     const labels = { [RUN_LABEL]: run.name };
-    return (positions ?? [...objects.keys()]).map((position) => {
+    const childAt = (replica: number, position: number, onChild?: OnChild): KubeObject => {
       const source = objects[position] as TemplateObject;
       const { place, of } = this.#numbering[position] as { place: number; of: { count: number } };
       const defaultName = of.count * replicas > 1 ? `${run.name}-${replica * of.count + place}` : run.name;
       const child = childOf(source, { parent, kinds, scope, defaultName, labels });
-      const annotations = { ...child.metadata.annotations };
+      const annotations = extended(child.metadata.annotations, {});
       // An object that was pasted into the template may have them from its own run.
       for (const key of SOMETIMES_SET) if (key in annotations) delete annotations[key];
       annotations[SCHEDULED_TIME_ANNOTATION] = startTime;
@@ -166,6 +171,10 @@ export class Blueprint {
       child.metadata.annotations = annotations;
       onChild?.(child, source.field);
       return child;
-    });
+    };
+    return (replica, positions = [...objects.keys()], onChild) => {
+      scope.set('run.replica', textValue(String(replica)));
+      return positions.map((position) => childAt(replica, position, onChild));
+    };
   }
 }

@@ -1,5 +1,7 @@
 /** One sync of a CronResource or a ScheduledScaling: from the spec, the status, the children and the time to a plan. */
+
 import type { Verdict } from '../api/conditions.ts';
+import { extended } from '../api/extended.ts';
 import { type KubeObject, stubOf } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
@@ -94,17 +96,16 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   const review = isValid(sync) ? kind.review?.(summary.ready, told, sync) : undefined;
   const ready = problem ?? restoreVerdict(observation) ?? review?.ready ?? summary.ready;
   const account = accountOf(observation, told, sync, ready);
-  const status: RunStatus = {
-    // A state that is as it came is stored as it came, in whichever release's form.
-    ...(told === decoded ? before : encode(told)),
-    ...account.status,
+  // A state that is as it came is stored as it came, in whichever release's form.
+  const status: RunStatus = extended(told === decoded ? before : encode(told), {
     phase: summary.phase,
     observedGeneration: parent.metadata.generation,
     schedule: rules?.summary ?? before.schedule,
     nextScheduleTime: next === undefined ? undefined : formatTime(next),
     optOuts: optOuts.status.optOuts,
     optOutUses: optOuts.status.optOutUses,
-  };
+    ...account.status,
+  });
 
   const { staying, wanted, decisions } = childrenOf(stored, state, sync);
   const created = [...wanted.values()].flatMap((objects) => [...objects].filter(([key]) => !observed.byKey.has(key)));

@@ -1,4 +1,5 @@
 /** How long the objects and the records of runs that are over stay. */
+import { extended } from '../api/extended.ts';
 import type { Outcome } from '../api/run-status.ts';
 import { earliest, HOUR, hasCome } from '../time/instants.ts';
 import { cutoffOf } from './cursor.ts';
@@ -54,10 +55,10 @@ export function release(state: State, sync: Sync, runFollows: boolean): State {
   const runs = state.runs.map((run): Run => {
     if (!isOver(run)) return run;
     const deleteTime = times.has(run) ? times.get(run) : run.deleteTime;
-    if (run.retained && !hasCome(deleteTime, sync.now)) return { ...run, deleteTime };
+    if (run.retained && !hasCome(deleteTime, sync.now)) return extended(run, { deleteTime });
     // Two syncs in a row must find them gone before the next run starts, since one may be shown nothing at all.
     const going = (holdsUpNext(sync, run.outcome) && perishables(state, sync, run).length > 0) || undefined;
-    return { ...run, retained: false, deleteTime: undefined, going };
+    return extended(run, { retained: false, deleteTime: undefined, going });
   });
   const released = runs.filter((run) => run.stage === 'Done' && !run.retained);
   const forgotten = new Set(released.slice(0, -REMEMBERED).filter((run) => perishables(state, sync, run).length === 0));

@@ -59,7 +59,7 @@ export function accountOf(
     verdict ? [conditionOf(type, verdict, parent, () => formatTime(wholeSecond(now)))] : [],
   );
   return {
-    status: { ...history, conditions },
+    status: { conditions, ...history },
     decisions: readinessChange(ready, condition('Ready')),
     wakeAt: holidays.wakeAt,
   };

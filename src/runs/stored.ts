@@ -1,4 +1,5 @@
 /** The state as a status stores it, and back. */
+import { extended } from '../api/extended.ts';
 import type { Resource } from '../api/objects.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { isRestored } from '../template/restore.ts';
@@ -50,24 +51,24 @@ function decodeRuns({ cursor, active = [], pending = [], retained = [], runCount
   for (const stored of [...(cursor?.past ?? []), ...retained.toReversed()]) {
     const { token, backfill, attempt } = originOf(stored.name);
     const origin = { manual: token ? true : undefined, backfill, attempt };
-    over.set(stored.name, { ...read(stored), ...origin, stage: 'Done', retained: retained.includes(stored) });
+    over.set(stored.name, { stage: 'Done', retained: retained.includes(stored), ...read(stored), ...origin });
   }
   if (cursor?.lastWindow) {
     const window = read(cursor.lastWindow);
     const { endTime = window.startTime } = window;
     const ending = over.get(window.name) ?? { outcome: 'Ended', finishTime: endTime, retained: false };
-    over.set(window.name, { ...ending, ...window, stage: 'Interrupted', endTime, left: cursor.rejoin });
+    over.set(window.name, extended(ending, { left: cursor.rejoin, ...window, endTime, stage: 'Interrupted' as const }));
   }
   const unfinished = [
     ...active.map(read).map((run): Run => {
       const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
-      return { ...run, stage: 'Running', superseded };
+      return extended(run, { stage: 'Running' as const, superseded });
     }),
     ...pending
       .map(read)
       .map(
         ({ requestTime, ...run }): Run =>
-          requestTime === undefined ? { ...run, stage: 'Queued' } : { ...run, stage: 'Requested', requestTime },
+          requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, ...run },
       ),
   ];
   for (const { name } of unfinished) over.delete(name);
@@ -124,8 +125,7 @@ export function encode(state: State): RunStatus {
   const backfill = state.backfill && write(state.backfill);
   const over = runs.filter(isOver);
   const startedTime = shifted(cursor.started, cursor.offset);
-  return {
-    ...write({ runCount, manualRunCount, lastScheduleTime }),
+  return extended(write({ runCount, manualRunCount, lastScheduleTime }), {
     pending: orNone(runs.filter(isWaiting).map(({ stage: _, ...run }) => write(run))),
     active: orNone(runs.filter(isRunning).map(({ stage: _, ...run }) => write(run))),
     retained: orNone(
@@ -135,7 +135,7 @@ export function encode(state: State): RunStatus {
         .reverse()
         .map(encodeOver),
     ),
-    backfill: backfillRefusal ? { ...backfillRefusal, phase: 'Refused' } : backfill,
+    backfill: backfillRefusal ? { ...backfillRefusal, phase: 'Refused' as const } : backfill,
     cursor: write({
       scheduleHash: cursor.hash,
       sinceTime: cursor.since,
@@ -149,5 +149,5 @@ export function encode(state: State): RunStatus {
       past: orNone(over.filter((run) => !run.retained).map(encodeOver)),
       ...encodeWindow(state),
     }),
-  };
+  });
 }

@@ -1,4 +1,5 @@
 import type { EnabledKinds } from '../api/child-kinds.ts';
+import { extended } from '../api/extended.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { PARENT_LABEL } from '../api/markers.ts';
@@ -91,20 +92,18 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
   const field = `${source.field}.metadata`;
   const given: unknown = object.metadata ?? {};
   if (!isMap(given)) throw new SpecError(field, `must be a map, not ${quote(given)}`);
-  const metadata: JsonMap & Metadata = {
-    ...given,
+  const metadata: JsonMap & Metadata = extended(given, {
     name: checkName(given.name ?? defaultName, object.apiVersion, `${field}.name`),
     // Metacontroller deletes and creates, over and over, a cluster-scoped child that has a namespace.
     namespace: namespaced
       ? checkNamespace(given.namespace, parent.metadata.namespace, `${field}.namespace`)
       : undefined,
-    labels: {
-      ...textMap(given.labels, `${field}.labels`),
+    labels: extended(textMap(given.labels, `${field}.labels`), {
       [PARENT_LABEL]: parentLabel(parent.metadata.name),
       ...labels,
-    },
+    }),
     annotations: textMap(given.annotations, `${field}.annotations`),
-  };
+  });
   object.metadata = metadata;
   return object;
 }

@@ -1,16 +1,17 @@
+import { extended } from '../api/extended.ts';
+import { parseMarked } from '../api/inexact-integers.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { isMap, type JsonMap } from '../api/objects.ts';
 import { attempt, clip, quote, SpecError, someOf } from '../api/problems.ts';
 import type { Variables } from '../api/template.ts';
 import { checkNesting } from '../api/validation.ts';
-import { filtered, type Moment } from './time-filters.ts';
 
 /** What a placeholder becomes inside a string, and as a whole string. */
 export interface Value {
   text: string;
   whole: unknown;
-  /** Set for a time, which alone takes filters. */
-  moment?: Moment;
+  /** Only a time has it. Takes filters as `add:-1d|format:%F`, and throws a SpecError without a field. */
+  through?(filters: string): string;
 }
 
 /** The placeholders that may be used, by their full names: `run.name`, `vars.size`. */
@@ -22,11 +23,42 @@ export type Scope = Map<string, Value>;
  */
 const INSIDE = /((?:run|vars)\.[^{} ]{0,100}|run\.(?:startTime|endTime|previousTime|date) *\| *[A-Za-z][^{}\n]{0,200})/;
 const PLACEHOLDER = new RegExp(String.raw`\$(\$?)\{ *${INSIDE.source} *\}`, 'g');
-const WHOLE_PLACEHOLDER = new RegExp(String.raw`^\$\{ *${INSIDE.source} *\}$`);
 
 /** `text`, written so that nothing in it is taken for a placeholder. */
 export function escapePlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, '$$$&');
+}
+
+interface Placeholder {
+  written: string;
+  /** What stands between the braces, and its parts before and after the first bar. */
+  inside: string;
+  name: string;
+  filters?: string;
+}
+
+/** A text as its placeholders and what lies between them. */
+type Parts = (string | Placeholder)[];
+
+function partsOf(text: string): Parts {
+  const parts: Parts = [];
+  let end = 0;
+  for (const { 0: written, 1: escaped, 2: inside = '', index } of text.matchAll(PLACEHOLDER)) {
+    const [name = '', ...filters] = inside.split('|');
+    if (index > end) parts.push(text.slice(end, index));
+    parts.push(
+      escaped
+        ? written.slice(1)
+        : { written, inside, name: name.trimEnd(), filters: filters.length > 0 ? filters.join('|') : undefined },
+    );
+    end = index + written.length;
+  }
+  return end < text.length ? [...parts, text.slice(end)] : parts;
+}
+
+/** The name in each placeholder of `text`. */
+export function placeholdersIn(text: string): string[] {
+  return text.includes('${') ? partsOf(text).flatMap((part) => (typeof part === 'string' ? [] : part.name)) : [];
 }
 
 export function textValue(text: string): Value {
@@ -36,7 +68,7 @@ export function textValue(text: string): Value {
 function jsonValue(text: string, field: string): Value {
   let whole: unknown;
   try {
-    whole = JSON.parse(text);
+    whole = parseMarked(text);
   } catch {
     throw new SpecError(field, `${quote(text)} is not JSON; put a string in double quotes, or use valueType text`);
   }
@@ -68,15 +100,12 @@ function unknownPlaceholder(name: string, inside: string, scope: Scope): string 
   return `\${${name}} is not defined; ${cure}. For the text itself, write $\${${inside}}`;
 }
 
-/** What stands between the braces becomes a value, or the reason why it has none. */
-function evaluate(inside: string, scope: Scope): Value | string {
-  const [first = '', ...filters] = inside.split('|');
-  const name = first.trimEnd();
+/** The value of a placeholder, or the reason why it has none. */
+function evaluate({ inside, name, filters }: Placeholder, scope: Scope): Value | string {
   const value = scope.get(name);
   if (!value) return unknownPlaceholder(name, inside, scope);
-  if (filters.length === 0) return value;
-  const { moment } = value;
-  const text = moment && attempt(() => filtered(moment, filters));
+  if (filters === undefined) return value;
+  const text = attempt(() => value.through?.(filters));
   if (typeof text === 'string') return textValue(text);
   return `\${${clip(inside, 120)}}: ${text?.problem ?? `${name} is not a time, so it takes no filter`}`;
 }
@@ -85,6 +114,8 @@ function evaluate(inside: string, scope: Scope): Value | string {
 const plain = new WeakSet<object>();
 /** Fewer values are quicker to search again than to remember. */
 const WORTH_REMEMBERING = 64;
+/** The texts of each object, so that its replicas do not each take them apart. */
+const parsed = new WeakMap<JsonMap, Map<string, Parts>>();
 
 /**
  * A copy of `object` with its placeholders replaced, in keys too. Values go into strings that are already parsed,
@@ -92,13 +123,14 @@ const WORTH_REMEMBERING = 64;
  */
 export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
   const path: (string | number)[] = [];
+  const hasRun = scope.has('run.name');
   let added = 0;
   let visited = 0;
   let suspects = 0;
-  const lookUp = (inside: string, written: string): Value => {
+  const lookUp = (placeholder: Placeholder): Value => {
     // Where there is no run, the form with spaces is someone else's text.
-    if (inside.includes(' ') && !scope.has('run.name')) return textValue(written);
-    const value = scope.get(inside) ?? evaluate(inside, scope);
+    if (!hasRun && placeholder.inside.includes(' ')) return textValue(placeholder.written);
+    const value = evaluate(placeholder, scope);
     if (typeof value !== 'string') {
       added += value.text.length;
       if (added <= LIMITS.objectBytes) return value;
@@ -107,17 +139,18 @@ export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
     const tooLarge = `its placeholders make the object larger than ${formatBytes(LIMITS.objectBytes)}`;
     throw new SpecError(field + where, typeof value === 'string' ? value : tooLarge);
   };
-  const fillText = (text: string): string =>
-    text.includes('${')
-      ? text.replace(PLACEHOLDER, (match, escaped: string, inside: string) =>
-          escaped ? match.slice(1) : lookUp(inside, match).text,
-        )
-      : text;
+  const partsIn = (text: string): Parts => {
+    const known = parsed.get(object) ?? new Map();
+    if (!known.has(text)) parsed.set(object, known.set(text, partsOf(text)));
+    return known.get(text);
+  };
+  const joined = (parts: Parts): string =>
+    parts.map((part) => (typeof part === 'string' ? part : lookUp(part).text)).join('');
   const fillMap = (map: JsonMap): JsonMap => {
     const keys = Object.keys(map);
     if (keys.some((key) => key.includes('${'))) {
       suspects++;
-      return Object.fromEntries(keys.map((key) => [fillText(key), visit(map[key], key)]));
+      return Object.fromEntries(keys.map((key) => [joined(partsIn(key)), visit(map[key], key)]));
     }
     let copy = map;
     for (const key of keys) {
@@ -135,7 +168,7 @@ export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
   const visit = (value: unknown, step?: string | number): unknown => {
     visited++;
     if (typeof value === 'string' ? !value.includes('${') : typeof value !== 'object' || value === null) return value;
-    if (plain.has(value as object)) return value;
+    if (typeof value === 'object' && plain.has(value as object)) return value;
     const [visitedBefore, suspectsBefore] = [visited, suspects];
     if (step !== undefined) path.push(step);
     let filled: unknown;
@@ -145,12 +178,12 @@ export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
       filled = fillList(value);
     } else {
       suspects++;
-      const inside = WHOLE_PLACEHOLDER.exec(value as string)?.[1];
-      filled = inside === undefined ? fillText(value as string) : lookUp(inside, value as string).whole;
+      const parts = partsIn(value as string);
+      filled = parts.length === 1 && typeof parts[0] === 'object' ? lookUp(parts[0]).whole : joined(parts);
     }
     path.pop();
     if (suspects === suspectsBefore && visited - visitedBefore >= WORTH_REMEMBERING) plain.add(value as object);
     return filled;
   };
-  return { ...fillMap(object) };
+  return extended(fillMap(object), {});
 }

@@ -7,18 +7,23 @@ import { filtered, type Moment } from './time-filters.ts';
 class TimeValue implements Value {
   readonly #find: () => Moment;
   #moment: Moment | undefined;
+  /** Each replica asks for the same. */
+  #texts: Map<string | undefined, string> | undefined;
 
   constructor(find: () => Moment) {
     this.#find = find;
   }
 
-  get moment(): Moment {
+  through(filters?: string): string {
     this.#moment ??= this.#find();
-    return this.#moment;
+    this.#texts ??= new Map();
+    const text = this.#texts.get(filters) ?? filtered(this.#moment, filters?.split('|'));
+    this.#texts.set(filters, text);
+    return text;
   }
 
   get text(): string {
-    return filtered(this.moment);
+    return this.through();
   }
 
   get whole(): string {

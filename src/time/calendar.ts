@@ -3,6 +3,7 @@ import type { KubeObject, Resource } from '../api/objects.ts';
 import { quote, SpecError } from '../api/problems.ts';
 import type { Schedule, ScheduleType, When } from '../api/schedule.ts';
 import { parseCron } from './cron.ts';
+import { checkCronItems } from './cron-items.ts';
 import { DayRules } from './days.ts';
 import { optionalDuration, parseDurationOrMinutes } from './duration.ts';
 import { findHolidays, type Holidays } from './holidays.ts';
@@ -115,6 +116,7 @@ export class Calendar implements Series {
     related: readonly KubeObject[] = [],
     when: When = 'Inside',
   ) {
+    checkCronItems([schedule], field);
     const zone = parseZone(schedule.timeZone, `${field}.timeZone`);
     const time = (key: 'startTime' | 'endTime'): number | undefined =>
       schedule[key] === undefined ? undefined : parseTime(schedule[key], zone, `${field}.${key}`);
@@ -138,7 +140,8 @@ export class Calendar implements Series {
     this.#always = () => (always ??= delayed(slotsOf(schedule, origin, field, days, 0), offset));
     this.#startTime = origin.startTime;
     const windows = plannedEnd && {
-      ...slots,
+      next: slots.next,
+      latest: slots.latest,
       endOf: (start: number) =>
         earliest(plannedEnd(start), cutoffOf(start, days, offset, endTime), END_OF_TIME) as number,
     };

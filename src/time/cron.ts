@@ -125,6 +125,9 @@ function nearer(one: number | undefined, other: number | undefined, direction: D
   return one === undefined || (other !== undefined && (other - one) * direction < 0) ? other : one;
 }
 
+/** To find a day and its offsets, before any expression is asked. */
+const STEPS_FOR_A_DAY = 4;
+
 /** The slots of all of `crons`, on the days that `rules` allow. One search finds the day, however many they are. */
 export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules): Series {
   const byShape = new Map<number, { each: Dates[]; any: Dates }>();
@@ -147,7 +150,7 @@ export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules): Series {
     const month = monthOf(day);
     const date = 1 << (day - month.firstDay);
     const { each } = dueIn(month);
-    spend(crons.length);
+    spend(STEPS_FOR_A_DAY + crons.length);
     let best: number | undefined;
     crons.forEach((cron, index) => {
       if ((each[index] as Dates) & date) best = nearer(best, cron.searchDay(zone, day, from, direction), direction);

@@ -14,7 +14,7 @@ import {
   type Range,
 } from './day-set.ts';
 import { spend } from './effort.ts';
-import { DAY, weekdayOf } from './instants.ts';
+import { DAY, HOUR, weekdayOf } from './instants.ts';
 import type { Series } from './series.ts';
 import type { Zone } from './zone.ts';
 
@@ -26,6 +26,8 @@ const MOST_HOPS = 200;
 const HORIZON = 36_525 * DAY;
 /** Most of it goes to asking the zone about new days. */
 const STEPS_FOR_A_HOP = 40;
+/** How far from UTC a zone has been, since 1970. */
+const [MOST_AHEAD, MOST_BEHIND] = [14 * HOUR, 12 * HOUR];
 const EVERY_WEEKDAY = 127;
 
 const LEAP_MONTHS = Array.from({ length: 12 }, (_, month) => monthAt((LEAP_YEAR - 1970) * 12 + month));
@@ -137,15 +139,15 @@ export class DayRules {
   /** The slots of `series` that fall on allowed days. From a slot that does not, it hops to the nearest such day. */
   filter(series: Series): Series {
     const zone = this.#zone;
-    // No zone is a day from UTC. So a slot that is well beyond the day needs no question to the zone, which is slow.
+    // A slot that is well beyond the day needs no question to the zone, which is slow.
     const forward = this.#search(1, (slot, day) => {
-      const rough = series.next(Math.max(slot, (day - 1) * DAY));
-      if (rough === undefined || rough >= (day + 1) * DAY) return rough;
+      const rough = series.next(Math.max(slot, day * DAY - MOST_AHEAD - 1));
+      if (rough === undefined || rough >= day * DAY + MOST_BEHIND) return rough;
       return series.next(Math.max(slot, zone.toInstant(day * DAY) - 1));
     });
     const backward = this.#search(-1, (slot, day) => {
-      const rough = series.latest(Math.min(slot - 1, (day + 2) * DAY));
-      if (rough === undefined || rough < day * DAY) return rough;
+      const rough = series.latest(Math.min(slot - 1, (day + 1) * DAY + MOST_BEHIND));
+      if (rough === undefined || rough < (day + 1) * DAY - MOST_AHEAD) return rough;
       return series.latest(Math.min(slot, zone.toInstant((day + 1) * DAY)) - 1);
     });
     return { next: (after) => forward(series.next(after)), latest: (at) => backward(series.latest(at)) };

@@ -73,8 +73,9 @@ export function weekdayOf(day: number): number {
 
 /** The day, counted from 1970-01-01, of a date; undefined if the month has no such day. */
 export function dayOfDate(year: number, month: number, date: number): number | undefined {
-  const midnight = new Date(Date.UTC(year, month - 1, date));
-  return midnight.getUTCMonth() === month - 1 && midnight.getUTCDate() === date ? midnight.getTime() / DAY : undefined;
+  const midnight = Date.UTC(year, month - 1, date);
+  const exists = month >= 1 && month <= 12 && date >= 1 && (date <= 28 || midnight < Date.UTC(year, month));
+  return exists ? midnight / DAY : undefined;
 }
 
 /** For a field of a status that may be absent, and back. */

@@ -34,6 +34,8 @@ export interface LimitCase {
   body(): string;
   /** What a refusal must say: the error of a 4xx, or the Ready message of a 200. Without it, the spec is valid. */
   refusal?: RegExp;
+  /** No refusal will do, not even one that names a limit. */
+  isWithinLimits?: boolean;
   code?: number;
   /** Too large to make in `npm test`. */
   heavy?: boolean;
@@ -356,6 +358,11 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
     body: () => cron({}, [], strays(42, mapOf(35_000, 0))),
   },
   {
+    name: 'maps of 2,000 keys, up to the most values',
+    heavy: true,
+    body: () => cron({}, [], strays(735, mapOf(2000, 0))),
+  },
+  {
     name: 'maps of 1,000 keys, up to the most values',
     heavy: true,
     body: () => cron({}, [], strays(1450, mapOf(1000, 0))),
@@ -371,6 +378,13 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
     copies: 32,
     body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(many(1200, () => ({}))) } }),
   },
+  {
+    name: '32 small specs at once, each with 195,000 maps in its run',
+    heavy: true,
+    copies: 32,
+    isWithinLimits: true,
+    body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(many(390, () => ({}))) } }),
+  },
   { name: '3,000 opt-outs, all counted', heavy: true, body: () => cron(COUNTED, optOuts(3000, 'CronResource')) },
   { name: '500 runs that the status does not know', heavy: true, body: () => cron({}, [], unknownRuns(500)) },
   { name: '5,000 runs that the status does not know', heavy: true, body: () => cron({}, [], unknownRuns(5000)) },
@@ -381,9 +395,14 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
 export const LIMIT_CASES: LimitCase[] = [...PAST_A_LIMIT, ...COSTLY];
 
 /** What is wrong with an answer, if anything. */
-export function faultOf({ refusal, code = 200 }: LimitCase, status: number, answer): string | undefined {
+export function faultOf(
+  { refusal, isWithinLimits, code = 200 }: LimitCase,
+  status: number,
+  answer,
+): string | undefined {
   const ready = answer.status?.conditions.find(({ type }) => type === 'Ready');
   const message = answer.error ?? (answer.status?.phase === 'Invalid' ? ready.message : undefined);
+  if (isWithinLimits) return message;
   if (!refusal)
     return message === undefined || (status < 500 && /limit|larger|more than/.test(message)) ? undefined : message;
   return status === code && refusal.test(message ?? '') ? undefined : `${status}: ${message ?? 'accepted'}`;

@@ -28,6 +28,8 @@ import {
 export interface SmallCase {
   name: string;
   body(round: number): string;
+  /** For one that is past a limit. Any other must get a plan. */
+  refusal?: RegExp;
 }
 
 /** The body with as many of something as fit in 100 KiB, up to `most`. */
@@ -62,7 +64,23 @@ const withScattered = (scheduleOf) =>
   filled(400, (count, round) => cron({ ...ALLOWED, schedule: scheduleOf(round) }, scattered(count, round)));
 const TOUCHING = zoned({ cron: '* * * * *', duration: '1m' });
 
-export const SMALL_CASES: SmallCase[] = [
+const replicated = (data) => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(data) } });
+const jsonIn500 = (maps) => ({
+  variables: [{ name: 'a', valueType: 'json', value: JSON.stringify(many(maps, () => ({}))) }],
+  template: { resources: many(500, () => configMap('${vars.a}')) },
+});
+const tasksWith = (value) =>
+  environment({
+    variables: [{ name: 'a', value }],
+    schedules: many(32, (index) =>
+      workflow(
+        many(20, (task) => http(task, '${vars.a}')),
+        `f${index}`,
+      ),
+    ),
+  });
+
+const CASES: SmallCase[] = [
   {
     name: '100 Monday crons, Tuesdays eligible, 100 opt-outs',
     body: (round) => cron({ ...ALLOWED, schedule: mondays(round) }, optOuts(100, 'CronResource')),
@@ -127,7 +145,32 @@ export const SMALL_CASES: SmallCase[] = [
       scaling({ when: 'Outside', schedule: { cron: '0 9 * * *', duration: '25h', timeZone: zoneOf(1, round) } }),
   },
   {
+    name: '100 crons with nearly 500 different wide ranges',
+    body: (round) =>
+      cron({
+        schedule: {
+          crons: many(
+            100,
+            (line) =>
+              `${many(line < 90 ? 5 : 4, (item) => `${'0'.repeat(round)}${line % 10}-${59 - item}/${'0'.repeat(line / 10)}1`).join()} * * * *`,
+          ),
+        },
+      }),
+  },
+  {
+    name: '32 schedules with 1,760 different items',
+    refusal: /over 500 different/,
+    body: (round) =>
+      environment({
+        schedules: deploys(32, {}).map((each, line) => ({
+          ...each,
+          schedule: { cron: `${many(55, (item) => `${item}/${round * 100 + line + 1}`).join()} * * * *` },
+        })),
+      }),
+  },
+  {
     name: '100 crons of 512 characters, all items different',
+    refusal: /over 500 different/,
     body: (round) =>
       cron({
         schedule: {
@@ -205,7 +248,12 @@ export const SMALL_CASES: SmallCase[] = [
     body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: sized(3500) } }),
   },
   {
+    name: '500 replicas of 390 maps',
+    body: () => replicated(many(390, () => ({}))),
+  },
+  {
     name: '500 replicas of 1,200 maps',
+    refusal: /in each of 500 replicas; the limit is 200000/,
     body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(many(1200, () => ({}))) } }),
   },
   {
@@ -213,7 +261,26 @@ export const SMALL_CASES: SmallCase[] = [
     body: () => cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(mapOf(300, '')) } }),
   },
   {
+    name: '500 replicas of 100 placeholders',
+    body: () => replicated(many(100, () => '${run.replica}')),
+  },
+  {
+    name: '500 replicas of 100 times with filters',
+    body: () => replicated(many(100, (index) => `\${run.previousTime|add:-${index}d|format:%F}`)),
+  },
+  {
+    name: '500 replicas of 10,000 empty placeholders in a text',
+    refusal: /fill in 5000000 values/,
+    body: () =>
+      cron({
+        schedule: { ...OPEN, replicas: 500 },
+        variables: [{ name: 'a', value: '' }],
+        template: { state: configMap({ text: '${vars.a}'.repeat(10_000) }) },
+      }),
+  },
+  {
     name: '500 replicas of 200 placeholders',
+    refusal: /fill in 100000 values/,
     body: () =>
       cron({ schedule: { ...OPEN, replicas: 500 }, template: { state: configMap(many(200, () => '${run.replica}')) } }),
   },
@@ -221,13 +288,17 @@ export const SMALL_CASES: SmallCase[] = [
     name: 'a run of 500 objects',
     body: () => cron({ concurrencyPolicy: 'Allow', template: { resources: many(500, () => sized(100)) } }),
   },
+  { name: 'a JSON variable of 99 maps in a run of 500 objects', body: () => cron(jsonIn500(99)) },
   {
     name: 'a JSON variable of 1,200 maps in a run of 500 objects',
-    body: () =>
-      cron({
-        variables: [{ name: 'a', valueType: 'json', value: JSON.stringify(many(1200, () => ({}))) }],
-        template: { resources: many(500, () => configMap('${vars.a}')) },
-      }),
+    refusal: /the limit is 50000/,
+    body: () => cron(jsonIn500(1200)),
+  },
+  { name: 'a JSON variable of 99 maps in an environment of 500 objects', body: () => environment(jsonIn500(99)) },
+  {
+    name: 'a JSON variable of 1,200 maps in an environment of 500 objects',
+    refusal: /the limit is 50000/,
+    body: () => environment(jsonIn500(1200)),
   },
   {
     name: 'an environment of 500 objects',
@@ -261,18 +332,11 @@ export const SMALL_CASES: SmallCase[] = [
         ),
       }),
   },
+  { name: '32 workflows of 20 tasks that a variable fills to the limit', body: () => tasksWith('x'.repeat(5 * KIB)) },
   {
     name: '32 workflows of 20 tasks that a variable fills',
-    body: () =>
-      environment({
-        variables: [{ name: 'a', value: 'x'.repeat(40 * KIB) }],
-        schedules: many(32, (index) =>
-          workflow(
-            many(20, (task) => http(task, '${vars.a}')),
-            `f${index}`,
-          ),
-        ),
-      }),
+    refusal: /all tasks over the limit of 4 MiB/,
+    body: () => tasksWith('x'.repeat(40 * KIB)),
   },
   {
     name: 'a selector of many fields',
@@ -285,3 +349,5 @@ export const SMALL_CASES: SmallCase[] = [
     body: () => scaling({ targetRefs: many(500, (index) => ({ ...TARGET, name: `web-${index}` })) }),
   },
 ];
+
+export const SMALL_CASES = CASES.map((each) => ({ ...each, isWithinLimits: !each.refusal }));

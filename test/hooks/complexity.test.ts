@@ -20,3 +20,9 @@ it('counts the same keys anew after another first key', () => {
 it('counts nothing inside a string, also after an escaped quote', () => {
   expect(check(JSON.stringify({ text: `"${'{:,'.repeat(LIMITS.bodyValues)}\\` }))).not.toThrow();
 });
+
+it('counts the keys of like maps anew beyond the first 2,000', () => {
+  const like = (size) => JSON.stringify(Array(50).fill(Object.fromEntries(Array(size).fill(0).entries())));
+  expect(check(like(5000))).not.toThrow();
+  expect(check(like(7000))).toThrow(/more than 200000 keys/);
+});

@@ -1,0 +1,47 @@
+/** Bounds what replicas and JSON variables make of a small template, before any of it is made. */
+import { SpecError } from '../api/problems.ts';
+import { placeholdersIn, type Scope } from './placeholders.ts';
+
+/** An object of 400 values, in each of 500 replicas. */
+const MOST_REPLICATED = 200_000;
+const MOST_FILLED = 50_000;
+
+/** Counts `value` and all that is in it, and shows each text and key to `onText`. */
+function countValues(value: unknown, onText?: (text: string) => void): number {
+  if (typeof value === 'string') onText?.(value);
+  if (typeof value !== 'object' || value === null) return 1;
+  if (onText && !Array.isArray(value)) for (const key in value) onText(key);
+  return Object.values(value).reduce((count: number, inner) => count + countValues(inner, onText), 1);
+}
+
+/** A part of a spec, and the variables that fill it. */
+type Part = [template: unknown, scope: Scope];
+
+/** Throws a SpecError. One copy of a template without maps or lists in its variables costs no more than its size. */
+export function checkExpansion(parts: Part[], field: string, replicas = 1): void {
+  const sizes = new Map<unknown, number>();
+  for (const scope of new Set(parts.map(([, scope]) => scope))) {
+    for (const { whole } of scope.values()) {
+      if (typeof whole === 'object' && !sizes.has(whole)) sizes.set(whole, countValues(whole));
+    }
+  }
+  if (replicas === 1 && sizes.size === 0) return;
+  let [values, filled] = [0, 0];
+  for (const [template, scope] of parts) {
+    values += countValues(template, (text) => {
+      for (const name of placeholdersIn(text)) filled += sizes.get(scope.get(name)?.whole) ?? 1;
+    });
+  }
+  if (replicas > 1 && values * replicas > MOST_REPLICATED) {
+    throw new SpecError(
+      field,
+      `has ${values} values in each of ${replicas} replicas; the limit is ${MOST_REPLICATED} in all`,
+    );
+  }
+  if (filled * replicas <= MOST_FILLED) return;
+  throw new SpecError(
+    field,
+    `its placeholders fill in ${filled * replicas} values, counting each replica and all that a JSON variable holds; ` +
+      `the limit is ${MOST_FILLED}`,
+  );
+}
