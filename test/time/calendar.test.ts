@@ -145,7 +145,7 @@ it.each([
   [{ cron: 'CRON_TZ=UTC 0 9 * * *' }, 'timeZone'],
   [{ cron: '@reboot' }, 'is not one of @yearly'],
   [{ cron: '0 24 * * *' }, 'has "24" as its hour; allowed are 0-23'],
-  [{ cron: '0,,5 * * * *' }, 'has "" as its minute'],
+  [{ cron: ', * * * *' }, 'has "" as its minute'],
   [{ crons: ['@daily', '0 0 * * 8'] }, 's.crons[1]: "0 0 * * 8" has "8" as its weekday'],
   [{ cron: '@every 500ms' }, 'the least is 1s'],
   [{ timeZone: 'BST' }, 'did you mean Europe/London?'],
