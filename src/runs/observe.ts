@@ -129,10 +129,10 @@ function recovered(sync: Sync, run: Running): Running {
   return { ...run, superseded, finished, recovered: true };
 }
 
-function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | undefined): State {
+function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | undefined, isUncounted: boolean): State {
   const { timing, parent } = sync;
   const run = recordOf(before, sync, found, request);
-  if (!request && (isMisdated(sync, found) || !isNew(before, sync, found))) {
+  if (!request && (isMisdated(sync, found) || !isUncounted)) {
     const record = recovered(sync, run);
     const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
     return isMisdated(sync, found) ? rewound(state, sync, record) : state;
@@ -180,9 +180,11 @@ function noticeStarts(before: State, sync: Sync): State {
   return unrecorded
     .filter(({ name }) => known.has(name) || room-- > 0)
     .reduce((state, found) => {
+      // Of several values of `run-now` from one second, the first to be taken up says nothing of the others.
+      const isUncounted = isNew(found.token && !found.attempt ? before : state, sync, found);
       // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
-      const isAhead = !known.has(found.name) && isOfBackfill(state, found) && !isNew(state, sync, found);
-      return isAhead ? state : takeUp(state, sync, found, known.get(found.name));
+      const isAhead = !known.has(found.name) && isOfBackfill(state, found) && !isUncounted;
+      return isAhead ? state : takeUp(state, sync, found, known.get(found.name), isUncounted);
     }, before);
 }
 

@@ -67,6 +67,8 @@ function refit(state: State, sync: Sync, calendar: Calendar, run: Running): Stat
   if (open && (isWindow(run) || open.start <= run.scheduledTime)) {
     return takeSlot(withRun(state, { ...run, endTime: open.end }), open.start, calendar.offset);
   }
+  // The edit may have come before that end, and be seen late. Then `afterWindow` counts as it would have.
+  if (isWindow(run) && own !== undefined && own > run.startTime) return withRun(state, { ...run, endTime: own });
   const message = 'the edited schedule has no window open';
   return isWindow(run) ? finish(state, sync, run, { outcome: 'Ended', message }) : state;
 }

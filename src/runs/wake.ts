@@ -38,6 +38,6 @@ export function wakeAt(state: State, sync: Sync): number | undefined {
   const next = isIdle && !state.runs.some(isRunning) && !(isValid(sync) && mayRejoin) ? undefined : calendar?.next(now);
   // Without a next slot, the phase turns to `Completed` as the last window closes.
   alarm.set(next, isValid(sync) && (isIdle || next === undefined) ? calendar?.openWindow(now)?.end : undefined);
-  alarm.set(calendar?.lookAgainAt(now));
+  alarm.set(calendar?.lookAgainAt(now), state.backfill?.phase === 'Running' ? calendar?.endTime : undefined);
   return alarm.at;
 }

@@ -16,7 +16,7 @@ import {
 import { earliestDeletion, moveEnd } from './run-ends.ts';
 import { RunLiveness } from './run-liveness.ts';
 import { GRACE, isWindow, type Run, type View } from './run-record.ts';
-import { runSpecOf } from './run-spec.ts';
+import { type RunSpec, runSpecOf } from './run-spec.ts';
 import { faultOfOverlap, faultOfRetry, faultOfSlot } from './run-starts.ts';
 
 /** A status that has acted further ahead than this is not followed. */
@@ -40,12 +40,15 @@ export class RunsReferee implements Referee {
   /** Each form that the schedule has had, and since when. */
   readonly #forms = new Map<string, { calendar: Calendar; since: number }>();
   readonly #runNows = new Set<string>();
+  /** The range of each backfill so far. A value that is refused does not cancel what an earlier one has queued. */
+  readonly #backfills = new Set<RunSpec['backfills']>();
   #memory = NO_MEMORY;
   #view: View;
   #uid: string;
   #made = 0;
   #isAsked = false;
   #isWild = false;
+  #isBackfillRefused = false;
   #lastSync: number | undefined;
 
   constructor(counts: Counts) {
@@ -54,7 +57,7 @@ export class RunsReferee implements Referee {
     this.#liveness = new RunLiveness(this.#creations);
   }
 
-  sync({ parent, children, related, hidden, clock, now, wanted }): void {
+  sync({ parent, children, related, hidden, clock, now, wanted, status: answer }): void {
     const { metadata, status } = parent;
     if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore();
     this.#uid = metadata.uid;
@@ -70,6 +73,8 @@ export class RunsReferee implements Referee {
     const runNow = metadata.annotations?.['cronresource.io/run-now'];
     this.#isAsked ||= (runNow && !this.#runNows.has(runNow)) || spec.backfills;
     if (runNow) this.#runNows.add(runNow);
+    this.#backfills.add(spec.backfills);
+    this.#isBackfillRefused = answer.backfill?.phase === 'Refused';
     const skew = Math.max(this.#view?.skew ?? 0, this.#isWild ? 0 : Math.abs(clock - now));
     const shownBefore = before.shown;
     const view = {
@@ -271,7 +276,10 @@ export class RunsReferee implements Referee {
       ({ calendar, since }) => since <= slot + skew && calendar.latest(slot) === slot,
     );
     const runNows = this.#runs.filter((other) => other.origin === 'run-now' && other.attempt === 1).length;
-    const isInBackfill = [...this.#forms.values()].some(({ calendar }) => spec.backfills?.(slot - calendar.delay));
+    const ranges = this.#isBackfillRefused ? [...this.#backfills] : [spec.backfills];
+    const isInBackfill = [...this.#forms.values()].some(({ calendar }) =>
+      ranges.some((holds) => holds?.(slot - calendar.delay)),
+    );
     let fault: string | undefined;
     if (attempt > 1) fault = faultOfRetry(run, view);
     else if (origin === 'slot') fault = faultOfSlot(run, view, hasStood);
