@@ -13,7 +13,7 @@ import type { Hook } from './hook.ts';
 import type { Load } from './load.ts';
 import { Metrics } from './metrics.ts';
 import { answerOf, type CustomizeAnswer, planFor, readRequest } from './protocol.ts';
-import { Refusals } from './refusals.ts';
+import { type Forecast, Refusals } from './refusals.ts';
 import { checkToken } from './token.ts';
 
 export interface AppOptions {
@@ -96,10 +96,11 @@ export function buildApp(options: AppOptions): FastifyInstance {
     const { kind, metadata } = request.parent;
     load?.admit(metadata.namespace, began);
     // A small spec can make a large plan. Without a pause, that becomes text before the next request's is made.
-    const planned = planFor(request, hook, settings, clock());
+    const planAt: Forecast = (time) => planFor(request, hook, settings, time);
+    const planned = planAt(clock());
     load?.charge(metadata.namespace, began, performance.now());
     const whole = planned instanceof Promise ? await planned : planned;
-    const plan = refusals.pace(request, whole, clock());
+    const plan = refusals.pace(request, whole, clock(), planAt);
     if (plan !== whole) metrics.deferred('refused');
     for (const { action, subject, message } of plan.decisions) {
       log.info({ kind, namespace: metadata.namespace, name: metadata.name, action, subject }, message);

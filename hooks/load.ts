@@ -6,7 +6,7 @@ import { Deferral } from './deferral.ts';
 const SMALL_BYTES = 64 * 1024;
 /** An ordinary sync takes under a millisecond. The margin is for a pause of the collector, or a throttled CPU. */
 const COSTLY = 100;
-/** How far a namespace may run ahead of its share, in milliseconds. It leaves most of a call's 10 s to the others. */
+/** How far a namespace may run ahead of its share, in milliseconds. The syncs of the others wait that long at most. */
 const ALLOWANCE = 3 * SECOND;
 /** Of the server's time, what the costly syncs of one namespace may take in the long run. */
 const SHARE = 0.5;

@@ -15,7 +15,7 @@ import { canonicalJson, digest } from '../src/api/hash.ts';
 import { type KubeObject, kindKey, objectKey, type Resource, valueAt } from '../src/api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Plan } from '../src/api/planning.ts';
 import { isNotificationJob } from '../src/signals/receivers.ts';
-import { earliest, HOUR, SECOND } from '../src/time/instants.ts';
+import { HOUR, SECOND } from '../src/time/instants.ts';
 import { Deferral } from './deferral.ts';
 import { type HookRequest, objectsOf } from './protocol.ts';
 
@@ -71,12 +71,35 @@ function turnOf(tenant: Tenant, refused: Refused, writes: string, now: number): 
   return now;
 }
 
+/** The plan that the same request would get at another time. */
+export type Forecast = (time: number) => Plan | Promise<Plan>;
+
+/** For how many milliseconds a sync looks ahead. */
+const FORESIGHT = 25;
+
+/**
+ * When a parent that waits for its turn has to wake. A planner wakes every 30 s only to ask again. Were the hook down
+ * then, each of those syncs would fail and book a retry, so a wake-up that would bring the same plan is passed over.
+ */
+function wakeBefore(turn: number, plan: Plan, forecast: Forecast): number {
+  const deadline = performance.now() + FORESIGHT;
+  const textOf = ({ status, children }: Plan): string => JSON.stringify([status, children]);
+  const text = textOf(plan);
+  let wakeAt = plan.wakeAt ?? turn;
+  while (wakeAt < turn && performance.now() < deadline) {
+    const later = forecast(wakeAt);
+    if (later instanceof Promise || textOf(later) !== text) break;
+    wakeAt = later.wakeAt ?? turn;
+  }
+  return Math.min(wakeAt, turn);
+}
+
 export class Refusals {
   readonly #tenants = new Map<string | undefined, Tenant>();
   #sweptAt = 0;
 
   /** The plan itself, or one without its creates. An update or a delete cannot be left out, so that throws a `Deferral`. */
-  pace(request: HookRequest, plan: Plan, now: number): Plan {
+  pace(request: HookRequest, plan: Plan, now: number, forecast: Forecast): Plan {
     const parent = request.parent as Resource;
     const { namespace, uid, generation, annotations } = parent.metadata;
     // The stored status, and not the new one: while the API server is down nothing is stored, and nobody was refused.
@@ -118,7 +141,7 @@ export class Refusals {
       const turn = turnOf(tenant, refused, digest(absent), now);
       if (turn <= now) return plan;
       const rest = plan.children.filter((object) => !isAbsent(object));
-      return { ...plan, children: rest, wakeAt: earliest(plan.wakeAt, turn) };
+      return { ...plan, children: rest, wakeAt: wakeBefore(turn, plan, forecast) };
     }
 
     const hasNews =
@@ -127,7 +150,7 @@ export class Refusals {
     if (hasNews || !NOT_CHANGED.includes(reason)) return plan;
     const turn = turnOf(tenant, refused, digest(children.map(({ metadata }) => metadata.resourceVersion)), now);
     if (turn <= now) return plan;
-    throw new Deferral('refused', Math.min(turn, plan.wakeAt ?? turn) - now, `${reason}: the next try is not yet due`);
+    throw new Deferral('refused', wakeBefore(turn, plan, forecast) - now, `${reason}: the next try is not yet due`);
   }
 
   #sweep(now: number): void {

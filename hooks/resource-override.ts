@@ -8,7 +8,7 @@ import { RETRY, standstill } from '../src/overrides/report.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
 
-/** `answer` is below Metacontroller's 10 s, after which it backs off and arms no timer. */
+/** `answer` is below Metacontroller's timeout, even its default of 10 s, after which it backs off and arms no timer. */
 const TIMING = { answer: 8 * SECOND, writes: WRITE_BUDGET };
 
 const SLOW = { status: 'Unknown', reason: 'Progressing', message: 'Waiting for the API server' } as const;

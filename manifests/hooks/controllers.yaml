@@ -92,12 +92,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -169,12 +169,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -246,12 +246,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -279,12 +279,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: CompositeController
@@ -308,12 +308,12 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
 kind: DecoratorController
@@ -329,9 +329,9 @@ spec:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/decorate
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource.cronresource-system.svc:8080/decorate/customize
-        timeout: 10s
+        timeout: 20s

@@ -45,7 +45,7 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: Syncs of {{ $labels.kind }} take over 2.5 s. Metacontroller gives up on one after 10 s.
+        summary: Syncs of {{ $labels.kind }} take over 2.5 s. Metacontroller gives up on one after 20 s.
     - alert: CronResourceRunsLate
       # The count keeps a few runs that were late for reasons of their own from speaking for a quiet cluster.
       expr: |

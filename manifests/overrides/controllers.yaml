@@ -42,14 +42,14 @@ spec:
       version: v2
       webhook:
         url: http://cronresource-overrides.cronresource-system.svc:8080/sync
-        timeout: 10s
+        timeout: 20s
     customize:
       version: v2
       webhook:
         url: http://cronresource-overrides.cronresource-system.svc:8080/customize
-        timeout: 10s
+        timeout: 20s
     finalize:
       version: v2
       webhook:
         url: http://cronresource-overrides.cronresource-system.svc:8080/finalize
-        timeout: 10s
+        timeout: 20s

@@ -7,10 +7,11 @@ export const PORT = 8080;
 export const TLS_PORT = 8443;
 
 /**
- * How long Metacontroller waits for an answer. The override controller answers within 8 s, and load is shed long before.
- * A longer wait would only make later the calls that go to a replica whose node has died.
+ * How long Metacontroller waits for an answer, in place of its 10 s. To wait out a stalled server costs less than to give
+ * up, since the retry has no timer and queues behind every other failure. This is as long as a Pod that is stopping can
+ * go on answering: it has 30 s, of which `preStop` takes 5.
  */
-export const HOOK_TIMEOUT = 10 * SECOND;
+export const HOOK_TIMEOUT = 20 * SECOND;
 
 /** A webhook of Metacontroller, with a `url` that has no path yet. */
 export interface Webhook extends JsonMap {

@@ -14,7 +14,7 @@ import { planTarget } from './target-plan.ts';
 import { inWaves, movesInWaves } from './waves.ts';
 import { settleAll, type WriteBudget } from './writes.ts';
 
-/** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook. */
+/** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook by default. */
 export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
 
 const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);

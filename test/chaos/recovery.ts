@@ -21,7 +21,7 @@ const OUTAGE = 16_000;
 const HEALTHY = 20;
 const PERIOD = 5000;
 /** For the refused schedules to say so, and for the retries that they booked until then to pass. */
-const SETTLING = 100_000;
+const SETTLING = 115_000;
 const PATIENCE = 150_000;
 
 const FAULTS = {
@@ -85,11 +85,12 @@ try {
     const metadata = { name: 'full', namespace: await cluster.namespace('refused') };
     const quota = await cluster.api.create({ apiVersion: 'v1', kind: 'ResourceQuota', metadata, spec: { hard } });
     await cluster.api.patch(quota, { status: { hard, used: hard } }, 'status');
-    refusedAt = Date.now();
+    // Time to create them, at twenty a second.
+    refusedAt = Math.ceil(Date.now() / 1000 + Number(values.refused) / 20) * 1000;
     for (let index = 0; index < Number(values.refused); index++) {
-      await schedule('refused', index, { scheduleType: 'ImmediatelyOnce', duration: '1h' });
+      await schedule('refused', index, { scheduleType: 'Once', startTime: new Date(refusedAt), duration: '1h' });
     }
-    await sleep(SETTLING - 30_000);
+    await sleep(refusedAt + SETTLING - 30_000 - Date.now());
     const before = failedSyncs();
     await sleep(30_000);
     console.log(
@@ -98,7 +99,7 @@ try {
   }
 
   for (const fault of positionals) {
-    // The worst moment: the refused schedules, which wake every 30 s, are about to.
+    // The worst moment: the refused schedules, whose planner asks every 30 s, are about to.
     if (fault !== 'leader') await sleep(30_000 - ((Date.now() - refusedAt + 1000) % 30_000));
     const from = await FAULTS[fault]();
     const waits = new Map<string, number>();

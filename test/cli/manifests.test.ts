@@ -68,7 +68,7 @@ const webhooksOf = (items) =>
 
 test('by default a webhook has only fields that Metacontroller 4.15 knows', () => {
   const webhooks = webhooksOf(objects('--overrides'));
-  expect(webhooks).toEqual(Array(15).fill({ url: expect.stringMatching(/^http:.*:8080\//), timeout: '10s' }));
+  expect(webhooks).toEqual(Array(15).fill({ url: expect.stringMatching(/^http:.*:8080\//), timeout: '20s' }));
 });
 
 test('TLS and the token cover every webhook, and the narrow role can read them', () => {
@@ -82,7 +82,7 @@ test('TLS and the token cover every webhook, and the narrow role can read them',
   expect(webhooksOf(items)).toEqual(
     Array(15).fill({
       url: expect.stringMatching(/^https:.*\.ops\.svc:8443\//),
-      timeout: '10s',
+      timeout: '20s',
       caBundle: { secretRef: { name: 'tls', namespace: 'ops', key: 'ca.crt' } },
       authorization: { secretRef: { name: 'token', namespace: 'ops', key: 'token' } },
     }),

@@ -74,7 +74,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, kind: ResourceOverride }
             exp_annotations:
-              summary: Syncs of ResourceOverride take over 2.5 s. Metacontroller gives up on one after 10 s.
+              summary: Syncs of ResourceOverride take over 2.5 s. Metacontroller gives up on one after 20 s.
 
   - name: many runs are late, a few of many are, and the only one is
     interval: 1m

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { cronResourceHook } from '../../hooks/cron-resource.ts';
 import { answerOf, planFor } from '../../hooks/protocol.ts';
 import { Refusals } from '../../hooks/refusals.ts';
@@ -22,10 +22,8 @@ function world(cron) {
   const sync = (entry) => {
     const { parent, children } = entry;
     const request = { parent, children: { 'ConfigMap.v1': children } };
-    const answer = answerOf(
-      refusals.pace(request, planFor(request, cronResourceHook, DEFAULT_SETTINGS, now), now),
-      now,
-    );
+    const planAt = (time) => planFor(request, cronResourceHook, DEFAULT_SETTINGS, time);
+    const answer = answerOf(refusals.pace(request, planAt(now), now, planAt), now);
     const status = JSON.parse(JSON.stringify(answer.status));
     const absent = answer.children.filter(({ metadata }) => !children[metadata.name]);
     const stay = full.has(parent.metadata.namespace)
@@ -79,6 +77,9 @@ function refused(cron, count) {
 }
 
 describe('a refused create', () => {
+  // Looking ahead stops after a few milliseconds, which a busy machine would soon use up.
+  beforeEach(() => vi.spyOn(performance, 'now').mockReturnValue(0).mockRestore);
+
   it('is tried every 30 s', () => {
     const { runUntil, asks, ready } = refused('0 9 * * *', 1);
     runUntil(125);
@@ -108,11 +109,22 @@ describe('a refused create', () => {
     expect(shop.asks('other', 115).map(({ second }) => second)).toEqual([120]);
   });
 
-  it('lands for all of 200 parents within a minute of the cure', () => {
-    const shop = refused('0 9 * * *', 200);
-    shop.runUntil(61);
+  it('wakes a parent for its turn or its next slot, and not every 30 s', () => {
+    const { runUntil, parents } = refused('*/2 * * * *', 100);
+    runUntil(35);
+    const wakes = parents.map(({ at }) => Math.round((at - T0) / 1000));
+    expect(wakes.filter((second) => second === 90)).toHaveLength(1);
+    expect(Math.max(...wakes)).toBe(120);
+  });
+
+  it.each([
+    ['0 9 * * *', 100, 65 + 100],
+    ['* * * * *', 100, 121],
+  ])('under "%s" lands for all of %i parents by %i s, after a cure at 65 s', (cron, count, second) => {
+    const shop = refused(cron, count);
+    shop.runUntil(65);
     shop.full.clear();
-    shop.runUntil(121);
+    shop.runUntil(second);
     expect(new Set(shop.ready())).toEqual(new Set(['Running']));
   });
 
@@ -140,7 +152,8 @@ describe('between turns', () => {
   const present = object('batch/v1', 'Job', 'present');
 
   async function twice(reason, plan) {
-    const { http } = await appAt(time, [{ ...cronResourceHook, sync: () => ({ decisions: [], ...plan }) }]);
+    const sync = ({ now }) => ({ decisions: [], ...(now === T0 ? plan : { status: {}, children: [] }) });
+    const { http } = await appAt(time, [{ ...cronResourceHook, sync }]);
     const parent = { ...cronResource({}, { namespace: 'shop', uid: 'u' }), status: statusOf(reason) };
     const send = () => http.post('/sync').send({ parent, children: { 'Job.batch/v1': { present } } });
     expect((await send()).body.children).toHaveLength(plan.children.length);

@@ -43,7 +43,7 @@ spec:
       labels:
         severity: warning
       annotations:
-        summary: Syncs of {{ $labels.kind }} take over 2.5 s. Metacontroller gives up on one after 10 s.
+        summary: Syncs of {{ $labels.kind }} take over 2.5 s. Metacontroller gives up on one after 20 s.
     - alert: CronResourceRunsLate
       expr: |
         histogram_quantile(0.9, sum by (kind, le) (rate(cronresource_run_lateness_seconds_bucket[1h]))) > 30

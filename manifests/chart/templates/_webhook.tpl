@@ -8,7 +8,7 @@ caBundle:
 {{- else -}}
 url: http://{{ .name }}.{{ $namespace }}.svc:8080/{{ .path }}
 {{- end }}
-timeout: 10s
+timeout: 20s
 {{- with .root.Values.tokenSecret }}
 authorization:
   secretRef: {name: {{ quote . }}, namespace: {{ quote $namespace }}, key: token}

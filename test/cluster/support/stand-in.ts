@@ -8,6 +8,7 @@ import type { KubeObject } from '../../../src/api/objects.ts';
 import type { RelatedRule } from '../../../src/api/planning.ts';
 import { type ClusterWriter, claimantUid, ruleMatches, syncParent } from '../../../src/cli/simulator/sync-loop.ts';
 import type { CompositeController, HookEndpoint } from '../../../src/install/controllers.ts';
+import { HOOK_TIMEOUT } from '../../../src/install/endpoints.ts';
 import { ApiClient, type Json } from './api-client.ts';
 import { runDecorators } from './stand-in-decorator.ts';
 import { WatchCache } from './watch-cache.ts';
@@ -103,7 +104,7 @@ function wake(parent: Parent, delay = 0) {
 
 async function call({ webhook }: HookEndpoint, request: object): Promise<Json> {
   const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(request) };
-  const response = await fetch(webhook.url, { ...options, signal: AbortSignal.timeout(10_000) });
+  const response = await fetch(webhook.url, { ...options, signal: AbortSignal.timeout(HOOK_TIMEOUT) });
   if (!response.ok) {
     const retryAfter = response.status === 429 ? Number(response.headers.get('retry-after')) * 1000 : undefined;
     throw Object.assign(new Error(`${webhook.url}: ${response.status} ${await response.text()}`), { retryAfter });
