@@ -146,9 +146,13 @@ export interface Legacy {
 /** The record to store with the values: who managed each field, and what is then to be handed back. */
 export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: Legacy): OverrideRecord {
   const manifest = lastApplied(live);
+  // An unfinished handover is carried on, so its managers will have their fields. Unless the record names them as former
+  // ones, they would then seem to have asked for our values, which would replace the originals.
+  const entries = [...entriesOf(live), ...(record?.handover?.to ?? [])];
+  const handedOver = { ...live, metadata: { ...live.metadata, managedFields: entries } };
   const fields = next.fields.map((change): Change => {
     const earlier = owed.filter((other) => overlap(change, other)).flatMap(({ managers = [] }) => managers);
-    const managers = joined([...earlier, ...managersOf(live, change.path, true)]);
+    const managers = joined([...earlier, ...managersOf(handedOver, change.path, true)]);
     const declared = declares(manifest, change) || undefined;
     return { ...change, managers: managers.length > 0 ? managers : undefined, declared };
   });
