@@ -35,6 +35,7 @@ test.each([
   ['@MIDNIGHT', 'at 00:00 every day'],
   ['@every 90m', 'every 1h30m'],
   ['*/35 * * * *', 'at 0 and 35 minutes past the hour'],
+  ['*/35 4 * * 1', 'at 04:00 and 04:35, on Monday'],
   ['*/15 * * * *', 'every 15 minutes'],
   ['0 15/30 * * *', 'at 15:00 every day'],
   ['0 */7 * * *', 'at 00:00, 07:00, 14:00 and 21:00 every day'],

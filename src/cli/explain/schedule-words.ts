@@ -12,10 +12,24 @@ import { withStepsSpeltOut } from './cron-steps.ts';
 
 const every = (interval: string): string => `every ${formatDuration(parseDuration(interval, ''))}`;
 
+const MOST_TIMES_LISTED = 8;
+
+/** Undefined unless there are few, and several in one hour: cronstrue then names the hour as if it were a time. */
+function timesOfDay(expression: string): string | undefined {
+  const { minutes, hours } = parseCron(expression, '').fields;
+  if (minutes.length === 1 || minutes.length * hours.length > MOST_TIMES_LISTED) return undefined;
+  const times = hours.flatMap((hour) =>
+    minutes.map((minute) => [hour, minute].map((part) => String(part).padStart(2, '0')).join(':')),
+  );
+  return `${times.slice(0, -1).join(', ')} and ${times.at(-1)}`;
+}
+
 function fieldsInWords(fields: string[]): string {
   const expression = fields.join(' ').toUpperCase();
+  const times = timesOfDay(expression);
   try {
-    const words = cronstrue.toString(expression, { use24HourTimeFormat: true });
+    const worded = times ? expression.replace(/^\S+ \S+/, '0 0') : expression;
+    const words = cronstrue.toString(worded, { use24HourTimeFormat: true }).replace('00:00', times ?? '$&');
     const daily = /^At [\d:, and]+$/.test(words) ? ' every day' : '';
     return words.charAt(0).toLowerCase() + words.slice(1).replaceAll(', only ', ', ') + daily;
   } catch {
