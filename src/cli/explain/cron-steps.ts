@@ -44,5 +44,5 @@ export function withStepsSpeltOut(field: string, position: number): string {
     const isPlain = items.length === 1 && position < 2 && /^[*?0]\//.test(item) && step?.isInterval;
     return !step || (isPlain && step.values.length > 1) ? item : step.values.join();
   });
-  return spelt.join();
+  return [...new Set(spelt.join().split(','))].join();
 }
