@@ -1,5 +1,7 @@
 /** An override's `patch`, of whichever type: what it may be, and what it makes of an object. */
+
 import { type FieldPath, formatPath } from '../api/field-path.ts';
+import { parseMarked } from '../api/inexact-integers.ts';
 import { formatBytes } from '../api/limits.ts';
 import { isMap, type JsonMap, type KubeObject } from '../api/objects.ts';
 import { type Effect, OVERRIDE_LIMITS } from '../api/override.ts';
@@ -32,7 +34,7 @@ export function withParsedPatch({ patchText, ...effect }: Effect): Effect {
   if (effect.patch) throw new SpecError('spec.patchText', 'set patch or patchText, not both');
   let patch: unknown;
   try {
-    patch = JSON.parse(patchText);
+    patch = parseMarked(patchText);
   } catch (error) {
     throw new SpecError('spec.patchText', `is not JSON: ${(error as Error).message}`);
   }
