@@ -6,6 +6,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cronresourceCommand } from '../cluster/support/programs.ts';
 import { faultOf, LIMIT_CASES, type LimitCase } from '../fuzz/limit-cases.ts';
 import { SMALL_CASES } from '../fuzz/small-cases.ts';
@@ -29,7 +30,7 @@ async function measure(
   limit: LimitCase,
   url: string,
   body: string,
-): Promise<{ time: number; fault?: string; lost?: boolean }> {
+): Promise<{ time: number; fault?: string; lost?: boolean; retryAfter?: number }> {
   const bytes = Buffer.from(body);
   const { copies = 1 } = limit;
   const began = performance.now();
@@ -38,10 +39,12 @@ async function measure(
     const post = async () => {
       const signal = AbortSignal.timeout(PATIENCE * copies);
       const response = await fetch(`${url}/sync`, { method: 'POST', headers, body: bytes, signal });
-      return { status: response.status, text: await response.text() };
+      return { status: response.status, retry: response.headers.get('retry-after'), text: await response.text() };
     };
     const answers = await Promise.all(Array.from({ length: copies }, post));
     const time = (performance.now() - began) / copies;
+    const deferred = answers.find(({ status }) => status === 429);
+    if (deferred) return { time, retryAfter: Number(deferred.retry) };
     const fault = answers.map(({ status, text }) => faultOf(limit, status, JSON.parse(text))).find(Boolean);
     return { time, fault };
   } catch (error) {
@@ -64,7 +67,9 @@ let server = await startServer();
 
 async function trial(limit: LimitCase, body: string) {
   const before = await cpuTime(server.url);
-  const { time, fault, lost } = await measure(limit, server.url, body);
+  const { time, fault, lost, retryAfter } = await measure(limit, server.url, body);
+  // The costly requests before it have used up their namespace's share, which says nothing of this one's cost.
+  if (retryAfter !== undefined) return sleep(1000 * retryAfter).then(() => trial(limit, body));
   const cpu = lost ? Number.NaN : ((await cpuTime(server.url)) - before) / (limit.copies ?? 1);
   if (lost) {
     server.child.kill('SIGKILL');
