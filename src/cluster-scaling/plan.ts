@@ -1,12 +1,14 @@
 /** One sync of a ClusterScheduledScaling. It keeps no time of its own: each copy follows the schedule by itself. */
+
 import type { ClusterScalingStatus } from '../api/cluster-scaling.ts';
-import { conditionOf, type Verdict } from '../api/conditions.ts';
+import type { Verdict } from '../api/conditions.ts';
 import { valueAt } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import { attempt, SpecError, someOf } from '../api/problems.ts';
 import { savingsAt, totalReleased } from '../scaling/savings.ts';
+import { conditionsAt, recorded } from '../template/readiness.ts';
 import { holidayVerdict } from '../time/holidays.ts';
-import { earliest, formatTime, wholeSecond } from '../time/instants.ts';
+import { earliest } from '../time/instants.ts';
 import { type Census, takeCensus } from './census.ts';
 import { place, unchanged } from './placement.ts';
 import { compilePolicy } from './policy.ts';
@@ -39,13 +41,10 @@ function statusOf(
   { parent, children, now }: Sync,
   verdicts: Record<string, Verdict | undefined>,
 ): ClusterScalingStatus {
-  const time = (): string => formatTime(wholeSecond(now));
   const released = totalReleased(children.map((copy) => valueAt(copy, ['status', 'savings'])));
   return {
     observedGeneration: parent.metadata.generation,
-    conditions: Object.entries(verdicts).flatMap(([type, verdict]) =>
-      verdict ? [conditionOf(type, verdict, parent, time)] : [],
-    ),
+    conditions: conditionsAt(now, parent, verdicts),
     savings: savingsAt(parent.status?.savings, released, now),
   };
 }
@@ -55,7 +54,7 @@ function decisionsOf({ parent, children }: Sync, wanted: Plan['children'], ready
     (copies) => new Set(copies.map(({ metadata }) => String(metadata.namespace))),
   );
   const left = [...(before ?? [])].filter((namespace) => !after?.has(namespace));
-  const was = parent.status?.conditions?.find(({ type }) => type === 'Ready');
+  const was = recorded(parent, 'Ready');
   const decisions: Decision[] = [];
   if (left.length > 0) decisions.push({ action: 'Deselected', message: `no longer selects ${someOf(left)}` });
   if (ready.status === 'False' && ready.reason !== was?.reason) {

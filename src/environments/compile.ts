@@ -129,7 +129,7 @@ function checkFieldsOfType(definition: NamedSchedule, field: string, source: Sou
 }
 
 function addRules(
-  environment: Pick<Environment, 'schedules' | 'overrides' | 'scope'>,
+  environment: Environment,
   { parent, related }: Pick<Observation, 'parent' | 'related'>,
   rules: ScheduleRules,
   source: Source,

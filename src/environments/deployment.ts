@@ -1,19 +1,21 @@
 /** One sync of the long-lived objects: which revision is taken and followed, and how far the objects have got. */
+
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Decision } from '../api/planning.ts';
 import { SpecError } from '../api/problems.ts';
+import { type Finding, recorded } from '../template/readiness.ts';
 import type { Environment } from './compile.ts';
 import { rulingDeploy } from './existence.ts';
 import { isBypassed, settleBypass, settleRedeploy } from './gate-passes.ts';
-import { describe, type Finding, Inventory } from './inventory.ts';
+import { describe, Inventory } from './inventory.ts';
 import { renderRevision } from './rendering.ts';
 import type { Revision } from './revision-format.ts';
 import { planRevisions } from './revisions.ts';
 import { courseOf, failureOf } from './rollback.ts';
 import { Rollout } from './rollout.ts';
 import type { Progress } from './slots.ts';
-import { recordedVerdict, type Sync } from './sync.ts';
+import type { Sync } from './sync.ts';
 import type { Timeline } from './timeline.ts';
 
 export interface Deployment {
@@ -53,14 +55,10 @@ function decisionsOf(
 }
 
 export function planDeployment(sync: Sync, environment: Environment, timeline: Timeline): Deployment {
-  const { parent, now } = sync;
+  const { parent } = sync;
   const before = parent.status ?? {};
   const { suspend: suspended = false, rollback = false } = environment.spec;
-  const {
-    all,
-    gate,
-    status: { exists },
-  } = timeline;
+  const { all, gate, exists } = timeline;
 
   const wanted = wantedRevision(sync, environment, all);
   const course = courseOf(sync, wanted, rollback);
@@ -70,10 +68,9 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   const bypass = settleBypass(sync, wanted?.name, held?.name ?? appliedRevision);
   const gateOpen = !suspended && (gate.status.open || Boolean(redeploy?.pending) || isBypassed(sync, bypass));
   const abandoned = failed?.abandoned && !suspended ? failed.name : undefined;
-  const request = { parent, observed: sync.revisions, held, wanted, abandoned, now };
-  const revisions = planRevisions({ ...request, gateOpen: gateOpen && wanted?.name !== failed?.name });
+  const revisions = planRevisions(sync, course, gateOpen && wanted?.name !== failed?.name, abandoned);
 
-  const inventory = new Inventory(sync, course, wanted);
+  const inventory = new Inventory(sync, course);
   const { findings } = inventory;
   const isOnTrial = rollback && healthy !== undefined && healthy !== followed;
   const rollout = new Rollout(inventory, {
@@ -108,7 +105,7 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     completedJobs: followed ? inventory.completedJobs : before.completedJobs,
   };
   const decisions = decisionsOf(before, status);
-  if (failure && recordedVerdict(sync, 'Ready')?.reason !== 'RolloutFailed' && !failed) {
+  if (failure && recorded(parent, 'Ready')?.reason !== 'RolloutFailed' && !failed) {
     decisions.push({ action: 'RolloutFailed', subject: appliedRevision, message: describe(failure) });
   }
   return { status, revisions: revisions.children, inventory, rollout, failure, isTurning, isRevisionLost, decisions };

@@ -12,7 +12,7 @@ import { repeatedSlot } from './restored.ts';
 import type { Progress } from './slots.ts';
 import type { Sync } from './sync.ts';
 
-export interface Existence {
+interface Existence {
   status: Pick<EnvironmentStatus, 'lastDeployTime' | 'lastDestroyTime' | 'redeploy'> & { exists: boolean };
   decisions: Decision[];
 }

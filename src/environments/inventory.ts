@@ -1,23 +1,16 @@
 /** The live objects beside the revisions that speak of them, and what can be read from that. */
+
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { isKept } from '../api/markers.ts';
 import { type KubeObject, kindKey, objectKey } from '../api/objects.ts';
-import { type Ailment, ailmentOf } from '../template/health.ts';
-import { awaitedWaves, waveOf } from '../template/waves.ts';
-import { canFinish, finishOf } from '../template/workload-state.ts';
+import { orNone } from '../runs/state.ts';
+import { type Finding, findingsOf } from '../template/readiness.ts';
+import { finishOf } from '../template/workload-state.ts';
 import { contentOf, runsOnce } from './rendering.ts';
-import type { Revision } from './revision-format.ts';
 import type { Course } from './rollback.ts';
 import type { Sync } from './sync.ts';
 
 type Objects = Map<string, KubeObject>;
-
-export interface Finding extends Ailment {
-  key: string;
-  wave: number;
-  /** Whether it is a Job or a Pod. */
-  isWork: boolean;
-}
 
 export const describe = ({ key, why }: Finding): string => `${key} ${why}`;
 export const keyOf = (object: KubeObject): string => objectKey(object, object.metadata.namespace);
@@ -34,7 +27,7 @@ export class Inventory {
   readonly #sync: Sync;
   readonly #completed: Set<string>;
 
-  constructor(sync: Sync, { followed, healthy }: Course, wanted?: Revision) {
+  constructor(sync: Sync, { followed, healthy, wanted }: Course) {
     const { appliedRevision, healthyRevision, completedJobs } = sync.parent.status ?? {};
     this.#sync = sync;
     this.live = byKey(sync.objects);
@@ -45,14 +38,9 @@ export class Inventory {
     this.#completed = new Set(
       followed?.name === healthyRevision ? followed?.objects.filter(runsOnce).map(keyOf) : recorded,
     );
-    const awaitedIn = awaitedWaves(followed?.objects ?? []);
-    this.findings = [...this.manifests]
-      .flatMap(([key, manifest]) => {
-        const ailment = this.#ailmentOf(key, manifest);
-        const wave = this.isCurrent(key) ? awaitedIn(manifest) : waveOf(manifest);
-        return ailment ? { ...ailment, key, wave, isWork: canFinish(manifest) } : [];
-      })
-      .sort((a, b) => a.wave - b.wave);
+    this.findings = findingsOf(this.manifests, (key, manifest) => this.#sight(key, manifest)).sort(
+      (a, b) => a.wave - b.wave,
+    );
   }
 
   /** An object of a kind that has been turned off would be created and never seen again. */
@@ -97,16 +85,16 @@ export class Inventory {
     };
   }
 
-  #ailmentOf(key: string, manifest: KubeObject): Ailment | undefined {
+  #sight(key: string, manifest: KubeObject): KubeObject | string | undefined {
     const object = this.live.get(key);
     if (this.hasRun(key)) return undefined;
-    if (object && this.isCurrent(key)) return ailmentOf(object);
-    if (!this.isWatched(manifest)) return { failed: false, why: 'cannot be seen, because its kind is not enabled' };
-    if (object && runsOnce(manifest) && !finishOf(object)) {
-      return { failed: false, why: 'is still running for an earlier revision; delete it to go on without waiting' };
-    }
-    return { failed: false, why: object ? 'is not at this revision yet' : 'does not exist yet' };
+    if (this.isCurrent(key)) return object;
+    if (!this.isWatched(manifest)) return 'cannot be seen, because its kind is not enabled';
+    if (!object) return 'does not exist yet';
+    return runsOnce(manifest) && !finishOf(object)
+      ? 'is still running for an earlier revision; delete it to go on without waiting'
+      : 'is not at this revision yet';
   }
 }
 
-const someOrNone = (keys: string[]): string[] | undefined => (keys.length > 0 ? keys.sort() : undefined);
+const someOrNone = (keys: string[]): string[] | undefined => orNone(keys.sort());

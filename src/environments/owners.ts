@@ -1,8 +1,11 @@
 /** The second owner that lets an object outlive its environment. */
+
 import type { Verdict } from '../api/conditions.ts';
 import { KEEP_ANNOTATION } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
+import { annotated } from '../template/annotated.ts';
 import { unprotected, withKeeper } from '../template/keep-always.ts';
+import { notReady } from '../template/readiness.ts';
 import { keyOf } from './inventory.ts';
 import type { Sync } from './sync.ts';
 import { untouched } from './untouched.ts';
@@ -16,13 +19,9 @@ export const hasKeeper: IsMeant = ({ metadata }) =>
 /** The last step for all children that are updated in place. It adds the copies, which are never touched. */
 export function inPlace(sync: Sync, children: KubeObject[], isMeant: IsMeant): KubeObject[] {
   const observed = new Map([...sync.objects, ...sync.jobs].map((object) => [keyOf(object), object]));
-  const marked = ({ metadata, ...rest }: KubeObject): KubeObject => ({
-    ...rest,
-    metadata: { ...metadata, annotations: { ...metadata.annotations, [KEEP_ANNOTATION]: 'always' } },
-  });
   const own = children.map((child) => {
     const live = observed.get(keyOf(child));
-    return withKeeper(child, sync, live && isMeant(live) ? marked(live) : live);
+    return withKeeper(child, sync, live && isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live);
   });
   return [...own, ...sync.copies.map((copy) => untouched(copy))];
 }
@@ -30,5 +29,5 @@ export function inPlace(sync: Sync, children: KubeObject[], isMeant: IsMeant): K
 /** The condition `Kept`, which is there only while it is false. */
 export function keptVerdict(sync: Sync, isMeant: IsMeant): Verdict | undefined {
   const problem = unprotected({ ...sync, children: sync.objects }, isMeant);
-  return problem && { status: 'False', ...problem };
+  return problem && notReady(problem.reason, problem.message);
 }

@@ -1,10 +1,12 @@
 /** One sync of a ScheduledEnvironment: what the time says, then which revision, then the children and the status. */
+
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { isKeptAlways, REDEPLOY_ANNOTATION } from '../api/markers.ts';
 import { type KubeObject, stubOf } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { LARGEST_SKEW, presentOf } from '../runs/cursor.ts';
+import { conditionsAt, notReady, recorded } from '../template/readiness.ts';
 import { isRestored, restoreVerdict } from '../template/restore.ts';
 import { SCHEMA_CONDITION, schemaVerdict } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
@@ -16,19 +18,19 @@ import { Inventory, keyOf } from './inventory.ts';
 import { hasKeeper, inPlace, keptVerdict } from './owners.ts';
 import { healthOf, readinessOf } from './readiness.ts';
 import { courseOf } from './rollback.ts';
-import { conditionsOf, recordedVerdict, type Sync, syncOf } from './sync.ts';
+import { type Sync, syncOf } from './sync.ts';
 import { timelineOf } from './timeline.ts';
 import { untouched } from './untouched.ts';
 import { jobSpecsOf } from './workflow-jobs.ts';
-import { formerJobs, planWorkflows, workflowVerdict } from './workflows.ts';
+import { formerJobs, planWorkflow, workflowVerdict } from './workflows.ts';
 
 /** Changes nothing. Even a destroy that is under way stops, since a spec that cannot be read may say `keep`. */
 function stoppedPlan(sync: Sync, reason: string, message: string): Plan<EnvironmentStatus> {
-  const { parent, revisions, jobs, objects, alarm } = sync;
+  const { parent, now, revisions, jobs, objects, alarm } = sync;
   const inventory = new Inventory(sync, courseOf(sync));
-  const conditions = conditionsOf(sync, {
-    Ready: { status: 'False', reason, message },
-    LastRunSucceeded: recordedVerdict(sync, 'LastRunSucceeded'),
+  const conditions = conditionsAt(now, parent, {
+    Ready: notReady(reason, message),
+    LastRunSucceeded: recorded(parent, 'LastRunSucceeded'),
     Healthy: healthOf(inventory, parent.status?.exists ?? true),
   });
   const outlook = { nextScheduleTime: undefined, waitingSince: undefined, gate: undefined, wave: undefined };
@@ -46,7 +48,7 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
     children: [...revisions.map(stubOf), ...inPlace(sync, left, hasKeeper)],
     // The next slot may bring variables with which the objects are valid.
     wakeAt: alarm.at,
-    decisions: recordedVerdict(sync, 'Ready')?.message === message ? [] : [{ action: 'Invalid', message: reason }],
+    decisions: recorded(parent, 'Ready')?.message === message ? [] : [{ action: 'Invalid', message: reason }],
   };
 }
 
@@ -70,14 +72,10 @@ function validPlan(sync: Sync, environment: Environment, isUprooted: boolean): P
   const { parent, now, alarm } = sync;
   const suspended = environment.spec.suspend ?? false;
   const timeline = timelineOf(sync, environment, isUprooted);
-  const {
-    all,
-    gate,
-    status: { exists },
-  } = timeline;
+  const { all, gate, exists } = timeline;
   const deployment = planDeployment(sync, environment, timeline);
   const { inventory, rollout } = deployment;
-  const workflows = planWorkflows(sync, environment, timeline);
+  const workflows = environment.workflows.map((schedule) => planWorkflow(schedule, sync, timeline, suspended));
   const decisions = [timeline, deployment, ...workflows].flatMap((part) => part.decisions);
   const records = [...all, ...workflows].map(({ record }) => record);
   const schedules = environment.schedules.flatMap(({ name }) => records.filter((record) => record.name === name));
@@ -100,18 +98,15 @@ function validPlan(sync: Sync, environment: Environment, isUprooted: boolean): P
   const isMeant = (object: KubeObject): boolean => inventory.isKept(keyOf(object), isKeptAlways);
   const ready = readinessOf({ ...deployment, parent, status, isOverdue: hasCome(overdueAt, now) });
   const trouble = ready.status === 'False' ? undefined : workflows.find((workflow) => workflow.trouble)?.trouble;
-  const conditions = conditionsOf(sync, {
+  const conditions = conditionsAt(now, parent, {
     Ready: restoreVerdict(sync) ?? trouble ?? ready,
-    LastRunSucceeded: workflowVerdict(workflows, recordedVerdict(sync, 'LastRunSucceeded')),
+    LastRunSucceeded: workflowVerdict(workflows, recorded(parent, 'LastRunSucceeded')),
     Healthy: healthOf(inventory, exists),
     [SCHEMA_CONDITION]: schemaVerdict(environment.objects, environment.schedules.flatMap(jobSpecsOf)),
     Kept: keptVerdict(sync, isMeant),
     CalendarsCurrent: calendars.verdict,
   });
-  const jobs = [
-    ...workflows.flatMap((workflow) => workflow.children),
-    ...formerJobs(sync, environment, workflows, exists),
-  ];
+  const jobs = [...workflows.flatMap((workflow) => workflow.children), ...formerJobs(sync, environment, exists)];
   const children = [...deployment.revisions, ...inPlace(sync, [...rollout.children, ...jobs], isMeant)];
   return { status: { ...status, conditions }, children, wakeAt: alarm.at, decisions };
 }

@@ -1,10 +1,12 @@
 /** The conditions `Ready` and `Healthy` of a valid environment. */
+
 import type { Verdict } from '../api/conditions.ts';
 import type { EnvironmentStatus, GateStatus } from '../api/environment-status.ts';
 import { REDEPLOY_ANNOTATION } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { handOverAdvice } from '../template/hand-over.ts';
+import { notReady, ready, undecided } from '../template/readiness.ts';
 import type { Deployment } from './deployment.ts';
 import { describe, type Inventory, keyOf } from './inventory.ts';
 import { REORDER_ANNOTATION } from './update.ts';
@@ -18,9 +20,7 @@ export interface Situation extends Deployment {
 
 const EVENTS = 'The events in `kubectl describe` give any refusal';
 
-const ready = (reason: string, message: string): Verdict => ({ status: 'True', reason, message });
-const notReady = (reason: string, message: string): Verdict => ({ status: 'False', reason, message });
-const progressing = (message: string): Verdict => ({ status: 'Unknown', reason: 'Progressing', message });
+const progressing = (message: string): Verdict => undecided('Progressing', message);
 
 function untilGate({ rule, setBy, paused, nextOpenTime }: GateStatus): string {
   const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
@@ -98,9 +98,9 @@ export function readinessOf(situation: Situation): Verdict {
 /** Undefined for an environment of workflows alone. */
 export function healthOf({ manifests, wanted, findings }: Inventory, exists: boolean): Verdict | undefined {
   if (manifests.size + wanted.size === 0) return undefined;
-  if (!exists) return { status: 'Unknown', reason: 'Destroyed', message: 'It is destroyed' };
-  if (manifests.size === 0) return { status: 'Unknown', reason: 'Waiting', message: 'No revision is held' };
+  if (!exists) return undecided('Destroyed', 'It is destroyed');
+  if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
   const first = findings.find(({ failed }) => failed) ?? findings[0];
   if (!first) return ready('Healthy', 'All objects are healthy');
-  return first.failed ? notReady('Failed', describe(first)) : notReady('Progressing', describe(first));
+  return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
 }

@@ -1,11 +1,12 @@
 import type { EnabledKinds } from '../api/child-kinds.ts';
-import { extended } from '../api/extended.ts';
+import { withField } from '../api/field-path.ts';
 import { digest } from '../api/hash.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
 import { API_VERSION, groupOf, isMap, type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { quote, SpecError } from '../api/problems.ts';
+import { annotated } from '../template/annotated.ts';
 import { checkedSize, childOf } from '../template/child.ts';
 import { checkExpansion } from '../template/expansion.ts';
 import { deriveName } from '../template/names.ts';
@@ -47,24 +48,20 @@ function encodeStringData(secret: KubeObject, field: string): void {
   delete secret.stringData;
 }
 
-function dropFromSpec(object: KubeObject, key: string): void {
-  if (!isMap(object.spec)) return;
-  const { [key]: _dropped, ...rest } = object.spec;
-  object.spec = rest;
-}
-
 function scaleTargetOf(object: KubeObject): string[] {
   if (object.kind !== 'HorizontalPodAutoscaler') return [];
   const [kind, name] = ['kind', 'name'].map((key) => valueAt(object, ['spec', 'scaleTargetRef', key]));
   return typeof kind === 'string' && typeof name === 'string' ? [`${kind}/${name}`] : [];
 }
 
-/** Takes out what would make healing fight the cluster for ever. */
-function settle(object: KubeObject, field: string, autoscaled: Set<string>): void {
-  if (object.apiVersion === 'v1' && object.kind === 'Secret') encodeStringData(object, field);
+/** Without what would make healing fight the cluster for ever. */
+function settled(object: KubeObject, field: string, autoscaled: Set<string>): KubeObject {
+  const { apiVersion, kind, metadata } = object;
+  if (apiVersion === 'v1' && kind === 'Secret') encodeStringData(object, field);
   // A Job that its TTL removed would be healed, and so run again.
-  if (object.apiVersion === 'batch/v1' && object.kind === 'Job') dropFromSpec(object, 'ttlSecondsAfterFinished');
-  if (autoscaled.has(`${object.kind}/${object.metadata.name}`)) dropFromSpec(object, 'replicas');
+  const isJob = apiVersion === 'batch/v1' && kind === 'Job';
+  const lasting = isJob ? withField(object, ['spec', 'ttlSecondsAfterFinished'], undefined) : object;
+  return autoscaled.has(`${kind}/${metadata.name}`) ? withField(lasting, ['spec', 'replicas'], undefined) : lasting;
 }
 
 /** The objects of a template as the children of `parent`, and the name that they have together. Throws a SpecError. */
@@ -109,22 +106,15 @@ export function renderRevision(
     return { object, field };
   });
   const autoscaled = new Set(rendered.flatMap(({ object }) => scaleTargetOf(object)));
-  const objects = rendered.map(({ object, field }) => {
-    const encodes = object.stringData !== undefined;
-    checkMergeKeys(object, field);
-    checkWave(object, field);
-    checkRunOnce(object, field);
-    settle(object, field, autoscaled);
+  const hashed = rendered.map(({ object: given, field }) => {
+    const encodes = given.stringData !== undefined;
+    for (const check of [checkMergeKeys, checkWave, checkRunOnce]) check(given, field);
+    const object = settled(given, field, autoscaled);
     if (encodes) checkedSize(object, field);
-    const { metadata } = object;
-    const marks = { [CREATED_AS_ANNOTATION]: metadata.name, [CONTENT_ANNOTATION]: digest(object) };
-    metadata.annotations = extended(metadata.annotations, marks);
-    return object;
+    return annotated(object, { [CREATED_AS_ANNOTATION]: object.metadata.name, [CONTENT_ANNOTATION]: digest(object) });
   });
-  const hash = digest(objects.map(contentOf).sort());
+  const hash = digest(hashed.map(contentOf).sort());
   // Such a Job is another in each revision, even where its own fields are the same.
-  for (const { metadata } of objects.filter(runsOnce)) {
-    metadata.annotations = { ...metadata.annotations, [CONTENT_ANNOTATION]: hash };
-  }
+  const objects = hashed.map((one) => (runsOnce(one) ? annotated(one, { [CONTENT_ANNOTATION]: hash }) : one));
   return { name: revisionName(parent, hash), objects, packed: packedIfLarge(objects, bytes) };
 }

@@ -2,6 +2,7 @@
  * Which revision is in force. That is read from the children, not from status: a revision exists only because the
  * gate let it be taken, so a status write that is lost or stale cannot undo a rollout.
  */
+
 import { type RevisionSpec, RevisionSpecSchema } from '../api/environment-revision.ts';
 import { type KubeObject, stubOf } from '../api/objects.ts';
 import { attempt, SpecError } from '../api/problems.ts';
@@ -9,6 +10,8 @@ import { conformStored } from '../api/validation.ts';
 import { instantOf } from '../time/instants.ts';
 import type { EnvironmentResource } from './compile.ts';
 import { type Revision, revisionChild, unpack } from './revision-format.ts';
+import type { Course } from './rollback.ts';
+import type { Sync } from './sync.ts';
 
 export interface StoredRevision {
   name: string;
@@ -60,19 +63,8 @@ export function heldRevision(
   return firstSound(parent, current, wanted);
 }
 
-export interface RevisionRequest {
-  parent: EnvironmentResource;
-  observed: KubeObject[];
-  held: HeldRevision | undefined;
-  wanted: Revision | undefined;
-  /** A failed revision that is given up. */
-  abandoned: string | undefined;
-  gateOpen: boolean;
-  now: number;
-}
-
 /** When the wanted revision counts as taken, if it may be. */
-function takingTime({ parent, held, wanted, gateOpen, now }: RevisionRequest): number | undefined {
+function takingTime({ parent, now }: Sync, { held, wanted }: Course, gateOpen: boolean): number | undefined {
   const { appliedRevision, appliedTime } = parent.status ?? {};
   if (!wanted || wanted.name === held?.name) return undefined;
   // Someone deleted the revision, and it can be made again just as it was.
@@ -82,11 +74,16 @@ function takingTime({ parent, held, wanted, gateOpen, now }: RevisionRequest): n
   return Math.max(Math.floor(now), (held?.takenAt ?? instantOf(appliedTime) ?? 0) + 1);
 }
 
-/** The revisions to keep and to create, and the wanted one if it is on its way. */
-export function planRevisions(request: RevisionRequest): { children: KubeObject[]; taking?: KubeObject } {
-  const { parent, observed, held, wanted, abandoned } = request;
+/** The revisions to keep and to create, and the wanted one if it is on its way. `abandoned` has failed, and goes. */
+export function planRevisions(
+  sync: Sync,
+  course: Course,
+  gateOpen: boolean,
+  abandoned?: string,
+): { children: KubeObject[]; taking?: KubeObject } {
+  const [{ parent, revisions: observed }, { held, wanted }] = [sync, course];
   const { appliedRevision, healthyRevision } = parent.status ?? {};
-  const takenAt = takingTime(request);
+  const takenAt = takingTime(sync, course, gateOpen);
   const needed = [
     held?.name === abandoned ? undefined : held?.name,
     // The one before stays until status names the new one.

@@ -11,6 +11,8 @@ import { firstSound, type HeldRevision, heldRevision } from './revisions.ts';
 import type { Sync } from './sync.ts';
 
 export interface Course {
+  /** That of the present spec. */
+  wanted: Revision | undefined;
   /** The latest that the gate let through. */
   held: HeldRevision | undefined;
   healthy: HeldRevision | undefined;
@@ -23,13 +25,13 @@ export function courseOf({ parent, stored }: Sync, wanted?: Revision, rollback =
   const held = heldRevision(parent, stored, wanted);
   const named = (name?: string): typeof stored => stored.filter((revision) => revision.name === name);
   const healthy = held?.name === healthyRevision ? held : firstSound(parent, named(healthyRevision), wanted);
-  const onward = { held, healthy, followed: held, failed: undefined };
+  const onward = { wanted, held, healthy, followed: held, failed: undefined };
   if (!failed || (!healthy && held?.name === appliedRevision && held !== undefined)) return onward;
   const isSuperseded = held && held !== healthy && held.takenAt !== instantOf(failed.takenTime);
   if (isSuperseded || (failed.abandoned && held && named(failed.name).length === 0)) return onward;
   const abandoned =
     failed.abandoned || !rollback || wanted?.name === healthyRevision || newRedeploy(parent) !== undefined;
-  return { held, healthy, followed: healthy, failed: { ...failed, abandoned: abandoned || undefined } };
+  return { wanted, held, healthy, followed: healthy, failed: { ...failed, abandoned: abandoned || undefined } };
 }
 
 /** The record of a failure, which starts a rollback if the revision has never been healthy and another has. */

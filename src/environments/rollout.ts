@@ -1,5 +1,7 @@
 /** The long-lived objects: following a revision wave by wave, staying as they are, or going. */
+
 import type { KubeObject } from '../api/objects.ts';
+import { highestWave } from '../template/readiness.ts';
 import { waveOf } from '../template/waves.ts';
 import { canFinish, finishOf } from '../template/workload-state.ts';
 import type { Inventory } from './inventory.ts';
@@ -124,14 +126,11 @@ export class Rollout {
 
   /** Deletes the highest wave. The others wait until it is gone. */
   #remove(candidates: [string, KubeObject][]): void {
-    const inventory = this.#inventory;
-    const going = candidates
-      .filter(([key]) => !inventory.isKept(key))
-      .map(([key, object]) => ({ key, object, wave: waveOf(object) }));
-    const highest = going.reduce((most, { wave }) => Math.max(most, wave), Number.NEGATIVE_INFINITY);
-    const holdsUp = going.some(({ wave }) => wave < highest);
-    if (holdsUp) this.wave = highest;
-    for (const { key, object } of going.filter(({ wave }) => wave === highest)) {
+    const all = candidates.filter(([key]) => !this.#inventory.isKept(key));
+    const going = highestWave(all);
+    const holdsUp = going.length < all.length;
+    for (const [key, object] of going) {
+      if (holdsUp) this.wave = waveOf(object);
       this.#answers.set(key, undefined);
       if (holdsUp || !object.metadata.deletionTimestamp) this.leftOver.push(key);
     }

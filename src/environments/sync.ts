@@ -1,9 +1,9 @@
-import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
+import type { Verdict } from '../api/conditions.ts';
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Observation } from '../api/planning.ts';
 import { presentOf } from '../runs/cursor.ts';
-import { Alarm, formatTime, wholeSecond } from '../time/instants.ts';
+import { Alarm } from '../time/instants.ts';
 import { reachedIn } from './cursors.ts';
 import { afterRestore } from './restored.ts';
 import { isRevision } from './revision-format.ts';
@@ -24,13 +24,13 @@ export interface Sync extends Observation<EnvironmentStatus> {
 }
 
 export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
-  const groups: Pick<Sync, 'revisions' | 'jobs' | 'objects' | 'copies'> = {
+  const parent = afterRestore(observation.parent);
+  const groups: Record<'revisions' | 'jobs' | 'objects' | 'copies', KubeObject[]> = {
     revisions: [],
     jobs: [],
     objects: [],
     copies: [],
   };
-  const parent = afterRestore(observation.parent);
   for (const child of observation.children) {
     const isAtHome = (child.metadata.namespace ?? parent.metadata.namespace) === parent.metadata.namespace;
     const group = isRevision(child, parent) ? 'revisions' : isTaskJob(child) ? 'jobs' : 'objects';
@@ -42,12 +42,3 @@ export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
   const now = Math.max(present.now, ...stored.map(({ takenAt }) => presentOf(observation.now, takenAt).now));
   return { ...observation, ...groups, parent, stored, now, wentBack: present.wentBack, alarm: new Alarm(now) };
 }
-
-export function conditionsOf({ parent, now }: Sync, verdicts: Record<string, Verdict | undefined>): Condition[] {
-  return Object.entries(verdicts).flatMap(([type, verdict]) =>
-    verdict ? [conditionOf(type, verdict, parent, () => formatTime(wholeSecond(now)))] : [],
-  );
-}
-
-export const recordedVerdict = ({ parent }: Sync, type: string): Condition | undefined =>
-  parent.status?.conditions?.find((condition) => condition.type === type);

@@ -5,7 +5,7 @@ import type { OptOutTarget } from '../opt-outs/review.ts';
 import { strays } from '../template/restore.ts';
 import { instantOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
-import { decideExistence, type Existence, optOutTarget } from './existence.ts';
+import { decideExistence, optOutTarget } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
 import { isRevision } from './revision-format.ts';
 import { type Progress, progressOf } from './slots.ts';
@@ -17,7 +17,8 @@ export interface Timeline {
   all: Progress[];
   exemptions: Exemption[];
   gate: Gate;
-  status: EnvironmentStatus & Existence['status'];
+  exists: boolean;
+  status: EnvironmentStatus;
   decisions: Decision[];
 }
 
@@ -41,6 +42,7 @@ export function timelineOf(sync: Sync, environment: Environment, isUprooted: boo
     all,
     exemptions,
     gate,
+    exists: existence.status.exists,
     status: { ...existence.status, takenFromTemplate, ...optOuts.status },
     decisions: [...optOuts.decisions, ...existence.decisions],
   };

@@ -1,7 +1,9 @@
 /** What to ask for, so that Metacontroller's merge takes a live object to its manifest. That may take several syncs. */
+
 import { digest } from '../api/hash.ts';
 import { groupOf, isMap, type KubeObject } from '../api/objects.ts';
 import { keepOverridden } from '../api/override-record.ts';
+import { annotated } from '../template/annotated.ts';
 import { mergeOver } from '../template/merge.ts';
 import { canFinish } from '../template/workload-state.ts';
 import { displacedFields } from './displaced-fields.ts';
@@ -28,16 +30,6 @@ export interface Update {
   isStep?: boolean;
   /** A list that stays in another order than the manifest's. */
   misordered?: string;
-}
-
-function annotated(object: KubeObject, marks: Record<string, string | undefined>): KubeObject {
-  const entries = Object.entries({ ...object.metadata.annotations, ...marks }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return {
-    ...object,
-    metadata: { ...object.metadata, annotations: Object.fromEntries(entries) as Record<string, string> },
-  };
 }
 
 /** Whether `live` has all that `wanted` sets, with the same items in each list. */

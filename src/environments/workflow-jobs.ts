@@ -6,7 +6,7 @@ import { CREATED_AS_ANNOTATION, RUN_LABEL, SCHEDULED_TIME_ANNOTATION, STAGGER_AN
 import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { Observation } from '../api/planning.ts';
 import { quote, SpecError } from '../api/problems.ts';
-import type { Task } from '../api/workflow.ts';
+import type { Task, WorkflowRun } from '../api/workflow.ts';
 import { checkedSize, childOf } from '../template/child.ts';
 import { clean } from '../template/cleaning.ts';
 import { checkExpansion } from '../template/expansion.ts';
@@ -42,10 +42,10 @@ export function runName(parent: KubeObject, schedule: string, slot: number): str
   return deriveName(`${parent.metadata.name}-${schedule}`, slotSuffix(slot));
 }
 
-/** The names of a slot's Jobs. The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */
-function jobNames(parent: KubeObject, schedule: string, tasks: Task[], slot: number): string[] {
-  const suffix = slotSuffix(slot);
-  return tasks.map(({ name }) => deriveName(`${parent.metadata.name}.${schedule}.${name}`, suffix));
+/** The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */
+function pendingTasks(parent: KubeObject, schedule: string, tasks: Task[], slot: number): WorkflowRun['tasks'] {
+  const [stem, suffix] = [`${parent.metadata.name}.${schedule}`, slotSuffix(slot)];
+  return tasks.map(({ name }) => ({ name, job: deriveName(`${stem}.${name}`, suffix), state: 'Pending' }));
 }
 
 function givenJobSpec(given: JsonMap, scope: Scope, field: string): JsonMap {
@@ -92,17 +92,14 @@ function jobMaker(
   };
 }
 
-export function jobSpecsOf({ field, definition }: CompiledSchedule): TemplateObject[] {
-  const tasks = definition.workflows?.tasks ?? [];
-  return tasks.flatMap(({ job }, index) =>
-    job ? { field: `${field}.workflows.tasks[${index}].job`, object: job } : [],
-  );
+export function jobSpecsOf(schedule: CompiledSchedule): TemplateObject[] {
+  const tasks = schedule.definition.workflows?.tasks ?? [];
+  return tasks.flatMap(({ job }, index) => (job ? { field: `${taskField(schedule, index)}.job`, object: job } : []));
 }
 
 export interface CompiledWorkflow extends CompiledSchedule {
-  tasks: Task[];
-  /** The names of the Jobs of its tasks, in order. */
-  namesFor(slot: number): string[];
+  /** Its tasks in order, each with the name of its Job. */
+  tasksFor(slot: number): WorkflowRun['tasks'];
   /** Those Jobs. Throws a SpecError. */
   jobsFor(slot: number): KubeObject[];
 }
@@ -131,19 +128,19 @@ export function compileWorkflows(schedules: CompiledSchedule[], context: JobCont
       if (bytes <= LIMITS.specBytes) return job.spec;
       throw new SpecError(field, `takes the Jobs of all tasks over the limit of ${formatBytes(LIMITS.specBytes)}`);
     });
-    const names = new BoundedCache<number, string[]>(2);
-    const namesFor = (slot: number): string[] =>
-      names.get(slot, () => jobNames(context.parent, schedule.name, tasks, slot));
+    const known = new BoundedCache<number, WorkflowRun['tasks']>(2);
+    const tasksFor: CompiledWorkflow['tasksFor'] = (slot) =>
+      known.get(slot, () => pendingTasks(context.parent, schedule.name, tasks, slot));
     const jobsFor = (slot: number): KubeObject[] => {
       const make = jobMaker(schedule, slot, context);
       return tasks.map((task, index) => {
-        const [field, name] = [taskField(schedule, index), namesFor(slot)[index]];
+        const [field, name] = [taskField(schedule, index), tasksFor(slot)[index]?.job];
         if (!mayNameTheRun(task)) return make(task, field, name, specs[index]);
         const job = make(task, field, name);
         checkedSize(job, field, sizeOf);
         return job;
       });
     };
-    return extended(schedule, { tasks, namesFor, jobsFor });
+    return extended(schedule, { tasksFor, jobsFor });
   });
 }

@@ -2,7 +2,7 @@
 import type { ScheduleStatus } from '../api/environment-status.ts';
 import type { WorkflowRun } from '../api/workflow.ts';
 import type { Cursor } from '../runs/cursor.ts';
-import { isOver, type Run, type State } from '../runs/state.ts';
+import { isOver, isRunning, type Run, type State } from '../runs/state.ts';
 import { decode } from '../runs/stored.ts';
 import type { ValidSync } from '../runs/sync.ts';
 import { finishOf } from '../template/workload-state.ts';
@@ -55,7 +55,7 @@ export function accountOf(
   asked: Set<string>,
 ): WorkflowRun | undefined {
   const run = runs
-    .filter(({ stage }) => stage !== 'Queued')
+    .filter((one) => one.stage !== 'Queued')
     .sort((a, b) => a.scheduledTime - b.scheduledTime)
     .at(-1);
   if (!run) return before;
@@ -68,12 +68,7 @@ export function accountOf(
     state: taskState(task, run, sync, asked),
   }));
   if (!isOver(run)) {
-    const since =
-      run.stage === 'Running'
-        ? (run.missingTime ?? run.requestTime)
-        : run.stage === 'Requested'
-          ? run.requestTime
-          : undefined;
+    const since = (isRunning(run) ? run.missingTime : undefined) ?? run.requestTime;
     return { scheduledTime, waitingSince: timeOf(since), tasks };
   }
   const outcome = (['Succeeded', 'Failed', 'Lost', 'Missed'] as const).find((one) => one === run.outcome) ?? 'Ended';

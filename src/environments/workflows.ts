@@ -1,4 +1,5 @@
 /** Each `workflows` schedule on the run engine: a run under `Forbid`, whose tasks are waves of one Job each. */
+
 import type { Verdict } from '../api/conditions.ts';
 import type { ScheduleStatus } from '../api/environment-status.ts';
 import { LIMITS } from '../api/limits.ts';
@@ -8,7 +9,7 @@ import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
 import { childrenOf } from '../runs/children.ts';
 import { Criteria } from '../runs/criteria.ts';
 import { passedUntil } from '../runs/cursor.ts';
-import { concluded, settled, started } from '../runs/engine.ts';
+import { concluded, decisionOf, settled, started } from '../runs/engine.ts';
 import { Observed } from '../runs/observed.ts';
 import { troubleIn } from '../runs/report.ts';
 import type { Rules } from '../runs/rules.ts';
@@ -16,13 +17,15 @@ import { isOver, isRunning, type State } from '../runs/state.ts';
 import { encode } from '../runs/stored.ts';
 import { rendererOf } from '../runs/sync.ts';
 import { nextSlot, wakeAt } from '../runs/wake.ts';
+import { annotated } from '../template/annotated.ts';
+import { notReady, ready, recorded, undecided } from '../template/readiness.ts';
 import { strays } from '../template/restore.ts';
 import { WAVE_ANNOTATION } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
 import { DAY, formatTime, instantOf, latest, timeOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { cursorOf, recordOf } from './cursors.ts';
-import { recordedVerdict, type Sync } from './sync.ts';
+import type { Sync } from './sync.ts';
 import type { Timeline } from './timeline.ts';
 import { untouched } from './untouched.ts';
 import { type CompiledWorkflow, runName, scheduleOfJob } from './workflow-jobs.ts';
@@ -39,11 +42,7 @@ export interface Workflow {
 /** The Jobs of a run stay until the next starts, even if none ever does. */
 const RETENTION = { successfulRuns: 0, failedRuns: 0, ttl: 36_500 * DAY };
 
-function inWave(job: KubeObject, wave: number | undefined): KubeObject {
-  const { [WAVE_ANNOTATION]: _, ...annotations } = job.metadata.annotations ?? {};
-  if (wave !== undefined) annotations[WAVE_ANNOTATION] = String(wave);
-  return { ...job, metadata: { ...job.metadata, annotations } };
-}
+const inWave = (job: KubeObject, wave?: number): KubeObject => annotated(job, { [WAVE_ANNOTATION]: wave?.toString() });
 
 /** A run that is under way keeps its order through an edit, and waits for a Job whose task was removed. */
 function blueprintOf(schedule: CompiledWorkflow, { runs }: State, observed: Observed): Rules['blueprint'] {
@@ -66,7 +65,7 @@ function makeRoom(state: State, now: number): State {
   return { ...state, runs: state.runs.map((run) => (isOver(run) ? { ...run, retained: false } : run)) };
 }
 
-function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline, suspended: boolean): Workflow {
+export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline, suspended: boolean): Workflow {
   const { parent, kinds, now } = sync;
   const { name, type, source, calendar, definition } = schedule;
   const isOwn = (object: KubeObject): boolean => scheduleOfJob(object) === name;
@@ -77,7 +76,7 @@ function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline
   if ((calendar.immediateSlot ?? cursor.since) < cursor.since) cursor.slot ??= cursor.since - 1 - cursor.offset;
   const stored = stateOf(before, cursor, observed.nameOf);
 
-  const isDown = !timeline.status.exists && !definition.workflows?.runWhenDestroyed;
+  const isDown = !timeline.exists && !definition.workflows?.runWhenDestroyed;
   const rules: Rules = {
     hash: schedule.hash,
     calendar,
@@ -115,19 +114,10 @@ function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline
   const hold = `the environment was ${isDown ? 'destroyed' : 'suspended'}`;
   const told = state.transitions.map((transition) => {
     const what = transition.message.replace(/the schedule was (suspended|paused)/, hold);
-    return {
-      ...transition,
-      subject: name,
-      message: `The slot of ${formatTime(transition.scheduledTime)}: ${transition.action}, ${what}`,
-    };
+    const message = `The slot of ${formatTime(transition.scheduledTime)}: ${transition.action}, ${what}`;
+    return { ...decisionOf(transition), subject: name, message };
   });
   const verdict = told.findLast(({ healthy }) => healthy !== undefined);
-  const tasksOf = (slot: number): NonNullable<ScheduleStatus['run']>['tasks'] =>
-    schedule.tasks.map((task, index) => ({
-      name: task.name,
-      job: schedule.namesFor(slot)[index] as string,
-      state: 'Pending',
-    }));
   const { hash, since } = state.cursor;
   const dealt = calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
   const last = latest(instantOf(before?.lastScheduleTime), dealt !== undefined && dealt >= since ? dealt : undefined);
@@ -138,38 +128,23 @@ function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline
       nextScheduleTime: timeOf(nextSlot(state, run)),
       message: told.at(-1)?.message ?? before?.message,
       failure: verdict ? (verdict.healthy ? undefined : verdict.message) : before?.failure,
-      run: accountOf(before?.run, state, run, tasksOf, new Set(asked.keys())),
+      run: accountOf(before?.run, state, run, schedule.tasksFor, new Set(asked.keys())),
       runs: encode(state),
     },
     children: [
       ...(suspended && !rules.suspend ? [...observed.byKey.values()] : staying).map((job) => untouched(job)),
-      ...[...asked].filter(([key]) => !observed.byKey.has(key)).map(([, job]) => inWave(job, undefined)),
+      ...[...asked].filter(([key]) => !observed.byKey.has(key)).map(([, job]) => inWave(job)),
     ],
-    trouble: state.held ? undefined : troubleIn(state, run, recordedVerdict(sync, 'Ready')?.message),
-    decisions: told.map(({ action, subject, message, lateness, healthy }) => ({
-      action,
-      subject,
-      message,
-      lateness,
-      healthy,
-    })),
+    trouble: state.held ? undefined : troubleIn(state, run, recorded(parent, 'Ready')?.message),
+    decisions: told,
   };
 }
 
-export function planWorkflows(sync: Sync, { workflows, spec }: Environment, timeline: Timeline): Workflow[] {
-  return workflows.map((schedule) => planWorkflow(schedule, sync, timeline, spec.suspend ?? false));
-}
-
 /** The Jobs of schedules that were removed, which may finish unless the environment is destroyed. */
-export function formerJobs(
-  { jobs, parent }: Sync,
-  { spec }: Environment,
-  workflows: Workflow[],
-  exists: boolean,
-): KubeObject[] {
+export function formerJobs({ jobs, parent }: Sync, { spec, workflows }: Environment, exists: boolean): KubeObject[] {
   const isDestroyed = !exists && parent.status?.exists === false;
   return jobs
-    .filter((job) => !workflows.some(({ record }) => record.name === scheduleOfJob(job)))
+    .filter((job) => !workflows.some(({ name }) => name === scheduleOfJob(job)))
     .filter((job) => isKept(job) || (!isDestroyed && (spec.suspend || !finishOf(job))))
     .map((job) => untouched(job));
 }
@@ -179,8 +154,8 @@ export function workflowVerdict(workflows: Workflow[], before: Verdict | undefin
   const records = workflows.map(({ record }) => record);
   if (records.length === 0) return undefined;
   const failing = records.find(({ failure }) => failure);
-  if (failing) return { status: 'False', reason: 'WorkflowFailed', message: `${failing.name}: ${failing.failure}` };
+  if (failing) return notReady('WorkflowFailed', `${failing.name}: ${failing.failure}`);
   return before?.status === 'True' || records.some(({ run }) => run?.outcome === 'Succeeded')
-    ? { status: 'True', reason: 'Succeeded', message: 'No workflow has failed since it last succeeded' }
-    : { status: 'Unknown', reason: 'NoRunYet', message: 'No workflow has finished yet' };
+    ? ready('Succeeded', 'No workflow has failed since it last succeeded')
+    : undecided('NoRunYet', 'No workflow has finished yet');
 }

@@ -1,4 +1,5 @@
 /** Which waiting runs start, wait or are skipped. */
+import { extended } from '../api/extended.ts';
 import { LIMITS } from '../api/limits.ts';
 import { someOf } from '../api/problems.ts';
 import { wholeSecond } from '../time/instants.ts';
@@ -36,11 +37,11 @@ function request(state: State, sync: ValidSync, waiting: Waiting): State {
     isScheduled(waiting) && wasAskedFor(sync, scheduledTime)
       ? scheduledTime
       : Math.max(scheduledTime, wholeSecond(now));
-  const run = { ...identityOf(waiting), index: nextIndex(withoutRun(state, waiting)), requestTime };
+  const run = extended(identityOf(waiting), { index: nextIndex(withoutRun(state, waiting)), requestTime });
   const keys = keysToCreate(state, sync, run);
   const lateness = waiting.backfill || waiting.attempt ? undefined : now - Math.max(scheduledTime, state.cursor.since);
   const asked = noted(state, run, 'Requested', `asked for ${someOf(keys) || 'nothing new'}`, { lateness });
-  if (keys.length > 0) return withRun(asked, { ...run, stage: 'Requested', delayedBy: waiting.delayedBy });
+  if (keys.length > 0) return withRun(asked, { stage: 'Requested', delayedBy: waiting.delayedBy, ...run });
   const running: Running = { ...run, stage: 'Running', startTime: requestTime, objects: [...sync.render(run).keys()] };
   return start(asked, sync, withEnds(asked, sync, running), rules.calendar.offset);
 }

@@ -1,8 +1,9 @@
 /** The children that a state asks for. Metacontroller deletes every observed one that is left out. */
+import { extended } from '../api/extended.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Decision } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
-import { waveOf } from '../template/waves.ts';
+import { highestWave } from '../template/readiness.ts';
 import { hasCome } from '../time/instants.ts';
 import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
@@ -42,7 +43,7 @@ function isSafeToDelete({ observed, now }: Sync, run: Over, recorded: Run | unde
 export function wantedFor(state: State, sync: Sync, run: Run): Map<string, KubeObject> {
   if (!isValid(sync)) return new Map();
   if (run.stage === 'Requested' && !waitOf(state, sync, run)) {
-    return dueOf(sync, { ...run, awaited: keysToCreate(state, sync, run) }).objects;
+    return dueOf(sync, extended(run, { awaited: keysToCreate(state, sync, run) })).objects;
   }
   const isAsking = run.stage === 'Running' && run.awaited && !hasCome(latestCreation(sync, run), sync.now);
   return isAsking ? dueOf(sync, run).objects : new Map();
@@ -57,9 +58,7 @@ export function childrenOf(stored: State, state: State, sync: Sync): Children {
   for (const run of state.runs) {
     if (!isOver(run)) wanted.set(run.name, wantedFor(state, sync, run));
     else if (!run.retained && isSafeToDelete(sync, run, recorded.get(run.name))) {
-      const objects = perishables(state, sync, run);
-      const highest = Math.max(...objects.map(([, object]) => waveOf(object)));
-      const going = objects.filter(([, object]) => waveOf(object) === highest);
+      const going = highestWave(perishables(state, sync, run));
       for (const [, object] of going) doomed.add(object);
       const keys = going.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
       if (keys.length > 0)

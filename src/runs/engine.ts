@@ -1,4 +1,5 @@
 /** The phases of one sync, in their order. Every kind that has runs goes through them. */
+import type { Decision } from '../api/planning.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { admit } from './admit.ts';
 import { advance } from './advance.ts';
@@ -9,7 +10,7 @@ import { enqueue } from './enqueue.ts';
 import { observe } from './observe.ts';
 import { forgiveFailures, noteHold, reschedule } from './reschedule.ts';
 import { release } from './retention.ts';
-import { isWaiting, type State } from './state.ts';
+import { isWaiting, type State, type Transition } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 /** Takes in what has happened, and ends what is over. Nothing starts. */
@@ -35,4 +36,8 @@ export function concluded(stored: State, before: State, sync: Sync): State {
   if (state.transitions.length === 0 && JSON.stringify(state) === JSON.stringify(stored)) return stored;
   const acted = Math.max(state.cursor.acted ?? 0, wholeSecond(sync.now));
   return { ...state, cursor: { ...state.cursor, acted } };
+}
+
+export function decisionOf({ action, subject, message, lateness, healthy }: Transition): Decision {
+  return { action, subject, message, lateness, healthy };
 }

@@ -8,12 +8,13 @@ import { attempt, SpecError } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { withKeeper } from '../template/keep-always.ts';
+import { recorded } from '../template/readiness.ts';
 import { restoreVerdict, strays } from '../template/restore.ts';
 import { earliest, formatTime } from '../time/instants.ts';
 import { deadlineOf } from './bars.ts';
 import { childrenOf } from './children.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
-import { concluded, settled, started } from './engine.ts';
+import { concluded, decisionOf, settled, started } from './engine.ts';
 import { Observed } from './observed.ts';
 import { type Summary, summarize } from './report.ts';
 import type { Rules, Timing } from './rules.ts';
@@ -91,7 +92,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
 
   const next = !isValid(sync) || told.held ? undefined : silence ? sync.announced : nextSlot(told, sync);
   const summary: Summary = isValid(sync)
-    ? summarize(told, sync, next, before.conditions?.find(({ type }) => type === 'Ready')?.message)
+    ? summarize(told, sync, next, recorded(parent, 'Ready')?.message)
     : { phase: compiled instanceof SpecError ? 'Invalid' : 'Waiting', ready: problem as Verdict };
   const review = isValid(sync) ? kind.review?.(summary.ready, told, sync) : undefined;
   const ready = problem ?? restoreVerdict(observation) ?? review?.ready ?? summary.ready;
@@ -125,17 +126,6 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
       account.wakeAt,
       isStopped ? reachedBy(stored.cursor) - LARGEST_SKEW : undefined,
     ),
-    decisions: [
-      ...optOuts.decisions,
-      ...state.transitions.map(({ action, subject, message, lateness, healthy }) => ({
-        action,
-        subject,
-        message,
-        lateness,
-        healthy,
-      })),
-      ...decisions,
-      ...account.decisions,
-    ],
+    decisions: [...optOuts.decisions, ...state.transitions.map(decisionOf), ...decisions, ...account.decisions],
   };
 }

@@ -1,8 +1,9 @@
 /** What the objects of a running run say of it. */
+
 import type { KubeObject } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
-import { type Ailment, ailmentOf } from '../template/health.ts';
-import { awaitedWaves, waveOf } from '../template/waves.ts';
+import { type Finding, findingsOf } from '../template/readiness.ts';
+import { waveOf } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { isReused } from './keep.ts';
@@ -81,7 +82,7 @@ export interface Due {
   /** The awaited objects that may be asked for now. */
   objects: Map<string, KubeObject>;
   /** What later waves wait for, if that is an object which exists. */
-  obstacle?: Ailment & { key: string };
+  obstacle?: Finding;
 }
 
 /** Of the objects that a run awaits, those of its lowest wave, once the waves before that are healthy. */
@@ -89,12 +90,10 @@ export function dueOf(sync: Sync, run: Running | Omit<Running, 'stage' | 'startT
   const all = [...sync.render(run)];
   const awaited = new Set(run.awaited);
   const wave = Math.min(...all.filter(([key]) => awaited.has(key)).map(([, object]) => waveOf(object)));
-  const awaitedIn = awaitedWaves(all.map(([, object]) => object));
-  for (const [key, object] of all) {
-    const live = sync.observed.objectsOf(run).get(key);
-    const ailment = live && awaitedIn(object) < wave && !run.succeeded?.includes(key) && ailmentOf(live);
-    if (ailment) return { objects: new Map(), obstacle: { key, ...ailment } };
-  }
+  const own = sync.observed.objectsOf(run);
+  const findings = findingsOf(sync.render(run), (key) => (run.succeeded?.includes(key) ? undefined : own.get(key)));
+  const obstacle = findings.find((finding) => finding.wave < wave);
+  if (obstacle) return { objects: new Map(), obstacle };
   // An object of an earlier wave that is missing was never seen to be healthy.
   if (run.missingTime !== undefined) return { objects: new Map() };
   return { objects: new Map(all.filter(([key, object]) => awaited.has(key) && waveOf(object) === wave)) };

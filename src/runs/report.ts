@@ -1,10 +1,12 @@
 /** The phase and `Ready`. Nothing in them may move with the clock, or each sync would cause another. */
+
 import type { Verdict } from '../api/conditions.ts';
 import { END_TIME_ANNOTATION, isKeptAlways } from '../api/markers.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { handOverAdvice } from '../template/hand-over.ts';
+import { notReady } from '../template/readiness.ts';
 import { formatTime } from '../time/instants.ts';
 import { hasReachedMaxCount } from './bars.ts';
 import { wantedFor } from './children.ts';
@@ -25,7 +27,6 @@ const fine = (phase: Summary['phase'], reason: string, message: string): Summary
   phase,
   ready: { status: 'True', reason, message },
 });
-const notReady = (reason: string, message: string): Verdict => ({ status: 'False', reason, message });
 
 /** What is wrong with a run under way. `said` is the last message, which a clock that is behind does not take back. */
 function troubleOf(state: State, sync: ValidSync, run: Run, said: string | undefined): Verdict | undefined {

@@ -1,12 +1,12 @@
-import { conditionOf, type Verdict } from '../api/conditions.ts';
+import type { Verdict } from '../api/conditions.ts';
 import { isKeptAlways } from '../api/markers.ts';
 import { type KubeObject, objectKey } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { unprotected } from '../template/keep-always.ts';
+import { conditionsAt, recorded } from '../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
-import { formatTime, wholeSecond } from '../time/instants.ts';
 import { chronicle } from './history.ts';
 import { outdatedEnds } from './report.ts';
 import { isRunning, type State } from './state.ts';
@@ -43,24 +43,20 @@ export function accountOf(
   const { parent } = observation;
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
-  const condition = (type: string): Verdict | undefined => before.conditions?.find((one) => one.type === type);
   const { lastRun, ...history } = chronicle(before, state.transitions, now);
   const exposed = unprotected(observation, (child) => isValid(sync) && isMeantToLast(state, sync, child));
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
     Ready: ready,
-    LastRunSucceeded: lastRun ?? condition('LastRunSucceeded') ?? NO_RUN_YET,
+    LastRunSucceeded: lastRun ?? recorded(parent, 'LastRunSucceeded') ?? NO_RUN_YET,
     EndTimeCurrent: isValid(sync) ? outdatedEnds(state, sync) : undefined,
     CalendarsCurrent: holidays.verdict,
     Kept: exposed && { status: 'False', ...exposed },
     [SCHEMA_CONDITION]: rules?.schemaWarning,
   };
-  const conditions = Object.entries(verdicts).flatMap(([type, verdict]) =>
-    verdict ? [conditionOf(type, verdict, parent, () => formatTime(wholeSecond(now)))] : [],
-  );
   return {
-    status: { conditions, ...history },
-    decisions: readinessChange(ready, condition('Ready')),
+    status: { conditions: conditionsAt(now, parent, verdicts), ...history },
+    decisions: readinessChange(ready, recorded(parent, 'Ready')),
     wakeAt: holidays.wakeAt,
   };
 }

@@ -1,5 +1,6 @@
 /** `spec.notify`. Whatever goes wrong here shows in the condition `Notified`, and changes nothing of the planner's plan. */
-import { conditionOf, type Verdict } from '../api/conditions.ts';
+
+import type { Verdict } from '../api/conditions.ts';
 import { digest } from '../api/hash.ts';
 import type { Notification } from '../api/notify.ts';
 import { isMap, type KubeObject, kindKey } from '../api/objects.ts';
@@ -8,6 +9,7 @@ import { attempt, clip, SpecError } from '../api/problems.ts';
 import { SCHEDULED_SCALING } from '../api/scaling.ts';
 import { untouched } from '../environments/untouched.ts';
 import { deriveName } from '../template/names.ts';
+import { conditionsAt } from '../template/readiness.ts';
 import { Alarm, earliest, formatTime, wholeSecond } from '../time/instants.ts';
 import { advanced, failed, isOver, isSpent, type Moment } from './delivery.ts';
 import { endingsOf } from './endings.ts';
@@ -145,8 +147,7 @@ function notified(
     failures[0],
     records,
   );
-  const condition =
-    items.length > 0 ? [conditionOf(CONDITION, verdict, parent, () => formatTime(wholeSecond(now)))] : [];
+  const condition = items.length > 0 ? conditionsAt(now, parent, { [CONDITION]: verdict }) : [];
   const isNews = verdict.status === 'False' && verdict.message !== conditionIn(parent.status, CONDITION)?.message;
   // The message may quote the spec, and so belongs in the status alone.
   const decisions: Decision[] = isNews

@@ -24,16 +24,6 @@ export function checkWave({ metadata }: KubeObject, field: string): void {
   );
 }
 
-/** The objects of each wave that has any, in rising order. */
-export function inWaves(objects: Iterable<KubeObject>): KubeObject[][] {
-  const waves = new Map<number, KubeObject[]>();
-  for (const object of objects) {
-    const wave = waveOf(object);
-    waves.get(wave)?.push(object) ?? waves.set(wave, [object]);
-  }
-  return [...waves].sort(([a], [b]) => a - b).map(([, wave]) => wave);
-}
-
 const POD_SPECS = [['spec'], ['spec', 'template', 'spec']];
 
 /**

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { ailmentOf } from '../../src/template/health.ts';
-import { checkWave, inWaves } from '../../src/template/waves.ts';
+import { findingsOf, highestWave } from '../../src/template/readiness.ts';
+import { checkWave } from '../../src/template/waves.ts';
 
 const VERSIONS = { Deployment: 'apps/v1', StatefulSet: 'apps/v1', DaemonSet: 'apps/v1', Job: 'batch/v1', W: 'a.io/v1' };
 const conditions = (...list) => ({
@@ -56,14 +57,26 @@ const inWave = (name) => ({
   metadata: { name, annotations: name === 'none' ? undefined : { 'cronresource.io/wave': name } },
 });
 
-it('orders waves as numbers', () => {
-  const waves = inWaves(['10', 'none', ' 2', '-5', '0', '+2'].map(inWave));
-  expect(waves.map((wave) => wave.map(({ metadata }) => metadata.name))).toEqual([
-    ['-5'],
-    ['none', '0'],
+it.each([
+  [['10', 'none', ' 2'], ['10']],
+  [
+    ['none', ' 2', '-5', '+2'],
     [' 2', '+2'],
-    ['10'],
-  ]);
+  ],
+  [
+    ['-5', 'none', '0'],
+    ['none', '0'],
+  ],
+])('of the waves %j, %j go first', (waves, first) => {
+  expect(highestWave(waves.map((wave) => [wave, inWave(wave)])).map(([key]) => key)).toEqual(first);
+});
+
+it('waits for a claim to exist in its own wave, and to be bound in the wave that mounts it', () => {
+  const claim = { ...inWave('1'), kind: 'PersistentVolumeClaim' };
+  const pod = { ...inWave('3'), kind: 'Pod', spec: { volumes: [{ persistentVolumeClaim: { claimName: '1' } }] } };
+  const found = (seen) => findingsOf(new Map(Object.entries({ claim, pod })), (key) => seen[key]);
+  expect(found({ claim: 'is absent' })).toMatchObject([{ key: 'claim', wave: 1, why: 'is absent' }]);
+  expect(found({ claim })).toMatchObject([{ key: 'claim', wave: 3, why: 'is not bound' }]);
 });
 
 it.each(['first', '1.5', ''])('refuses the wave %j', (wave) => {
