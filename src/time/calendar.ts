@@ -116,7 +116,7 @@ export class Calendar implements Series {
     related: readonly KubeObject[] = [],
     when: When = 'Inside',
   ) {
-    checkCronItems([schedule], field);
+    if (schedule.crons) checkCronItems([schedule], field);
     const zone = parseZone(schedule.timeZone, `${field}.timeZone`);
     const time = (key: 'startTime' | 'endTime'): number | undefined =>
       schedule[key] === undefined ? undefined : parseTime(schedule[key], zone, `${field}.${key}`);
