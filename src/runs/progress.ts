@@ -1,5 +1,6 @@
 /** What the objects of a running run say of it. */
 
+import { extended } from '../api/extended.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { type Finding, findingsOf } from '../template/readiness.ts';
@@ -24,7 +25,7 @@ export function isOpenEnded(state: State, sync: Sync, run: Running): boolean {
 /** A Job may finish after its window was left, too. It must not run again when the window is rejoined. */
 export function withFinished<R extends Running | Interrupted>({ observed }: Sync, run: R): R {
   const finished = [...observed.objectsOf(run)].filter(([, object]) => finishOf(object)).map(([key]) => key);
-  return { ...run, finished: orNone([...new Set([...(run.finished ?? []), ...finished])].sort()) };
+  return extended(run, { finished: orNone([...new Set([...(run.finished ?? []), ...finished])].sort()) });
 }
 
 /** The objects whose loss leaves a run that is not a window with no way on, if they are gone or going. */
@@ -46,8 +47,8 @@ export function tracked(state: State, sync: Sync, before: Running): Running {
   const { observed, timing, parent } = sync;
   const own = observed.objectsOf(before);
   // A run that was first seen while its template could not be rendered knows only the objects that were in sight.
-  const listed = { ...before, objects: [...new Set([...before.objects, ...own.keys()])] };
-  const run = isWindow(listed) ? withFinished(sync, listed) : listed;
+  const listed = extended(before, { objects: [...new Set([...before.objects, ...own.keys()])] });
+  const run: Running = isWindow(listed) ? withFinished(sync, listed) : listed;
   const succeeded = new Set(run.succeeded);
   for (const key of judgedKeys(state, sync, run)) {
     const object = own.get(key);
