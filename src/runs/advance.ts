@@ -1,4 +1,5 @@
 /** Which runs end, by the clock, a suspension, an opt-out or the loss of their objects. */
+import { extended } from '../api/extended.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import type { Outcome } from '../api/run-status.ts';
@@ -16,7 +17,7 @@ const MOST_LINKS = 16;
 /** The run with the ends that the spec gives it, as far as the spec can be read. */
 export function withEnds({ cursor }: State, { timing, now }: Sync, run: Running): Running {
   const { calendar, criteria, retention, policy } = timing;
-  const ends = { ...run };
+  const ends: Running = extended(run, {});
   if (criteria) ends.timeoutTime = criteria.timeout === undefined ? undefined : run.startTime + criteria.timeout;
   if (calendar) {
     ends.cutoffTime = cutoffOf(cursor, calendar, run);
@@ -140,6 +141,6 @@ function endIfDue(state: State, sync: Sync, run: Running): State {
 
 export function advance(before: State, sync: Sync): State {
   const runs = before.runs.map((run) => (isRunning(run) ? withEnds(before, sync, run) : run));
-  const extended = extend({ ...before, runs }, sync);
-  return extended.runs.filter(isRunning).reduce((state, run) => endIfDue(state, sync, run), extended);
+  const lengthened = extend({ ...before, runs }, sync);
+  return lengthened.runs.filter(isRunning).reduce((state, run) => endIfDue(state, sync, run), lengthened);
 }

@@ -15,7 +15,7 @@ import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { SpecError } from '../api/problems.ts';
 import { checkedSize, childOf } from '../template/child.ts';
 import { checkExpansion } from '../template/expansion.ts';
-import { type Scope, textValue } from '../template/placeholders.ts';
+import { type KnownTexts, type Scope, textValue } from '../template/placeholders.ts';
 import type { TemplateObject } from '../template/resolve.ts';
 import { withRunTimes } from '../template/run-times.ts';
 import { checkWave } from '../template/waves.ts';
@@ -45,6 +45,7 @@ export class Blueprint {
   /** The places in the template of the objects that are kept. `check` finds them. */
   #kept: number[] = [];
   readonly #source: BlueprintSource;
+  readonly #texts: KnownTexts = new Map();
   /** For each unnamed object: its place among the unnamed ones of its kind, and how many those are. */
   readonly #numbering: { place: number; of: { count: number } }[];
 
@@ -157,7 +158,7 @@ export class Blueprint {
       const source = objects[position] as TemplateObject;
       const { place, of } = this.#numbering[position] as { place: number; of: { count: number } };
       const defaultName = of.count * replicas > 1 ? `${run.name}-${replica * of.count + place}` : run.name;
-      const child = childOf(source, { parent, kinds, scope, defaultName, labels });
+      const child = childOf(source, { parent, kinds, scope, defaultName, labels, texts: this.#texts });
       const annotations = extended(child.metadata.annotations, {});
       // An object that was pasted into the template may have them from its own run.
       for (const key of SOMETIMES_SET) if (key in annotations) delete annotations[key];

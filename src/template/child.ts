@@ -8,7 +8,7 @@ import { clip, quote, SpecError, someOf } from '../api/problems.ts';
 import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../api/schema.ts';
 import { clean } from './cleaning.ts';
 import { parentLabel } from './names.ts';
-import { fill, type Scope } from './placeholders.ts';
+import { fill, type KnownTexts, type Scope } from './placeholders.ts';
 import type { TemplateObject } from './resolve.ts';
 
 const NAME = new RegExp(NAME_PATTERN);
@@ -22,6 +22,7 @@ export interface ChildContext {
   defaultName: string;
   /** Added to the object's own, beside the parent label. */
   labels?: Record<string, string>;
+  texts?: KnownTexts;
 }
 
 /** Checks the kind of an object against the controller and the parent, and says whether it has a namespace. */
@@ -88,7 +89,7 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
   const disguised = Object.keys(source.object).find((key) => key.includes('${'));
   if (disguised) throw new SpecError(source.field, `its top-level key ${quote(disguised)} may not hold a placeholder`);
   // Cleaned again, because a variable can bring in what was cleaned out, such as owners.
-  const object = clean(fill(source.object, scope, source.field)) as KubeObject;
+  const object = clean(fill(source.object, scope, source.field, context.texts)) as KubeObject;
   const field = `${source.field}.metadata`;
   const given: unknown = object.metadata ?? {};
   if (!isMap(given)) throw new SpecError(field, `must be a map, not ${quote(given)}`);

@@ -114,14 +114,14 @@ function evaluate({ inside, name, filters }: Placeholder, scope: Scope): Value |
 const plain = new WeakSet<object>();
 /** Fewer values are quicker to search again than to remember. */
 const WORTH_REMEMBERING = 64;
-/** The texts of each object, so that its replicas do not each take them apart. */
-const parsed = new WeakMap<JsonMap, Map<string, Parts>>();
+/** Texts that `fill` has taken apart. Replicas share one, so that they do not each do it. */
+export type KnownTexts = Map<string, Parts>;
 
 /**
  * A copy of `object` with its placeholders replaced, in keys too. Values go into strings that are already parsed,
  * and are not searched again, so they stay text. Below the top, what holds no placeholder is shared, not copied.
  */
-export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
+export function fill(object: JsonMap, scope: Scope, field: string, known: KnownTexts = new Map()): JsonMap {
   const path: (string | number)[] = [];
   const hasRun = scope.has('run.name');
   let added = 0;
@@ -140,9 +140,9 @@ export function fill(object: JsonMap, scope: Scope, field: string): JsonMap {
     throw new SpecError(field + where, typeof value === 'string' ? value : tooLarge);
   };
   const partsIn = (text: string): Parts => {
-    const known = parsed.get(object) ?? new Map();
-    if (!known.has(text)) parsed.set(object, known.set(text, partsOf(text)));
-    return known.get(text);
+    const parts = known.get(text) ?? partsOf(text);
+    known.set(text, parts);
+    return parts;
   };
   const joined = (parts: Parts): string =>
     parts.map((part) => (typeof part === 'string' ? part : lookUp(part).text)).join('');
