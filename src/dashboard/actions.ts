@@ -166,6 +166,12 @@ export async function act(cluster: Cluster, request: Request & { confirmed: stri
   const confirmed = new Set(request.confirmed);
   if (!deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown(action) };
   await perform(cluster, action);
-  const all = await answers?.().catch(despite(['Unanswered'], ({ message }) => [{ ok: false, message }]));
+  // Reported as an error, it would be asked for again.
+  const unheard = ({ message }: OperateError): Answer[] => [
+    { ok: false, message: `The request was made, but: ${message}.` },
+  ];
+  const all = await answers?.().catch(
+    despite(['Unanswered', 'Unreachable', 'Forbidden', 'NotFound', 'Refused'], unheard),
+  );
   return { title, ok: all?.every(({ ok }) => ok) ?? true, messages: all?.map(({ message }) => message) ?? notes };
 }

@@ -4,7 +4,7 @@ import type { View } from '../operate/view.ts';
 import { type Account, explanationOf } from '../operate/why/explanation.ts';
 import { accountOfRun, explain } from '../operate/why/present.ts';
 import type { Board } from './board.ts';
-import { keyOf } from './keys.ts';
+import { byPlace, keyOf } from './keys.ts';
 import type { Attention } from './protocol.ts';
 import { recentMisses } from './rows.ts';
 
@@ -19,14 +19,17 @@ export function whyOf(schedule: Schedule, view: View): Account {
 
 export function attentionOf(board: Board): Attention {
   const { view } = board;
+  const approvals = awaitingApproval(view).map((optOut) => ({
+    ...optOut,
+    target: keyOf({ ...optOut.targetRef, namespace: optOut.namespace }),
+  }));
+  // For a user who may not list opt-outs, a wait for approval is one more trouble.
+  const asked = new Set(approvals.map(({ target }) => target));
   const troubled = board.rows
-    .filter(({ attention }) => attention.some((reason) => reason !== 'AwaitsApproval'))
-    .sort((a, b) => (`${a.namespace ?? ''} ${a.name}` < `${b.namespace ?? ''} ${b.name}` ? -1 : 1));
+    .filter(({ key, attention }) => attention.some((reason) => reason !== 'AwaitsApproval' || !asked.has(key)))
+    .sort(byPlace);
   return {
-    approvals: awaitingApproval(view).map((optOut) => ({
-      ...optOut,
-      target: keyOf({ ...optOut.targetRef, namespace: optOut.namespace }),
-    })),
+    approvals,
     troubles: troubled.slice(0, MOST_TROUBLES).map((row) => ({ row, ...whyOf(board.find(row.key) as Schedule, view) })),
     more: Math.max(0, troubled.length - MOST_TROUBLES),
   };

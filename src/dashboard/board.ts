@@ -144,10 +144,11 @@ export class Board extends EventEmitter<{ update: [Update] }> {
   }
 
   #standing(): Standing {
-    const { readOnly, simulated = false, gaps = [] } = this.options;
+    const { namespaces, readOnly, simulated = false, gaps = [] } = this.options;
     return {
       cluster: this.cluster.name,
       user: this.#user,
+      namespaces: namespaces === 'all' ? undefined : namespaces,
       simulated,
       readOnly,
       now: this.cluster.now(),

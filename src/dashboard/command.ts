@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { readDocuments } from '../cli/documents.ts';
 import { UsageError } from '../cli/errors.ts';
 import { printable, printLines } from '../cli/terminal.ts';
-import { countUpTo, instantOf } from '../cli/tool-options.ts';
+import { countUpTo, instantOf, namePattern } from '../cli/tool-options.ts';
 import { EXIT_CODES } from '../cli/verbs/verb.ts';
 import { OperateError } from '../operate/errors.ts';
 import { connect } from '../operate/kube-cluster.ts';
@@ -46,7 +46,9 @@ async function open(files: string[], options: Options, command: Command): Promis
     );
   const { readOnly = false, namespace, now, jobDuration = '1m', fail } = options;
   if (files.length > 0) {
-    return simulate(await readDocuments(files), {
+    const documents = await readDocuments(files);
+    if (process.stderr.isTTY) printLines(['Simulating the last days…'], process.stderr);
+    return simulate(documents, {
       now: now === undefined ? Math.floor(Date.now() / MINUTE) * MINUTE : instantOf(now, '--now'),
       jobDuration: parseDuration(jobDuration, '--job-duration'),
       failing: fail,
@@ -85,7 +87,9 @@ export function dashboardCommand(): Command {
   return new Command('dashboard')
     .description('Show the schedules of a cluster, or a simulation of files, in a browser.')
     .argument('[files...]', 'YAML or JSON files, folders, or - for standard input, to simulate in place of a cluster')
-    .option('--port <number>', 'the port to listen on (default: any that is free)', countUpTo(65_535))
+    .option('--port <number>', 'the port to listen on (default: any that is free)', (text) =>
+      text === '0' ? 0 : countUpTo(65_535)(text),
+    )
     .option('--read-only', 'turn all actions off')
     .optionsGroup('For a cluster:')
     .addOption(
@@ -98,6 +102,7 @@ export function dashboardCommand(): Command {
     .optionsGroup('For files:')
     .option('--now <time>', 'where the clock starts, in UTC unless it has an offset')
     .option('--job-duration <duration>', 'how long each Job and Pod takes to succeed (default: 1m)')
+    .option('--fail <regex>', 'the Jobs and Pods whose names match fail instead', namePattern)
     .addHelpText('after', HELP)
     .action(dashboard);
 }

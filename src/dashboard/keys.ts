@@ -16,3 +16,9 @@ export function parseKey(key: string): Named {
 }
 
 export const POLICY_KEY = 'ClusterScheduledScaling/';
+
+const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
+
+/** By namespace and name, those at cluster scope first. */
+export const byPlace = (a: Named, b: Named): number =>
+  compare(a.namespace, b.namespace) || compare(a.name, b.name) || compare(a.kind, b.kind);

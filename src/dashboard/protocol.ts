@@ -26,6 +26,8 @@ export interface Row {
 export interface Standing {
   cluster: string;
   user?: string;
+  /** Those that the command was told to keep to. */
+  namespaces?: string[];
   simulated: boolean;
   readOnly: boolean;
   now: number;

@@ -20,9 +20,9 @@ import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../time/instants.ts';
 import { Board } from './board.ts';
 
 export interface Clock {
-  /** Each gives a sentence if it fell short. */
+  /** Gives a sentence if it fell short. */
   advance(milliseconds: number): Promise<string | undefined>;
-  restart(): Promise<string | undefined>;
+  restart(): Promise<undefined>;
   /** A simulation does one thing at a time. */
   inTurn<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -33,10 +33,10 @@ export interface Scene extends Pick<SimulationOptions, 'jobDuration' | 'failing'
 }
 
 /** How long before the present the files are applied: the longest of these that has few enough slots. */
-const LEADS = [3 * DAY, DAY, 6 * HOUR, HOUR, 10 * MINUTE, MINUTE];
-const MOST_PAST_SLOTS = 1000;
+const LEADS = [3 * DAY, 2 * DAY, DAY, 6 * HOUR, HOUR, 10 * MINUTE, MINUTE];
+const MOST_PAST_SLOTS = 300;
 /** How much work one move of the clock may take, and how long it may keep the server from answering. */
-const [PATIENCE, SLICE] = [10 * SECOND, 50];
+const [PATIENCE, SLICE] = [20 * SECOND, 50];
 
 /** The simulator has no schemas, and what reads a cluster counts on the API server's. */
 function requireSchemas(documents: Document[]): void {
@@ -49,11 +49,13 @@ function requireSchemas(documents: Document[]): void {
 }
 
 function leadOf(documents: Document[], now: number): number {
+  const { valid } = inspect(documents, { now: now - Math.max(...LEADS), namespace: 'default' });
   const hasFewSlots = (lead: number): boolean => {
     let slots = 0;
-    for (const { timetables } of inspect(documents, { now: now - lead, namespace: 'default' }).valid) {
+    for (const { object, timetables } of valid) {
+      const from = Math.max(now - lead, Date.parse(object.metadata.creationTimestamp));
       for (const timetable of timetables) {
-        for (const _ of occurrences(timetable, now - lead, now)) if (++slots > MOST_PAST_SLOTS) return false;
+        for (const _ of occurrences(timetable, from, now)) if (++slots > MOST_PAST_SLOTS) return false;
       }
     }
     return true;
@@ -61,9 +63,9 @@ function leadOf(documents: Document[], now: number): number {
   return LEADS.find(hasFewSlots) ?? 0;
 }
 
-async function run(simulation: Simulation, end: number): Promise<string | undefined> {
+async function run(simulation: Simulation, end: number, patience: number): Promise<string | undefined> {
   const began = process.cpuUsage();
-  while (process.cpuUsage(began).user / 1000 < PATIENCE) {
+  while (process.cpuUsage(began).user / 1000 < patience) {
     const slice = performance.now();
     if (await simulation.runUntil(end, () => performance.now() - slice < SLICE)) return undefined;
     await nextTurn();
@@ -87,14 +89,10 @@ export async function simulate(documents: Document[], scene: Scene): Promise<{ b
   let simulation: Simulation;
   let queue: Promise<unknown> = Promise.resolve();
   const clock: Clock = {
-    advance: (milliseconds) => run(simulation, simulation.now + milliseconds).finally(() => board.refresh()),
+    advance: (milliseconds) => run(simulation, simulation.now + milliseconds, PATIENCE).finally(() => board.refresh()),
     async restart() {
-      let note: string | undefined;
-      simulation = scenarioOf(objects, { ...options, start });
-      await board.follow(operatedCluster(simulation, types), async () => {
-        note = await run(simulation, now);
-      });
-      return note;
+      simulation = scenarioOf(objects, { ...options, start, skipsIdleSyncs: true });
+      await board.follow(operatedCluster(simulation, types), () => run(simulation, now, Number.POSITIVE_INFINITY));
     },
     inTurn(work) {
       const result = queue.then(work);

@@ -4,7 +4,7 @@ import { ENVIRONMENT_REVISION } from '../api/environment-revision.ts';
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { formatPath } from '../api/field-path.ts';
 import { isKept, RUN_LABEL } from '../api/markers.ts';
-import { type KubeObject, objectKey } from '../api/objects.ts';
+import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import type { OptOutStatus, ScheduleOptOutSpec } from '../api/opt-out.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import type { Savings } from '../api/savings.ts';
@@ -52,7 +52,8 @@ export interface Detail extends Summary {
   runs: RunRow[];
   objects: { key: string; run?: string; state: string; kept: boolean }[];
   targets: { key: string; fields: { path: string; original?: unknown; value?: unknown }[] }[];
-  optOuts: (OptOutStatus & { reason?: string })[];
+  /** `note` is the approver's. */
+  optOuts: (OptOutStatus & { reason?: string; note?: string })[];
   /** Newest first. */
   events: EventRow[];
   pendingChanges?: EnvironmentStatus['pendingChanges'];
@@ -132,8 +133,14 @@ const byKey = (a: { key: string }, b: { key: string }): number => (a.key < b.key
 
 export function detailOf(schedule: Schedule, view: View): Detail {
   const { namespace } = schedule.metadata;
-  const reasons = new Map(
-    view.optOutsOf(schedule).map(({ metadata, spec }) => [metadata.name, (spec as ScheduleOptOutSpec).reason]),
+  const words = new Map(
+    view.optOutsOf(schedule).map(({ metadata, spec, status }) => [
+      metadata.name,
+      {
+        reason: (spec as ScheduleOptOutSpec).reason,
+        note: valueAt(status, ['approval', 'message']) as string | undefined,
+      },
+    ]),
   );
   const objects = objectsOf(schedule, view).map((object) => ({
     key: objectKey(object, namespace),
@@ -156,7 +163,7 @@ export function detailOf(schedule: Schedule, view: View): Detail {
     runs: runsOf(schedule),
     objects: objects.sort(byKey),
     targets: targets.sort(byKey),
-    optOuts: (runStatus(schedule).optOuts ?? []).map((entry) => ({ ...entry, reason: reasons.get(entry.name) })),
+    optOuts: (runStatus(schedule).optOuts ?? []).map((entry) => ({ ...entry, ...words.get(entry.name) })),
     events: eventsOf(schedule, view),
     pendingChanges: environmentStatus(schedule).pendingChanges,
     backfill: runStatus(schedule).backfill,

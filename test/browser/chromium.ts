@@ -1,4 +1,4 @@
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
 import { TOKEN } from '../dashboard/world.ts';
 
 export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM || '/usr/bin/chromium' });
@@ -20,10 +20,3 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
   await page.goto(url);
   return { page, faults };
 }
-
-/** For `expect.poll`: the text of what a locator finds, on one line. */
-export const textOf = (locator: Locator) => async () =>
-  (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ').trim();
-
-export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-export const press = (page: Page, name: string) => button(page, name).click();

@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { readPage } from '../../src/dashboard/app.ts';
 import { cronResource, ours } from '../cli/run-tool.ts';
 import { simulated, TOWN } from '../dashboard/world.ts';
-import { button, launch, openPage, press, served, textOf } from './chromium.ts';
+import { launch, openPage, served } from './chromium.ts';
+import { button, names, press, region, textOf, visitWith } from './reading.ts';
 
 let browser;
 let town;
@@ -14,25 +15,16 @@ async function dashboardOf(input, scene = {}) {
   return { app, address: await served(app) };
 }
 
-async function visit(url, options?) {
-  const { page, faults } = await openPage(browser, url, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  return page;
-}
+const visit = (url, options?) => visitWith(browser, url, options);
 
 beforeAll(async () => {
   [browser, town] = await Promise.all([launch(), dashboardOf(TOWN)]);
 });
 afterAll(() => Promise.all([browser?.close(), ...closers.map((close) => close())]));
 
-const names = (page) => () => page.locator('.row .name').allTextContents();
 const rowOf = (page, name) => page.locator('.row', { has: page.getByRole('link', { name, exact: true }) });
 const looksOf = (row) => () =>
   row.locator('.lane path').evaluateAll((paths) => paths.map((path) => path.getAttribute('class')));
-const region = (page, name) => textOf(page.getByRole('region', { name, exact: true }));
 const schedule = (key) => `screen=schedule&key=${key}`;
 
 describe('Timeline', () => {

@@ -4,34 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connect } from '../../src/operate/kube-cluster.ts';
 import { Mirror } from '../../src/operate/mirror.ts';
 import { runVerb } from '../operate/run-verb.ts';
+import { JOB, NEVER, object, ours, RBAC, web } from '../operate/shop.ts';
 import { type Cluster, type Json, REAL_METACONTROLLER, ROOT, run, startCluster, until } from './support/index.ts';
-
-const API = 'cronresource.io/v1alpha1';
-const RBAC = 'rbac.authorization.k8s.io';
-const NEVER = { cron: '0 2 1 1 *' };
-const POD = { restartPolicy: 'Never', containers: [{ name: 'main', image: 'busybox' }] };
-const JOB = {
-  apiVersion: 'batch/v1',
-  kind: 'Job',
-  metadata: { annotations: { mode: '${vars.mode}' } },
-  spec: { template: { spec: POD } },
-};
-
-const object = (apiVersion, kind, name, rest = {}) => ({
-  apiVersion,
-  kind,
-  metadata: { name, namespace: 'shop' },
-  ...rest,
-});
-const ours = (kind, name, spec) => object(API, kind, name, { spec });
-const web = (name, image = 'web:1') =>
-  object('apps/v1', 'Deployment', name, {
-    spec: {
-      replicas: 3,
-      selector: { matchLabels: { app: name } },
-      template: { metadata: { labels: { app: name } }, spec: { containers: [{ name: 'app', image }] } },
-    },
-  });
 
 const rule = (group, resources, verbs) => ({ apiGroups: [group], resources, verbs });
 /** Each has these ClusterRoles and rules, in the namespace shop alone. */

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { byPlace } from '../../src/dashboard/keys.ts';
 import { formatAddress, parseAddress } from '../../src/dashboard/page/model/address.ts';
 import { centredOn, daysIn, rangeOf, stepped, ticksIn } from '../../src/dashboard/page/model/axis.ts';
 import { busiestOf, peaksOf } from '../../src/dashboard/page/model/collisions.ts';
-import { byPlace, filterRows, inSight, layOut } from '../../src/dashboard/page/model/list.ts';
+import { filterRows, inSight, layOut } from '../../src/dashboard/page/model/list.ts';
 import { parsePrice, ranked, worthOf } from '../../src/dashboard/page/model/prices.ts';
 import { draw, GLYPHS, glyphOf, marksAt, neighbourOf } from '../../src/dashboard/page/model/shapes.ts';
 import { STARTERS } from '../../src/dashboard/page/model/starters.ts';

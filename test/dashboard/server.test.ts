@@ -1,5 +1,12 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { storable } from '../../src/cli/commands/simulate.ts';
+import { parseDocuments } from '../../src/cli/documents.ts';
+import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
+import { followTimeline } from '../../src/cli/simulator/timeline.ts';
+import { attentionOf } from '../../src/dashboard/attention.ts';
+import { Board } from '../../src/dashboard/board.ts';
 import { CONFIG_MAP, cronResource, ours } from '../cli/run-tool.ts';
+import { nightly, operate, preview } from '../operate/world.ts';
 import { NOW, open, TOWN } from './world.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -236,6 +243,40 @@ describe('actions', () => {
     ]);
   });
 
+  it("bring an approver's note to the requester", async () => {
+    const { call } = await fresh([
+      cronResource({ cron: '0 2 * * *' }, { optOutOptions: { allowOptOut: true, approval: { required: true } } }),
+    ]);
+    await call('act', { key, verb: 'skip', terms: { reason: 'a holiday' }, confirmed: [] });
+    const [{ name }] = (await call('attention', {})).approvals;
+    await call('act', {
+      key: `ScheduleOptOut/default/${name}`,
+      verb: 'decline',
+      terms: { reason: 'not now' },
+      confirmed: [],
+    });
+    expect((await call('schedule', { key })).detail.optOuts).toMatchObject([
+      { state: 'Rejected', reason: 'a holiday', note: 'not now' },
+    ]);
+  });
+
+  it('make up for a failed slot, which then has the outcome of the backfill', async () => {
+    const job = { apiVersion: 'batch/v1', kind: 'Job' };
+    const dashboard = await fresh([cronResource({ cron: '0 2 * * *' }, { template: { state: job } })], {
+      failing: /0302-0200$/,
+    });
+    const lane = () => laneOf(dashboard, key, '02T00:00', '03T00:00');
+    expect(await lane()).toEqual(['run Failed 02T02:00']);
+    await dashboard.call('act', {
+      key,
+      verb: 'backfill',
+      terms: { from: '2027-03-02', to: '2027-03-02' },
+      confirmed: [],
+    });
+    await dashboard.call('clock', { by: HOUR });
+    expect(await lane()).toEqual(['run Succeeded 02T02:00']);
+  });
+
   it('are undone, with the clock, by starting again', async () => {
     const { call, board } = await fresh([evening]);
     await call('act', { key, verb: 'pause', confirmed: [] });
@@ -246,7 +287,66 @@ describe('actions', () => {
   });
 });
 
+describe('a dashboard that starts late', () => {
+  async function late(objects, until, outageFrom?) {
+    const { simulation, cluster, until: runUntil } = await operate(objects, outageFrom ?? until);
+    if (outageFrom) simulation.outageUntil(at(`01T${until}`));
+    await runUntil(until);
+    const board = await new Board({ namespaces: 'all', readOnly: true }).follow(cluster);
+    onTestFinished(() => board.stop());
+    return board;
+  }
+
+  it('marks the slots from before the history as not on record', async () => {
+    const board = await late([nightly({}, { cron: '0 * * * *' })], '12:30');
+    expect(lines(board.marks('CronResource/default/nightly', frame('01T01:00', '01T04:00')))).toEqual([
+      'run Unrecorded 01T01:00',
+      'run Unrecorded 01T02:00',
+      'run Succeeded 01T03:00',
+    ]);
+  });
+
+  it('keeps missed slots in sight after a later success', async () => {
+    const board = await late([nightly({}, { cron: '0 * * * *', scheduleWindow: '5m' })], '05:02', '01:30');
+    await board.cluster.sleep(5 * MINUTE);
+    board.refresh();
+    expect(lines(board.marks('CronResource/default/nightly', frame('01T01:30', '01T05:30')))).toEqual([
+      'run Missed 01T02:00 01T04:00 band',
+      'run Succeeded 01T05:00',
+    ]);
+    expect(attentionOf(board).troubles).toMatchObject([
+      { row: { attention: ['Missed'] }, sentences: expect.arrayContaining([expect.stringContaining('were missed')]) },
+    ]);
+  });
+
+  it('draws an environment that comes and goes every minute as a band', async () => {
+    const schedules = [
+      { name: 'up', type: 'deploy', schedule: { cron: '*/2 * * * *' } },
+      { name: 'down', type: 'destroy', schedule: { cron: '1-59/2 * * * *' } },
+    ];
+    const board = await late([preview(undefined, { schedules })], '00:03');
+    expect(lines(board.marks('ScheduledEnvironment/default/preview', frame('02T00:00', '30T00:00')))).toEqual([
+      'deployed Planned 02T00:00 30T00:00 band',
+    ]);
+  });
+});
+
 describe('files', () => {
+  it('go as they would with the hourly syncs that the dashboard leaves out', async () => {
+    const eventsWith = async (skipsIdleSyncs) => {
+      const objects = storable(parseDocuments(TOWN, 'town.yaml'));
+      const simulation = scenarioOf(objects, { start: NOW - 8 * HOUR, jobDuration: MINUTE, skipsIdleSyncs });
+      const events = [];
+      followTimeline(simulation, ({ time, action, kind, namespace, name }) =>
+        events.push([time, action, kind, namespace, name].join()),
+      );
+      await simulation.runUntil(NOW + 6 * HOUR);
+      return events.sort();
+    };
+    const events = await eventsWith(true);
+    expect([events.length > 100, events]).toEqual([true, await eventsWith(false)]);
+  });
+
   it('with a schedule of every second get a short past', async () => {
     const { board } = await fresh([cronResource({ cron: '@every 1s' })]);
     expect(NOW - Date.parse(board.view.schedules[0].metadata.creationTimestamp)).toBeLessThanOrEqual(10 * MINUTE);

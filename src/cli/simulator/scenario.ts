@@ -35,7 +35,7 @@ function impliedNamespaces(objects: KubeObject[]): KubeObject[] {
  */
 export function scenarioOf(
   objects: KubeObject[],
-  options: Pick<SimulationOptions, 'start' | 'settings' | 'jobDuration' | 'failing'>,
+  options: Pick<SimulationOptions, 'start' | 'settings' | 'jobDuration' | 'failing' | 'skipsIdleSyncs'>,
 ): Simulation {
   const targetKinds = targetKindsFor(objects);
   const simulation = new Simulation({

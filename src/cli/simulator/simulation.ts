@@ -22,6 +22,8 @@ export interface SimulationOptions {
   jobDuration?: number;
   /** The names of those that fail instead. */
   failing?: RegExp;
+  /** A parent sleeps until its answer would change, without the hourly syncs that change nothing. */
+  skipsIdleSyncs?: boolean;
   /** Hooks beside the schedule hooks, for the cluster that they are to act on. */
   moreHooks?(cluster: MemoryCluster): Hook[];
 }
@@ -49,6 +51,7 @@ export class Simulation {
   /** As Metacontroller's `SyncError` Event, for the first of a row of failed syncs. */
   onSyncError: (parent: KubeObject, error: Error) => void = () => {};
   readonly #settings: Settings;
+  readonly #skipsIdleSyncs: boolean;
   readonly #hooks: Hook[];
   readonly #controllers: CompositeController[];
   readonly #clusterScoped: Set<string>;
@@ -63,11 +66,13 @@ export class Simulation {
     settings = DEFAULT_SETTINGS,
     jobDuration,
     failing,
+    skipsIdleSyncs = false,
     moreHooks,
   }: SimulationOptions) {
     this.now = start;
     this.cluster = this.writer = new MemoryCluster([...otherKinds, ...kinds], () => this.now);
     this.#settings = settings;
+    this.#skipsIdleSyncs = skipsIdleSyncs;
     this.#hooks = [...SCHEDULE_HOOKS, ...(moreHooks?.(this.cluster) ?? [])];
     this.#controllers = compositeControllers({
       childKinds: kinds,
@@ -156,7 +161,9 @@ export class Simulation {
       const { request, hook } = readRequest(body, this.#hooks);
       const plan = await planFor(request, hook, this.#settings, this.now);
       for (const decision of plan.decisions) this.onDecision(object, decision);
-      return JSON.parse(JSON.stringify(answerOf(plan, this.now)));
+      const answer: SyncAnswer = JSON.parse(JSON.stringify(answerOf(plan, this.now)));
+      const idle = this.#skipsIdleSyncs ? ((plan.wakeAt ?? 0) - this.now) / SECOND : 0;
+      return { ...answer, resyncAfterSeconds: Math.max(answer.resyncAfterSeconds, idle) };
     };
     const { resyncAfterSeconds, errors } = await syncParent({
       controller,

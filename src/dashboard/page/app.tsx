@@ -45,6 +45,12 @@ export function App(): VNode {
   useEffect(() => {
     document.title = [title, standing?.cluster, 'CronResource'].filter(Boolean).join(' · ');
   }, [title, standing?.cluster]);
+  // After a link, the keyboard goes on in the new screen.
+  useEffect(() => {
+    const main = document.querySelector('main:not(.alone)');
+    main?.setAttribute('tabindex', '-1');
+    if (main instanceof HTMLElement) main.focus();
+  }, [screen, key]);
 
   if (link === 'denied') {
     return (

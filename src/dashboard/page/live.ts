@@ -1,7 +1,7 @@
 /** Follows the server's stream of changes, and starts again whenever that breaks. */
 import { useEffect, useState } from 'preact/hooks';
+import { byPlace } from '../keys.ts';
 import { HEARTBEAT, type Row, type Standing, type Update } from '../protocol.ts';
-import { byPlace } from './model/list.ts';
 import { send } from './server.ts';
 
 export interface Live {
@@ -27,11 +27,12 @@ async function* linesOf(body: ReadableStream<BufferSource>): AsyncGenerator<stri
   }
 }
 
-/** Until the stream ends, breaks or falls silent. */
+/** Until the stream ends, breaks or falls silent, or the tab is hidden. */
 async function listen(change: (next: (live: Live) => Live) => void): Promise<Live['link']> {
   const silence = new AbortController();
   const wait = (): number => window.setTimeout(() => silence.abort(), 3 * HEARTBEAT);
   let timer = wait();
+  document.onvisibilitychange = () => silence.abort();
   try {
     const { status, body } = await send('changes', { signal: silence.signal });
     if (status !== 200 || !body) return status === 401 ? 'denied' : 'broken';
@@ -58,8 +59,10 @@ export function useLive(): Live {
   const [live, change] = useState<Live>({ rows: [], version: 0, link: 'new' });
   useEffect(() => {
     const follow = async (): Promise<void> => {
-      const link = await listen(change);
-      change((before) => (before.link === link ? before : { ...before, link }));
+      // A browser opens six connections to a server, so six tabs with a stream each could ask nothing else.
+      const link = document.hidden ? undefined : await listen(change);
+      if (document.hidden) return document.addEventListener('visibilitychange', follow, { once: true });
+      change((before) => (!link || before.link === link ? before : { ...before, link }));
       setTimeout(follow, RETRY);
     };
     void follow();

@@ -12,6 +12,8 @@ export interface Entry {
   /** Of a window, or the last slot of several that did not run. */
   end?: number;
   several?: boolean;
+  /** Someone asked for it, so it says nothing of how far back the record reaches. */
+  isExtra?: boolean;
   note?: string;
 }
 
@@ -35,11 +37,11 @@ function* outcomesIn({ history = [], retained = [], cursor }: RunStatus): Genera
     const isUnrun = outcome === 'Missed' || outcome === 'Skipped';
     const end = isUnrun ? throughTime : over.find((run) => run.name === name)?.finishTime;
     const [start, several] = [Date.parse(scheduledTime), throughTime !== undefined];
-    // A slot is shown by its latest attempt.
-    const { attempt } = originOf(name);
-    const slot = attempt ? name.slice(0, name.lastIndexOf('-r')) : name;
-    const note = attempt ? `attempt ${attempt}: ${message}` : message;
-    yield [slot, { state: outcome, start, end: instantOf(end), several, note }];
+    const { attempt, token, backfill } = originOf(name);
+    const note = [backfill && 'backfill', attempt && `attempt ${attempt}`, message].filter(Boolean).join(': ');
+    const isExtra = (token ?? backfill) !== undefined;
+    // A retry or a backfill takes the place of what the slot had before.
+    yield [token ?? scheduledTime, { state: outcome, start, end: instantOf(end), several, isExtra, note }];
   }
 }
 
@@ -69,7 +71,10 @@ export class Journal {
     this.#pages.set(object.metadata.uid, page);
     for (const [name, entry] of isEnvironment(object) ? workflowsIn(object) : outcomesIn(runStatus(object))) {
       // The status forgets when a run ended sooner than it forgets the run.
-      page.runs.set(name, { ...entry, end: entry.end ?? page.runs.get(name)?.end });
+      const before = page.runs.get(name);
+      if (before?.several && entry.isExtra) page.runs.set(`${name} again`, entry);
+      else
+        page.runs.set(name, { ...entry, end: entry.end ?? (before?.state === entry.state ? before.end : undefined) });
     }
     for (const name of page.runs.keys()) {
       if (page.runs.size <= MOST_ENTRIES) break;

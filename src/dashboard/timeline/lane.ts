@@ -47,8 +47,8 @@ const createdAt = ({ schedule }: Lane): number => Date.parse(schedule.metadata.c
 const onward = (from: number): Range => ({ from, to: Number.POSITIVE_INFINITY });
 
 /** The slots before the oldest that is on record, as far back as the schedule has had its present form. */
-function unrecorded(lane: Lane, timetable: Timetable, since: string | undefined, known: Mark[]): Mark[] {
-  const to = Math.min(lane.now, ...known.map(({ start }) => start));
+function unrecorded(lane: Lane, timetable: Timetable, since: string | undefined, known: number[]): Mark[] {
+  const to = Math.min(lane.now, ...known);
   const from = instantOf(since) ?? createdAt(lane);
   return timetable.halted ? [] : due(lane, { ...timetable, allowance: undefined }, 'Unrecorded', { from, to });
 }
@@ -95,9 +95,13 @@ function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
     }),
   ];
   const coming = timetable.halted ? [] : due(lane, timetable, 'Planned', onward(now + 1));
+  const known = [
+    ...past.runs.flatMap(({ start, isExtra }) => (isExtra ? [] : start)),
+    ...[...pending, ...active].flatMap((run) => (run.manual || run.backfill ? [] : Date.parse(run.scheduledTime))),
+  ];
   const heldUntil = Math.max(now, ...open.map(({ end = now }) => end));
   return [
-    ...unrecorded(lane, timetable, cursor?.sinceTime, [...over, ...open]),
+    ...unrecorded(lane, timetable, cursor?.sinceTime, known),
     ...coming.flatMap((mark) => {
       const isHeld = mark.start === now + 1 && mark.end !== undefined && isSpan;
       if (!isHeld) return mark;
@@ -163,7 +167,7 @@ function ofEnvironment(lane: Lane): Mark[] {
     ...workflows.flatMap((timetable) => {
       const { name, halted } = timetable;
       const since = environmentStatus(schedule).schedules?.find((one) => one.name === name)?.countsFrom;
-      const known = runs.filter(({ note }) => note === name);
+      const known = runs.flatMap(({ note, start }) => (note === name ? start : []));
       return [
         ...unrecorded(lane, timetable, since, known),
         ...(halted ? [] : due(lane, timetable, 'Planned', onward(now + 1))),

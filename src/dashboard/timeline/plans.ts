@@ -7,7 +7,7 @@ import { attempt, SpecError } from '../../api/problems.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import type { Role, Timetable } from '../../cli/inspect/timetable.ts';
 import { compilePolicy } from '../../cluster-scaling/policy.ts';
-import { compileMaintenanceWindow } from '../../environments/gate.ts';
+import { applies, compileMaintenanceWindow } from '../../environments/gate.ts';
 import { calendarOf } from '../../operate/calendars.ts';
 import {
   environmentStatus,
@@ -89,7 +89,7 @@ function gatesOf(environment: Schedule, view: View): Timetable[] {
   if (gate?.rule === 'MaintenanceWindow') {
     return view
       .ofKind(MAINTENANCE_WINDOW.kind)
-      .filter(({ metadata }) => gate.setBy?.split(/, | and /).includes(metadata.name))
+      .filter((window) => applies(window, environment))
       .flatMap((window) => {
         const compiled = attempt(() => compileMaintenanceWindow(window, environment, view.calendars));
         if (compiled instanceof SpecError) return [];
@@ -128,6 +128,13 @@ export function planIdOf(schedule: Schedule): string {
   const { optOuts, runCount } = runStatus(schedule);
   const { gate, takenFromTemplate, schedules } = environmentStatus(schedule);
   const isCounted = (schedule.spec.schedule as Timing | undefined)?.maxCount !== undefined;
-  const ofGate = gate && [gate.rule, gate.setBy, gate.paused, takenFromTemplate, schedules?.length];
+  const ofGate = gate && [
+    schedule.metadata.labels,
+    gate.rule,
+    gate.setBy,
+    gate.paused,
+    takenFromTemplate,
+    schedules?.length,
+  ];
   return JSON.stringify([uid, generation, isHalted(schedule), optOuts, isCounted && runCount, ofGate]);
 }

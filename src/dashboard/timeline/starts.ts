@@ -6,11 +6,11 @@ import type { Range, Starts } from '../protocol.ts';
 import { sample } from './walk.ts';
 
 /** Equal for timetables with the same starts. Thousands of schedules share a few dozen of these. */
-function patternOf(timetable: Timetable, now: number): string {
+function patternOf(timetable: Timetable): string {
   const { role, schedule, calendar, concurrencyPolicy, exemptions, allowance } = timetable;
   const isAnchored =
     calendar.type !== 'Cron' || calendar.inside || /@every/i.test(`${schedule.cron} ${schedule.crons}`);
-  const anchor = isAnchored && [calendar.next(0), allowance && now];
+  const anchor = isAnchored && calendar.next(0);
   const { offset, fingerprint } = calendar;
   return JSON.stringify([role, schedule, offset, fingerprint, concurrencyPolicy, exemptions, allowance, anchor]);
 }
@@ -47,7 +47,7 @@ export class StartCounter {
     const groups = new Map<string, { lists: Uint16Array[]; size: number }>();
     for (const timetables of schedules) {
       const patterns = starting(timetables).map((timetable) => {
-        const pattern = patternOf(timetable, now);
+        const pattern = patternOf(timetable);
         if (!known.has(pattern)) known.set(pattern, minutesOf(timetable, range, now));
         return pattern;
       });

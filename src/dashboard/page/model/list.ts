@@ -41,12 +41,6 @@ export function filterRows(rows: Row[], { search, kind, namespace, show }: Filte
   );
 }
 
-const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
-
-/** By namespace and name, those at cluster scope first. */
-export const byPlace = (a: Row, b: Row): number =>
-  compare(a.namespace, b.namespace) || compare(a.name, b.name) || compare(a.kind, b.kind);
-
 export interface Group {
   name: string;
   size: number;

@@ -52,12 +52,20 @@ export function Header(): VNode {
           </Link>
         ))}
       </nav>
-      <span class="source" title={standing.user && `${standing.cluster}, as ${standing.user}`}>
+      <span class="source">
         {standing.readOnly && <span class="badge quiet">Read-only</span>}
         {(isStale || !standing.simulated) && (
           <span class={`badge ${isStale ? 'bad' : 'good'}`}>{isStale ? 'Stale' : 'Live'}</span>
         )}
-        {!standing.simulated && <span class="cluster">{standing.cluster}</span>}
+        {!standing.simulated && (
+          <span class="cluster">
+            {standing.cluster}
+            <span class="muted">
+              {standing.namespaces && ` · ${standing.namespaces.join(', ')}`}
+              {standing.user && ` · ${standing.user}`}
+            </span>
+          </span>
+        )}
       </span>
       <ZoneChoice />
     </header>

@@ -115,7 +115,7 @@ export function PendingChanges({ diff, detail }: SchedulePage): VNode | null {
 }
 
 export function OptOuts({ optOuts }: Detail): VNode | null {
-  const rows = optOuts.toReversed().map(({ name, state, message, reason }) => [
+  const rows = optOuts.toReversed().map(({ name, state, message, reason, note }) => [
     <Badge key="state" word={state} />,
     <code key="name">{name}</code>,
     state === 'Pending' ? (
@@ -126,8 +126,9 @@ export function OptOuts({ optOuts }: Detail): VNode | null {
       <Words key="message" text={message} />
     ),
     reason,
+    note,
   ]);
-  return <TableCard title="Opt-outs" head={['State', 'Name', 'Message', 'Reason']} rows={rows} />;
+  return <TableCard title="Opt-outs" head={['State', 'Name', 'Message', 'Reason', 'Approver’s note']} rows={rows} />;
 }
 
 /** Of a policy. */

@@ -1,6 +1,6 @@
 /** Every schedule, of which only those in sight are in the document and have their marks fetched. */
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { MINUTE } from '../../../time/instants.ts';
 import type { Mark, Row } from '../../protocol.ts';
 import { usePage, useSettled, useSize } from '../context.ts';
@@ -19,6 +19,9 @@ const NARROW = '(max-width: 720px)';
 const HEIGHTS = { wide: { group: 30, row: 42 }, narrow: { group: 30, row: 60 } };
 /** Rows beyond those in sight: the few that are drawn, and the many whose marks are at hand. */
 const [DRAWN, FETCHED] = [4, 24];
+
+/** For coming back from another screen. */
+let lastScrolled = 0;
 
 function GroupLine({ group: { name, size, troubled, folded }, top }: { group: Group; top: number }): VNode {
   const { address, go } = usePage();
@@ -90,7 +93,9 @@ export function TimelineScreen(): VNode {
   );
   const layout = useMemo(() => layOut(listed, folded, heights), [listed, folded.join(), heights]);
 
-  const [scrolled, setScrolled] = useState(0);
+  const [scrolled, setScrolled] = useState(lastScrolled);
+  lastScrolled = scrolled;
+  useLayoutEffect(() => scroller.current?.scrollTo(0, scrolled), []);
   const position = Math.max(0, Math.min(scrolled, layout.height - height));
   const itemsWith = (margin: number) =>
     layout.items.slice(...inSight(layout, position, height + 2 * heights.row, margin));
@@ -144,7 +149,14 @@ export function TimelineScreen(): VNode {
           )}
         </div>
         {rows.length === 0 && (
-          <Empty icon="clock" title="No schedules yet">
+          <Empty
+            icon="clock"
+            title={
+              standing.gaps.length > 0
+                ? 'No schedules that you may see'
+                : `No schedules ${standing.namespaces ? `in ${standing.namespaces.join(', ')}` : 'yet'}`
+            }
+          >
             Each appears here as it is applied. <Link to={{ screen: 'try' }}>Try one out</Link> first, if you like.
           </Empty>
         )}
