@@ -106,8 +106,15 @@ export interface CompiledWorkflow extends CompiledSchedule {
 
 const mayNameTheRun = (task: Task): boolean => /\$\{ *run\./.test(JSON.stringify(task));
 
+/** Each sync makes the Jobs of all of them. */
+const MOST_TASKS = 256;
+
 /** Makes every Job once, which finds a mistake in a task when it is written, rather than when its slot comes. */
 export function compileWorkflows(schedules: CompiledSchedule[], context: JobContext): CompiledWorkflow[] {
+  const count = schedules.reduce((sum, { definition }) => sum + (definition.workflows?.tasks.length ?? 0), 0);
+  if (count > MOST_TASKS) {
+    throw new SpecError('spec.schedules', `has ${count} tasks, with those of the template; the limit is ${MOST_TASKS}`);
+  }
   checkExpansion(
     schedules.map(({ definition, scope }) => [definition.workflows, scope]),
     'spec.schedules',

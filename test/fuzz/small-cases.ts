@@ -69,12 +69,12 @@ const jsonIn500 = (maps) => ({
   variables: [{ name: 'a', valueType: 'json', value: JSON.stringify(many(maps, () => ({}))) }],
   template: { resources: many(500, () => configMap('${vars.a}')) },
 });
-const tasksWith = (value) =>
+const tasksWith = (count, value) =>
   environment({
     variables: [{ name: 'a', value }],
     schedules: many(32, (index) =>
       workflow(
-        many(20, (task) => http(task, '${vars.a}')),
+        many(count, (task) => http(task, '${vars.a}')),
         `f${index}`,
       ),
     ),
@@ -322,6 +322,7 @@ const CASES: SmallCase[] = [
   },
   {
     name: '32 workflows of 20 tasks',
+    refusal: /has 640 tasks.*the limit is 256/,
     body: () =>
       environment({
         schedules: many(32, (index) =>
@@ -332,11 +333,20 @@ const CASES: SmallCase[] = [
         ),
       }),
   },
-  { name: '32 workflows of 20 tasks that a variable fills to the limit', body: () => tasksWith('x'.repeat(5 * KIB)) },
   {
     name: '32 workflows of 20 tasks that a variable fills',
+    refusal: /has 640 tasks/,
+    body: () => tasksWith(20, 'x'.repeat(40 * KIB)),
+  },
+  { name: '32 workflows of 8 tasks', body: () => tasksWith(8, 'x') },
+  {
+    name: '32 workflows of 8 tasks that a variable fills to the limit',
+    body: () => tasksWith(8, 'x'.repeat(14 * KIB)),
+  },
+  {
+    name: '32 workflows of 8 tasks that a variable fills past the limit',
     refusal: /all tasks over the limit of 4 MiB/,
-    body: () => tasksWith('x'.repeat(40 * KIB)),
+    body: () => tasksWith(8, 'x'.repeat(40 * KIB)),
   },
   {
     name: 'a selector of many fields',
