@@ -2,6 +2,7 @@
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
+import { endAsPlanned, withEnds } from './advance.ts';
 import { recounted } from './backfill.ts';
 import { edited, isSlot, isUntaken, moved } from './cursor.ts';
 import { rewound } from './rewind.ts';
@@ -18,7 +19,7 @@ import {
   withRun,
 } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
-import { type Bar, finish, giveUp, isStopped, missed, passOver, takeSlot } from './transitions.ts';
+import { type Bar, giveUp, isStopped, missed, passOver, takeSlot } from './transitions.ts';
 
 /**
  * A request that is made on time leaves no trace in the status, only a timer. So a sync that comes soon after the
@@ -55,7 +56,7 @@ function startedAgain(before: State, sync: Sync): State {
   return { ...state, lastScheduleTime, manualTime };
 }
 
-/** A running window lasts as long as the one that the new schedule has open, and ends if there is none. */
+/** A running window lasts as long as the one that the new schedule has open, and closes now if there is none. */
 function refit(state: State, sync: Sync, calendar: Calendar, run: Running): State {
   const { now, timing } = sync;
   if (run.manual || run.backfill || hasCome(run.endTime, now)) return state;
@@ -67,10 +68,9 @@ function refit(state: State, sync: Sync, calendar: Calendar, run: Running): Stat
   if (open && (isWindow(run) || open.start <= run.scheduledTime)) {
     return takeSlot(withRun(state, { ...run, endTime: open.end }), open.start, calendar.offset);
   }
-  // The edit may have come before that end, and be seen late. Then `afterWindow` counts as it would have.
-  if (isWindow(run) && own !== undefined && own > run.startTime) return withRun(state, { ...run, endTime: own });
-  const message = 'the edited schedule has no window open';
-  return isWindow(run) ? finish(state, sync, run, { outcome: 'Ended', message }) : state;
+  if (!isWindow(run)) return state;
+  const closed = withEnds(state, sync, { ...run, endTime: wholeSecond(now) });
+  return endAsPlanned(state, sync, closed, 'the edited schedule has no window open');
 }
 
 function noteEdit(before: State, sync: Sync, calendar: Calendar): State {

@@ -14,7 +14,7 @@ function redated<R extends Run>(run: R, now: number): R {
 
 /**
  * Brings the times of a run back to now. If the wrong clock asked for it, or it is a window of that clock, it is given
- * up. A plain run may finish, with the objects that it has: its times no longer fit its name.
+ * up. A plain run may finish, with the objects that it has and no retry: its times no longer fit its name.
  */
 export function rewound(before: State, sync: Sync, run: Run): State {
   const now = wholeSecond(sync.now);
@@ -22,7 +22,7 @@ export function rewound(before: State, sync: Sync, run: Run): State {
   const message = 'its time came from a clock that was wrong';
   if (isRunning(run) && !isWindow(run)) {
     const objects = [...sync.observed.objectsOf(run).keys()];
-    return withRun(before, { ...redated(run, now), awaited: undefined, objects });
+    return withRun(before, { ...redated(run, now), awaited: undefined, objects, recovered: true });
   }
   let state = before;
   if (isWaiting(run)) state = giveUp(state, sync, run, { action: 'Skipped', message });

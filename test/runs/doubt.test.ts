@@ -315,3 +315,10 @@ it('says which objects were told an end that an edit has moved', async () => {
   await w.remove(w.children.find(({ kind }) => kind === 'ConfigMap'));
   expect(w.condition('EndTimeCurrent')).toBeUndefined();
 });
+
+it('leaves the objects of a window that an edit closes for as long as afterWindow says', async () => {
+  const spec = { schedule: NINE_TO_FIVE, template: { state: CLAIM }, retention: { afterWindow: '2h' } };
+  const w = await world(spec).until('11:00');
+  await w.edit({ schedule: { cron: '0 20 * * *', duration: '1h' } });
+  expect((await w.until('19:00')).log).toBe('+09:00 -13:00');
+});

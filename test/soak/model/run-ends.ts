@@ -27,10 +27,10 @@ export function moveEnd(run: Run, { spec, time, runs, isAsked, isEditUnread }: V
   const isEdited = run.form !== spec.form;
   if (isEdited && (run.origin === 'slot' || run.isMerged) && (isWindow(run) || open?.start <= run.slot || own > time)) {
     run.end = Math.min(run.end ?? NEVER, own > time || (own > -NEVER && !run.isRecorded) ? own : (open?.end ?? time));
-    // A window that an edit closes is left, so `afterWindow` does not keep its objects.
-    if (own <= time && !open && !(run.latestEnd <= time)) run.goAt = AT_ONCE;
     run.isMoved = true;
   }
+  // Until a status has recorded an edit, each sync makes it anew.
+  run.isMoved ||= isEditUnread && run.origin === 'slot';
   run.form = spec.form;
   if (!isWindow(run)) return;
   const isExtended = policy === 'Extend' && calendar.windowed;
