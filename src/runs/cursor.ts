@@ -1,7 +1,7 @@
 /** How far a schedule has come. */
 import type { Verdict } from '../api/conditions.ts';
 import type { Calendar } from '../time/calendar.ts';
-import { earliest, formatTime, latest, MINUTE, wholeSecond } from '../time/instants.ts';
+import { earliest, formatTime, latest, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
 
 export interface Cursor {
   /** Identifies the schedule, to notice an edit. */
@@ -45,8 +45,11 @@ export function presentOf(clock: number, reached: number | undefined): { now: nu
 /** The cursor of a schedule that has just been edited. What a wrong clock has put far ahead comes back to now. */
 export function edited(cursor: Cursor, hash: string, offset: number, now: number): Cursor {
   const since = wholeSecond(now);
-  if (!presentOf(now, reachedBy(cursor)).wentBack)
-    return { ...cursor, hash, offset, since: Math.max(cursor.since, since) };
+  if (!presentOf(now, reachedBy(cursor)).wentBack) {
+    // A shorter stagger may put a later slot on the very second of the last one, and so give it the same name.
+    const isTaken = offset < cursor.offset && cursor.slot === since - cursor.offset;
+    return { ...cursor, hash, offset, since: Math.max(cursor.since, isTaken ? since + SECOND : since) };
+  }
   const [slot, started, refused] = [cursor.slot, cursor.started, cursor.refused].map(
     (time) => time && earliest(time, since - cursor.offset),
   );

@@ -85,6 +85,9 @@ function isMisdated({ now }: Sync, { scheduledTime, createdAt = scheduledTime, o
   return scheduledTime > Math.max(now, createdAt) + LARGEST_SKEW && [...objects.values()].every(isOurs);
 }
 
+const isFromBackup = ({ parent }: Sync, { scheduledTime }: ObservedRun): boolean =>
+  isRestored(parent) && scheduledTime < Date.parse(parent.metadata.creationTimestamp ?? '');
+
 /** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
 function endOf(
   { timing: { calendar }, now }: Sync,
@@ -110,7 +113,8 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
     backfill,
     attempt,
     variables: request && isWaiting(request) ? request.variables : undefined,
-    endTime: asked ? asked.endTime : endOf(sync, found),
+    // The request on record may be older than the edit that the objects were made under.
+    endTime: asked ? asked.endTime && (endOf(sync, found) ?? asked.endTime) : endOf(sync, found),
     startTime: asked?.stage === 'Requested' ? asked.requestTime : Math.max(scheduledTime, wholeSecond(inferred)),
     // With no schedule to ask, the next slot may be one that lengthens it.
     willExtend: (sync.timing.policy === 'Extend' && !sync.timing.calendar) || undefined,
@@ -149,9 +153,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | un
   } else if (state.backfill && isOfBackfill(state, found)) {
     state = { ...state, backfill: { ...state.backfill, slotTime: found.scheduledTime - offset } };
   }
-  if (!request && isRestored(parent) && run.scheduledTime < Date.parse(parent.metadata.creationTimestamp ?? '')) {
-    return start(state, sync, recovered(sync, run), offset);
-  }
+  if (!request && isFromBackup(sync, found)) return start(state, sync, recovered(sync, run), offset);
   // Without its request, nothing says which variables the rest would need.
   const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
   const planned = isKnown ? sync.render(run) : new Map();
@@ -172,6 +174,7 @@ function noticeStarts(before: State, sync: Sync): State {
       // A kept object goes on naming the run that made it.
       const isThere = perishables(before, sync, found).length > 0;
       if (isMisdated(sync, found)) return isThere;
+      if (!isThere && isFromBackup(sync, found)) return false;
       return (isThere || isNew(before, sync, found)) && isPlausible(before, sync, found);
     })
     .sort((a, b) => a.scheduledTime - b.scheduledTime);

@@ -1,6 +1,7 @@
 /** When the clock alone would next change a state. */
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
-import { Alarm } from '../time/instants.ts';
+import type { Calendar } from '../time/calendar.ts';
+import { Alarm, DAY } from '../time/instants.ts';
 import { latestCreation, plannedEnd } from './advance.ts';
 import { deadlineOf, hasReachedMaxCount } from './bars.ts';
 import { passedUntil } from './cursor.ts';
@@ -19,6 +20,11 @@ function nextTry(requestTime: number, now: number): number {
   return requestTime + APPEARANCE_TIMEOUT * (Math.floor(Math.max(0, now - requestTime) / APPEARANCE_TIMEOUT) + 1);
 }
 
+/** When the schedule's next day begins. If that is excluded, the slots that wait are missed. */
+function nextDay({ zone, offset }: Calendar, now: number): number {
+  return zone.toInstant((zone.dayOf(now - offset) + 1) * DAY) + offset;
+}
+
 export function wakeAt(state: State, sync: Sync): number | undefined {
   const { now, timing } = sync;
   const { calendar } = timing;
@@ -33,6 +39,7 @@ export function wakeAt(state: State, sync: Sync): number | undefined {
     const isAsking = isValid(sync) && (isRunning(run) || run.stage === 'Requested');
     if (isAsking && run.requestTime !== undefined) alarm.set(nextTry(run.requestTime, now));
   }
+  if (isValid(sync) && state.runs.some(isWaiting)) alarm.set(nextDay(sync.rules.calendar, now));
   // A slot that starts no run may still lengthen a window, or open again the one that the stagger has moved.
   const isIdle = !isValid(sync) || hasReachedMaxCount(state, sync);
   const next = isIdle && !state.runs.some(isRunning) && !(isValid(sync) && mayRejoin) ? undefined : calendar?.next(now);

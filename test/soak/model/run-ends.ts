@@ -1,7 +1,7 @@
 /** When the objects of a run may go. */
 import { NEVER } from './calendar.ts';
 import { isInForce, leavesOf } from './opt-outs.ts';
-import { hasFinished } from './referee.ts';
+import { hasFinished, toSecond } from './referee.ts';
 import { isWindow, type Run, type View } from './run-record.ts';
 
 const HOUR = 3_600_000;
@@ -26,7 +26,10 @@ export function moveEnd(run: Run, { spec, time, runs, isAsked, isEditUnread }: V
   const own = calendar.windowed && calendar.latest(run.slot) === run.slot ? calendar.windowEnd(run.slot) : -NEVER;
   const isEdited = run.form !== spec.form;
   if (isEdited && (run.origin === 'slot' || run.isMerged) && (isWindow(run) || open?.start <= run.slot || own > time)) {
-    run.end = Math.min(run.end ?? NEVER, own > time || (own > -NEVER && !run.isRecorded) ? own : (open?.end ?? time));
+    run.end = Math.min(
+      run.end ?? NEVER,
+      own > time || (own > -NEVER && !run.isRecorded) ? own : (open?.end ?? toSecond(time)),
+    );
     run.isMoved = true;
   }
   // Until a status has recorded an edit, each sync makes it anew.
