@@ -34,7 +34,7 @@ const resources = Object.entries(CHILDREN).map(([group, resources]) => ({ group,
 const metacontrollerFlags: string[] = [];
 const cluster = await startCluster({
   install: false,
-  metacontroller: { flags: metacontrollerFlags },
+  metacontroller: { leaderElection: true, flags: metacontrollerFlags },
   audit: [{ level: 'RequestResponse', verbs: ['create', 'update', 'patch', 'delete'], resources }],
 });
 const pods = new Pods(cluster);
