@@ -77,8 +77,7 @@ export function casesFor({ api, finish, kubectl }: Cluster, start: number, end: 
     template: { resources: [settings, site, named('batch/v1', 'Job')('held-seed', { spec: jobSpec })].map(unplaced) },
   });
   const freeze = ours('MaintenanceWindow', 'freeze', {
-    schedule: { cron: '0 3 * * *', scheduleWindow: '1h' },
-    paused: true,
+    schedule: { scheduleType: 'Once', startTime: '2099-01-01', scheduleWindow: '1h' },
   });
   const revisionsOf = ({ status }) => [status.appliedRevision, status.pendingRevision];
   let revisions: string[];
