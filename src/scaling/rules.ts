@@ -42,6 +42,7 @@ export function compileScaling(parent: Resource, related: KubeObject[] = []): Sc
     when,
     suspend,
     optOutOptions,
+    notify: _notify,
     ...fields
   } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
   const schedule = windowed(given, when);

@@ -14,8 +14,8 @@ const isSchedule = ({ kind }) => SCHEDULE_HOOKS.some(({ definition }) => definit
 describe.each(readdirSync(RELEASES))('the cluster of %s, with Events and notify', (file) => {
   async function changesIn(milliseconds, on) {
     const { time, objects } = JSON.parse(readFileSync(new URL(file, RELEASES), 'utf8'));
-    for (const { spec, metadata } of on ? objects.filter(isSchedule) : []) {
-      spec.notify = [{ on, http: HTTP, ...(!metadata.namespace && { namespace: 'default' }) }];
+    for (const { kind, spec } of on ? objects.filter(isSchedule) : []) {
+      spec.notify ??= [{ on, http: HTTP, ...(kind === 'ClusterCronResource' && { namespace: 'default' }) }];
     }
     const otherKinds = targetKindsFor(objects);
     const simulation = new Simulation({
