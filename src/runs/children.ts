@@ -4,7 +4,7 @@ import type { KubeObject } from '../api/objects.ts';
 import type { Decision } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import { highestWave } from '../template/readiness.ts';
-import { hasCome } from '../time/instants.ts';
+import { hasCome, latest } from '../time/instants.ts';
 import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
 import { perishables } from './keep.ts';
@@ -34,8 +34,9 @@ function isSafeToDelete({ observed, now }: Sync, run: Over, recorded: Run | unde
     );
   }
   // A scheduled window that has closed does not come back, unless by an edit, and then only a Job would mind.
-  const hasClosed =
-    run.outcome === 'Ended' && hasCome(run.endTime, now) && run.name === observed.nameOf(run.scheduledTime);
+  // One that an edit has closed before its time is open again if the edit is taken back.
+  const end = latest(run.endTime, recorded?.endTime ?? observed.runs.get(run.name)?.endTime);
+  const hasClosed = run.outcome === 'Ended' && hasCome(end, now) && run.name === observed.nameOf(run.scheduledTime);
   return hasClosed && ![...observed.objectsOf(run).keys()].some(finishesByItself);
 }
 

@@ -114,7 +114,7 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
     attempt,
     variables: request && isWaiting(request) ? request.variables : undefined,
     // The request on record may be older than the edit that the objects were made under.
-    endTime: asked ? asked.endTime && (endOf(sync, found) ?? asked.endTime) : endOf(sync, found),
+    endTime: endOf(sync, found) ?? asked?.endTime,
     startTime: asked?.stage === 'Requested' ? asked.requestTime : Math.max(scheduledTime, wholeSecond(inferred)),
     // With no schedule to ask, the next slot may be one that lengthens it.
     willExtend: (sync.timing.policy === 'Extend' && !sync.timing.calendar) || undefined,

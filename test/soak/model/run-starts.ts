@@ -1,6 +1,6 @@
 /** When a run may be made. Each check returns the rule that it would break. */
 import { iso } from '../scenario.ts';
-import { NEVER } from './calendar.ts';
+import { type Calendar, NEVER } from './calendar.ts';
 import { holds, isInForce, leavesOf } from './opt-outs.ts';
 import { hasFinished } from './referee.ts';
 import { GRACE, isWindow, type Run, type View } from './run-record.ts';
@@ -22,8 +22,8 @@ export function faultOfOverlap(run: Run, { spec, runs, shown, shownBefore }: Vie
     : undefined;
 }
 
-/** `hasStood` says whether the schedule had the slot when it came. */
-export function faultOfSlot(run: Run, view: View, hasStood: boolean): string | undefined {
+/** `stood` are the forms of the schedule that had a slot at this instant when it came. */
+export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | undefined {
   const { spec, time, status, optOuts, runs, shown, skew } = view;
   const { calendar } = spec;
   const { slot, madeEnd } = run;
@@ -39,11 +39,14 @@ export function faultOfSlot(run: Run, view: View, hasStood: boolean): string | u
   if (time > slot + lateness || time >= Math.min(madeEnd ?? NEVER, calendar.cutoff(slot))) return 'runs too late';
   if (status && status.runCount - (status.manualRunCount ?? 0) >= spec.maxCount) return 'runs beyond maxCount';
   const entry = status?.history?.find(({ scheduledTime, name }) => scheduledTime === iso(slot) && name === run.name);
-  if (entry?.refused || (entry?.outcome === 'Skipped' && !isWindow(run))) return 'runs a slot that was skipped';
+  // Under another stagger, that instant and name were another slot's.
+  const isItsOwn = stood.every(({ delay }) => delay === calendar.delay);
+  if (isItsOwn && (entry?.refused || (entry?.outcome === 'Skipped' && !isWindow(run))))
+    return 'runs a slot that was skipped';
   if (isWindow(run)) return leavesOf(optOuts).some(isInForce) ? 'runs in an opt-out' : undefined;
   if (!calendar.allows(time)) return 'runs on an excluded day';
   if (leavesOf(optOuts).some((leave) => holds(leave, slot))) return 'runs in an opt-out';
-  return hasStood || slot === calendar.immediate ? undefined : 'runs a slot from before an edit';
+  return stood.length > 0 || slot === calendar.immediate ? undefined : 'runs a slot from before an edit';
 }
 
 export function faultOfRetry(run: Run, { spec, runs, time }: View): string | undefined {

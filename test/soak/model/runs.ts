@@ -252,8 +252,12 @@ export class RunsReferee implements Referee {
     const { spec, time, skew } = view;
     const name = nameOf(object);
     if (!spec.isValid || spec.suspend) throw new Violation('creates while invalid or suspended', name);
-    if (this.#byName.has(name)) return this.#byName.get(name);
     const slot = slotOf(object);
+    const namesake = this.#byName.get(name);
+    // Under a shorter stagger, a later slot of a backfill may have the name of one that is gone.
+    const isLater = namesake?.origin === 'backfill' && slot - spec.calendar.delay > namesake.nominal;
+    if (isLater && namesake.objects.size === 0 && namesake.isRecorded) this.#creations.forget(`${name} `);
+    else if (namesake) return namesake;
     const origin = name.includes('-now-') ? 'run-now' : /-b\w{6}/.test(name) ? 'backfill' : 'slot';
     const attempt = Number(/-r(\d+)$/.exec(name)?.[1] ?? 1);
     const askedAt = this.#askedAt.get(name);
@@ -272,9 +276,9 @@ export class RunsReferee implements Referee {
       // A request that is made on time leaves no trace for 30 s, and the sync after that may be as late again.
       startedAt: askedAt - slot <= 2 * GRACE + skew ? slot : toSecond(askedAt) - 2 * skew,
     };
-    const hasStood = [...this.#forms.values()].some(
-      ({ calendar, since }) => since <= slot + skew && calendar.latest(slot) === slot,
-    );
+    const stood = [...this.#forms.values()]
+      .filter(({ calendar, since }) => since <= slot + skew && calendar.latest(slot) === slot)
+      .map(({ calendar }) => calendar);
     const runNows = this.#runs.filter((other) => other.origin === 'run-now' && other.attempt === 1).length;
     const ranges = this.#isBackfillRefused ? [...this.#backfills] : [spec.backfills];
     const isInBackfill = [...this.#forms.values()].some(({ calendar }) =>
@@ -282,7 +286,7 @@ export class RunsReferee implements Referee {
     );
     let fault: string | undefined;
     if (attempt > 1) fault = faultOfRetry(run, view);
-    else if (origin === 'slot') fault = faultOfSlot(run, view, hasStood);
+    else if (origin === 'slot') fault = faultOfSlot(run, view, stood);
     else if (origin === 'backfill' ? !isInBackfill : runNows >= this.#runNows.size) fault = 'runs without being asked';
     if (!fault && origin === 'slot' && end && attempt === 1 && end !== spec.calendar.windowEnd(slot))
       fault = 'is made with the wrong end';
