@@ -63,6 +63,7 @@ describe('Timeline', () => {
     const page = await visit(town.address('namespace=data'));
     await page.getByRole('link', { name: 'Most: 2, on Thu 4 Mar 02:00' }).click();
     await expect.poll(names(page)).toEqual(['invoices', 'orders']);
+    expect(await textOf(page.locator('.collisions button'))()).toBe('Only Thu 4 Mar 02:00');
     await page.goBack();
     await expect.poll(names(page)).toHaveLength(5);
   });

@@ -3,7 +3,6 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { usePage } from '../context.ts';
 import type { Address } from '../model/address.ts';
 import { groupOf } from '../model/list.ts';
-import { timeOf } from '../model/words.ts';
 import { Icon } from '../parts/basics.tsx';
 
 export const NO_FILTER = { search: '', kind: '', namespace: '', show: 'all', at: undefined } as const;
@@ -43,8 +42,7 @@ function Choice({
 }
 
 export function Filters(): VNode {
-  const page = usePage();
-  const { address, go, rows } = page;
+  const { address, go, rows } = usePage();
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focus = (event: KeyboardEvent): void => {
@@ -79,11 +77,6 @@ export function Filters(): VNode {
       <Choice field="namespace" label="Namespace" options={[['', 'Any namespace'], ...namespaces]} />
       <Choice field="kind" label="Kind" options={[['', 'Any kind'], ...kinds]} />
       <Choice field="show" label="State" options={Object.entries(SHOW_NAMES)} />
-      {address.at !== undefined && (
-        <button type="button" class="set" title="Show the others too" onClick={() => go({ at: undefined })}>
-          Starts {timeOf(address.at, page)} <Icon name="close" />
-        </button>
-      )}
     </search>
   );
 }

@@ -29,7 +29,7 @@ function GroupLine({ group: { name, size, troubled, folded }, top }: { group: Gr
         <Icon name={folded ? 'right' : 'down'} />
         {name}
         <span class="muted">{numberOf(size)}</span>
-        {troubled > 0 && <span class="trouble">{numberOf(troubled)} to look at</span>}
+        {troubled > 0 && <span class="badge bad">{numberOf(troubled)} to look at</span>}
       </button>
     </h2>
   );
