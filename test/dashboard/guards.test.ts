@@ -99,6 +99,18 @@ it("no answer holds a Secret's data", async () => {
   expect(text).not.toMatch(/hunter|aHVudGVy/);
 });
 
+it.each([
+  { stringData: { code: 'hunter2 ${vars.none}' } },
+  { stringData: { code: 'hunter2 ${run.date|no} hunter2' } },
+  { data: 'hunter2' },
+])('nor does the reason why the Secret %j is wrong', async (content) => {
+  const state = { apiVersion: 'v1', kind: 'Secret', ...content };
+  const { app, call } = await open([cronResource({ cron: '0 2 * * *' }, { template: { state } })]);
+  onTestFinished(() => app.close());
+  const answers = [await call('attention', {}), await call('schedule', { key: 'CronResource/default/a' })];
+  expect([answers[0].troubles.length, JSON.stringify(answers)]).toEqual([1, expect.not.stringContaining('hunter')]);
+});
+
 it('--read-only disables every action, and takes none that is asked for all the same', async () => {
   const { app, board, call } = await open([cronResource({ cron: '0 2 * * *' })], { readOnly: true });
   onTestFinished(() => app.close());

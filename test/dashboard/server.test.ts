@@ -306,6 +306,23 @@ describe('a dashboard that starts late', () => {
     ]);
   });
 
+  it('shows the slots that have passed while no controller runs', async () => {
+    const { simulation, cluster } = await operate([nightly({}, { cron: '0 * * * *' })], '01:30');
+    simulation.now = at('01T03:30');
+    const board = await new Board({ namespaces: 'all', readOnly: true }).follow(cluster);
+    onTestFinished(() => board.stop());
+    expect([
+      board.rows[0].state,
+      ...lines(board.marks('CronResource/default/nightly', frame('01T01:00', '01T04:30'))),
+    ]).toEqual([
+      'Stalled',
+      'run Succeeded 01T01:00',
+      'run Unrecorded 01T02:00',
+      'run Unrecorded 01T03:00',
+      'run Planned 01T04:00',
+    ]);
+  });
+
   it('keeps missed slots in sight after a later success', async () => {
     const board = await late([nightly({}, { cron: '0 * * * *', scheduleWindow: '5m' })], '05:02', '01:30');
     await board.cluster.sleep(5 * MINUTE);

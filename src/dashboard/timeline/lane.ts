@@ -46,7 +46,7 @@ function due(lane: Lane, timetable: Timetable, state: MarkState, range: Range): 
 const createdAt = ({ schedule }: Lane): number => Date.parse(schedule.metadata.creationTimestamp);
 const onward = (from: number): Range => ({ from, to: Number.POSITIVE_INFINITY });
 
-/** The slots before the oldest that is on record, as far back as the schedule has had its present form. */
+/** The slots from `since`, or the creation, up to the oldest of `known`, or now. */
 function unrecorded(lane: Lane, timetable: Timetable, since: string | undefined, known: number[]): Mark[] {
   const to = Math.min(lane.now, ...known);
   const from = instantOf(since) ?? createdAt(lane);
@@ -68,7 +68,7 @@ function outside({ exemptions = [] }: Timetable, whole: Range): Range[] {
 
 function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
   const { schedule, past, now } = lane;
-  const { pending = [], active = [], cursor } = runStatus(schedule);
+  const { pending = [], active = [], cursor, nextScheduleTime } = runStatus(schedule);
   const kind = kindOf(lane, timetable);
   const isSpan = kind !== 'run';
   const over = past.runs.flatMap(({ state, start, end, several, note }): Mark[] => {
@@ -101,7 +101,9 @@ function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
   ];
   const heldUntil = Math.max(now, ...open.map(({ end = now }) => end));
   return [
-    ...unrecorded(lane, timetable, cursor?.sinceTime, known),
+    ...unrecorded(lane, timetable, cursor?.sinceTime, [...known, instantOf(nextScheduleTime) ?? now]),
+    // Slots that have come, and that no controller has acted on.
+    ...(nextScheduleTime ? unrecorded(lane, timetable, nextScheduleTime, []) : []),
     ...coming.flatMap((mark) => {
       const isHeld = mark.start === now + 1 && mark.end !== undefined && isSpan;
       if (!isHeld) return mark;
