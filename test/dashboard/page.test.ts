@@ -8,7 +8,7 @@ import { filterRows, inSight, layOut } from '../../src/dashboard/page/model/list
 import { parsePrice, ranked, worthOf } from '../../src/dashboard/page/model/prices.ts';
 import { draw, GLYPHS, glyphOf, marksAt, neighbourOf } from '../../src/dashboard/page/model/shapes.ts';
 import { STARTERS } from '../../src/dashboard/page/model/starters.ts';
-import { describe as describeMark, distanceOf, partsOf } from '../../src/dashboard/page/model/words.ts';
+import { describe as describeMark, distanceOf, partsOf, sentenceOf } from '../../src/dashboard/page/model/words.ts';
 import { trialOf } from '../../src/dashboard/trial.ts';
 import { parseZone, UTC } from '../../src/time/zone.ts';
 import { NOW } from './world.ts';
@@ -256,6 +256,14 @@ describe('words', () => {
       { text: 'At Thu 4 Mar 02:00, not "2027-03-04T01:00:00Z": ', isCommand: false },
       { text: 'why --at 2027-03-04T01:00:00Z', isCommand: true },
       { text: '', isCommand: false },
+    ]);
+  });
+
+  it('make a sentence of a message, and leave names as they are', () => {
+    expect(['cannot reach it', 'ann may not get it', 'spec.x: is wrong.'].map(sentenceOf)).toEqual([
+      'Cannot reach it.',
+      'ann may not get it.',
+      'spec.x: is wrong.',
     ]);
   });
 

@@ -68,8 +68,9 @@ export function partsOf(sentence: string, here: Here): { text: string; isCommand
   }));
 }
 
+/** A message that begins with a field or a user's name keeps its spelling. */
 export const sentenceOf = (text: string): string =>
-  `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? '' : '.'}`;
+  text.replace(/^[a-z](?=[a-z]* (?!may not))/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.');
 
 /** `TimedOut` as `Timed out`. */
 export const spaced = (reason: string): string =>

@@ -3,7 +3,7 @@ import { SECOND } from '../../../time/instants.ts';
 import { parseKey } from '../../keys.ts';
 import type { Row, SchedulePage } from '../../protocol.ts';
 import { usePage, useSize } from '../context.ts';
-import { moodOf, numberOf, spaced } from '../model/words.ts';
+import { moodOf, numberOf, sentenceOf, spaced } from '../model/words.ts';
 import { Actions } from '../parts/actions.tsx';
 import { Badge, Empty, Failure, Gaps, Icon, Link, Time, Why, Words } from '../parts/basics.tsx';
 import { useCall } from '../server.ts';
@@ -99,7 +99,7 @@ export function ScheduleScreen(): VNode {
       <main class="sheet">
         {back}
         <Empty icon="search" title={`${name || 'That schedule'} cannot be shown`}>
-          <Words text={`${error.charAt(0).toUpperCase()}${error.slice(1)}.`} />
+          <Words text={sentenceOf(error)} />
         </Empty>
       </main>
     );
