@@ -22,7 +22,7 @@ import { notReady, ready, recorded, undecided } from '../template/readiness.ts';
 import { strays } from '../template/restore.ts';
 import { WAVE_ANNOTATION } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
-import { DAY, formatTime, instantOf, latest, timeOf } from '../time/instants.ts';
+import { DAY, formatTime, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { cursorOf, recordOf } from './cursors.ts';
 import type { Sync } from './sync.ts';
@@ -72,6 +72,8 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const observed = new Observed(parent, sync.jobs.filter(isOwn), kinds, (slot) => runName(parent, name, slot));
   const before = recordOf(schedule, sync);
   const cursor = cursorOf(schedule, sync);
+  // Only a record of 0.1.0 goes without.
+  if (!before) cursor.acted = wholeSecond(now);
   // An `Immediately` that was added later has missed its moment.
   if ((calendar.immediateSlot ?? cursor.since) < cursor.since) cursor.slot ??= cursor.since - 1 - cursor.offset;
   const stored = stateOf(before, cursor, observed.nameOf);

@@ -9,7 +9,7 @@ import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
 import { perishables } from './keep.ts';
 import { dueOf } from './progress.ts';
-import { isOver, type Over, type Run, type State } from './state.ts';
+import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 import { keysToCreate, waitOf } from './waits.ts';
 
@@ -26,7 +26,8 @@ export interface Children {
  * stored. Were the objects deleted first, the next sync would find neither them nor their end, and make them again.
  */
 function isSafeToDelete({ observed, now }: Sync, run: Over, recorded: Run | undefined): boolean {
-  if (recorded && isOver(recorded)) {
+  // The record of a request that was given up does not say that it ran.
+  if (recorded && isOver(recorded) && !isGivenUp(recorded)) {
     return (
       run.stage !== 'Interrupted' ||
       recorded.stage !== 'Interrupted' ||

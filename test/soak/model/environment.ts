@@ -157,7 +157,9 @@ export class EnvironmentReferee implements Referee {
       else if (!this.#tasks.get(`${slotOf(job)} first`)?.hasSucceeded) fail('runs a task out of turn');
     } else if (isDeletion(change)) {
       this.#creations.deleted(job, by);
-      if (by === 'controller' && !hasFinished(job) && this.#before.exists) fail('deletes early');
+      // A destroy ends the run, and a Job of it that the cache shows late goes then, even after the next deploy.
+      const isDestroyed = !this.#before.exists || this.#before.destroy > slotOf(job);
+      if (by === 'controller' && !hasFinished(job) && !isDestroyed) fail('deletes early');
       this.#tasks.get(key).endedAt ??= now;
     } else if (hasFinished(job)) Object.assign(this.#tasks.get(key), { hasSucceeded: !hasFailed(job), endedAt: now });
   }
@@ -185,9 +187,9 @@ export class EnvironmentReferee implements Referee {
       fail('an open gate lets nothing through');
     this.#isRedeploying = false;
     const live = objects.filter((object) => isChild(object) && object.data);
-    const extra = live.find(
-      (object) => !isKept(object) && (!memory.exists || (held && !held.has(object.metadata.name))),
-    );
+    // The exception: an object that the present spec has again stays.
+    const isDropped = ({ metadata: { name } }): boolean => held && !held.has(name) && !wanted.has(name);
+    const extra = live.find((object) => !isKept(object) && (!memory.exists || isDropped(object)));
     if (extra) fail('objects outlive a destroy or their revision', extra.metadata.name);
     const isHeldLost =
       this.#revisionLostAt > -NEVER && !objects.some(({ metadata }) => metadata.name === status.appliedRevision);
