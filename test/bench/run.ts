@@ -117,8 +117,8 @@ for (let round = 0; round < Number(options.rounds); round++) for (const part of 
 const best = tuned(workerCounts[0]);
 const RATIOS = [
   ['1,000 due: CronJob as shipped, over ours', STOCK, OURS, 'at least 25'],
-  ['1,000 due: ours, over the tuned CronJob', OURS, best, 'at most 1.2'],
-  ['1,000 due: ours, over plain POSTs', OURS, POSTS, 'at most 2'],
+  ['1,000 due: ours, over the tuned CronJob', OURS, best, 'at most 1'],
+  ['1,000 due: ours, over plain POSTs', OURS, POSTS, 'at most 1.8'],
   ['1,000 due: ours, over the least hook', OURS, LEAST, ''],
   ['1,000 due: the least hook, over the tuned CronJob', LEAST, best, ''],
   ['1,000 due: the least hook, over plain POSTs', LEAST, POSTS, ''],
@@ -127,7 +127,7 @@ const RATIOS = [
   ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
   ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
   ['10,000 due, over 1,000: the least hook', '10,000 due, p99 s: the least hook', LEAST, ''],
-  ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
+  ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 1.5'],
   ['Memory, over a bare route', 'peak MiB: hook', 'peak MiB: bare route', 'at most 2'],
   ...Object.keys(GROWTH).map((name) => [
     name,
