@@ -75,7 +75,8 @@ const PARTS = {
     noteLateness(POSTS, await plainPosts(1000));
     for (const workers of workerCounts) noteLateness(tuned(workers), await cronJobs(1000, workers));
     workerCounts = workerCounts.toSorted((a, b) => figure(tuned(a)) - figure(tuned(b))).slice(0, 1);
-    noteLateness(STOCK, await cronJobs(1000));
+    // It waits on its rate limit, so one round says all.
+    if (!figures.has(STOCK)) noteLateness(STOCK, await cronJobs(1000));
   },
   async 'first-burst'() {
     for (const start of ['warm', 'cold'] as const) noteLateness(burst(start), await firstBurst(1000, start));
