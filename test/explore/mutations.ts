@@ -145,7 +145,7 @@ export const MUTATIONS = [
   },
   {
     fault: 'a late run starts on an excluded day',
-    kind: 'ClusterCronResource',
+    kind: 'CronResource',
     file: 'src/runs/bars.ts',
     from: 'rules.calendar.allowsDay(now)',
     to: 'true',

@@ -212,8 +212,10 @@ export class World {
   /** Runs at the last instant before anything wakes, where whatever a late timer has held up is still undone. */
   async #checkAtRest(): Promise<void> {
     const before = this.#changes;
-    // An override that is letting go watches no target, so any sync may find work.
-    const isLettingGo = this.#list('ResourceOverride').some(({ metadata }) => metadata.deletionTimestamp);
+    // An override that is letting go watches no target, so any sync may find work. One that went unfinalized is left to the sweep.
+    const isLettingGo =
+      this.#sweepAt < Number.POSITIVE_INFINITY ||
+      this.#list('ResourceOverride').some(({ metadata }) => metadata.deletionTimestamp);
     if (!isLettingGo && (mix(this.now) % 4 === 0 || this.#scenario.steps.length < 20))
       await this.#controllers.probe(this.now);
     if (this.#violation) throw this.#violation;

@@ -59,7 +59,8 @@ export class EnvironmentReferee implements Referee {
     if (redeployOf(parent) !== this.#redeploy) [this.#redeploy, this.#isRedeploying] = [redeployOf(parent), true];
     if (!isValid(parent)) return;
     for (const { name, type, schedule } of parent.spec.schedules) {
-      if (calendarOf(schedule, parent, name).latest(now) > this.#lastSync) count(this.#counts, 'slots');
+      const calendar = calendarOf(schedule, parent, name);
+      if (calendar.latest(now) > this.#lastSync) count(this.#counts, 'slots');
       const leaves = leavesOf(this.#memory.optOuts, name);
       const { last } = this.#memory.schedules.get(name);
       const isNew = last > (this.#before.schedules.get(name)?.last ?? -NEVER);
@@ -71,9 +72,15 @@ export class EnvironmentReferee implements Referee {
         )
           this.#lastLeaveAt = Math.max(this.#lastLeaveAt, present);
       }
-      const isAside = parent.spec.suspend || !this.#memory.exists || leaves.some((leave) => holds(leave, last));
-      const isLate = present > last + (lengthOf(schedule.scheduleWindow) ?? NEVER);
-      if (type === 'workflows' && isNew && !isAside && !isLate) this.#dueSlots.add(last);
+      if (type !== 'workflows' || parent.spec.suspend || !this.#memory.exists) continue;
+      // The announced slot may have been asked for without a trace, and is asked for again though the next has come.
+      const announced = this.#before.schedules.get(name)?.next;
+      const isAskedFor =
+        announced <= present && present - announced <= 60_000 && calendar.latest(announced) === announced;
+      for (const slot of [isNew && last, isAskedFor && announced].filter(Boolean)) {
+        const isLate = present > slot + (lengthOf(schedule.scheduleWindow) ?? NEVER);
+        if (!isLate && !leaves.some((leave) => holds(leave, slot))) this.#dueSlots.add(slot);
+      }
     }
     this.#lastSync = now;
   }

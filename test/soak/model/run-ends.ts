@@ -39,6 +39,9 @@ export function moveEnd(run: Run, { spec, time, runs, isAsked, isEditUnread }: V
   const isExtended = policy === 'Extend' && calendar.windowed;
   run.isMerged ||= isExtended && Boolean(open);
   if (run.isMoved || isExtended) run.latestEnd = Math.max(run.latestEnd ?? 0, own, open?.end ?? 0);
+  // The slots of an outage lengthen it too, though the last of them may have closed by now.
+  const link = isExtended ? calendar.latest(time) : -NEVER;
+  if (link > run.slot && run === runs.at(-1)) run.latestEnd = Math.max(run.latestEnd, calendar.windowEnd(link));
   if (isAsked && calendar.windowed && (isExtended || run.origin === 'run-now'))
     run.latestEnd = Math.max(run.latestEnd, calendar.windowEnd(time));
   const next = calendar.next(time);
