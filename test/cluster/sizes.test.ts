@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { LIMITS } from '../../src/api/limits.ts';
-import { startCluster, until } from './support/index.ts';
+import { REAL_METACONTROLLER, startCluster, until } from './support/index.ts';
 
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
 
@@ -40,7 +40,8 @@ test('etcd stores what validate takes it to', async () => {
   await expect(cluster.api.create(once('unstored', markup(LIMITS.storedBytes)))).rejects.toThrow(/too large/);
 });
 
-test('a large integer arrives whole, or is refused', async () => {
+// The stand-in rounds such an integer as it reads the parent, so the hook is never sent it.
+test.runIf(REAL_METACONTROLLER)('a large integer arrives whole, or is refused', async () => {
   const pod = { restartPolicy: 'Never', containers: [{ name: 'main', image: 'none' }] };
   const state = {
     apiVersion: 'batch/v1',
