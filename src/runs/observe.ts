@@ -89,11 +89,10 @@ const isFromBackup = ({ parent }: Sync, { scheduledTime }: ObservedRun): boolean
   isRestored(parent) && scheduledTime < Date.parse(parent.metadata.creationTimestamp ?? '');
 
 /** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
-function endOf(
-  { timing: { calendar }, now }: Sync,
-  { scheduledTime, endTime, token }: ObservedRun,
-): number | undefined {
-  if (endTime === undefined || token !== undefined || !calendar || !isSlot(calendar, scheduledTime)) return endTime;
+function endOf({ timing: { calendar }, now }: Sync, found: ObservedRun): number | undefined {
+  const { scheduledTime, endTime, token, attempt } = found;
+  // A retry has the end of the attempt before it, which `Extend` may have moved.
+  if (endTime === undefined || token || attempt || !calendar || !isSlot(calendar, scheduledTime)) return endTime;
   const own = calendar.windowEnd(scheduledTime) ?? endTime;
   return endTime <= now ? Math.max(endTime, own) : own;
 }
