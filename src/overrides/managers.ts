@@ -165,10 +165,6 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
 
   const loans = lends ? joined(fields.flatMap(({ managers = [] }) => managers)) : [];
   const appliers = loans.filter(applies);
-  const labels = appliers.map((booking) => ({
-    ...booking,
-    fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(booking.manager)}`]: {} } } },
-  }));
   const returned = released.flatMap(({ managers = [] }) => managers);
   const before = [...(record?.handover?.from ?? []), ...(record?.holders ?? []).map(({ name }) => name)];
   return {
@@ -176,7 +172,7 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
     fields,
     lent: lends ? appliers.map((booking) => ({ manager: booking.manager, time: timeOf(live, booking) })) : undefined,
     handover: {
-      to: joined([...(record?.handover?.to ?? []), ...returned, ...loans, ...labels]),
+      to: joined([...(record?.handover?.to ?? []), ...returned, ...loans]),
       from: before.filter((name) => !next.holders.some((holder) => holder.name === name)),
     },
   };
@@ -194,7 +190,15 @@ export function handedBack(live: KubeObject, { fields, holders, lent, handover }
         return fieldsV1 ? { ...entry, fieldsV1 } : [];
       }),
     );
-  const entries = joined([...othersOf(live), ...ours, ...(handover?.to ?? [])]);
+  const to = handover?.to ?? [];
+  // These follow the loans that stand now. `to` may go back to an earlier write, whose labels are gone.
+  const labels = to
+    .filter((booking) => applies(booking) && lent?.some(({ manager }) => manager === booking.manager))
+    .map((booking) => ({
+      ...booking,
+      fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(booking.manager)}`]: {} } } },
+    }));
+  const entries = joined([...othersOf(live), ...ours, ...to, ...labels]);
   // An empty list would leave the managers as they are.
   return entries.length > 0 ? entries.map((entry) => ({ ...entry, fieldsType: 'FieldsV1' })) : [{}];
 }

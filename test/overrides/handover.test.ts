@@ -43,3 +43,16 @@ it.each([
     expect(world.get('web').metadata.managedFields).toMatchObject([{ manager, operation, fieldsV1: REPLICAS }]);
   },
 );
+
+it('a window that ends before it has lent its field to Helm leaves no label booked to Helm', async () => {
+  const world = new World(deployment('web', 3, { managedFields: [entry('helm', 'Apply')] }));
+  world.before = (verb) => {
+    if (verb === 'patch' && world.replicas() === 0) throw new ApiError(503, 'unavailable');
+  };
+  await world.start('night', { targetRefs: [ref('Deployment', 'web')], replicas: 0 });
+  expect(world.replicas()).toBe(0);
+
+  world.before = () => {};
+  await world.end('night');
+  expect([world.replicas(), world.get('web').metadata.managedFields]).toEqual([3, [entry('helm', 'Apply')]]);
+});
