@@ -21,6 +21,8 @@ export interface Progress {
   openedAt: number | undefined;
   /** When a slot next takes effect. */
   opensAt: number | undefined;
+  /** Its next slot, whether or not that counts or is put off. */
+  wakeAt: number | undefined;
 }
 
 export interface SlotContext {
@@ -70,12 +72,12 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
     exemptions.filter(({ active }) => active),
     now,
   );
-  const isNew = counts(released) && released > passedUntil(cursor, calendar);
+  const isNew = (slot: number | undefined): boolean => counts(slot) && slot > passedUntil(cursor, calendar);
   const setsVariables = context.isUprooted && type === 'deploy' && released !== repeated && cursor.slot === undefined;
-  const due = isNew || setsVariables ? released : undefined;
+  const due = isNew(released) || setsVariables ? released : undefined;
   const last = due ?? instantOf(before?.lastScheduleTime);
   const newest = calendar.latest(now);
-  const putOff = counts(newest) ? putOffOf(newest, before, exemptions, now) : undefined;
+  const putOff = counts(newest) && (isNew(newest) || newest === last) ? putOffOf(newest, before, exemptions, now) : undefined;
   const isPutOff = putOff !== undefined && putOff.scheduledTime !== timeOf(last);
   // A slot that a new stagger has brought round again does not count, but it does open the gate.
   const next = calendar.next(Math.max(now, cursor.since - 1));
@@ -93,6 +95,7 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
     exemptions,
     last,
     due,
+    wakeAt: next,
     openedAt: putOff && !isPutOff ? Date.parse(putOff.until) : opened,
     opensAt: earliest(
       isPutOff ? Date.parse(putOff.until) : undefined,

@@ -3,7 +3,6 @@ import type { Decision } from '../api/planning.ts';
 import { type Exemption, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import type { OptOutTarget } from '../opt-outs/review.ts';
 import { strays } from '../template/restore.ts';
-import { instantOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { decideExistence, optOutTarget } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
@@ -37,7 +36,7 @@ export function timelineOf(sync: Sync, environment: Environment, isUprooted: boo
     .map((schedule) => progressOf(schedule, sync, { exemptions, isUprooted, hasRevision }));
   const gate = decideGate(sync, environment, all, now);
   const existence = decideExistence(parent, all, spec.suspend ?? false, now);
-  sync.alarm.set(...all.map(({ record }) => instantOf(record.nextScheduleTime)), optOuts.wakeAt, gate.wakeAt);
+  sync.alarm.set(...all.map(({ wakeAt }) => wakeAt), optOuts.wakeAt, gate.wakeAt);
   return {
     all,
     exemptions,
