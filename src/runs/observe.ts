@@ -1,20 +1,16 @@
 /** What the children show: which runs have appeared, and how those under way are doing. */
 import { LIMITS } from '../api/limits.ts';
-import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
-import type { KubeObject } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
-import { isRestored } from '../template/restore.ts';
-import { MINUTE, wholeSecond } from '../time/instants.ts';
+import { wholeSecond } from '../time/instants.ts';
 import { parametersOf, runNowOf } from './annotations.ts';
-import { nextBackfillSlot } from './backfill.ts';
 import { finishesByItself } from './criteria.ts';
-import { isSlot, LARGEST_SKEW } from './cursor.ts';
-import { noteKept, perishables } from './keep.ts';
+import { isSlot } from './cursor.ts';
+import { isOfBackfill, type Provenance, provenanceOf } from './found.ts';
+import { noteKept } from './keep.ts';
 import type { ObservedRun } from './observed.ts';
 import { dueOf, tracked, verdictOf, withFinished } from './progress.ts';
 import { rewound } from './rewind.ts';
-import { backfillToken } from './run-names.ts';
 import {
   hasStarted,
   isGivenUp,
@@ -32,61 +28,12 @@ import {
 import type { Sync } from './sync.ts';
 import { finish, passOver, start, tally } from './transitions.ts';
 
-/** How far the clock of the replica that asked for an object may be ahead of ours. */
-const CLOCK_SKEW = MINUTE;
 /** Runs without a record that one sync takes up. Its status brings on the next sync. */
 const MOST_AT_ONCE = 50;
 
 /** The stagger offset of a found run. 0.1.0 did not put it on the objects. */
 const offsetOf = ({ cursor }: State, found: ObservedRun): number =>
   found.offset ?? (cursor.acted === undefined ? cursor.offset : 0);
-
-/** Whether no status has counted the run yet. */
-function isNew(state: State, { parent, timing: { calendar } }: Sync, found: ObservedRun): boolean {
-  const { scheduledTime, token, backfill, attempt, offset } = found;
-  if (attempt) {
-    const isBefore = (run: Run): boolean => run.scheduledTime === scheduledTime && run.backfill === backfill;
-    return state.runs.some((run) => isRunning(run) && isBefore(run) && (run.attempt ?? 1) === attempt - 1);
-  }
-  if (backfill)
-    return (
-      isOfBackfill(state, found) && scheduledTime - (offset ?? 0) === (calendar && nextBackfillSlot(state, calendar))
-    );
-  if (token === undefined) {
-    const last = offset === undefined ? state.lastScheduleTime : state.cursor.started;
-    return scheduledTime - (offset ?? 0) > (last ?? -1);
-  }
-  // Two values may come in one second.
-  return scheduledTime > (state.manualTime ?? -1) || (token !== state.runNow && token === runNowOf(parent)?.token);
-}
-
-/** Whether it is a slot that the backfill on record has still to reach. */
-function isOfBackfill({ backfill }: State, found: ObservedRun): boolean {
-  if (backfill?.phase !== 'Running' || found.backfill !== backfillToken(backfill.id)) return false;
-  return found.scheduledTime - (found.offset ?? 0) > (backfill.slotTime ?? -1);
-}
-
-/** Whether some sync could have asked for these objects. A made-up slot would move the cursor past real ones. */
-function isPlausible(
-  { cursor }: State,
-  { now, timing, parent }: Sync,
-  { scheduledTime, createdAt = scheduledTime, token, backfill }: ObservedRun,
-): boolean {
-  const { calendar } = timing;
-  if (scheduledTime > now + CLOCK_SKEW) return false;
-  const wasEdited = (parent.metadata.generation ?? 1) > 1 || calendar?.fingerprint !== undefined;
-  if (token || backfill || !calendar || wasEdited || Math.min(scheduledTime, createdAt) <= cursor.since) return true;
-  return isSlot(calendar, scheduledTime);
-}
-
-/** Whether a hook whose clock was far ahead made the run: the API server's stamp on its objects agrees with our clock. */
-function isMisdated({ now }: Sync, { scheduledTime, createdAt = scheduledTime, objects }: ObservedRun): boolean {
-  const isOurs = ({ metadata }: KubeObject): boolean => metadata.annotations?.[CREATED_AS_ANNOTATION] !== undefined;
-  return scheduledTime > Math.max(now, createdAt) + LARGEST_SKEW && [...objects.values()].every(isOurs);
-}
-
-const isFromBackup = ({ parent }: Sync, { scheduledTime }: ObservedRun): boolean =>
-  isRestored(parent) && scheduledTime < Date.parse(parent.metadata.creationTimestamp ?? '');
 
 /** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
 function endOf({ timing: { calendar }, now }: Sync, found: ObservedRun): number | undefined {
@@ -132,13 +79,13 @@ function recovered(sync: Sync, run: Running): Running {
   return { ...run, superseded, finished, recovered: true };
 }
 
-function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | undefined, isUncounted: boolean): State {
+function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Provenance, request?: Run): State {
   const { timing, parent } = sync;
   const run = recordOf(before, sync, found, request);
-  if (!request && (isMisdated(sync, found) || !isUncounted)) {
+  if (provenance === 'Forgotten' || provenance === 'Misdated') {
     const record = recovered(sync, run);
     const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
-    return isMisdated(sync, found) ? rewound(state, sync, record) : state;
+    return provenance === 'Misdated' ? rewound(state, sync, record) : state;
   }
   const offset = offsetOf(before, found);
   const runNow = runNowOf(parent);
@@ -152,7 +99,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | un
   } else if (state.backfill && isOfBackfill(state, found)) {
     state = { ...state, backfill: { ...state.backfill, slotTime: found.scheduledTime - offset } };
   }
-  if (!request && isFromBackup(sync, found)) return start(state, sync, recovered(sync, run), offset);
+  if (provenance === 'Restored') return start(state, sync, recovered(sync, run), offset);
   // Without its request, nothing says which variables the rest would need.
   const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
   const planned = isKnown ? sync.render(run) : new Map();
@@ -166,28 +113,16 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, request: Run | un
 /** A run has started once an object of it is observed, whatever the status says: the status may be stale. */
 function noticeStarts(before: State, sync: Sync): State {
   const known = new Map(before.runs.map((run) => [run.name, run]));
-  const unrecorded = [...sync.observed.runs.values()]
-    .filter((found) => {
-      const record = known.get(found.name);
-      if (record) return !hasStarted(record);
-      // A kept object goes on naming the run that made it.
-      const isThere = perishables(before, sync, found).length > 0;
-      if (isMisdated(sync, found)) return isThere;
-      if (!isThere && isFromBackup(sync, found)) return false;
-      return (isThere || isNew(before, sync, found)) && isPlausible(before, sync, found);
-    })
-    .sort((a, b) => a.scheduledTime - b.scheduledTime);
   // The status has no room for any number. Those that are left out stay as they are, and have their turn later.
   let room = Math.min(sync.rules?.capacity ?? MOST_AT_ONCE, MOST_AT_ONCE, 2 * LIMITS.liveRuns - before.runs.length);
-  return unrecorded
-    .filter(({ name }) => known.has(name) || room-- > 0)
-    .reduce((state, found) => {
-      // Of several values of `run-now` from one second, the first to be taken up says nothing of the others.
-      const isUncounted = isNew(found.token && !found.attempt ? before : state, sync, found);
-      // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
-      const isAhead = !known.has(found.name) && isOfBackfill(state, found) && !isUncounted;
-      return isAhead ? state : takeUp(state, sync, found, known.get(found.name), isUncounted);
-    }, before);
+  let state = before;
+  for (const found of [...sync.observed.runs.values()].sort((a, b) => a.scheduledTime - b.scheduledTime)) {
+    const record = known.get(found.name);
+    if (record && !hasStarted(record)) state = takeUp(state, sync, found, 'New', record);
+    const provenance = !record && room > 0 && provenanceOf(before, state, sync, found);
+    if (provenance) [state, room] = [takeUp(state, sync, found, provenance), room - 1];
+  }
+  return state;
 }
 
 export function observe(before: State, sync: Sync): State {
