@@ -7,6 +7,7 @@ import { attempt, clip, SpecError } from '../api/problems.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { formatTime, hasCome } from '../time/instants.ts';
 import { type BackfillRequest, parseBackfill, parseJson } from './annotations.ts';
+import { perishables } from './keep.ts';
 import type { Rules } from './rules.ts';
 import { backfillToken, runName } from './run-names.ts';
 import {
@@ -124,6 +125,11 @@ export function enqueueBackfill(
     if (slotTime === undefined || underWay >= most || isStopped(state, sync)) break;
     const scheduledTime = slotTime + calendar.offset;
     const name = runName(parent, scheduledTime, { backfill: token });
+    // Under a shorter stagger, a slot may have the name of an earlier one, whose objects would pass for its own.
+    const namesake = state.runs.find((other) => other.name === name);
+    if (namesake && !isOver(namesake)) break;
+    if (namesake && perishables(state, sync, namesake).length > 0)
+      return withRun(state, { ...namesake, retained: false });
     const run: Queued = { stage: 'Queued', name, scheduledTime, index: nextIndex(state), backfill: token, variables };
     state = { ...withRun(withoutRun(state, run), run), backfill: { ...backfill, slotTime } };
   }
