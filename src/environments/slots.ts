@@ -77,7 +77,8 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   const due = isNew(released) || setsVariables ? released : undefined;
   const last = due ?? instantOf(before?.lastScheduleTime);
   const newest = calendar.latest(now);
-  const putOff = counts(newest) && (isNew(newest) || newest === last) ? putOffOf(newest, before, exemptions, now) : undefined;
+  const putOff =
+    counts(newest) && (isNew(newest) || newest === last) ? putOffOf(newest, before, exemptions, now) : undefined;
   const isPutOff = putOff !== undefined && putOff.scheduledTime !== timeOf(last);
   // A slot that a new stagger has brought round again does not count, but it does open the gate.
   const next = calendar.next(Math.max(now, cursor.since - 1));

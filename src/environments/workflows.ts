@@ -122,7 +122,8 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const verdict = told.findLast(({ healthy }) => healthy !== undefined);
   const { hash, since } = state.cursor;
   const dealt = calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
-  const last = latest(instantOf(before?.lastScheduleTime), dealt !== undefined && dealt >= since ? dealt : undefined);
+  const counted = dealt !== undefined && dealt >= since ? dealt : undefined;
+  const last = latest(instantOf(before?.lastScheduleTime), counted, state.lastScheduleTime);
   return {
     record: {
       ...{ name, type, source, hash, countsFrom: formatTime(since) },

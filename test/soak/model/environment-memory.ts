@@ -7,11 +7,14 @@ import { WRONG_ZONE } from './run-spec.ts';
 
 interface Progress {
   form: string;
+  delay: number;
   countsFrom: number;
   /** Its latest slot that counts and is not put off. */
   last: number;
   /** The same without its stagger. No edit of that brings a slot round again. */
   nominal: number;
+  /** The latest slot, without its stagger, whose time had come when the schedule was last edited. */
+  spent: number;
   /** Its next slot, as of the last sync. */
   next: number;
 }
@@ -69,7 +72,16 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
       ? { last: slot, nominal: slot - calendar.delay }
       : (earlier ?? { last: -NEVER, nominal: -NEVER });
     const next = calendar.next(Math.max(clock, countsFrom - 1, nominal + calendar.delay));
-    memory.schedules.set(name, { form, countsFrom, last, nominal, next });
+    const spent = earlier && earlier.form !== form ? Math.max(earlier.spent, clock - earlier.delay) : earlier?.spent;
+    memory.schedules.set(name, {
+      form,
+      delay: calendar.delay,
+      countsFrom,
+      last,
+      nominal,
+      spent: spent ?? -NEVER,
+      next,
+    });
     if (type !== 'workflows') memory[type] = Math.max(memory[type], last);
     if (type === 'deploy' && earlier?.form !== form) unseenDeploys.push(slot);
   }

@@ -51,7 +51,9 @@ export class EnvironmentReferee implements Referee {
     const taken = children
       .filter(({ kind }) => kind === 'EnvironmentRevision')
       .map(({ spec }) => Date.parse(spec.takenTime));
-    const recorded = Math.max(...taken, ...[...this.#before.schedules.values()].map(({ last }) => last));
+    const acted = (parent.status?.schedules ?? []).map(({ runs }) => Date.parse(runs?.cursor.actedTime) || -NEVER);
+    const told = [...this.#before.schedules.values()].flatMap(({ last, countsFrom }) => [last, countsFrom - 1000]);
+    const recorded = Math.max(...taken, ...acted, ...told, this.#before.deploy, this.#before.destroy);
     const present = Math.max(clock, Math.min(recorded, this.#latestClock + 1000));
     this.#sync = { ...sync, clock: present };
     this.#memory = remember(this.#before, sync, present);
@@ -213,7 +215,7 @@ export class EnvironmentReferee implements Referee {
     const workflow = parent.spec.schedules.find(({ type }) => type === 'workflows');
     if (!workflow) return;
     const { name, schedule } = workflow;
-    const { last } = memory.schedules.get(name);
+    const { last, spent, delay } = memory.schedules.get(name);
     const record = parent.status.schedules.find((each) => each.name === name);
     if (last > (Date.parse(record.lastScheduleTime) || -NEVER)) fail('a slot is lost in silence', iso(last));
     // A Job that was deleted by hand is given 30 s to turn up.
@@ -223,7 +225,8 @@ export class EnvironmentReferee implements Referee {
         ({ createdAt, endedAt = NEVER }) => createdAt <= slot && endedAt > slot,
       );
       const isAside = leavesOf(memory.optOuts, name).some((leave) => holds(leave, slot));
-      if (slot <= last && !isBusy && !isAside && !this.#tasks.has(`${slot} first`))
+      // The exception: a longer stagger does not bring a slot round again.
+      if (slot <= last && slot - delay > spent && !isBusy && !isAside && !this.#tasks.has(`${slot} first`))
         fail('a slot does not start on time', iso(slot));
     }
     const slot = Date.parse(record.run?.scheduledTime);
