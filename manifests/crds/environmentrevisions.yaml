@@ -53,6 +53,9 @@ spec:
               generation:
                 description: The generation of the environment that it was taken from.
                 type: integer
+              environmentUid:
+                description: The UID of that environment, which a restore changes.
+                type: string
               objects:
                 description: A JSON list of the objects, gzipped, in base64.
                 type: string

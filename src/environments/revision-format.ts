@@ -44,8 +44,13 @@ export function packedIfLarge(objects: KubeObject[], bytes: number): string | un
 }
 
 export function revisionChild({ name, objects, packed }: Revision, parent: KubeObject, takenAt: number): KubeObject {
-  const { name: parentName, namespace, generation = 1 } = parent.metadata;
-  const spec: RevisionSpec = { takenTime: formatTime(takenAt), generation, objects: packed ?? pack(objects) };
+  const { name: parentName, namespace, generation = 1, uid: environmentUid } = parent.metadata;
+  const spec: RevisionSpec = {
+    takenTime: formatTime(takenAt),
+    generation,
+    environmentUid,
+    objects: packed ?? pack(objects),
+  };
   const metadata = { name, namespace, labels: { [PARENT_LABEL]: parentLabel(parentName) } };
   return { apiVersion: API_VERSION, kind: ENVIRONMENT_REVISION.kind, metadata, spec };
 }

@@ -28,8 +28,9 @@ export function storedRevisions(observed: KubeObject[], parent: EnvironmentResou
     const spec = attempt(() => conformStored(RevisionSpecSchema, given, 'spec'));
     if (spec instanceof SpecError) return [];
     const takenAt = Date.parse(spec.takenTime);
-    // A restored parent counts its generations from 1 again.
-    return [{ name, spec: takenAt < createdAt ? { ...spec, generation: 0 } : spec, takenAt }];
+    // A restored parent counts its generations from 1 again. 0.1.0 did not record the UID.
+    const isFormer = spec.environmentUid ? spec.environmentUid !== parent.metadata.uid : takenAt < createdAt;
+    return [{ name, spec: isFormer ? { ...spec, generation: 0 } : spec, takenAt }];
   });
   // Two that were taken out of sight of each other have their times from different clocks.
   return stored.sort(
