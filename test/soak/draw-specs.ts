@@ -9,8 +9,8 @@ export interface Cast {
   /** The kinds whose watches may lag, and whose objects may be deleted by hand. */
   kinds: string[];
   setUp?: Step[];
-  /** For the kinds that have runs: an edit of the schedule, which starts it again after a clock went back. */
-  mend?: () => Step;
+  /** An edit of the schedule, which starts it again after a clock went back. */
+  mend: () => Step;
   actions: [weight: number, draw: () => Step | Step[]][];
 }
 
@@ -243,6 +243,7 @@ function scheduledEnvironment(pace: Pace, kind: string): Cast {
     schedules = [...schedules.filter((each) => each.name !== name), ...(random.chance(85) ? [draw(name)] : [])];
     return edit({ schedules });
   };
+  const redeploy = annotator('redeploy');
   const maintenance = (): Step => {
     const slots = random.chance(90) ? pace.slots()[0] : { ...pace.wrongSchedule(), duration: undefined };
     const spec = {
@@ -253,6 +254,7 @@ function scheduledEnvironment(pace: Pace, kind: string): Cast {
   };
   return {
     spec: { template: template(), variables: size(), schedules },
+    mend: () => (random.chance(70) ? reschedule() : redeploy()),
     kinds: ['ConfigMap', 'ConfigMap', 'EnvironmentRevision', 'Job', 'Job', 'ScheduleOptOut', 'MaintenanceWindow'],
     actions: [
       ...sharedActions(pace, kind, ['up', 'down', 'work']),
@@ -263,7 +265,7 @@ function scheduledEnvironment(pace: Pace, kind: string): Cast {
         () => forAWhile(pace, { template: { objectReference: { objectName: 'missing' } } }, { template: template() }),
       ],
       [1, maintenance],
-      [2, annotator('redeploy')],
+      [2, redeploy],
     ],
   };
 }

@@ -27,9 +27,10 @@ function drawFault(pace: Pace, kind: string, { kinds, mend }: Cast): Step | Step
       pace.seconds(20) * 1000,
       random.chance(30) ? random.int(1, 3 * YEAR) : 500,
     );
-  const children = kinds.filter((each) => ['Job', 'ConfigMap', 'Secret', 'ResourceOverride'].includes(each));
+  const children = kinds.filter((each) => ['Job', 'ConfigMap', 'Secret'].includes(each));
+  const owned = kinds.filter((each) => [...children, 'ResourceOverride', 'EnvironmentRevision'].includes(each));
   // It comes forward again within the 30 s that a missing object is given.
-  const rewind = (back = random.pick(...children)): Step[] => [
+  const rewind = (back = random.pick(...owned)): Step[] => [
     { do: 'rewind', kind: back, events: random.pick(1, 1, 2, 8) },
     { do: 'wait', for: random.pick(0, random.int(1, 20_000)) },
     { do: 'deliver', kind: back, events: 1000 },
@@ -38,10 +39,10 @@ function drawFault(pace: Pace, kind: string, { kinds, mend }: Cast): Step | Step
     [6, () => ({ do: 'lag', kind: watched() })],
     [8, () => ({ do: 'deliver', kind: watched(), events: random.pick(1, 1, 1, 2, 3, 8, 1000) })],
     [2, () => ({ do: 'refuse', verb: 'status' })],
-    [mend ? 2 : 0, rewind],
-    [mend && kind !== 'ScheduledScaling' ? 1 : 0, () => ({ do: 'hide', kind: random.pick(...children) })],
-    [mend && random.chance(30) ? 1 : 0, () => [{ do: 'calm' }, { do: 'wait', for: 1 }, { do: 'restore' }]],
-    [mend && random.chance(20) ? 1 : 0, () => [{ do: 'leap' }, { do: 'wait', for: pace.seconds(3) * 1000 }, mend()]],
+    [2, rewind],
+    [kind !== 'ScheduledScaling' ? 1 : 0, () => ({ do: 'hide', kind: random.pick(...children) })],
+    [random.chance(30) ? 1 : 0, () => [{ do: 'calm' }, { do: 'wait', for: 1 }, { do: 'restore' }]],
+    [random.chance(20) ? 1 : 0, () => [{ do: 'leap' }, { do: 'wait', for: pace.seconds(3) * 1000 }, mend()]],
     [
       3,
       () => ({

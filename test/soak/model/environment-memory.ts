@@ -1,8 +1,8 @@
-/** What a controller can know of an environment's past. It hangs on each stored status, as in run-memory.ts. */
+/** What a controller can know of an environment's past. It hangs on each stored status, since a hook remembers only through that. */
 import { calendarOf, lengthOf, NEVER } from './calendar.ts';
 import type { Sight } from './creations.ts';
 import { holds, isInForce, leavesOf, NO_OPT_OUTS, type OptOuts, reviewOptOuts } from './opt-outs.ts';
-import { toSecond } from './referee.ts';
+import { LARGEST_SKEW, toSecond } from './referee.ts';
 import { WRONG_ZONE } from './run-spec.ts';
 
 interface Progress {
@@ -26,36 +26,85 @@ export interface EnvironmentMemory {
   destroy: number;
   exists: boolean;
   redeploy?: string;
+  /** Its past is lost, so the latest slot of each `deploy` schedule counts, however early it was. */
+  isUprooted?: boolean;
   sight: Sight;
 }
 
-export const FIRST_MEMORY: EnvironmentMemory = {
-  schedules: new Map(),
-  optOuts: NO_OPT_OUTS,
-  deploy: -NEVER,
-  destroy: -NEVER,
-  exists: true,
-  sight: [],
-};
+export interface EnvironmentView {
+  parent;
+  children;
+  related;
+  /** The sync's clock, or the later time that its status has acted on. */
+  time: number;
+  /** As the request brought it, and as this sync leaves it. */
+  before: EnvironmentMemory;
+  memory: EnvironmentMemory;
+  /** Its clock is a year ahead. */
+  isWild: boolean;
+  /** The spec is invalid, or the status is far ahead of the clock. */
+  isStopped: boolean;
+}
 
-export const isValid = ({ spec }): boolean =>
-  !spec.template.objectReference && spec.schedules.every(({ schedule }) => schedule.timeZone !== WRONG_ZONE);
+/** `hidden` are the kinds that are turned off. */
+export const isValid = ({ spec }, hidden: string[] = []): boolean =>
+  !spec.template.objectReference &&
+  !hidden.includes('ConfigMap') &&
+  spec.schedules.every(
+    ({ type, schedule }) => schedule.timeZone !== WRONG_ZONE && !(type === 'workflows' && hidden.includes('Job')),
+  );
 
 export const redeployOf = ({ metadata }): string | undefined => metadata.annotations?.['cronresource.io/redeploy'];
 
+const formOf = (schedule): string => JSON.stringify({ ...schedule, scheduleWindow: undefined });
+
+/** A restored parent has spent the `redeploy` that it came with. */
+export function firstMemory(parent): EnvironmentMemory {
+  const isUprooted = parent.metadata.labels?.['cronresource.io/restored'] !== undefined;
+  const redeploy = isUprooted ? redeployOf(parent) : undefined;
+  const past = { deploy: -NEVER, destroy: -NEVER, exists: true };
+  return { schedules: new Map(), optOuts: NO_OPT_OUTS, ...past, redeploy, isUprooted, sight: [] };
+}
+
+/** The latest instant that a status takes to have come. */
+export function reachedIn({ schedules, deploy, destroy }: EnvironmentMemory, { status }): number {
+  const acted = (status?.schedules ?? []).map(({ runs }) => Date.parse(runs?.cursor.actedTime) || -NEVER);
+  const slots = [...schedules.values()].flatMap(({ last, countsFrom }) => [last, countsFrom - 1000]);
+  return Math.max(deploy, destroy, ...acted, ...slots);
+}
+
+/** What is left of a memory that is far ahead, once a schedule is edited or `redeploy` changes. Until then, nothing. */
+export function startedOver(before: EnvironmentMemory, parent, clock: number): EnvironmentMemory | undefined {
+  const forms = parent.spec.schedules.map(({ schedule }) => formOf(schedule));
+  const isEdited = String(forms) !== String([...before.schedules.values()].map(({ form }) => form));
+  if (!isEdited && redeployOf(parent) === before.redeploy) return undefined;
+  const isDecided = Math.max(before.deploy, before.destroy) <= clock + LARGEST_SKEW;
+  const schedules = [...before.schedules].map(([name, progress]): [string, Progress] => {
+    const stands = progress.last <= clock + LARGEST_SKEW && (isDecided || name === 'work');
+    const slots = !stands && { last: -NEVER, nominal: -NEVER };
+    return [name, { ...progress, ...slots, form: '', spent: -NEVER, next: NEVER }];
+  });
+  const past = !isDecided && { deploy: -NEVER, destroy: -NEVER };
+  return { ...before, ...past, schedules: new Map(schedules), isUprooted: true };
+}
+
 export function remember(before: EnvironmentMemory, { parent, related }, clock: number): EnvironmentMemory {
-  if (!isValid(parent)) return { ...before };
   const { schedules, suspend } = parent.spec;
   const targetOf = (name: string) => {
     const found = schedules.find((each) => each.name === name);
     return found && { calendar: calendarOf(found.schedule, parent, name), options: found.optOutOptions };
   };
-  const memory = { ...before, schedules: new Map(), optOuts: reviewOptOuts(before.optOuts, related, targetOf, clock) };
+  const memory = {
+    ...before,
+    isUprooted: false,
+    schedules: new Map(),
+    optOuts: reviewOptOuts(before.optOuts, related, targetOf, clock),
+  };
   const unseenDeploys = [];
   for (const { name, type, schedule } of schedules) {
     const calendar = calendarOf(schedule, parent, name);
     const earlier = before.schedules.get(name);
-    const form = JSON.stringify({ ...schedule, scheduleWindow: undefined });
+    const form = formOf(schedule);
     const first =
       !earlier && parent.metadata.generation === 1 ? Date.parse(parent.metadata.creationTimestamp) : undefined;
     const countsFrom =
@@ -67,7 +116,8 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
     while (leaves.some((leave) => holds(leave, slot))) slot = calendar.latest(slot - 1);
     // A workflow's slot that was announced, and has just come, outlives an edit that keeps it.
     const isUnderWay = type === 'workflows' && slot === earlier?.next && clock - slot <= 60_000;
-    const isNew = (slot >= countsFrom || isUnderWay) && slot - calendar.delay > (earlier?.nominal ?? -NEVER);
+    const isFirst = before.isUprooted && type === 'deploy' && !(earlier?.last > -NEVER);
+    const isNew = (slot >= countsFrom || isUnderWay || isFirst) && slot - calendar.delay > (earlier?.nominal ?? -NEVER);
     const { last, nominal } = isNew
       ? { last: slot, nominal: slot - calendar.delay }
       : (earlier ?? { last: -NEVER, nominal: -NEVER });

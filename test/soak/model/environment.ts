@@ -3,36 +3,40 @@ import { calendarOf, lengthOf, NEVER } from './calendar.ts';
 import { Creations } from './creations.ts';
 import {
   type EnvironmentMemory,
-  FIRST_MEMORY,
+  type EnvironmentView,
+  firstMemory,
   gateOf,
   isValid,
+  reachedIn,
   redeployOf,
   remember,
+  startedOver,
   wantedContent,
 } from './environment-memory.ts';
-import { holds, isInForce, leavesOf } from './opt-outs.ts';
-import { type Actor, hasFailed, hasFinished, isChild, isDeletion, isKept, type Referee, slotOf } from './referee.ts';
+import { isInForce, leavesOf } from './opt-outs.ts';
+import { type Actor, isChild, isDeletion, isKept, LARGEST_SKEW, type Referee } from './referee.ts';
+import { WorkflowReferee } from './workflows.ts';
 
 const contentOf = ({ data }): string => `${data.version} ${data.size}`;
-const taskOf = (job): string => job.spec.template.spec.containers[0].name;
+const isRevision = ({ kind }): boolean => kind === 'EnvironmentRevision';
+
+/** After a restore, Metacontroller sets the owner of an object, and then the new UID in its record of the last apply. */
+function isAdoption({ before, after }): boolean {
+  const applied = before.metadata.annotations['metacontroller.k8s.io/last-applied-configuration'];
+  const isUnchanged = !isDeletion({ before, after }) && JSON.stringify(before.data) === JSON.stringify(after.data);
+  return isUnchanged && !applied.includes(`"${after.metadata.labels['controller-uid']}"`);
+}
 
 /** Judges a ScheduledEnvironment: its existence, its revisions and its workflows. */
 export class EnvironmentReferee implements Referee {
   readonly #counts: Counts;
   readonly #creations: Creations;
+  readonly #workflows: WorkflowReferee;
   readonly #memories = new WeakMap<object, EnvironmentMemory>();
-  /** The content of each revision that has been taken, by its name. */
+  /** The content of each revision, by its UID, in the order in which they were taken. */
   readonly #revisions = new Map<string, Map<string, string>>();
-  /** The slots of workflows that were due and not set aside, and the tasks that have been made and have succeeded. */
-  readonly #dueSlots = new Set<number>();
-  readonly #tasks = new Map<string, { createdAt: number; hasSucceeded?: boolean; endedAt?: number }>();
-  #sync;
-  #before: EnvironmentMemory;
-  #memory: EnvironmentMemory;
+  #view: EnvironmentView;
   #lastSync: number | undefined;
-  #checked = -NEVER;
-  /** The latest time that any replica has told, which a hook may have learnt from a status or a revision. */
-  #latestClock = -NEVER;
   #isRedeploying = false;
   #redeploy: string | undefined;
   #lastLeaveAt = -NEVER;
@@ -41,68 +45,56 @@ export class EnvironmentReferee implements Referee {
   constructor(counts: Counts) {
     this.#counts = counts;
     this.#creations = new Creations(counts);
+    this.#workflows = new WorkflowReferee(counts, this.#creations);
   }
 
-  sync(sync): void {
-    const { parent, children, clock, now } = sync;
-    this.#before = this.#memories.get(parent.status) ?? FIRST_MEMORY;
-    this.#latestClock = Math.max(this.#latestClock, clock);
-    // A replica does not believe a clock that is behind what another has recorded.
-    const taken = children
-      .filter(({ kind }) => kind === 'EnvironmentRevision')
-      .map(({ spec }) => Date.parse(spec.takenTime));
-    const acted = (parent.status?.schedules ?? []).map(({ runs }) => Date.parse(runs?.cursor.actedTime) || -NEVER);
-    const told = [...this.#before.schedules.values()].flatMap(({ last, countsFrom }) => [last, countsFrom - 1000]);
-    const recorded = Math.max(...taken, ...acted, ...told, this.#before.deploy, this.#before.destroy);
-    const present = Math.max(clock, Math.min(recorded, this.#latestClock + 1000));
-    this.#sync = { ...sync, clock: present };
-    this.#memory = remember(this.#before, sync, present);
-    this.#memory.sight = this.#creations.see(children, this.#before.sight);
-    if (redeployOf(parent) !== this.#redeploy) [this.#redeploy, this.#isRedeploying] = [redeployOf(parent), true];
-    if (!isValid(parent)) return;
-    for (const { name, type, schedule } of parent.spec.schedules) {
-      const calendar = calendarOf(schedule, parent, name);
-      if (calendar.latest(now) > this.#lastSync) count(this.#counts, 'slots');
-      const leaves = leavesOf(this.#memory.optOuts, name);
-      const { last } = this.#memory.schedules.get(name);
-      const isNew = last > (this.#before.schedules.get(name)?.last ?? -NEVER);
-      if (type === 'deploy' && (leaves.length > 0 || leavesOf(this.#before.optOuts, name).length > 0)) {
-        if (
-          [...leaves, ...leavesOf(this.#before.optOuts, name)].some(
-            ({ start, end }) => start <= present && (end > this.#lastSync || isNew),
-          )
-        )
-          this.#lastLeaveAt = Math.max(this.#lastLeaveAt, present);
-      }
-      if (type !== 'workflows' || parent.spec.suspend || !this.#memory.exists) continue;
-      // The announced slot may have been asked for without a trace, and is asked for again though the next has come.
-      const announced = this.#before.schedules.get(name)?.next;
-      const isAskedFor =
-        announced <= present && present - announced <= 60_000 && calendar.latest(announced) === announced;
-      for (const slot of [isNew && last, isAskedFor && announced].filter(Boolean)) {
-        const isLate = present > slot + (lengthOf(schedule.scheduleWindow) ?? NEVER);
-        if (!isLate && !leaves.some((leave) => holds(leave, slot))) this.#dueSlots.add(slot);
-      }
+  sync({ parent, children, related, hidden, clock, now }): void {
+    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) {
+      this.#creations.unrecord();
+      this.#workflows.restored();
     }
+    const stored = this.#memories.get(parent.status) ?? firstMemory(parent);
+    const reached = reachedIn(stored, parent);
+    // A replica does not believe a clock that is a little behind what another has recorded.
+    const taken = children.filter(isRevision).map(({ spec }) => Date.parse(spec.takenTime));
+    const time = Math.max(clock, ...[reached, ...taken].filter((instant) => instant <= clock + LARGEST_SKEW));
+    const resumed =
+      isValid(parent, hidden) && (reached > clock + LARGEST_SKEW ? startedOver(stored, parent, time) : stored);
+    const before = resumed || stored;
+    const memory = resumed ? remember(before, { parent, related }, time) : { ...before };
+    memory.sight = this.#creations.see(children, before.sight);
+    const isWild = clock > now + LARGEST_SKEW;
+    this.#view = { parent, children, related, time, before, memory, isWild, isStopped: !resumed };
+    if (redeployOf(parent) !== this.#redeploy) [this.#redeploy, this.#isRedeploying] = [redeployOf(parent), true];
+    if (!resumed) return;
+    for (const { name, type, schedule } of parent.spec.schedules) {
+      if (calendarOf(schedule, parent, name).latest(now) > this.#lastSync) count(this.#counts, 'slots');
+      const isNew = memory.schedules.get(name).last > (before.schedules.get(name)?.last ?? -NEVER);
+      const leaves = type === 'deploy' ? [memory, before].flatMap(({ optOuts }) => leavesOf(optOuts, name)) : [];
+      if (!isWild && leaves.some(({ start, end }) => start <= time && (end > this.#lastSync || isNew)))
+        this.#lastLeaveAt = Math.max(this.#lastLeaveAt, time);
+    }
+    this.#workflows.sync(this.#view);
     this.#lastSync = now;
   }
 
   stored(status: object): void {
-    this.#memories.set(status, this.#memory);
+    this.#memories.set(status, this.#view.memory);
   }
 
   changed(change, by: Actor, now: number): void {
     const { before, after } = change;
     const object = after ?? before;
     if (!isChild(object)) return;
-    if (object.kind === 'Job') this.#jobChanged(change, by, now);
+    if (object.kind === 'Job') this.#workflows.changed(change, by, now, this.#view);
     if (by !== 'controller') {
-      if (object.kind === 'EnvironmentRevision') this.#revisionLostAt = now;
+      if (isRevision(object) && isDeletion(change)) this.#revisionLostAt = now;
       return;
     }
-    const fault = !isValid(this.#sync.parent)
+    if (before && after && isAdoption(change)) return;
+    const fault = this.#view.isStopped
       ? this.#faultWhileInvalid(change)
-      : object.kind === 'EnvironmentRevision'
+      : isRevision(object)
         ? this.#faultOfRevision(change)
         : object.kind !== 'Job' && this.#faultOfObject(change);
     if (fault) throw new Violation(fault, `${object.kind}/${object.metadata.name} at ${iso(now)}`);
@@ -111,66 +103,43 @@ export class EnvironmentReferee implements Referee {
 
   /** The latest revision in sight. */
   #held(children): Map<string, string> | undefined {
-    const revisions = children.filter(({ kind }) => kind === 'EnvironmentRevision');
-    const [latest] = revisions.sort((a, b) => Number(b.metadata.resourceVersion) - Number(a.metadata.resourceVersion));
-    return this.#revisions.get(latest?.metadata.name);
+    const uids = new Set(children.filter(isRevision).map(({ metadata }) => metadata.uid));
+    return [...this.#revisions].findLast(([uid]) => uids.has(uid))?.[1];
   }
 
   #faultWhileInvalid(change): string | undefined {
     const { kind } = change.after ?? change.before;
     if (!isDeletion(change)) return 'a mistake creates or changes an object';
-    return this.#before.exists || isKept(change.before) || kind === 'EnvironmentRevision'
+    return this.#view.before.exists || isKept(change.before) || kind === 'EnvironmentRevision'
       ? 'a mistake deletes'
       : undefined;
   }
 
   #faultOfRevision({ before, after }): string | undefined {
     if (before) return undefined;
-    const { parent, clock } = this.#sync;
+    const { parent, time, memory } = this.#view;
     const isRemade = this.#revisionLostAt > -NEVER && parent.status?.appliedRevision === after.metadata.name;
-    this.#revisions.set(after.metadata.name, wantedContent(parent, this.#memory));
+    this.#revisions.set(after.metadata.uid, wantedContent(parent, memory));
     count(this.#counts, 'revisions taken');
-    const { isOpen, isOwn } = gateOf(this.#sync, clock);
+    const { isOpen, isOwn } = gateOf(this.#view, time);
     // A deploy that an opt-out has put off opens the gate as that ends.
     const longest = Math.max(...parent.spec.schedules.map(({ schedule }) => lengthOf(schedule.scheduleWindow) ?? 0));
-    const mayPass = isOwn && (this.#isRedeploying || clock < this.#lastLeaveAt + longest);
+    const mayPass = isOwn && (this.#isRedeploying || time < this.#lastLeaveAt + longest);
     return isRemade || ((isOpen || mayPass) && !parent.spec.suspend) ? undefined : 'rolls out through a closed gate';
   }
 
   #faultOfObject(change): string | undefined {
-    const { parent, children } = this.#sync;
+    const { parent, children, memory } = this.#view;
     const { name } = (change.after ?? change.before).metadata;
     const held = this.#held(children);
     if (isDeletion(change)) {
       if (isKept(change.before)) return 'deletes what is kept';
-      return !this.#memory.exists || (held && !held.has(name) && !parent.spec.suspend) ? undefined : 'deletes early';
+      return !memory.exists || (held && !held.has(name) && !parent.spec.suspend) ? undefined : 'deletes early';
     }
     // A kept object takes each revision, even while the others are destroyed.
-    const mayChange = this.#memory.exists || (change.before && isKept(change.before));
+    const mayChange = memory.exists || (change.before && isKept(change.before));
     if (!mayChange || parent.spec.suspend) return 'creates or changes while destroyed or suspended';
     return held?.get(name) === contentOf(change.after) ? undefined : 'an object does not follow the held revision';
-  }
-
-  #jobChanged(change, by: Actor, now: number): void {
-    const job = change.after ?? change.before;
-    const key = `${slotOf(job)} ${taskOf(job)}`;
-    const fail = (rule: string): never => {
-      throw new Violation(rule, `${job.metadata.name} at ${iso(now)}`);
-    };
-    if (!change.before) {
-      this.#creations.created(key, job, false);
-      this.#tasks.set(key, { createdAt: now });
-      if (!this.#dueSlots.has(slotOf(job))) fail('runs a workflow that is not due');
-      if (this.#sync.parent.spec.suspend) fail('creates or changes while destroyed or suspended');
-      if (taskOf(job) === 'first') count(this.#counts, 'runs');
-      else if (!this.#tasks.get(`${slotOf(job)} first`)?.hasSucceeded) fail('runs a task out of turn');
-    } else if (isDeletion(change)) {
-      this.#creations.deleted(job, by);
-      // A destroy ends the run, and a Job of it that the cache shows late goes then, even after the next deploy.
-      const isDestroyed = !this.#before.exists || this.#before.destroy > slotOf(job);
-      if (by === 'controller' && !hasFinished(job) && !isDestroyed) fail('deletes early');
-      this.#tasks.get(key).endedAt ??= now;
-    } else if (hasFinished(job)) Object.assign(this.#tasks.get(key), { hasSucceeded: !hasFailed(job), endedAt: now });
   }
 
   atRest({ parent, objects, now, quietSince }): void {
@@ -179,11 +148,15 @@ export class EnvironmentReferee implements Referee {
       throw new Violation(rule, `${detail} at ${iso(now)}`);
     };
     const { spec, status } = parent;
+    const stored = this.#memories.get(status);
+    const isAhead = isValid(parent) && reachedIn(stored, parent) > now + LARGEST_SKEW;
+    const { reason } = status.conditions.find(({ type }) => type === 'Ready');
+    if (isAhead !== (reason === 'ClockWentBack')) fail('status does not say that the clock went back', reason);
+    if (isAhead) return;
     if (isValid(parent) === (status.phase === 'Invalid')) fail('status does not say whether the spec is valid');
     if (!isValid(parent)) return;
     const view = { parent, related: objects };
-    const stored = this.#memories.get(status);
-    const memory = remember(stored, view, Math.max(now, this.#sync.clock));
+    const memory = remember(stored, view, Math.max(now, this.#view.time));
     if (status.exists !== memory.exists) fail(memory.exists ? 'a deploy is missed' : 'a destroy is missed');
     if (spec.suspend) return;
     const [held, wanted] = [this.#held(objects), wantedContent(parent, memory)];
@@ -206,32 +179,6 @@ export class EnvironmentReferee implements Referee {
       const object = live.find(({ metadata }) => metadata.name === name);
       if (!object || contentOf(object) !== content) fail('an object is not healed', name);
     }
-    this.#checkWorkflows(parent, memory, now, quietSince, fail);
-    this.#checked = now;
-  }
-
-  /** A slot that came in peace has run on the dot, unless the last run was unfinished. Each success starts the next task. */
-  #checkWorkflows(parent, memory: EnvironmentMemory, now: number, quietSince: number, fail): void {
-    const workflow = parent.spec.schedules.find(({ type }) => type === 'workflows');
-    if (!workflow) return;
-    const { name, schedule } = workflow;
-    const { last, spent, delay } = memory.schedules.get(name);
-    const record = parent.status.schedules.find((each) => each.name === name);
-    if (last > (Date.parse(record.lastScheduleTime) || -NEVER)) fail('a slot is lost in silence', iso(last));
-    // A Job that was deleted by hand is given 30 s to turn up.
-    if (!memory.exists || this.#checked < quietSince + 45_000) return;
-    for (const slot of calendarOf(schedule, parent, name).slots(this.#checked, now)) {
-      const isBusy = [...this.#tasks.values()].some(
-        ({ createdAt, endedAt = NEVER }) => createdAt <= slot && endedAt > slot,
-      );
-      const isAside = leavesOf(memory.optOuts, name).some((leave) => holds(leave, slot));
-      // The exception: a longer stagger does not bring a slot round again.
-      if (slot <= last && slot - delay > spent && !isBusy && !isAside && !this.#tasks.has(`${slot} first`))
-        fail('a slot does not start on time', iso(slot));
-    }
-    const slot = Date.parse(record.run?.scheduledTime);
-    const first = this.#tasks.get(`${slot} first`);
-    if (first?.hasSucceeded && first.endedAt > quietSince && !record.run.outcome && !this.#tasks.has(`${slot} second`))
-      fail('a task does not follow a success', iso(slot));
+    this.#workflows.atRest(parent, memory, now, quietSince, fail);
   }
 }

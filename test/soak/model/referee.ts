@@ -12,6 +12,9 @@ export interface Referee {
   atRest(state: { parent; objects; now: number; quietSince: number }): void;
 }
 
+/** A status that has acted further ahead than this is not followed. */
+export const LARGEST_SKEW = 300_000;
+
 export const hasFinished = (object): boolean => object.kind === 'Job' && object.status !== undefined;
 export const hasFailed = (object): boolean => hasFinished(object) && object.status.conditions[0].type === 'Failed';
 export const isKept = (object): boolean => object.metadata.annotations?.['cronresource.io/keep'] === 'true';

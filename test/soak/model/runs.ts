@@ -9,6 +9,7 @@ import {
   isChild,
   isDeletion,
   isKept,
+  LARGEST_SKEW,
   type Referee,
   slotOf,
   toSecond,
@@ -19,8 +20,6 @@ import { GRACE, isWindow, type Run, type View } from './run-record.ts';
 import { type RunSpec, runSpecOf } from './run-spec.ts';
 import { faultOfOverlap, faultOfRetry, faultOfSlot } from './run-starts.ts';
 
-/** A status that has acted further ahead than this is not followed. */
-const LARGEST_SKEW = 300_000;
 const NO_MEMORY = { optOuts: NO_OPT_OUTS, sight: [], shown: new Set<Run>(), counted: 0, known: new Set<Run>() };
 
 const nameOf = (object): string => object.metadata.labels['cronresource.io/run'];
