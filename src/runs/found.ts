@@ -70,10 +70,9 @@ export function provenanceOf(stored: State, state: State, sync: Sync, found: Obs
   // A kept object goes on naming the run that made it.
   const isThere = perishables(stored, sync, found).length > 0;
   const ifThere = (provenance: Provenance): Provenance | undefined => (isThere ? provenance : undefined);
-  // The API server's stamp on its objects agrees with our clock.
-  if (scheduledTime > Math.max(now, createdAt) + LARGEST_SKEW && [...objects.values()].every(isOurs)) {
-    return ifThere('Misdated');
-  }
+  // The API server's stamp on its objects tells, unless our clock has the run's time too and more than kept ones are left.
+  const stamp = isThere ? Math.max(now, createdAt) : createdAt;
+  if (scheduledTime > stamp + LARGEST_SKEW && [...objects.values()].every(isOurs)) return ifThere('Misdated');
   if (!isPlausible(state, sync, found)) return undefined;
   // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
   if (!isUncounted(stored, state, sync, found)) return isOfBackfill(state, found) ? undefined : ifThere('Forgotten');
