@@ -62,7 +62,7 @@ export class EnvironmentReferee implements Referee {
       isValid(parent, hidden) && (reached > clock + LARGEST_SKEW ? startedOver(stored, parent, time) : stored);
     const before = resumed || stored;
     const memory = resumed ? remember(before, { parent, related }, time) : { ...before };
-    memory.sight = this.#creations.see(children, before.sight);
+    memory.sight = this.#creations.see(resumed ? children : [], before.sight);
     const isWild = clock > now + LARGEST_SKEW;
     this.#view = { parent, children, related, time, before, memory, isWild, isStopped: !resumed };
     if (redeployOf(parent) !== this.#redeploy) [this.#redeploy, this.#isRedeploying] = [redeployOf(parent), true];

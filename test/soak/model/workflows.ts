@@ -22,6 +22,8 @@ export class WorkflowReferee {
   readonly #creations: Creations;
   /** The slots that were due and not set aside. */
   readonly #dueSlots = new Set<number>();
+  /** Those with a Job that was deleted by hand. Such a run may be over while another of its Jobs is unfinished. */
+  readonly #spoiltSlots = new Set<number>();
   readonly #tasks = new Map<string, Task>();
   #checked = -NEVER;
 
@@ -70,7 +72,9 @@ export class WorkflowReferee {
       this.#creations.deleted(job, by);
       // A destroy ends the run, and a Job of it that the cache shows late goes then, even after the next deploy.
       const isDestroyed = !before.exists || before.destroy > slotOf(job);
-      if (by === 'controller' && !hasFinished(job) && !isDestroyed) fail('deletes early');
+      if (by === 'user') this.#spoiltSlots.add(slotOf(job));
+      const isOver = isDestroyed || this.#spoiltSlots.has(slotOf(job));
+      if (by === 'controller' && !hasFinished(job) && !isOver) fail('deletes early');
       this.#tasks.get(key).endedAt ??= now;
     } else if (hasFinished(job) && !hasFinished(change.before)) {
       Object.assign(this.#tasks.get(key), { hasSucceeded: !hasFailed(job), endedAt: now });
