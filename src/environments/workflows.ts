@@ -104,6 +104,8 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     announced: instantOf(before?.nextScheduleTime),
     exemptions: timeline.exemptions.filter(({ scheduleName }) => scheduleName === name),
     strays: strays(sync).filter(isOwn),
+    // A schedule that is removed loses its record, and may come back under the same name.
+    bornAt: cursor.since,
     ...rendererOf(rules),
   };
   // A resume counts from the sync that sees it, but a deploy from its slot: a workflow of that very slot runs.

@@ -103,7 +103,8 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
     return `${someOf(run.awaited ?? [])} did not appear within the scheduleWindow of ${window}`;
   });
   const from = Math.max(run.scheduledTime, state.cursor.since - 1);
-  add(isOpenEnded(state, sync, run) ? rules.calendar.next(from) : undefined, 'Ended', () => 'the next slot was due');
+  const nextSlot = !isInDoubt && isOpenEnded(state, sync, run) ? rules.calendar.next(from) : undefined;
+  add(nextSlot, 'Ended', () => 'the next slot was due');
   return ends[0];
 }
 

@@ -57,12 +57,15 @@ export function childrenOf(stored: State, state: State, sync: Sync): Children {
   const doomed = new Set<KubeObject>();
   const decisions: Decision[] = [];
   const wanted: Children['wanted'] = new Map();
+  // This sync alone may have found their objects gone, and it may be one that is shown nothing.
+  const going = stored.runs.filter((run) => isOver(run) && run.going);
   for (const run of state.runs) {
+    if (run.stage === 'Requested' && going.some(({ name }) => name !== run.name)) continue;
     if (!isOver(run)) wanted.set(run.name, wantedFor(state, sync, run));
     else if (!run.retained && isSafeToDelete(sync, run, recorded.get(run.name))) {
-      const going = highestWave(perishables(state, sync, run));
-      for (const [, object] of going) doomed.add(object);
-      const keys = going.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
+      const wave = highestWave(perishables(state, sync, run));
+      for (const [, object] of wave) doomed.add(object);
+      const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
       if (keys.length > 0)
         decisions.push({ action: 'Deleting', subject: run.name, message: `deleting ${someOf(keys)}` });
     }

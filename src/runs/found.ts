@@ -1,7 +1,6 @@
 /** What the objects of a run mean when the status has no record of it. */
 import { CREATED_AS_ANNOTATION } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
-import { isRestored } from '../template/restore.ts';
 import { MINUTE } from '../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { nextBackfillSlot } from './backfill.ts';
@@ -14,11 +13,11 @@ import type { Sync } from './sync.ts';
 
 /**
  * `New`        It has started, and the status is behind.
- * `Restored`   It started before the backup that the parent came from.
+ * `Inherited`  It started before the status did: before a restore, or under a schedule that was removed.
  * `Forgotten`  It has been counted, and its record is gone.
  * `Misdated`   A hook whose clock was far ahead made it.
  */
-export type Provenance = 'New' | 'Restored' | 'Forgotten' | 'Misdated';
+export type Provenance = 'New' | 'Inherited' | 'Forgotten' | 'Misdated';
 
 /** How far the clock of the replica that asked for an object may be ahead of ours. */
 const CLOCK_SKEW = MINUTE;
@@ -65,17 +64,15 @@ const isOurs = ({ metadata }: KubeObject): boolean => metadata.annotations?.[CRE
  * has the earlier runs that this sync has taken up.
  */
 export function provenanceOf(stored: State, state: State, sync: Sync, found: ObservedRun): Provenance | undefined {
-  const { now, parent } = sync;
   const { scheduledTime, createdAt = scheduledTime, objects } = found;
   // A kept object goes on naming the run that made it.
   const isThere = perishables(stored, sync, found).length > 0;
   const ifThere = (provenance: Provenance): Provenance | undefined => (isThere ? provenance : undefined);
   // The API server's stamp on its objects tells, unless our clock has the run's time too and more than kept ones are left.
-  const stamp = isThere ? Math.max(now, createdAt) : createdAt;
+  const stamp = isThere ? Math.max(sync.now, createdAt) : createdAt;
   if (scheduledTime > stamp + LARGEST_SKEW && [...objects.values()].every(isOurs)) return ifThere('Misdated');
   if (!isPlausible(state, sync, found)) return undefined;
   // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
   if (!isUncounted(stored, state, sync, found)) return isOfBackfill(state, found) ? undefined : ifThere('Forgotten');
-  const isOlder = scheduledTime < Date.parse(parent.metadata.creationTimestamp ?? '');
-  return isOlder && isRestored(parent) ? ifThere('Restored') : 'New';
+  return scheduledTime < (sync.bornAt ?? 0) ? ifThere('Inherited') : 'New';
 }

@@ -73,7 +73,8 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
  * have run already, so none of its Jobs is asked for.
  */
 function recovered(sync: Sync, run: Running): Running {
-  const isLater = (other: ObservedRun): boolean => other.scheduledTime > run.scheduledTime;
+  const isLater = ({ scheduledTime, name }: ObservedRun): boolean =>
+    scheduledTime === run.scheduledTime ? name > run.name : scheduledTime > run.scheduledTime;
   const superseded = [...sync.observed.runs.values()].some(isLater) || undefined;
   const finished = run.endTime === undefined ? undefined : orNone(run.objects.filter(finishesByItself).sort());
   return { ...run, superseded, finished, recovered: true };
@@ -99,7 +100,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   } else if (state.backfill && isOfBackfill(state, found)) {
     state = { ...state, backfill: { ...state.backfill, slotTime: found.scheduledTime - offset } };
   }
-  if (provenance === 'Restored') return start(state, sync, recovered(sync, run), offset);
+  if (provenance === 'Inherited') return start(state, sync, recovered(sync, run), offset);
   // Without its request, nothing says which variables the rest would need.
   const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
   const planned = isKnown ? sync.render(run) : new Map();

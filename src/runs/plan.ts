@@ -9,7 +9,7 @@ import type { RunStatus } from '../api/run-status.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { withKeeper } from '../template/keep-always.ts';
 import { recorded } from '../template/readiness.ts';
-import { restoreVerdict, strays } from '../template/restore.ts';
+import { isRestored, restoreVerdict, strays } from '../template/restore.ts';
 import { earliest, formatTime } from '../time/instants.ts';
 import { deadlineOf } from './bars.ts';
 import { childrenOf } from './children.ts';
@@ -82,6 +82,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     announced: before.nextScheduleTime === undefined ? undefined : Date.parse(before.nextScheduleTime),
     exemptions: optOuts.exemptions,
     strays: strays(observation),
+    bornAt: isRestored(parent) ? Date.parse(parent.metadata.creationTimestamp) : undefined,
     ...rendererOf(rules),
   };
 

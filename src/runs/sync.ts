@@ -20,6 +20,8 @@ export interface Sync {
   exemptions: Exemption[];
   /** Objects of the parent's earlier life, before a restore, that it has not adopted. */
   strays: KubeObject[];
+  /** A run from before this instant may be of such a life, and have done more than its objects show. */
+  bornAt?: number;
   /** The objects of a run by key, from the template as it is now; none without `rules`. */
   render(run: Identity): Map<string, KubeObject>;
   /** Why the template makes no objects for this run, as with variables that no longer fit it. */

@@ -77,8 +77,9 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
   const timeout = Number.parseInt(theCase.spec.completionCriteria?.timeout ?? `${NEVER}`, 10);
   const job = shown.find((other) => other.kind === 'Job' && runOf(other) === run);
   const hasFailedToAppear = !objects.some((other) => other.kind === 'Job' && runOf(other) === run) && clock > slot + 45;
-  const isOver =
-    job?.status || hasFailedToAppear || Object.values(log.made).some((made) => made.run === run && made.isFinishSeen);
+  // A Job that was made again under the exception may be of a run that is over.
+  const hasFinished = (made: Made): boolean => made.run === run && (made.isFinishSeen || made.times > 1);
+  const isOver = job?.status || hasFailedToAppear || Object.values(log.made).some(hasFinished);
   return clock >= slot + timeout || (isOver && Object.values(log.made).some((other) => other.run !== run));
 }
 
@@ -107,6 +108,10 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
         : other.kind === 'Job' && !other.status && !parent.keep;
     // A Job that was made again under the exception may be of a run that is over.
     if (slots[0].length === 1 && log.made[idOf(other)].times > 1) continue;
+    // The exception: a run that has failed, here for want of an object, is over though its Job runs.
+    const isWanting = (made: Made): boolean => made.run === runOf(other) && made.byHand === 'unrecorded';
+    const isTooLate = theCase.timetables[parent.timetable].schedule.scheduleWindow && clock > slotOf(other) + 45;
+    if (isTooLate && Object.values(log.made).some(isWanting)) continue;
     const { isHidden } = before.made[idOf(other)];
     const { isRecorded } = log.made[idOf(other)];
     // The exceptions: the cache hides it before it is on record, or from two syncs in a row, or a wrong clock made it.
@@ -188,7 +193,10 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : 1)) {
     throw new Violation('objects outlive their run', `${perishable.map(idOf)}`);
   }
-  if (!isOpen && (status.active ?? status.pending ?? ready.status !== 'True'))
+  // The exception: a run that was taken up without its Job lasts until the next slot, like any that has none.
+  const hasLostItsJob = ({ name, objects: keys }): boolean =>
+    log.made[`Job/${name}`]?.byHand && !keys.some((key) => key.startsWith('Job'));
+  if (!isOpen && (status.pending || ready.status !== 'True' || !(status.active ?? []).every(hasLostItsJob)))
     throw new Violation('does not come to rest', ready.message);
   const { phase, total, succeeded, failed } = status.backfill ?? {};
   const isCounted = succeeded + failed === total || (log.wasWiped && succeeded + failed < total);

@@ -49,10 +49,7 @@ export class EnvironmentReferee implements Referee {
   }
 
   sync({ parent, children, related, hidden, clock, now }): void {
-    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) {
-      this.#creations.unrecord();
-      this.#workflows.restored();
-    }
+    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) this.#creations.unrecord();
     const stored = this.#memories.get(parent.status) ?? firstMemory(parent);
     const reached = reachedIn(stored, parent);
     // A replica does not believe a clock that is a little behind what another has recorded.

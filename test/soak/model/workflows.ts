@@ -10,11 +10,12 @@ interface Task {
   createdAt: number;
   hasSucceeded?: boolean;
   endedAt?: number;
-  /** Its run has no record, because of a restore or because a clock that was a year ahead made it. */
+  /** Its run had no record, and is from before the schedule's, or of a clock that was a year ahead. */
   isRecovered?: boolean;
 }
 
 const taskOf = (job): string => job.spec.template.spec.containers[0].name;
+const keyOf = (job): string => `${slotOf(job)} ${taskOf(job)}`;
 const workflowOf = ({ spec }) => spec.schedules.find(({ type }) => type === 'workflows');
 
 export class WorkflowReferee {
@@ -33,10 +34,16 @@ export class WorkflowReferee {
   }
 
   /** For a sync that may act. */
-  sync({ parent, time, before, memory }: EnvironmentView): void {
+  sync({ parent, children, time, before, memory }: EnvironmentView): void {
     const workflow = workflowOf(parent);
-    if (!workflow || parent.spec.suspend || !memory.exists) return;
+    if (!workflow) return;
     const { name, schedule } = workflow;
+    const { countsFrom } = before.schedules.get(name) ?? memory.schedules.get(name);
+    const recorded = Date.parse(parent.status?.schedules?.find((each) => each.name === name)?.run?.scheduledTime);
+    for (const job of children.filter(({ kind }) => kind === 'Job')) {
+      if (slotOf(job) < countsFrom && slotOf(job) !== recorded) this.#tasks.get(keyOf(job)).isRecovered = true;
+    }
+    if (parent.spec.suspend || !memory.exists) return;
     const { last } = memory.schedules.get(name);
     const { last: earlier, next: announced } = before.schedules.get(name) ?? {};
     // The announced slot may have been asked for without a trace, and is asked for again though the next has come.
@@ -50,13 +57,9 @@ export class WorkflowReferee {
     }
   }
 
-  restored(): void {
-    for (const task of this.#tasks.values()) task.isRecovered = true;
-  }
-
   changed(change, by: Actor, now: number, { parent, before, isWild }: EnvironmentView): void {
     const job = change.after ?? change.before;
-    const key = `${slotOf(job)} ${taskOf(job)}`;
+    const key = keyOf(job);
     const fail = (rule: string): never => {
       throw new Violation(rule, `${job.metadata.name} at ${iso(now)}`);
     };
