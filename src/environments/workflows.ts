@@ -22,7 +22,7 @@ import { notReady, ready, recorded, undecided } from '../template/readiness.ts';
 import { strays } from '../template/restore.ts';
 import { WAVE_ANNOTATION } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
-import { DAY, formatTime, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
+import { DAY, formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { cursorOf, recordOf } from './cursors.ts';
 import type { Sync } from './sync.ts';
@@ -124,8 +124,8 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const verdict = told.findLast(({ healthy }) => healthy !== undefined);
   const { hash, since } = state.cursor;
   const dealt = calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
-  const counted = dealt !== undefined && dealt >= since ? dealt : undefined;
-  const last = latest(instantOf(before?.lastScheduleTime), counted, state.lastScheduleTime);
+  const slots = [dealt !== undefined && dealt >= since ? dealt : undefined, state.lastScheduleTime];
+  const last = latest(instantOf(before?.lastScheduleTime), ...slots.filter((slot) => hasCome(slot, now)));
   return {
     record: {
       ...{ name, type, source, hash, countsFrom: formatTime(since) },

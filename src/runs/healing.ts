@@ -57,5 +57,6 @@ export function complete(state: State, sync: ValidSync, before: Running): State 
   const due = [...dueOf(sync, run).objects.keys()];
   if (due.length === 0) return withRun(state, { ...run, requestTime: undefined });
   const asked = withRun(freeNames(state, sync, due), { ...run, requestTime: run.requestTime ?? wholeSecond(sync.now) });
-  return run.requestTime === undefined ? noted(asked, run, 'Healing', `asked for ${someOf(due)}`) : asked;
+  const action = isWindow(run) ? 'Healing' : 'Continued';
+  return run.requestTime === undefined ? noted(asked, run, action, `asked for ${someOf(due)}`) : asked;
 }

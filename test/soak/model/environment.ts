@@ -17,6 +17,16 @@ import { isInForce, leavesOf } from './opt-outs.ts';
 import { type Actor, isChild, isDeletion, isKept, LARGEST_SKEW, type Referee } from './referee.ts';
 import { WorkflowReferee } from './workflows.ts';
 
+interface Revision {
+  uid: string;
+  name: string;
+  takenTime: string;
+  /** What each of its objects holds. */
+  content: Map<string, string>;
+  /** The UIDs of those that were in sight as it was taken. */
+  follows: string[];
+}
+
 const contentOf = ({ data }): string => `${data.version} ${data.size}`;
 const isRevision = ({ kind }): boolean => kind === 'EnvironmentRevision';
 
@@ -33,8 +43,7 @@ export class EnvironmentReferee implements Referee {
   readonly #creations: Creations;
   readonly #workflows: WorkflowReferee;
   readonly #memories = new WeakMap<object, EnvironmentMemory>();
-  /** The content of each revision, by its UID, in the order in which they were taken. */
-  readonly #revisions = new Map<string, Map<string, string>>();
+  readonly #revisions: Revision[] = [];
   #view: EnvironmentView;
   #lastSync: number | undefined;
   #isRedeploying = false;
@@ -98,10 +107,14 @@ export class EnvironmentReferee implements Referee {
     if (!before || isDeletion(change)) count(this.#counts, before ? 'objects deleted' : 'objects created');
   }
 
-  /** The latest revision in sight. */
-  #held(children): Map<string, string> | undefined {
-    const uids = new Set(children.filter(isRevision).map(({ metadata }) => metadata.uid));
-    return [...this.#revisions].findLast(([uid]) => uids.has(uid))?.[1];
+  /** The latest revisions in sight: more than one if they were taken out of sight of each other. */
+  #latest(children, status): Revision[] {
+    // A cache that went back may show an earlier namesake of the one that the status names.
+    const isMeant = ({ metadata }, { uid, name, takenTime }: Revision): boolean =>
+      uid === metadata.uid ||
+      (name === metadata.name && name === status?.appliedRevision && takenTime === status.appliedTime);
+    const shown = children.filter(isRevision).map((child) => this.#revisions.findLast((one) => isMeant(child, one)));
+    return shown.filter(({ uid }) => !shown.some(({ follows }) => follows.includes(uid)));
   }
 
   #faultWhileInvalid(change): string | undefined {
@@ -114,9 +127,17 @@ export class EnvironmentReferee implements Referee {
 
   #faultOfRevision({ before, after }): string | undefined {
     if (before) return undefined;
-    const { parent, time, memory } = this.#view;
+    const { parent, children, time, memory } = this.#view;
     const isRemade = this.#revisionLostAt > -NEVER && parent.status?.appliedRevision === after.metadata.name;
-    this.#revisions.set(after.metadata.uid, wantedContent(parent, memory));
+    const { uid, name } = after.metadata;
+    const follows = isRemade ? [] : children.filter(isRevision).map(({ metadata }) => metadata.uid);
+    this.#revisions.push({
+      uid,
+      name,
+      takenTime: after.spec.takenTime,
+      content: wantedContent(parent, memory),
+      follows,
+    });
     count(this.#counts, 'revisions taken');
     const { isOpen, isOwn } = gateOf(this.#view, time);
     // A deploy that an opt-out has put off opens the gate as that ends.
@@ -128,15 +149,19 @@ export class EnvironmentReferee implements Referee {
   #faultOfObject(change): string | undefined {
     const { parent, children, memory } = this.#view;
     const { name } = (change.after ?? change.before).metadata;
-    const held = this.#held(children);
+    const held = this.#latest(children, parent.status).map(({ content }) => content);
     if (isDeletion(change)) {
       if (isKept(change.before)) return 'deletes what is kept';
-      return !memory.exists || (held && !held.has(name) && !parent.spec.suspend) ? undefined : 'deletes early';
+      return !memory.exists || (held.some((content) => !content.has(name)) && !parent.spec.suspend)
+        ? undefined
+        : 'deletes early';
     }
     // A kept object takes each revision, even while the others are destroyed.
     const mayChange = memory.exists || (change.before && isKept(change.before));
     if (!mayChange || parent.spec.suspend) return 'creates or changes while destroyed or suspended';
-    return held?.get(name) === contentOf(change.after) ? undefined : 'an object does not follow the held revision';
+    return held.some((content) => content.get(name) === contentOf(change.after))
+      ? undefined
+      : 'an object does not follow the held revision';
   }
 
   atRest({ parent, objects, now, quietSince }): void {
@@ -156,7 +181,9 @@ export class EnvironmentReferee implements Referee {
     const memory = remember(stored, view, Math.max(now, this.#view.time));
     if (status.exists !== memory.exists) fail(memory.exists ? 'a deploy is missed' : 'a destroy is missed');
     if (spec.suspend) return;
-    const [held, wanted] = [this.#held(objects), wantedContent(parent, memory)];
+    const latest = this.#latest(objects, status);
+    const held = (latest.find(({ name }) => name === status.appliedRevision) ?? latest[0])?.content;
+    const wanted = wantedContent(parent, memory);
     const { isOpen, isOwn } = gateOf(view, now);
     const isPutOff = spec.schedules.some(
       ({ name, type }) => type === 'deploy' && leavesOf(memory.optOuts, name).some(isInForce),
