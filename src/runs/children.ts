@@ -9,6 +9,7 @@ import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
 import { perishables } from './keep.ts';
 import { dueOf } from './progress.ts';
+import { endedAt } from './retention.ts';
 import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 import { keysToCreate, waitOf } from './waits.ts';
@@ -62,7 +63,7 @@ export function childrenOf(stored: State, state: State, sync: Sync): Children {
   for (const run of state.runs) {
     if (run.stage === 'Requested' && going.some(({ name }) => name !== run.name)) continue;
     if (!isOver(run)) wanted.set(run.name, wantedFor(state, sync, run));
-    else if (!run.retained && isSafeToDelete(sync, run, recorded.get(run.name))) {
+    else if (!run.retained && endedAt(sync, run) <= sync.now && isSafeToDelete(sync, run, recorded.get(run.name))) {
       const wave = highestWave(perishables(state, sync, run));
       for (const [, object] of wave) doomed.add(object);
       const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);

@@ -20,6 +20,11 @@ export function holdsUpNext({ timing: { policy, retention } }: Sync, outcome: Ou
   return outcome !== 'Ended' || retention?.afterWindow === undefined;
 }
 
+/** When a run has ended by this clock too. An end that a clock far ahead has recorded deletes nothing before then. */
+export function endedAt({ observed }: Sync, run: Over): number {
+  return Math.min(run.finishTime, run.endTime ?? observed.runs.get(run.name)?.endTime ?? run.finishTime);
+}
+
 /** When the objects of a run go that no retention count keeps. */
 function naturalEnd(run: Over, { afterWindow, ttl }: Retention, runFollows: boolean): number | undefined {
   if (isWindow(run) && afterWindow !== undefined) return run.endTime + afterWindow;

@@ -5,6 +5,7 @@ import { Alarm, DAY } from '../time/instants.ts';
 import { latestCreation, plannedEnd } from './advance.ts';
 import { deadlineOf, hasReachedMaxCount } from './bars.ts';
 import { passedUntil } from './cursor.ts';
+import { endedAt } from './retention.ts';
 import { isGivenUp, isRunning, isWaiting, type State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 
@@ -34,7 +35,7 @@ export function wakeAt(state: State, sync: Sync): number | undefined {
     if (isRunning(run)) alarm.set(plannedEnd(state, sync, run)?.time, latestCreation(sync, run));
     else if (isGivenUp(run)) alarm.set(run.requestTime + APPEARANCE_TIMEOUT);
     else if (!isWaiting(run))
-      alarm.set(run.deleteTime, run.stage === 'Interrupted' && run.left ? run.endTime : undefined);
+      alarm.set(run.deleteTime, endedAt(sync, run), run.stage === 'Interrupted' && run.left ? run.endTime : undefined);
     else if (isValid(sync)) alarm.set(deadlineOf(sync, run)?.[0], run.stage === 'Queued' ? run.dueTime : undefined);
     const isAsking = isValid(sync) && (isRunning(run) || run.stage === 'Requested');
     if (isAsking && run.requestTime !== undefined) alarm.set(nextTry(run.requestTime, now));

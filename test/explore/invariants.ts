@@ -14,6 +14,8 @@ interface Made {
   isSeen?: boolean;
   isFinishSeen?: boolean;
   isHidden?: boolean;
+  /** It was made while the cache had yet to show an earlier run. */
+  isBesideUnseen?: boolean;
   /** Its run has had a reason to end. */
   mayGo?: boolean;
   byHand?: 'unrecorded' | 'finish unrecorded' | 'recorded';
@@ -54,14 +56,15 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
   const { slots } = theCase.timetables[parent.timetable];
   const [run, slot, policy] = [runOf(object), slotOf(object), policyOf(theCase)];
   const isValid = !parent.broken && !hidden;
+  const isOpen = slots.some(([start, end]) => start <= clock && clock < end);
+  // A window that opened in a pause is joined after it, and so follows a `run-now` of that time.
   const isFollowed =
     slots.some(([start]) => start > slot - Number(isManual(run)) && start <= clock) ||
-    (parent.runNow && !isManual(run));
+    (isManual(run) ? isOpen && log.wasPaused : parent.runNow);
   if (isValid && (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run)))) return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
   if (madeFor) {
     const own = isManual(run) ? secondsOf(madeFor) : slots.find(([start]) => start === slot)?.[1];
-    const isOpen = slots.some(([start, end]) => start <= clock && clock < end);
     // An edit that is first seen after a window has closed finds it closed.
     const isEditUnrecorded = parent.generation !== parent.status?.observedGeneration && secondsOf(madeFor) <= clock;
     const isNewest =
@@ -70,7 +73,10 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
     if (isEditUnrecorded) return true;
     // `Extend` gives a `run-now` the slots that it meets, and an edit then treats it as theirs.
     if (isManual(run) && policy === 'Extend' && parent.timetable > 0 && !isOpen) return true;
-    if (own === undefined) return !isOpen || secondsOf(madeFor) <= clock;
+    // An edit that takes its slot away gives it the end of the window that is open then.
+    const editedAt = secondsOf(parent.status?.cursor.sinceTime);
+    const given = slots.findLast(([start, end]) => start <= editedAt && editedAt < end)?.[1] ?? NEVER;
+    if (own === undefined) return !isOpen || Math.min(given, secondsOf(madeFor)) <= clock;
     const isExtended = policy === 'Extend' && isNewest && !log.wasPaused;
     return slots.reduce((end, [start, next]) => (isExtended && start <= end ? Math.max(end, next) : end), own) <= clock;
   }
@@ -92,10 +98,11 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
   const isOpen = slots[0].length > 1 && (isManual(run) || slots.some(([start, end]) => start <= clock && clock < end));
   for (const twin of Object.values(log.made).filter((made) => made.slot === slot)) {
     const isHealed = isOpen && twin === earlier && (!twin.isFinishSeen || twin.byHand === 'finish unrecorded');
-    // The exception: deleted by someone else before its record was read back, or made out of sight under another stagger.
-    if (!isHealed && twin.byHand !== 'unrecorded' && (twin === earlier || twin.isSeen || !isOpen)) {
-      throw new Violation('a slot runs twice', idOf(object));
-    }
+    // The exceptions: a window comes again under another stagger if it was made unseen, or closed without a record,
+    const isGone = object.kind !== 'Job' && !twin.isRecorded && !left.some((other) => runOf(other) === twin.run);
+    const isMoved = isOpen && twin !== earlier && (!twin.isSeen || isGone);
+    // and any object does if someone else deleted it before its record was read back.
+    if (!isHealed && !isMoved && twin.byHand !== 'unrecorded') throw new Violation('a slot runs twice', idOf(object));
   }
   const isExclusive = ['Forbid', 'Replace', 'Queue'].includes(policyOf(theCase));
   const isFirst =
@@ -120,7 +127,8 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
       throw new Violation('two runs overlap', `${idOf(object)} beside ${idOf(other)}`);
     }
   }
-  return { times: (earlier?.times ?? 0) + 1, run, slot };
+  const isUnseen = (other): boolean => runOf(other) !== run && !log.made[idOf(other)].isSeen;
+  return { times: (earlier?.times ?? 0) + 1, run, slot, isBesideUnseen: left.some(isUnseen) || undefined };
 }
 
 /** Judges the writes of one sync, and returns the log with them. */
@@ -189,7 +197,10 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   const perishable = objects.filter(
     (object) => !parent.keep || object.kind !== (theCase.spec.template.resources?.at(-1).kind ?? 'Job'),
   );
-  if (isOpen && objects.length !== 1) throw new Violation('an open window has no objects', `${objects.map(idOf)}`);
+  if (isOpen && objects.length === 0) throw new Violation('an open window has no objects', `${time}`);
+  // The exception: a run starts beside one that the cache has not shown.
+  if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)
+    throw new Violation('two runs overlap', `${objects.map(idOf)}`);
   if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : 1)) {
     throw new Violation('objects outlive their run', `${perishable.map(idOf)}`);
   }

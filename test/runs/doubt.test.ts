@@ -287,6 +287,13 @@ describe('one sync with a clock a year ahead', () => {
     expect([runOf(), w.status.runCount, w.condition().status]).toEqual([['s-20270301-0100'], 1, 'True']);
   });
 
+  it('leaves a window with a Job until its own end', async () => {
+    const w = await world({ schedule: NINE_TO_FIVE }).until('10:00');
+    await leap(w, YEAR - 3 * 60 * MINUTE);
+    expect((await w.until('16:59')).log).toBe('+09:00');
+    expect((await w.until('17:01')).log).toBe('+09:00 -17:00');
+  });
+
   it('does not make the planner overlook a keep that the template gains', async () => {
     const w = await world({ schedule: NINE_TO_FIVE, template: { state: named(CLAIM, 'data') } }).until('10:00');
     w.refuse('delete');
