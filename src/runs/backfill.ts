@@ -22,7 +22,7 @@ import {
   withoutRun,
   withRun,
 } from './state.ts';
-import type { ValidSync } from './sync.ts';
+import { isValid, type Sync, type ValidSync } from './sync.ts';
 import { type Bar, giveUp, isStopped } from './transitions.ts';
 
 /** The slot after a nominal one, up to `to`, and nominal too. */
@@ -102,13 +102,12 @@ export function nextBackfillSlot({ backfill }: State, calendar: Calendar): numbe
  * Enqueues the slots that there is room for. This comes after `admit`, so that each is on record before it is asked for.
  * Were two asked for unrecorded, and only the second made, the cursor would pass over the first.
  */
-export function enqueueBackfill(
-  before: State,
-  sync: ValidSync,
-  { id, variables, maxParallel }: BackfillRequest,
-): State {
+export function enqueueBackfill(before: State, sync: ValidSync): State {
+  const value = annotationOf(sync);
+  if (!value || before.backfillRefusal) return before;
   const { parent, rules, now } = sync;
   const { calendar, capacity, retention } = rules;
+  const { id, variables, maxParallel } = parseBackfill(value, calendar.zone);
   const token = backfillToken(id);
   const most = Math.min(maxParallel, Math.max(1, capacity - retention.successfulRuns - retention.failedRuns - 2));
   let state = before;
@@ -143,41 +142,41 @@ export function refusalAfterRestore({ metadata }: KubeObject): State['backfillRe
   return value ? { hash: digest(value), message } : undefined;
 }
 
-/** The state, and the request if there is one to carry out. A wrong value holds up the backfill alone. */
-function read(state: State, sync: ValidSync): [State, BackfillRequest?] {
-  const { parent, rules } = sync;
-  const value = rules.takesRunNow ? parent.metadata.annotations?.[BACKFILL_ANNOTATION]?.trim() : undefined;
+const annotationOf = ({ parent, rules }: ValidSync): string | undefined =>
+  rules.takesRunNow ? parent.metadata.annotations?.[BACKFILL_ANNOTATION]?.trim() : undefined;
+
+/**
+ * Follows the annotation. A wrong value holds up the backfill alone. This comes before `observe`: a sync of a stale
+ * parent may have overwritten the status that accepted the backfill, whose runs must then be known as its own.
+ */
+export function followBackfill(state: State, sync: Sync): State {
+  if (!isValid(sync)) return state;
+  const value = annotationOf(sync);
   if (!value) {
     const backfill =
       state.backfill?.phase === 'Running' ? { ...state.backfill, phase: 'Cancelled' as const } : state.backfill;
-    return [{ ...state, backfill, backfillRefusal: undefined }];
+    return { ...state, backfill, backfillRefusal: undefined };
   }
   // A refusal stands until the value changes. What reached into the future must not start by itself one day.
   const hash = digest(value);
-  if (hash === state.backfillRefusal?.hash) return [state];
-  const result = attempt(() => {
-    const request = parseBackfill(value, rules.calendar.zone);
-    return { request, backfill: accepted(state, sync, request) };
-  });
-  if (!(result instanceof SpecError)) {
-    return [{ ...state, backfill: result.backfill, backfillRefusal: undefined }, result.request];
-  }
+  if (hash === state.backfillRefusal?.hash) return state;
+  const result = attempt(() => accepted(state, sync, parseBackfill(value, sync.rules.calendar.zone)));
+  if (!(result instanceof SpecError)) return { ...state, backfill: result, backfillRefusal: undefined };
   const given = valueAt(parseJson(value), ['id']);
   const id = typeof given === 'string' ? clip(given, 63) : undefined;
   // One that was still being counted has run nothing, and may come again with another range.
   const backfill = state.backfill?.countedTime === undefined || state.backfill.slotTime ? state.backfill : undefined;
   const refused = { ...state, backfill, backfillRefusal: { id, hash, message: result.message } };
-  return [noted(refused, { name: id ?? '', scheduledTime: 0 }, 'BackfillRefused', 'see status.backfill.message')];
+  return noted(refused, { name: id ?? '', scheduledTime: 0 }, 'BackfillRefused', 'see status.backfill.message');
 }
 
-/** Follows the annotation, and takes out of the queue what is left of one that was cancelled or replaced. */
-export function followBackfill(before: State, sync: ValidSync): [State, BackfillRequest?] {
-  const [state, request] = read(before, sync);
+/** Takes out of the queue what is left of a backfill that was cancelled or replaced. */
+export function dropCancelled(state: State, sync: ValidSync): State {
   const token = state.backfill?.phase === 'Running' && backfillToken(state.backfill.id);
   const cancelled = state.runs.filter(isWaiting).filter((run) => run.backfill && run.backfill !== token);
   const bar: Bar = { action: 'Skipped', message: 'its backfill was cancelled' };
   // A slot that has not been asked for has not failed.
   const cancel = (rest: State, run: Waiting): State =>
     run.stage === 'Queued' && !run.attempt ? withoutRun(rest, run) : giveUp(rest, sync, run, bar);
-  return [cancelled.reduce(cancel, state), request];
+  return cancelled.reduce(cancel, state);
 }

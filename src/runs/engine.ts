@@ -3,7 +3,7 @@ import type { Decision } from '../api/planning.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { admit } from './admit.ts';
 import { advance } from './advance.ts';
-import { enqueueBackfill, followBackfill } from './backfill.ts';
+import { dropCancelled, enqueueBackfill, followBackfill } from './backfill.ts';
 import { hasReachedMaxCount } from './bars.ts';
 import { passedUntil } from './cursor.ts';
 import { enqueue } from './enqueue.ts';
@@ -15,15 +15,14 @@ import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 /** Takes in what has happened, and ends what is over. Nothing starts. */
 export function settled(stored: State, sync: Sync): State {
-  return [forgiveFailures, observe, reschedule, advance, noteHold].reduce((state, phase) => phase(state, sync), stored);
+  const phases = [forgiveFailures, followBackfill, observe, reschedule, advance, noteHold];
+  return phases.reduce((state, phase) => phase(state, sync), stored);
 }
 
 /** Starts what is due. */
 export function started(before: State, sync: Sync): State {
   if (!isValid(sync)) return before;
-  const [queued, backfill] = followBackfill(enqueue(before, sync), sync);
-  const state = admit(queued, sync);
-  return backfill ? enqueueBackfill(state, sync, backfill) : state;
+  return [enqueue, dropCancelled, admit, enqueueBackfill].reduce((state, phase) => phase(state, sync), before);
 }
 
 /** Lets go of what is no longer retained. Returns `stored` itself if the whole sync has changed nothing. */

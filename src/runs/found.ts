@@ -72,6 +72,9 @@ export function provenanceOf(stored: State, state: State, sync: Sync, found: Obs
   const stamp = isThere ? Math.max(sync.now, createdAt) : createdAt;
   if (scheduledTime > stamp + LARGEST_SKEW && [...objects.values()].every(isOurs)) return ifThere('Misdated');
   if (!isPlausible(state, sync, found)) return undefined;
+  // An invalid spec does not tell whether a backfill that is not on record is still to be accepted.
+  if (found.backfill && !sync.rules && found.backfill !== (state.backfill && backfillToken(state.backfill.id)))
+    return undefined;
   // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
   if (!isUncounted(stored, state, sync, found)) return isOfBackfill(state, found) ? undefined : ifThere('Forgotten');
   return scheduledTime < (sync.bornAt ?? 0) ? ifThere('Inherited') : 'New';

@@ -257,6 +257,20 @@ describe('a backfill', () => {
     expect(w.status.backfill).toMatchObject({ phase: 'Cancelled', total: 4, succeeded: 2, failed: 0 });
   });
 
+  it.each([
+    ['valid', {}],
+    ['invalid', { template: { objectReference: { objectName: 'gone' } } }],
+  ])('runs no slot twice if a status from before it comes back while the spec is %s', async (_, mistake) => {
+    const w = await world({ schedule: NIGHTLY, ...WITH_MODE }, { jobDuration: 10 * MINUTE }).until('01:00');
+    const before = w.status;
+    await w.annotate('backfill', WEEK);
+    await w.edit(mistake);
+    await w.setStatus(w.parent, before);
+    await w.edit(WITH_MODE);
+    expect(starts(await w.until('01:59'))).toBe('0222-0200@01:00 0223-0200@01:10 0224-0200@01:20 0225-0200@01:30');
+    expect(w.status.backfill).toMatchObject({ phase: 'Completed', total: 4, succeeded: 4 });
+  });
+
   it('is not run again by a parent that is restored with it', async () => {
     const metadata = {
       labels: { 'velero.io/restore-name': 'r' },
