@@ -62,6 +62,8 @@ export interface View {
   runs: Run[];
   /** Whether a `run-now` or a backfill may be about to start. */
   isAsked: boolean;
+  /** The last time at which the spec let slots wait their turn. */
+  queuedUntil: number;
   /** The status in the request is of an earlier spec. */
   isEditUnread: boolean;
   /** The most that a clock has been wrong by. */

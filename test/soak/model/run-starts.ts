@@ -24,7 +24,7 @@ export function faultOfOverlap(run: Run, { spec, runs, shown, shownBefore }: Vie
 
 /** `stood` are the forms of the schedule that had a slot at this instant when it came. */
 export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | undefined {
-  const { spec, time, status, optOuts, runs, shown, skew } = view;
+  const { spec, time, status, optOuts, runs, shown, skew, queuedUntil } = view;
   const { calendar } = spec;
   const { slot, madeEnd } = run;
   const isTwin = (other: Run): boolean => other.origin === 'slot' && other.nominal === run.nominal && !other.isWild;
@@ -33,7 +33,7 @@ export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | u
   if (calendar.latest(slot) !== slot) return 'runs what is no slot';
   if (slot > time + 1000) return 'runs early';
   if (spec.paused) return 'runs while paused';
-  if (!spec.mayQueue && calendar.next(slot) + GRACE + 2 * skew + 1000 < time)
+  if (calendar.next(Math.max(slot, queuedUntil)) + GRACE + 2 * skew + 1000 < time)
     return 'runs a slot that is long overtaken';
   const lateness = spec.backfills ? NEVER : spec.lateness;
   if (time > slot + lateness || time >= Math.min(madeEnd ?? NEVER, calendar.cutoff(slot))) return 'runs too late';

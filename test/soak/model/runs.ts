@@ -24,6 +24,8 @@ const NO_MEMORY = { optOuts: NO_OPT_OUTS, sight: [], shown: new Set<Run>(), coun
 
 const nameOf = (object): string => object.metadata.labels['cronresource.io/run'];
 const roleOf = ({ kind, metadata }): string => `${kind}-${metadata.labels.replica ?? 'r0'}`;
+const endOf = ({ metadata }): number | undefined =>
+  Date.parse(metadata.annotations['cronresource.io/end-time']) || undefined;
 const isAhead = (status, clock: number): boolean => Date.parse(status?.cursor.actedTime) > clock + LARGEST_SKEW;
 
 /** Judges every create and delete of a kind that has runs. */
@@ -86,6 +88,7 @@ export class RunsReferee implements Referee {
       optOuts,
       runs: this.#runs,
       isAsked: this.#isAsked,
+      queuedUntil: spec.mayQueue ? time : (this.#view?.queuedUntil ?? -NEVER),
       isEditUnread: status !== undefined && status.observedGeneration !== metadata.generation,
       skew,
     };
@@ -123,20 +126,21 @@ export class RunsReferee implements Referee {
     if (spec.calendar?.latest(now) > this.#lastSync) count(this.#counts, 'slots');
     this.#lastSync = now;
     const lastScheduled = this.#runs.findLast(({ origin }) => origin === 'slot');
-    for (const run of new Set([...shown, ...this.#runs.slice(-120)])) {
-      if (
+    const followed = [...new Set([...shown, ...this.#runs.slice(-120)])].filter(
+      (run) =>
         run.objects.size > 0 ||
         shown.has(run) ||
         run.latestEnd > time ||
         run === this.#runs.at(-1) ||
-        run === lastScheduled
-      )
-        this.#follow(run, view);
-    }
+        run === lastScheduled,
+    );
+    // A run that fails in this sync may take another's place in the retention.
+    for (const run of followed) this.#look(run, view);
+    for (const run of followed) this.#follow(run, view);
   }
 
-  /** What this sync shows of a run, and what reason it has to end it. */
-  #follow(run: Run, view: View): void {
+  /** What this sync shows of a run. */
+  #look(run: Run, view: View): void {
     const { spec, time, children, shown, skew } = view;
     const roles = children.filter((child) => nameOf(child) === run.name && !isKept(child)).map(roleOf);
     run.mostSeen = Math.max(run.mostSeen ?? 0, roles.length);
@@ -149,6 +153,11 @@ export class RunsReferee implements Referee {
     const lacksKept = shown.has(run) && spec.keepsAny && !children.some(isKept);
     if (isLost || ((isPartial || lacksKept) && time > run.slot + spec.lateness))
       [run.overAt, run.outcome] = [Math.min(run.overAt ?? time, time), undefined];
+  }
+
+  /** What reason this sync has to end a run. */
+  #follow(run: Run, view: View): void {
+    const { spec } = view;
     if (spec.calendar) moveEnd(run, view);
     run.goAt = Math.min(
       run.goAt,
@@ -260,7 +269,7 @@ export class RunsReferee implements Referee {
     const origin = name.includes('-now-') ? 'run-now' : /-b\w{6}/.test(name) ? 'backfill' : 'slot';
     const attempt = Number(/-r(\d+)$/.exec(name)?.[1] ?? 1);
     const askedAt = this.#askedAt.get(name);
-    const end = Date.parse(object.metadata.annotations['cronresource.io/end-time']) || undefined;
+    const end = endOf(object);
     const run: Run = {
       ...{ name, slot, origin, attempt, nominal: slot - spec.calendar.delay, form: spec.form, createdAt: now },
       ...{
@@ -295,6 +304,7 @@ export class RunsReferee implements Referee {
     this.#made += Number(attempt === 1);
     this.#byName.set(name, run);
     this.#runs.push(run);
+    this.#look(run, view);
     this.#follow(run, view);
     return run;
   }
@@ -304,15 +314,15 @@ export class RunsReferee implements Referee {
     const { time } = this.#view;
     // The slot of a clock that was a year ahead comes round in the end.
     if (run.isWild && !this.#isWild && run.objects.size === 0) this.#forget(run);
+    this.#look(run, this.#view);
     this.#follow(run, this.#view);
     const isRepeated = this.#creations.created(`${run.name} ${roleOf(object)}`, object, run.latestEnd > time);
     count(this.#counts, 'objects created');
     this.#made += Number(Boolean(isRepeated || run.isWild));
-    if (run.objects.size === 0 && slotOf(object) !== run.slot) {
-      // The same `run-now`, asked for again under the exception.
-      const end = Date.parse(object.metadata.annotations['cronresource.io/end-time']) || undefined;
+    const end = endOf(object);
+    // The same run, asked for again under the exception: at another time, or as a window no longer.
+    if (run.objects.size === 0 && (slotOf(object) !== run.slot || (isRepeated && end !== run.madeEnd)))
       Object.assign(run, { slot: slotOf(object), madeEnd: end, end, latestEnd: end });
-    }
     return run;
   }
 }
