@@ -6,10 +6,12 @@ import type { Outcome } from '../api/run-status.ts';
 import { formatDuration } from '../time/duration.ts';
 import { earliest, formatTime, hasCome } from '../time/instants.ts';
 import { cutoffOf, isSlot, isUnmet } from './cursor.ts';
+import { perishables } from './keep.ts';
 import { dueOf, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
-import { isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
-import { activeExemption, type Sync } from './sync.ts';
+import { type Identity, isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
+import { activeExemption, isValid, type Sync } from './sync.ts';
 import { finish, takeSlot } from './transitions.ts';
+import { rivalsOf } from './waits.ts';
 
 /** After an outage, this many links of a chain of windows are checked; a longer chain is taken as unbroken. */
 const MOST_LINKS = 16;
@@ -129,6 +131,13 @@ export function endAsPlanned(state: State, sync: Sync, run: Running, cause: stri
   return finish(state, sync, run, { outcome: 'Ended', message, healthy: !shortfall });
 }
 
+/** The later run that is in sight where a window is not. A stale status brings back a window that has made way for one. */
+function successorOf(state: State, sync: Sync, run: Running): Identity | undefined {
+  if (!isValid(sync) || !isWindow(run) || perishables(state, sync, run).length > 0) return undefined;
+  const isLater = (rival: Identity): boolean => rival.scheduledTime > run.scheduledTime;
+  return rivalsOf(state, sync, run).find((rival) => isLater(rival) && perishables(state, sync, rival).length > 0);
+}
+
 function endIfDue(state: State, sync: Sync, run: Running): State {
   const end = plannedEnd(state, sync, run);
   if (end && end.time <= sync.now) {
@@ -136,6 +145,8 @@ function endIfDue(state: State, sync: Sync, run: Running): State {
     return finish(state, sync, run, { ...end, healthy: false });
   }
   if (sync.rules?.suspend) return finish(state, sync, run, { outcome: 'Ended', message: 'the schedule was suspended' });
+  const successor = successorOf(state, sync, run);
+  if (successor) return finish(state, sync, run, { outcome: 'Ended', message: `${successor.name} took its place` });
   const exemption = isWindow(run) && !run.manual && activeExemption(sync);
   return exemption ? finish(state, sync, run, { outcome: 'Ended', message: `opt-out ${exemption.name} began` }) : state;
 }

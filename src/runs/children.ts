@@ -9,7 +9,7 @@ import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
 import { perishables } from './keep.ts';
 import { dueOf } from './progress.ts';
-import { endedAt } from './retention.ts';
+import { endedAt, holdsUpNext } from './retention.ts';
 import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 import { keysToCreate, waitOf } from './waits.ts';
@@ -59,7 +59,9 @@ export function childrenOf(stored: State, state: State, sync: Sync): Children {
   const decisions: Decision[] = [];
   const wanted: Children['wanted'] = new Map();
   // This sync alone may have found their objects gone, and it may be one that is shown nothing.
-  const going = stored.runs.filter((run) => isOver(run) && run.going);
+  const isJustOver = (run: Run): boolean =>
+    isOver(run) && !run.retained && holdsUpNext(sync, run.outcome) && recorded.get(run.name)?.stage === 'Running';
+  const going = [...stored.runs.filter((run) => isOver(run) && run.going), ...state.runs.filter(isJustOver)];
   for (const run of state.runs) {
     if (run.stage === 'Requested' && going.some(({ name }) => name !== run.name)) continue;
     if (!isOver(run)) wanted.set(run.name, wantedFor(state, sync, run));

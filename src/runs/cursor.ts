@@ -2,6 +2,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { earliest, formatTime, latest, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
+import type { Window } from '../time/windows.ts';
 
 export interface Cursor {
   /** Identifies the schedule, to notice an edit. */
@@ -77,6 +78,12 @@ export function isUnmet(cursor: Cursor, calendar: Calendar, slot: number): boole
 /** Whether a window that opened at `slot` may still get a run of its own. */
 export function isUntaken({ started, refused }: Cursor, calendar: Calendar, slot: number): boolean {
   return slot - calendar.offset > (latest(started, refused) ?? Number.NEGATIVE_INFINITY);
+}
+
+/** The window of `calendar` that covers the latest slot that a run has had, if it is open. */
+export function takenWindow({ started }: Cursor, calendar: Calendar, now: number): Window | undefined {
+  const window = started === undefined ? undefined : calendar.openWindow(Math.min(now, started + calendar.offset));
+  return window && window.end > now ? window : undefined;
 }
 
 /** When the objects of a run must be gone. No day from before an edit, or before a backfill, cuts it short. */

@@ -7,6 +7,7 @@ import { dropCancelled, enqueueBackfill, followBackfill } from './backfill.ts';
 import { hasReachedMaxCount } from './bars.ts';
 import { passedUntil } from './cursor.ts';
 import { enqueue } from './enqueue.ts';
+import { rejoinInSight } from './healing.ts';
 import { observe } from './observe.ts';
 import { forgiveFailures, noteHold, reschedule } from './reschedule.ts';
 import { release } from './retention.ts';
@@ -15,7 +16,7 @@ import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 /** Takes in what has happened, and ends what is over. Nothing starts. */
 export function settled(stored: State, sync: Sync): State {
-  const phases = [forgiveFailures, followBackfill, observe, reschedule, advance, noteHold];
+  const phases = [forgiveFailures, followBackfill, rejoinInSight, observe, reschedule, advance, noteHold];
   return phases.reduce((state, phase) => phase(state, sync), stored);
 }
 

@@ -2,6 +2,8 @@
 import { someOf } from '../api/problems.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { plannedEnd, withEnds } from './advance.ts';
+import { takenWindow } from './cursor.ts';
+import { perishables } from './keep.ts';
 import { dueOf, tracked } from './progress.ts';
 import {
   type Interrupted,
@@ -16,7 +18,8 @@ import {
   withoutRun,
   withRun,
 } from './state.ts';
-import { activeExemption, type ValidSync } from './sync.ts';
+import { activeExemption, isValid, type Sync, type ValidSync } from './sync.ts';
+import { isHeld } from './transitions.ts';
 import { freeNames, waitOf } from './waits.ts';
 
 /** Until when a window that was left or has closed is open, if it is: by its own end, or by an edited schedule. */
@@ -25,16 +28,14 @@ export function reopenedUntil(
   { rules: { calendar }, now }: ValidSync,
   run: Interrupted,
 ): number | undefined {
-  const open = calendar.openWindow(now);
-  const isItsOwn = open && open.start - calendar.offset <= (cursor.started ?? -1);
-  const end = Math.max(run.left ? run.endTime : 0, isItsOwn ? open.end : 0);
+  const end = Math.max(run.left ? run.endTime : 0, takenWindow(cursor, calendar, now)?.end ?? 0);
   return end > now ? end : undefined;
 }
 
 /** Takes up again, as the same run, the window that a suspension, an opt-out or an edit had ended. */
 export function rejoin(state: State, sync: ValidSync): State {
   const left = state.runs.find((run) => run.stage === 'Interrupted');
-  const endTime = left && !state.held && !activeExemption(sync) && reopenedUntil(state, sync, left);
+  const endTime = left && !isHeld(state, sync) && !activeExemption(sync) && reopenedUntil(state, sync, left);
   const isBusy = state.runs.some((run) => isWaiting(run) || (isRunning(run) && sync.rules.policy !== 'Allow'));
   if (!endTime || isBusy) return state;
   const { objects, succeeded, finished, superseded } = left;
@@ -44,6 +45,15 @@ export function rejoin(state: State, sync: ValidSync): State {
   const freed = freeNames(state, sync, run.awaited ?? []);
   if (waitOf(freed, sync, run)) return freed;
   return noted(withRun(withoutRun(freed, left), run), run, 'Rejoined', 'its window is still open');
+}
+
+/** A window whose objects are there may have been rejoined by a sync whose status is lost, so no slot overtakes it. */
+export function rejoinInSight(state: State, sync: Sync): State {
+  const left = state.runs.find((run) => run.stage === 'Interrupted');
+  if (!left || left.retained || !isValid(sync)) return state;
+  const isThere = perishables(state, sync, left).some(([, { metadata }]) => !metadata.deletionTimestamp);
+  const isOvertaken = [...sync.observed.runs.values()].some(({ scheduledTime }) => scheduledTime > left.scheduledTime);
+  return isThere && (sync.rules.policy === 'Allow' || !isOvertaken) ? rejoin(state, sync) : state;
 }
 
 /** Asks again for what never appeared, goes on to the next wave, and heals a window, from the template as it is now. */

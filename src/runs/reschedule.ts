@@ -4,7 +4,8 @@ import type { Calendar } from '../time/calendar.ts';
 import { earliest, hasCome, wholeSecond } from '../time/instants.ts';
 import { endAsPlanned, withEnds } from './advance.ts';
 import { recounted } from './backfill.ts';
-import { edited, isSlot, isUntaken, moved } from './cursor.ts';
+import { edited, isSlot, isUntaken, moved, takenWindow } from './cursor.ts';
+import { perishables } from './keep.ts';
 import { rewound } from './rewind.ts';
 import {
   isRunning,
@@ -19,7 +20,7 @@ import {
   withRun,
 } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
-import { type Bar, giveUp, isStopped, missed, passOver, takeSlot } from './transitions.ts';
+import { type Bar, giveUp, isHeld, missed, passOver, takeSlot } from './transitions.ts';
 
 /**
  * A request that is made on time leaves no trace in the status, only a timer. So a sync that comes soon after the
@@ -59,9 +60,14 @@ function startedAgain(before: State, sync: Sync): State {
 /** A running window lasts as long as the one that the new schedule has open, and closes now if there is none. */
 function refit(state: State, sync: Sync, calendar: Calendar, run: Running): State {
   const { now, timing } = sync;
-  if (run.manual || run.backfill || hasCome(run.endTime, now)) return state;
+  if (run.manual || run.backfill) return state;
   const open = calendar.openWindow(now);
   const own = isSlot(calendar, run.scheduledTime) ? calendar.windowEnd(run.scheduledTime) : undefined;
+  if (hasCome(run.endTime, now)) {
+    // The edit may have come before the old end. Objects that would be rejoined at once are not deleted first.
+    const reopened = perishables(state, sync, run).length > 0 && takenWindow(state.cursor, calendar, now);
+    return reopened && !run.superseded ? withRun(state, { ...run, endTime: reopened.end }) : state;
+  }
   if (own !== undefined && own > now && (timing.policy !== 'Extend' || !open || open.end <= own)) {
     return withRun(state, { ...run, endTime: own });
   }
@@ -122,8 +128,8 @@ export function forgiveFailures(state: State, { rules }: Sync): State {
 
 /** Sets `held`. The slots up to a resume fell in the suspension, for all that is known. */
 export function noteHold(state: State, sync: Sync): State {
-  const { timing, now } = sync;
-  if (timing.suspend || timing.paused || (isValid(sync) && isStopped(state, sync))) return { ...state, held: true };
+  const { now } = sync;
+  if (isHeld(state, sync)) return { ...state, held: true };
   if (!state.held || !isValid(sync)) return state;
   const { calendar } = sync.rules;
   const bar: Bar = { action: 'Skipped', message: 'the schedule was suspended or paused', continues: true };

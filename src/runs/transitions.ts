@@ -29,7 +29,7 @@ import {
   withoutRun,
   withRun,
 } from './state.ts';
-import type { Sync, ValidSync } from './sync.ts';
+import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 function doneOf(run: Interrupted): Done {
   const { index, startTime, objects, succeeded, finished, left, variables, ...rest } = run;
@@ -196,6 +196,11 @@ export function giveUp(before: State, sync: Sync, run: Waiting, { action, messag
 /** Whether nothing at all may start: not by `run-now`, a backfill or a retry either, as may while `paused` is set. */
 export function isStopped({ failures = 0 }: State, { rules }: ValidSync): boolean {
   return rules.suspend || failures >= (rules.pauseAfterFailures ?? Number.POSITIVE_INFINITY);
+}
+
+/** Whether slots are skipped now. `held` says the same of the last sync. */
+export function isHeld(state: State, sync: Sync): boolean {
+  return sync.timing.suspend || sync.timing.paused || (isValid(sync) && isStopped(state, sync));
 }
 
 /** Why the slots of this sync are skipped, if the schedule is held. */

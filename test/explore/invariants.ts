@@ -128,7 +128,10 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
     }
   }
   const isUnseen = (other): boolean => runOf(other) !== run && !log.made[idOf(other)].isSeen;
-  return { times: (earlier?.times ?? 0) + 1, run, slot, isBesideUnseen: left.some(isUnseen) || undefined };
+  // The exception: a stale status opens again a window that had closed and been followed, and a newer one closes it.
+  const isFollowed = Object.values(before.made).at(-1)?.run !== run && policyOf(theCase) === 'Extend';
+  const mayGo = (earlier?.mayGo && isFollowed) || undefined;
+  return { times: (earlier?.times ?? 0) + 1, run, slot, mayGo, isBesideUnseen: left.some(isUnseen) || undefined };
 }
 
 /** Judges the writes of one sync, and returns the log with them. */
@@ -197,7 +200,9 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   const perishable = objects.filter(
     (object) => !parent.keep || object.kind !== (theCase.spec.template.resources?.at(-1).kind ?? 'Job'),
   );
-  if (isOpen && objects.length === 0) throw new Violation('an open window has no objects', `${time}`);
+  // The exception: a window that has lost both its record and its objects.
+  const isErased = log.wasWiped && Object.values(log.made).at(-1).byHand;
+  if (isOpen && objects.length === 0 && !isErased) throw new Violation('an open window has no objects', `${time}`);
   // The exception: a run starts beside one that the cache has not shown.
   if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)
     throw new Violation('two runs overlap', `${objects.map(idOf)}`);

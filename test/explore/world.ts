@@ -150,5 +150,7 @@ export function sync(
   const objects = [...left, ...created].sort((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
   const world = { ...before, objects, log: judgeSync(theCase, before, writes) };
   const changes = isStored || created.length + deleted.length > 0;
-  return { world: isStored ? withParent(world, { status }) : world, changes, wakeAt };
+  // Metacontroller tries a sync again whose status was refused.
+  const isRetried = !isStored && numberOf(status) !== numberOf(before.parent.status);
+  return { world: isStored ? withParent(world, { status }) : world, changes, wakeAt: isRetried ? clock : wakeAt };
 }

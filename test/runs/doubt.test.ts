@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { blind, leap, turnOff } from '../support/distortions.ts';
-import { API, CONFIG_MAP, cronResource, JOB, MINUTE, named, World, world } from '../support/world.ts';
+import { API, at, CONFIG_MAP, cronResource, JOB, MINUTE, named, World, world } from '../support/world.ts';
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
 const KEEP = { 'cronresource.io/keep': 'true' };
@@ -81,6 +81,15 @@ describe('a cache that goes back', () => {
     await (await blind(w, 1))();
     expect(w.names).toEqual(['s-20270301-0000']);
   });
+});
+
+it('an edit in a sync that is shown nothing starts no slot beside the window that it replaces', async () => {
+  const schedule = { cron: '0 9,10 * * *', duration: '90m' };
+  const w = await world({ schedule, concurrencyPolicy: 'Replace' }).until('09:59');
+  w.simulation.apply({ ...w.parent, spec: { ...w.parent.spec, schedule: { ...schedule, duration: '2h' } } });
+  w.simulation.outageUntil(at('10:00'));
+  await (await blind(w, 1))();
+  expect((await w.until('10:01')).log).toBe('+09:00 -10:00 +10:00');
 });
 
 describe('keep, added to the template in mid-window,', () => {

@@ -42,6 +42,46 @@ describe('while no status can be stored', () => {
   });
 });
 
+describe('a status from before a window was rejoined, which a sync of a stale parent stores again,', () => {
+  const schedule = { cron: '0 9,10 * * *', duration: '90m' };
+
+  async function rejoined(concurrencyPolicy) {
+    const w = await world({ schedule, concurrencyPolicy }, { jobDuration: 5 * MINUTE }).until('09:01');
+    await w.edit({ suspend: true });
+    const left = w.status;
+    await w.edit({ suspend: false });
+    return { w, left, running: w.status };
+  }
+
+  it.each([
+    ['Forbid', '-10:30'],
+    ['Allow', '+10:00 -10:30 -11:30'],
+    ['Extend', '-11:30'],
+  ])('does not let the next slot cut it short under %s', async (policy, rest) => {
+    const { w, left } = await rejoined(policy);
+    await w.until('09:59');
+    w.cluster.updateStatus({ ...w.parent, status: left });
+    await w.downUntil('10:00');
+    expect((await w.until('12:00')).log).toBe(`+09:00 -09:01 +09:01 ${rest}`);
+  });
+
+  it('does not bring it back beside the run that has replaced it', async () => {
+    const { w, running } = await rejoined('Replace');
+    await w.until('10:01');
+    const { lastScheduleTime, cursor } = w.status;
+    await w.setStatus(w.parent, { ...running, lastScheduleTime, cursor });
+    expect((await w.until('12:00')).log).toBe('+09:00 -09:01 +09:01 -10:00 +10:00 -11:30');
+  });
+});
+
+it('an edit that lengthens a window, and is first seen after the old end, deletes nothing', async () => {
+  const schedule = { cron: '0 9,10 * * *', duration: '1h' };
+  const w = await world({ schedule, template: { state: CONFIG_MAP } }).until('09:30');
+  w.simulation.apply({ ...w.parent, spec: { ...w.parent.spec, schedule: { ...schedule, duration: '90m' } } });
+  await w.downUntil('10:00:10');
+  expect((await w.until('12:00')).log).toBe('+09:00 -10:30');
+});
+
 it('a kept object does not bring back a run-now that has left the history', async () => {
   const kept = named(CONFIG_MAP, 'data', { 'cronresource.io/keep': 'true' });
   const schedule = { cron: '0 * * * *' };
