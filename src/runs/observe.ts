@@ -14,6 +14,7 @@ import { rewound } from './rewind.ts';
 import {
   hasStarted,
   isGivenUp,
+  isOver,
   isRunning,
   isScheduled,
   isWaiting,
@@ -72,10 +73,13 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
  * Takes up a run whose record is gone, or that ran before a restore. The objects are the record. What is absent may
  * have run already, so none of its Jobs is asked for.
  */
-function recovered(sync: Sync, run: Running): Running {
+function recovered(state: State, sync: Sync, run: Running): Running {
   const isLater = ({ scheduledTime, name }: ObservedRun): boolean =>
     scheduledTime === run.scheduledTime ? name > run.name : scheduledTime > run.scheduledTime;
-  const superseded = [...sync.observed.runs.values()].some(isLater) || undefined;
+  // A backfill's run may have started after it, with an earlier slot.
+  const isNewest = (other: Run): boolean =>
+    Boolean(other.backfill) && (isRunning(other) || (isOver(other) && other.retained)) && !other.superseded;
+  const superseded = [...sync.observed.runs.values()].some(isLater) || state.runs.some(isNewest) || undefined;
   const finished = run.endTime === undefined ? undefined : orNone(run.objects.filter(finishesByItself).sort());
   return { ...run, superseded, finished, recovered: true };
 }
@@ -84,7 +88,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   const { timing, parent } = sync;
   const run = recordOf(before, sync, found, request);
   if (provenance === 'Forgotten' || provenance === 'Misdated') {
-    const record = recovered(sync, run);
+    const record = recovered(before, sync, run);
     const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
     return provenance === 'Misdated' ? rewound(state, sync, record) : state;
   }
@@ -100,7 +104,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   } else if (state.backfill && isOfBackfill(state, found)) {
     state = { ...state, backfill: { ...state.backfill, slotTime: found.scheduledTime - offset } };
   }
-  if (provenance === 'Inherited') return start(state, sync, recovered(sync, run), offset);
+  if (provenance === 'Inherited') return start(state, sync, recovered(state, sync, run), offset);
   // Without its request, nothing says which variables the rest would need.
   const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
   const planned = isKnown ? sync.render(run) : new Map();

@@ -81,6 +81,8 @@ export function casesOf(count: number): Case[] {
   const BACKFILL = { id: 'b', from: '2027-02-28T00:01', to: '2027-02-28T00:02' };
   const backfilling = (maxParallel: number) => ({
     annotations: { 'cronresource.io/backfill': JSON.stringify({ ...BACKFILL, maxParallel }) },
+    // Its own slots multiply the states, so the last scheduled one is played without faults.
+    lastChoice: lastChoice - 60,
   });
 
   return [

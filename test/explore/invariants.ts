@@ -216,7 +216,7 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
     throw new Violation('does not come to rest', ready.message);
   const { phase, total, succeeded, failed } = status.backfill ?? {};
   const isCounted = succeeded + failed === total || (log.wasWiped && succeeded + failed < total);
-  if (theCase.annotations && !(phase === 'Completed' && total === 2 && isCounted)) {
+  if (theCase.annotations && !(phase === 'Completed' && total === Math.min(2, slots.length) && isCounted)) {
     throw new Violation('a backfill is miscounted', JSON.stringify(status.backfill));
   }
 }

@@ -271,6 +271,14 @@ describe('a backfill', () => {
     expect(w.status.backfill).toMatchObject({ phase: 'Completed', total: 4, succeeded: 4 });
   });
 
+  it('outlasts an earlier run whose record was lost', async () => {
+    const spec = { schedule: NIGHTLY, concurrencyPolicy: 'Allow', ...WITH_MODE };
+    const w = await world(spec, { jobDuration: 10 * MINUTE }).until('02:01');
+    await w.annotate('backfill', { ...WEEK, to: '2027-02-22T03:00' });
+    await w.setStatus(w.parent, { ...w.status, active: w.status.active.filter(({ backfill }) => backfill) });
+    expect((await w.until('03:00')).names).toEqual([expect.stringMatching(/^s-20270222-0200-b/)]);
+  });
+
   it('is not run again by a parent that is restored with it', async () => {
     const metadata = {
       labels: { 'velero.io/restore-name': 'r' },
