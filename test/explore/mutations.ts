@@ -5,7 +5,7 @@
 export const MUTATIONS = [
   {
     fault: 'a Job is deleted before its end is stored',
-    world: 'Replace, windows of 90s',
+    world: 'Forbid, with a backfill',
     breaks: 'a slot runs twice',
     file: 'src/runs/children.ts',
     from: 'isSafeToDelete(sync, run, recorded.get(run.name))',
