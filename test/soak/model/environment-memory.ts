@@ -107,10 +107,9 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
     const form = formOf(schedule);
     const first =
       !earlier && parent.metadata.generation === 1 ? Date.parse(parent.metadata.creationTimestamp) : undefined;
-    const countsFrom =
-      earlier?.form === form
-        ? earlier.countsFrom
-        : (first ?? toSecond(clock) + (earlier && type === 'workflows' ? 0 : 1000));
+    // An edit counts from this second for a workflow, unless that was only added in it.
+    const isAtOnce = earlier && type === 'workflows' && earlier.countsFrom !== toSecond(clock) + 1000;
+    const countsFrom = earlier?.form === form ? earlier.countsFrom : (first ?? toSecond(clock) + (isAtOnce ? 0 : 1000));
     const leaves = type === 'workflows' ? [] : leavesOf(memory.optOuts, name).filter(isInForce);
     let slot = calendar.latest(clock);
     while (leaves.some((leave) => holds(leave, slot))) slot = calendar.latest(slot - 1);

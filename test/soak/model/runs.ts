@@ -316,12 +316,18 @@ export class RunsReferee implements Referee {
     if (run.isWild && !this.#isWild && run.objects.size === 0) this.#forget(run);
     this.#look(run, this.#view);
     this.#follow(run, this.#view);
-    const isRepeated = this.#creations.created(`${run.name} ${roleOf(object)}`, object, run.latestEnd > time);
+    // The exception: a window without Jobs that has closed without a record is made again after an edit.
+    const end = endOf(object);
+    const isUnrecorded = run.madeEnd <= time && !run.isRecorded && object.kind !== 'Job';
+    const isOpen = run.latestEnd > time || (isUnrecorded && end !== run.madeEnd);
+    const isRepeated = this.#creations.created(`${run.name} ${roleOf(object)}`, object, isOpen);
     count(this.#counts, 'objects created');
     this.#made += Number(Boolean(isRepeated || run.isWild));
-    const end = endOf(object);
     // The same run, asked for again under the exception: at another time, or as a window no longer.
-    if (run.objects.size === 0 && (slotOf(object) !== run.slot || (isRepeated && end !== run.madeEnd)))
+    if (
+      run.objects.size === 0 &&
+      (slotOf(object) !== run.slot || ((isRepeated || isUnrecorded) && end !== run.madeEnd))
+    )
       Object.assign(run, { slot: slotOf(object), madeEnd: end, end, latestEnd: end });
     return run;
   }
