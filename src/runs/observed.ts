@@ -51,14 +51,16 @@ export class Observed {
   readonly nameOf: (slot: number) => string;
   readonly #runByKey = new Map<string, ObservedRun>();
   readonly #kinds: EnabledKinds;
+  readonly #parent: KubeObject;
 
   constructor(parent: KubeObject, children: KubeObject[], kinds: EnabledKinds, nameOf: (slot: number) => string) {
     this.nameOf = nameOf;
     this.#kinds = kinds;
+    this.#parent = parent;
     for (const child of children) {
       const key = objectKey(child, parent.metadata.namespace);
       this.byKey.set(key, child);
-      const run = isCopy(child, parent.metadata.namespace) ? undefined : this.#runFor(parent, child);
+      const run = isCopy(child, parent.metadata.namespace) ? undefined : this.#runFor(child);
       if (!run) continue;
       run.objects.set(key, child);
       run.createdAt = earliest(run.createdAt, timeOf(child.metadata.creationTimestamp));
@@ -82,20 +84,24 @@ export class Observed {
     return [...this.#kinds.watched.keys()].some((watched) => watched.startsWith(prefix));
   }
 
-  #runFor(parent: KubeObject, { metadata: { labels, annotations = {} } }: KubeObject): ObservedRun | undefined {
+  /** Whether a run of this time would have this name. One of a clock that was far ahead has been given another time. */
+  fits(name: string, scheduledTime: number): boolean {
+    return this.nameOf(scheduledTime) === name || runName(this.#parent, scheduledTime, originOf(name)) === name;
+  }
+
+  #runFor({ metadata: { labels, annotations = {} } }: KubeObject): ObservedRun | undefined {
     const name = labels?.[RUN_LABEL];
     const scheduledTime = timeOf(annotations[SCHEDULED_TIME_ANNOTATION]);
     if (name === undefined || scheduledTime === undefined) return undefined;
     let run = this.runs.get(name);
     if (run) return run;
-    const origin = originOf(name);
-    if (this.nameOf(scheduledTime) !== name && runName(parent, scheduledTime, origin) !== name) return undefined;
+    if (!this.fits(name, scheduledTime)) return undefined;
     const seconds = Number(annotations[STAGGER_ANNOTATION]);
     const offset = seconds > 0 && seconds * SECOND < scheduledTime ? seconds * SECOND : undefined;
     run = {
       name,
       scheduledTime,
-      ...origin,
+      ...originOf(name),
       endTime: timeOf(annotations[END_TIME_ANNOTATION]),
       offset,
       objects: new Map(),

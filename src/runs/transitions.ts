@@ -160,7 +160,11 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
     deleteTime,
     going,
   };
-  const isLater = (other: Run): boolean => hasStarted(other) && !other.manual && other.scheduledTime > scheduledTime;
+  const isLater = (other: Run): boolean =>
+    hasStarted(other) &&
+    !other.manual &&
+    other.scheduledTime > scheduledTime &&
+    sync.observed.fits(other.name, other.scheduledTime);
   let state = withoutRun(before, run);
   if (endTime !== undefined && !manual && !hasVerdict && outcome !== 'TimedOut' && !state.runs.some(isLater)) {
     const progress = { index, startTime, endTime, objects, succeeded, finished, left: !isPlanned || undefined };

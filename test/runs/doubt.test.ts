@@ -296,6 +296,17 @@ describe('one sync with a clock a year ahead', () => {
     expect([runOf(), w.status.runCount, w.condition().status]).toEqual([['s-20270301-0100'], 1, 'True']);
   });
 
+  it('leaves no run that keeps an open window from being rejoined', async () => {
+    const w = await world({ schedule: NINE_TO_FIVE, concurrencyPolicy: 'Allow' }).until('10:00');
+    w.refuse('updateStatus');
+    await leap(w, YEAR);
+    w.allow();
+    await w.until('11:00');
+    await w.edit({ suspend: true });
+    await w.edit({ suspend: false });
+    expect(w.names).toEqual(['s-20270301-0900']);
+  });
+
   it('leaves a window with a Job until its own end', async () => {
     const w = await world({ schedule: NINE_TO_FIVE }).until('10:00');
     await leap(w, YEAR - 3 * 60 * MINUTE);
