@@ -42,9 +42,8 @@ export class RunLiveness {
     const fail = (rule: string, detail: string): never => {
       throw new Violation(rule, `${detail} at ${iso(now)}`);
     };
-    const present = runs.filter(
-      ({ objects, isWild }) => objects.size > 0 && !isWild && [...objects.values()].some(isLive),
-    );
+    const live = runs.filter(({ objects }) => objects.size > 0 && [...objects.values()].some(isLive));
+    const present = live.filter(({ isWild }) => !isWild);
     const isSettled = now > quietSince + SETTLING;
     const state = { ...view, status, now, quietSince, isSettled, present, fail };
     const isHeld = status.phase === 'Suspended' || status.phase === 'Paused';
@@ -71,7 +70,7 @@ export class RunLiveness {
       fail('waits without cause', waiting[0]?.name ?? 'the backfill');
     }
     this.#wasBusy =
-      status.pending !== undefined || present.some(isBusy) || runs.slice(-2).some((run) => run.latestEnd > now);
+      status.pending !== undefined || live.some(isBusy) || runs.slice(-2).some((run) => run.latestEnd > now);
     if (!status.cursor.behind && !status.pending) this.#checked = now;
     this.#reports = this.#reports.filter(
       ({ through }, index, all) => through >= this.#checked || index >= all.length - 20,

@@ -60,7 +60,7 @@ export class RunsReferee implements Referee {
 
   sync({ parent, children, related, hidden, clock, now, wanted, status: answer }): void {
     const { metadata, status } = parent;
-    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore();
+    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore(parent);
     this.#uid = metadata.uid;
     const spec = runSpecOf(parent, hidden);
     const time = isAhead(status, clock) ? clock : Math.max(clock, Date.parse(status?.cursor.actedTime) || 0);
@@ -146,7 +146,8 @@ export class RunsReferee implements Referee {
     run.mostSeen = Math.max(run.mostSeen ?? 0, roles.length);
     run.hiddenSince = roles.length < run.mostSeen ? (run.hiddenSince ?? time) : undefined;
     // It may be taken up with what is in sight alone, or fail for what has not appeared in time.
-    const isPartial = shown.has(run) && roles.length < spec.roles.length;
+    const hasOnlyKept = run.mostSeen === 0 && children.some((child) => nameOf(child) === run.name);
+    const isPartial = (shown.has(run) || hasOnlyKept) && roles.length < spec.roles.length;
     run.isPartial ||=
       isPartial && (!spec.isValid || run.form !== spec.form || run !== this.#runs.at(-1) || run.isRestored);
     const isLost = !isWindow(run) && time >= run.hiddenSince + GRACE - 2 * skew - 1000;
@@ -172,9 +173,9 @@ export class RunsReferee implements Referee {
   }
 
   /** The new parent has no status. Of a window whose objects are gone, nothing is left to say that it ran. */
-  #noteRestore(): void {
+  #noteRestore(parent): void {
     this.#forms.clear();
-    this.#creations.unrecord();
+    this.#creations.unrecord(parent);
     this.#liveness.mayAbsorb = true;
     for (const run of this.#runs) {
       Object.assign(run, { isRestored: true, isRecorded: false });

@@ -93,7 +93,8 @@ export class WorkflowReferee {
     const { name, schedule } = workflow;
     const { last, spent, delay } = memory.schedules.get(name);
     const record = parent.status.schedules.find((each) => each.name === name);
-    if (last > (Date.parse(record.lastScheduleTime) || -NEVER)) fail('a slot is lost in silence', iso(last));
+    const isTold = last <= (Date.parse(record.lastScheduleTime) || -NEVER) || record.run?.scheduledTime === iso(last);
+    if (!isTold) fail('a slot is lost in silence', iso(last));
     // A Job that was deleted by hand is given 30 s to turn up.
     if (!memory.exists || checked < quietSince + 45_000) return;
     for (const slot of calendarOf(schedule, parent, name).slots(checked, now)) {
