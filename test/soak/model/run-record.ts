@@ -37,6 +37,8 @@ export interface Run {
   outcome?: 'Succeeded' | 'Failed';
   /** A status that was written in sight of it has been read back. */
   isRecorded?: boolean;
+  /** A sync has been shown an object of it, if only a kept one. */
+  wasSeen?: boolean;
   /** The most objects of it that a sync has seen, and since when the syncs have been shown fewer. */
   mostSeen?: number;
   hiddenSince?: number;

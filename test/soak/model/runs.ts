@@ -146,10 +146,12 @@ export class RunsReferee implements Referee {
     run.mostSeen = Math.max(run.mostSeen ?? 0, roles.length);
     run.hiddenSince = roles.length < run.mostSeen ? (run.hiddenSince ?? time) : undefined;
     // It may be taken up with what is in sight alone, or fail for what has not appeared in time.
-    const hasOnlyKept = run.mostSeen === 0 && children.some((child) => nameOf(child) === run.name);
-    const isPartial = (shown.has(run) || hasOnlyKept) && roles.length < spec.roles.length;
+    run.wasSeen ||= children.some((child) => nameOf(child) === run.name);
+    const isPartial = (shown.has(run) ? roles.length : run.mostSeen) < spec.roles.length && run.wasSeen;
     run.isPartial ||=
-      isPartial && (!spec.isValid || run.form !== spec.form || run !== this.#runs.at(-1) || run.isRestored);
+      isPartial &&
+      shown.has(run) &&
+      (!spec.isValid || run.form !== spec.form || run !== this.#runs.at(-1) || run.isRestored);
     const isLost = !isWindow(run) && time >= run.hiddenSince + GRACE - 2 * skew - 1000;
     const lacksKept = shown.has(run) && spec.keepsAny && !children.some(isKept);
     if (isLost || ((isPartial || lacksKept) && time > run.slot + spec.lateness))
