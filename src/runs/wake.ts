@@ -4,7 +4,7 @@ import type { Calendar } from '../time/calendar.ts';
 import { Alarm, DAY } from '../time/instants.ts';
 import { latestCreation, plannedEnd } from './advance.ts';
 import { deadlineOf, hasReachedMaxCount } from './bars.ts';
-import { passedUntil } from './cursor.ts';
+import { passedUntil, takenWindow } from './cursor.ts';
 import { endedAt } from './retention.ts';
 import { isGivenUp, isRunning, isWaiting, type State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
@@ -46,6 +46,7 @@ export function wakeAt(state: State, sync: Sync): number | undefined {
   const next = isIdle && !state.runs.some(isRunning) && !(isValid(sync) && mayRejoin) ? undefined : calendar?.next(now);
   // Without a next slot, the phase turns to `Completed` as the last window closes.
   alarm.set(next, isValid(sync) && (isIdle || next === undefined) ? calendar?.openWindow(now)?.end : undefined);
+  if (calendar && mayRejoin) alarm.set(takenWindow(state.cursor, calendar, now)?.end);
   alarm.set(calendar?.lookAgainAt(now), state.backfill?.phase === 'Running' ? calendar?.endTime : undefined);
   return alarm.at;
 }
