@@ -100,7 +100,7 @@ export class RunLiveness {
       const jobs = [...run.objects.values()].filter(({ kind }) => kind === 'Job');
       if (!run.outcome || !jobs.every(hasFinished) || jobs.length < spec.jobs || isWindow(run)) continue;
       finished.push(run);
-      const finish = run.overAt > quietSince ? run.overAt : quietSince + 10_000;
+      const finish = Math.max(run.overAt, quietSince + 10_000);
       if (now >= finish + spec.ttl) lingers(run, 'past its ttl');
       const isLast = status.phase === 'Completed' && spec.ttl === NEVER && keeps[run.outcome] === 0;
       if (isLast && now >= finish + HOUR) lingers(run, 'no run follows');
