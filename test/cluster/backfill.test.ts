@@ -43,7 +43,8 @@ test('a backfill of 30 days makes each attempt once, though Metacontroller is ki
     async () => {
       const jobs = (await cluster.api.list(JOB, { namespace })).filter(({ metadata }) => !finished.has(metadata.uid));
       mostAtOnce = Math.max(mostAtOnce, jobs.length);
-      for (const job of jobs) {
+      // None finishes before three have been seen together, or a quick poll might never find so many.
+      for (const job of mostAtOnce < 3 ? [] : jobs) {
         const isKilled = killedAt.delete(attemptOf(job));
         if (isKilled) await cluster.metacontroller.kill();
         await cluster.finish(job, FAILING.includes(attemptOf(job)) ? 'Failed' : 'Succeeded');
