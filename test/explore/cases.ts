@@ -41,8 +41,8 @@ function staggerOf(kind: string) {
   }
 }
 
-/** The cases with so many slots, a minute apart. */
-export function casesOf(count: number): Case[] {
+/** The cases with so many slots, a minute apart, for a search with so many faults. */
+export function casesOf(count: number, faults = 1): Case[] {
   const starts = Array.from({ length: count }, (_, index) => 60 * (index + 1));
   const [cron, lastChoice] = [`1-${count} 0 * * *`, 60 * count + 30];
 
@@ -81,8 +81,8 @@ export function casesOf(count: number): Case[] {
   const BACKFILL = { id: 'b', from: '2027-02-28T00:01', to: '2027-02-28T00:02' };
   const backfilling = (maxParallel: number) => ({
     annotations: { 'cronresource.io/backfill': JSON.stringify({ ...BACKFILL, maxParallel }) },
-    // Its own slots multiply the states, so the last scheduled one is played without faults.
-    lastChoice: lastChoice - 60,
+    // Its own slots multiply the states, so a search with several faults ends them before the last scheduled one.
+    lastChoice: faults > 1 ? lastChoice - 60 : lastChoice,
   });
 
   return [

@@ -4,7 +4,7 @@ import { explore } from './search.ts';
 
 const [faults = '2', slots = '2', pattern = ''] = process.argv.slice(2);
 
-for (const theCase of casesOf(Number(slots)).filter(({ name }) => new RegExp(pattern).test(name))) {
+for (const theCase of casesOf(Number(slots), Number(faults)).filter(({ name }) => new RegExp(pattern).test(name))) {
   const started = process.cpuUsage();
   const { worlds, violation, path } = explore(theCase, Number(faults));
   const seconds = (process.cpuUsage(started).user / 1e6).toFixed(0);
