@@ -9,7 +9,7 @@ import { finishOf } from '../template/workload-state.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { isReused } from './keep.ts';
 import { type Interrupted, isWindow, orNone, type Running, type State } from './state.ts';
-import type { Sync } from './sync.ts';
+import { isValid, type Sync } from './sync.ts';
 
 export function judgedKeys(state: State, sync: Sync, run: Running): string[] {
   const { criteria } = sync.timing;
@@ -38,8 +38,9 @@ export function missingKeys(state: State, sync: Sync, run: Running): string[] {
     !settled.has(key) && (own.has(key) ? own.get(key)?.metadata.deletionTimestamp !== undefined : observed.canSee(key));
   const judged = judgedKeys(state, sync, run);
   if (judged.length > 0) return judged.filter(isGone);
+  // Without a template, the list may lack an object of a kind that was off when the run was first seen.
   const created = run.objects.filter((key) => !isReused(state, sync, run, key));
-  return created.every(isGone) ? created : [];
+  return isValid(sync) && created.every(isGone) ? created : [];
 }
 
 /** The run with its lists of objects brought up to date. */

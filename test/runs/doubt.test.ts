@@ -48,6 +48,22 @@ describe('a kind that is turned off and on again', () => {
     await turnOn();
     expect(w.history).toEqual(['09:00 Succeeded']);
   });
+
+  it('does not lose a run whose Job it has never seen, when the rest of it goes', async () => {
+    const spec = { schedule: { cron: '0 9,10 * * *' }, template: { resources: [JOB, CONFIG_MAP] } };
+    const w = await world(spec).until('09:00:05');
+    const [configMap, status] = [w.children.find(({ kind }) => kind === 'ConfigMap'), w.status];
+    const turnOn = await turnOff(w, 'Job');
+    await w.setStatus(w.parent, {
+      ...status,
+      active: [{ ...status.active[0], objects: [`ConfigMap/${configMap.metadata.name}`] }],
+    });
+    await w.remove(configMap);
+    await w.until('09:30');
+    await turnOn();
+    await w.until('10:05');
+    expect([w.names, w.history]).toEqual([['s-20270301-0900'], ['10:00 Skipped']]);
+  });
 });
 
 describe('a cache that goes back', () => {
