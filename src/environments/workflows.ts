@@ -6,7 +6,7 @@ import { LIMITS } from '../api/limits.ts';
 import { isKept } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
-import { childrenOf } from '../runs/children.ts';
+import { stayingOf, wantedOf } from '../runs/children.ts';
 import { Criteria } from '../runs/criteria.ts';
 import { passedUntil } from '../runs/cursor.ts';
 import { concluded, decisionOf, settled, started } from '../runs/engine.ts';
@@ -110,9 +110,10 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   };
   // A resume counts from the sync that sees it, but a deploy from its slot: a workflow of that very slot runs.
   const woken = isDown || suspended || parent.status?.phase === 'Suspended' ? stored : { ...stored, held: undefined };
-  const state = concluded(stored, makeRoom(started(settled(woken, run), run), now), run);
-  const { staying, wanted } = childrenOf(stored, state, run);
-  const asked = new Map(state.held ? [] : [...wanted.values()].flatMap((jobs) => [...jobs]));
+  const admitted = makeRoom(started(settled(woken, run), run), now);
+  const state = concluded(stored, admitted, run);
+  const { staying } = stayingOf(stored, state, run);
+  const asked = new Map(state.held ? [] : wantedOf(admitted, run));
   sync.alarm.set(wakeAt(state, run));
 
   const hold = `the environment was ${isDown ? 'destroyed' : 'suspended'}`;

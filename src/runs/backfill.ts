@@ -104,7 +104,7 @@ export function nextBackfillSlot({ backfill }: State, calendar: Calendar): numbe
  */
 export function enqueueBackfill(before: State, sync: ValidSync): State {
   const value = annotationOf(sync);
-  if (!value || before.backfillRefusal) return before;
+  if (!value || before.backfillRefusal || before.backfill?.phase !== 'Running') return before;
   const { parent, rules, now } = sync;
   const { calendar, capacity, retention } = rules;
   const { id, variables, maxParallel } = parseBackfill(value, calendar.zone);

@@ -9,18 +9,10 @@ import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
 import { perishables } from './keep.ts';
 import { dueOf } from './progress.ts';
-import { endedAt, holdsUpNext } from './retention.ts';
+import { endedAt } from './retention.ts';
 import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 import { keysToCreate, waitOf } from './waits.ts';
-
-export interface Children {
-  /** The observed children that stay. In doubt, an object does. */
-  staying: KubeObject[];
-  /** Those to create, by run and key. */
-  wanted: Map<string, Map<string, KubeObject>>;
-  decisions: Decision[];
-}
 
 /**
  * Whether the objects of a released run may go, given its record in the request. This sync's status may never be
@@ -52,26 +44,25 @@ export function wantedFor(state: State, sync: Sync, run: Run): Map<string, KubeO
   return isAsking ? dueOf(sync, run).objects : new Map();
 }
 
-/** `stored` is the state that the request brought. */
-export function childrenOf(stored: State, state: State, sync: Sync): Children {
+/**
+ * The objects to create, by key. `admitted` is the state before `concluded`, which may take the objects of another run
+ * for gone on this sync's word alone.
+ */
+export function wantedOf(admitted: State, sync: Sync): Map<string, KubeObject> {
+  return new Map(admitted.runs.flatMap((run) => [...wantedFor(admitted, sync, run)]));
+}
+
+/** The observed children that stay. In doubt, an object does. `stored` is the state that the request brought. */
+export function stayingOf(stored: State, state: State, sync: Sync): { staying: KubeObject[]; decisions: Decision[] } {
   const recorded = new Map(stored.runs.map((run) => [run.name, run]));
   const doomed = new Set<KubeObject>();
   const decisions: Decision[] = [];
-  const wanted: Children['wanted'] = new Map();
-  // This sync alone may have found their objects gone, and it may be one that is shown nothing.
-  const isJustOver = (run: Run): boolean =>
-    isOver(run) && !run.retained && holdsUpNext(sync, run.outcome) && recorded.get(run.name)?.stage === 'Running';
-  const going = [...stored.runs.filter((run) => isOver(run) && run.going), ...state.runs.filter(isJustOver)];
-  for (const run of state.runs) {
-    if (run.stage === 'Requested' && going.some(({ name }) => name !== run.name)) continue;
-    if (!isOver(run)) wanted.set(run.name, wantedFor(state, sync, run));
-    else if (!run.retained && endedAt(sync, run) <= sync.now && isSafeToDelete(sync, run, recorded.get(run.name))) {
-      const wave = highestWave(perishables(state, sync, run));
-      for (const [, object] of wave) doomed.add(object);
-      const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
-      if (keys.length > 0)
-        decisions.push({ action: 'Deleting', subject: run.name, message: `deleting ${someOf(keys)}` });
-    }
+  for (const run of state.runs.filter(isOver)) {
+    if (run.retained || endedAt(sync, run) > sync.now || !isSafeToDelete(sync, run, recorded.get(run.name))) continue;
+    const wave = highestWave(perishables(state, sync, run));
+    for (const [, object] of wave) doomed.add(object);
+    const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
+    if (keys.length > 0) decisions.push({ action: 'Deleting', subject: run.name, message: `deleting ${someOf(keys)}` });
   }
-  return { staying: [...sync.observed.byKey.values()].filter((object) => !doomed.has(object)), wanted, decisions };
+  return { staying: [...sync.observed.byKey.values()].filter((object) => !doomed.has(object)), decisions };
 }

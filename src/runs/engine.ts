@@ -14,7 +14,7 @@ import { release } from './retention.ts';
 import { isWaiting, type State, type Transition } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 
-/** Takes in what has happened, and ends what is over. Nothing starts. */
+/** Takes in what has happened, a window's rejoining included, and ends what is over. Nothing new is asked for. */
 export function settled(stored: State, sync: Sync): State {
   const phases = [forgiveFailures, followBackfill, rejoinInSight, observe, reschedule, advance, noteHold];
   return phases.reduce((state, phase) => phase(state, sync), stored);

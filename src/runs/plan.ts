@@ -12,7 +12,7 @@ import { recorded } from '../template/readiness.ts';
 import { isRestored, restoreVerdict, strays } from '../template/restore.ts';
 import { earliest, formatTime } from '../time/instants.ts';
 import { deadlineOf } from './bars.ts';
-import { childrenOf } from './children.ts';
+import { stayingOf, wantedOf } from './children.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
 import { concluded, decisionOf, settled, started } from './engine.ts';
 import { Observed } from './observed.ts';
@@ -87,7 +87,8 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   };
 
   const quiet = settled(stored, sync);
-  const state = concluded(stored, started(quiet, sync), sync);
+  const admitted = started(quiet, sync);
+  const state = concluded(stored, admitted, sync);
   const silence = isValid(sync) ? silentUntil(stored, state, sync) : undefined;
   const told = silence === undefined ? state : concluded(stored, quiet, sync);
 
@@ -109,15 +110,13 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     ...account.status,
   });
 
-  const { staying, wanted, decisions } = childrenOf(stored, state, sync);
-  const created = [...wanted.values()].flatMap((objects) => [...objects].filter(([key]) => !observed.byKey.has(key)));
+  const { staying, decisions } = stayingOf(stored, state, sync);
+  const created = [...wantedOf(admitted, sync)].filter(([key]) => !observed.byKey.has(key));
   return {
     status,
     children: [
       ...staying.map((child) => kind.whole?.(child, state, sync) ?? stubOf(child)),
-      ...[...new Map(created).values()].map(
-        (child) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation),
-      ),
+      ...created.map(([, child]) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation)),
     ],
     wakeAt: earliest(
       wakeAt(state, sync),
