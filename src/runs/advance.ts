@@ -7,7 +7,7 @@ import { formatDuration } from '../time/duration.ts';
 import { earliest, formatTime, hasCome } from '../time/instants.ts';
 import { cutoffOf, isSlot, isUnmet } from './cursor.ts';
 import { perishables } from './keep.ts';
-import { dueOf, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
+import { dueOf, hangsOnUnseen, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
 import { type Identity, isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
 import { activeExemption, isValid, type Sync } from './sync.ts';
 import { finish, takeSlot } from './transitions.ts';
@@ -91,7 +91,8 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
   // Without a schedule nothing says when a window ends that the next slot was to lengthen.
   add(calendar || !run.willExtend ? run.endTime : undefined, 'Ended', () => 'its window closed');
   // A Job that cannot be seen may have finished in time.
-  const isInDoubt = run.missingTime !== undefined || judgedKeys(state, sync, run).some((key) => !observed.canSee(key));
+  const isHidden = hangsOnUnseen(state, sync, run) || judgedKeys(state, sync, run).some((key) => !observed.canSee(key));
+  const isInDoubt = isHidden || run.missingTime !== undefined;
   const timeout = isInDoubt ? undefined : run.timeoutTime;
   add(timeout, 'TimedOut', () => `it did not finish within ${formatDuration((timeout as number) - run.startTime)}`);
   // A cache can go back, so an object that is missing for a moment may be there. Were its run taken for lost at once,

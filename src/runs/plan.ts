@@ -79,6 +79,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     observed,
     timing: isStopped ? { ...kind.salvage(observation), calendar: undefined } : readable,
     rules,
+    lacksKind: problem?.reason === 'KindNotEnabled',
     announced: before.nextScheduleTime === undefined ? undefined : Date.parse(before.nextScheduleTime),
     exemptions: optOuts.exemptions,
     strays: strays(observation),

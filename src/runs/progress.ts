@@ -9,11 +9,19 @@ import { finishOf } from '../template/workload-state.ts';
 import { wholeSecond } from '../time/instants.ts';
 import { isReused } from './keep.ts';
 import { type Interrupted, isWindow, orNone, type Running, type State } from './state.ts';
-import { isValid, type Sync } from './sync.ts';
+import type { Sync } from './sync.ts';
 
 export function judgedKeys(state: State, sync: Sync, run: Running): string[] {
   const { criteria } = sync.timing;
   return run.objects.filter((key) => criteria?.judges(key, isWindow(run)) && !isReused(state, sync, run, key));
+}
+
+/**
+ * Whether only an object that is out of sight could still decide the run. One that was first seen while a kind of its
+ * template was off does not even list its objects of that kind.
+ */
+export function hangsOnUnseen(state: State, sync: Sync, run: Running): boolean {
+  return Boolean(sync.lacksKind) && judgedKeys(state, sync, run).every((key) => run.succeeded?.includes(key));
 }
 
 /** Whether nothing but a later run can end this one. */
@@ -38,9 +46,8 @@ export function missingKeys(state: State, sync: Sync, run: Running): string[] {
     !settled.has(key) && (own.has(key) ? own.get(key)?.metadata.deletionTimestamp !== undefined : observed.canSee(key));
   const judged = judgedKeys(state, sync, run);
   if (judged.length > 0) return judged.filter(isGone);
-  // Without a template, the list may lack an object of a kind that was off when the run was first seen.
   const created = run.objects.filter((key) => !isReused(state, sync, run, key));
-  return isValid(sync) && created.every(isGone) ? created : [];
+  return created.every(isGone) && !hangsOnUnseen(state, sync, run) ? created : [];
 }
 
 /** The run with its lists of objects brought up to date. */
@@ -77,7 +84,7 @@ export function verdictOf(state: State, sync: Sync, run: Running): ['Succeeded' 
   }
   const succeeded = new Set(run.succeeded);
   const isDone = judged.length > 0 && judged.every((key) => succeeded.has(key));
-  return isDone ? ['Succeeded', `${someOf(judged)} succeeded`] : undefined;
+  return isDone && !hangsOnUnseen(state, sync, run) ? ['Succeeded', `${someOf(judged)} succeeded`] : undefined;
 }
 
 export interface Due {

@@ -15,6 +15,8 @@ export interface Sync {
   timing: Timing;
   /** Undefined while the spec is invalid. Nothing starts or heals then. */
   rules?: Rules;
+  /** The template names a kind that is not watched. */
+  lacksKind?: boolean;
   /** The slot that the status in the request calls the next. */
   announced?: number;
   exemptions: Exemption[];

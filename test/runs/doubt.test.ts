@@ -49,21 +49,53 @@ describe('a kind that is turned off and on again', () => {
     expect(w.history).toEqual(['09:00 Succeeded']);
   });
 
-  it('does not lose a run whose Job it has never seen, when the rest of it goes', async () => {
-    const spec = { schedule: { cron: '0 9,10 * * *' }, template: { resources: [JOB, CONFIG_MAP] } };
-    const w = await world(spec).until('09:00:05');
-    const [configMap, status] = [w.children.find(({ kind }) => kind === 'ConfigMap'), w.status];
-    const turnOn = await turnOff(w, 'Job');
-    await w.setStatus(w.parent, {
-      ...status,
-      active: [{ ...status.active[0], objects: [`ConfigMap/${configMap.metadata.name}`] }],
+  describe('before any sync has seen the Job of a run', () => {
+    const POD = { apiVersion: 'v1', kind: 'Pod', spec: { restartPolicy: 'Never' } };
+    async function unseen(other, more = {}) {
+      const spec = { schedule: { cron: '0 9,10 * * *' }, template: { resources: [JOB, other] }, ...more };
+      const w = await world(spec).until('08:59');
+      const before = w.status;
+      await w.until('09:00:05');
+      const turnOn = await turnOff(w, 'Job');
+      await w.setStatus(w.parent, before);
+      return { w, turnOn, object: w.children.find(({ kind }) => kind === other.kind) };
+    }
+
+    it.each([
+      ['is deleted', CONFIG_MAP, (w, object) => w.remove(object)],
+      ['succeeds', POD, (w, object) => w.setStatus(object, { phase: 'Succeeded' })],
+    ])('leaves the run unfinished when the rest of it %s', async (_, other, act) => {
+      const { w, turnOn, object } = await unseen(other);
+      await act(w, object);
+      await w.until('09:30');
+      await turnOn();
+      expect((await w.until('10:05')).history).toEqual(['10:00 Skipped']);
     });
-    await w.remove(configMap);
-    await w.until('09:30');
-    await turnOn();
-    await w.until('10:05');
-    expect([w.names, w.history]).toEqual([['s-20270301-0900'], ['10:00 Skipped']]);
+
+    it('does not time out a Job that finished in time', async () => {
+      const { w, turnOn } = await unseen(CONFIG_MAP, { completionCriteria: { timeout: '10m' } });
+      await w.finish(w.children.find(({ kind }) => kind === 'Job'));
+      await w.until('09:30');
+      await turnOn();
+      expect([w.history, w.children.length]).toEqual([['09:00 Succeeded'], 2]);
+    });
   });
+
+  it.each([
+    ['TimedOut', ['09:00 TimedOut'], () => {}],
+    ['Succeeded', [], (w) => w.finish(w.children.find(({ kind }) => kind === 'Job'))],
+  ])(
+    'ends a run as %s by a Job in sight, if its ConfigMap is off past the timeout',
+    async (outcome, meanwhile, act) => {
+      const spec = { template: { resources: [JOB, CONFIG_MAP] }, completionCriteria: { timeout: '10m' } };
+      const w = await world({ schedule: { cron: '0 9 * * *' }, ...spec }).until('09:05');
+      const turnOn = await turnOff(w, 'ConfigMap');
+      await act(w);
+      const { history } = await w.until('09:30');
+      await turnOn();
+      expect([history, w.history]).toEqual([meanwhile, [`09:00 ${outcome}`]]);
+    },
+  );
 });
 
 describe('a cache that goes back', () => {
