@@ -39,8 +39,9 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const name = observed.nameOf(slot);
   const run: Queued = { stage: 'Queued', name, scheduledTime: slot, index: nextIndex(before), endTime };
   if (before.runs.some((other) => other.name === name && !isGivenUp(other))) return before;
-  // A window that was passed over is joined as soon as nothing bars it, and has its entry until then.
-  if (!isNew && barOf(before, sync, run)) return before;
+  // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
+  const bar = !isNew && barOf(before, sync, run);
+  if (bar && !bar.refused) return before;
   const state = passOver(before, sync, calendar, slot - 1);
   const queued = withRun(withoutRun(state, run), run);
   return { ...queued, cursor: moved(state.cursor, slot - calendar.offset) };

@@ -6,7 +6,7 @@ import { threeWayMerge } from '../../src/cli/simulator/three-way-merge.ts';
 import { handOverCommand } from '../../src/template/hand-over.ts';
 import { keeperRules, unprotected, withKeeper } from '../../src/template/keep-always.ts';
 import { restoreVerdict, strays } from '../../src/template/restore.ts';
-import { CONFIG_MAP, cronResource, JOB, named, world } from '../support/world.ts';
+import { CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
 
 const ALWAYS = { 'cronresource.io/keep': 'always' };
 const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, uid: `uid-${name}` } });
@@ -98,6 +98,17 @@ describe('a restored parent', () => {
     const found = strays(view(objects, { children: [adopted] }));
     expect(found.map(({ metadata }) => metadata.name)).toEqual(['of-the-old-parent', 'ownerless']);
     expect(strays(view(objects, { parent: parent() }))).toEqual([]);
+  });
+
+  it('says once why it does not join the window of Immediately, though later slots have gone by', async () => {
+    const schedule = { cron: '0 1 * * *' };
+    const w = await new World(cronResource({ schedule, paused: true }, { labels: restored.metadata.labels })).until(
+      '02:00',
+    );
+    await w.edit({ schedule: { cron: '0 9 * * *', scheduleType: 'Immediately', duration: '8h' }, paused: false });
+    await w.until('08:00');
+    expect([w.names, w.history]).toEqual([[], ['01:00 Skipped', '00:00 Skipped']]);
+    expect(w.status.history[0].message).toBe('it ran at the first creation, before the restore');
   });
 
   it('names the strays and the command that adopts them', () => {
