@@ -69,7 +69,7 @@ export class RunsReferee implements Referee {
     const shown = new Set<Run>(
       children.filter((child) => !isKept(child)).map((child) => this.#byName.get(nameOf(child))),
     );
-    const reviews = spec.isValid && (!isAhead(status, clock) || metadata.generation !== status.observedGeneration);
+    const reviews = spec.isValid && !isAhead(answer, clock);
     const optOuts = reviews ? reviewOptOuts(before.optOuts, related, () => spec, time) : before.optOuts;
     const runNow = metadata.annotations?.['cronresource.io/run-now'];
     this.#isAsked ||= (runNow && !this.#runNows.has(runNow)) || spec.backfills;
