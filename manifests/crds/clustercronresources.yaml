@@ -1123,6 +1123,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -1178,6 +1181,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -1728,6 +1734,9 @@ spec:
                         description: Its slot.
                         type: string
                         format: date-time
+                      staggerSeconds:
+                        description: The stagger offset of its slot, if another is in force now.
+                        type: integer
                       index:
                         description: Its `${run.index}`.
                         type: integer

@@ -1169,6 +1169,9 @@ spec:
                                 description: Its slot.
                                 type: string
                                 format: date-time
+                              staggerSeconds:
+                                description: The stagger offset of its slot, if another is in force now.
+                                type: integer
                               index:
                                 description: Its `${run.index}`.
                                 type: integer
@@ -1224,6 +1227,9 @@ spec:
                                 description: Its slot.
                                 type: string
                                 format: date-time
+                              staggerSeconds:
+                                description: The stagger offset of its slot, if another is in force now.
+                                type: integer
                               index:
                                 description: Its `${run.index}`.
                                 type: integer
@@ -1525,6 +1531,9 @@ spec:
                                   description: Its slot.
                                   type: string
                                   format: date-time
+                                staggerSeconds:
+                                  description: The stagger offset of its slot, if another is in force now.
+                                  type: integer
                                 index:
                                   description: Its `${run.index}`.
                                   type: integer

@@ -781,6 +781,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -836,6 +839,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -1386,6 +1392,9 @@ spec:
                         description: Its slot.
                         type: string
                         format: date-time
+                      staggerSeconds:
+                        description: The stagger offset of its slot, if another is in force now.
+                        type: integer
                       index:
                         description: Its `${run.index}`.
                         type: integer

@@ -15,6 +15,7 @@ const identity = {
 
 const requestFields = {
   ...identity,
+  staggerSeconds: optional(integer('The stagger offset of its slot, if another is in force now.')),
   index: integer('Its `${run.index}`.'),
   manual: optional(flag('True if `run-now` asked for it.')),
   backfill: optional(text('Identifies the backfill that asked for it.')),

@@ -67,10 +67,10 @@ const taskField = ({ field }: CompiledSchedule, index: number): string => `${fie
 function jobMaker(
   schedule: CompiledSchedule,
   slot: number,
+  offset: number,
   { parent, kinds, settings }: JobContext,
 ): (task: Task, field: string, name?: string, spec?: unknown) => KubeObject {
   const run = runName(parent, schedule.name, slot);
-  const { offset } = schedule.calendar;
   const scope: Scope = new Map(schedule.scope).set('run.name', textValue(run));
   withRunTimes(scope, schedule.calendar, { start: slot, offset });
   const texts = asTexts(scope);
@@ -100,8 +100,8 @@ export function jobSpecsOf(schedule: CompiledSchedule): TemplateObject[] {
 export interface CompiledWorkflow extends CompiledSchedule {
   /** Its tasks in order, each with the name of its Job. */
   tasksFor(slot: number): WorkflowRun['tasks'];
-  /** Those Jobs. Throws a SpecError. */
-  jobsFor(slot: number): KubeObject[];
+  /** Those Jobs, for a slot with this stagger offset. Throws a SpecError. */
+  jobsFor(slot: number, offset: number): KubeObject[];
 }
 
 const mayNameTheRun = (task: Task): boolean => /\$\{ *run\./.test(JSON.stringify(task));
@@ -124,7 +124,7 @@ export function compileWorkflows(schedules: CompiledSchedule[], context: JobCont
   return schedules.flatMap((schedule) => {
     const tasks = schedule.definition.workflows?.tasks;
     if (!tasks) return [];
-    const sample = jobMaker(schedule, 0, context);
+    const sample = jobMaker(schedule, 0, schedule.calendar.offset, context);
     const specs = tasks.map((task, index) => {
       const field = taskField(schedule, index);
       if (tasks.findIndex(({ name }) => name === task.name) < index) {
@@ -138,8 +138,8 @@ export function compileWorkflows(schedules: CompiledSchedule[], context: JobCont
     const known = new BoundedCache<number, WorkflowRun['tasks']>(2);
     const tasksFor: CompiledWorkflow['tasksFor'] = (slot) =>
       known.get(slot, () => pendingTasks(context.parent, schedule.name, tasks, slot));
-    const jobsFor = (slot: number): KubeObject[] => {
-      const make = jobMaker(schedule, slot, context);
+    const jobsFor = (slot: number, offset: number): KubeObject[] => {
+      const make = jobMaker(schedule, slot, offset, context);
       return tasks.map((task, index) => {
         const [field, name] = [taskField(schedule, index), tasksFor(slot)[index]?.job];
         if (!mayNameTheRun(task)) return make(task, field, name, specs[index]);

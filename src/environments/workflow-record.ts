@@ -13,9 +13,13 @@ type TaskRecord = WorkflowRun['tasks'][number];
 export const jobKey = (name: string): string => `Job.batch/${name}`;
 
 /** 0.1.0 stored the account alone. */
-function releasedRun({ scheduledTime: time, outcome, waitingSince, tasks }: WorkflowRun, name: string): Run {
+function releasedRun(
+  { scheduledTime: time, outcome, waitingSince, tasks }: WorkflowRun,
+  name: string,
+  offset: number,
+): Run {
   const scheduledTime = Date.parse(time);
-  const run = { name, scheduledTime, index: 1 };
+  const run = { name, scheduledTime, offset, index: 1 };
   const keys = (...states: string[]): string[] =>
     tasks.filter(({ state }) => states.includes(state)).map(({ job }) => jobKey(job));
   if (outcome) return { ...run, stage: 'Done', outcome, finishTime: scheduledTime, retained: true };
@@ -29,7 +33,7 @@ function releasedRun({ scheduledTime: time, outcome, waitingSince, tasks }: Work
 export function stateOf(record: ScheduleStatus | undefined, cursor: Cursor, nameOf: (slot: number) => string): State {
   const state = decode(record?.runs);
   if (state) return { ...state, cursor: { ...state.cursor, hash: cursor.hash } };
-  const run = record?.run && releasedRun(record.run, nameOf(Date.parse(record.run.scheduledTime)));
+  const run = record?.run && releasedRun(record.run, nameOf(Date.parse(record.run.scheduledTime)), cursor.offset);
   const lastScheduleTime = run?.stage === 'Requested' ? undefined : run?.scheduledTime;
   const started = lastScheduleTime && lastScheduleTime - cursor.offset;
   const runs = run ? [run] : [];

@@ -46,8 +46,8 @@ const inWave = (job: KubeObject, wave?: number): KubeObject => annotated(job, { 
 
 /** A run that is under way keeps its order through an edit, and waits for a Job whose task was removed. */
 function blueprintOf(schedule: CompiledWorkflow, { runs }: State, observed: Observed): Rules['blueprint'] {
-  const render: Rules['blueprint']['render'] = ({ name, scheduledTime }) => {
-    const planned = new Map(schedule.jobsFor(scheduledTime).map((job) => [jobKey(job.metadata.name), job]));
+  const render: Rules['blueprint']['render'] = ({ name, scheduledTime, offset }) => {
+    const planned = new Map(schedule.jobsFor(scheduledTime, offset).map((job) => [jobKey(job.metadata.name), job]));
     const keys = runs.filter(isRunning).find((run) => run.name === name)?.objects ?? [...planned.keys()];
     return new Map(
       keys.flatMap((key, wave) => {

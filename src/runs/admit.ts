@@ -31,7 +31,7 @@ import { freeNames, keysToCreate, rivalsOf, runAhead, waitOf } from './waits.ts'
 
 function request(state: State, sync: ValidSync, waiting: Waiting): State {
   if (waiting.stage === 'Requested' && keysToCreate(state, sync, waiting).length > 0) return state;
-  const { now, rules } = sync;
+  const { now } = sync;
   const { scheduledTime } = waiting;
   const requestTime =
     isScheduled(waiting) && wasAskedFor(sync, scheduledTime)
@@ -43,7 +43,7 @@ function request(state: State, sync: ValidSync, waiting: Waiting): State {
   const asked = noted(state, run, 'Requested', `asked for ${someOf(keys) || 'nothing new'}`, { lateness });
   if (keys.length > 0) return withRun(asked, { stage: 'Requested', delayedBy: waiting.delayedBy, ...run });
   const running: Running = { ...run, stage: 'Running', startTime: requestTime, objects: [...sync.render(run).keys()] };
-  return start(asked, sync, withEnds(asked, sync, running), rules.calendar.offset);
+  return start(asked, sync, withEnds(asked, sync, running));
 }
 
 /** Applies the concurrency policy to one run. */
@@ -64,7 +64,7 @@ function decide(before: State, sync: ValidSync, run: Waiting): State {
     policy === 'Extend' && isWindow(run) && !run.attempt && state.runs.filter(isRunning).findLast(isWindow);
   if (window) {
     state = withoutRun(state, run);
-    if (!run.manual) state = takeSlot(state, run.scheduledTime, rules.calendar.offset);
+    if (!run.manual) state = takeSlot(state, run.scheduledTime, run.offset);
     return lengthen(state, sync, { ...window, manual: window.manual && run.manual }, run.endTime as number);
   }
   const rivals = rivalsOf(state, sync, run);

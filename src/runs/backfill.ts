@@ -129,7 +129,8 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
     if (namesake && !isOver(namesake)) break;
     if (namesake && perishables(state, sync, namesake).length > 0)
       return withRun(state, { ...namesake, retained: false });
-    const run: Queued = { stage: 'Queued', name, scheduledTime, index: nextIndex(state), backfill: token, variables };
+    const slot = { name, scheduledTime, offset: calendar.offset };
+    const run: Queued = { stage: 'Queued', ...slot, index: nextIndex(state), backfill: token, variables };
     state = { ...withRun(withoutRun(state, run), run), backfill: { ...backfill, slotTime } };
   }
   return state;

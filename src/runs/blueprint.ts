@@ -109,7 +109,8 @@ export class Blueprint {
       const scheduledTime = (SAMPLES[0] as number) + which;
       const endTime = calendar.windowed ? scheduledTime : undefined;
       const name = runName(parent, SAMPLES[which] as number);
-      return this.#maker({ name, scheduledTime, index: 1e6 + which, endTime })(replica, undefined, onChild);
+      const run = { name, scheduledTime, offset: calendar.offset, index: 1e6 + which, endTime };
+      return this.#maker(run)(replica, undefined, onChild);
     };
     let bytes = 0;
     const sizeOf = jsonSizer();
@@ -145,7 +146,7 @@ export class Blueprint {
   /** Makes one replica of a run at a time. */
   #maker(run: Identity): (replica: number, positions?: number[], onChild?: OnChild) => KubeObject[] {
     const { parent, kinds, objects, variables, replicas, calendar } = this.#source;
-    const offset = run.manual ? 0 : calendar.offset;
+    const { offset } = run;
     const startTime = formatTime(run.scheduledTime);
     const scope = new Map(variables)
       .set('run.name', textValue(run.name))

@@ -28,23 +28,24 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const { rules, now, observed } = sync;
   const { calendar } = rules;
   const { cursor } = before;
+  const { offset } = calendar;
   const slot = calendar.latest(now);
   // 0.1.0 recorded nothing while it was held. Those slots get their entry with the next change.
   const isDormant = before.held && cursor.acted === undefined;
   if (slot === undefined || isDormant || hasReachedMaxCount(before, sync)) return before;
   const endTime = calendar.windowEnd(slot);
   const isOpen = endTime !== undefined && endTime > now;
-  const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - calendar.offset > (cursor.slot ?? -1));
+  const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
   if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
   const name = observed.nameOf(slot);
-  const run: Queued = { stage: 'Queued', name, scheduledTime: slot, index: nextIndex(before), endTime };
+  const run: Queued = { stage: 'Queued', name, scheduledTime: slot, offset, index: nextIndex(before), endTime };
   if (before.runs.some((other) => other.name === name && !isGivenUp(other))) return before;
   // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
   const bar = !isNew && barOf(before, sync, run);
   if (bar && !bar.refused) return before;
   const state = passOver(before, sync, calendar, slot - 1);
   const queued = withRun(withoutRun(state, run), run);
-  return { ...queued, cursor: moved(state.cursor, slot - calendar.offset) };
+  return { ...queued, cursor: moved(state.cursor, slot - offset) };
 }
 
 /**
@@ -72,6 +73,7 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
       stage: 'Queued',
       name: observed.nameOf(slot),
       scheduledTime: slot,
+      offset: calendar.offset,
       index: nextIndex(state),
       delayedBy: 'Outage',
     };
@@ -90,7 +92,15 @@ function enqueueRunNow(before: State, sync: ValidSync): State {
   const scheduledTime = Math.max(wholeSecond(now), state.manualTime ?? 0);
   const name = runName(parent, scheduledTime, request);
   const endTime = rules.calendar.windowEnd(scheduledTime);
-  const run: Queued = { stage: 'Queued', name, scheduledTime, index: nextIndex(state), manual: true, endTime };
+  const run: Queued = {
+    stage: 'Queued',
+    name,
+    scheduledTime,
+    offset: 0,
+    index: nextIndex(state),
+    manual: true,
+    endTime,
+  };
   const refuse = (cause: string): State => noted(state, run, 'Skipped', `run-now did nothing, because ${cause}`);
   const twin = state.runs.find((other) => other.name === name);
   if (hasCome(rules.calendar.endTime, now)) return refuse('the endTime has passed');

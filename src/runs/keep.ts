@@ -37,8 +37,8 @@ export function noteKept(state: State, sync: Sync): State {
   const kept = new Set(state.kept?.filter((key) => observed.byKey.has(key) || !observed.canSee(key)));
   for (const run of state.runs) {
     if (perishables(state, sync, run).length === 0) continue;
-    const planned =
-      'variables' in run && run.variables ? sync.render(run) : rules.blueprint.keptIn({ index: 0, ...run });
+    const identity = { offset: observed.runs.get(run.name)?.offset ?? 0, index: 0, ...run };
+    const planned = 'variables' in run && run.variables ? sync.render(run) : rules.blueprint.keptIn(identity);
     for (const [key, manifest] of planned) {
       const object = observed.objectsOf(run).get(key);
       if (object && isKept(manifest) && !isKept(object)) kept.add(key);

@@ -34,7 +34,7 @@ const MOST_AT_ONCE = 50;
 
 /** The stagger offset of a found run. 0.1.0 did not put it on the objects. */
 const offsetOf = ({ cursor }: State, found: ObservedRun): number =>
-  found.offset ?? (cursor.acted === undefined ? cursor.offset : 0);
+  found.offset ?? (cursor.acted === undefined && !found.token ? cursor.offset : 0);
 
 /** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
 function endOf({ timing: { calendar }, now }: Sync, found: ObservedRun): number | undefined {
@@ -55,6 +55,7 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
     stage: 'Running',
     name,
     scheduledTime,
+    offset: offsetOf(state, found),
     index: request && isWaiting(request) ? request.index : nextIndex(state),
     manual: token === undefined ? undefined : true,
     backfill,
@@ -92,7 +93,6 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
     const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
     return provenance === 'Misdated' ? rewound(state, sync, record) : state;
   }
-  const offset = offsetOf(before, found);
   const runNow = runNowOf(parent);
   let state = request && isGivenUp(request) ? tally(before, run, false, -1) : before;
   if (isScheduled(run) && timing.calendar && timing.hash === state.cursor.hash) {
@@ -102,9 +102,9 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
     const variables = attempt(() => parametersOf(runNow.variables, ''));
     if (!(variables instanceof SpecError)) run.variables ??= variables;
   } else if (state.backfill && isOfBackfill(state, found)) {
-    state = { ...state, backfill: { ...state.backfill, slotTime: found.scheduledTime - offset } };
+    state = { ...state, backfill: { ...state.backfill, slotTime: run.scheduledTime - run.offset } };
   }
-  if (provenance === 'Inherited') return start(state, sync, recovered(state, sync, run), offset);
+  if (provenance === 'Inherited') return start(state, sync, recovered(state, sync, run));
   // Without its request, nothing says which variables the rest would need.
   const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
   const planned = isKnown ? sync.render(run) : new Map();
@@ -112,7 +112,7 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   const objects = run.objects.every((key) => planned.has(key)) ? [...planned.keys()] : run.objects;
   const firstWave = [...dueOf(sync, { ...run, awaited: objects }).objects.keys()];
   const requestTime = firstWave.every((key) => sync.observed.byKey.has(key)) ? undefined : run.startTime;
-  return start(state, sync, { ...run, objects, awaited: objects, requestTime }, offset);
+  return start(state, sync, { ...run, objects, awaited: objects, requestTime });
 }
 
 /** A run has started once an object of it is observed, whatever the status says: the status may be stale. */

@@ -38,7 +38,7 @@ function catchOverlooked(before: State, sync: Sync, calendar: Calendar): State {
   const run = { name: observed.nameOf(slot), scheduledTime: slot };
   const state = { ...before, cursor: moved(before.cursor, slot - offset) };
   if (wasAskedFor(sync, slot)) {
-    return withRun(state, { ...run, stage: 'Requested', index: nextIndex(state), requestTime: slot });
+    return withRun(state, { ...run, stage: 'Requested', offset, index: nextIndex(state), requestTime: slot });
   }
   const isJoined = calendar.openWindow(now)?.start === slot;
   const { action, message, healthy } = missed('it was not started before the schedule was edited');

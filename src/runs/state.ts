@@ -8,6 +8,8 @@ import type { Cursor } from './cursor.ts';
 export interface Identity {
   name: string;
   scheduledTime: number;
+  /** The stagger in `scheduledTime`, whatever the schedule's has become since. */
+  offset: number;
   index: number;
   /** `run-now` asked for it. */
   manual?: boolean;
@@ -78,7 +80,7 @@ export interface Interrupted extends Progress, Ending {
   left?: boolean;
 }
 
-export interface Done extends Omit<Identity, 'index' | 'variables'>, Ending {
+export interface Done extends Omit<Identity, 'offset' | 'index' | 'variables'>, Ending {
   stage: 'Done';
   superseded?: boolean;
   /** Set if it was asked for and given up, so that its objects may yet appear. */
@@ -156,8 +158,8 @@ export const isScheduled = (run: Pick<Run, 'manual' | 'backfill' | 'attempt'>): 
 export const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 export function identityOf(run: Identity): Identity {
-  const { name, scheduledTime, index, manual, backfill, attempt, variables, endTime } = run;
-  return { name, scheduledTime, index, manual, backfill, attempt, variables, endTime };
+  const { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime } = run;
+  return { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime };
 }
 
 /** Puts `run` in the place of the one with its name, or last. */

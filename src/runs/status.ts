@@ -19,7 +19,7 @@ function isMeantToLast({ runs }: State, { rules, parent, observed }: ValidSync, 
   const key = objectKey(child, parent.metadata.namespace);
   const run = rules.blueprint.keepsAny && observed.runOf(key);
   const recorded = run && runs.filter(isRunning).find(({ name }) => name === run.name);
-  const planned = run && rules.blueprint.keptIn(recorded || { ...run, index: 0 }).get(key);
+  const planned = run && rules.blueprint.keptIn(recorded || { ...run, offset: run.offset ?? 0, index: 0 }).get(key);
   return Boolean(planned && isKeptAlways(planned));
 }
 

@@ -8,7 +8,17 @@ import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
 import { UNSETTLED } from './cursor.ts';
 import { originOf } from './run-names.ts';
-import { type Backfill, isOver, isRunning, isWaiting, type Over, orNone, type Run, type State } from './state.ts';
+import {
+  type Backfill,
+  type Identity,
+  isOver,
+  isRunning,
+  isWaiting,
+  type Over,
+  orNone,
+  type Run,
+  type State,
+} from './state.ts';
 
 /** A record with each `…Time` in the other form. */
 type Converted<T, Time> = { [K in keyof T]: K extends `${string}Time` ? Time : T[K] };
@@ -25,6 +35,25 @@ function convertTimes(record: object, convert: (time: never) => unknown): unknow
 const read = <T extends object>(stored: T): Converted<T, number> => convertTimes(stored, Date.parse) as never;
 const write = <T extends object>(record: T): Converted<T, string> => convertTimes(record, formatTime) as never;
 const shifted = (time: number | undefined, by: number): number | undefined => (time === undefined ? time : time + by);
+
+/** The stagger offset of a run is stored only where it is another than this. */
+const usualOffset = ({ manual }: { manual?: boolean }, inForce: number): number => (manual ? 0 : inForce);
+
+function readRun<T extends { manual?: boolean; staggerSeconds?: number }>(
+  { staggerSeconds, ...run }: T,
+  inForce: number,
+): Converted<Omit<T, 'staggerSeconds'>, number> & { offset: number } {
+  return extended(read(run), {
+    offset: staggerSeconds === undefined ? usualOffset(run, inForce) : staggerSeconds * SECOND,
+  });
+}
+
+function writeRun<T extends Pick<Identity, 'manual' | 'offset'>>(
+  { offset, ...run }: T,
+  inForce: number,
+): Converted<Omit<T, 'offset'>, string> {
+  return write(offset === usualOffset(run, inForce) ? run : { ...run, staggerSeconds: offset / SECOND });
+}
 
 /** The state of a parent whose status has no cursor yet. */
 export function firstState(parent: Resource<unknown, RunStatus>, hash: string, now: number, hasRuns: boolean): State {
@@ -47,6 +76,7 @@ export function firstState(parent: Resource<unknown, RunStatus>, hash: string, n
 }
 
 function decodeRuns({ cursor, active = [], pending = [], retained = [], runCount = 0 }: RunStatus): Run[] {
+  const inForce = (cursor?.staggerSeconds ?? 0) * SECOND;
   const over = new Map<string, Over>();
   for (const stored of [...(cursor?.past ?? []), ...retained.toReversed()]) {
     const { token, backfill, attempt } = originOf(stored.name);
@@ -54,18 +84,20 @@ function decodeRuns({ cursor, active = [], pending = [], retained = [], runCount
     over.set(stored.name, { stage: 'Done', retained: retained.includes(stored), ...read(stored), ...origin });
   }
   if (cursor?.lastWindow) {
-    const window = read(cursor.lastWindow);
+    const window = readRun(cursor.lastWindow, inForce);
     const { endTime = window.startTime } = window;
     const ending = over.get(window.name) ?? { outcome: 'Ended', finishTime: endTime, retained: false };
     over.set(window.name, extended(ending, { left: cursor.rejoin, ...window, endTime, stage: 'Interrupted' as const }));
   }
   const unfinished = [
-    ...active.map(read).map((run): Run => {
-      const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
-      return extended(run, { stage: 'Running' as const, superseded });
-    }),
+    ...active
+      .map((run) => readRun(run, inForce))
+      .map((run): Run => {
+        const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
+        return extended(run, { stage: 'Running' as const, superseded });
+      }),
     ...pending
-      .map(read)
+      .map((run) => readRun(run, inForce))
       .map(
         ({ requestTime, ...run }): Run =>
           requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, ...run },
@@ -110,12 +142,12 @@ function encodeOver(run: Over): NonNullable<RunStatus['retained']>[number] {
   return write({ name, scheduledTime, outcome, finishTime, going, requestTime, ...retention });
 }
 
-function encodeWindow({ runs }: State): Pick<NonNullable<RunStatus['cursor']>, 'lastWindow' | 'rejoin'> {
+function encodeWindow({ runs, cursor }: State): Pick<NonNullable<RunStatus['cursor']>, 'lastWindow' | 'rejoin'> {
   const run = runs.findLast((one) => one.stage === 'Interrupted');
   if (!run) return {};
-  const { name, scheduledTime, index, attempt, startTime, endTime, objects, succeeded, finished, left } = run;
-  const lastWindow = write({ name, scheduledTime, index, attempt, startTime, endTime, objects, succeeded, finished });
-  return { lastWindow, rejoin: left };
+  const { name, scheduledTime, offset, index, attempt, startTime, endTime, objects, succeeded, finished, left } = run;
+  const window = { name, scheduledTime, offset, index, attempt, startTime, endTime, objects, succeeded, finished };
+  return { lastWindow: writeRun(window, cursor.offset), rejoin: left };
 }
 
 /** The fields of a status that are the planner's memory. */
@@ -126,8 +158,8 @@ export function encode(state: State): RunStatus {
   const over = runs.filter(isOver);
   const startedTime = shifted(cursor.started, cursor.offset);
   return extended(write({ runCount, manualRunCount, lastScheduleTime }), {
-    pending: orNone(runs.filter(isWaiting).map(({ stage: _, ...run }) => write(run))),
-    active: orNone(runs.filter(isRunning).map(({ stage: _, ...run }) => write(run))),
+    pending: orNone(runs.filter(isWaiting).map(({ stage: _, ...run }) => writeRun(run, cursor.offset))),
+    active: orNone(runs.filter(isRunning).map(({ stage: _, ...run }) => writeRun(run, cursor.offset))),
     retained: orNone(
       over
         .filter((run) => run.retained)

@@ -45,7 +45,7 @@ export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'mis
   const made = new Map<string, Map<string, KubeObject> | SpecError>();
   const make = (run: Identity): Map<string, KubeObject> | SpecError => {
     if (!rules) return new Map();
-    const key = `${run.name} ${run.scheduledTime} ${run.index} ${run.endTime}`;
+    const key = `${run.name} ${run.scheduledTime} ${run.offset} ${run.index} ${run.endTime}`;
     const blueprint = (): Rules['blueprint'] =>
       (run.variables && rules.blueprintWith?.(run.variables, 'variables')) ?? rules.blueprint;
     const objects = made.get(key) ?? attempt(() => blueprint().render(run));

@@ -32,7 +32,7 @@ import {
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 function doneOf(run: Interrupted): Done {
-  const { index, startTime, objects, succeeded, finished, left, variables, ...rest } = run;
+  const { offset, index, startTime, objects, succeeded, finished, left, variables, ...rest } = run;
   return { ...rest, stage: 'Done' };
 }
 
@@ -49,8 +49,8 @@ export function takeSlot(state: State, slot: number, offset: number): State {
   return cursor.started === state.cursor.started ? taken : forgetWindow(taken);
 }
 
-/** Makes a run `Running`, and counts it unless it is a retry. `offset` is the stagger of its slot. */
-export function start(before: State, sync: Sync, run: Running, offset: number): State {
+/** Makes a run `Running`, and counts it unless it is a retry. */
+export function start(before: State, sync: Sync, run: Running): State {
   // Objects that were slow to appear may be those of a run from before the last.
   const isEarlierSlot = !isWindow(run) && isScheduled(run) && run.scheduledTime < (before.lastScheduleTime ?? 0);
   const superseded = isEarlierSlot || run.startTime < (latest(before.lastScheduleTime, before.manualTime) ?? 0);
@@ -61,7 +61,7 @@ export function start(before: State, sync: Sync, run: Running, offset: number): 
   if (!run.attempt && !isScheduled(run)) state.manualRunCount = (state.manualRunCount ?? 0) + 1;
   if (run.manual) state.manualTime = latest(state.manualTime, run.scheduledTime);
   if (run.manual && sync.timing.policy === 'Replace') state = forgetWindow(state);
-  if (isScheduled(run)) state = takeSlot(state, run.scheduledTime, offset);
+  if (isScheduled(run)) state = takeSlot(state, run.scheduledTime, run.offset);
   state = withRun(state, tracked(state, sync, { ...run, superseded: superseded || run.superseded }));
   return noted(state, run, 'Started', 'its objects have appeared');
 }
@@ -128,6 +128,7 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
   const {
     name,
     scheduledTime,
+    offset,
     index,
     manual,
     backfill,
@@ -167,7 +168,7 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
     sync.observed.fits(other.name, other.scheduledTime);
   let state = withoutRun(before, run);
   if (endTime !== undefined && !manual && !hasVerdict && outcome !== 'TimedOut' && !state.runs.some(isLater)) {
-    const progress = { index, startTime, endTime, objects, succeeded, finished, left: !isPlanned || undefined };
+    const progress = { offset, index, startTime, endTime, objects, succeeded, finished, left: !isPlanned || undefined };
     state = withRun(forgetWindow(state), { ...over, ...progress, stage: 'Interrupted' });
   } else {
     state = withRun(state, { ...over, stage: 'Done' });
@@ -191,7 +192,7 @@ export function giveUp(before: State, sync: Sync, run: Waiting, { action, messag
     state = withRun(state, { stage: 'Done', name, scheduledTime, manual, backfill, attempt, requestTime, ...ending });
   }
   if (more.refused && isScheduled(run)) {
-    state = { ...state, cursor: moved(state.cursor, run.scheduledTime - state.cursor.offset, 'refused') };
+    state = { ...state, cursor: moved(state.cursor, run.scheduledTime - run.offset, 'refused') };
   }
   // The attempt before it failed, and that is now the last word.
   return settle(state, sync, run, action, message, run.attempt ? { healthy: false } : more);

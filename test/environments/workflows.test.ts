@@ -44,6 +44,15 @@ describe('a workflow', () => {
     ]);
   });
 
+  it('gives a later task the date of its run, though a stagger is added meanwhile', () => {
+    const tasks = ['one', 'two'].map((name) => ({ name, job: job('${run.date}') }));
+    const schedules = (more) => [workflow([], { cron: '0 0 * * *', ...more }, { tasks })];
+    const world = new World({ schedules: schedules({}) }).runTo('Tue 00:00');
+    finish(world.edit({ schedules: schedules({ staggered: { maxInterval: '10h' } }) })).settle();
+    const jobs = [...world.objects.values()].filter(({ kind }) => kind === 'Job');
+    expect(jobs.map(({ spec }) => spec.template.spec.containers[0].image)).toEqual(['2027-03-02', '2027-03-02']);
+  });
+
   it('stops at a failure, which stands until a run succeeds', () => {
     const world = finish(running(), 'Failed').settle();
     expect(states(world)).toEqual(['Failed', 'Skipped']);

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { cronResource, JOB, MINUTE, named, World } from '../support/world.ts';
 
 const telling = (text) => ({ state: { ...JOB, metadata: { annotations: { text } } } });
@@ -56,4 +56,30 @@ it('makes an object that is named after its date again for a retry', async () =>
   );
   await world.until('10:00');
   expect([texts, world.names]).toEqual([['1', '2'], ['d-2027-03-01']]);
+});
+
+describe.each([
+  ['turned on', {}, { staggered: { maxInterval: '10h' } }, '0 0 1 3 *', 'Mon'],
+  ['turned off', { staggered: { maxInterval: '10h' } }, {}, '59 23 1 3 *', 'Tue'],
+])('a run whose stagger is %s meanwhile keeps its date', (_, before, after, cron, day) => {
+  const template = telling('${run.date}');
+
+  it('in a retry', async () => {
+    const spec = { schedule: { cron, ...before }, retry: { limit: 1, backoff: '11h' }, template };
+    const { world, texts } = watched(spec, {}, { failing: /./ });
+    await world.until(`${day} 10:00`);
+    await world.edit({ schedule: { cron, ...after } });
+    await world.until('Tue 23:00');
+    expect(texts).toEqual(['2027-03-01', '2027-03-01']);
+  });
+
+  it('in a window that is rejoined', async () => {
+    const schedule = { cron, duration: '23h' };
+    const { world, texts } = watched({ schedule: { ...schedule, ...before }, template }, {}, { jobDuration: 1e9 });
+    await world.until(`${day} 10:00`);
+    await world.edit({ suspend: true });
+    await world.edit({ schedule: { ...schedule, ...after }, suspend: false });
+    await world.until(`${day} 11:00`);
+    expect(texts).toEqual(['2027-03-01', '2027-03-01']);
+  });
 });

@@ -1158,6 +1158,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -1213,6 +1216,9 @@ spec:
                       description: Its slot.
                       type: string
                       format: date-time
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
                     index:
                       description: Its `${run.index}`.
                       type: integer
@@ -1763,6 +1769,9 @@ spec:
                         description: Its slot.
                         type: string
                         format: date-time
+                      staggerSeconds:
+                        description: The stagger offset of its slot, if another is in force now.
+                        type: integer
                       index:
                         description: Its `${run.index}`.
                         type: integer
