@@ -62,6 +62,8 @@ export interface View {
   optOuts: OptOuts;
   /** All runs that have been made, oldest first. */
   runs: Run[];
+  /** Slots that got a history entry long before they came, through a clock that was far ahead. */
+  premature: Set<number>;
   /** Whether a `run-now` or a backfill may be about to start. */
   isAsked: boolean;
   /** The last time at which the spec let slots wait their turn. */

@@ -24,7 +24,7 @@ export function faultOfOverlap(run: Run, { spec, runs, shown, shownBefore }: Vie
 
 /** `stood` are the forms of the schedule that had a slot at this instant when it came. */
 export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | undefined {
-  const { spec, time, status, optOuts, runs, shown, skew, queuedUntil } = view;
+  const { spec, time, status, optOuts, runs, shown, skew, queuedUntil, premature } = view;
   const { calendar } = spec;
   const { slot, madeEnd } = run;
   const isTwin = (other: Run): boolean => other.origin === 'slot' && other.nominal === run.nominal && !other.isWild;
@@ -39,8 +39,8 @@ export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | u
   if (time > slot + lateness || time >= Math.min(madeEnd ?? NEVER, calendar.cutoff(slot))) return 'runs too late';
   if (status && status.runCount - (status.manualRunCount ?? 0) >= spec.maxCount) return 'runs beyond maxCount';
   const entry = status?.history?.find(({ scheduledTime, name }) => scheduledTime === iso(slot) && name === run.name);
-  // Under another stagger, that instant and name were another slot's.
-  const isItsOwn = stood.every(({ delay }) => delay === calendar.delay);
+  // Under another stagger, that instant and name were another slot's. What a wrong clock says of a slot does not hold.
+  const isItsOwn = !premature.has(slot) && stood.every(({ delay }) => delay === calendar.delay);
   if (isItsOwn && (entry?.refused || (entry?.outcome === 'Skipped' && !isWindow(run))))
     return 'runs a slot that was skipped';
   if (isWindow(run)) return leavesOf(optOuts).some(isInForce) ? 'runs in an opt-out' : undefined;

@@ -41,6 +41,7 @@ export class RunsReferee implements Referee {
   /** Each form that the schedule has had, and since when. */
   readonly #forms = new Map<string, { calendar: Calendar; since: number }>();
   readonly #runNows = new Set<string>();
+  readonly #premature = new Set<number>();
   /** The range of each backfill so far. A value that is refused does not cancel what an earlier one has queued. */
   readonly #backfills = new Set<RunSpec['backfills']>();
   #memory = NO_MEMORY;
@@ -87,6 +88,7 @@ export class RunsReferee implements Referee {
       shownBefore,
       optOuts,
       runs: this.#runs,
+      premature: this.#premature,
       isAsked: this.#isAsked,
       queuedUntil: spec.mayQueue ? time : (this.#view?.queuedUntil ?? -NEVER),
       isEditUnread: status !== undefined && status.observedGeneration !== metadata.generation,
@@ -195,6 +197,9 @@ export class RunsReferee implements Referee {
   stored(status: object): void {
     this.#memories.set(status, this.#memory);
     this.#liveness.note(status, this.#view);
+    for (const { scheduledTime } of status.history ?? []) {
+      if (Date.parse(scheduledTime) > this.#lastSync + LARGEST_SKEW) this.#premature.add(Date.parse(scheduledTime));
+    }
   }
 
   changed(change, by: Actor, now: number): void {
