@@ -26,6 +26,7 @@ const nameOf = (object): string => object.metadata.labels['cronresource.io/run']
 const roleOf = ({ kind, metadata }): string => `${kind}-${metadata.labels.replica ?? 'r0'}`;
 const endOf = ({ metadata }): number | undefined =>
   Date.parse(metadata.annotations['cronresource.io/end-time']) || undefined;
+const delayOf = ({ metadata }): number => Number(metadata.annotations['cronresource.io/stagger-seconds'] ?? 0) * 1000;
 const isAhead = (status, clock: number): boolean => Date.parse(status?.cursor.actedTime) > clock + LARGEST_SKEW;
 
 /** Judges every create and delete of a kind that has runs. */
@@ -270,16 +271,18 @@ export class RunsReferee implements Referee {
     if (!spec.isValid || spec.suspend) throw new Violation('creates while invalid or suspended', name);
     const slot = slotOf(object);
     const namesake = this.#byName.get(name);
+    const origin = name.includes('-now-') ? 'run-now' : /-b\w{6}/.test(name) ? 'backfill' : 'slot';
+    // A backfill's slot waits on through an edit, with the stagger that it had.
+    const delay = origin === 'backfill' ? delayOf(object) : spec.calendar.delay;
     // Under a shorter stagger, a later slot of a backfill may have the name of one that is gone.
-    const isLater = namesake?.origin === 'backfill' && slot - spec.calendar.delay > namesake.nominal;
+    const isLater = namesake?.origin === 'backfill' && slot - delay > namesake.nominal;
     if (isLater && namesake.objects.size === 0 && namesake.isRecorded) this.#creations.forget(`${name} `);
     else if (namesake) return namesake;
-    const origin = name.includes('-now-') ? 'run-now' : /-b\w{6}/.test(name) ? 'backfill' : 'slot';
     const attempt = Number(/-r(\d+)$/.exec(name)?.[1] ?? 1);
     const askedAt = this.#askedAt.get(name);
     const end = endOf(object);
     const run: Run = {
-      ...{ name, slot, origin, attempt, nominal: slot - spec.calendar.delay, form: spec.form, createdAt: now },
+      ...{ name, slot, origin, attempt, nominal: slot - delay, form: spec.form, createdAt: now },
       ...{
         objects: new Map(),
         hasJobs: spec.jobs > 0,
@@ -297,9 +300,9 @@ export class RunsReferee implements Referee {
       .map(({ calendar }) => calendar);
     const runNows = this.#runs.filter((other) => other.origin === 'run-now' && other.attempt === 1).length;
     const ranges = this.#isBackfillRefused ? [...this.#backfills] : [spec.backfills];
-    const isInBackfill = [...this.#forms.values()].some(({ calendar }) =>
-      ranges.some((holds) => holds?.(slot - calendar.delay)),
-    );
+    const isInBackfill =
+      [...this.#forms.values()].some(({ calendar }) => calendar.delay === delay) &&
+      ranges.some((holds) => holds?.(run.nominal));
     let fault: string | undefined;
     if (attempt > 1) fault = faultOfRetry(run, view);
     else if (origin === 'slot') fault = faultOfSlot(run, view, stood);
