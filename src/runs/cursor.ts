@@ -51,8 +51,9 @@ export function edited(cursor: Cursor, hash: string, offset: number, now: number
     const isTaken = offset < cursor.offset && cursor.slot === since - cursor.offset;
     return { ...cursor, hash, offset, since: Math.max(cursor.since, isTaken ? since + SECOND : since) };
   }
+  // No further: under an earlier stagger, any nominal slot up to now may have run.
   const [slot, started, refused] = [cursor.slot, cursor.started, cursor.refused].map(
-    (time) => time && earliest(time, since - cursor.offset),
+    (time) => time && earliest(time, since),
   );
   return { hash, offset, since, acted: since, slot, started, refused };
 }

@@ -344,6 +344,21 @@ describe('one sync with a clock a year ahead', () => {
     expect([runOf(), w.status.runCount, w.condition().status]).toEqual([['s-20270301-0100'], 1, 'True']);
   });
 
+  it.each([[{ cron: '0 9 * * *' }], [NINE_TO_FIVE]])(
+    'lets no stagger bring a slot of %j round again',
+    async (schedule) => {
+      const w = await world({ schedule }, { jobDuration: MINUTE }).until('09:05');
+      const staggered = { ...schedule, staggered: { maxInterval: '10h' } };
+      await w.edit({ schedule: staggered });
+      await leap(w, YEAR);
+      await w.edit({ schedule: { ...staggered, timeZone: 'UTC' } });
+      const { runCount } = w.status;
+      await w.until('Tue 09:00');
+      expect([w.condition().status, w.status.runCount]).toEqual(['True', runCount]);
+      expect((await w.until('Tue 23:00')).status.runCount).toBe(runCount + 1);
+    },
+  );
+
   it('leaves no run that keeps an open window from being rejoined', async () => {
     const w = await world({ schedule: NINE_TO_FIVE, concurrencyPolicy: 'Allow' }).until('10:00');
     w.refuse('updateStatus');
