@@ -122,6 +122,21 @@ interface End {
   healthy?: boolean;
 }
 
+/** Whether a later run may have the latest slot. One that `Extend` has carried this run past has not. */
+function isOvertaken({ runs, lastScheduleTime = 0 }: State, { observed }: Sync, run: Running): boolean {
+  return runs.filter(hasStarted).some((other) => {
+    const {
+      name,
+      manual,
+      scheduledTime,
+      endTime = isOver(other) ? other.finishTime : Number.POSITIVE_INFINITY,
+    } = other;
+    // The time of a run that a wrong clock made has been changed, and says nothing of the order.
+    const isLater = !manual && scheduledTime > run.scheduledTime && observed.fits(name, scheduledTime);
+    return isLater && (scheduledTime >= lastScheduleTime || endTime > lastScheduleTime);
+  });
+}
+
 /** Gives a running run its outcome. */
 export function finish(before: State, sync: Sync, run: Running, end: End): State {
   const { outcome, message, healthy } = end;
@@ -161,13 +176,8 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
     deleteTime,
     going,
   };
-  const isLater = (other: Run): boolean =>
-    hasStarted(other) &&
-    !other.manual &&
-    other.scheduledTime > scheduledTime &&
-    sync.observed.fits(other.name, other.scheduledTime);
   let state = withoutRun(before, run);
-  if (endTime !== undefined && !manual && !hasVerdict && outcome !== 'TimedOut' && !state.runs.some(isLater)) {
+  if (endTime !== undefined && !manual && !hasVerdict && outcome !== 'TimedOut' && !isOvertaken(state, sync, run)) {
     const progress = { offset, index, startTime, endTime, objects, succeeded, finished, left: !isPlanned || undefined };
     state = withRun(forgetWindow(state), { ...over, ...progress, stage: 'Interrupted' });
   } else {
