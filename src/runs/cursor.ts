@@ -51,9 +51,10 @@ export function edited(cursor: Cursor, hash: string, offset: number, now: number
     const isTaken = offset < cursor.offset && cursor.slot === since - cursor.offset;
     return { ...cursor, hash, offset, since: Math.max(cursor.since, isTaken ? since + SECOND : since) };
   }
-  // No further: under an earlier stagger, any nominal slot up to now may have run.
+  // Before the last edit the stagger may have been shorter, so any nominal slot up to then may have run.
+  const furthest = Math.max(since - cursor.offset, Math.min(cursor.since, since));
   const [slot, started, refused] = [cursor.slot, cursor.started, cursor.refused].map(
-    (time) => time && earliest(time, since),
+    (time) => time && earliest(time, furthest),
   );
   return { hash, offset, since, acted: since, slot, started, refused };
 }

@@ -359,6 +359,14 @@ describe('one sync with a clock a year ahead', () => {
     },
   );
 
+  it('costs no slot that a stagger of long standing has yet to bring', async () => {
+    const schedule = { cron: '0 9 * * *', staggered: { maxInterval: '10h' } };
+    const w = await world({ schedule }, { jobDuration: MINUTE }).until('Tue 09:00:01');
+    await leap(w, YEAR);
+    await w.edit({ schedule: { ...schedule, timeZone: 'UTC' } });
+    expect((await w.until('Tue 20:00')).names).toEqual([expect.stringMatching(/^s-20270302-/)]);
+  });
+
   it('leaves no run that keeps an open window from being rejoined', async () => {
     const w = await world({ schedule: NINE_TO_FIVE, concurrencyPolicy: 'Allow' }).until('10:00');
     w.refuse('updateStatus');

@@ -82,7 +82,9 @@ export function startedOver(before: EnvironmentMemory, parent, clock: number): E
   const schedules = [...before.schedules].map(([name, progress]): [string, Progress] => {
     const stands = progress.last <= clock + LARGEST_SKEW && (isDecided || name === 'work');
     const slots = !stands && { last: -NEVER, nominal: -NEVER };
-    return [name, { ...progress, ...slots, form: '', spent: -NEVER, next: NEVER }];
+    // The exception: a slot that only its stagger puts after the previous edit does not run.
+    const spent = Math.min(progress.countsFrom, clock);
+    return [name, { ...progress, ...slots, form: '', spent, next: NEVER }];
   });
   const past = !isDecided && { deploy: -NEVER, destroy: -NEVER };
   return { ...before, ...past, schedules: new Map(schedules), isUprooted: true };
