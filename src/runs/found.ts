@@ -28,7 +28,7 @@ export function isOfBackfill({ backfill }: State, found: ObservedRun): boolean {
   return found.scheduledTime - (found.offset ?? 0) > (backfill.slotTime ?? -1);
 }
 
-function isUncounted(stored: State, state: State, { parent, timing }: Sync, found: ObservedRun): boolean {
+function isUncounted(stored: State, state: State, { parent, timing, bornAt = 0 }: Sync, found: ObservedRun): boolean {
   const { scheduledTime, token, backfill, attempt, offset } = found;
   const nominal = scheduledTime - (offset ?? 0);
   if (attempt) {
@@ -38,8 +38,9 @@ function isUncounted(stored: State, state: State, { parent, timing }: Sync, foun
   if (backfill) {
     return isOfBackfill(state, found) && nominal === (timing.calendar && nextBackfillSlot(state, timing.calendar));
   }
-  if (token === undefined)
-    return nominal > ((offset === undefined ? state.lastScheduleTime : state.cursor.started) ?? -1);
+  // 0.1.0 did not put the stagger on the objects, so those that it may have counted are told by their time.
+  const mayHideStagger = offset === undefined && scheduledTime >= bornAt;
+  if (token === undefined) return nominal > ((mayHideStagger ? state.lastScheduleTime : state.cursor.started) ?? -1);
   // Of several values of `run-now` from one second, the first to be taken up says nothing of the others.
   return scheduledTime > (stored.manualTime ?? -1) || (token !== stored.runNow && token === runNowOf(parent)?.token);
 }
