@@ -22,7 +22,7 @@ export function faultOfOverlap(run: Run, { spec, runs, shown, shownBefore }: Vie
     : undefined;
 }
 
-/** `stood` are the forms of the schedule that had a slot at this instant when it came. */
+/** `stood` are the forms of the schedule that had a slot at this instant when it came, or joined its window. */
 export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | undefined {
   const { spec, time, status, optOuts, runs, shown, skew, queuedUntil, premature } = view;
   const { calendar } = spec;

@@ -296,7 +296,8 @@ export class RunsReferee implements Referee {
       startedAt: askedAt - slot <= 2 * GRACE + skew ? slot : toSecond(askedAt) - 2 * skew,
     };
     const stood = [...this.#forms.values()]
-      .filter(({ calendar, since }) => since <= slot + skew && calendar.latest(slot) === slot)
+      .filter(({ calendar }) => calendar.latest(slot) === slot)
+      .filter(({ calendar, since }) => since <= slot + skew || calendar.openWindow(since)?.start === slot)
       .map(({ calendar }) => calendar);
     const runNows = this.#runs.filter((other) => other.origin === 'run-now' && other.attempt === 1).length;
     const ranges = this.#isBackfillRefused ? [...this.#backfills] : [spec.backfills];
