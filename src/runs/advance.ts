@@ -7,7 +7,7 @@ import { formatDuration } from '../time/duration.ts';
 import { earliest, formatTime, hasCome } from '../time/instants.ts';
 import { cutoffOf, isSlot, isUnmet } from './cursor.ts';
 import { perishables } from './keep.ts';
-import { dueOf, hangsOnUnseen, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
+import { dueOf, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
 import { type Identity, isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
 import { activeExemption, isValid, type Sync } from './sync.ts';
 import { finish, takeSlot } from './transitions.ts';
@@ -91,7 +91,9 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
   // Without a schedule nothing says when a window ends that the next slot was to lengthen.
   add(calendar || !run.willExtend ? run.endTime : undefined, 'Ended', () => 'its window closed');
   // A Job that cannot be seen may have finished in time.
-  const isHidden = hangsOnUnseen(state, sync, run) || judgedKeys(state, sync, run).some((key) => !observed.canSee(key));
+  const judged = judgedKeys(state, sync, run);
+  const mayBeUnlisted = sync.lacksKind && judged.every((key) => run.succeeded?.includes(key));
+  const isHidden = mayBeUnlisted || judged.some((key) => !observed.canSee(key));
   const isInDoubt = isHidden || run.missingTime !== undefined;
   const timeout = isInDoubt ? undefined : run.timeoutTime;
   add(timeout, 'TimedOut', () => `it did not finish within ${formatDuration((timeout as number) - run.startTime)}`);

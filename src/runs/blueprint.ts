@@ -21,6 +21,7 @@ import { withRunTimes } from '../template/run-times.ts';
 import { checkWave } from '../template/waves.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { formatTime, SECOND } from '../time/instants.ts';
+import type { ObservedRun } from './observed.ts';
 import { runName } from './run-names.ts';
 import type { Identity } from './state.ts';
 
@@ -39,6 +40,15 @@ const SOMETIMES_SET = [END_TIME_ANNOTATION, STAGGER_ANNOTATION, CREATED_IN_ANNOT
 
 /** Give two made-up runs names that are as long as real ones get. */
 const SAMPLES = [Date.UTC(2031, 0, 1, 0, 0, 1), Date.UTC(2032, 1, 2, 1, 1, 2)];
+
+/** Stands for `${run.index}`, which neither the objects of a run nor its record once it is over have. */
+const ANY_INDEX = 9_876_543;
+
+function keysLike(key: string, objects: Map<string, KubeObject>): string[] {
+  if (!key.includes(String(ANY_INDEX))) return objects.has(key) ? [key] : [];
+  const pattern = new RegExp(`^${key.replace(/\W/g, '\\$&').replaceAll(String(ANY_INDEX), '\\d+')}$`);
+  return [...objects.keys()].filter((other) => pattern.test(other));
+}
 
 /** Makes the objects of runs from a template. */
 export class Blueprint {
@@ -73,9 +83,13 @@ export class Blueprint {
     return this.#kept.length > 0;
   }
 
-  /** The kept objects of a run, which may be of an earlier schedule that had no windows. */
-  keptIn(run: Identity): Map<string, KubeObject> {
-    return this.render({ ...run, endTime: run.endTime ?? run.scheduledTime }, this.#kept);
+  /** The manifests that keep objects of a run, each with the key of its object. */
+  keptIn({ name, scheduledTime, offset = 0, attempt, endTime, objects }: ObservedRun): [string, KubeObject][] {
+    // The run may be of an earlier schedule that had no windows.
+    const run = { name, scheduledTime, offset, attempt, index: ANY_INDEX, endTime: endTime ?? scheduledTime };
+    return [...this.render(run, this.#kept)].flatMap(([pattern, manifest]) =>
+      keysLike(pattern, objects).map((key): [string, KubeObject] => [key, manifest]),
+    );
   }
 
   /** The keys of a window's objects that are told its end. */

@@ -23,9 +23,14 @@ import {
 import type { ValidSync } from './sync.ts';
 import { missed, passOver } from './transitions.ts';
 
+function queuedFor(state: State, { rules: { calendar }, observed }: ValidSync, slot: number): Queued {
+  const identity = { name: observed.nameOf(slot), scheduledTime: slot, offset: calendar.offset };
+  return { stage: 'Queued', ...identity, index: nextIndex(state), endTime: calendar.windowEnd(slot) };
+}
+
 /** The latest slot that is due. Earlier ones are never walked through, so an outage costs nothing. */
 function enqueueSlot(before: State, sync: ValidSync): State {
-  const { rules, now, observed } = sync;
+  const { rules, now } = sync;
   const { calendar } = rules;
   const { cursor } = before;
   const { offset } = calendar;
@@ -37,9 +42,8 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const isOpen = endTime !== undefined && endTime > now;
   const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
   if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
-  const name = observed.nameOf(slot);
-  const run: Queued = { stage: 'Queued', name, scheduledTime: slot, offset, index: nextIndex(before), endTime };
-  if (before.runs.some((other) => other.name === name && !isGivenUp(other))) return before;
+  const run = queuedFor(before, sync, slot);
+  if (before.runs.some((other) => other.name === run.name && !isGivenUp(other))) return before;
   // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
   const bar = !isNew && barOf(before, sync, run);
   if (bar && !bar.refused) return before;
@@ -53,7 +57,7 @@ function enqueueSlot(before: State, sync: ValidSync): State {
  * The cursor stays behind, so a sync costs the same however many are left.
  */
 function catchUp(before: State, sync: ValidSync): State | undefined {
-  const { rules, now, observed } = sync;
+  const { rules, now } = sync;
   const { calendar, policy } = rules;
   if (!rules.catchesUp || before.held || hasReachedMaxCount(before, sync)) return undefined;
   const oldest = (state: State): number | undefined => calendar.next(passedUntil(state.cursor, calendar));
@@ -69,14 +73,7 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   const tooLate = missed(`it was not started within the scheduleWindow of ${formatDuration(window)}`);
   let state = passOver(before, sync, calendar, now - window - 1, tooLate);
   for (let slot = oldest(state); hasCome(slot, now) && room-- > 0; slot = oldest(state)) {
-    const run: Queued = {
-      stage: 'Queued',
-      name: observed.nameOf(slot),
-      scheduledTime: slot,
-      offset: calendar.offset,
-      index: nextIndex(state),
-      delayedBy: 'Outage',
-    };
+    const run: Queued = { ...queuedFor(state, sync, slot), delayedBy: 'Outage' };
     state = { ...withRun(state, run), cursor: moved(state.cursor, slot - calendar.offset) };
   }
   return { ...state, behind: hasCome(oldest(state), now) || undefined };

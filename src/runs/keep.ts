@@ -1,7 +1,8 @@
 /** `cronresource.io/keep`, on the live object or in the template. Either is enough. */
 import { isKept } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
-import type { State } from './state.ts';
+import type { ObservedRun } from './observed.ts';
+import { isRunning, type State } from './state.ts';
 import type { Sync } from './sync.ts';
 
 const keptSets = new WeakMap<string[], Set<string>>();
@@ -26,6 +27,14 @@ export function isReused(state: State, sync: Sync, run: { name: string }, key: s
   return keeps(state, sync, key) && !isGoing && observed.runOf(key)?.name !== run.name;
 }
 
+/** The observed objects of a run that the template keeps as it is now, each with its manifest. */
+export function keptByTemplate({ runs }: State, sync: Sync, found: ObservedRun): [string, KubeObject][] {
+  if (!sync.rules?.blueprint.keepsAny) return [];
+  const run = runs.find(({ name }) => name === found.name);
+  if (!run || !isRunning(run) || !run.variables) return sync.rules.blueprint.keptIn(found);
+  return [...sync.render(run)].filter(([key, manifest]) => found.objects.has(key) && isKept(manifest));
+}
+
 /**
  * Records the objects that only the template keeps. A run's objects are never updated, so they cannot gain the
  * annotation, and the template may be missing when their run ends.
@@ -36,12 +45,10 @@ export function noteKept(state: State, sync: Sync): State {
   if (!rules.blueprint.keepsAny) return state.kept ? { ...state, kept: undefined } : state;
   const kept = new Set(state.kept?.filter((key) => observed.byKey.has(key) || !observed.canSee(key)));
   for (const run of state.runs) {
-    if (perishables(state, sync, run).length === 0) continue;
-    const identity = { offset: observed.runs.get(run.name)?.offset ?? 0, index: 0, ...run };
-    const planned = 'variables' in run && run.variables ? sync.render(run) : rules.blueprint.keptIn(identity);
-    for (const [key, manifest] of planned) {
-      const object = observed.objectsOf(run).get(key);
-      if (object && isKept(manifest) && !isKept(object)) kept.add(key);
+    const found = observed.runs.get(run.name);
+    if (!found || perishables(state, sync, run).length === 0) continue;
+    for (const [key] of keptByTemplate(state, sync, found)) {
+      if (!isKept(found.objects.get(key) as KubeObject)) kept.add(key);
     }
   }
   return { ...state, kept: kept.size > 0 ? [...kept].sort() : undefined };

@@ -16,14 +16,6 @@ export function judgedKeys(state: State, sync: Sync, run: Running): string[] {
   return run.objects.filter((key) => criteria?.judges(key, isWindow(run)) && !isReused(state, sync, run, key));
 }
 
-/**
- * Whether only an object that is out of sight could still decide the run. One that was first seen while a kind of its
- * template was off does not even list its objects of that kind.
- */
-export function hangsOnUnseen(state: State, sync: Sync, run: Running): boolean {
-  return Boolean(sync.lacksKind) && judgedKeys(state, sync, run).every((key) => run.succeeded?.includes(key));
-}
-
 /** Whether nothing but a later run can end this one. */
 export function isOpenEnded(state: State, sync: Sync, run: Running): boolean {
   if (isWindow(run) || run.timeoutTime !== undefined) return false;
@@ -47,7 +39,7 @@ export function missingKeys(state: State, sync: Sync, run: Running): string[] {
   const judged = judgedKeys(state, sync, run);
   if (judged.length > 0) return judged.filter(isGone);
   const created = run.objects.filter((key) => !isReused(state, sync, run, key));
-  return created.every(isGone) && !hangsOnUnseen(state, sync, run) ? created : [];
+  return created.every(isGone) && !sync.lacksKind ? created : [];
 }
 
 /** The run with its lists of objects brought up to date. */
@@ -84,7 +76,7 @@ export function verdictOf(state: State, sync: Sync, run: Running): ['Succeeded' 
   }
   const succeeded = new Set(run.succeeded);
   const isDone = judged.length > 0 && judged.every((key) => succeeded.has(key));
-  return isDone && !hangsOnUnseen(state, sync, run) ? ['Succeeded', `${someOf(judged)} succeeded`] : undefined;
+  return isDone && !sync.lacksKind ? ['Succeeded', `${someOf(judged)} succeeded`] : undefined;
 }
 
 export interface Due {

@@ -1,6 +1,6 @@
 import type { Verdict } from '../api/conditions.ts';
 import { isKeptAlways } from '../api/markers.ts';
-import { type KubeObject, objectKey } from '../api/objects.ts';
+import type { KubeObject } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { unprotected } from '../template/keep-always.ts';
@@ -8,19 +8,18 @@ import { conditionsAt, recorded } from '../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
 import { chronicle } from './history.ts';
+import { keptByTemplate } from './keep.ts';
 import { outdatedEnds } from './report.ts';
-import { isRunning, type State } from './state.ts';
-import { isValid, type Sync, type ValidSync } from './sync.ts';
+import type { State } from './state.ts';
+import { isValid, type Sync } from './sync.ts';
 
 const NO_RUN_YET: Verdict = { status: 'Unknown', reason: 'NoRunYet', message: 'No run has had an outcome yet.' };
 
-/** The children that only the template says are to outlive the parent. */
-function isMeantToLast({ runs }: State, { rules, parent, observed }: ValidSync, child: KubeObject): boolean {
-  const key = objectKey(child, parent.metadata.namespace);
-  const run = rules.blueprint.keepsAny && observed.runOf(key);
-  const recorded = run && runs.filter(isRunning).find(({ name }) => name === run.name);
-  const planned = run && rules.blueprint.keptIn(recorded || { ...run, offset: run.offset ?? 0, index: 0 }).get(key);
-  return Boolean(planned && isKeptAlways(planned));
+/** The children that the template says are to outlive the parent. */
+function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
+  const { runs, byKey } = sync.observed;
+  const kept = [...runs.values()].flatMap((found) => keptByTemplate(state, sync, found));
+  return new Set(kept.filter(([, manifest]) => isKeptAlways(manifest)).map(([key]) => byKey.get(key)));
 }
 
 function readinessChange(ready: Verdict, before: Verdict | undefined): Decision[] {
@@ -44,7 +43,8 @@ export function accountOf(
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
   const { lastRun, ...history } = chronicle(before, state.transitions, now);
-  const exposed = unprotected(observation, (child) => isValid(sync) && isMeantToLast(state, sync, child));
+  const lasting = meantToLast(state, sync);
+  const exposed = unprotected(observation, (child) => lasting.has(child));
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
     Ready: ready,

@@ -90,18 +90,14 @@ function decodeRuns({ cursor, active = [], pending = [], retained = [], runCount
     over.set(window.name, extended(ending, { left: cursor.rejoin, ...window, endTime, stage: 'Interrupted' as const }));
   }
   const unfinished = [
-    ...active
-      .map((run) => readRun(run, inForce))
-      .map((run): Run => {
-        const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
-        return extended(run, { stage: 'Running' as const, superseded });
-      }),
-    ...pending
-      .map((run) => readRun(run, inForce))
-      .map(
-        ({ requestTime, ...run }): Run =>
-          requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, ...run },
-      ),
+    ...active.map((run): Run => {
+      const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
+      return extended(readRun(run, inForce), { stage: 'Running' as const, superseded });
+    }),
+    ...pending.map((stored): Run => {
+      const { requestTime, ...run } = readRun(stored, inForce);
+      return requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, ...run };
+    }),
   ];
   for (const { name } of unfinished) over.delete(name);
   return [...over.values(), ...unfinished];

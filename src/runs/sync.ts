@@ -15,7 +15,7 @@ export interface Sync {
   timing: Timing;
   /** Undefined while the spec is invalid. Nothing starts or heals then. */
   rules?: Rules;
-  /** The template names a kind that is not watched. */
+  /** The template names a kind that is not watched. A run that is first seen meanwhile does not list such objects. */
   lacksKind?: boolean;
   /** The slot that the status in the request calls the next. */
   announced?: number;

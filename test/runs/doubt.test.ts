@@ -174,6 +174,21 @@ describe('keep, added to the template in mid-window,', () => {
   });
 });
 
+describe('keep, added to the template when a run is over,', () => {
+  it.each([
+    ['data-${run.index}', 'data-1'],
+    ['v2${run.index}.${run.index}', 'v21.1'],
+    ['data-${run.date}', 'data-2027-03-01'],
+  ])('saves a retained claim named %s, and no other', async (name, made) => {
+    const template = (annotations) => ({ resources: [named(CLAIM, name, annotations), named(CLAIM, `old-${name}`)] });
+    const schedule = { cron: '0 9 * * 1', duration: '1h' };
+    const w = await world({ schedule, template: template(), retention: { afterWindow: '1d' } }).until('12:00');
+    await w.edit({ template: template({ 'cronresource.io/keep': 'always' }) });
+    expect(w.condition('Kept').message).toMatch(`PersistentVolumeClaim/${made} would be deleted`);
+    expect((await w.until('Wed 12:00')).names).toEqual([made]);
+  });
+});
+
 describe('an invalid spec', () => {
   const extending = async (cron) => {
     const w = world({ schedule: { cron, duration: '90m' }, concurrencyPolicy: 'Extend', template: byReference });
