@@ -28,6 +28,9 @@ function queuedFor(state: State, { rules: { calendar }, observed }: ValidSync, s
   return { stage: 'Queued', ...identity, index: nextIndex(state), endTime: calendar.windowEnd(slot) };
 }
 
+const hasNamesake = ({ runs }: State, run: Queued): boolean =>
+  runs.some((other) => other.name === run.name && !isGivenUp(other));
+
 /** The latest slot that is due. Earlier ones are never walked through, so an outage costs nothing. */
 function enqueueSlot(before: State, sync: ValidSync): State {
   const { rules, now } = sync;
@@ -43,7 +46,7 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
   if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
   const run = queuedFor(before, sync, slot);
-  if (before.runs.some((other) => other.name === run.name && !isGivenUp(other))) return before;
+  if (hasNamesake(before, run)) return before;
   // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
   const bar = !isNew && barOf(before, sync, run);
   if (bar && !bar.refused) return before;
@@ -72,9 +75,11 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   const window = calendar.scheduleWindow ?? 0;
   const tooLate = missed(`it was not started within the scheduleWindow of ${formatDuration(window)}`);
   let state = passOver(before, sync, calendar, now - window - 1, tooLate);
-  for (let slot = oldest(state); hasCome(slot, now) && room-- > 0; slot = oldest(state)) {
+  for (let slot = oldest(state); hasCome(slot, now) && room > 0; slot = oldest(state)) {
     const run: Queued = { ...queuedFor(state, sync, slot), delayedBy: 'Outage' };
-    state = { ...withRun(state, run), cursor: moved(state.cursor, slot - calendar.offset) };
+    state = { ...state, cursor: moved(state.cursor, slot - calendar.offset) };
+    if (hasNamesake(state, run)) state = noted(state, run, 'Skipped', 'an earlier run has its name');
+    else [state, room] = [withRun(state, run), room - 1];
   }
   return { ...state, behind: hasCome(oldest(state), now) || undefined };
 }
