@@ -92,7 +92,7 @@ export class RunsReferee implements Referee {
       premature: this.#premature,
       isAsked: this.#isAsked,
       queuedUntil: spec.mayQueue ? time : (this.#view?.queuedUntil ?? -NEVER),
-      isEditUnread: status !== undefined && status.observedGeneration !== metadata.generation,
+      isEditUnread: (status?.observedGeneration ?? 1) !== metadata.generation,
       skew,
     };
     this.#view = view;
