@@ -47,15 +47,10 @@ function catchOverlooked(before: State, sync: Sync, calendar: Calendar): State {
 
 /** Starts again from now after a clock that was far ahead. */
 function startedAgain(before: State, sync: Sync): State {
-  let state = before;
-  for (const { name } of before.runs) {
-    const found = sync.observed.runs.get(name);
-    // A run that an unrecorded edit has started since could not mark its slot while the cursor was ahead.
-    if (found && !found.token && !found.backfill && found.scheduledTime <= sync.now) {
-      state = { ...state, cursor: moved(state.cursor, found.scheduledTime - (found.offset ?? 0), 'started') };
-    }
-    state = rewound(state, sync, state.runs.find((run) => run.name === name) as Run);
-  }
+  const state = before.runs.reduce(
+    (rest, { name }) => rewound(rest, sync, rest.runs.find((run) => run.name === name) as Run),
+    before,
+  );
   const [lastScheduleTime, manualTime] = [state.lastScheduleTime, state.manualTime].map(
     (time) => time && earliest(time, wholeSecond(sync.now)),
   );
