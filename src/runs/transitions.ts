@@ -158,7 +158,7 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
   const isPlanned = outcome === 'Ended' && healthy !== undefined;
   const hasVerdict = outcome === 'Succeeded' || outcome === 'Failed' || outcome === 'Lost';
   const retained = hasVerdict || (isPlanned && run.releaseTime !== undefined);
-  const finishTime = isPlanned && retained ? (endTime as number) : wholeSecond(sync.now);
+  const finishTime = isPlanned && retained && hasCome(endTime, sync.now) ? endTime : wholeSecond(sync.now);
   const deleteTime = retained ? earliest(run.releaseTime ?? endTime, run.cutoffTime) : undefined;
   // This sync may be one that is shown nothing, so it does not take the objects for gone.
   const going = (!retained && holdsUpNext(sync, outcome)) || undefined;

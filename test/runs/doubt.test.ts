@@ -435,3 +435,17 @@ it('leaves the objects of a window that an edit closes for as long as afterWindo
   await w.edit({ schedule: { cron: '0 20 * * *', duration: '1h' } });
   expect((await w.until('19:00')).log).toBe('+09:00 -13:00');
 });
+
+it.each([
+  [{ endTime: '2027-03-01T23:00:00Z' }, '-23:00'],
+  [{ eligibleDays: ['Mon'] }, '-Tue 00:00'],
+])(
+  'deletes the objects of a run-now whose window an edit cuts short by %j, whatever afterWindow says',
+  async (cut, end) => {
+    const schedule = { cron: '0 9 * * 3', duration: '8h' };
+    const w = await world({ schedule, template: { state: CLAIM }, retention: { afterWindow: '2h' } }).until('20:00');
+    await w.runNow('1');
+    await w.edit({ schedule: { ...schedule, ...cut } });
+    expect((await w.until('Tue 12:00')).log).toBe(`+20:00 ${end}`);
+  },
+);
