@@ -1198,7 +1198,7 @@ spec:
                                 type: string
                                 format: date-time
                               dueTime:
-                                description: "For a retry: when its wait is over."
+                                description: "For a retry, or the slot of a backfill that is still to come: when its wait is over."
                                 type: string
                                 format: date-time
                               delayedBy:

@@ -27,7 +27,7 @@ const requestFields = {
 
 const PendingRunSchema = fields('A run that waits for its turn, or none of whose objects has appeared.', {
   ...requestFields,
-  dueTime: optional(timestamp('For a retry: when its wait is over.')),
+  dueTime: optional(timestamp('For a retry, or the slot of a backfill that is still to come: when its wait is over.')),
   delayedBy: optional(choice('Why it waits, instead of being skipped or overtaken.', ['Outage', 'Backfill'])),
 });
 

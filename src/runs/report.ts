@@ -63,11 +63,11 @@ function summarizeIdle(state: State, sync: ValidSync, next: number | undefined):
   const { calendar } = rules;
   const waiting = state.runs.find(isWaiting);
   if (waiting?.stage === 'Queued' && (waiting.dueTime ?? 0) > now) {
-    return fine(
-      'Active',
-      'Retrying',
-      `Attempt ${waiting.attempt} starts at ${formatTime(waiting.dueTime as number)}, as run ${waiting.name}.`,
-    );
+    const { name, attempt, dueTime } = waiting;
+    const when = formatTime(dueTime as number);
+    return attempt
+      ? fine('Active', 'Retrying', `Attempt ${attempt} starts at ${when}, as run ${name}.`)
+      : fine('Waiting', 'Starting', `Run ${name} waits for its time, ${when}.`);
   }
   if (waiting) {
     return fine(

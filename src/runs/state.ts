@@ -44,7 +44,7 @@ interface Ending {
 
 export interface Queued extends Identity {
   stage: 'Queued';
-  /** For a retry: when its backoff is over. */
+  /** For a retry, or the slot of a backfill that is still to come: when its wait is over. */
   dueTime?: number;
   /** It is late through no fault of its own, so it waits its turn whatever the policy, and no slot overtakes it. */
   delayedBy?: 'Outage' | 'Backfill';

@@ -1,5 +1,5 @@
 /** What a run has to wait for: other runs, and objects that must be gone first. */
-import { RUN_LABEL } from '../api/markers.ts';
+import { isKept, RUN_LABEL } from '../api/markers.ts';
 import { objectKey } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
@@ -71,14 +71,13 @@ function blockersOf(state: State, sync: ValidSync, run: Identity): string[] {
     const keys = holdsUpNext(sync, other.outcome) ? perishables(state, sync, other).map(([key]) => key) : [];
     return keys.length === 0 && other.going ? [`the objects of ${other.name}`] : keys;
   });
-  const unadopted = strays.filter(
-    (stray) =>
-      stray.metadata.labels?.[RUN_LABEL] === run.name ||
-      (rules.policy !== 'Allow' && canFinish(stray) && !finishOf(stray)),
-  );
-  return [
-    ...new Set([...namesakes, ...leftOver, ...unadopted.map((stray) => objectKey(stray, parent.metadata.namespace))]),
-  ];
+  const unadopted = strays.flatMap((stray) => {
+    const key = objectKey(stray, parent.metadata.namespace);
+    const isItsOwn = stray.metadata.labels?.[RUN_LABEL] === run.name;
+    const isUnfinished = rules.policy !== 'Allow' && canFinish(stray) && !finishOf(stray);
+    return isItsOwn || isUnfinished || (sync.render(run).has(key) && !isKept(stray)) ? [key] : [];
+  });
+  return [...new Set([...namesakes, ...leftOver, ...unadopted])];
 }
 
 /** The unfinished runs that the policy must deal with first: those that are running, or between two attempts. */
