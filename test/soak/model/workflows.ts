@@ -74,7 +74,7 @@ export class WorkflowReferee {
     } else if (isDeletion(change)) {
       this.#creations.deleted(job, by);
       // A destroy ends the run, and a Job of it that the cache shows late goes then, even after the next deploy.
-      const isDestroyed = !before.exists || before.destroy > slotOf(job);
+      const isDestroyed = !before.exists || before.destroy > Math.min(slotOf(job), this.#tasks.get(key).createdAt);
       if (by === 'user') this.#spoiltSlots.add(slotOf(job));
       const isOver = isDestroyed || this.#spoiltSlots.has(slotOf(job));
       if (by === 'controller' && !hasFinished(job) && !isOver) fail('deletes early');
