@@ -3,7 +3,7 @@ import { extended } from '../api/extended.ts';
 import { LIMITS } from '../api/limits.ts';
 import { someOf } from '../api/problems.ts';
 import { wholeSecond } from '../time/instants.ts';
-import { endAsPlanned, lengthen, withEnds } from './advance.ts';
+import { endAsPlanned, lengthen, newestWindow, withEnds } from './advance.ts';
 import { barOf } from './bars.ts';
 import { complete, rejoin } from './healing.ts';
 import { isOpenEnded } from './progress.ts';
@@ -60,8 +60,7 @@ function decide(before: State, sync: ValidSync, run: Waiting): State {
   let state = before;
   const refuse = (message: string): State =>
     giveUp(state, sync, run, { action: 'Skipped', message, healthy: false, refused: true });
-  const window =
-    policy === 'Extend' && isWindow(run) && !run.attempt && state.runs.filter(isRunning).findLast(isWindow);
+  const window = policy === 'Extend' && isWindow(run) && !run.attempt && newestWindow(state);
   if (window) {
     state = withoutRun(state, run);
     if (!run.manual) state = takeSlot(state, run.scheduledTime, run.offset);

@@ -37,11 +37,17 @@ export function lengthen(state: State, sync: Sync, run: Running, endTime: number
   return noted(longer, run, 'Extended', `it now ends at ${formatTime(endTime)}`);
 }
 
+/** The running window that `Extend` lengthens. One that is adopted late is the last on the list, but not the newest. */
+export function newestWindow({ runs }: State): (Running & { endTime: number }) | undefined {
+  const windows = runs.filter(isRunning).filter(isWindow);
+  return windows.findLast(({ superseded }) => !superseded) ?? windows.at(-1);
+}
+
 /** Under `Extend`, gives the running window every slot that is due and that it overlaps or touches. */
 function extend(before: State, sync: Sync): State {
   const { timing, now } = sync;
   const { calendar } = timing;
-  const run = before.runs.filter(isRunning).findLast(isWindow);
+  const run = newestWindow(before);
   if (!run || !calendar || timing.policy !== 'Extend' || sync.rules?.suspend || timing.paused || activeExemption(sync))
     return before;
   // After an outage the run may be long over, and a later slot needs a run of its own.
