@@ -56,7 +56,7 @@ function blueprintOf(schedule: CompiledWorkflow, { runs }: State, observed: Obse
       }),
     );
   };
-  return { render, keepsAny: false, keptIn: () => [], namingTheEnd: () => [] };
+  return { render, keptCount: 0, keptIn: () => [], namingTheEnd: () => [] };
 }
 
 /** Lets the last run's Jobs go when the next one's is refused, perhaps by a quota that they use up. */

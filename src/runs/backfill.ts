@@ -130,12 +130,8 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
     if (namesake && perishables(state, sync, namesake).length > 0)
       return withRun(state, { ...namesake, retained: false });
     // The range was in the past when it was accepted, but the stagger may have grown since.
-    const slot = {
-      name,
-      scheduledTime,
-      offset: calendar.offset,
-      dueTime: scheduledTime > now ? scheduledTime : undefined,
-    };
+    const dueTime = scheduledTime > now ? scheduledTime : undefined;
+    const slot = { name, scheduledTime, offset: calendar.offset, dueTime };
     const run: Queued = { stage: 'Queued', ...slot, index: nextIndex(state), backfill: token, variables };
     state = { ...withRun(withoutRun(state, run), run), backfill: { ...backfill, slotTime } };
   }

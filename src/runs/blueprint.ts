@@ -45,9 +45,13 @@ const SAMPLES = [Date.UTC(2031, 0, 1, 0, 0, 1), Date.UTC(2032, 1, 2, 1, 1, 2)];
 const ANY_INDEX = 9_876_543;
 
 function keysLike(key: string, objects: Map<string, KubeObject>): string[] {
-  if (!key.includes(String(ANY_INDEX))) return objects.has(key) ? [key] : [];
-  const pattern = new RegExp(`^${key.replace(/\W/g, '\\$&').replaceAll(String(ANY_INDEX), '\\d+')}$`);
-  return [...objects.keys()].filter((other) => pattern.test(other));
+  const [head = '', ...rest] = key.split(String(ANY_INDEX));
+  if (rest.length === 0) return objects.has(key) ? [key] : [];
+  const fixedLength = head.length + rest.join('').length;
+  return [...objects.keys()].filter((other) => {
+    const index = other.slice(head.length, head.length + (other.length - fixedLength) / rest.length);
+    return /^[1-9]\d*$/.test(index) && other === [head, ...rest].join(index);
+  });
 }
 
 /** Makes the objects of runs from a template. */
@@ -79,8 +83,9 @@ export class Blueprint {
     return children;
   }
 
-  get keepsAny(): boolean {
-    return this.#kept.length > 0;
+  /** How many objects of a run are kept. */
+  get keptCount(): number {
+    return this.#kept.length * this.#source.replicas;
   }
 
   /** The manifests that keep objects of a run, each with the key of its object. */

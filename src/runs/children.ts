@@ -7,7 +7,7 @@ import { highestWave } from '../template/readiness.ts';
 import { hasCome, latest } from '../time/instants.ts';
 import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
-import { perishables } from './keep.ts';
+import { perishables, wasCompared } from './keep.ts';
 import { dueOf } from './progress.ts';
 import { endedAt } from './retention.ts';
 import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
@@ -57,7 +57,7 @@ export function stayingOf(stored: State, state: State, sync: Sync): { staying: K
   const recorded = new Map(stored.runs.map((run) => [run.name, run]));
   const doomed = new Set<KubeObject>();
   const decisions: Decision[] = [];
-  for (const run of state.runs.filter(isOver)) {
+  for (const run of state.runs.filter(isOver).filter(wasCompared(stored, sync))) {
     if (run.retained || endedAt(sync, run) > sync.now || !isSafeToDelete(sync, run, recorded.get(run.name))) continue;
     const wave = highestWave(perishables(state, sync, run));
     for (const [, object] of wave) doomed.add(object);

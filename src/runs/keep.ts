@@ -2,8 +2,11 @@
 import { isKept } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { ObservedRun } from './observed.ts';
-import { isRunning, type State } from './state.ts';
+import { isOver, isRunning, type Run, type State } from './state.ts';
 import type { Sync } from './sync.ts';
+
+/** The most kept objects that a sync makes from the template, to compare them with those of runs. */
+const MOST_COMPARED = 1000;
 
 const keptSets = new WeakMap<string[], Set<string>>();
 
@@ -27,9 +30,29 @@ export function isReused(state: State, sync: Sync, run: { name: string }, key: s
   return keeps(state, sync, key) && !isGoing && observed.runOf(key)?.name !== run.name;
 }
 
+/** How many runs one sync compares with the template. */
+export const comparedAtOnce = ({ rules }: Sync): number => Math.ceil(MOST_COMPARED / (rules?.blueprint.keptCount ?? 0));
+
+const isReleased = (run: Run): boolean => isOver(run) && !run.retained;
+
+/** The runs that this sync compares: those whose objects are to go, and then the newest. */
+function comparedRuns(state: State, sync: Sync): Run[] {
+  const isLive = ([, { metadata }]: [string, KubeObject]): boolean => !metadata.deletionTimestamp;
+  const runs = state.runs.filter((run) => perishables(state, sync, run).some(isLive));
+  const others = runs.filter((run) => !isReleased(run)).reverse();
+  return [...runs.filter(isReleased), ...others].slice(0, comparedAtOnce(sync));
+}
+
+/** Whether this sync has compared a run, so that its objects may go. `stored` is the state that the request brought. */
+export function wasCompared(stored: State, sync: Sync): (run: Run) => boolean {
+  if (sync.observed.runs.size <= comparedAtOnce(sync)) return () => true;
+  const compared = comparedRuns(stored, sync).filter(isReleased);
+  return (run) => compared.some(({ name }) => name === run.name);
+}
+
 /** The observed objects of a run that the template keeps as it is now, each with its manifest. */
 export function keptByTemplate({ runs }: State, sync: Sync, found: ObservedRun): [string, KubeObject][] {
-  if (!sync.rules?.blueprint.keepsAny) return [];
+  if (!sync.rules?.blueprint.keptCount) return [];
   const run = runs.find(({ name }) => name === found.name);
   if (!run || !isRunning(run) || !run.variables) return sync.rules.blueprint.keptIn(found);
   return [...sync.render(run)].filter(([key, manifest]) => found.objects.has(key) && isKept(manifest));
@@ -42,11 +65,10 @@ export function keptByTemplate({ runs }: State, sync: Sync, found: ObservedRun):
 export function noteKept(state: State, sync: Sync): State {
   const { rules, observed } = sync;
   if (!rules) return state;
-  if (!rules.blueprint.keepsAny) return state.kept ? { ...state, kept: undefined } : state;
+  if (!rules.blueprint.keptCount) return state.kept ? { ...state, kept: undefined } : state;
   const kept = new Set(state.kept?.filter((key) => observed.byKey.has(key) || !observed.canSee(key)));
-  for (const run of state.runs) {
-    const found = observed.runs.get(run.name);
-    if (!found || perishables(state, sync, run).length === 0) continue;
+  for (const run of comparedRuns(state, sync)) {
+    const found = observed.runs.get(run.name) as ObservedRun;
     for (const [key] of keptByTemplate(state, sync, found)) {
       if (!isKept(found.objects.get(key) as KubeObject)) kept.add(key);
     }

@@ -56,7 +56,7 @@ export interface Rules extends Timing {
   criteria: Criteria;
   retention: Retention;
   summary: string;
-  blueprint: Pick<Blueprint, 'render' | 'keepsAny' | 'keptIn' | 'namingTheEnd'>;
+  blueprint: Pick<Blueprint, 'render' | 'keptCount' | 'keptIn' | 'namingTheEnd'>;
   optOuts: OptOutPolicy;
   /** Whether the annotations `run-now` and `backfill` count. */
   takesRunNow: boolean;

@@ -8,17 +8,18 @@ import { conditionsAt, recorded } from '../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
 import { chronicle } from './history.ts';
-import { keptByTemplate } from './keep.ts';
+import { comparedAtOnce, keptByTemplate } from './keep.ts';
 import { outdatedEnds } from './report.ts';
 import type { State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
 
 const NO_RUN_YET: Verdict = { status: 'Unknown', reason: 'NoRunYet', message: 'No run has had an outcome yet.' };
 
-/** The children that the template says are to outlive the parent. */
+/** The children of the newest runs that the template says are to outlive the parent. */
 function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
   const { runs, byKey } = sync.observed;
-  const kept = [...runs.values()].flatMap((found) => keptByTemplate(state, sync, found));
+  const newest = [...runs.values()].sort((a, b) => b.scheduledTime - a.scheduledTime).slice(0, comparedAtOnce(sync));
+  const kept = newest.flatMap((found) => keptByTemplate(state, sync, found));
   return new Set(kept.filter(([, manifest]) => isKeptAlways(manifest)).map(([key]) => byKey.get(key)));
 }
 

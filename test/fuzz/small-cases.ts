@@ -1,4 +1,5 @@
 /** The costliest requests of up to 100 KiB that we know. Each round has new texts and dates, so that no cache helps. */
+import { KEEP_ANNOTATION, SCHEDULED_TIME_ANNOTATION } from '../../src/api/markers.ts';
 import {
   ALLOWED,
   COUNTED,
@@ -238,6 +239,20 @@ const CASES: SmallCase[] = [
     body: filled(500, (count) => environment({}, windows(count, zoned({ cron: '0 3 * * 1', eligibleDays: ['Tue'] })))),
   },
   { name: 'runs that the status does not know', body: filled(500, (count) => cron({}, [], unknownRuns(count))) },
+  {
+    name: 'runs on record, of a template that has come to keep 500 objects',
+    body: filled(200, (count) => {
+      const name = 'c${run.index}-${run.name}-${run.replica}';
+      const template = { state: { ...configMap(), metadata: { name, annotations: { [KEEP_ANNOTATION]: 'always' } } } };
+      const children = unknownRuns(count);
+      const active = children.map(({ metadata: { name, annotations } }, index) => {
+        const scheduledTime = annotations[SCHEDULED_TIME_ANNOTATION];
+        return { name, scheduledTime, startTime: scheduledTime, index: index + 1, objects: [`ConfigMap/${name}`] };
+      });
+      const spec = { schedule: { cron: '0 0 29 2 *', replicas: 500 }, template, concurrencyPolicy: 'Allow' };
+      return request(object('CronResource', spec, 'parent', { status: { active } }), [], children);
+    }),
+  },
   { name: 'children of no run', body: filled(2000, (count) => cron({}, [], strays(count, {}))) },
   {
     name: 'strangers among the children of an environment',

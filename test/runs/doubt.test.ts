@@ -189,6 +189,19 @@ describe('keep, added to the template when a run is over,', () => {
   });
 });
 
+it('saves the claims of more runs than one sync compares with the template, and lets the rest go', async () => {
+  const claim = (annotations) => named(CLAIM, 'data-${run.name}', annotations);
+  const w = world({
+    schedule: { cron: '0 9-14 * * 1', duration: '30m' },
+    template: { resources: [claim(), CONFIG_MAP] },
+    retention: { afterWindow: '1d' },
+  });
+  const claims = (await w.until('15:00')).names.filter((name) => name.startsWith('data'));
+  const more = Array.from({ length: 498 }, (_, index) => named(CONFIG_MAP, `c${index}`, KEEP));
+  await w.edit({ suspend: true, template: { resources: [claim(KEEP), CONFIG_MAP, ...more] } });
+  expect([claims.length, w.names]).toEqual([6, claims]);
+});
+
 describe('an invalid spec', () => {
   const extending = async (cron) => {
     const w = world({ schedule: { cron, duration: '90m' }, concurrencyPolicy: 'Extend', template: byReference });
