@@ -31,6 +31,13 @@ function queuedFor(state: State, { rules: { calendar }, observed }: ValidSync, s
 const hasNamesake = ({ runs }: State, run: Queued): boolean =>
   runs.some((other) => other.name === run.name && !isGivenUp(other));
 
+/** Deals with a slot. After an edit of the stagger or a wrong clock, a run on record may have its instant. */
+function enqueued(before: State, run: Queued): State {
+  const state = { ...before, cursor: moved(before.cursor, run.scheduledTime - run.offset) };
+  if (hasNamesake(state, run)) return noted(state, run, 'Skipped', 'an earlier run has its name');
+  return withRun(withoutRun(state, run), run);
+}
+
 /** The latest slot that is due. Earlier ones are never walked through, so an outage costs nothing. */
 function enqueueSlot(before: State, sync: ValidSync): State {
   const { rules, now } = sync;
@@ -46,13 +53,11 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
   if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
   const run = queuedFor(before, sync, slot);
-  if (hasNamesake(before, run)) return before;
+  if (!isNew && hasNamesake(before, run)) return before;
   // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
   const bar = !isNew && barOf(before, sync, run);
   if (bar && !bar.refused) return before;
-  const state = passOver(before, sync, calendar, slot - 1);
-  const queued = withRun(withoutRun(state, run), run);
-  return { ...queued, cursor: moved(state.cursor, slot - offset) };
+  return enqueued(passOver(before, sync, calendar, slot - 1), run);
 }
 
 /**
@@ -77,9 +82,8 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   let state = passOver(before, sync, calendar, now - window - 1, tooLate);
   for (let slot = oldest(state); hasCome(slot, now) && room > 0; slot = oldest(state)) {
     const run: Queued = { ...queuedFor(state, sync, slot), delayedBy: 'Outage' };
-    state = { ...state, cursor: moved(state.cursor, slot - calendar.offset) };
-    if (hasNamesake(state, run)) state = noted(state, run, 'Skipped', 'an earlier run has its name');
-    else [state, room] = [withRun(state, run), room - 1];
+    if (!hasNamesake(state, run)) room--;
+    state = enqueued(state, run);
   }
   return { ...state, behind: hasCome(oldest(state), now) || undefined };
 }
