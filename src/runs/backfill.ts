@@ -123,8 +123,8 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
     }
     if (slotTime === undefined || underWay >= most || isStopped(state, sync)) break;
     const scheduledTime = slotTime + calendar.offset;
-    const name = runName(parent, scheduledTime, { backfill: token });
-    // Under a shorter stagger, a slot may have the name of an earlier one, whose objects would pass for its own.
+    const name = runName(parent, scheduledTime, { backfill: token }, calendar.offset);
+    // An `id` may come again after another. The objects of its first time would pass for those of this one.
     const namesake = state.runs.find((other) => other.name === name);
     if (namesake && !isOver(namesake)) break;
     if (namesake && perishables(state, sync, namesake).length > 0)

@@ -85,8 +85,8 @@ export class Observed {
   }
 
   /** Whether a run of this time would have this name. One of a clock that was far ahead has been given another time. */
-  fits(name: string, scheduledTime: number): boolean {
-    return this.nameOf(scheduledTime) === name || runName(this.#parent, scheduledTime, originOf(name)) === name;
+  fits(name: string, scheduledTime: number, offset?: number): boolean {
+    return this.nameOf(scheduledTime) === name || runName(this.#parent, scheduledTime, originOf(name), offset) === name;
   }
 
   #runFor({ metadata: { labels, annotations = {} } }: KubeObject): ObservedRun | undefined {
@@ -95,9 +95,9 @@ export class Observed {
     if (name === undefined || scheduledTime === undefined) return undefined;
     let run = this.runs.get(name);
     if (run) return run;
-    if (!this.fits(name, scheduledTime)) return undefined;
     const seconds = Number(annotations[STAGGER_ANNOTATION]);
     const offset = seconds > 0 && seconds * SECOND < scheduledTime ? seconds * SECOND : undefined;
+    if (!this.fits(name, scheduledTime, offset)) return undefined;
     run = {
       name,
       scheduledTime,

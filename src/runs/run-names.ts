@@ -19,9 +19,13 @@ const SUFFIX = /(?:-now-([0-9a-f]{8})|-\d{8}-\d{4,6}(?:-b([0-9a-f]{6}))?)(?:-r([
 export const runNowToken = (id: string): string => digest(id, 8);
 export const backfillToken = (id: string): string => digest(id, 6);
 
-/** The name is the lock: whoever asks for a run again asks for the same objects, and the API server refuses. */
-export function runName(parent: KubeObject, slot: number, { token, backfill, attempt }: Origin = {}): string {
-  const which = token ? `-now-${token}` : slotSuffix(slot) + (backfill ? `-b${backfill}` : '');
+/**
+ * The name is the lock: whoever asks for a run again asks for the same objects, and the API server refuses. That of a
+ * backfill's run leaves out the stagger, `offset`, so that no edit of it gives one slot the name of another.
+ */
+export function runName(parent: KubeObject, slot: number, origin: Origin = {}, offset = 0): string {
+  const { token, backfill, attempt } = origin;
+  const which = token ? `-now-${token}` : backfill ? `${slotSuffix(slot - offset)}-b${backfill}` : slotSuffix(slot);
   return deriveName(parent.metadata.name, which + (attempt ? `-r${attempt}` : ''), LONGEST);
 }
 

@@ -104,7 +104,7 @@ function retried(
   const backoff = run.recovered ? undefined : timing.retry?.backoffAfter(run.attempt ?? 1, outcome);
   if (backoff === undefined) return undefined;
   const attempt = (run.attempt ?? 1) + 1;
-  const name = runName(parent, run.scheduledTime, { ...originOf(run.name), attempt });
+  const name = runName(parent, run.scheduledTime, { ...originOf(run.name), attempt }, run.offset);
   // No earlier than the next second, so that the attempt is on record before it is asked for.
   const dueTime = wholeSecond(now) + Math.max(backoff, SECOND);
   if (hasCome(run.endTime, dueTime)) return undefined;

@@ -248,6 +248,15 @@ describe('a backfill', () => {
     expect((await w.until('04:00')).status.backfill).toMatchObject({ phase: 'Completed', total: 6, succeeded: 6 });
   });
 
+  it('names its runs after their slots before the stagger, and starts none before its staggered time', async () => {
+    const schedule = { cron: '0 * * * *' };
+    const range = { id: 'b', from: '2027-02-28T23:00', to: '2027-03-01T01:00' };
+    const w = await filling(range, { schedule, paused: true });
+    await w.edit({ schedule: { ...schedule, staggered: { maxInterval: '2h' } } });
+    expect(starts(await w.until('04:00'))).toBe('0228-2300@01:00 0000@01:19:45 0100@02:19:45');
+    expect(w.status.backfill).toMatchObject({ phase: 'Completed', total: 3, succeeded: 3 });
+  });
+
   it('is cancelled with its annotation, and the same id does not bring it back', async () => {
     const w = await (await filling(WEEK)).until('01:15');
     await w.annotate('backfill', undefined);

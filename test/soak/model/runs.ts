@@ -271,13 +271,10 @@ export class RunsReferee implements Referee {
     if (!spec.isValid || spec.suspend) throw new Violation('creates while invalid or suspended', name);
     const slot = slotOf(object);
     const namesake = this.#byName.get(name);
+    if (namesake) return namesake;
     const origin = name.includes('-now-') ? 'run-now' : /-b\w{6}/.test(name) ? 'backfill' : 'slot';
     // A backfill's slot waits on through an edit, with the stagger that it had.
     const delay = origin === 'backfill' ? delayOf(object) : spec.calendar.delay;
-    // Under a shorter stagger, a later slot of a backfill may have the name of one that is gone.
-    const isLater = namesake?.origin === 'backfill' && slot - delay > namesake.nominal;
-    if (isLater && namesake.objects.size === 0 && namesake.isRecorded) this.#creations.forget(`${name} `);
-    else if (namesake) return namesake;
     const attempt = Number(/-r(\d+)$/.exec(name)?.[1] ?? 1);
     const askedAt = this.#askedAt.get(name);
     const end = endOf(object);
