@@ -332,6 +332,7 @@ export class RunsReferee implements Referee {
     const isRepeated = this.#creations.created(`${run.name} ${roleOf(object)}`, object, isOpen);
     count(this.#counts, 'objects created');
     this.#made += Number(Boolean(isRepeated || run.isWild));
+    if (isRepeated && run.objects.size === 0) run.createdAt = now;
     // The same run, asked for again under the exception: at another time, or as a window no longer.
     if (
       run.objects.size === 0 &&
