@@ -27,7 +27,7 @@ import {
   withRun,
 } from './state.ts';
 import type { Sync } from './sync.ts';
-import { finish, passOver, start, tally } from './transitions.ts';
+import { finish, passOver, start, superseding, tally } from './transitions.ts';
 
 /** Runs without a record that one sync takes up. Its status brings on the next sync. */
 const MOST_AT_ONCE = 50;
@@ -90,7 +90,14 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   const run = recordOf(before, sync, found, request);
   if (provenance === 'Forgotten' || provenance === 'Misdated') {
     const record = recovered(before, sync, run);
-    const state = noted(withRun(before, record), run, 'Recovered', 'its objects were found without a record');
+    const isPassed = (other: Run): boolean =>
+      provenance === 'Forgotten' && !record.superseded && other.scheduledTime < run.scheduledTime;
+    const state = noted(
+      withRun(superseding(before, isPassed), record),
+      run,
+      'Recovered',
+      'its objects were found without a record',
+    );
     return provenance === 'Misdated' ? rewound(state, sync, record) : state;
   }
   const runNow = runNowOf(parent);

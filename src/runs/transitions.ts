@@ -18,7 +18,6 @@ import {
   isWaiting,
   isWindow,
   noted,
-  type Over,
   orNone,
   type Queued,
   type Run,
@@ -49,14 +48,18 @@ export function takeSlot(state: State, slot: number, offset: number): State {
   return cursor.started === state.cursor.started ? taken : forgetWindow(taken);
 }
 
+/** Marks the runs that have started, and that `isPassed` picks, as followed by a later one. */
+export function superseding(state: State, isPassed: (run: Run) => boolean): State {
+  const runs = state.runs.map((run) => (hasStarted(run) && isPassed(run) ? { ...run, superseded: true } : run));
+  return { ...state, runs };
+}
+
 /** Makes a run `Running`, and counts it unless it is a retry. */
 export function start(before: State, sync: Sync, run: Running): State {
   // Objects that were slow to appear may be those of a run from before the last.
   const isEarlierSlot = !isWindow(run) && isScheduled(run) && run.scheduledTime < (before.lastScheduleTime ?? 0);
   const superseded = isEarlierSlot || run.startTime < (latest(before.lastScheduleTime, before.manualTime) ?? 0);
-  const isPassed = (other: Run): other is Running | Over => !superseded && hasStarted(other) && !other.superseded;
-  const runs = withoutRun(before, run).runs.map((other) => (isPassed(other) ? { ...other, superseded: true } : other));
-  let state: State = { ...before, runs };
+  let state = superseding(withoutRun(before, run), () => !superseded);
   if (!run.attempt) state.runCount++;
   if (!run.attempt && !isScheduled(run)) state.manualRunCount = (state.manualRunCount ?? 0) + 1;
   if (run.manual) state.manualTime = latest(state.manualTime, run.scheduledTime);
