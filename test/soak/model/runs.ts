@@ -119,11 +119,11 @@ export class RunsReferee implements Referee {
       const name = child.metadata.labels?.['cronresource.io/run'];
       if (name && !this.#askedAt.has(name)) this.#askedAt.set(name, time);
     }
-    if (spec.calendar && !this.#forms.has(spec.form)) {
-      const since =
-        metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : Date.parse(metadata.creationTimestamp);
+    const since =
+      metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : Date.parse(metadata.creationTimestamp);
+    // Of the clocks that have seen a form, the one that is furthest behind may be the one to record it.
+    if (spec.calendar && !(this.#forms.get(spec.form)?.since <= since))
       this.#forms.set(spec.form, { calendar: spec.calendar, since });
-    }
     this.#liveness.mayAbsorb ||= spec.calendar?.windowed && (spec.policy === 'Extend' || this.#forms.size > 1);
     // Of the slots in an outage only the latest is counted, so that a long one adds nothing to the total.
     if (spec.calendar?.latest(now) > this.#lastSync) count(this.#counts, 'slots');
