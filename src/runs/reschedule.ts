@@ -91,6 +91,8 @@ function noteEdit(before: State, sync: Sync, calendar: Calendar): State {
     backfill: recounted(before),
   };
   if (state.cursor.acted !== before.cursor.acted) state = startedAgain(state, sync);
+  // A replica whose clock is seconds ahead may have started a run, and no slot before that one counts any more.
+  state.cursor = { ...state.cursor, since: Math.max(state.cursor.since, state.lastScheduleTime ?? 0) };
   // Where the status is behind, any slot up to now may have been asked for under the shorter stagger.
   const shift = calendar.offset - before.cursor.offset;
   if (overlooked !== before && shift > 0 && !calendar.windowed) {
