@@ -6,12 +6,10 @@ import type { Outcome } from '../api/run-status.ts';
 import { formatDuration } from '../time/duration.ts';
 import { earliest, formatTime, hasCome } from '../time/instants.ts';
 import { cutoffOf, isSlot, isUnmet } from './cursor.ts';
-import { perishables } from './keep.ts';
 import { dueOf, isOpenEnded, judgedKeys, missingKeys } from './progress.ts';
-import { type Identity, isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
-import { activeExemption, isValid, type Sync } from './sync.ts';
+import { isRunning, isWindow, noted, type Running, type State, withRun } from './state.ts';
+import { activeExemption, type Sync } from './sync.ts';
 import { finish, takeSlot } from './transitions.ts';
-import { rivalsOf } from './waits.ts';
 
 /** After an outage, this many links of a chain of windows are checked; a longer chain is taken as unbroken. */
 const MOST_LINKS = 16;
@@ -106,7 +104,8 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
   // A cache can go back, so an object that is missing for a moment may be there. Were its run taken for lost at once,
   // the next sync would see the object again, as one of a run that is over, and delete it.
   const lostAt = run.missingTime === undefined ? undefined : run.missingTime + APPEARANCE_TIMEOUT;
-  add(lostAt, 'Lost', () => `${someOf(missingKeys(state, sync, run))} went before the run had an outcome`);
+  if (isWindow(run)) add(lostAt, 'Ended', () => 'a later run took its place');
+  else add(lostAt, 'Lost', () => `${someOf(missingKeys(state, sync, run))} went before the run had an outcome`);
   if (!rules) return ends[0];
   const lateAt = latestCreation(sync, run);
   add(lateAt && Math.max(lateAt, run.startTime + APPEARANCE_TIMEOUT), 'Failed', () => {
@@ -140,13 +139,6 @@ export function endAsPlanned(state: State, sync: Sync, run: Running, cause: stri
   return finish(state, sync, run, { outcome: 'Ended', message, healthy: !shortfall });
 }
 
-/** The later run that is in sight where a window is not. A stale status brings back a window that has made way for one. */
-function successorOf(state: State, sync: Sync, run: Running): Identity | undefined {
-  if (!isValid(sync) || !isWindow(run) || perishables(state, sync, run).length > 0) return undefined;
-  const isLater = (rival: Identity): boolean => rival.scheduledTime > run.scheduledTime;
-  return rivalsOf(state, sync, run).find((rival) => isLater(rival) && perishables(state, sync, rival).length > 0);
-}
-
 function endIfDue(state: State, sync: Sync, run: Running): State {
   const end = plannedEnd(state, sync, run);
   if (end && end.time <= sync.now) {
@@ -154,8 +146,6 @@ function endIfDue(state: State, sync: Sync, run: Running): State {
     return finish(state, sync, run, { ...end, healthy: false });
   }
   if (sync.rules?.suspend) return finish(state, sync, run, { outcome: 'Ended', message: 'the schedule was suspended' });
-  const successor = successorOf(state, sync, run);
-  if (successor) return finish(state, sync, run, { outcome: 'Ended', message: `${successor.name} took its place` });
   const exemption = isWindow(run) && !run.manual && activeExemption(sync);
   return exemption ? finish(state, sync, run, { outcome: 'Ended', message: `opt-out ${exemption.name} began` }) : state;
 }

@@ -50,7 +50,9 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
   const { name, scheduledTime, token, backfill, attempt, createdAt = scheduledTime } = found;
   // A stale status makes a `run-now` be asked for again, with a later time than its objects have.
   const asked = request && isWaiting(request) && request.scheduledTime === scheduledTime ? request : undefined;
-  const inferred = !request && !attempt && createdAt - scheduledTime < APPEARANCE_TIMEOUT ? scheduledTime : createdAt;
+  const askedAt = asked?.stage === 'Requested' ? asked.requestTime : !request && !attempt ? scheduledTime : createdAt;
+  // A request may wait long, for a quota or for another run. That is not taken from the run's `timeout`.
+  const startTime = createdAt - askedAt < APPEARANCE_TIMEOUT ? askedAt : createdAt;
   return {
     stage: 'Running',
     name,
@@ -63,7 +65,7 @@ function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | u
     variables: request && isWaiting(request) ? request.variables : undefined,
     // The request on record may be older than the edit that the objects were made under.
     endTime: endOf(sync, found) ?? asked?.endTime,
-    startTime: asked?.stage === 'Requested' ? asked.requestTime : Math.max(scheduledTime, wholeSecond(inferred)),
+    startTime: Math.max(scheduledTime, wholeSecond(startTime)),
     // With no schedule to ask, the next slot may be one that lengthens it.
     willExtend: (sync.timing.policy === 'Extend' && !sync.timing.calendar) || undefined,
     objects: [...found.objects.keys()],

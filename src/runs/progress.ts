@@ -7,8 +7,8 @@ import { type Finding, findingsOf } from '../template/readiness.ts';
 import { waveOf } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
 import { wholeSecond } from '../time/instants.ts';
-import { isReused } from './keep.ts';
-import { type Interrupted, isWindow, orNone, type Running, type State } from './state.ts';
+import { isReused, perishables } from './keep.ts';
+import { type Interrupted, isRunning, isWindow, orNone, type Run, type Running, type State } from './state.ts';
 import type { Sync } from './sync.ts';
 
 export function judgedKeys(state: State, sync: Sync, run: Running): string[] {
@@ -28,10 +28,18 @@ export function withFinished<R extends Running | Interrupted>({ observed }: Sync
   return extended(run, { finished: orNone([...new Set([...(run.finished ?? []), ...finished])].sort()) });
 }
 
-/** The objects whose loss leaves a run that is not a window with no way on, if they are gone or going. */
+/** Whether a later run is in sight where a window is not. A stale status brings back a window that has made way for one. */
+function hasMadeWay(state: State, sync: Sync, run: Running): boolean {
+  const isThere = (other: Run): boolean => perishables(state, sync, other).length > 0;
+  if (sync.timing.policy === 'Allow' || isThere(run)) return false;
+  return state.runs.some((other) => isRunning(other) && other.scheduledTime > run.scheduledTime && isThere(other));
+}
+
+/** The objects whose loss leaves a run with no way on, if they are gone or going. A window is healed, as a rule. */
 export function missingKeys(state: State, sync: Sync, run: Running): string[] {
   const { observed, timing } = sync;
-  if (isWindow(run) || !timing.criteria) return [];
+  if (isWindow(run)) return hasMadeWay(state, sync, run) ? run.objects : [];
+  if (!timing.criteria) return [];
   const own = observed.objectsOf(run);
   const settled = new Set([...(run.awaited ?? []), ...(run.succeeded ?? [])]);
   const isGone = (key: string): boolean =>

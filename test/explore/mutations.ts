@@ -80,7 +80,7 @@ export const MUTATIONS = [
     world: 'Forbid, windows of 90s',
     breaks: 'deletes early',
     file: 'src/runs/observe.ts',
-    from: 'withRun(before, record)',
+    from: 'withRun(superseding(before, isPassed), record)',
     to: "withRun(before, { ...run, stage: 'Done', outcome: 'Ended', finishTime: 0, retained: false })",
   },
   {
