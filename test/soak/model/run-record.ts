@@ -18,6 +18,8 @@ export interface Run {
   /** Its objects that exist, by their place in the template. */
   objects: Map<string, object>;
   hasJobs: boolean;
+  /** How many values `run-now` had had when it was made. */
+  runNows: number;
   /** For a window: the end that it was made with, the earliest that it may have now, and the latest. */
   madeEnd?: number;
   end?: number;

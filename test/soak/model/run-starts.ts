@@ -22,8 +22,11 @@ export function faultOfOverlap(run: Run, { spec, runs, shown, shownBefore }: Vie
     : undefined;
 }
 
-/** `stood` are the forms of the schedule that had a slot at this instant when it came, or joined its window. */
-export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | undefined {
+/**
+ * `stood` are the forms of the schedule that had a slot at this instant when it came, or joined its window. Only a slot
+ * after `from` overtakes it: one that an edit has put before its request does not.
+ */
+export function faultOfSlot(run: Run, view: View, stood: Calendar[], from: number): string | undefined {
   const { spec, time, status, optOuts, runs, shown, skew, queuedUntil, premature } = view;
   const { calendar } = spec;
   const { slot, madeEnd } = run;
@@ -33,7 +36,7 @@ export function faultOfSlot(run: Run, view: View, stood: Calendar[]): string | u
   if (calendar.latest(slot) !== slot) return 'runs what is no slot';
   if (slot > time + 1000) return 'runs early';
   if (spec.paused) return 'runs while paused';
-  if (calendar.next(Math.max(slot, queuedUntil)) + GRACE + 2 * skew + 1000 < time)
+  if (calendar.next(Math.max(slot, from, queuedUntil)) + GRACE + 2 * skew + 1000 < time)
     return 'runs a slot that is long overtaken';
   const lateness = spec.backfills ? NEVER : spec.lateness;
   if (time > slot + lateness || time >= Math.min(madeEnd ?? NEVER, calendar.cutoff(slot))) return 'runs too late';

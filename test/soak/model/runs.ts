@@ -38,7 +38,8 @@ export class RunsReferee implements Referee {
   readonly #memories = new WeakMap<object, typeof NO_MEMORY>();
   readonly #byName = new Map<string, Run>();
   readonly #runs: Run[] = [];
-  readonly #askedAt = new Map<string, number>();
+  /** When each run was first and last asked for, under which form, and when last under an earlier one. */
+  readonly #requests = new Map<string, { askedAt: number; lastAt: number; form: string; editedAt: number }>();
   /** Each form that the schedule has had, and since when. */
   readonly #forms = new Map<string, { calendar: Calendar; since: number }>();
   readonly #runNows = new Set<string>();
@@ -117,7 +118,10 @@ export class RunsReferee implements Referee {
 
     for (const child of wanted) {
       const name = child.metadata.labels?.['cronresource.io/run'];
-      if (name && !this.#askedAt.has(name)) this.#askedAt.set(name, time);
+      const lastAt = this.#isWild ? now : time;
+      const last = this.#requests.get(name) ?? { askedAt: lastAt, lastAt, form: spec.form, editedAt: -NEVER };
+      const editedAt = last.form === spec.form ? last.editedAt : last.lastAt;
+      this.#requests.set(name, { askedAt: last.askedAt, lastAt, form: spec.form, editedAt });
     }
     const since =
       metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : Date.parse(metadata.creationTimestamp);
@@ -151,10 +155,10 @@ export class RunsReferee implements Referee {
     // It may be taken up with what is in sight alone, or fail for what has not appeared in time.
     run.wasSeen ||= children.some((child) => nameOf(child) === run.name);
     const isPartial = (shown.has(run) ? roles.length : run.mostSeen) < spec.roles.length && run.wasSeen;
+    // Nothing says which variables an earlier value of `run-now` had.
+    const isOutdated = run.form !== spec.form || (run.origin === 'run-now' && run.runNows < this.#runNows.size);
     run.isPartial ||=
-      isPartial &&
-      shown.has(run) &&
-      (!spec.isValid || run.form !== spec.form || run !== this.#runs.at(-1) || run.isRestored);
+      isPartial && shown.has(run) && (!spec.isValid || isOutdated || run !== this.#runs.at(-1) || run.isRestored);
     const isLost = !isWindow(run) && time >= run.hiddenSince + GRACE - 2 * skew - 1000;
     const lacksKept = shown.has(run) && spec.keepsAny && !children.some(isKept);
     if (isLost || ((isPartial || lacksKept) && time > run.slot + spec.lateness))
@@ -276,13 +280,14 @@ export class RunsReferee implements Referee {
     // A backfill's slot waits on through an edit, with the stagger that it had.
     const delay = origin === 'backfill' ? delayOf(object) : spec.calendar.delay;
     const attempt = Number(/-r(\d+)$/.exec(name)?.[1] ?? 1);
-    const askedAt = this.#askedAt.get(name);
+    const { askedAt, editedAt } = this.#requests.get(name);
     const end = endOf(object);
     const run: Run = {
       ...{ name, slot, origin, attempt, nominal: slot - delay, form: spec.form, createdAt: now },
       ...{
         objects: new Map(),
         hasJobs: spec.jobs > 0,
+        runNows: this.#runNows.size,
         madeEnd: end,
         end,
         latestEnd: end,
@@ -303,7 +308,7 @@ export class RunsReferee implements Referee {
       ranges.some((holds) => holds?.(run.nominal));
     let fault: string | undefined;
     if (attempt > 1) fault = faultOfRetry(run, view);
-    else if (origin === 'slot') fault = faultOfSlot(run, view, stood);
+    else if (origin === 'slot') fault = faultOfSlot(run, view, stood, editedAt);
     else if (origin === 'backfill' ? !isInBackfill : runNows >= this.#runNows.size) fault = 'runs without being asked';
     if (!fault && origin === 'slot' && end && attempt === 1 && end !== spec.calendar.windowEnd(slot))
       fault = 'is made with the wrong end';
