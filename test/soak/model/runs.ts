@@ -325,7 +325,7 @@ export class RunsReferee implements Referee {
 
   #created(object, now: number): Run {
     const run = this.#runFor(object, now);
-    const { time } = this.#view;
+    const { time, spec } = this.#view;
     // The slot of a clock that was a year ahead comes round in the end.
     if (run.isWild && !this.#isWild && run.objects.size === 0) this.#forget(run);
     this.#look(run, this.#view);
@@ -338,6 +338,9 @@ export class RunsReferee implements Referee {
     count(this.#counts, 'objects created');
     this.#made += Number(Boolean(isRepeated || run.isWild));
     if (isRepeated && run.objects.size === 0) run.createdAt = now;
+    // Its name may be that of another slot by now, under another stagger.
+    if (!run.isRecorded && run.objects.size === 0 && delayOf(object) === spec.calendar.delay)
+      run.nominal = slotOf(object) - spec.calendar.delay;
     // The same run, asked for again under the exception: at another time, or as a window no longer.
     if (
       run.objects.size === 0 &&
