@@ -13,7 +13,7 @@ import { concluded, decisionOf, settled, started } from '../runs/engine.ts';
 import { Observed } from '../runs/observed.ts';
 import { troubleIn } from '../runs/report.ts';
 import type { Rules } from '../runs/rules.ts';
-import { isOver, isRunning, type State } from '../runs/state.ts';
+import { hasStarted, isOver, isRunning, type State } from '../runs/state.ts';
 import { encode } from '../runs/stored.ts';
 import { rendererOf } from '../runs/sync.ts';
 import { nextSlot, wakeAt } from '../runs/wake.ts';
@@ -125,7 +125,9 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const verdict = told.findLast(({ healthy }) => healthy !== undefined);
   const { hash, since } = state.cursor;
   const dealt = calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
-  const slots = [dealt !== undefined && dealt >= since ? dealt : undefined, state.lastScheduleTime];
+  // The newest run may be of a replica whose clock is ahead.
+  const ran = state.runs.filter(hasStarted).map(({ scheduledTime }) => scheduledTime);
+  const slots = [dealt !== undefined && dealt >= since ? dealt : undefined, state.lastScheduleTime, ...ran];
   const last = latest(instantOf(before?.lastScheduleTime), ...slots.filter((slot) => hasCome(slot, now)));
   return {
     record: {
