@@ -78,5 +78,8 @@ export function provenanceOf(stored: State, state: State, sync: Sync, found: Obs
     return undefined;
   // One that is ahead of its backfill waits for its turn, so that no slot before it is passed over.
   if (!isUncounted(stored, state, sync, found)) return isOfBackfill(state, found) ? undefined : ifThere('Forgotten');
-  return scheduledTime < (sync.bornAt ?? 0) ? ifThere('Inherited') : 'New';
+  if (scheduledTime < (sync.bornAt ?? 0)) return ifThere('Inherited');
+  // A `run-now` that was asked for twice may have left a kept object with the later time.
+  const isAwaited = found.token === runNowOf(sync.parent)?.token && found.token !== stored.runNow;
+  return found.token === undefined || isAwaited ? 'New' : ifThere('New');
 }
