@@ -104,7 +104,7 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
   // A cache can go back, so an object that is missing for a moment may be there. Were its run taken for lost at once,
   // the next sync would see the object again, as one of a run that is over, and delete it.
   const lostAt = run.missingTime === undefined ? undefined : run.missingTime + APPEARANCE_TIMEOUT;
-  if (isWindow(run)) add(lostAt, 'Ended', () => 'a later run took its place');
+  if (isWindow(run)) add(lostAt, 'Replaced', () => 'a later run took its place');
   else add(lostAt, 'Lost', () => `${someOf(missingKeys(state, sync, run))} went before the run had an outcome`);
   if (!rules) return ends[0];
   const lateAt = latestCreation(sync, run);
@@ -143,7 +143,7 @@ function endIfDue(state: State, sync: Sync, run: Running): State {
   const end = plannedEnd(state, sync, run);
   if (end && end.time <= sync.now) {
     if (end.outcome === 'Ended') return endAsPlanned(state, sync, run, end.message);
-    return finish(state, sync, run, { ...end, healthy: false });
+    return finish(state, sync, run, { ...end, healthy: end.outcome === 'Replaced' ? undefined : false });
   }
   if (sync.rules?.suspend) return finish(state, sync, run, { outcome: 'Ended', message: 'the schedule was suspended' });
   const exemption = isWindow(run) && !run.manual && activeExemption(sync);

@@ -31,7 +31,8 @@ export function withFinished<R extends Running | Interrupted>({ observed }: Sync
 /** Whether a later run is in sight where a window is not. A stale status brings back a window that has made way for one. */
 function hasMadeWay(state: State, sync: Sync, run: Running): boolean {
   const isThere = (other: Run): boolean => perishables(state, sync, other).length > 0;
-  if (sync.timing.policy === 'Allow' || isThere(run)) return false;
+  if (!sync.rules || sync.rules.policy === 'Allow') return false;
+  if (isThere(run) || !run.objects.every((key) => sync.observed.canSee(key))) return false;
   return state.runs.some((other) => isRunning(other) && other.scheduledTime > run.scheduledTime && isThere(other));
 }
 

@@ -49,6 +49,18 @@ describe('a kind that is turned off and on again', () => {
     expect(w.history).toEqual(['09:00 Succeeded']);
   });
 
+  it('does not take a window that it cannot see for one that has made way for the next', async () => {
+    const schedule = { cron: '0 9,10 * * *', duration: '3h' };
+    const w = await world({ schedule, concurrencyPolicy: 'Allow', template: { state: CLAIM } }).until('09:30');
+    await w.edit({ template: { state: CONFIG_MAP } });
+    await w.until('10:30');
+    await w.edit({ concurrencyPolicy: 'Forbid' });
+    const turnOn = await turnOff(w, CLAIM.kind);
+    await w.until('11:00');
+    await turnOn();
+    expect((await w.until('14:00')).log).toBe('+09:00 +10:00 -12:00 -13:00');
+  });
+
   describe('before any sync has seen the Job of a run', () => {
     const POD = { apiVersion: 'v1', kind: 'Pod', spec: { restartPolicy: 'Never' } };
     async function unseen(other, more = {}) {

@@ -70,6 +70,8 @@ describe('a status from before a window was rejoined, which a sync of a stale pa
     await w.until('10:01');
     const { lastScheduleTime, cursor } = w.status;
     await w.setStatus(w.parent, { ...running, lastScheduleTime, cursor });
+    await w.until('10:05');
+    expect([w.history, w.status.lastSuccessfulTime]).toEqual([['09:00 Replaced'], undefined]);
     expect((await w.until('12:00')).log).toBe('+09:00 -09:01 +09:01 -10:00 +10:00 -11:30');
   });
 });
