@@ -28,7 +28,12 @@ export function isOfBackfill({ backfill }: State, found: ObservedRun): boolean {
   return found.scheduledTime - (found.offset ?? 0) > (backfill.slotTime ?? -1);
 }
 
-function isUncounted(stored: State, state: State, { parent, timing, bornAt = 0 }: Sync, found: ObservedRun): boolean {
+/** Whether it is of the `run-now` value that the parent has now, and the status has not dealt with. */
+const isAwaited = (stored: State, { parent }: Sync, { token }: ObservedRun): boolean =>
+  token !== stored.runNow && token === runNowOf(parent)?.token;
+
+function isUncounted(stored: State, state: State, sync: Sync, found: ObservedRun): boolean {
+  const { timing, bornAt = 0 } = sync;
   const { scheduledTime, token, backfill, attempt, offset } = found;
   const nominal = scheduledTime - (offset ?? 0);
   if (attempt) {
@@ -42,7 +47,7 @@ function isUncounted(stored: State, state: State, { parent, timing, bornAt = 0 }
   const mayHideStagger = offset === undefined && scheduledTime >= bornAt;
   if (token === undefined) return nominal > ((mayHideStagger ? state.lastScheduleTime : state.cursor.started) ?? -1);
   // Of several values of `run-now` from one second, the first to be taken up says nothing of the others.
-  return scheduledTime > (stored.manualTime ?? -1) || (token !== stored.runNow && token === runNowOf(parent)?.token);
+  return scheduledTime > (stored.manualTime ?? -1) || isAwaited(stored, sync, found);
 }
 
 /** Whether some sync could have asked for these objects. A made-up slot would move the cursor past real ones. */
@@ -80,6 +85,5 @@ export function provenanceOf(stored: State, state: State, sync: Sync, found: Obs
   if (!isUncounted(stored, state, sync, found)) return isOfBackfill(state, found) ? undefined : ifThere('Forgotten');
   if (scheduledTime < (sync.bornAt ?? 0)) return ifThere('Inherited');
   // A `run-now` that was asked for twice may have left a kept object with the later time.
-  const isAwaited = found.token === runNowOf(sync.parent)?.token && found.token !== stored.runNow;
-  return found.token === undefined || isAwaited ? 'New' : ifThere('New');
+  return found.token === undefined || isAwaited(stored, sync, found) ? 'New' : ifThere('New');
 }

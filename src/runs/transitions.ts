@@ -131,11 +131,12 @@ function isOvertaken({ runs, lastScheduleTime = 0 }: State, { observed }: Sync, 
     const {
       name,
       manual,
+      backfill,
       scheduledTime,
       endTime = isOver(other) ? other.finishTime : Number.POSITIVE_INFINITY,
     } = other;
     // The time of a run that a wrong clock made has been changed, and says nothing of the order.
-    const isLater = !manual && scheduledTime > run.scheduledTime && observed.fits(name, scheduledTime);
+    const isLater = !manual && !backfill && scheduledTime > run.scheduledTime && observed.fits(name, scheduledTime);
     return isLater && (scheduledTime >= lastScheduleTime || endTime > lastScheduleTime);
   });
 }
