@@ -9,6 +9,7 @@ import { isUnmet, isUntaken, moved, passedUntil } from './cursor.ts';
 import { wasAskedFor } from './reschedule.ts';
 import { runName } from './run-names.ts';
 import {
+  hasStarted,
   isGivenUp,
   isOver,
   isScheduled,
@@ -16,6 +17,7 @@ import {
   nextIndex,
   noted,
   type Queued,
+  type Run,
   type State,
   withoutRun,
   withRun,
@@ -28,13 +30,18 @@ function queuedFor(state: State, { rules: { calendar }, observed }: ValidSync, s
   return { stage: 'Queued', ...identity, index: nextIndex(state), endTime: calendar.windowEnd(slot) };
 }
 
-const hasNamesake = ({ runs }: State, run: Queued): boolean =>
-  runs.some((other) => other.name === run.name && !isGivenUp(other));
+const namesakeOf = ({ runs }: State, run: Queued): Run | undefined =>
+  runs.find((other) => other.name === run.name && !isGivenUp(other));
 
-/** Deals with a slot. After an edit of the stagger or a wrong clock, a run on record may have its instant. */
+/**
+ * Deals with a slot. After an edit of the stagger or a wrong clock, a run on record may have its instant. That run then
+ * has the slot, and a window is rejoined for it.
+ */
 function enqueued(before: State, run: Queued): State {
-  const state = { ...before, cursor: moved(before.cursor, run.scheduledTime - run.offset) };
-  if (hasNamesake(state, run)) return noted(state, run, 'Skipped', 'an earlier run has its name');
+  const namesake = namesakeOf(before, run);
+  const mark = namesake && hasStarted(namesake) ? 'started' : 'slot';
+  const state = { ...before, cursor: moved(before.cursor, run.scheduledTime - run.offset, mark) };
+  if (namesake) return noted(state, run, 'Skipped', 'an earlier run has its name');
   return withRun(withoutRun(state, run), run);
 }
 
@@ -53,7 +60,7 @@ function enqueueSlot(before: State, sync: ValidSync): State {
   const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
   if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
   const run = queuedFor(before, sync, slot);
-  if (!isNew && hasNamesake(before, run)) return before;
+  if (!isNew && before.runs.some((other) => other.name === run.name && isWaiting(other))) return before;
   // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
   const bar = !isNew && barOf(before, sync, run);
   if (bar && !bar.refused) return before;
@@ -82,7 +89,7 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   let state = passOver(before, sync, calendar, now - window - 1, tooLate);
   for (let slot = oldest(state); hasCome(slot, now) && room > 0; slot = oldest(state)) {
     const run: Queued = { ...queuedFor(state, sync, slot), delayedBy: 'Outage' };
-    if (!hasNamesake(state, run)) room--;
+    if (!namesakeOf(state, run)) room--;
     state = enqueued(state, run);
   }
   return { ...state, behind: hasCome(oldest(state), now) || undefined };
