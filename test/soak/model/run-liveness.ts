@@ -87,6 +87,14 @@ export class RunLiveness {
       const cutoff = run.origin === 'backfill' ? calendar.endTime : calendar.cutoff(Math.max(run.slot, since));
       if (spec.suspend) lingers(run, 'suspended');
       if (now >= cutoff) lingers(run, 'past the endTime or an ineligible day');
+      const finish = Math.max(run.overAt, quietSince + 10_000);
+      // A window that was not whole in time has failed, and `failedRuns` counts it like any other.
+      const hasFailed = status.retained?.some(({ name, outcome }) => name === run.name && outcome === 'Failed');
+      if (run.madeEnd !== undefined && run.overAt !== undefined && hasFailed && keeps.Failed > 0) {
+        finished.push(run);
+        if (now >= finish + spec.ttl) lingers(run, 'past its ttl');
+        continue;
+      }
       if (run.madeEnd !== undefined || active?.endTime) {
         if (now >= run.latestEnd + (active ? 0 : afterWindow)) lingers(run, 'its window is closed');
         if (active && !active.manual && leavesOf(optOuts).some(isInForce)) lingers(run, 'an opt-out is in force');
@@ -100,7 +108,6 @@ export class RunLiveness {
       const jobs = [...run.objects.values()].filter(({ kind }) => kind === 'Job');
       if (!run.outcome || !jobs.every(hasFinished) || jobs.length < spec.jobs || isWindow(run)) continue;
       finished.push(run);
-      const finish = Math.max(run.overAt, quietSince + 10_000);
       if (now >= finish + spec.ttl) lingers(run, 'past its ttl');
       const isLast = status.phase === 'Completed' && spec.ttl === NEVER && keeps[run.outcome] === 0;
       if (isLast && now >= finish + HOUR) lingers(run, 'no run follows');
