@@ -1,7 +1,7 @@
 /** How far a schedule has come. */
 import type { Verdict } from '../api/conditions.ts';
 import type { Calendar } from '../time/calendar.ts';
-import { earliest, formatTime, latest, MINUTE, wholeSecond } from '../time/instants.ts';
+import { earliest, formatTime, latest, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
 import type { Window } from '../time/windows.ts';
 
 export interface Cursor {
@@ -47,7 +47,9 @@ export function presentOf(clock: number, reached: number | undefined): { now: nu
 export function edited(cursor: Cursor, hash: string, offset: number, now: number): Cursor {
   const since = wholeSecond(now);
   if (!presentOf(now, reachedBy(cursor)).wentBack) {
-    return { ...cursor, hash, offset, since: Math.max(cursor.since, since) };
+    // A shorter stagger may put a later slot on the very second of the last one, which may have left no run.
+    const isTaken = offset < cursor.offset && cursor.slot === since - cursor.offset;
+    return { ...cursor, hash, offset, since: Math.max(cursor.since, isTaken ? since + SECOND : since) };
   }
   // Before the last edit the stagger may have been shorter, so any nominal slot up to then may have run.
   const furthest = Math.max(since - cursor.offset, Math.min(cursor.since, since));
