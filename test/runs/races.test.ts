@@ -84,6 +84,18 @@ it('an edit that lengthens a window, and is first seen after the old end, delete
   expect((await w.until('12:00')).log).toBe('+09:00 -10:30');
 });
 
+it('a backfill of a later slot does not keep a window from being rejoined', async () => {
+  const w = world({ schedule: { cron: '0 9 * * *' } }, { from: '10:00', jobDuration: MINUTE });
+  await w.annotate('backfill', { id: 'a', from: '2027-03-01', to: '2027-03-01' });
+  await w.until('10:10');
+  await w.edit({ schedule: { cron: '0 8 * * *', duration: '8h' }, template: { state: CONFIG_MAP } });
+  await w.until('11:00');
+  await w.edit({ suspend: true });
+  await w.until('12:00');
+  await w.edit({ suspend: false });
+  expect((await w.until('17:00')).log).toBe('+10:00 +10:10 -10:10 -11:00 +12:00 -16:00');
+});
+
 it('a kept object does not bring back a run-now that has left the history', async () => {
   const kept = named(CONFIG_MAP, 'data', { 'cronresource.io/keep': 'true' });
   const schedule = { cron: '0 * * * *' };
