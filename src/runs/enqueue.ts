@@ -34,15 +34,16 @@ const namesakeOf = ({ runs }: State, run: Queued): Run | undefined =>
   runs.find((other) => other.name === run.name && !isGivenUp(other));
 
 /**
- * Deals with a slot. After an edit of the stagger or a wrong clock, a run on record may have its instant. That run then
- * has the slot, and a window is rejoined for it.
+ * Deals with a slot. After an edit of the stagger, a run on record may have its instant. That run then has the slot, and
+ * a window is rejoined for it. A run of a wrong clock has been given another time, and only takes up the name.
  */
 function enqueued(before: State, run: Queued): State {
   const namesake = namesakeOf(before, run);
   const mark = namesake && hasStarted(namesake) ? 'started' : 'slot';
   const state = { ...before, cursor: moved(before.cursor, run.scheduledTime - run.offset, mark) };
-  if (namesake) return noted(state, run, 'Skipped', 'an earlier run has its name');
-  return withRun(withoutRun(state, run), run);
+  if (!namesake) return withRun(withoutRun(state, run), run);
+  const hasSlot = namesake.scheduledTime === run.scheduledTime;
+  return hasSlot ? state : noted(state, run, 'Skipped', 'an earlier run has its name');
 }
 
 /** The latest slot that is due. Earlier ones are never walked through, so an outage costs nothing. */

@@ -136,6 +136,17 @@ describe('a slot runs once', () => {
     expect(starts(await w.until('23:59'))).toBe('09:00');
   });
 
+  it('when a shorter stagger gives its instant to the next slot, and does not call the open window skipped', async () => {
+    const schedule = { cron: '*/10 * * * *', duration: '5m' };
+    const staggered = { maxInterval: '1291s' };
+    const w = await world({ schedule: { ...schedule, staggered } }, { from: '00:06' }).until('00:12');
+    expect(w.status.cursor.staggerSeconds).toBe(600);
+    await w.edit({ schedule });
+    expect([w.names, w.history, w.status.counts]).toEqual([['s-20270301-0010'], [], undefined]);
+    await w.until('00:21');
+    expect([w.log, w.history, w.status.counts]).toEqual(['+00:10 -00:15 +00:20', ['00:10 Ended'], { ended: 1 }]);
+  });
+
   it('while no status can be stored', async () => {
     const w = await world({ schedule: { cron: '0 9 * * *' }, retention: { ttl: '1s' } }, { jobDuration: MINUTE }).until(
       '08:00',
