@@ -89,23 +89,19 @@ export class Observed {
     return this.nameOf(scheduledTime) === name || runName(this.#parent, scheduledTime, originOf(name), offset) === name;
   }
 
+  /** A `run-now` that is asked for again has a later time on what is made then. The earliest is the run's. */
   #runFor({ metadata: { labels, annotations = {} } }: KubeObject): ObservedRun | undefined {
     const name = labels?.[RUN_LABEL];
     const scheduledTime = timeOf(annotations[SCHEDULED_TIME_ANNOTATION]);
     if (name === undefined || scheduledTime === undefined) return undefined;
-    let run = this.runs.get(name);
-    if (run) return run;
+    const known = this.runs.get(name);
+    if (known && known.scheduledTime <= scheduledTime) return known;
     const seconds = Number(annotations[STAGGER_ANNOTATION]);
     const offset = seconds > 0 && seconds * SECOND < scheduledTime ? seconds * SECOND : undefined;
-    if (!this.fits(name, scheduledTime, offset)) return undefined;
-    run = {
-      name,
-      scheduledTime,
-      ...originOf(name),
-      endTime: timeOf(annotations[END_TIME_ANNOTATION]),
-      offset,
-      objects: new Map(),
-    };
+    if (!this.fits(name, scheduledTime, offset)) return known;
+    const times = { scheduledTime, endTime: timeOf(annotations[END_TIME_ANNOTATION]), offset };
+    if (known) return Object.assign(known, times);
+    const run: ObservedRun = { name, ...originOf(name), ...times, objects: new Map() };
     this.runs.set(name, run);
     return run;
   }

@@ -9,7 +9,7 @@ import type { RunStatus } from '../api/run-status.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { withKeeper } from '../template/keep-always.ts';
 import { recorded } from '../template/readiness.ts';
-import { isRestored, restoreVerdict, strays } from '../template/restore.ts';
+import { birthOf, isRestored, restoreVerdict, strays } from '../template/restore.ts';
 import { earliest, formatTime } from '../time/instants.ts';
 import { deadlineOf } from './bars.ts';
 import { stayingOf, wantedOf } from './children.ts';
@@ -83,7 +83,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     announced: before.nextScheduleTime === undefined ? undefined : Date.parse(before.nextScheduleTime),
     exemptions: optOuts.exemptions,
     strays: strays(observation),
-    bornAt: isRestored(parent) ? Date.parse(parent.metadata.creationTimestamp) : undefined,
+    bornAt: isRestored(parent) ? birthOf(parent) : undefined,
     ...rendererOf(rules),
   };
 

@@ -2,7 +2,7 @@
 import { extended } from '../api/extended.ts';
 import type { Resource } from '../api/objects.ts';
 import type { RunStatus } from '../api/run-status.ts';
-import { isRestored } from '../template/restore.ts';
+import { birthOf, isRestored } from '../template/restore.ts';
 import { formatTime, latest, SECOND, wholeSecond } from '../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
@@ -57,11 +57,11 @@ function writeRun<T extends Pick<Identity, 'manual' | 'offset'>>(
 
 /** The state of a parent whose status has no cursor yet. */
 export function firstState(parent: Resource<unknown, RunStatus>, hash: string, now: number, hasRuns: boolean): State {
-  const { generation = 1, creationTimestamp } = parent.metadata;
+  const { generation = 1 } = parent.metadata;
   // A spec that was edited before any status was stored may have had another schedule, and made runs under it.
   const cursor = {
     hash: generation > 1 && hasRuns ? UNSETTLED : hash,
-    since: generation > 1 && !hasRuns ? wholeSecond(now) : Date.parse(creationTimestamp),
+    since: Math.max(birthOf(parent), generation > 1 && !hasRuns ? wholeSecond(now) : 0),
     acted: wholeSecond(now),
     offset: 0,
   };

@@ -4,6 +4,7 @@ import { CONTROLLER_UID_LABEL, PARENT_LABEL, RESTORED_LABELS } from '../api/mark
 import { type KubeObject, kindKey, objectKey, valueAt } from '../api/objects.ts';
 import type { Observation, RelatedRule } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
+import { SECOND } from '../time/instants.ts';
 import { handOverCommand } from './hand-over.ts';
 import { parentLabel } from './names.ts';
 
@@ -11,6 +12,11 @@ type View = Pick<Observation, 'parent' | 'children' | 'related' | 'kinds'>;
 
 export function isRestored({ metadata }: KubeObject): boolean {
   return RESTORED_LABELS.some((label) => metadata.labels?.[label] !== undefined);
+}
+
+/** From when slots are the parent's own. One in the second of a restore came before it, and may have run. */
+export function birthOf(parent: KubeObject): number {
+  return Date.parse(parent.metadata.creationTimestamp ?? '') + (isRestored(parent) ? SECOND : 0);
 }
 
 /**

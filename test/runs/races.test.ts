@@ -16,6 +16,20 @@ describe('while no status can be stored', () => {
     expect(w.names).toEqual([]);
   });
 
+  it.each(['ConfigMap', 'Job'])('a run-now keeps its first time when its %s is made again', async (kind) => {
+    const resources = [CONFIG_MAP, JOB];
+    const w = await world({ schedule: { cron: '0 9 * * *' }, template: { resources } }).until('01:00');
+    w.refuse('updateStatus');
+    await w.runNow('1');
+    await w.until('02:00');
+    const object = w.children.find((child) => child.kind === kind);
+    const annotations = { ...object.metadata.annotations, 'cronresource.io/scheduled-time': '2027-03-01T02:00:00Z' };
+    w.cluster.update({ ...object, metadata: { ...object.metadata, annotations } });
+    w.allow();
+    await w.until('02:30');
+    expect(w.status.cursor.manualTime).toBe('2027-03-01T01:00:00Z');
+  });
+
   it('a window that run-now opened does not open again', async () => {
     const w = world({ schedule: { cron: '0 9 * * *', duration: '1h' }, template: { state: CONFIG_MAP } });
     await w.until('01:00');

@@ -111,6 +111,14 @@ describe('a restored parent', () => {
     expect(w.status.history[0].message).toBe('it ran at the first creation, before the restore');
   });
 
+  it('runs no slot in the second of the restore, which its earlier life may have run', async () => {
+    const spec = { schedule: { cron: '0 9,10 * * *' } };
+    const logOf = async (metadata) =>
+      (await new World(cronResource(spec, metadata), { from: '09:00:00.4' }).until('10:00:01')).log;
+    expect(await logOf({})).toMatch(/^\+09:00/);
+    expect(await logOf({ labels: restored.metadata.labels })).toBe('+10:00');
+  });
+
   it('names the strays and the command that adopts them', () => {
     expect(restoreVerdict(view([]))).toBeUndefined();
     expect(restoreVerdict(view([object(JOB, 'b', { labels }), object(CONFIG_MAP, 'a', { labels })]))).toMatchObject({

@@ -1,5 +1,5 @@
 import { type Counts, count, Violation } from '../scenario.ts';
-import { type Actor, hasFinished, slotOf } from './referee.ts';
+import { type Actor, hasFinished } from './referee.ts';
 
 interface Creation {
   /** Whether a request has brought a status that was written in sight of the object, or of its finish. */
@@ -9,8 +9,6 @@ interface Creation {
   /** Set as it is deleted. */
   exception?: 'always' | 'in a window';
   hadFinished?: boolean;
-  /** Its slot, if it was deleted by hand. */
-  byHand?: number;
 }
 
 /** What one sync saw: each child's UID, and whether it had finished. */
@@ -54,17 +52,13 @@ export class Creations {
     // A Job that finishes while the controller is deleting it is unfinished for all that the controller can know.
     creation.hadFinished = by === 'controller' ? creation.isFinishSeen : hasFinished(object);
     if (by === 'controller') return;
-    creation.byHand = slotOf(object);
     if (!creation.isRecorded) creation.exception = 'always';
     else if (!creation.isFinishRecorded) creation.exception = 'in a window';
   }
 
-  /** No status records anything any more. A slot of the new parent's first second passes for its own. */
-  unrecord({ metadata }): void {
-    for (const creation of this.#byUid.values()) {
-      creation.isRecorded = creation.isFinishRecorded = false;
-      if (creation.byHand === Date.parse(metadata.creationTimestamp)) creation.exception = 'always';
-    }
+  /** No status records anything any more. */
+  unrecord(): void {
+    for (const creation of this.#byUid.values()) creation.isRecorded = creation.isFinishRecorded = false;
   }
 
   forget(prefix: string): void {

@@ -2,7 +2,7 @@
 import { calendarOf, lengthOf, NEVER } from './calendar.ts';
 import type { Sight } from './creations.ts';
 import { holds, isInForce, leavesOf, NO_OPT_OUTS, type OptOuts, reviewOptOuts } from './opt-outs.ts';
-import { LARGEST_SKEW, toSecond } from './referee.ts';
+import { firstInstantOf, isRestored, LARGEST_SKEW, toSecond } from './referee.ts';
 import { WRONG_ZONE } from './run-spec.ts';
 
 interface Progress {
@@ -60,7 +60,7 @@ const formOf = (schedule): string => JSON.stringify({ ...schedule, scheduleWindo
 
 /** A restored parent has spent the `redeploy` that it came with. */
 export function firstMemory(parent): EnvironmentMemory {
-  const isUprooted = parent.metadata.labels?.['cronresource.io/restored'] !== undefined;
+  const isUprooted = isRestored(parent);
   const redeploy = isUprooted ? redeployOf(parent) : undefined;
   const past = { deploy: -NEVER, destroy: -NEVER, exists: true };
   return { schedules: new Map(), optOuts: NO_OPT_OUTS, ...past, redeploy, isUprooted, sight: [] };
@@ -107,8 +107,7 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
     const calendar = calendarOf(schedule, parent, name);
     const earlier = before.schedules.get(name);
     const form = formOf(schedule);
-    const first =
-      !earlier && parent.metadata.generation === 1 ? Date.parse(parent.metadata.creationTimestamp) : undefined;
+    const first = !earlier && parent.metadata.generation === 1 ? firstInstantOf(parent) : undefined;
     // An edit counts from this second for a workflow, unless that was only added in it.
     const isAtOnce = earlier && type === 'workflows' && earlier.countsFrom !== toSecond(clock) + 1000;
     const countsFrom = earlier?.form === form ? earlier.countsFrom : (first ?? toSecond(clock) + (isAtOnce ? 0 : 1000));

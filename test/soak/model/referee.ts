@@ -29,3 +29,8 @@ export function isDeletion({ before, after }: { before?; after? }): boolean {
 }
 
 export const toSecond = (time: number): number => Math.floor(time / 1000) * 1000;
+
+export const isRestored = ({ metadata }): boolean => metadata.labels?.['cronresource.io/restored'] !== undefined;
+/** The first instant whose slot is this parent's. */
+export const firstInstantOf = (parent): number =>
+  Date.parse(parent.metadata.creationTimestamp) + (isRestored(parent) ? 1000 : 0);

@@ -4,6 +4,7 @@ import { Creations } from './creations.ts';
 import { NO_OPT_OUTS, reviewOptOuts } from './opt-outs.ts';
 import {
   type Actor,
+  firstInstantOf,
   hasFailed,
   hasFinished,
   isChild,
@@ -63,7 +64,7 @@ export class RunsReferee implements Referee {
 
   sync({ parent, children, related, hidden, clock, now, wanted, status: answer }): void {
     const { metadata, status } = parent;
-    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore(parent);
+    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore();
     this.#uid = metadata.uid;
     const spec = runSpecOf(parent, hidden);
     const time = isAhead(status, clock) ? clock : Math.max(clock, Date.parse(status?.cursor.actedTime) || 0);
@@ -123,8 +124,7 @@ export class RunsReferee implements Referee {
       const editedAt = last.form === spec.form ? last.editedAt : last.lastAt;
       this.#requests.set(name, { askedAt: last.askedAt, lastAt, form: spec.form, editedAt });
     }
-    const since =
-      metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : Date.parse(metadata.creationTimestamp);
+    const since = metadata.generation > 1 ? toSecond(this.#isWild ? now : clock) : firstInstantOf(parent);
     // Of the clocks that have seen a form, the one that is furthest behind may be the one to record it.
     if (spec.calendar && !(this.#forms.get(spec.form)?.since <= since))
       this.#forms.set(spec.form, { calendar: spec.calendar, since });
@@ -182,9 +182,9 @@ export class RunsReferee implements Referee {
   }
 
   /** The new parent has no status. Of a window whose objects are gone, nothing is left to say that it ran. */
-  #noteRestore(parent): void {
+  #noteRestore(): void {
     this.#forms.clear();
-    this.#creations.unrecord(parent);
+    this.#creations.unrecord();
     this.#liveness.mayAbsorb = true;
     for (const run of this.#runs) {
       Object.assign(run, { isRestored: true, isRecorded: false });
