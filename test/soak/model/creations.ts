@@ -1,5 +1,5 @@
 import { type Counts, count, Violation } from '../scenario.ts';
-import { type Actor, hasFinished } from './referee.ts';
+import { type Actor, hasFinished, slotOf } from './referee.ts';
 
 interface Creation {
   /** Whether a request has brought a status that was written in sight of the object, or of its finish. */
@@ -9,6 +9,7 @@ interface Creation {
   /** Set as it is deleted. */
   exception?: 'always' | 'in a window';
   hadFinished?: boolean;
+  slot?: number;
 }
 
 /** What one sync saw: each child's UID, and whether it had finished. */
@@ -51,14 +52,18 @@ export class Creations {
     if (!creation) return;
     // A Job that finishes while the controller is deleting it is unfinished for all that the controller can know.
     creation.hadFinished = by === 'controller' ? creation.isFinishSeen : hasFinished(object);
+    creation.slot = slotOf(object);
     if (by === 'controller') return;
     if (!creation.isRecorded) creation.exception = 'always';
     else if (!creation.isFinishRecorded) creation.exception = 'in a window';
   }
 
-  /** No status records anything any more. */
-  unrecord(): void {
-    for (const creation of this.#byUid.values()) creation.isRecorded = creation.isFinishRecorded = false;
+  /** No status records anything any more. A slot that a clock ahead has started early is still to come for the new parent. */
+  unrecord({ metadata }): void {
+    for (const creation of this.#byUid.values()) {
+      creation.isRecorded = creation.isFinishRecorded = false;
+      if (creation.slot > Date.parse(metadata.creationTimestamp)) creation.exception = 'always';
+    }
   }
 
   forget(prefix: string): void {
@@ -74,7 +79,7 @@ export class Creations {
     if (earlier && inOpenWindow && earlier.hadFinished === false) {
       count(this.#counts, 'objects made again in an open window');
     } else if (earlier?.exception === 'always' || (earlier?.exception && inOpenWindow)) {
-      count(this.#counts, 'excused: deleted by hand before its record was read back');
+      count(this.#counts, 'excused: gone, with no record left of it');
     } else if (earlier) throw new Violation('a slot runs twice', `${object.kind}/${object.metadata.name}`);
     if (earlier?.hadFinished) this.#finished.add(key);
     const creation = { isRecorded: false, isFinishRecorded: false, isFinishSeen: false };

@@ -58,7 +58,7 @@ export class EnvironmentReferee implements Referee {
   }
 
   sync({ parent, children, related, hidden, clock, now }): void {
-    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) this.#creations.unrecord();
+    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) this.#creations.unrecord(parent);
     const stored = this.#memories.get(parent.status) ?? firstMemory(parent);
     const reached = reachedIn(stored, parent);
     // A replica does not believe a clock that is a little behind what another has recorded.

@@ -45,8 +45,9 @@ export function moveEnd(run: Run, { spec, time, runs, isAsked, isEditUnread }: V
   if (isAsked && calendar.windowed && (isExtended || run.origin === 'run-now'))
     run.latestEnd = Math.max(run.latestEnd, calendar.windowEnd(time));
   const next = calendar.next(time);
-  // Only a window that has been the newest under `Extend` all along is sure to be given the next slot.
-  const isSure = isExtended && !spec.paused && run === runs.at(-1) && !(runs.at(-2)?.latestEnd > run.slot);
+  // Only a window that has been the newest under `Extend` all along, and cannot have failed, is sure to be given the next slot.
+  const isNewest = run === runs.at(-1) && !(runs.at(-2)?.latestEnd > run.slot);
+  const isSure = isExtended && !spec.paused && isNewest && run.overAt === undefined;
   const isChained = isSure && !isEdited && !isEditUnread;
   if (!isChained) run.chainEnd = undefined;
   else if (run.extendsAt <= time) run.chainEnd = calendar.windowEnd(run.extendsAt);

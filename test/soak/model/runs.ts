@@ -64,7 +64,7 @@ export class RunsReferee implements Referee {
 
   sync({ parent, children, related, hidden, clock, now, wanted, status: answer }): void {
     const { metadata, status } = parent;
-    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore();
+    if (metadata.uid !== (this.#uid ?? metadata.uid)) this.#noteRestore(parent);
     this.#uid = metadata.uid;
     const spec = runSpecOf(parent, hidden);
     const time = isAhead(status, clock) ? clock : Math.max(clock, Date.parse(status?.cursor.actedTime) || 0);
@@ -182,9 +182,9 @@ export class RunsReferee implements Referee {
   }
 
   /** The new parent has no status. Of a window whose objects are gone, nothing is left to say that it ran. */
-  #noteRestore(): void {
+  #noteRestore(parent): void {
     this.#forms.clear();
-    this.#creations.unrecord();
+    this.#creations.unrecord(parent);
     this.#liveness.mayAbsorb = true;
     for (const run of this.#runs) {
       Object.assign(run, { isRestored: true, isRecorded: false });
