@@ -47,6 +47,8 @@ export interface Run {
   /** It may have been taken up with only the objects that were in sight. */
   isPartial?: boolean;
   isRestored?: boolean;
+  /** It had no objects at the last restore. */
+  hasLeftNothing?: boolean;
   /** A clock that was a year ahead made it. */
   isWild?: boolean;
 }

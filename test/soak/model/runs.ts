@@ -190,7 +190,8 @@ export class RunsReferee implements Referee {
       Object.assign(run, { isRestored: true, isRecorded: false });
       if (isWindow(run))
         [run.end, run.extendsAt, run.chainEnd] = [Math.min(run.end, run.madeEnd ?? -NEVER), undefined, undefined];
-      if (run.objects.size === 0 && run.origin === 'slot') this.#forget(run);
+      run.hasLeftNothing = run.objects.size === 0 && run.origin === 'slot';
+      if (run.hasLeftNothing && isWindow(run)) this.#forget(run);
     }
   }
 
@@ -326,8 +327,9 @@ export class RunsReferee implements Referee {
   #created(object, now: number): Run {
     const run = this.#runFor(object, now);
     const { time, spec } = this.#view;
-    // The slot of a clock that was a year ahead comes round in the end.
-    if (run.isWild && !this.#isWild && run.objects.size === 0) this.#forget(run);
+    // The slot of a clock that was a year ahead comes round in the end. One from before a restore may be a window by now.
+    const isJoined = run.hasLeftNothing && endOf(object) !== undefined;
+    if (((run.isWild && !this.#isWild) || isJoined) && run.objects.size === 0) this.#forget(run);
     this.#look(run, this.#view);
     this.#follow(run, this.#view);
     // The exception: a window without Jobs that has closed without a record is made again after an edit.
