@@ -17,11 +17,11 @@ export const afterEdit = (now: number): number => wholeSecond(now) + SECOND;
 
 /** From when a schedule that has no record is known to have stood as it does. */
 function unchangedSince({ source }: CompiledSchedule, { parent, related, children }: Sync): number | undefined {
-  const createdAt = birthOf(parent);
+  const bornAt = birthOf(parent);
   if ((parent.metadata.generation ?? 1) > 1) return undefined;
-  if (source === 'Environment' || (!parent.status?.phase && children.length === 0)) return createdAt;
+  if (source === 'Environment' || (!parent.status?.phase && children.length === 0)) return bornAt;
   const template = related.find(({ kind }) => kind === CRON_RESOURCE_TEMPLATE.kind)?.metadata;
-  return template?.generation === 1 ? latest(createdAt, instantOf(template.creationTimestamp)) : undefined;
+  return template?.generation === 1 ? latest(bornAt, instantOf(template.creationTimestamp)) : undefined;
 }
 
 /** The cursor as the request has it, before any edit is taken in. */

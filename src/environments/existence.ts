@@ -5,10 +5,10 @@
 import type { EnvironmentStatus, ScheduleStatus } from '../api/environment-status.ts';
 import type { Decision } from '../api/planning.ts';
 import type { OptOutTarget } from '../opt-outs/review.ts';
+import { repeatedSlot } from '../template/restore.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
 import { type CompiledSchedule, type EnvironmentResource, newRedeploy } from './compile.ts';
-import { repeatedSlot } from './restored.ts';
 import type { Progress } from './slots.ts';
 import type { Sync } from './sync.ts';
 

@@ -3,7 +3,6 @@ import { BYPASS_GATE_ANNOTATION } from '../api/environment.ts';
 import { digest } from '../api/hash.ts';
 import { REDEPLOY_ANNOTATION } from '../api/markers.ts';
 import { isRestored } from '../template/restore.ts';
-import type { Calendar } from '../time/calendar.ts';
 import type { EnvironmentResource } from './compile.ts';
 
 /** The parent, with the annotations that it came with recorded as spent. */
@@ -18,10 +17,4 @@ export function afterRestore(parent: EnvironmentResource): EnvironmentResource {
     bypass: bypass ? { hash: digest(bypass), reason: message, time, state: 'Lapsed' as const } : undefined,
   };
   return { ...parent, status };
-}
-
-/** The slot that `Immediately` has only because the restore created the environment again. */
-export function repeatedSlot(parent: EnvironmentResource, { immediateSlot, offset }: Calendar): number | undefined {
-  const isAtCreation = immediateSlot === Date.parse(parent.metadata.creationTimestamp) + offset;
-  return isAtCreation && isRestored(parent) ? immediateSlot : undefined;
 }

@@ -1,10 +1,10 @@
 import type { ScheduleStatus } from '../api/environment-status.ts';
 import { type Exemption, exemptionAt } from '../opt-outs/opt-outs.ts';
 import { edited, passedUntil } from '../runs/cursor.ts';
+import { repeatedSlot } from '../template/restore.ts';
 import { earliest, formatTime, instantOf, SECOND, timeOf, wholeSecond } from '../time/instants.ts';
 import type { CompiledSchedule } from './compile.ts';
 import { afterEdit, cursorOf, recordOf } from './cursors.ts';
-import { repeatedSlot } from './restored.ts';
 import type { Sync } from './sync.ts';
 
 export interface Progress {

@@ -2,7 +2,7 @@
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
-import { isRestored } from '../template/restore.ts';
+import { repeatedSlot } from '../template/restore.ts';
 import { formatDuration } from '../time/duration.ts';
 import { isScheduled, isWindow, type State, type Waiting } from './state.ts';
 import { activeExemption, type ValidSync } from './sync.ts';
@@ -57,13 +57,7 @@ export function barOf(state: State, sync: ValidSync, run: Waiting): Bar | undefi
   }
   if (hasReachedMaxCount(state, sync))
     return { action: 'Skipped', message: `the maxCount of ${rules.maxCount} was reached` };
-  // A restore gives the parent a new creation time, which is no reason to do again what it did when it was created.
-  const createdAt = Date.parse(parent.metadata.creationTimestamp ?? '');
-  if (
-    run.scheduledTime === calendar.immediateSlot &&
-    run.scheduledTime - calendar.offset === createdAt &&
-    isRestored(parent)
-  ) {
+  if (run.scheduledTime === repeatedSlot(parent, calendar)) {
     return { action: 'Skipped', message: 'it ran at the first creation, before the restore', refused: true };
   }
   const isOpen = isWindow(run) && run.endTime > sync.now;

@@ -4,6 +4,7 @@ import { CONTROLLER_UID_LABEL, PARENT_LABEL, RESTORED_LABELS } from '../api/mark
 import { type KubeObject, kindKey, objectKey, valueAt } from '../api/objects.ts';
 import type { Observation, RelatedRule } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
+import type { Calendar } from '../time/calendar.ts';
 import { SECOND } from '../time/instants.ts';
 import { handOverCommand } from './hand-over.ts';
 import { parentLabel } from './names.ts';
@@ -17,6 +18,12 @@ export function isRestored({ metadata }: KubeObject): boolean {
 /** From when slots are the parent's own. One in the second of a restore came before it, and may have run. */
 export function birthOf(parent: KubeObject): number {
   return Date.parse(parent.metadata.creationTimestamp ?? '') + (isRestored(parent) ? SECOND : 0);
+}
+
+/** The slot that `Immediately` has only because a restore created the parent again. It ran at the first creation. */
+export function repeatedSlot(parent: KubeObject, { immediateSlot, offset }: Calendar): number | undefined {
+  const isAtCreation = immediateSlot === Date.parse(parent.metadata.creationTimestamp ?? '') + offset;
+  return isAtCreation && isRestored(parent) ? immediateSlot : undefined;
 }
 
 /**
