@@ -1,4 +1,7 @@
-/** `npx tsx test/upgrade/record.ts`: stores what this release leaves in a cluster, for later releases to open. */
+/**
+ * `npx tsx test/upgrade/record.ts [NAME]`: stores what this release leaves in a cluster, for later releases to open.
+ * The file is named after the package's version, unless NAME is given.
+ */
 import { writeFileSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
@@ -72,4 +75,4 @@ if (astray.length > 0) throw new Error(astray.join('\n'));
 const lines = (items) => `[\n${items.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
 const text = `{"time": "${TIME}",\n"objects": ${lines(snapshot.objects)},\n"sequel": ${lines(await sequelOf(snapshot))}}\n`;
 // The record of a release is never replaced.
-writeFileSync(new URL(`${manifest.version}.json`, RELEASES), text, { flag: 'wx' });
+writeFileSync(new URL(`${process.argv[2] ?? manifest.version}.json`, RELEASES), text, { flag: 'wx' });
