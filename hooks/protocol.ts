@@ -7,6 +7,7 @@ import { attempt, quote, SpecError } from '../src/api/problems.ts';
 import { conform, conformStored } from '../src/api/validation.ts';
 import { formatTime, HOUR, SECOND, wholeSecond } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
+import { withKstatus } from './kstatus.ts';
 
 /** `Kind.apiVersion` to objects. Their keys differ between v1 and v2 of the protocol, and are not read. */
 export type ObjectGroups = Record<string, Record<string, KubeObject> | null>;
@@ -140,5 +141,6 @@ export function answerOf({ status, children, wakeAt, finalized }: Plan, now: num
 /** Runs the sync or finalize hook of a request that `readRequest` has checked. */
 export function planFor(request: HookRequest, hook: Hook, settings: Settings, now: number): Plan | Promise<Plan> {
   const observation = observationOf(request, hook, settings, now);
-  return request.finalizing && hook.finalize ? hook.finalize(observation) : hook.sync(observation);
+  const plan = request.finalizing && hook.finalize ? hook.finalize(observation) : hook.sync(observation);
+  return plan instanceof Promise ? plan.then(withKstatus) : withKstatus(plan);
 }

@@ -16,7 +16,12 @@ export type Verdict = Pick<Condition, 'status' | 'reason' | 'message'>;
 export const commonStatusFields = {
   // The default keeps Flux and `kubectl wait` from taking an object that was never synced for a current one.
   observedGeneration: optional(integer('The generation of the spec that this describes.', { crd: { default: -1 } })),
-  conditions: optional(list('`Ready`, and the other conditions of the kind.', ConditionSchema)),
+  conditions: optional(
+    list(
+      '`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`.',
+      ConditionSchema,
+    ),
+  ),
 };
 
 /** A condition that keeps its `lastTransitionTime` while its status stays the same. `time` is now, formatted. */

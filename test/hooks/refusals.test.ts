@@ -142,7 +142,10 @@ describe('a refused create', () => {
 describe('between turns', () => {
   const time = '2027-03-01T09:00:00Z';
   const statusOf = (reason) => ({
-    conditions: [{ type: 'Ready', status: 'False', reason, message: '', lastTransitionTime: time }],
+    conditions: [
+      { type: 'Ready', status: 'False', reason, message: '', lastTransitionTime: time },
+      { type: 'Stalled', status: 'True', reason, message: '', lastTransitionTime: time },
+    ],
   });
   const object = (apiVersion, kind, name, labels) => ({
     apiVersion,
