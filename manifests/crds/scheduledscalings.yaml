@@ -669,7 +669,7 @@ spec:
                 type: integer
                 default: -1
               conditions:
-                description: "`Ready`, and the other conditions of the kind."
+                description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
                 type: array
                 items:
                   description: One aspect of the state.
