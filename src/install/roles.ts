@@ -86,6 +86,16 @@ export function overridesRole(name: string, targets: readonly ChildKind[]): Kube
   return clusterRole(name, [
     ourRule(['resourceoverrides'], READ),
     ourRule(['resourceoverrides/status'], ['patch']),
+    // To see whether the Pods of a wave, or of a StatefulSet that was scaled down, have stopped.
+    { apiGroups: [''], resources: ['pods'], verbs: ['list'] },
+    // A deleted override waits for its targets' Pods only while a schedule and its controller are there to report on it.
+    ourRule(['scheduledscalings'], ['get']),
+    {
+      apiGroups: ['metacontroller.k8s.io'],
+      resources: ['compositecontrollers'],
+      resourceNames: ['cronresource-scheduledscalings'],
+      verbs: ['get'],
+    },
     ...kindRules(targets, [...READ, 'patch']),
     ...(resourceNames.length > 0 ? [crds] : []),
   ]);

@@ -14,6 +14,9 @@ metadata:
 rules:
 - {apiGroups: [cronresource.io], resources: [resourceoverrides], verbs: [get, list, watch]}
 - {apiGroups: [cronresource.io], resources: [resourceoverrides/status], verbs: [patch]}
+- {apiGroups: [""], resources: [pods], verbs: [list]}
+- {apiGroups: [cronresource.io], resources: [scheduledscalings], verbs: [get]}
+- {apiGroups: [metacontroller.k8s.io], resources: [compositecontrollers], resourceNames: [cronresource-scheduledscalings], verbs: [get]}
 {{- $crds := list }}
 {{- range $targets }}
 - {apiGroups: [{{ quote .group }}], resources: [{{ quote .plural }}], verbs: [get, list, watch, patch]}
