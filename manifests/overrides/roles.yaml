@@ -19,6 +19,26 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - cronresource.io
+  resources:
+  - scheduledscalings
+  verbs:
+  - get
+- apiGroups:
+  - metacontroller.k8s.io
+  resources:
+  - compositecontrollers
+  resourceNames:
+  - cronresource-scheduledscalings
+  verbs:
+  - get
+- apiGroups:
   - apps
   resources:
   - deployments
