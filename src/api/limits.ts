@@ -34,6 +34,8 @@ export const LIMITS = {
   /** Runs that have objects, active and retained together. Each takes a record in the status. */
   liveRuns: 400,
   history: 10,
+  /** How many earlier `run-now` values, and how many backfill ids, a status remembers. */
+  usedIds: 50,
   optOutUses: 100,
 } as const;
 

@@ -93,6 +93,8 @@ const backfillFields = {
   slotTime: optional(timestamp('The latest slot that has had its turn, before the stagger.')),
   countedTime: optional(timestamp('While its slots are counted: the latest that has been.')),
   hash: optional(text('Identifies the value that was refused.')),
+  variables: optional(mapOf('The variables of its runs.', text())),
+  maxParallel: optional(integer('How many of its runs may be unfinished at once, if more than one.')),
 };
 
 const count = (outcome: Outcome): ReturnType<typeof optional<ReturnType<typeof integer>>> =>
@@ -143,6 +145,15 @@ export const runStatusFields = {
       behind: optional(flag('True while `catchUp: All` has slots left.')),
       backfill: optional(fields('The backfill before one that was refused. Fields as `backfill`.', backfillFields)),
       runNow: optional(text('Identifies the last `run-now` value that was dealt with.')),
+      usedRunNows: optional(list('Identify the 50 `run-now` values before that. None of them runs again.', text())),
+      usedBackfills: optional(list('Identify the 50 backfills before the latest. None of them runs again.', text())),
+      unwatchedPods: optional(
+        fields('Where Pods are not watched: what is needed to wait out their grace period.', {
+          workloads: optional(list('The workloads that have running Pods.', text())),
+          graceSeconds: optional(integer('The longest grace period of those Pods.')),
+          stopTime: optional(timestamp('When the Pods of the deleted workloads will have stopped.')),
+        }),
+      ),
       manualTime: optional(timestamp('The time of the latest `run-now` run that started.')),
       failures: optional(integer('Failures and timeouts in a row, under `pauseAfterFailures`.')),
       failureHash: optional(text('Identifies the spec and template that failed.')),

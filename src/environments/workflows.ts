@@ -3,7 +3,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import type { ScheduleStatus } from '../api/environment-status.ts';
 import { LIMITS } from '../api/limits.ts';
-import { isKept } from '../api/markers.ts';
+import { isKept, RUN_LABEL } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
 import { stayingOf, wantedOf } from '../runs/children.ts';
@@ -11,6 +11,7 @@ import { Criteria } from '../runs/criteria.ts';
 import { passedUntil } from '../runs/cursor.ts';
 import { concluded, decisionOf, settled, started } from '../runs/engine.ts';
 import { Observed } from '../runs/observed.ts';
+import { Pods } from '../runs/pods.ts';
 import { troubleIn } from '../runs/report.ts';
 import type { Rules } from '../runs/rules.ts';
 import { hasStarted, isOver, isRunning, type State } from '../runs/state.ts';
@@ -18,6 +19,7 @@ import { encode } from '../runs/stored.ts';
 import { rendererOf } from '../runs/sync.ts';
 import { nextSlot, wakeAt } from '../runs/wake.ts';
 import { annotated } from '../template/annotated.ts';
+import { withPodLabels } from '../template/pod-labels.ts';
 import { notReady, ready, recorded, undecided } from '../template/readiness.ts';
 import { strays } from '../template/restore.ts';
 import { WAVE_ANNOTATION } from '../template/waves.ts';
@@ -70,6 +72,8 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const { name, type, source, calendar, definition } = schedule;
   const isOwn = (object: KubeObject): boolean => scheduleOfJob(object) === name;
   const observed = new Observed(parent, sync.jobs.filter(isOwn), kinds, (slot) => runName(parent, name, slot));
+  const withoutSlot = (run = ''): string => run.replace(/-\d{8}-\d{4,6}$/, '');
+  const isOwnRun = (run?: string): boolean => withoutSlot(run) === withoutSlot(observed.nameOf(0));
   const before = recordOf(schedule, sync);
   const cursor = cursorOf(schedule, sync);
   // Only a record of 0.1.0 goes without.
@@ -79,6 +83,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
   const stored = stateOf(before, cursor, observed.nameOf);
 
   const isDown = !timeline.exists && !definition.workflows?.runWhenDestroyed;
+  const watchesPods = kinds.watched.has('Pod.v1');
   const rules: Rules = {
     hash: schedule.hash,
     calendar,
@@ -92,6 +97,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     suspend: isDown && parent.status?.exists === false,
     pauseAfterFailures: isDown || suspended ? 0 : undefined,
     takesRunNow: false,
+    watchesPods,
     capacity: LIMITS.liveRuns,
     fingerprint: () => '',
   };
@@ -99,6 +105,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     parent,
     now,
     observed,
+    pods: new Pods(sync.related.filter(({ metadata }) => isOwnRun(metadata.labels?.[RUN_LABEL]))),
     timing: rules,
     rules,
     announced: instantOf(before?.nextScheduleTime),
@@ -141,7 +148,9 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     },
     children: [
       ...(suspended && !rules.suspend ? [...observed.byKey.values()] : staying).map((job) => untouched(job)),
-      ...[...asked].filter(([key]) => !observed.byKey.has(key)).map(([, job]) => inWave(job)),
+      ...[...asked]
+        .filter(([key]) => !observed.byKey.has(key))
+        .map(([key, job]) => inWave(watchesPods ? withPodLabels(job, key) : job)),
     ],
     trouble: state.held ? undefined : troubleIn(state, run, recorded(parent, 'Ready')?.message),
     decisions: told,

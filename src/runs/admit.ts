@@ -27,7 +27,7 @@ import {
 } from './state.ts';
 import type { ValidSync } from './sync.ts';
 import { finish, giveUp, start, takeSlot } from './transitions.ts';
-import { freeNames, keysToCreate, rivalsOf, runAhead, waitOf } from './waits.ts';
+import { freeNames, keysToCreate, rivalsOf, runAhead, unfinishedWork, waitOf } from './waits.ts';
 
 function request(state: State, sync: ValidSync, waiting: Waiting): State {
   if (waiting.stage === 'Requested' && keysToCreate(state, sync, waiting).length > 0) return state;
@@ -90,7 +90,10 @@ function decide(before: State, sync: ValidSync, run: Waiting): State {
           `${rules.capacity} runs still had objects, which is the limit for runs of this size`;
     if (excess) return waitsItsTurn ? state : refuse(excess);
   }
-  state = freeNames(state, sync, keysToCreate(state, sync, run));
+  // The start of this run would delete that work in any case, unless `retention` keeps it.
+  const { failedRuns, successfulRuns } = rules.retention;
+  const work = policy === 'Replace' || failedRuns + successfulRuns === 0 ? unfinishedWork(state, sync) : [];
+  state = freeNames(state, sync, [...keysToCreate(state, sync, run), ...(policy === 'Allow' ? [] : work)]);
   return waitOf(state, sync, run) ? state : request(state, sync, run);
 }
 

@@ -21,6 +21,7 @@ import {
   type Waiting,
   withoutRun,
   withRun,
+  withUsed,
 } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 import { type Bar, giveUp, isStopped } from './transitions.ts';
@@ -74,14 +75,15 @@ function counted(backfill: Backfill, { rules, parent }: ValidSync): Backfill {
 /** The backfill that a request is for: the one on record, if it has the same `id`. Throws a SpecError. */
 function accepted({ backfill }: State, sync: ValidSync, request: BackfillRequest): Backfill {
   const { id, from, to, variables } = request;
+  const terms = { variables, maxParallel: request.maxParallel > 1 ? request.maxParallel : undefined };
   if (backfill?.id === id) {
     if (backfill.phase !== 'Running') return backfill;
     if (variables) sync.rules.blueprintWith?.(variables, `${BACKFILL_ANNOTATION}.variables`);
-    return counted(backfill, sync);
+    return counted({ ...backfill, ...terms }, sync);
   }
   checkBackfill(request, sync.rules, sync.now);
   const range = { fromTime: from, toTime: to, countedTime: from - 1 };
-  return counted({ id, phase: 'Running', ...range, total: 0, succeeded: 0, failed: 0 }, sync);
+  return counted({ id, phase: 'Running', ...range, ...terms, total: 0, succeeded: 0, failed: 0 }, sync);
 }
 
 /** After an edit of the schedule, what is left of the range has other slots, which are counted again. */
@@ -103,11 +105,10 @@ export function nextBackfillSlot({ backfill }: State, calendar: Calendar): numbe
  * Were two asked for unrecorded, and only the second made, the cursor would pass over the first.
  */
 export function enqueueBackfill(before: State, sync: ValidSync): State {
-  const value = annotationOf(sync);
-  if (!value || before.backfillRefusal || before.backfill?.phase !== 'Running') return before;
+  if (before.backfillRefusal || before.backfill?.phase !== 'Running') return before;
   const { parent, rules, now } = sync;
   const { calendar, capacity, retention } = rules;
-  const { id, variables, maxParallel } = parseBackfill(value, calendar.zone);
+  const { id, variables, maxParallel = 1 } = before.backfill;
   const token = backfillToken(id);
   const most = Math.min(maxParallel, Math.max(1, capacity - retention.successfulRuns - retention.failedRuns - 2));
   let state = before;
@@ -163,8 +164,17 @@ export function followBackfill(state: State, sync: Sync): State {
   // A refusal stands until the value changes. What reached into the future must not start by itself one day.
   const hash = digest(value);
   if (hash === state.backfillRefusal?.hash) return state;
-  const result = attempt(() => accepted(state, sync, parseBackfill(value, sync.rules.calendar.zone)));
-  if (!(result instanceof SpecError)) return { ...state, backfill: result, backfillRefusal: undefined };
+  const result = attempt(() => {
+    const request = parseBackfill(value, sync.rules.calendar.zone);
+    // Git may apply an old annotation again. That neither runs its backfill again nor cancels the present one.
+    const isUsed = state.usedBackfills?.includes(backfillToken(request.id));
+    return isUsed ? state.backfill && counted(state.backfill, sync) : accepted(state, sync, request);
+  });
+  if (!(result instanceof SpecError)) {
+    const replaced = state.backfill && state.backfill.id !== result?.id ? backfillToken(state.backfill.id) : undefined;
+    const usedBackfills = withUsed(state.usedBackfills, replaced);
+    return { ...state, backfill: result, backfillRefusal: undefined, usedBackfills };
+  }
   const given = valueAt(parseJson(value), ['id']);
   const id = typeof given === 'string' ? clip(given, 63) : undefined;
   // One that was still being counted has run nothing, and may come again with another range.

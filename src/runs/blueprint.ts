@@ -16,11 +16,13 @@ import { SpecError } from '../api/problems.ts';
 import { checkedSize, childOf } from '../template/child.ts';
 import { checkExpansion } from '../template/expansion.ts';
 import { type KnownTexts, type Scope, textValue } from '../template/placeholders.ts';
+import { mostPodsOf, withPodLabels } from '../template/pod-labels.ts';
 import type { TemplateObject } from '../template/resolve.ts';
 import { withRunTimes } from '../template/run-times.ts';
 import { checkWave } from '../template/waves.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { formatTime, SECOND } from '../time/instants.ts';
+import { withTtlAnnotation } from './job-ttl.ts';
 import type { ObservedRun } from './observed.ts';
 import { runName } from './run-names.ts';
 import type { Identity } from './state.ts';
@@ -32,9 +34,14 @@ export interface BlueprintSource {
   variables: Scope;
   replicas: number;
   calendar: Calendar;
+  /** How many runs can have objects at once. */
+  coexistingRuns: number;
 }
 
 type OnChild = (child: KubeObject, field: string) => void;
+
+/** Each Pod that is watched comes with every request, which must stay inside its size limit. */
+const MOST_WATCHED_PODS = 1000;
 
 const SOMETIMES_SET = [END_TIME_ANNOTATION, STAGGER_ANNOTATION, CREATED_IN_ANNOTATION];
 
@@ -58,6 +65,8 @@ function keysLike(key: string, objects: Map<string, KubeObject>): string[] {
 export class Blueprint {
   /** The places in the template of the objects that are kept. `check` finds them. */
   #kept: number[] = [];
+  /** Whether the Pods of its runs get labels, by which the hook is shown them. `check` decides. */
+  watchesPods = false;
   readonly #source: BlueprintSource;
   readonly #texts: KnownTexts = new Map();
   /** For each unnamed object: its place among the unnamed ones of its kind, and how many those are. */
@@ -78,7 +87,10 @@ export class Blueprint {
     const children = new Map<string, KubeObject>();
     const make = this.#maker(run);
     for (let replica = 0; replica < this.#source.replicas; replica++) {
-      for (const child of make(replica, positions)) children.set(this.#key(child), child);
+      for (const child of make(replica, positions)) {
+        const key = this.#key(child);
+        children.set(key, withTtlAnnotation(this.watchesPods ? withPodLabels(child, key) : child));
+      }
     }
     return children;
   }
@@ -113,7 +125,7 @@ export class Blueprint {
    * `coexisting` names the field, if any, that lets several runs have objects at once.
    */
   check(coexisting?: string): number {
-    const { parent, objects, variables, replicas, calendar } = this.#source;
+    const { parent, kinds, objects, variables, replicas, calendar, coexistingRuns } = this.#source;
     const count = objects.length * replicas;
     if (count > LIMITS.objectsPerRun) {
       throw new SpecError('spec.template', `makes ${count} objects in a run; the limit is ${LIMITS.objectsPerRun}`);
@@ -142,6 +154,8 @@ export class Blueprint {
       throw new SpecError('spec.template', `makes ${formatBytes(bytes)} or more in a run; the limit is ${limit}`);
     });
     this.#kept = children.flatMap((child, position) => (isKept(child) ? [position] : []));
+    const pods = children.reduce((sum, child) => sum + mostPodsOf(child), 0) * replicas * coexistingRuns;
+    this.watchesPods = kinds.watched.has('Pod.v1') && pods <= MOST_WATCHED_PODS;
     const fieldOf = (position: number): string => (objects[position] as TemplateObject).field;
     const keys = children.map((child) => this.#key(child));
     const distinct = new Set<string>();

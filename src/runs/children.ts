@@ -7,6 +7,7 @@ import { highestWave } from '../template/readiness.ts';
 import { hasCome, latest } from '../time/instants.ts';
 import { latestCreation } from './advance.ts';
 import { finishesByItself } from './criteria.ts';
+import { expiryOf } from './job-ttl.ts';
 import { perishables, wasCompared } from './keep.ts';
 import { dueOf } from './progress.ts';
 import { endedAt } from './retention.ts';
@@ -63,6 +64,10 @@ export function stayingOf(stored: State, state: State, sync: Sync): { staying: K
     for (const [, object] of wave) doomed.add(object);
     const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
     if (keys.length > 0) decisions.push({ action: 'Deleting', subject: run.name, message: `deleting ${someOf(keys)}` });
+  }
+  for (const run of stored.runs) {
+    for (const [key, job] of perishables(state, sync, run))
+      if (hasCome(expiryOf(run, key, job), sync.now)) doomed.add(job);
   }
   return { staying: [...sync.observed.byKey.values()].filter((object) => !doomed.has(object)), decisions };
 }

@@ -9,6 +9,7 @@ import { passedUntil } from './cursor.ts';
 import { enqueue } from './enqueue.ts';
 import { rejoinInSight } from './healing.ts';
 import { observe } from './observe.ts';
+import { trackUnwatchedPods } from './pods.ts';
 import { forgiveFailures, noteHold, reschedule } from './reschedule.ts';
 import { release } from './retention.ts';
 import { isWaiting, type State, type Transition } from './state.ts';
@@ -16,7 +17,16 @@ import { isValid, type Sync, type ValidSync } from './sync.ts';
 
 /** Takes in what has happened, a window's rejoining included, and ends what is over. Nothing new is asked for. */
 export function settled(stored: State, sync: Sync): State {
-  const phases = [forgiveFailures, followBackfill, rejoinInSight, observe, reschedule, advance, noteHold];
+  const phases = [
+    forgiveFailures,
+    trackUnwatchedPods,
+    followBackfill,
+    rejoinInSight,
+    observe,
+    reschedule,
+    advance,
+    noteHold,
+  ];
   return phases.reduce((state, phase) => phase(state, sync), stored);
 }
 

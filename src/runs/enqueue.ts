@@ -21,6 +21,7 @@ import {
   type State,
   withoutRun,
   withRun,
+  withUsed,
 } from './state.ts';
 import type { ValidSync } from './sync.ts';
 import { missed, passOver } from './transitions.ts';
@@ -101,7 +102,8 @@ function enqueueRunNow(before: State, sync: ValidSync): State {
   const { rules, parent, now, observed } = sync;
   const request = rules.takesRunNow ? runNowOf(parent) : undefined;
   if (!request || before.runNow === request.token || before.runNow === request.wholeToken) return before;
-  const state = { ...before, runNow: request.token };
+  if (before.usedRunNows?.includes(request.token)) return before;
+  const state = { ...before, runNow: request.token, usedRunNows: withUsed(before.usedRunNows, before.runNow) };
   // With a time before the last one's, it would pass for an old run.
   const scheduledTime = Math.max(wholeSecond(now), state.manualTime ?? 0);
   const name = runName(parent, scheduledTime, request);

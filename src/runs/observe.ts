@@ -25,6 +25,7 @@ import {
   type Running,
   type State,
   withRun,
+  withUsed,
 } from './state.ts';
 import type { Sync } from './sync.ts';
 import { finish, passOver, start, superseding, tally } from './transitions.ts';
@@ -107,7 +108,8 @@ function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Prove
   if (isScheduled(run) && timing.calendar && timing.hash === state.cursor.hash) {
     state = passOver(state, sync, timing.calendar, found.scheduledTime - 1);
   } else if (found.token && found.token === runNow?.token) {
-    state = { ...state, runNow: found.token };
+    const earlier = state.runNow === found.token ? undefined : state.runNow;
+    state = { ...state, runNow: found.token, usedRunNows: withUsed(state.usedRunNows, earlier) };
     const variables = attempt(() => parametersOf(runNow.variables, ''));
     if (!(variables instanceof SpecError)) run.variables ??= variables;
   } else if (state.backfill && isOfBackfill(state, found)) {

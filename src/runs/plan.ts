@@ -16,6 +16,7 @@ import { stayingOf, wantedOf } from './children.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
 import { concluded, decisionOf, settled, started } from './engine.ts';
 import { Observed } from './observed.ts';
+import { Pods } from './pods.ts';
 import { type Summary, summarize } from './report.ts';
 import type { Rules, Timing } from './rules.ts';
 import { runName } from './run-names.ts';
@@ -77,6 +78,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     parent,
     now,
     observed,
+    pods: new Pods(related),
     timing: isStopped ? { ...kind.salvage(observation), calendar: undefined } : readable,
     rules,
     lacksKind: problem?.reason === 'KindNotEnabled',

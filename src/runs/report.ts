@@ -6,8 +6,9 @@ import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { handOverAdvice } from '../template/hand-over.ts';
+import { startProblemOf } from '../template/pod-start.ts';
 import { notReady } from '../template/readiness.ts';
-import { formatTime } from '../time/instants.ts';
+import { formatTime, MINUTE } from '../time/instants.ts';
 import { hasReachedMaxCount } from './bars.ts';
 import { wantedFor } from './children.ts';
 import { isUntaken, passedUntil } from './cursor.ts';
@@ -53,9 +54,32 @@ function troubleOf(state: State, sync: ValidSync, run: Run, said: string | undef
     : undefined;
 }
 
+/** How long a workload may be without a started Pod before `Ready` turns false. */
+const POD_START_TIMEOUT = 5 * MINUTE;
+
+/** The workloads of running runs that have no started Pod, each with the time from which that is reported. */
+function unstartedWorkloads({ runs }: State, { observed, pods }: ValidSync): { time: number; verdict: Verdict }[] {
+  return runs.filter(isRunning).flatMap(({ name }) =>
+    [...observed.objectsOf({ name })].flatMap(([key, object]) => {
+      const problem = startProblemOf(object, pods.of(name, key));
+      if (!problem) return [];
+      const { kind, metadata } = object;
+      const command = `kubectl describe ${kind.toLowerCase()} ${metadata.name} -n ${metadata.namespace}`;
+      const message = `${key} of run ${name} has had no started Pod for 5 minutes: ${problem.cause}. See \`${command}\`.`;
+      return { time: problem.since + POD_START_TIMEOUT, verdict: notReady('PodsNotStarted', message) };
+    }),
+  );
+}
+
+export const reportTimes = (state: State, sync: ValidSync): number[] =>
+  unstartedWorkloads(state, sync).map(({ time }) => time);
+
 /** Why the runs of a state are not as the spec asks, if they are not. */
 export function troubleIn(state: State, sync: ValidSync, said?: string): Verdict | undefined {
-  return state.runs.map((run) => troubleOf(state, sync, run, said)).find(Boolean);
+  return (
+    state.runs.map((run) => troubleOf(state, sync, run, said)).find(Boolean) ??
+    unstartedWorkloads(state, sync).find(({ time, verdict }) => time <= sync.now || verdict.message === said)?.verdict
+  );
 }
 
 function summarizeIdle(state: State, sync: ValidSync, next: number | undefined): Summary {

@@ -60,6 +60,8 @@ export interface Rules extends Timing {
   optOuts: OptOutPolicy;
   /** Whether the annotations `run-now` and `backfill` count. */
   takesRunNow: boolean;
+  /** Whether the hook is shown the Pods of its runs. */
+  watchesPods: boolean;
   /** The blueprint with other values for some variables. Throws a SpecError, which blames `field`. */
   blueprintWith?(parameters: Parameters, field: string): Rules['blueprint'];
   /** Whether the objects of a plain run can give it a verdict. */
@@ -169,7 +171,8 @@ export function rulesOf(
       ...given,
     );
     const replicas = spec.schedule.replicas ?? 1;
-    const blueprint = new Blueprint({ parent, kinds, objects, variables, replicas, calendar });
+    const coexistingRuns = retained + (policy === 'Allow' ? LIMITS.concurrentRuns : 2);
+    const blueprint = new Blueprint({ parent, kinds, objects, variables, replicas, calendar, coexistingRuns });
     return [blueprint, blueprint.check(coexisting)];
   };
   const [blueprint, size] = draw();
@@ -202,6 +205,7 @@ export function rulesOf(
     paused: spec.paused,
     retry: compileRetry(spec.retry),
     takesRunNow: true,
+    watchesPods: blueprint.watchesPods,
     blueprintWith,
     canFinish: spec.completionCriteria?.selector !== undefined || objects.some(({ object }) => canFinish(object)),
     maxQueued: spec.maxQueued,

@@ -1,4 +1,5 @@
 /** All that a planner knows of a schedule. Each phase takes a state and returns a new one. */
+import { LIMITS } from '../api/limits.ts';
 import type { Decision } from '../api/planning.ts';
 import type { Outcome } from '../api/run-status.ts';
 import type { Parameters } from './annotations.ts';
@@ -116,6 +117,9 @@ export interface Backfill {
   succeeded: number;
   failed: number;
   failedSlots?: string[];
+  variables?: Parameters;
+  /** Absent for 1. */
+  maxParallel?: number;
 }
 
 export interface State {
@@ -138,6 +142,10 @@ export interface State {
   failureHash?: string;
   /** Objects that lack the `keep` annotation, which the template has since gained. */
   kept?: string[];
+  /** Identify the earlier `run-now` values and backfills, oldest first, so that none of them runs again. */
+  usedRunNows?: string[];
+  usedBackfills?: string[];
+  unwatchedPods?: { workloads?: string[]; graceSeconds?: number; stopTime?: number };
   transitions: Transition[];
 }
 
@@ -156,6 +164,11 @@ export const isScheduled = (run: Pick<Run, 'manual' | 'backfill' | 'attempt'>): 
 
 /** An empty list is not stored. */
 export const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
+/** Adds to a list of used ids, which keeps the newest. */
+export function withUsed(used: string[] | undefined, token: string | undefined): string[] | undefined {
+  return token === undefined || used?.includes(token) ? used : [...(used ?? []), token].slice(-LIMITS.usedIds);
+}
 
 export function identityOf(run: Identity): Identity {
   const { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime } = run;

@@ -122,13 +122,24 @@ export function decode(status: RunStatus | undefined): State | undefined {
     started: shifted(stored.startedTime ?? lastScheduleTime, -offset),
     refused: shifted(refusal ? Date.parse(refusal.scheduledTime) : stored.refusedTime, -offset),
   };
-  const { runNow, manualTime, held, behind, failures, failureHash, kept } = stored;
+  const { runNow, manualTime, held, behind, failures, failureHash, kept, usedRunNows, usedBackfills } = stored;
+  const unwatchedPods = stored.unwatchedPods && read(stored.unwatchedPods);
   const { id, phase, hash = '', message = '' } = status.backfill ?? {};
   const latestBackfill = phase === 'Refused' ? stored.backfill : status.backfill;
   const backfill = latestBackfill && ({ total: 0, succeeded: 0, failed: 0, ...read(latestBackfill) } as Backfill);
   const backfillRefusal = phase === 'Refused' ? { id, hash, message } : undefined;
   const memory = { runNow, manualTime, backfill, backfillRefusal, held, behind, failures, failureHash, kept };
-  return { cursor, runs: decodeRuns(status), runCount, manualRunCount, lastScheduleTime, ...memory, transitions: [] };
+  const more = { usedRunNows, usedBackfills, unwatchedPods };
+  return {
+    cursor,
+    runs: decodeRuns(status),
+    runCount,
+    manualRunCount,
+    lastScheduleTime,
+    ...memory,
+    ...more,
+    transitions: [],
+  };
 }
 
 function encodeOver(run: Over): NonNullable<RunStatus['retained']>[number] {
@@ -173,6 +184,9 @@ export function encode(state: State): RunStatus {
       startedTime: startedTime === lastScheduleTime ? undefined : startedTime,
       refusedTime: shifted(cursor.refused, cursor.offset),
       ...{ runNow, manualTime, held, behind, failures, failureHash, kept },
+      usedRunNows: state.usedRunNows,
+      usedBackfills: state.usedBackfills,
+      unwatchedPods: state.unwatchedPods && write(state.unwatchedPods),
       backfill: backfillRefusal && backfill,
       past: orNone(over.filter((run) => !run.retained).map(encodeOver)),
       ...encodeWindow(state),

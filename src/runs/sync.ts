@@ -2,6 +2,7 @@ import type { KubeObject } from '../api/objects.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import type { Exemption } from '../opt-outs/opt-outs.ts';
 import type { Observed } from './observed.ts';
+import type { Pods } from './pods.ts';
 import type { Rules, Timing } from './rules.ts';
 import type { Identity } from './state.ts';
 
@@ -11,6 +12,7 @@ export interface Sync {
   /** No earlier than anything that the status has acted on. */
   now: number;
   observed: Observed;
+  pods: Pods;
   /** As much of the spec as can be read. */
   timing: Timing;
   /** Undefined while the spec is invalid. Nothing starts or heals then. */

@@ -5,6 +5,7 @@ import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import { canFinish, finishOf } from '../template/workload-state.ts';
 import { isReused, perishables } from './keep.ts';
+import { stoppingPods } from './pods.ts';
 import { holdsUpNext } from './retention.ts';
 import {
   type Identity,
@@ -47,6 +48,15 @@ export function runAhead(state: State, sync: ValidSync, run: Identity): Run | un
   });
 }
 
+/** The Jobs and Pods that are still running although their run is over, as when another Job of it has failed. */
+export function unfinishedWork(state: State, sync: ValidSync): string[] {
+  return state.runs
+    .filter((run) => isOver(run) && !isWindow(run))
+    .flatMap((run) => perishables(state, sync, run))
+    .filter(([, object]) => canFinish(object) && !finishOf(object))
+    .map(([key]) => key);
+}
+
 /** The objects that must be gone first. None of a run starts before all can: a new Job must not mount an old ConfigMap. */
 function blockersOf(state: State, sync: ValidSync, run: Identity): string[] {
   const { observed, rules, strays, parent } = sync;
@@ -77,7 +87,12 @@ function blockersOf(state: State, sync: ValidSync, run: Identity): string[] {
     const isUnfinished = rules.policy !== 'Allow' && canFinish(stray) && !finishOf(stray);
     return isItsOwn || isUnfinished || (sync.render(run).has(key) && !isKept(stray)) ? [key] : [];
   });
-  return [...new Set([...namesakes, ...leftOver, ...unadopted])];
+  if (rules.policy === 'Allow' || rules.policy === 'Extend') return [...new Set([...namesakes, ...unadopted])];
+  // Objects of the run itself show that it has had its turn.
+  const isFirst = observed.objectsOf(run).size === 0 && !(run.backfill && state.runs.some(isRunning));
+  const pods = isFirst ? [...unfinishedWork(state, sync), ...stoppingPods(sync, run).keys()] : [];
+  if (isFirst && state.unwatchedPods?.stopTime !== undefined) pods.push('the Pods of the last run');
+  return [...new Set([...namesakes, ...leftOver, ...unadopted, ...pods])];
 }
 
 /** The unfinished runs that the policy must deal with first: those that are running, or between two attempts. */

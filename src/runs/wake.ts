@@ -5,6 +5,8 @@ import { Alarm, DAY } from '../time/instants.ts';
 import { latestCreation, plannedEnd } from './advance.ts';
 import { deadlineOf, hasReachedMaxCount } from './bars.ts';
 import { passedUntil, takenWindow } from './cursor.ts';
+import { expiryOf } from './job-ttl.ts';
+import { reportTimes } from './report.ts';
 import { endedAt } from './retention.ts';
 import { isGivenUp, isRunning, isWaiting, type State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
@@ -31,7 +33,9 @@ export function wakeAt(state: State, sync: Sync): number | undefined {
   const { calendar } = timing;
   const alarm = new Alarm(now);
   const mayRejoin = state.runs.some((run) => run.stage === 'Interrupted');
+  alarm.set(state.unwatchedPods?.stopTime, ...(isValid(sync) ? reportTimes(state, sync) : []));
   for (const run of state.runs) {
+    for (const [key, job] of sync.observed.objectsOf(run)) alarm.set(expiryOf(run, key, job));
     if (isRunning(run)) alarm.set(plannedEnd(state, sync, run)?.time, latestCreation(sync, run));
     else if (isGivenUp(run)) alarm.set(run.requestTime + APPEARANCE_TIMEOUT);
     else if (!isWaiting(run))

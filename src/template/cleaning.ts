@@ -29,9 +29,6 @@ const JOB_LABELS = [
   'batch.kubernetes.io/job-name',
 ];
 
-/** A Job that its TTL removes sooner may be gone before any sync has seen how it ended. */
-const LEAST_JOB_TTL = 60;
-
 /** `value` without `keys` in the map at `path`. What it leaves alone is shared, not copied. */
 function omit(value: JsonMap, path: string[], keys: string[]): JsonMap {
   const [step, ...rest] = path;
@@ -45,13 +42,9 @@ function omit(value: JsonMap, path: string[], keys: string[]): JsonMap {
 }
 
 function cleanJob(job: JsonMap): JsonMap {
-  let object = omit(job, ['metadata', 'labels'], JOB_LABELS);
-  if (valueAt(job, ['spec', 'manualSelector']) !== true) {
-    object = omit(omit(object, ['spec'], ['selector']), ['spec', 'template', 'metadata', 'labels'], JOB_LABELS);
-  }
-  const ttl = valueAt(job, ['spec', 'ttlSecondsAfterFinished']);
-  if (typeof ttl !== 'number' || ttl >= LEAST_JOB_TTL) return object;
-  return { ...object, spec: { ...(object.spec as JsonMap), ttlSecondsAfterFinished: LEAST_JOB_TTL } };
+  const object = omit(job, ['metadata', 'labels'], JOB_LABELS);
+  if (valueAt(job, ['spec', 'manualSelector']) === true) return object;
+  return omit(omit(object, ['spec'], ['selector']), ['spec', 'template', 'metadata', 'labels'], JOB_LABELS);
 }
 
 /** Drops what a cluster added to an object, so that the output of `kubectl get -o yaml` serves as a template. */

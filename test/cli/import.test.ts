@@ -72,7 +72,7 @@ describe('a CronJob', () => {
     [{ schedule: '30 * * * *' }, []],
     [{ schedule: '@every 90m' }, [/warning: .*starts anew/]],
     [{ successfulJobsHistoryLimit: 0, failedJobsHistoryLimit: 500 }, [/stays until the next run/, /lowered to 100/]],
-    [{ jobTemplate: { spec: { ...JOB, ttlSecondsAfterFinished: 0 } } }, [/counts as 60/]],
+    [{ jobTemplate: { spec: { ...JOB, ttlSecondsAfterFinished: 0 } } }, []],
     [{ jobTemplate: { spec: { ...JOB, backofLimit: 1 } } }, [/error: .*did you mean backoffLimit/]],
     [{ timezone: 'UTC' }, [/error: .*spec.timezone: unknown field/]],
     [{ schedule: '0 0 4 * * *' }, [/input.yaml:6: error: .*spec.schedule: .*6 fields/]],

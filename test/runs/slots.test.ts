@@ -126,7 +126,7 @@ describe('a slot runs once', () => {
     const w = await world({ schedule: { cron: '0 9 * * *' }, template: { state } }, { jobDuration: MINUTE }).until(
       '23:00',
     );
-    expect([w.log, w.history]).toEqual(['+09:00 -09:02', ['09:00 Succeeded']]);
+    expect([w.log, w.history]).toEqual(['+09:00 -09:01', ['09:00 Succeeded']]);
   });
 
   it('when staggering is turned on just after it', async () => {

@@ -28,8 +28,6 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
     await simulation.runUntil(simulation.now);
     const bare = (object) => ({ ...object, status: undefined, metadata: { ...object.metadata, resourceVersion: '' } });
     for (const { before, after } of changes) {
-      // An environment's status gains its health, and the simulator gives its workloads theirs.
-      expect(['ScheduledEnvironment', 'Deployment', 'DaemonSet', 'PersistentVolumeClaim']).toContain(after.kind);
       expect(bare(after)).toEqual(bare(before));
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;

@@ -1,4 +1,4 @@
-import { type KubeObject, valueAt } from '../../api/objects.ts';
+import type { KubeObject } from '../../api/objects.ts';
 import { SpecError } from '../../api/problems.ts';
 import { fields, freeForm, optional, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
@@ -31,10 +31,6 @@ function convert(cronJob: KubeObject, context: ImportContext): KubeObject[] {
       'spec.concurrencyPolicy',
       'a slot that Forbid blocks is skipped for good, where a CronJob starts it late, as Queue does here',
     );
-  }
-  const ttl = valueAt(jobTemplate, ['spec', 'ttlSecondsAfterFinished']);
-  if (typeof ttl === 'number' && ttl < 60) {
-    warn('spec.jobTemplate.spec.ttlSecondsAfterFinished', 'counts as 60, so that the outcome of each Job is seen');
   }
   // A CronJob takes nothing else from the metadata of its template, not even a name.
   const { labels, annotations } = jobTemplate.metadata ?? {};

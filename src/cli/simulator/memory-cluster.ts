@@ -85,7 +85,7 @@ export class MemoryCluster implements ClusterCache, ClusterWriter {
 
   create(object: KubeObject): KubeObject {
     if (this.get(object)) throw new Refusal(409, `${object.kind} ${placeOf(object)} already exists`);
-    const { creationTimestamp = this.#time(), generation = 1 } = object.metadata;
+    const { creationTimestamp = this.time(), generation = 1 } = object.metadata;
     const metadata = { ...object.metadata, uid: `uid-${this.#version + 1}`, creationTimestamp, generation };
     return this.#store(undefined, { ...object, metadata });
   }
@@ -125,12 +125,13 @@ export class MemoryCluster implements ClusterCache, ClusterWriter {
     else if (!deletionTimestamp) {
       this.#store(before, {
         ...before,
-        metadata: { ...before.metadata, deletionTimestamp: this.#time(), generation: generation + 1 },
+        metadata: { ...before.metadata, deletionTimestamp: this.time(), generation: generation + 1 },
       });
     }
   }
 
-  #time(): string {
+  /** The present, as the API server writes it. */
+  time(): string {
     return formatTime(wholeSecond(this.#clock()));
   }
 

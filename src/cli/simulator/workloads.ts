@@ -9,7 +9,9 @@ export function finishWorkload(cluster: MemoryCluster, object: KubeObject, succe
   const status =
     object.kind === 'Pod'
       ? { phase: succeeded ? 'Succeeded' : 'Failed' }
-      : { conditions: [{ type: succeeded ? 'Complete' : 'Failed', status: 'True' }] };
+      : {
+          conditions: [{ type: succeeded ? 'Complete' : 'Failed', status: 'True', lastTransitionTime: cluster.time() }],
+        };
   cluster.updateStatus({ ...object, status });
 }
 
