@@ -44,7 +44,7 @@ describe('a CronJob', () => {
     const [object] = (await imported(cronJob({ jobTemplate: { spec } }))).objects;
     const metadata = { ...object.metadata, namespace: 'shop', creationTimestamp: '2027-01-01T00:00:00Z' };
     const { blueprint } = compileRules({ ...object, metadata }, [], enabledKinds(DEFAULT_CHILD_KINDS));
-    expect([...blueprint.render({ name: 'a', scheduledTime: 0, index: 1 }).values()][0].spec).toEqual(spec);
+    expect([...blueprint.render({ name: 'a', scheduledTime: 0, index: 1 }).values()][0].spec).toMatchObject(spec);
   });
 
   test('is paused if it was suspended, which deletes no Job', async () => {

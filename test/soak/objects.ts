@@ -7,7 +7,9 @@ export const NAMESPACE = 'shop';
 /** A finalizer that the cluster removes at once, unless a fault holds it. */
 export const HOLD = 'example.com/hold';
 
-export const CHILD_KINDS = DEFAULT_CHILD_KINDS.filter(({ kind }) => ['ConfigMap', 'Secret', 'Job'].includes(kind));
+export const CHILD_KINDS = DEFAULT_CHILD_KINDS.filter(({ kind }) =>
+  ['ConfigMap', 'Secret', 'Job', 'Pod'].includes(kind),
+);
 export const TARGET_KINDS = DEFAULT_TARGET_KINDS.filter(({ kind }) =>
   ['Deployment', 'HorizontalPodAutoscaler'].includes(kind),
 );

@@ -157,12 +157,19 @@ describe('a pasted object', () => {
 
   it('loses what the cluster gave a Job', () => {
     const labels = { 'controller-uid': 'u', 'batch.kubernetes.io/controller-uid': 'u', 'job-name': 'j', app: 'a' };
-    const spec = { ttlSecondsAfterFinished: 0, selector: { matchLabels: labels }, template: { metadata: { labels } } };
+    const spec = { selector: { matchLabels: labels }, template: { metadata: { labels } } };
     const [job] = render(state({ ...JOB, metadata: { ...server, name: 'j', labels }, spec, status: { active: 1 } }));
     expect([Object.keys(job.metadata).sort(), Object.keys(job.metadata.labels), job.spec, job.status]).toEqual([
       ['annotations', 'labels', 'name', 'namespace'],
       ['app', 'cronresource.io/parent', 'cronresource.io/run'],
-      { ttlSecondsAfterFinished: 60, template: { metadata: { labels: { app: 'a' } } } },
+      {
+        template: {
+          metadata: {
+            labels: { app: 'a', 'cronresource.io/parent': 's', 'cronresource.io/run': 'r' },
+            annotations: { 'cronresource.io/workload': 'Job.batch/j' },
+          },
+        },
+      },
       undefined,
     ]);
   });

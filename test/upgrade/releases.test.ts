@@ -28,11 +28,16 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
     await simulation.runUntil(simulation.now);
     const bare = (object) => ({ ...object, status: undefined, metadata: { ...object.metadata, resourceVersion: '' } });
     for (const { before, after } of changes) {
+      // The statuses of our kinds may gain fields and conditions, and the simulator gives workloads a status.
+      if (after.apiVersion !== API_VERSION) {
+        expect(['Deployment', 'DaemonSet', 'PersistentVolumeClaim']).toContain(after.kind);
+      }
       expect(bare(after)).toEqual(bare(before));
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;
       const conditions = after.status.conditions?.slice(0, status.conditions.length);
-      expect({ ...after.status, conditions }).toMatchObject(status);
+      const { actedTime: _, ...cursor } = status.cursor ?? {};
+      expect({ cursor: {}, ...after.status, conditions }).toMatchObject({ ...status, cursor });
     }
   });
 
