@@ -1402,6 +1402,14 @@ spec:
                   hash:
                     description: Identifies the value that was refused.
                     type: string
+                  variables:
+                    description: The variables of its runs.
+                    type: object
+                    additionalProperties:
+                      type: string
+                  maxParallel:
+                    description: How many of its runs may be unfinished at once, if more than one.
+                    type: integer
               optOuts:
                 description: The ScheduleOptOuts that name this object.
                 type: array
@@ -1657,9 +1665,43 @@ spec:
                       hash:
                         description: Identifies the value that was refused.
                         type: string
+                      variables:
+                        description: The variables of its runs.
+                        type: object
+                        additionalProperties:
+                          type: string
+                      maxParallel:
+                        description: How many of its runs may be unfinished at once, if more than one.
+                        type: integer
                   runNow:
                     description: Identifies the last `run-now` value that was dealt with.
                     type: string
+                  usedRunNows:
+                    description: Identify the 50 `run-now` values before that. None of them runs again.
+                    type: array
+                    items:
+                      type: string
+                  usedBackfills:
+                    description: Identify the 50 backfills before the latest. None of them runs again.
+                    type: array
+                    items:
+                      type: string
+                  unwatchedPods:
+                    description: "Where Pods are not watched: what is needed to wait out their grace period."
+                    type: object
+                    properties:
+                      workloads:
+                        description: The workloads that have running Pods.
+                        type: array
+                        items:
+                          type: string
+                      graceSeconds:
+                        description: The longest grace period of those Pods.
+                        type: integer
+                      stopTime:
+                        description: When the Pods of the deleted workloads will have stopped.
+                        type: string
+                        format: date-time
                   manualTime:
                     description: The time of the latest `run-now` run that started.
                     type: string
