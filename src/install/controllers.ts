@@ -73,6 +73,10 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
       hooks: { sync: endpoint(url, '/sync'), customize: endpoint(url, '/customize') },
     },
   });
+  const notificationJobs = children(
+    namespaced.filter((kind) => kindKey(kind) === 'Job.batch/v1'),
+    'OnDelete',
+  );
   const controllers = [
     // OnDelete freezes the objects of a run, and lets the hook return a stub for one that exists.
     controller('cronresources', children(namespaced, 'OnDelete')),
@@ -81,15 +85,8 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
       ...children(namespaced, 'InPlace'),
       ...children([ours('environmentrevisions')], 'OnDelete'),
     ]),
-    controller('scheduledscalings', [
-      ...children([ours('resourceoverrides')], 'InPlace'),
-      // For notifications.
-      ...children(
-        namespaced.filter((kind) => kindKey(kind) === 'Job.batch/v1'),
-        'OnDelete',
-      ),
-    ]),
-    controller('clusterscheduledscalings', children([ours('scheduledscalings')], 'InPlace')),
+    controller('scheduledscalings', [...children([ours('resourceoverrides')], 'InPlace'), ...notificationJobs]),
+    controller('clusterscheduledscalings', [...children([ours('scheduledscalings')], 'InPlace'), ...notificationJobs]),
   ];
   if (overridesUrl === undefined) return controllers;
   const overrides = controller('resourceoverrides', [], overridesUrl);

@@ -21,7 +21,7 @@
   "clustercronresources" $frozenAtAnyScope
   "scheduledenvironments" (append $updated (list $ours "environmentrevisions" "OnDelete"))
   "scheduledscalings" (prepend $jobs (list $ours "resourceoverrides" "InPlace"))
-  "clusterscheduledscalings" (list (list $ours "scheduledscalings" "InPlace"))
+  "clusterscheduledscalings" (prepend $jobs (list $ours "scheduledscalings" "InPlace"))
   "resourceoverrides" list
 -}}
 {{- range $resource, $children := $childrenOf }}
