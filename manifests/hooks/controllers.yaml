@@ -303,6 +303,10 @@ spec:
     resource: scheduledscalings
     updateStrategy:
       method: InPlace
+  - apiVersion: batch/v1
+    resource: jobs
+    updateStrategy:
+      method: OnDelete
   hooks:
     sync:
       version: v2
