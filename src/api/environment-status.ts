@@ -14,6 +14,8 @@ const ScheduleStatusSchema = fields('One schedule.', {
   type: choice('What its slots do.', SCHEDULE_ACTIONS),
   source: choice('Who set it.', ['Environment', 'Template']),
   hash: text('Identifies its present form.'),
+  variablesHash: optional(text('For `deploy`: identifies its variables, to recognize it after a rename.')),
+  firstName: optional(text('For a staggered schedule that was renamed: the name that its offset is derived from.')),
   countsFrom: timestamp('Slots before this do not count, because it had another form or did not exist.'),
   lastScheduleTime: optional(timestamp('Its latest slot that counts.')),
   staggerSeconds: optional(integer('For `deploy` and `destroy`: the stagger offset of that slot.')),
@@ -45,11 +47,27 @@ const GateStatusSchema = fields('Whether a new revision may be taken.', {
   rule: choice('What sets the gate.', ['MaintenanceWindow', 'TargetOverride', 'Schedules', 'None']),
   setBy: optional(text('The windows, the override or the schedules, by name.')),
   paused: optional(flag('Whether those windows are paused.')),
+  pausedBy: optional(list('The names of the paused windows.', text())),
+  holdUntil: optional(timestamp('Until when the gate stays closed because a window that closed it has disappeared.')),
   closeTime: optional(timestamp('When the open gate closes.')),
   nextOpenTime: optional(timestamp('When the closed gate opens.')),
   problem: optional(text('What is wrong with a MaintenanceWindow that applies.')),
 });
 export type GateStatus = Static<typeof GateStatusSchema>;
+
+const UnhealthySchema = fields('One object.', {
+  object: text('The object, as `Kind.group/name`.'),
+  since: timestamp('When it became unhealthy, or last made progress.'),
+  progress: integer('The furthest that it has got. This rises with its updated and ready Pods.'),
+});
+export type Unhealthy = Static<typeof UnhealthySchema>;
+
+const StoppingSchema = fields('The deleted wave whose Pods the lower waves wait for.', {
+  wave: integer('The wave.'),
+  seconds: integer('How long its Pods may take to stop.'),
+  until: optional(timestamp('When that time is over. Set once its objects are gone.')),
+});
+export type Stopping = Static<typeof StoppingSchema>;
 
 export const EnvironmentStatusSchema = fields('What was observed, and what comes next.', {
   ...commonStatusFields,
@@ -68,7 +86,7 @@ export const EnvironmentStatusSchema = fields('What was observed, and what comes
       removed: optional(list('Those that it deletes.', text())),
     }),
   ),
-  healthyRevision: optional(text('The latest revision at which all objects were healthy.')),
+  healthyRevision: optional(text('The latest revision at which all objects were healthy, with their Pods running.')),
   failedRevision: optional(
     fields('The revision that was rolled back.', {
       name: text('Its name.'),
@@ -78,6 +96,8 @@ export const EnvironmentStatusSchema = fields('What was observed, and what comes
     }),
   ),
   wave: optional(integer('The wave that is being made, updated or deleted, while others wait for it.')),
+  unhealthy: optional(list('The objects whose health is awaited.', UnhealthySchema)),
+  stopping: optional(StoppingSchema),
   completedJobs: optional(list('The `run-once` Jobs that have succeeded at the applied revision.', text())),
   waitingSince: optional(timestamp('Since when something that was asked for has not been observed.')),
   gate: optional(GateStatusSchema),
@@ -99,6 +119,8 @@ export const EnvironmentStatusSchema = fields('What was observed, and what comes
       state: choice('`Lapsed` if it let nothing through.', ['Pending', 'Used', 'Lapsed']),
     }),
   ),
+  usedRedeploys: optional(list('Identifies the last 50 values of `redeploy`, none of which acts again.', text())),
+  usedBypasses: optional(list('Identifies the last 50 values of `bypass-gate`, none of which acts again.', text())),
   takenFromTemplate: optional(
     fields('What stays in force while the template is a draft.', {
       generation: integer('The generation of the environment that took it.'),

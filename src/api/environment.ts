@@ -2,7 +2,7 @@ import { scheduleRuleFields } from './environment-schedules.ts';
 import { EnvironmentStatusSchema } from './environment-status.ts';
 import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
 import { NotifySchema } from './notify.ts';
-import { celRules, descriptionField, fields, flag, list, optional, type Static, text } from './schema.ts';
+import { celRules, descriptionField, duration, fields, flag, list, optional, type Static, text } from './schema.ts';
 import { TemplateSchema, VariablesSchema } from './template.ts';
 
 /** Each new value lets one revision through a closed gate, and is the reason that status gives. */
@@ -28,6 +28,9 @@ export const EnvironmentSpecSchema = fields(
       list('Fields that are set when an object is created, and never again.', IgnoreRuleSchema, { maxItems: 100 }),
     ),
     rollback: optional(flag('Returns to the last healthy revision when a rollout fails.')),
+    healthTimeout: optional(
+      duration('How long an object may be unhealthy without progress, or take to be deleted. Default: 10m.'),
+    ),
     notify: optional(NotifySchema),
     suspend: optional(flag("Holds everything as it is, except that a template's `destroy` still happens.")),
   },

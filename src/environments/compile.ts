@@ -5,7 +5,6 @@ import type { EnvironmentStatus, ScheduleStatus } from '../api/environment-statu
 import { digest } from '../api/hash.ts';
 import { checkLabelSelector, type LabelSelector } from '../api/label-selector.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
-import { REDEPLOY_ANNOTATION } from '../api/markers.ts';
 import type { KubeObject, Resource } from '../api/objects.ts';
 import type { Observation, Settings } from '../api/planning.ts';
 import { quote, SpecError } from '../api/problems.ts';
@@ -15,9 +14,11 @@ import { type Scope, variableScope } from '../template/placeholders.ts';
 import { findSharedTemplate, type SharedTemplate, type TemplateObject, templateObjects } from '../template/resolve.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import { checkCronItems } from '../time/cron-items.ts';
+import { parseDuration } from '../time/duration.ts';
 import { expressionsOf } from '../time/slots.ts';
 import { checkIgnoredFields, compileIgnoredFields, type IgnoredField } from './ignored-fields.ts';
 import { renderRevision } from './rendering.ts';
+import { newRedeploy } from './requests.ts';
 import { type CompiledWorkflow, compileWorkflows } from './workflow-jobs.ts';
 
 export type EnvironmentResource = Resource<unknown, EnvironmentStatus>;
@@ -38,6 +39,10 @@ export interface CompiledSchedule {
   calendar: Calendar;
   /** Identifies its slots alone, so that an edit of variables, tasks or the window loses none. */
   hash: string;
+  /** Undefined if it has no variables. */
+  variablesHash: string | undefined;
+  /** The name that the stagger offset is derived from, if a rename has made that differ from `name`. */
+  firstName: string | undefined;
   policy: OptOutPolicy;
   /** The environment's variables, and the schedule's over them. */
   scope: Scope;
@@ -61,14 +66,9 @@ export interface Environment {
   objects: TemplateObject[];
   scope: Scope;
   ignored: IgnoredField[];
+  /** In milliseconds. */
+  healthTimeout: number;
   takenFromTemplate: EnvironmentStatus['takenFromTemplate'];
-}
-
-/** Identifies the value of the `redeploy` annotation, if status has not recorded it yet. */
-export function newRedeploy({ metadata, status }: EnvironmentResource): string | undefined {
-  const value = metadata.annotations?.[REDEPLOY_ANNOTATION];
-  const hash = value ? digest(value) : undefined;
-  return hash === status?.redeploy?.hash ? undefined : hash;
 }
 
 function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: SharedTemplate): ScheduleRules {
@@ -130,7 +130,7 @@ function checkFieldsOfType(definition: NamedSchedule, field: string, source: Sou
 
 function addRules(
   environment: Environment,
-  { parent, related }: Pick<Observation, 'parent' | 'related'>,
+  { parent, related }: Pick<Observation<EnvironmentStatus>, 'parent' | 'related'>,
   rules: ScheduleRules,
   source: Source,
   fieldOf: SharedTemplate['fieldOf'],
@@ -140,7 +140,9 @@ function addRules(
     const field = `${fieldOf('schedules')}[${index}]`;
     checkNewName(name, field, environment.schedules, source);
     checkFieldsOfType(definition, field, source);
-    const calendar = new SlotCalendar(schedule, ownerOf(parent, name), `${field}.schedule`, related);
+    const record = parent.status?.schedules?.find((one) => one.name === name && one.type === type);
+    const firstName = schedule.staggered && record?.firstName;
+    const calendar = new SlotCalendar(schedule, ownerOf(parent, firstName ?? name), `${field}.schedule`, related);
     environment.schedules.push({
       name,
       type,
@@ -149,6 +151,8 @@ function addRules(
       definition,
       calendar,
       hash: digest({ ...schedule, scheduleWindow: undefined, calendars: calendar.fingerprint }),
+      variablesHash: variables?.length ? digest(variables) : undefined,
+      firstName,
       policy: compileOptOutPolicy(optOutOptions, `${field}.optOutOptions`),
       scope: new Map([...environment.scope, ...variableScope([variables, `${field}.variables`])]),
     });
@@ -193,6 +197,7 @@ export function compileEnvironment(
     objects: [],
     scope,
     ignored: compileIgnoredFields(spec.ignoreFields),
+    healthTimeout: parseDuration(spec.healthTimeout ?? '10m', 'spec.healthTimeout'),
     takenFromTemplate: undefined,
   };
   const rules = shared ? templateRulesInForce(parent, shared) : {};

@@ -4,16 +4,21 @@ import type { EnvironmentStatus } from '../api/environment-status.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Decision } from '../api/planning.ts';
 import { SpecError } from '../api/problems.ts';
+import { orNone } from '../runs/state.ts';
 import { type Finding, recorded } from '../template/readiness.ts';
+import { instantOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { rulingDeploy } from './existence.ts';
 import { isBypassed, settleBypass, settleRedeploy } from './gate-passes.ts';
+import { awaitedFindings, type HealthWait, healthWaits } from './health-deadlines.ts';
+import { replicasLeftToKeda } from './ignored-fields.ts';
 import { describe, Inventory } from './inventory.ts';
 import { renderRevision } from './rendering.ts';
 import type { Revision } from './revision-format.ts';
 import { planRevisions } from './revisions.ts';
 import { courseOf, failureOf } from './rollback.ts';
 import { Rollout } from './rollout.ts';
+import { sleepingWorkloads } from './sleeping.ts';
 import type { Progress } from './slots.ts';
 import type { Sync } from './sync.ts';
 import type { Timeline } from './timeline.ts';
@@ -25,6 +30,10 @@ export interface Deployment {
   rollout: Rollout;
   /** The object that has failed the rollout. */
   failure: Finding | undefined;
+  /** The objects that are not healthy yet. */
+  waits: HealthWait[];
+  /** The workloads that have no Pods, and so keep the revision from counting as healthy. */
+  untried: string[];
   /** Whether a deploy or destroy is decided, and waits for its status to be read back. */
   isTurning: boolean;
   isRevisionLost: boolean;
@@ -55,7 +64,7 @@ function decisionsOf(
 }
 
 export function planDeployment(sync: Sync, environment: Environment, timeline: Timeline): Deployment {
-  const { parent } = sync;
+  const { parent, now, alarm } = sync;
   const before = parent.status ?? {};
   const { suspend: suspended = false, rollback = false } = environment.spec;
   const { all, gate, exists } = timeline;
@@ -73,10 +82,14 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   const inventory = new Inventory(sync, course);
   const { findings } = inventory;
   const isOnTrial = rollback && healthy !== undefined && healthy !== followed;
+  const untried = appliedRevision === before.healthyRevision ? [] : sleepingWorkloads(inventory);
+  const isProven = findings.length + untried.length === 0;
   const rollout = new Rollout(inventory, {
-    ignored: environment.ignored,
+    ignored: [...environment.ignored, ...replicasLeftToKeda(followed?.objects ?? [])],
     gateOpen,
-    mayPrune: !revisions.taking && !findings.some((one) => isOnTrial || (one.failed && one.isWork)),
+    mayPrune: !revisions.taking && (isOnTrial ? isProven : !findings.some((one) => one.failed && one.isWork)),
+    stopping: before.stopping,
+    now,
     failedJobs: failed && (abandoned ? 'go' : 'stay'),
   });
   // Objects are created or destroyed only once the status in the request agrees. Otherwise a replica whose clock is
@@ -87,8 +100,11 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   if (!exists && !isTurning) rollout.destroy();
   if (!exists && !isTurning && !suspended) rollout.updateKept();
   if (revisions.taking) rollout.missing.push(revisions.taking);
-  // A failed Job always fails a rollout. Another object does if a wave waits for it, or a rollback does.
-  const failure = findings.find((one) => follows && one.failed && (one.isWork || rollout.isHeldUp || isOnTrial));
+  alarm.set(instantOf(rollout.stopping?.until));
+  const awaited = follows ? awaitedFindings(inventory, rollout.isHeldUp) : [];
+  const unhealthy = appliedRevision === before.appliedRevision ? before.unhealthy : undefined;
+  const waits = healthWaits(sync, inventory, awaited, unhealthy, environment.healthTimeout);
+  const failure = waits.find(({ finding, failsRevision }) => finding.failed || (isOnTrial && failsRevision))?.finding;
 
   const isRevisionLost = !followed && appliedRevision !== undefined;
   const isPending = wanted?.name !== appliedRevision && (wanted?.name !== failed?.name || abandoned !== undefined);
@@ -99,14 +115,27 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     appliedTime: followed?.spec.takenTime ?? before.appliedTime,
     pendingRevision: isPending ? wanted?.name : undefined,
     pendingChanges: isPending && !isRevisionLost ? inventory.pendingChanges : undefined,
-    healthyRevision: follows && findings.length === 0 ? appliedRevision : before.healthyRevision,
+    healthyRevision: follows && isProven ? appliedRevision : before.healthyRevision,
     failedRevision: failureOf(course, isOnTrial && failure ? describe(failure) : undefined),
     wave: rollout.wave,
+    unhealthy: orNone(waits.map(({ record }) => record)),
+    stopping: rollout.stopping,
     completedJobs: followed ? inventory.completedJobs : before.completedJobs,
   };
   const decisions = decisionsOf(before, status);
   if (failure && recorded(parent, 'Ready')?.reason !== 'RolloutFailed' && !failed) {
     decisions.push({ action: 'RolloutFailed', subject: appliedRevision, message: describe(failure) });
   }
-  return { status, revisions: revisions.children, inventory, rollout, failure, isTurning, isRevisionLost, decisions };
+  return {
+    status,
+    revisions: revisions.children,
+    inventory,
+    rollout,
+    failure,
+    waits,
+    untried,
+    isTurning,
+    isRevisionLost,
+    decisions,
+  };
 }

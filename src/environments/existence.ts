@@ -8,7 +8,8 @@ import type { OptOutTarget } from '../opt-outs/review.ts';
 import { repeatedSlot } from '../template/restore.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
-import { type CompiledSchedule, type EnvironmentResource, newRedeploy } from './compile.ts';
+import type { CompiledSchedule, EnvironmentResource } from './compile.ts';
+import { newRedeploy } from './requests.ts';
 import type { Progress } from './slots.ts';
 import type { Sync } from './sync.ts';
 
@@ -50,6 +51,20 @@ function isLifted({ exemptions, last }: Progress, destroy = 0): boolean {
   return exemptions.some(({ active, start }) => active && (start > destroy || start === last));
 }
 
+/** Whether the status shows an environment that exists after `destroy` only because an opt-out lifts that. */
+function wasLifted(
+  { exists, lastDestroyTime, optOuts = [], schedules = [] }: EnvironmentStatus,
+  destroy: number,
+): boolean {
+  const isOfTemplate = (name?: string): boolean =>
+    schedules.some((one) => one.name === name && one.type === 'destroy' && one.source === 'Template');
+  return (
+    exists === true &&
+    instantOf(lastDestroyTime) === destroy &&
+    optOuts.some(({ state, scheduleName }) => state === 'Active' && isOfTemplate(scheduleName))
+  );
+}
+
 export function decideExistence(
   parent: EnvironmentResource,
   all: Progress[],
@@ -72,6 +87,9 @@ export function decideExistence(
     const lost = slotLostToEdit(records ?? [], deploys, now);
     if (!isDestroyed(lost, destroy)) deploy = lost;
   }
+  // An opt-out has brought the environment back, and the schedule that would end that is no longer enforced.
+  if (enforced.length === 0 && destroy !== undefined && wasLifted(before, destroy))
+    deploy = latest(deploy, destroy + 1);
   const decisions: Decision[] = [];
   let { redeploy } = before;
   const hash = newRedeploy(parent);
@@ -112,10 +130,10 @@ export function rulingDeploy(all: Progress[], parent: EnvironmentResource): Prog
  * destroy keeps the environment down is that schedule's window.
  */
 export function optOutTarget(schedule: CompiledSchedule, { parent, related }: Sync): OptOutTarget {
-  const { definition, name, field, policy } = schedule;
+  const { definition, name, firstName = name, field, policy } = schedule;
   if (!definition.enforced || parent.status?.exists !== false) return schedule;
   return {
     policy,
-    calendar: new Calendar({ ...definition.schedule, duration: '5200w' }, ownerOf(parent, name), field, related),
+    calendar: new Calendar({ ...definition.schedule, duration: '5200w' }, ownerOf(parent, firstName), field, related),
   };
 }

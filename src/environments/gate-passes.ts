@@ -1,10 +1,9 @@
 /** The two ways past a closed gate: `redeploy` past the environment's own, and `bypass-gate` past any. */
-import { BYPASS_GATE_ANNOTATION } from '../api/environment.ts';
 import type { EnvironmentStatus } from '../api/environment-status.ts';
-import { digest } from '../api/hash.ts';
 import { clip } from '../api/problems.ts';
 import { formatTime, HOUR, wholeSecond } from '../time/instants.ts';
 import type { Gate } from './gate.ts';
+import { bypassValue, newBypass } from './requests.ts';
 import type { Sync } from './sync.ts';
 
 /** A redeploy stays pending until its revision is held, or turns out to wait for a gate that it may not pass. */
@@ -24,11 +23,9 @@ export function settleBypass(
   wanted?: string,
   held?: string,
 ): EnvironmentStatus['bypass'] {
-  const value = parent.metadata.annotations?.[BYPASS_GATE_ANNOTATION]?.trim();
+  const [hash, value = ''] = [newBypass(parent), bypassValue(parent)];
   let bypass = parent.status?.bypass;
-  if (value && digest(value) !== bypass?.hash) {
-    bypass = { hash: digest(value), reason: clip(value, 1024), time: formatTime(wholeSecond(now)), state: 'Pending' };
-  }
+  if (hash) bypass = { hash, reason: clip(value, 1024), time: formatTime(wholeSecond(now)), state: 'Pending' };
   if (bypass?.state !== 'Pending') return bypass;
   const revision = bypass.revision ?? (wanted === held ? undefined : wanted);
   if (revision !== undefined && revision === held) return { ...bypass, state: 'Used' };

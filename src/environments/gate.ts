@@ -1,5 +1,5 @@
 /** Whether a new revision may be taken, and who says so. */
-import type { GateStatus } from '../api/environment-status.ts';
+import type { EnvironmentStatus, GateStatus } from '../api/environment-status.ts';
 import { checkLabelSelector, selectsLabels } from '../api/label-selector.ts';
 import {
   MAINTENANCE_WINDOW,
@@ -12,7 +12,7 @@ import { attempt, SpecError, someOf } from '../api/problems.ts';
 import { conformSpec } from '../api/validation.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import type { Holidays } from '../time/holidays.ts';
-import { earliest, instantOf, latest, timeOf } from '../time/instants.ts';
+import { earliest, hasCome, instantOf, latest, MINUTE, timeOf, wholeSecond } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import type { Progress } from './slots.ts';
 
@@ -81,16 +81,39 @@ function gateOf(rule: GateStatus['rule'], setBy: string, isOwn: boolean, openers
   };
 }
 
-function maintenanceGate({ parent, related }: Observation, now: number): Gate | undefined {
+/** Git renames a window by deleting it and creating another. This is how long the second step may take. */
+const RENAME_TIME = 5 * MINUTE;
+
+/** What an invalid environment keeps of its gate, so that it still notices when a window disappears. */
+export function closedGate(gate: GateStatus | undefined): GateStatus | undefined {
+  if (gate?.rule !== 'MaintenanceWindow') return undefined;
+  const { rule, setBy, paused, pausedBy, holdUntil } = gate;
+  return { open: false, rule, setBy, paused, pausedBy, holdUntil };
+}
+
+/** Keeps a closed gate closed for a while after its last window, or a window that paused it, has disappeared. */
+function heldGate(before: GateStatus | undefined, windows: KubeObject[], now: number): Gate | undefined {
+  const closed = closedGate(before);
+  if (!closed || (before?.open && !hasCome(instantOf(before.closeTime), now))) return undefined;
+  const isGone = (name: string): boolean => !windows.some(({ metadata }) => metadata.name === name);
+  if (windows.length > 0 && !closed.pausedBy?.some(isGone)) return undefined;
+  const until = earliest(instantOf(closed.holdUntil), wholeSecond(now) + RENAME_TIME);
+  if (hasCome(until, now)) return undefined;
+  return { status: { ...closed, holdUntil: timeOf(until) }, isOwn: false, wakeAt: until };
+}
+
+function maintenanceGate({ parent, related }: Observation<EnvironmentStatus>, now: number): Gate | undefined {
   const windows = related
     .filter((object) => object.kind === MAINTENANCE_WINDOW.kind && applies(object, parent))
     .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
-  if (windows.length === 0) return undefined;
-  const namesOf = (some: KubeObject[]): string => someOf(some.map(({ metadata }) => metadata.name));
   const paused = windows.filter((window) => valueAt(window, ['spec', 'paused']) === true);
   if (paused.length > 0) {
-    return { status: { open: false, rule: 'MaintenanceWindow', setBy: namesOf(paused), paused: true }, isOwn: false };
+    const pausedBy = paused.map(({ metadata }) => metadata.name);
+    const setBy = someOf(pausedBy);
+    return { status: { open: false, rule: 'MaintenanceWindow', setBy, paused: true, pausedBy }, isOwn: false };
   }
+  const held = heldGate(parent.status?.gate, windows, now);
+  if (held || windows.length === 0) return held;
   const calendars: Calendar[] = [];
   let problem: string | undefined;
   for (const window of windows) {
@@ -99,11 +122,16 @@ function maintenanceGate({ parent, related }: Observation, now: number): Gate | 
     else calendars.push(compiled.calendar);
   }
   const openers = calendars.map((calendar) => openerOf(calendar, now));
-  const gate = gateOf('MaintenanceWindow', namesOf(windows), false, openers, now);
+  const gate = gateOf('MaintenanceWindow', someOf(windows.map(({ metadata }) => metadata.name)), false, openers, now);
   return { ...gate, status: { ...gate.status, problem }, holidays: calendars.flatMap(({ holidays }) => holidays) };
 }
 
-export function decideGate(observation: Observation, { overrides }: Environment, all: Progress[], now: number): Gate {
+export function decideGate(
+  observation: Observation<EnvironmentStatus>,
+  { overrides }: Environment,
+  all: Progress[],
+  now: number,
+): Gate {
   const { parent, settings } = observation;
   const maintenance = maintenanceGate(observation, now);
   if (maintenance) return maintenance;

@@ -1,7 +1,7 @@
 /** `ignoreFields`: what is set when an object is created, and then left to others. */
 import type { EnvironmentSpec } from '../api/environment.ts';
 import { type FieldPath, fieldAt, withField } from '../api/field-path.ts';
-import { GROUP, type JsonMap, type KubeObject } from '../api/objects.ts';
+import { GROUP, groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { isProtected } from '../api/override-record.ts';
 import { quote, SpecError } from '../api/problems.ts';
 import { QUANTITY_MAPS, TEXT_MAPS } from './stored-form.ts';
@@ -46,6 +46,20 @@ export function compileIgnoredFields(rules: EnvironmentSpec['ignoreFields'] = []
   );
 }
 
+export const REPLICAS: FieldPath = ['spec', 'replicas'];
+
+/** The replicas of the workloads that a KEDA ScaledObject among `objects` scales. */
+export function replicasLeftToKeda(objects: KubeObject[]): IgnoredField[] {
+  return objects
+    .filter(({ apiVersion, kind }) => kind === 'ScaledObject' && groupOf(apiVersion) === 'keda.sh')
+    .map((object) => {
+      const [kind = 'Deployment', name] = ['kind', 'name'].map((key) =>
+        valueAt(object, ['spec', 'scaleTargetRef', key]),
+      );
+      return { kind: String(kind), name: String(name), path: REPLICAS, field: 'spec.template' };
+    });
+}
+
 const selects = ({ kind, name }: IgnoredField, object: KubeObject): boolean =>
   kind === object.kind && (name === undefined || name === object.metadata.name);
 
@@ -64,7 +78,13 @@ function withValue(object: unknown, [step, ...rest]: FieldPath, value: unknown):
   return withField(holder, [step], withValue(fieldAt(holder, [step]), rest, value));
 }
 
-/** `desired`, with the values that `live` has in its ignored fields. */
+export const dropsReplicas = (desired: KubeObject, live: KubeObject): boolean =>
+  fieldAt(desired, REPLICAS) === undefined && fieldAt(live, REPLICAS) !== undefined;
+
+/**
+ * `desired`, with the values that `live` has in its ignored fields. Replicas that the template no longer sets, as when
+ * an autoscaler is added, count as ignored: Metacontroller would remove the field, and the API server default it to 1.
+ */
 export function keepIgnored(
   desired: KubeObject,
   live: KubeObject,
@@ -72,7 +92,9 @@ export function keepIgnored(
   ignored: IgnoredField[],
 ): KubeObject {
   let object = desired;
-  for (const { path } of ignored.filter((one) => selects(one, live))) {
+  const paths = ignored.filter((one) => selects(one, live)).map(({ path }) => path);
+  if (dropsReplicas(desired, live)) paths.push(REPLICAS);
+  for (const path of paths) {
     const value = fieldAt(live, path);
     // An item that the revision adds or drops comes or goes whole.
     const item = path.slice(0, path.findLastIndex((step) => typeof step !== 'string') + 1);

@@ -11,12 +11,15 @@ import { isRestored, restoreVerdict } from '../template/restore.ts';
 import { SCHEMA_CONDITION, schemaVerdict } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
 import { earliest, hasCome, instantOf, timeOf, wholeSecond } from '../time/instants.ts';
-import { compileEnvironment, type Environment, newRedeploy } from './compile.ts';
+import { compileEnvironment, type Environment } from './compile.ts';
 import { reachedIn, startedOver } from './cursors.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
+import { closedGate } from './gate.ts';
 import { Inventory, keyOf } from './inventory.ts';
 import { hasKeeper, inPlace, keptVerdict } from './owners.ts';
 import { healthOf, readinessOf } from './readiness.ts';
+import { afterRenames } from './renames.ts';
+import { newRedeploy, usedRequests } from './requests.ts';
 import { courseOf } from './rollback.ts';
 import { type Sync, syncOf } from './sync.ts';
 import { timelineOf } from './timeline.ts';
@@ -33,7 +36,13 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
     LastRunSucceeded: recorded(parent, 'LastRunSucceeded'),
     Healthy: healthOf(inventory, parent.status?.exists ?? true),
   });
-  const outlook = { nextScheduleTime: undefined, waitingSince: undefined, gate: undefined, wave: undefined };
+  const outlook = {
+    nextScheduleTime: undefined,
+    waitingSince: undefined,
+    gate: closedGate(parent.status?.gate),
+    wave: undefined,
+    unhealthy: undefined,
+  };
   const pending = { pendingRevision: undefined, pendingChanges: undefined };
   const left = [...objects, ...jobs].map((child) => untouched(child, inventory.manifests.get(keyOf(child))));
   return {
@@ -68,6 +77,13 @@ function waitingSince({ parent, now }: Sync, { status, rollout, isRevisionLost }
   return (isSameWait ? instantOf(since) : undefined) ?? wholeSecond(now);
 }
 
+/** The keys of the deleted objects that are still there after `timeout`. */
+function stuckDeletions({ now, alarm }: Sync, terminating: KubeObject[], timeout: number): string[] {
+  const deadlineOf = ({ metadata }: KubeObject): number => Date.parse(metadata.deletionTimestamp ?? '') + timeout;
+  alarm.set(...terminating.map(deadlineOf));
+  return terminating.filter((object) => hasCome(deadlineOf(object), now)).map(keyOf);
+}
+
 function validPlan(sync: Sync, environment: Environment, isUprooted: boolean): Plan<EnvironmentStatus> {
   const { parent, now, alarm } = sync;
   const suspended = environment.spec.suspend ?? false;
@@ -90,18 +106,20 @@ function validPlan(sync: Sync, environment: Environment, isUprooted: boolean): P
     phase: phaseOf(suspended, exists, inventory.wanted.size > 0 && !deployment.status.appliedRevision),
     ...timeline.status,
     ...deployment.status,
+    ...usedRequests(parent),
     waitingSince: timeOf(since),
     gate: gate.status,
     nextScheduleTime: timeOf(earliest(...records.map(({ nextScheduleTime }) => instantOf(nextScheduleTime)))),
     schedules: schedules.length > 0 ? schedules : undefined,
   };
   const isMeant = (object: KubeObject): boolean => inventory.isKept(keyOf(object), isKeptAlways);
-  const ready = readinessOf({ ...deployment, parent, status, isOverdue: hasCome(overdueAt, now) });
+  const stuck = stuckDeletions(sync, rollout.terminating, environment.healthTimeout);
+  const ready = readinessOf({ ...deployment, parent, status, isOverdue: hasCome(overdueAt, now), stuck });
   const trouble = ready.status === 'False' ? undefined : workflows.find((workflow) => workflow.trouble)?.trouble;
   const conditions = conditionsAt(now, parent, {
     Ready: restoreVerdict(sync) ?? trouble ?? ready,
     LastRunSucceeded: workflowVerdict(workflows, recorded(parent, 'LastRunSucceeded')),
-    Healthy: healthOf(inventory, exists),
+    Healthy: healthOf(inventory, exists, deployment.untried),
     [SCHEMA_CONDITION]: schemaVerdict(environment.objects, environment.schedules.flatMap(jobSpecsOf)),
     Kept: keptVerdict(sync, isMeant),
     CalendarsCurrent: calendars.verdict,
@@ -116,6 +134,8 @@ function clockedPlan(sync: Sync): Plan<EnvironmentStatus> {
   const { parent, related, kinds, settings, now, wentBack } = sync;
   const { status } = parent;
   const environment = compileEnvironment(parent, related, kinds, settings);
+  const renamed = afterRenames(parent, environment.schedules);
+  if (renamed !== parent) return clockedPlan({ ...sync, parent: renamed });
   if (!status || !wentBack) return validPlan(sync, environment, isRestored(parent) && status?.exists === undefined);
   const forms = status.schedules?.map(({ hash }) => hash) ?? [];
   if (String(environment.schedules.map(({ hash }) => hash)) !== String(forms) || newRedeploy(parent)) {

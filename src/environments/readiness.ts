@@ -16,13 +16,16 @@ export interface Situation extends Deployment {
   status: EnvironmentStatus & { gate: GateStatus };
   /** Whether what is awaited has had its time to happen. */
   isOverdue: boolean;
+  /** The keys of the deleted objects that have not gone within `healthTimeout`. */
+  stuck: string[];
 }
 
 const EVENTS = 'The events in `kubectl describe` give any refusal';
 
 const progressing = (message: string): Verdict => undecided('Progressing', message);
 
-function untilGate({ rule, setBy, paused, nextOpenTime }: GateStatus): string {
+function untilGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
+  if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} has disappeared`;
   const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
   return `the gate (${rule}: ${setBy}), which ${when}`;
 }
@@ -42,17 +45,14 @@ function failureVerdict({
   return failure && notReady('RolloutFailed', `${describe(failure)}. ${cure}`);
 }
 
-function awaitedVerdict({ parent, rollout, inventory, isOverdue, isTurning }: Situation): Verdict | undefined {
-  const { outdated, leftOver, isHeldUp } = rollout;
-  const [ailing] = inventory.findings;
+/** For objects that were asked for, and that the API server has not created, updated or deleted. */
+function writesVerdict({ parent, rollout, isOverdue }: Situation): Verdict | undefined {
+  const { outdated, leftOver } = rollout;
   const missing = rollout.missing.map(keyOf);
   const awaited = [...outdated, ...missing, ...leftOver].sort();
   const failed = (reason: string, keys: string[], what: string, advice = ''): Verdict =>
     notReady(reason, `${someOf(keys.toSorted())}: ${what}. ${EVENTS}${advice && `. ${advice}`}`);
-  if (awaited.length === 0) {
-    if (isHeldUp && ailing) return progressing(`The rollout is at wave ${ailing.wave}, where ${describe(ailing)}`);
-    return isTurning ? progressing('Waiting for the next sync') : undefined;
-  }
+  if (awaited.length === 0) return undefined;
   if (!isOverdue) return progressing(`Waiting for ${someOf(awaited)}`);
   if (outdated.length > 0) return failed('RolloutRefused', outdated, 'not updated, as when a field is immutable');
   if (missing.length > 0)
@@ -65,29 +65,69 @@ function awaitedVerdict({ parent, rollout, inventory, isOverdue, isTurning }: Si
   return failed('DeletionRefused', leftOver, 'not deleted');
 }
 
-export function readinessOf(situation: Situation): Verdict {
-  const { phase, exists, gate, appliedRevision, pendingRevision, lastDestroyTime } = situation.status;
-  const trouble = failureVerdict(situation) ?? awaitedVerdict(situation);
-  if (trouble) return trouble;
-  if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
-  if (situation.isRevisionLost) {
-    if (!situation.isOverdue) return progressing(`Waiting for EnvironmentRevision/${appliedRevision}`);
+function healthVerdict({ waits, rollout }: Situation): Verdict | undefined {
+  const overdue = waits.find(({ isOverdue }) => isOverdue)?.finding;
+  if (overdue) {
+    return notReady(
+      'NotHealthy',
+      `${describe(overdue)}. Look for the cause with \`kubectl describe\` on it and its Pods`,
+    );
+  }
+  const first = waits[0]?.finding;
+  if (!first) return undefined;
+  return progressing(
+    rollout.isHeldUp ? `The rollout is at wave ${first.wave}, where ${describe(first)}` : describe(first),
+  );
+}
+
+function deletionVerdict({ rollout: { terminating, stopping }, stuck }: Situation): Verdict | undefined {
+  if (stuck.length > 0) {
+    return notReady('DeletionRefused', `${someOf(stuck)}: deleted, but still there. Look at \`metadata.finalizers\``);
+  }
+  if (terminating.length > 0) return progressing(`Waiting for the deletion of ${someOf(terminating.map(keyOf))}`);
+  return stopping && progressing(`Waiting for the Pods of wave ${stopping.wave} to stop`);
+}
+
+/** What is wrong while nothing is being changed. */
+function standingVerdict({
+  status,
+  rollout: { misordered },
+  isRevisionLost,
+  isOverdue,
+}: Situation): Verdict | undefined {
+  const { phase, gate, appliedRevision } = status;
+  if (phase === 'Suspended') return undefined;
+  if (isRevisionLost) {
+    if (!isOverdue) return progressing(`Waiting for EnvironmentRevision/${appliedRevision}`);
     return notReady(
       'RevisionLost',
       `EnvironmentRevision ${appliedRevision} is gone, so nothing heals until ${untilGate(gate)}`,
     );
   }
   if (gate.problem && !gate.open) return notReady('InvalidMaintenanceWindow', gate.problem);
+  if (phase === 'Waiting' && !(gate.open || gate.nextOpenTime || gate.paused || gate.holdUntil)) {
+    return notReady('GateNeverOpens', `The first revision waits for ${untilGate(gate)}. Correct that schedule`);
+  }
+  if (misordered.length === 0) return undefined;
+  return notReady(
+    'OutOfOrder',
+    `${someOf(misordered)}: not in the template's order. Delete the object to have it made anew. A workload is put ` +
+      `right while the gate is open, and another kind if the template annotates it ${REORDER_ANNOTATION}: "true"`,
+  );
+}
+
+const CHECKS = [failureVerdict, writesVerdict, healthVerdict, deletionVerdict, standingVerdict];
+
+export function readinessOf(situation: Situation): Verdict {
+  const { phase, exists, gate, appliedRevision, pendingRevision, lastDestroyTime } = situation.status;
+  const verdicts = CHECKS.flatMap((check) => check(situation) ?? []);
+  // Work that is in progress must not hide something else that is wrong.
+  const trouble = verdicts.find(({ status }) => status === 'False') ?? verdicts[0];
+  if (trouble) return trouble;
+  if (situation.isTurning) return progressing('Waiting for the next sync');
+  if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
   if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
   if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${untilGate(gate)}`);
-  const { misordered } = situation.rollout;
-  if (misordered.length > 0) {
-    return notReady(
-      'OutOfOrder',
-      `${someOf(misordered)}: not in the template's order. Delete the object to have it made anew. A workload is put ` +
-        `right while the gate is open, and another kind if the template annotates it ${REORDER_ANNOTATION}: "true"`,
-    );
-  }
   if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${untilGate(gate)}`);
   return ready(
     'Deployed',
@@ -95,12 +135,18 @@ export function readinessOf(situation: Situation): Verdict {
   );
 }
 
-/** Undefined for an environment of workflows alone. */
-export function healthOf({ manifests, wanted, findings }: Inventory, exists: boolean): Verdict | undefined {
+/** Undefined for an environment of workflows alone. `untried` are the workloads that have not run this revision. */
+export function healthOf(
+  { manifests, wanted, findings }: Inventory,
+  exists: boolean,
+  untried: string[] = [],
+): Verdict | undefined {
   if (manifests.size + wanted.size === 0) return undefined;
   if (!exists) return undecided('Destroyed', 'It is destroyed');
   if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
   const first = findings.find(({ failed }) => failed) ?? findings[0];
-  if (!first) return ready('Healthy', 'All objects are healthy');
-  return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
+  if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
+  if (untried.length > 0)
+    return undecided('Asleep', `${someOf(untried)}: scaled to 0, so this revision has not run yet`);
+  return ready('Healthy', 'All objects are healthy');
 }

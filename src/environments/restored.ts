@@ -1,15 +1,14 @@
 /** An environment that came from a backup has lost its status, and must not do again what that recorded. */
-import { BYPASS_GATE_ANNOTATION } from '../api/environment.ts';
 import { digest } from '../api/hash.ts';
-import { REDEPLOY_ANNOTATION } from '../api/markers.ts';
 import { isRestored } from '../template/restore.ts';
 import type { EnvironmentResource } from './compile.ts';
+import { bypassValue, redeployValue } from './requests.ts';
 
 /** The parent, with the annotations that it came with recorded as spent. */
 export function afterRestore(parent: EnvironmentResource): EnvironmentResource {
   if (!isRestored(parent) || parent.status?.phase) return parent;
-  const { annotations = {}, creationTimestamp: time } = parent.metadata;
-  const [redeploy, bypass] = [annotations[REDEPLOY_ANNOTATION], annotations[BYPASS_GATE_ANNOTATION]?.trim()];
+  const time = parent.metadata.creationTimestamp;
+  const [redeploy, bypass] = [redeployValue(parent), bypassValue(parent)];
   const message = 'came with the restore, and is not repeated';
   const status = {
     ...parent.status,

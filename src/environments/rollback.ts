@@ -5,7 +5,7 @@
  */
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { instantOf } from '../time/instants.ts';
-import { newRedeploy } from './compile.ts';
+import { newRedeploy } from './requests.ts';
 import type { Revision } from './revision-format.ts';
 import { firstSound, type HeldRevision, heldRevision } from './revisions.ts';
 import type { Sync } from './sync.ts';

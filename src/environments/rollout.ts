@@ -1,11 +1,13 @@
 /** The long-lived objects: following a revision wave by wave, staying as they are, or going. */
 
+import type { Stopping } from '../api/environment-status.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { highestWave } from '../template/readiness.ts';
 import { waveOf } from '../template/waves.ts';
 import { canFinish, finishOf } from '../template/workload-state.ts';
 import type { Inventory } from './inventory.ts';
 import { contentOf, runsOnce } from './rendering.ts';
+import { paceDeletion } from './stopping.ts';
 import { storedForm } from './stored-form.ts';
 import { isOurs, untouched } from './untouched.ts';
 import { type UpdateRules, updateOf } from './update.ts';
@@ -15,6 +17,9 @@ export interface RolloutRules extends UpdateRules {
   mayPrune: boolean;
   /** What becomes of the failed Jobs of a revision that was rolled back; undefined if none was. */
   failedJobs: 'stay' | 'go' | undefined;
+  /** From the status in the request. */
+  stopping: Stopping | undefined;
+  now: number;
 }
 
 /** The answer for each object. One that no method speaks of stays untouched. */
@@ -25,6 +30,9 @@ export class Rollout {
   readonly outdated: string[] = [];
   readonly leftOver: string[] = [];
   readonly misordered: string[] = [];
+  /** Objects that have been deleted, and that a finalizer or their grace period still holds. */
+  readonly terminating: KubeObject[] = [];
+  stopping: Stopping | undefined;
   /** The wave that others wait for. */
   wave: number | undefined;
   /** Whether a part of the revision waits for the health of an object. */
@@ -102,7 +110,7 @@ export class Rollout {
       this.#answers.set(key, storedForm(manifest));
     } else if (runsOnce(manifest) && (contentOf(object) ?? contentOf(manifest)) !== contentOf(manifest)) {
       // A Job cannot be updated, and a migration that is stopped half-way may do harm.
-      if (finishOf(object) && !this.#inventory.isKept(key)) this.#remove([[key, object]]);
+      if (finishOf(object) && !this.#inventory.isKept(key)) this.#delete(key, object);
       else if (finishOf(object)) this.outdated.push(key);
       this.isHeldUp = true;
     } else {
@@ -124,15 +132,21 @@ export class Rollout {
     }
   }
 
-  /** Deletes the highest wave. The others wait until it is gone. */
+  /** Deletes the highest wave. The others wait until it is gone and its Pods have stopped. */
   #remove(candidates: [string, KubeObject][]): void {
     const all = candidates.filter(([key]) => !this.#inventory.isKept(key));
     const going = highestWave(all);
     const holdsUp = going.length < all.length;
-    for (const [key, object] of going) {
-      if (holdsUp) this.wave = waveOf(object);
-      this.#answers.set(key, undefined);
-      if (holdsUp || !object.metadata.deletionTimestamp) this.leftOver.push(key);
-    }
+    const objects = going.map(([, object]) => object);
+    const { mayDelete, stopping } = paceDeletion(objects, holdsUp, this.#rules.stopping, this.#rules.now);
+    this.stopping = stopping;
+    this.wave = stopping?.wave ?? (holdsUp ? objects.map(waveOf)[0] : this.wave);
+    if (mayDelete) for (const [key, object] of going) this.#delete(key, object);
+  }
+
+  #delete(key: string, object: KubeObject): void {
+    this.#answers.set(key, undefined);
+    if (object.metadata.deletionTimestamp) this.terminating.push(object);
+    else this.leftOver.push(key);
   }
 }

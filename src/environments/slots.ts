@@ -59,7 +59,7 @@ function putOffOf(
 }
 
 export function progressOf(schedule: CompiledSchedule, sync: Sync, context: SlotContext): Progress {
-  const { name, type, source, calendar, hash } = schedule;
+  const { name, type, source, calendar, hash, variablesHash, firstName } = schedule;
   const { parent, now } = sync;
   const [before, stored] = [recordOf(schedule, sync), cursorOf(schedule, sync)];
   const cursor = stored.hash === hash ? stored : edited(stored, hash, calendar.offset, afterEdit(now));
@@ -92,7 +92,19 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   return {
     schedule,
     before,
-    record: { name, type, source, hash, countsFrom, lastScheduleTime, staggerSeconds, nextScheduleTime, putOff },
+    record: {
+      name,
+      type,
+      source,
+      hash,
+      variablesHash,
+      firstName,
+      countsFrom,
+      lastScheduleTime,
+      staggerSeconds,
+      nextScheduleTime,
+      putOff,
+    },
     exemptions,
     last,
     due,

@@ -6,6 +6,7 @@ import { strays } from '../template/restore.ts';
 import type { Environment } from './compile.ts';
 import { decideExistence, optOutTarget } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
+import { withRenamedOptOuts } from './renames.ts';
 import { isRevision } from './revision-format.ts';
 import { type Progress, progressOf } from './slots.ts';
 import type { Sync } from './sync.ts';
@@ -28,7 +29,7 @@ export function timelineOf(sync: Sync, environment: Environment, isUprooted: boo
     const schedule = schedules.find((one) => one.name === name);
     return schedule && optOutTarget(schedule, sync);
   };
-  const optOuts = resolveOptOuts(parent, related, scheduleNamed, now);
+  const optOuts = resolveOptOuts(parent, withRenamedOptOuts(related, parent), scheduleNamed, now);
   const hasRevision = [...sync.revisions, ...strays(sync)].some((object) => isRevision(object, parent));
   const { exemptions } = optOuts;
   const all = schedules

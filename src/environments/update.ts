@@ -7,7 +7,7 @@ import { annotated } from '../template/annotated.ts';
 import { mergeOver } from '../template/merge.ts';
 import { canFinish } from '../template/workload-state.ts';
 import { displacedFields } from './displaced-fields.ts';
-import { type IgnoredField, keepIgnored } from './ignored-fields.ts';
+import { dropsReplicas, type IgnoredField, keepIgnored } from './ignored-fields.ts';
 import { cutToOrder, heldStill } from './list-order.ts';
 import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
 import { isBuiltIn, storedForm } from './stored-form.ts';
@@ -50,7 +50,9 @@ export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gate
   const reordered = isCurrent ? live.metadata.annotations?.[REORDERED_ANNOTATION] : undefined;
   const stored = storedForm(manifest, live, isCurrent);
   const form = keepOverridden(
-    ignored.length > 0 ? keepIgnored(stored, live, lastApplied(live) ?? {}, ignored) : stored,
+    ignored.length > 0 || dropsReplicas(stored, live)
+      ? keepIgnored(stored, live, lastApplied(live) ?? serverSideApplied(live) ?? {}, ignored)
+      : stored,
     live,
   );
   const child = reordered ? annotated(form, { [REORDERED_ANNOTATION]: reordered }) : form;

@@ -102,6 +102,14 @@ const readyCondition: Rule = (object) => {
   return ready.status === 'True' ? undefined : waiting(`is not Ready${because(ready.reason)}`);
 };
 
+/** An Argo Rollout has no `Ready` condition. Its controller sums up its state in `status.phase`. */
+const argoRollout: Rule = (object) => {
+  const [phase, message] = ['phase', 'message'].map((key) => valueAt(object, ['status', key]));
+  if (phase === 'Healthy') return undefined;
+  if (typeof phase !== 'string') return UNSEEN;
+  return (phase === 'Degraded' ? failed : waiting)(`is ${clip(phase, 100)}${because(message)}`);
+};
+
 const RULES = new Map<string, Rule>([
   ['apps/Deployment', deployment],
   ['apps/StatefulSet', statefulSet],
@@ -110,6 +118,7 @@ const RULES = new Map<string, Rule>([
     'apps/ReplicaSet',
     (object) => (holds(object, 'ReplicaFailure') ? waiting('cannot create Pods') : replicasAilment(object, SERVING)),
   ],
+  ['argoproj.io/Rollout', argoRollout],
   ['batch/Job', () => waiting('has not finished')],
   ['/Pod', pod],
   [
@@ -129,14 +138,27 @@ const RULES = new Map<string, Rule>([
   ],
 ]);
 
+/** False while the status describes an earlier spec. Argo Rollouts writes `observedGeneration` as a string. */
+function isStatusCurrent(object: KubeObject): boolean {
+  const observed = String(valueAt(object, ['status', 'observedGeneration']));
+  const { generation } = object.metadata;
+  return generation === undefined || !/^-?\d+$/.test(observed) || Number(observed) === generation;
+}
+
+const POD_COUNTS = ['updatedReplicas', 'readyReplicas', 'updatedNumberScheduled', 'numberReady', 'ready', 'succeeded'];
+
+/** A number that rises as the Pods of a workload are updated and become ready, or those of a Job run and succeed. */
+export function podProgress(object: KubeObject): number {
+  if (!isStatusCurrent(object)) return 0;
+  return POD_COUNTS.reduce((sum, field) => sum + Math.trunc(numberAt(object, 'status', field) ?? 0), 0);
+}
+
 /** What keeps a live object from being healthy; undefined if nothing does. */
 export function ailmentOf(object: KubeObject): Ailment | undefined {
-  const { deletionTimestamp, generation } = object.metadata;
-  if (deletionTimestamp) return waiting('is being deleted');
+  if (object.metadata.deletionTimestamp) return waiting('is being deleted');
   const finish = finishOf(object);
   if (finish) return finish.succeeded ? undefined : failed(`has failed${because(finish.reason)}`);
-  const observed = numberAt(object, 'status', 'observedGeneration');
-  if (observed !== undefined && generation !== undefined && observed !== generation) return UNSEEN;
+  if (!isStatusCurrent(object)) return UNSEEN;
   if (holds(object, 'Reconciling'))
     return waiting(`is reconciling${because(conditionOf(object, 'Reconciling')?.reason)}`);
   if (holds(object, 'Stalled')) return failed(`has stalled${because(conditionOf(object, 'Stalled')?.reason)}`);

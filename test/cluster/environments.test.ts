@@ -47,6 +47,10 @@ async function environmentIn(name) {
     ready(reason) {
       return this.status(reason, (status) => readyOf(status).reason === reason);
     },
+    /** No Pods run in this cluster, so an environment with a workload gets no further than this. */
+    applied() {
+      return this.status('the revision', (one) => one.appliedRevision && !one.pendingRevision && !one.waitingSince);
+    },
     writes: (since) =>
       cluster
         .audit()
@@ -141,7 +145,7 @@ describe.concurrent('a ScheduledEnvironment', () => {
       configMap('empty'),
     ];
     await env.create({ template: { resources: objects } });
-    await env.ready('Deployed');
+    await env.applied();
     await sleep(2000);
     const quietFrom = Date.now();
     await cluster.api.patch(env.ref('ConfigMap', 'empty'), { metadata: { labels: { provokes: 'a-sync' } } });
@@ -258,7 +262,7 @@ describe.concurrent('a ScheduledEnvironment', () => {
     const env = await environmentIn('refused');
     const template = (app, config) => ({ resources: [web({ app }, config), configMap(config)] });
     await env.create({ template: template('one', 'old') });
-    await env.ready('Deployed');
+    await env.applied();
     await env.edit({ template: template('two', 'new') });
     expect(readyOf(await env.ready('RolloutRefused'))).toMatchObject({
       status: 'False',
@@ -266,7 +270,7 @@ describe.concurrent('a ScheduledEnvironment', () => {
     });
     expect(await env.find('ConfigMap', 'old')).toBeDefined();
     await cluster.api.delete(env.ref('Deployment', 'web', 'apps/v1'));
-    await env.ready('Deployed');
+    await env.applied();
     expect(await env.find('ConfigMap', 'old')).toBeUndefined();
   });
 
@@ -294,9 +298,9 @@ describe.concurrent('a ScheduledEnvironment', () => {
       })),
     });
     await env.create({ template: template(['migrate']) });
-    await env.ready('Deployed');
+    await env.applied();
     await env.edit({ template: template(['wait', 'migrate']) });
-    await env.ready('Deployed');
+    await env.applied();
     const [deployment, ...others] = await Promise.all(kinds.map((kind) => env.find(kind, 'app', 'apps/v1')));
     for (const { spec } of [deployment, ...others])
       expect(spec.template.spec).toMatchObject(podOf(['wait', 'migrate']));
@@ -344,13 +348,39 @@ describe.concurrent('a ScheduledEnvironment', () => {
       service('alias', { type: 'ExternalName', externalName: 'example.com' }),
     ];
     await env.create({ template: { resources: first } });
-    await env.ready('Deployed');
+    await env.applied();
     await env.edit({ template: { resources: second } });
-    await env.ready('Deployed');
+    await env.applied();
     const { spec } = await env.find('Deployment', 'web', 'apps/v1');
     expect([spec.strategy, spec.template.spec.serviceAccountName]).toEqual([{ type: 'Recreate' }, undefined]);
     await env.edit({ template: { resources: first } });
-    await env.ready('Deployed');
+    await env.applied();
+  });
+
+  it('keeps the replicas of a Deployment when an autoscaler is added', async () => {
+    const env = await environmentIn('autoscaled');
+    const six = web({ app: 'web' }, 'settings');
+    Object.assign(six.spec, { replicas: 6 });
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+    const hpa = {
+      apiVersion: 'autoscaling/v2',
+      kind: 'HorizontalPodAutoscaler',
+      spec: { scaleTargetRef, maxReplicas: 9 },
+    };
+    await env.create({ template: { resources: [six] } });
+    await env.applied();
+    await env.edit({ template: { resources: [six, hpa] } });
+    await env.applied();
+    expect((await env.find('Deployment', 'web', 'apps/v1')).spec.replicas).toBe(6);
+  });
+
+  it('is stalled when its Deployment passes the progress deadline', async () => {
+    const env = await environmentIn('stalled');
+    const slow = web({ app: 'web' }, 'settings');
+    Object.assign(slow.spec, { progressDeadlineSeconds: 2 });
+    await env.create({ template: { state: slow } });
+    const { conditions } = await env.ready('RolloutFailed');
+    expect(conditions).toContainEqual(expect.objectContaining({ type: 'Stalled', status: 'True' }));
   });
 
   it('gives an object that is kept always a second owner behind a closed gate, and leaves it behind', async () => {

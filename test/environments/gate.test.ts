@@ -180,7 +180,7 @@ describe('a closed gate', () => {
     const world = paused().edit(version('2')).redeploy('1').runTo('Mon 13:00');
     expect([world.data('a'), world.status.gate]).toEqual([
       { a: '1' },
-      { open: false, rule: 'MaintenanceWindow', setBy: 'freeze', paused: true },
+      { open: false, rule: 'MaintenanceWindow', setBy: 'freeze', paused: true, pausedBy: ['freeze'] },
     ]);
     expect(world.put('MaintenanceWindow', 'freeze', always).settle().data('a')).toEqual({ a: '2' });
   });
@@ -196,7 +196,7 @@ describe('a closed gate', () => {
     });
     expect(JSON.stringify(world.status)).not.toContain('hunter2');
     world.related = [];
-    expect(world.settle().status.pendingChanges).toBeUndefined();
+    expect(world.runTo('Mon 12:05').status.pendingChanges).toBeUndefined();
   });
 
   it.each([

@@ -3,7 +3,14 @@ import { ailmentOf } from '../../src/template/health.ts';
 import { findingsOf, highestWave } from '../../src/template/readiness.ts';
 import { checkWave } from '../../src/template/waves.ts';
 
-const VERSIONS = { Deployment: 'apps/v1', StatefulSet: 'apps/v1', DaemonSet: 'apps/v1', Job: 'batch/v1', W: 'a.io/v1' };
+const VERSIONS = {
+  Rollout: 'argoproj.io/v1alpha1',
+  Deployment: 'apps/v1',
+  StatefulSet: 'apps/v1',
+  DaemonSet: 'apps/v1',
+  Job: 'batch/v1',
+  W: 'a.io/v1',
+};
 const conditions = (...list) => ({
   conditions: list.map((text) => text.split(' ')).map(([type, status, reason]) => ({ type, status, reason })),
 });
@@ -41,6 +48,22 @@ it.each([
   ['Pod', {}, conditions('Ready True'), 'healthy'],
   ['Pod', {}, conditions('PodScheduled False Unschedulable'), 'is not ready (Unschedulable)'],
   ['PersistentVolumeClaim', {}, { phase: 'Pending' }, 'is not bound'],
+  ['Rollout', {}, undefined, 'has a spec that its controller has not seen yet'],
+  ['Rollout', {}, { observedGeneration: '2', phase: 'Healthy' }, 'healthy'],
+  ['Rollout', {}, { observedGeneration: '1', phase: 'Healthy' }, 'has a spec that its controller has not seen yet'],
+  ['Rollout', {}, { observedGeneration: '1', phase: 'Degraded' }, 'has a spec that its controller has not seen yet'],
+  [
+    'Rollout',
+    {},
+    { observedGeneration: '2', phase: 'Degraded', message: 'RolloutAborted' },
+    'FAILED is Degraded (RolloutAborted)',
+  ],
+  [
+    'Rollout',
+    {},
+    { observedGeneration: '2', phase: 'Paused', message: 'CanaryPauseStep' },
+    'is Paused (CanaryPauseStep)',
+  ],
   ['W', {}, undefined, 'healthy'],
   ['W', {}, conditions('Ready False Provisioning'), 'is not Ready (Provisioning)'],
   ['W', {}, conditions('Stalled True Quota'), 'FAILED has stalled (Quota)'],

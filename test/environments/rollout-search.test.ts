@@ -118,7 +118,7 @@ function play(seed, met: Set<string>) {
     expect([ready.reason, db, web === version]).toEqual(['RolloutFailed', version, false]);
   else
     expect([ready.reason, db, web, world.names()]).toEqual([
-      'Deployed',
+      flawOf(version) ? 'RolloutFailed' : 'Deployed',
       version,
       version,
       ['data', 'db', `only-${web}`, 'web'],

@@ -142,12 +142,12 @@ describe('a mistake', () => {
   it('is not found in repeats that an update leaves intact', () => {
     const env = ['1', '2'].map((value) => ({ name: 'A', value }));
     const mounts = ['/a', '/b'].map((mountPath) => ({ name: 'volume', mountPath }));
-    expect(deployed(of(deployment({ egress: [{ ports: dns }], env, mounts }))).ready.reason).toBe('Deployed');
+    expect(deployed(of(deployment({ egress: [{ ports: dns }], env, mounts }))).status.phase).toBe('Deployed');
   });
 
   it('in the name of a field is a warning, which stops nothing', () => {
-    const { status, ready } = deployed(of(deployment({ replica: 2 })));
-    expect([ready.reason, status.conditions.find(({ type }) => type === 'TemplateValid').message]).toEqual([
+    const { status } = deployed(of(deployment({ replica: 2 })));
+    expect([status.phase, status.conditions.find(({ type }) => type === 'TemplateValid').message]).toEqual([
       'Deployed',
       expect.stringContaining('did you mean replicas?'),
     ]);

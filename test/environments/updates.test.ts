@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
 import { checkEnvironment } from '../../src/environments/compile.ts';
 import { configMap, World } from './world.ts';
 
@@ -24,7 +25,7 @@ function merged(spec, admit: (object) => unknown = () => true) {
     if (object.metadata.name !== 'web') return object;
     if (admit(object) === false) return undefined;
     if (object.spec?.template && !isStill(object)) world.started.add(JSON.stringify(object.spec.template.spec));
-    return object;
+    return { ...object, status: { ...healthyStatus(object), observedGeneration: 1 } };
   };
   world.flush();
   return world;
@@ -78,7 +79,7 @@ describe('the order of a list', () => {
     world.flush();
     expect([namesOf(podOf(world).initContainers), world.ready.reason]).toEqual(['cba', 'OutOfOrder']);
     world.related = [];
-    expect([namesOf(podOf(world.settle()).initContainers), world.ready.reason]).toEqual(['abc', 'Deployed']);
+    expect([namesOf(podOf(world.runTo('Mon 12:05')).initContainers), world.ready.reason]).toEqual(['abc', 'Deployed']);
   });
 
   it('is given up, and reported, where admission insists on another', () => {

@@ -25,7 +25,7 @@ describe('waves', () => {
     expect(world.flush()).toEqual(['create ConfigMap/db', 'create Job/migrate']);
     expect([world.status.wave, world.ready.status, world.healthy]).toMatchObject([
       1,
-      'Unknown',
+      'False',
       { status: 'False', reason: 'Progressing', message: 'Job.batch/migrate has not finished' },
     ]);
     expect(world.finish('migrate').flush()).toEqual(['create ConfigMap/web']);
@@ -63,7 +63,11 @@ describe('waves', () => {
     const world = live();
     world.objects.get('ConfigMap/db').status = { conditions: [{ type: 'Ready', status: 'False' }] };
     world.data('web').version = 'by hand';
-    expect([versions(world.settle()), world.ready.status, world.healthy.status]).toEqual([['1', '1'], 'True', 'False']);
+    expect([versions(world.settle()), world.ready.status, world.healthy.status]).toEqual([
+      ['1', '1'],
+      'Unknown',
+      'False',
+    ]);
   });
 });
 

@@ -67,7 +67,10 @@ describe('a workflow', () => {
     });
     expect([...world.objects.values()][0].spec).toEqual({
       backoffLimit: 0,
-      template: { metadata: expect.anything(), spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'a:app-w-20270301-1300' }] } },
+      template: {
+        metadata: expect.anything(),
+        spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'a:app-w-20270301-1300' }] },
+      },
     });
   });
 

@@ -5,6 +5,7 @@ import { LAST_APPLIED_ANNOTATION } from '../../src/api/markers.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { conform } from '../../src/api/validation.ts';
 import { threeWayMerge } from '../../src/cli/simulator/three-way-merge.ts';
+import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
 import { planEnvironment } from '../../src/environments/plan.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into objects of any kind
@@ -26,6 +27,12 @@ export const configMap = (name, data: Json = { a: '1' }, annotations?) => ({
   kind: 'ConfigMap',
   metadata: { name, annotations },
   data,
+});
+export const deployment = (name, { image = 'app:1', wave = 0, pod = {}, ...spec }: Json = {}) => ({
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: { name, annotations: { 'cronresource.io/wave': String(wave) } },
+  spec: { ...spec, template: { spec: { containers: [{ name: 'app', image }], ...pod } } },
 });
 export const KEEP = { 'cronresource.io/keep': 'true' };
 export const deploy = (name, cron, scheduleWindow?, more = {}) => ({
@@ -80,6 +87,18 @@ export class World {
     return this;
   }
 
+  /** Gives a workload the status of a healthy one, with `changes` over it. */
+  report(key, changes = {}) {
+    const object = this.objects.get(key);
+    object.status = { ...healthyStatus(object), ...changes };
+    return this;
+  }
+
+  remove(kind, name) {
+    this.related = this.related.filter((object) => object.kind !== kind || object.metadata.name !== name);
+    return this;
+  }
+
   annotate(key, value) {
     this.parent.metadata.annotations = { ...this.parent.metadata.annotations, [`cronresource.io/${key}`]: value };
     return this;
@@ -115,7 +134,7 @@ export class World {
       generation: 0,
       creationTimestamp: new Date(this.now).toISOString(),
     };
-    if (kind !== 'MaintenanceWindow') metadata.namespace = 'shop';
+    if (kind !== 'MaintenanceWindow' && kind !== 'HolidayCalendar') metadata.namespace = 'shop';
     metadata.generation++;
     this.related = [
       ...this.related.filter((object) => object !== before),

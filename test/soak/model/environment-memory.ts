@@ -6,7 +6,11 @@ import { firstInstantOf, isRestored, LARGEST_SKEW, toSecond } from './referee.ts
 import { WRONG_ZONE } from './run-spec.ts';
 
 interface Progress {
+  type: string;
   form: string;
+  variables: string;
+  /** The name that its stagger comes from. A rename does not change it. */
+  firstName: string;
   delay: number;
   countsFrom: number;
   /** Its latest slot that counts and is not put off. */
@@ -26,6 +30,10 @@ export interface EnvironmentMemory {
   destroy: number;
   exists: boolean;
   redeploy?: string;
+  /** When the gate closes or closed, if MaintenanceWindows set it. */
+  windowsClose?: number;
+  /** Until when the gate stays closed, because its last window has disappeared. */
+  gateHold?: number;
   /** Its past is lost, so the latest slot of each `deploy` schedule counts, however early it was. */
   isUprooted?: boolean;
   sight: Sight;
@@ -57,6 +65,8 @@ export const isValid = ({ spec }, hidden: string[] = []): boolean =>
 export const redeployOf = ({ metadata }): string | undefined => metadata.annotations?.['cronresource.io/redeploy'];
 
 const formOf = (schedule): string => JSON.stringify({ ...schedule, scheduleWindow: undefined });
+
+const variablesOf = ({ variables = [] }): string => JSON.stringify(variables);
 
 /** A restored parent has spent the `redeploy` that it came with. */
 export function firstMemory(parent): EnvironmentMemory {
@@ -90,21 +100,68 @@ export function startedOver(before: EnvironmentMemory, parent, clock: number): E
   return { ...before, ...past, schedules: new Map(schedules), isUprooted: true };
 }
 
-export function remember(before: EnvironmentMemory, { parent, related }, clock: number): EnvironmentMemory {
+/** A deploy schedule that replaces one with the same times, or the same variables, is that schedule under a new name. */
+export function afterRename(before: EnvironmentMemory, { spec: { schedules } }): EnvironmentMemory {
+  const added = schedules.find(({ name, type }) => type === 'deploy' && !before.schedules.has(name));
+  const [oldName, old] =
+    [...before.schedules].find(
+      ([name, { type }]) => type === 'deploy' && !schedules.some((one) => one.name === name),
+    ) ?? [];
+  if (!added || !old || (old.form !== formOf(added.schedule) && old.variables !== variablesOf(added))) return before;
+  const rename = (name?: string) => (name === oldName ? added.name : name);
+  const { byUid, used } = before.optOuts;
+  return {
+    ...before,
+    schedules: new Map([...before.schedules].map(([name, progress]) => [rename(name), progress])),
+    optOuts: {
+      byUid: new Map([...byUid].map(([uid, leave]) => [uid, { ...leave, scheduleName: rename(leave.scheduleName) }])),
+      used: new Map([...used].map(([uid, name]) => [uid, rename(name)])),
+    },
+  };
+}
+
+/** `calendarOf` caches by the schedule object, so a renamed schedule gets a copy. */
+function calendarIn({ schedules }: EnvironmentMemory, { name, schedule }, parent) {
+  const firstName = schedules.get(name)?.firstName ?? name;
+  return calendarOf(firstName === name ? schedule : { ...schedule }, parent, firstName);
+}
+
+const windowsIn = (related) => related.filter(({ kind, spec }) => kind === 'MaintenanceWindow' && !spec.namespaces);
+
+function windowMemory({ windowsClose, gateHold }: EnvironmentMemory, related, clock: number) {
+  const closeOf = (window): number => {
+    const { schedule } = window.spec;
+    if (schedule.timeZone === WRONG_ZONE) return -NEVER;
+    return calendarOf(schedule, window).latest(clock) + lengthOf(schedule.scheduleWindow);
+  };
+  const windows = windowsIn(related);
+  if (windows.length > 0) return { windowsClose: Math.max(...windows.map(closeOf)), gateHold: undefined };
+  const until = Math.min(gateHold ?? NEVER, toSecond(clock) + 300_000);
+  const isHeld = windowsClose <= clock && clock < until;
+  return isHeld ? { windowsClose: -NEVER, gateHold: until } : { windowsClose: undefined, gateHold: undefined };
+}
+
+export function remember(before: EnvironmentMemory, { parent, related: given }, clock: number): EnvironmentMemory {
   const { schedules, suspend } = parent.spec;
+  const related = given.map((object) => {
+    const { scheduleName } = before.optOuts.byUid.get(object.metadata.uid) ?? {};
+    return scheduleName ? { ...object, spec: { ...object.spec, scheduleName } } : object;
+  });
   const targetOf = (name: string) => {
     const found = schedules.find((each) => each.name === name);
-    return found && { calendar: calendarOf(found.schedule, parent, name), options: found.optOutOptions };
+    return found && { calendar: calendarIn(before, found, parent), options: found.optOutOptions };
   };
   const memory = {
     ...before,
+    ...windowMemory(before, related, clock),
     isUprooted: false,
     schedules: new Map(),
     optOuts: reviewOptOuts(before.optOuts, related, targetOf, clock),
   };
   const unseenDeploys = [];
-  for (const { name, type, schedule } of schedules) {
-    const calendar = calendarOf(schedule, parent, name);
+  for (const definition of schedules) {
+    const { name, type, schedule } = definition;
+    const calendar = calendarIn(before, definition, parent);
     const earlier = before.schedules.get(name);
     const form = formOf(schedule);
     const first = !earlier && parent.metadata.generation === 1 ? firstInstantOf(parent) : undefined;
@@ -124,7 +181,10 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
     const next = calendar.next(Math.max(clock, countsFrom - 1, nominal + calendar.delay));
     const spent = earlier && earlier.form !== form ? Math.max(earlier.spent, clock - earlier.delay) : earlier?.spent;
     memory.schedules.set(name, {
+      type,
       form,
+      variables: variablesOf(definition),
+      firstName: (schedule.staggered && earlier?.firstName) || name,
       delay: calendar.delay,
       countsFrom,
       last,
@@ -157,19 +217,14 @@ export function remember(before: EnvironmentMemory, { parent, related }, clock: 
 }
 
 /** Whether the gate is open by the slots alone, and whether a MaintenanceWindow sets it. */
-export function gateOf({ parent, related }, clock: number): { isOpen: boolean; isOwn: boolean } {
-  const opens = (schedule, owner, name?): boolean =>
-    schedule.timeZone !== WRONG_ZONE &&
-    (!schedule.scheduleWindow ||
-      clock < calendarOf(schedule, owner, name).latest(clock) + lengthOf(schedule.scheduleWindow));
-  const windows = related.filter(({ kind, spec }) => kind === 'MaintenanceWindow' && !spec.namespaces);
-  if (windows.length > 0)
-    return { isOpen: windows.some((window) => opens(window.spec.schedule, window)), isOwn: false };
-  const deploys = parent.spec.schedules.filter(({ type }) => type === 'deploy');
-  return {
-    isOpen: deploys.length === 0 || deploys.some(({ name, schedule }) => opens(schedule, parent, name)),
-    isOwn: true,
+export function gateOf(parent, memory: EnvironmentMemory, clock: number): { isOpen: boolean; isOwn: boolean } {
+  if (memory.windowsClose !== undefined) return { isOpen: clock < memory.windowsClose, isOwn: false };
+  const opens = (deploy): boolean => {
+    const { scheduleWindow } = deploy.schedule;
+    return !scheduleWindow || clock < calendarIn(memory, deploy, parent).latest(clock) + lengthOf(scheduleWindow);
   };
+  const deploys = parent.spec.schedules.filter(({ type }) => type === 'deploy');
+  return { isOpen: deploys.length === 0 || deploys.some(opens), isOwn: true };
 }
 
 /** What the objects of the wanted revision hold, by name. */

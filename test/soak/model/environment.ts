@@ -2,6 +2,7 @@ import { type Counts, count, iso, Violation } from '../scenario.ts';
 import { calendarOf, lengthOf, NEVER } from './calendar.ts';
 import { Creations } from './creations.ts';
 import {
+  afterRename,
   type EnvironmentMemory,
   type EnvironmentView,
   firstMemory,
@@ -64,10 +65,12 @@ export class EnvironmentReferee implements Referee {
     // A replica does not believe a clock that is a little behind what another has recorded.
     const taken = children.filter(isRevision).map(({ spec }) => Date.parse(spec.takenTime));
     const time = Math.max(clock, ...[reached, ...taken].filter((instant) => instant <= clock + LARGEST_SKEW));
-    const resumed =
-      isValid(parent, hidden) && (reached > clock + LARGEST_SKEW ? startedOver(stored, parent, time) : stored);
+    const renamed = isValid(parent, hidden) && afterRename(stored, parent);
+    const resumed = renamed && (reached > clock + LARGEST_SKEW ? startedOver(renamed, parent, time) : renamed);
     const before = resumed || stored;
-    const memory = resumed ? remember(before, { parent, related }, time) : { ...before };
+    const memory = resumed
+      ? remember(before, { parent, related }, time)
+      : { ...before, windowsClose: before.windowsClose && -NEVER };
     memory.sight = this.#creations.see(resumed ? children : [], before.sight);
     const isWild = clock > now + LARGEST_SKEW;
     this.#view = { parent, children, related, time, before, memory, isWild, isStopped: !resumed };
@@ -139,7 +142,7 @@ export class EnvironmentReferee implements Referee {
       follows,
     });
     count(this.#counts, 'revisions taken');
-    const { isOpen, isOwn } = gateOf(this.#view, time);
+    const { isOpen, isOwn } = gateOf(parent, memory, time);
     // A deploy that an opt-out has put off opens the gate as that ends.
     const longest = Math.max(...parent.spec.schedules.map(({ schedule }) => lengthOf(schedule.scheduleWindow) ?? 0));
     const mayPass = isOwn && (this.#isRedeploying || time < this.#lastLeaveAt + longest);
@@ -177,14 +180,13 @@ export class EnvironmentReferee implements Referee {
     if (isAhead) return;
     if (isValid(parent) === (status.phase === 'Invalid')) fail('status does not say whether the spec is valid');
     if (!isValid(parent)) return;
-    const view = { parent, related: objects };
-    const memory = remember(stored, view, Math.max(now, this.#view.time));
+    const memory = remember(stored, { parent, related: objects }, Math.max(now, this.#view.time));
     if (status.exists !== memory.exists) fail(memory.exists ? 'a deploy is missed' : 'a destroy is missed');
     if (spec.suspend) return;
     const latest = this.#latest(objects, status);
     const held = (latest.find(({ name }) => name === status.appliedRevision) ?? latest[0])?.content;
     const wanted = wantedContent(parent, memory);
-    const { isOpen, isOwn } = gateOf(view, now);
+    const { isOpen, isOwn } = gateOf(parent, memory, now);
     const isPutOff = spec.schedules.some(
       ({ name, type }) => type === 'deploy' && leavesOf(memory.optOuts, name).some(isInForce),
     );

@@ -696,6 +696,13 @@ spec:
               rollback:
                 description: Returns to the last healthy revision when a rollout fails.
                 type: boolean
+              healthTimeout:
+                description: "How long an object may be unhealthy without progress, or take to be deleted. Default: 10m."
+                type: string
+                maxLength: 40
+                x-kubernetes-validations:
+                - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                  message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               notify:
                 description: Whom to tell of trouble, of opt-outs and of a coming end.
                 type: array
@@ -950,7 +957,7 @@ spec:
                     items:
                       type: string
               healthyRevision:
-                description: The latest revision at which all objects were healthy.
+                description: The latest revision at which all objects were healthy, with their Pods running.
                 type: string
               failedRevision:
                 description: The revision that was rolled back.
@@ -976,6 +983,44 @@ spec:
               wave:
                 description: The wave that is being made, updated or deleted, while others wait for it.
                 type: integer
+              unhealthy:
+                description: The objects whose health is awaited.
+                type: array
+                items:
+                  description: One object.
+                  type: object
+                  required:
+                  - object
+                  - since
+                  - progress
+                  properties:
+                    object:
+                      description: The object, as `Kind.group/name`.
+                      type: string
+                    since:
+                      description: When it became unhealthy, or last made progress.
+                      type: string
+                      format: date-time
+                    progress:
+                      description: The furthest that it has got. This rises with its updated and ready Pods.
+                      type: integer
+              stopping:
+                description: The deleted wave whose Pods the lower waves wait for.
+                type: object
+                required:
+                - wave
+                - seconds
+                properties:
+                  wave:
+                    description: The wave.
+                    type: integer
+                  seconds:
+                    description: How long its Pods may take to stop.
+                    type: integer
+                  until:
+                    description: When that time is over. Set once its objects are gone.
+                    type: string
+                    format: date-time
               completedJobs:
                 description: The `run-once` Jobs that have succeeded at the applied revision.
                 type: array
@@ -1009,6 +1054,15 @@ spec:
                   paused:
                     description: Whether those windows are paused.
                     type: boolean
+                  pausedBy:
+                    description: The names of the paused windows.
+                    type: array
+                    items:
+                      type: string
+                  holdUntil:
+                    description: Until when the gate stays closed because a window that closed it has disappeared.
+                    type: string
+                    format: date-time
                   closeTime:
                     description: When the open gate closes.
                     type: string
@@ -1051,6 +1105,12 @@ spec:
                       - Template
                     hash:
                       description: Identifies its present form.
+                      type: string
+                    variablesHash:
+                      description: "For `deploy`: identifies its variables, to recognize it after a rename."
+                      type: string
+                    firstName:
+                      description: "For a staggered schedule that was renamed: the name that its offset is derived from."
                       type: string
                     countsFrom:
                       description: Slots before this do not count, because it had another form or did not exist.
@@ -1695,6 +1755,16 @@ spec:
                     - Pending
                     - Used
                     - Lapsed
+              usedRedeploys:
+                description: Identifies the last 50 values of `redeploy`, none of which acts again.
+                type: array
+                items:
+                  type: string
+              usedBypasses:
+                description: Identifies the last 50 values of `bypass-gate`, none of which acts again.
+                type: array
+                items:
+                  type: string
               takenFromTemplate:
                 description: What stays in force while the template is a draft.
                 type: object
