@@ -51,7 +51,7 @@ export const ONE_ENDPOINT = celRules({
 });
 
 const HttpTaskSchema = fields(
-  'One HTTP request, sent by curl in a Job. A status of 400 or more fails the task.',
+  'One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.',
   {
     ...httpRequestFields,
     method: optional(

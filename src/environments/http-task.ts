@@ -1,4 +1,4 @@
-/** An HTTP request as a Pod that runs curl. There is no shell, and each of the user's texts is the value of an option. */
+/** An HTTP request as a Pod that runs curl. Each of the user's texts is the value of an option, and never part of a script. */
 import { formatBytes } from '../api/limits.ts';
 import type { JsonMap } from '../api/objects.ts';
 import { SpecError } from '../api/problems.ts';
@@ -12,6 +12,23 @@ const LONGEST_TEXT = 64 * 1024;
 /** Time to be scheduled and to pull the image. Without a deadline a Pod that cannot start would block every later slot. */
 const START_ALLOWANCE = 10 * MINUTE;
 const NOBODY = 65_534;
+
+/**
+ * Runs curl with the script's arguments, and also fails for a 3xx status, for which curl has no option. The response
+ * goes to standard output. `report` is curl's standard error, which ends in the status. The kubelet leaves this `$(…)`
+ * as it is, because it names no environment variable.
+ */
+const CURL_SCRIPT = `exec 3>&1
+report=$(curl "$@" --write-out '%{stderr}HTTP status: %{http_code}' 2>&1 >&3)
+result=$?
+printf '\\n%s\\n' "$report" >&2
+case $report in *'HTTP status: 3'??) echo 'Redirects are not followed. Check the URL.' >&2; exit 22 ;; esac
+exit $result`;
+
+interface CurlOptions {
+  args: string[];
+  env: JsonMap[];
+}
 
 /** The kubelet replaces `$(NAME)` in arguments, and reads `$$` as `$`. */
 function literal(text: string, field: string): string {
@@ -33,32 +50,36 @@ function urlOf(endpoint: string, field: string): string {
   return literal(url, field);
 }
 
-function urlOptions({ endpoint, endpointFrom }: HttpTask, field: string): { args: string[]; env: JsonMap[] } {
+/**
+ * Gives curl an option whose value is `prefix` and then a Secret's value, by way of the environment variable `name`.
+ * curl trims the value, because a Secret that was made from a file, or with `echo`, ends in a line break.
+ */
+function secretOption(option: string, prefix: string, name: string, valueFrom: JsonMap): CurlOptions {
+  return {
+    args: ['--variable', `%${name}`, `--expand-${option}`, `${prefix}{{${name}:trim}}`],
+    env: [{ name, valueFrom }],
+  };
+}
+
+function urlOptions({ endpoint, endpointFrom }: HttpTask, field: string): CurlOptions {
   if (endpoint !== undefined && !endpointFrom)
     return { args: ['--url', urlOf(endpoint, `${field}.endpoint`)], env: [] };
   if (endpoint !== undefined || !endpointFrom) throw new SpecError(field, 'set either endpoint or endpointFrom');
-  // A Secret that was made from a file, or with `echo`, ends in a line break.
-  const args = ['--variable', '%ENDPOINT', '--expand-url', '{{ENDPOINT:trim}}'];
-  return { args, env: [{ name: 'ENDPOINT', valueFrom: endpointFrom }] };
+  return secretOption('url', '', 'ENDPOINT', endpointFrom);
 }
 
-function headerOptions({ headers = [] }: HttpTask, field: string): { args: string[]; env: JsonMap[] } {
-  const env: JsonMap[] = [];
-  const args = headers.flatMap(({ name, value, valueFrom }, index) => {
+function headerOptions({ headers = [] }: HttpTask, field: string): CurlOptions[] {
+  return headers.map(({ name, value, valueFrom }, index) => {
     const own = `${field}.headers[${index}]`;
-    if ((value === undefined) === (valueFrom === undefined)) throw new SpecError(own, 'set either value or valueFrom');
     const header = literal(name, `${own}.name`);
-    if (value === undefined) {
-      env.push({ name: `HEADER_${index}`, valueFrom });
-      return ['--header', `${header}: $(HEADER_${index})`];
-    }
+    if (value === undefined && valueFrom) return secretOption('header', `${header}: `, `HEADER_${index}`, valueFrom);
+    if (value === undefined || valueFrom) throw new SpecError(own, 'set either value or valueFrom');
     const text = value.trim();
     if (/[^\P{Cc}\t]/u.test(text))
       throw new SpecError(`${own}.value`, 'may not hold a line break or a control character');
     // To curl, `Name:` means "send no such header", and `Name;` an empty one.
-    return ['--header', text ? `${header}: ${literal(text, `${own}.value`)}` : `${header};`];
+    return { args: ['--header', text ? `${header}: ${literal(text, `${own}.value`)}` : `${header};`], env: [] };
   });
-  return { args, env };
 }
 
 function methodOptions({ method, body }: HttpTask, field: string): string[] {
@@ -86,21 +107,20 @@ export function httpJobSpec(definition: HttpTask, texts: Scope, image: string, f
 /** The same, for a request without placeholders. */
 export function requestJobSpec(task: HttpTask, image: string, field: string): JsonMap {
   const timeout = parseDuration(task.timeout ?? '30s', `${field}.timeout`);
-  const headers = headerOptions(task, field);
-  const url = urlOptions(task, field);
-  const env = [...headers.env, ...url.env];
+  const options = [...headerOptions(task, field), urlOptions(task, field)];
+  const env = options.flatMap((option) => option.env);
   const container = {
     name: 'curl',
     image,
-    command: ['curl'],
+    command: ['sh'],
     args: [
+      ...['-c', CURL_SCRIPT, 'sh'],
       // Skips any .curlrc of the image, but only as the first argument.
       '--disable',
       ...['--silent', '--show-error', '--fail-with-body', '--globoff'],
       ...['--proto', '=http,https', '--max-time', String(timeout / SECOND)],
       ...methodOptions(task, field),
-      ...headers.args,
-      ...url.args,
+      ...options.flatMap((option) => option.args),
     ],
     env: env.length > 0 ? env : undefined,
     // A namespace with a quota admits no Pod without these.
