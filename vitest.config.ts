@@ -7,7 +7,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', 'test/browser/**'],
+          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**'],
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
@@ -19,6 +19,16 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 180_000,
           hookTimeout: 180_000,
+        },
+      },
+      {
+        test: {
+          name: 'node',
+          include: ['test/node/**/*.test.ts'],
+          // The scenarios mostly wait, so they all run at once.
+          maxConcurrency: 100,
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
         },
       },
       {

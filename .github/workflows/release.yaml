@@ -25,10 +25,39 @@ jobs:
         with:
           init-shell: none
       # Git does not read a clone of another user's, and the container runs as root.
-      - run: chown -R root . && .ci/run
+      - run: chown -R root . && .ci/run --without-node
+
+  # The tests with real Pods. .ci/test-node needs cgroup v1, which these runners do not have.
+  pods:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    env:
+      KUBECONFIG: /tmp/kind.kubeconfig
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
+      - uses: azure/setup-helm@v4
+        with:
+          version: v4.0.0 # Helm 3 does not wait for custom resources.
+      - uses: helm/kind-action@v1
+        with:
+          cluster_name: kind
+          version: v0.30.0
+          node_image: kindest/node:v1.34.0
+      - name: Build the image and load it
+        run: |
+          image="cronresource:$(node -p 'require("./package.json").version')"
+          docker build --tag "$image" .
+          kind load docker-image "$image"
+      - run: npm ci
+      - run: npm run test:node
 
   publish:
-    needs: check
+    needs: [check, pods]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     environment: release

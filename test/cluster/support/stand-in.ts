@@ -7,10 +7,10 @@ import { createServer } from 'node:http';
 import type { KubeObject } from '../../../src/api/objects.ts';
 import type { RelatedRule } from '../../../src/api/planning.ts';
 import { type ClusterWriter, claimantUid, ruleMatches, syncParent } from '../../../src/cli/simulator/sync-loop.ts';
-import type { CompositeController, HookEndpoint } from '../../../src/install/controllers.ts';
-import { HOOK_TIMEOUT } from '../../../src/install/endpoints.ts';
-import { ApiClient, type Json } from './api-client.ts';
+import type { CompositeController } from '../../../src/install/controllers.ts';
+import { ApiClient } from './api-client.ts';
 import { runDecorators } from './stand-in-decorator.ts';
+import { hookCaller } from './stand-in-hooks.ts';
 import { WatchCache } from './watch-cache.ts';
 
 interface Parent {
@@ -27,6 +27,7 @@ const [kubeconfig = '', port] = process.argv.slice(2);
 const { clusters, users } = JSON.parse(readFileSync(kubeconfig, 'utf8'));
 const { server, 'certificate-authority': caFile } = clusters[0].cluster;
 const api = new ApiClient(server, users[0].user.token, readFileSync(caFile, 'utf8'));
+const call = hookCaller(api);
 
 const writer: ClusterWriter = {
   get: (object) => api.get(object),
@@ -100,16 +101,6 @@ function wake(parent: Parent, delay = 0) {
     void work(parent);
   };
   parent.timer = { at, handle: setTimeout(fire, Math.ceil(delay)) };
-}
-
-async function call({ webhook }: HookEndpoint, request: object): Promise<Json> {
-  const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(request) };
-  const response = await fetch(webhook.url, { ...options, signal: AbortSignal.timeout(HOOK_TIMEOUT) });
-  if (!response.ok) {
-    const retryAfter = response.status === 429 ? Number(response.headers.get('retry-after')) * 1000 : undefined;
-    throw Object.assign(new Error(`${webhook.url}: ${response.status} ${await response.text()}`), { retryAfter });
-  }
-  return response.json();
 }
 
 async function sync(parent: Parent, controller: CompositeController) {
