@@ -361,7 +361,7 @@ spec:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                               http:
-                                description: One HTTP request, sent by curl in a Job. A status of 400 or more fails the task.
+                                description: One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.
                                 type: object
                                 x-kubernetes-validations:
                                 - rule: has(self.endpoint) != has(self.endpointFrom)
