@@ -1,5 +1,6 @@
 import type { ChildKind } from '../api/child-kinds.ts';
 import type { FieldPath } from '../api/field-path.ts';
+import type { LabelSelector } from '../api/label-selector.ts';
 import { API_VERSION, type JsonMap, type KubeObject } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE } from '../api/override.ts';
 
@@ -38,6 +39,8 @@ export interface OverrideApi {
    * outlines and may be stale, so they only tell what is worth reading.
    */
   glance?(kind: ChildKind, namespace?: string): KubeObject[] | undefined;
+  /** The Pods that a selector matches, except those that have succeeded or failed. */
+  unfinishedPods?(namespace: string, selector: LabelSelector): Promise<KubeObject[]>;
   /** Where a custom kind with a scale subresource keeps its replicas. */
   replicasPath?(kind: ChildKind): Promise<FieldPath | undefined>;
 }

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeConfig } from '@kubernetes/client-node';
 import type { ChildKind } from '../api/child-kinds.ts';
 import type { FieldPath } from '../api/field-path.ts';
+import type { LabelSelector } from '../api/label-selector.ts';
 import { groupOf, type JsonMap, type KubeObject } from '../api/objects.ts';
 import { MINUTE, SECOND } from '../time/instants.ts';
 import { ApiError, FIELD_MANAGER, OVERRIDE_KIND, type OverrideApi } from './api.ts';
@@ -32,6 +33,7 @@ interface CustomResourceDefinition {
 
 type Query = Record<string, string>;
 
+const POD_KIND: ChildKind = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
 const PAGE_SIZE = 500;
 /** The API server gives up on a write after 34 s, admission included. */
 const REQUEST_TIMEOUT = 35 * SECOND;
@@ -46,6 +48,14 @@ function pathOf({ apiVersion, plural }: ChildKind, namespace?: string, name?: st
   const scope = namespace === undefined ? '' : `/namespaces/${encodeURIComponent(namespace)}`;
   const object = name === undefined ? '' : `/${encodeURIComponent(name)}`;
   return `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}${scope}/${plural}${object}`;
+}
+
+function formatSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
+  const expressions = matchExpressions.map(({ key, operator, values }) => {
+    if (operator === 'Exists') return key;
+    return operator === 'DoesNotExist' ? `!${key}` : `${key} ${operator.toLowerCase()} (${values?.join()})`;
+  });
+  return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...expressions].join();
 }
 
 function parsed({ status, body }: Answer): unknown {
@@ -95,9 +105,17 @@ export class KubernetesApi implements OverrideApi {
     this.#timeout = timeout;
   }
 
-  async list(kind: ChildKind, { namespace, label }: { namespace?: string; label?: string }): Promise<KubeObject[]> {
+  list(kind: ChildKind, { namespace, label }: { namespace?: string; label?: string }): Promise<KubeObject[]> {
+    return this.#list(kind, namespace, label ? { labelSelector: label } : {});
+  }
+
+  unfinishedPods(namespace: string, selector: LabelSelector): Promise<KubeObject[]> {
+    const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
+    return this.#list(POD_KIND, namespace, { labelSelector: formatSelector(selector), fieldSelector });
+  }
+
+  async #list(kind: ChildKind, namespace: string | undefined, selector: Query): Promise<KubeObject[]> {
     const path = pathOf(kind, namespace);
-    const selector: Query = label ? { labelSelector: label } : {};
     let items: KubeObject[] = [];
     try {
       for await (const page of this.#pages(path, selector)) items = items.concat(page.items);

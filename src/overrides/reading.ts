@@ -9,6 +9,7 @@ import { attempt, SpecError } from '../api/problems.ts';
 import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
 import { compileOverride } from './compile.ts';
+import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
 import { groupKind, isBuiltIn } from './scalers.ts';
 import { autoscalersAmong, type Override, overrideOf, type Scene, targetAmong } from './scene.ts';
 import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
@@ -92,6 +93,13 @@ export async function readOverrides(
   return overrides.sort((one, other) => one.createdAt - other.createdAt || (one.name < other.name ? -1 : 1));
 }
 
+/** A StatefulSet whose own replicas are still overridden keeps `Retain` anyway, so its Pods are not listed. */
+async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set<Target>> {
+  const candidates = targets.filter((target) => isRetained(target) && sameOrdinals(target.live, target.base));
+  const results = await Promise.all(candidates.map(({ live }) => hasScaledDown(api, live)));
+  return new Set(candidates.filter((_, index) => results[index]));
+}
+
 /** Every enabled kind is looked at, named in the spec or not: one that has left it may still have to be put back. */
 export async function readScene(
   api: OverrideApi,
@@ -130,5 +138,7 @@ export async function readScene(
   const targets = new Map(
     found.map((target) => [target.key, target.record ? targetAmong(overrides, target.kind, target.live) : target]),
   );
-  return { namespace, now, kinds, overrides, targets, autoscalers: autoscalersAmong(targets.values()), unreadable };
+  const autoscalers = autoscalersAmong(targets.values());
+  const scaledDown = await scaledDownAmong(api, [...targets.values()]);
+  return { namespace, now, kinds, overrides, targets, autoscalers, unreadable, scaledDown };
 }

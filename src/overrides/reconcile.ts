@@ -52,11 +52,12 @@ export async function reconcile(
 
   const frozen = (other: Override): boolean => other.uid !== uid && movesInWaves(other);
   const all = [...scene.targets.values()].map((target) => planTarget(target, scene, frozen));
-  const { plans: gated, waves } = inWaves(all, override, scene);
+  const { plans: gated, waves } = await inWaves(api, all, override, scene);
   const uids = new Set(scene.overrides.map((each) => each.uid));
   const plans = gated.filter(
-    ({ target, claims }) =>
+    ({ target, claims, holders }) =>
       holds(override, target) ||
+      holders.some(({ name }) => name === override.name) ||
       waves.waiting.has(target.key) ||
       claims.some((claim) => claim.override === override) ||
       isStranded(target, uids),

@@ -1,14 +1,10 @@
 /** The CPU and memory requests of the Pods that an override keeps from running. */
 import { fieldAt } from '../api/field-path.ts';
-import type { KubeObject } from '../api/objects.ts';
 import type { Released } from '../api/override.ts';
 import { parseQuantity } from '../api/quantity.ts';
-import { DAEMON_SET, groupKind, isAutoscaler, scalerOf } from './scalers.ts';
-import { type Override, type Scene, subjectOf, workloadOf } from './scene.ts';
+import { DAEMON_SET, groupKind, isAutoscaler } from './scalers.ts';
+import { mostPods, type Override, type Scene, workloadOf } from './scene.ts';
 import type { Target } from './target.ts';
-
-const mostPods = (target: Target, object: KubeObject, scene: Scene): number =>
-  scalerOf(subjectOf(target, scene))?.range(object)[1] ?? 0;
 
 /** For the record of a DaemonSet or an autoscaler, whose own spec does not say how many Pods there were. */
 export function podsBefore(target: Target, scene: Scene): number | undefined {

@@ -6,9 +6,10 @@ import type { Plan } from '../api/planning.ts';
 import { SpecError } from '../api/problems.ts';
 import { formatTime, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
 import { claimFinding, type Finding, failure, finding, specFindings } from './findings.ts';
+import { nextPoll } from './pods.ts';
 import { releasedBy } from './released.ts';
 import { groupKind } from './scalers.ts';
-import type { Override, Scene } from './scene.ts';
+import { type Override, type Scene, workloadOf } from './scene.ts';
 import { holds } from './target.ts';
 import type { Waves } from './waves.ts';
 import type { Outcome } from './writes.ts';
@@ -16,6 +17,9 @@ import type { Outcome } from './writes.ts';
 export const RETRY = { unfinished: SECOND, unavailable: 5 * SECOND, refused: 30 * SECOND };
 /** Longer than the three to five minutes at which GitOps tools sync, so that the condition does not flap. */
 const CONTEST_MEMORY = 10 * MINUTE;
+
+const STATEFUL_SET_UNKNOWN =
+  'scales a StatefulSet, which could delete its volume claims when it shrinks; enable StatefulSet as a target kind';
 
 interface Tally {
   targets: number;
@@ -34,7 +38,7 @@ function countOutcome(tally: Tally, { plan, error = plan.blockedBy }: Outcome, o
   const spec = override.compiled instanceof SpecError ? undefined : override.compiled.spec;
   const held = holds(override, target);
   const waits = tally.waves.waiting.has(target.key);
-  if (!claim && !held && !waits) return;
+  if (!claim && !held && !waits && !plan.holders.some(({ name }) => name === override.name)) return;
   if (held) tally.heldKinds.add(groupKind(target.kind));
   tally.targets++;
 
@@ -51,6 +55,12 @@ function countOutcome(tally: Tally, { plan, error = plan.blockedBy }: Outcome, o
     tally.wakeTimes.push(scene.now + (error.transient ? RETRY.unavailable : RETRY.refused));
   } else if (waits) {
     tally.pending++;
+  } else if (plan.awaitsRetain) {
+    if (workloadOf(target, scene)) tally.pending++;
+    else tally.findings.push(finding(target.key, 'KindNotEnabled', STATEFUL_SET_UNKNOWN));
+  } else if (plan.awaitsScaleDown && !plan.write) {
+    tally.pending++;
+    tally.wakeTimes.push(nextPoll(override.endedAt ?? scene.now, scene.now));
   } else if (plan.write || plan.reapplyAt || claim?.turnAt) {
     tally.pending++;
     tally.wakeTimes.push(plan.write ? scene.now + RETRY.unfinished : (plan.reapplyAt ?? (claim?.turnAt as number)));
@@ -133,6 +143,11 @@ export function report(override: Override, outcomes: Outcome[], waves: Waves, sc
   if (deleted) tally.wakeTimes.push(scene.now + RETRY.refused);
   if (override.endsAt !== undefined) tally.wakeTimes.push(override.endsAt);
   if (waves.timeoutAt !== undefined) tally.wakeTimes.push(waves.timeoutAt);
+  if (waves.pollAt !== undefined) tally.wakeTimes.push(waves.pollAt);
+  if (outcomes.some(({ plan }) => plan.awaitsRetain)) {
+    const wrote = outcomes.some(({ decision }) => decision);
+    tally.wakeTimes.push(scene.now + (wrote ? RETRY.unfinished : RETRY.refused));
+  }
   tally.findings = tally.findings.map((found) => steadied(found, stored)).sort((a, b) => +b.grave - +a.grave);
 
   const time = (): string => formatTime(wholeSecond(scene.now));

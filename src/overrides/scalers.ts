@@ -35,8 +35,9 @@ export function groupKind({ apiVersion = '', kind }: Type): string {
 const HPA = 'HorizontalPodAutoscaler.autoscaling';
 export const SCALED_OBJECT = 'ScaledObject.keda.sh';
 export const DAEMON_SET = 'DaemonSet.apps';
+export const STATEFUL_SET = 'StatefulSet.apps';
 /** They have `spec.replicas`, 1 by default, and count their Pods in `status`. */
-export const WORKLOADS = ['Deployment.apps', 'StatefulSet.apps', 'ReplicaSet.apps', 'Rollout.argoproj.io'];
+export const WORKLOADS = ['Deployment.apps', STATEFUL_SET, 'ReplicaSet.apps', 'Rollout.argoproj.io'];
 
 export const isScaledObject = (type: Type): boolean => groupKind(type) === SCALED_OBJECT;
 export const isAutoscaler = (type: Type): boolean => groupKind(type) === HPA || isScaledObject(type);

@@ -8,7 +8,7 @@ import { attempt, SpecError } from '../api/problems.ts';
 import { earliest, hasCome } from '../time/instants.ts';
 import type { ApiError } from './api.ts';
 import { type CompiledOverride, compileOverride } from './compile.ts';
-import { isScaledObject, type Subject } from './scalers.ts';
+import { isScaledObject, type Subject, scalerOf } from './scalers.ts';
 import { scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
 export interface Override {
@@ -33,6 +33,8 @@ export interface Scene {
   /** By the key of the workload that each scales. A ScaledObject stands for the HPA that KEDA made of it. */
   autoscalers: Map<string, Target>;
   unreadable: Map<ChildKind, ApiError>;
+  /** The StatefulSets, as they were read, on which `whenScaled: Delete` would now delete no claim. */
+  scaledDown: ReadonlySet<Target>;
 }
 
 export function overrideOf(object: KubeObject, now: number): Override {
@@ -80,3 +82,7 @@ export function subjectOf({ key, base, kind, ours }: Target, scene: Scene): Subj
   const byKeda = autoscaler && [autoscaler, ...owners].some(isScaledObject);
   return { base, scaledBy: autoscaler && (byKeda ? 'Keda' : 'Hpa'), replicasPath: kind.replicasPath };
 }
+
+/** The most Pods that a version of a target asks for. */
+export const mostPods = (target: Target, object: KubeObject, scene: Scene): number =>
+  scalerOf(subjectOf(target, scene))?.range(object)[1] ?? 0;

@@ -1,6 +1,6 @@
 /** What one object should look like, given every override that bears on it. */
 import { isDeepStrictEqual } from 'node:util';
-import { type FieldPath, fieldAt, formatPath, isWithin } from '../api/field-path.ts';
+import { type FieldPath, fieldAt, formatPath, isWithin, withField } from '../api/field-path.ts';
 import { canonicalJson, digest } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type Change, type Holder, labelOf, OVERRIDDEN_LABEL, type OverrideRecord } from '../api/override-record.ts';
@@ -11,8 +11,9 @@ import { type Claim, claimsOn, type Frozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
 import { managersOf } from './managers.ts';
 import { podsBefore } from './released.ts';
-import { groupKind, isAutoscaler, isScaledObject, type Subject, scalerOf } from './scalers.ts';
-import { type Scene, subjectOf } from './scene.ts';
+import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
+import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
+import { mostPods, type Scene, subjectOf, workloadOf } from './scene.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 /**
@@ -40,12 +41,18 @@ export interface TargetPlan {
   subject: Subject;
   frozen: Frozen;
   claims: Claim[];
+  /** The overrides that the record is to name. */
+  holders: Holder[];
   desired: KubeObject;
   write?: Write;
   /** Someone else's change stands until then. */
   reapplyAt?: number;
   /** The failed read without which there is no telling what the object should be. */
   blockedBy?: ApiError;
+  /** For a StatefulSet: no override scales it any more, but `whenScaled: Delete` could still delete a claim. */
+  awaitsScaleDown?: boolean;
+  /** For an autoscaler: its write is withheld, because its StatefulSet is not yet known to keep its claims. */
+  awaitsRetain?: boolean;
 }
 
 /** A number belongs either to a workload or to its autoscaler, and it takes both to tell which. */
@@ -121,13 +128,8 @@ function contest(
   };
 }
 
-function decide(
-  plan: TargetPlan,
-  holders: Holder[],
-  owed: Change[],
-  scene: Scene,
-): Pick<TargetPlan, 'write' | 'reapplyAt'> {
-  const { target, subject, desired } = plan;
+function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan, 'write' | 'reapplyAt'> {
+  const { target, subject, holders, desired } = plan;
   const { live, record, theirs } = target;
   const { base } = subject;
   const label = live.metadata.labels?.[OVERRIDDEN_LABEL];
@@ -162,6 +164,44 @@ function decide(
   return { write: { action: 'Reapplied', ...write, record: { ...next, contested } } };
 }
 
+/**
+ * Adds `whenScaled: Retain` to the plan of a StatefulSet while an override scales it or changes its autoscaler, and
+ * afterwards until it has scaled down. An override that has nothing else on the StatefulSet is recorded with no effect.
+ */
+function withClaimsRetained(plan: TargetPlan, scene: Scene): TargetPlan {
+  const { target, subject, desired, frozen } = plan;
+  if (!deletesClaims(subject.base) || !deletesClaims(desired)) return plan;
+  const autoscaler = scene.autoscalers.get(target.key);
+  const next = autoscaler && planTarget(autoscaler, scene, frozen);
+  const steering = next && changesBetween(next.subject.base, next.desired).length > 0 ? next.holders : [];
+  const leaving = autoscaler?.record?.holders ?? [];
+  const isScaled = steering.length > 0 || !sameOrdinals(desired, subject.base);
+  const exceedsBounds =
+    autoscaler && mostPods(target, target.live, scene) > mostPods(autoscaler, autoscaler.live, scene);
+  const isScalingDown =
+    leaving.length > 0 ||
+    !sameOrdinals(desired, target.live) ||
+    (isRetained(target) && (exceedsBounds || !scene.scaledDown.has(target)));
+  if (!isScaled && !isScalingDown) return plan;
+
+  const causes = isScaled ? steering : [...leaving, ...(target.record?.holders ?? [])];
+  const others = new Map(causes.map(({ name, uid }): [string, Holder] => [name, { name, uid, effect: {} }]));
+  for (const { name } of plan.holders) others.delete(name);
+  const holders = [...others.values(), ...plan.holders];
+  return { ...plan, holders, desired: withField(desired, WHEN_SCALED, 'Retain'), awaitsScaleDown: !isScaled };
+}
+
+/** Whether the plan lowers the upper bound of an autoscaler whose StatefulSet might then delete claims. */
+function endangersClaims({ target, desired }: TargetPlan, scene: Scene): boolean {
+  if (!scaledKey(target)?.startsWith(`${STATEFUL_SET}/`)) return false;
+  if (mostPods(target, desired, scene) >= mostPods(target, target.live, scene)) return false;
+  const workload = workloadOf(target, scene);
+  if (workload) return deletesClaims(workload.live) && deletesClaims(workload.base);
+  const isReadable = scene.kinds.some((kind) => groupKind(kind) === STATEFUL_SET && !scene.unreadable.has(kind));
+  // Without the right to read StatefulSets, an autoscaler must still get its own bounds back.
+  return !isReadable && mostPods(target, desired, scene) < mostPods(target, target.base, scene);
+}
+
 export function planTarget(target: Target, scene: Scene, frozen: Frozen): TargetPlan {
   const claims = claimsOn(target, scene, frozen);
   const holders = claims
@@ -175,11 +215,13 @@ export function planTarget(target: Target, scene: Scene, frozen: Frozen): Target
     .flatMap((holder) => overruledOf(target, holder, 'Revert'));
   const subject = { ...subjectOf(target, scene), base: undo(target.base, reverted) };
   const desired = holders.reduce((object, holder) => applyHolder(object, holder, subject), subject.base);
-  const plan = { target, subject, frozen, claims, desired, blockedBy: missingList(target, claims, scene) };
-  if (target.damage || plan.blockedBy) return plan;
+  const blockedBy = missingList(target, claims, scene);
+  const plan = withClaimsRetained({ target, subject, frozen, claims, holders, desired, blockedBy }, scene);
+  if (target.damage || blockedBy) return plan;
+  if (endangersClaims(plan, scene)) return { ...plan, awaitsRetain: true };
   const owed = [
     ...target.ours.filter(({ path }) => !reverted.some((first) => isWithin(path, first.path))),
     ...reverted,
   ];
-  return { ...plan, ...decide(plan, holders, owed, scene) };
+  return { ...plan, ...decide(plan, owed, scene) };
 }

@@ -1,20 +1,19 @@
 /** Holds back the targets whose wave has not had its turn. */
-import { fieldAt } from '../api/field-path.ts';
 import { canonicalJson } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { OverrideSpec, WaveStatus } from '../api/override.ts';
 import type { Decision } from '../api/planning.ts';
 import { SpecError, someOf } from '../api/problems.ts';
-import { conditionsOf } from '../template/workload-state.ts';
-import { formatTime, wholeSecond } from '../time/instants.ts';
+import { earliest, formatTime, wholeSecond } from '../time/instants.ts';
+import { ApiError, type OverrideApi } from './api.ts';
+import { type Direction, hasArrived, podOwnerOf } from './arrival.ts';
 import { changesBetween } from './changes.ts';
 import { refersTo, selects } from './claims.ts';
-import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
-import { type Override, type Scene, subjectOf, workloadOf } from './scene.ts';
+import { nextPoll, podsOf } from './pods.ts';
+import { scalerOf } from './scalers.ts';
+import { type Override, type Scene, workloadOf } from './scene.ts';
 import { holderOf, type Target, withoutMarks } from './target.ts';
 import { planTarget, type TargetPlan } from './target-plan.ts';
-
-type Direction = WaveStatus['direction'];
 
 export interface Waves {
   fronts: WaveStatus[];
@@ -23,6 +22,8 @@ export interface Waves {
   /** For people: what they wait for. */
   awaited?: string;
   timeoutAt?: number;
+  /** When to look again at Pods that are stopping. Nothing watches them. */
+  pollAt?: number;
   decisions: Decision[];
 }
 
@@ -47,7 +48,8 @@ function directionOf(
   override: Override,
 ): Direction | undefined {
   const effect = claims.find((claim) => claim.override === override && claim.active)?.effect;
-  if (!write || canonicalJson(effect) === canonicalJson(holderOf(target, override)?.effect)) return undefined;
+  if (!write || canonicalJson(effect ?? {}) === canonicalJson(holderOf(target, override)?.effect ?? {}))
+    return undefined;
   if (changesBetween(withoutMarks(target.live), desired).length === 0) return undefined;
   const size = (object: KubeObject): number =>
     scalerOf(subject)
@@ -58,39 +60,26 @@ function directionOf(
   return (growth === 0 ? effect : growth > 0) ? 'Growing' : 'Shrinking';
 }
 
-/** Whether the Pods of a target have followed it. Of one that reports no status there is nothing to wait for. */
-function hasArrived(target: Target, direction: Direction, scene: Scene): boolean {
-  const workload = isAutoscaler(target.kind) ? workloadOf(target, scene) : target;
-  if (workload?.live.status === undefined) return true;
-  const { live, kind } = workload;
-  const count = (name: string): number => Number(fieldAt(live, ['status', name]) ?? 0);
-  const stale = count('observedGeneration') < (live.metadata.generation ?? 0);
-  const growing = direction === 'Growing';
-  if (groupKind(kind) === DAEMON_SET) {
-    return (
-      !stale && (growing ? count('numberReady') >= count('desiredNumberScheduled') : count('numberMisscheduled') === 0)
-    );
-  }
-  if (!WORKLOADS.includes(groupKind(kind))) {
-    return !growing || conditionsOf(live).every(({ type, status }) => type !== 'Ready' || status === 'True');
-  }
-  const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, scene))?.range(each.live) ?? [];
-  const [least = 0, most = 0] = rangeOf(target);
-  if (stale) return false;
-  if (!growing) return count('replicas') + count('terminatingReplicas') <= most;
-  // An HPA rests while its workload is at 0.
-  const rests = subjectOf(workload, scene).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
-  return rests || count('readyReplicas') >= least;
+/** Names the workloads that still have a terminating Pod, which their status does not count. */
+async function stillStopping(api: OverrideApi, members: Member[], scene: Scene): Promise<string[]> {
+  const workloads = new Set(members.flatMap(({ plan }) => podOwnerOf(plan.target, scene) ?? []));
+  const names = [...workloads].map(async ({ key, live }) => {
+    const pods = await podsOf(api, live);
+    if (pods instanceof ApiError) return `${key}, whose Pods cannot be listed (HTTP ${pods.status})`;
+    return pods.some(({ metadata }) => metadata.deletionTimestamp) ? key : [];
+  });
+  return (await Promise.all(names)).flat();
 }
 
-function advance(
+async function advance(
+  api: OverrideApi,
   waves: Waves,
   direction: Direction,
   members: Member[],
   override: Override,
   timeout: number,
   scene: Scene,
-): void {
+): Promise<void> {
   const rank = (wave: number): number => (direction === 'Growing' ? wave : -wave);
   const movers = members.filter(({ moves }) => moves === direction);
   if (movers.length === 0) return;
@@ -100,21 +89,25 @@ function advance(
   const order = [...new Set(members.map(({ wave }) => wave))].sort((a, b) => rank(a) - rank(b));
   for (const wave of order.filter((each) => !prior || rank(each) >= rank(prior.wave))) {
     const since = prior?.wave === wave ? prior.since : formatTime(wholeSecond(scene.now));
-    const late = members.filter(({ plan, moves, wave: own }) => {
-      const hasTurnAhead = plan.claims.some((claim) => claim.override === override && claim.turnAt);
-      return own === wave && (moves === direction || hasTurnAhead || !hasArrived(plan.target, direction, scene));
-    });
-    const names = someOf(late.map(({ plan }) => plan.target.key));
-    const timeoutAt = Date.parse(since) + timeout;
     if (rank(wave) < last) {
+      const inWave = members.filter((member) => member.wave === wave);
+      const moving = inWave.filter(({ plan, moves }) => {
+        const hasTurnAhead = plan.claims.some((claim) => claim.override === override && claim.turnAt);
+        return moves === direction || hasTurnAhead || !hasArrived(plan.target, direction, scene);
+      });
+      const needsPods = direction === 'Shrinking' && moving.length === 0;
+      const late = needsPods ? await stillStopping(api, inWave, scene) : moving.map(({ plan }) => plan.target.key);
       if (late.length === 0) continue;
+      const names = someOf(late);
+      const timeoutAt = Date.parse(since) + timeout;
       if (scene.now >= timeoutAt) {
         waves.decisions.push({ action: 'WaveTimedOut', subject: `wave ${wave}`, message: `went on without ${names}` });
         continue;
       }
       for (const mover of movers) if (rank(mover.wave) > rank(wave)) waves.waiting.add(mover.plan.target.key);
       waves.awaited = `waiting for wave ${wave} (${names})`;
-      waves.timeoutAt = Math.min(timeoutAt, waves.timeoutAt ?? timeoutAt);
+      waves.timeoutAt = earliest(timeoutAt, waves.timeoutAt);
+      if (needsPods) waves.pollAt = nextPoll(Date.parse(since), scene.now);
     }
     waves.fronts.push({ direction, wave, since });
     return;
@@ -122,7 +115,12 @@ function advance(
 }
 
 /** `plans` has all that the override selects, also what it has put back already. */
-export function inWaves(plans: TargetPlan[], override: Override, scene: Scene): { plans: TargetPlan[]; waves: Waves } {
+export async function inWaves(
+  api: OverrideApi,
+  plans: TargetPlan[],
+  override: Override,
+  scene: Scene,
+): Promise<{ plans: TargetPlan[]; waves: Waves }> {
   const waves: Waves = { fronts: [], waiting: new Set(), decisions: [] };
   const { compiled } = override;
   if (compiled instanceof SpecError || compiled.waveTimeout === undefined) return { plans, waves };
@@ -131,7 +129,7 @@ export function inWaves(plans: TargetPlan[], override: Override, scene: Scene): 
     return wave === undefined ? [] : { plan, wave, moves: directionOf(plan, override) };
   });
   for (const direction of ['Growing', 'Shrinking'] as const) {
-    advance(waves, direction, members, override, compiled.waveTimeout, scene);
+    await advance(api, waves, direction, members, override, compiled.waveTimeout, scene);
   }
   const heldBack = ({ target, frozen }: TargetPlan): TargetPlan =>
     planTarget(target, scene, (each) => each.uid === override.uid || frozen(each));

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ApiError } from '../../src/overrides/api.ts';
 import { sweep } from '../../src/overrides/sweep.ts';
-import { all, conditionOf, deployment, hpa, KINDS, ref, World } from './world.ts';
+import { all, conditionOf, deployment, hpa, KINDS, podOf, ref, World } from './world.ts';
 
 const NAMES = ['db', 'api', 'web'];
 const TIMEOUT = 300_000;
@@ -52,6 +52,54 @@ it('shrinks from the highest wave down, as the Pods of each go', async () => {
   expect(shop.sizes).toBe('3 0 0');
   shop.arrive('api');
   expect([conditionOf(await shop.sync('o')).reason, shop.sizes]).toEqual(['Applied', '0 0 0']);
+});
+
+describe('a wave whose workloads report no replicas', () => {
+  const terminating = { deletionTimestamp: '2027-03-05T10:00:21Z' };
+  const stopWeb = async (...pods) => {
+    const shop = new Shop();
+    for (const name of NAMES) shop.edit(name, { spec: { selector: { matchLabels: { app: name } } } });
+    await shop.start('o', SLEEP);
+    shop.arrive('web');
+    return Object.assign(shop, { pods });
+  };
+
+  it('holds up the next until its terminating Pods have gone', async () => {
+    const shop = await stopWeb(podOf('ReplicaSet/web-5d8f', 'web', 'web-5d8f-a', terminating));
+    const plan = await shop.sync('o');
+    expect([shop.sizes, plan.wakeAt - shop.now]).toEqual(['3 3 0', 2000]);
+    shop.pods = [];
+    await shop.sync('o');
+    expect(shop.sizes).toBe('3 0 0');
+  });
+
+  it('does not wait for the Pods of another workload with the same labels', async () => {
+    const owners = ['ReplicaSet/web-canary-5d8f', 'Job/web'];
+    const shop = await stopWeb(...owners.map((owner) => podOf(owner, 'web', 'other', terminating)));
+    await shop.sync('o');
+    expect(shop.sizes).toBe('3 0 0');
+  });
+
+  it('waits out its timeout if the Pods cannot be listed', async () => {
+    const shop = await stopWeb();
+    shop.before = (_verb, kind) => kind === 'Pod' && Promise.reject(new ApiError(403, 'no'));
+    expect(conditionOf(await shop.sync('o')).message).toContain('whose Pods cannot be listed (HTTP 403)');
+    expect(shop.sizes).toBe('3 3 0');
+    shop.now += TIMEOUT;
+    await shop.sync('o');
+    expect(shop.sizes).toBe('3 0 0');
+  });
+
+  it('has its Pods listed only while a later wave waits', async () => {
+    const shop = await stopWeb();
+    let lists = 0;
+    shop.before = (_verb, kind) => kind === 'Pod' && lists++;
+    for (const name of ['web', 'web', 'api', 'db', 'db']) {
+      shop.arrive(name);
+      await shop.sync('o');
+    }
+    expect([shop.sizes, lists]).toEqual(['0 0 0', 2]);
+  });
 });
 
 it.each([

@@ -1,4 +1,5 @@
 import { resourceOverrideHook } from '../../hooks/resource-override.ts';
+import { selectsLabels } from '../../src/api/label-selector.ts';
 import { DEFAULT_TARGET_KINDS, SCALED_OBJECT_KIND } from '../../src/api/override.ts';
 import { ApiError } from '../../src/overrides/api.ts';
 import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
@@ -27,6 +28,13 @@ export const object = (kind, name, spec, metadata = {}) => ({
 export const pod = (resources = {}) => ({ spec: { containers: [{ name: 'app', image: 'app:1', resources }] } });
 export const deployment = (name, replicas = 3, metadata = {}, resources = {}) =>
   object('Deployment', name, { replicas, template: pod(resources) }, metadata);
+/** A Pod with the label `app: APP`, controlled by `owner`, which is given as `Kind/name`. */
+export const podOf = (owner, app, name, metadata = {}) => {
+  const [kind, ownerName] = owner.split('/');
+  return {
+    metadata: { name, labels: { app }, ownerReferences: [{ kind, name: ownerName, controller: true }], ...metadata },
+  };
+};
 export const hpa = (name, workload, minReplicas = 2, maxReplicas = 10, metadata = {}) =>
   object(
     'HorizontalPodAutoscaler',
@@ -42,6 +50,7 @@ const copy = (value) => JSON.parse(JSON.stringify(value));
 export class World {
   now = START;
   objects = new Map();
+  pods = [];
   writes = [];
   /** Sees each request first, and may throw or wait. */
   before = (_verb, _kind, _name) => {};
@@ -61,6 +70,10 @@ export class World {
   api = {
     glance: ({ kind }) => this.seen && [...this.seen.values()].filter((each) => each.kind === kind),
     replicasPath: async ({ kind }) => (kind === 'Database' ? ['spec', 'cluster', 'instances'] : undefined),
+    unfinishedPods: async (_namespace, selector) => {
+      await this.before('list', 'Pod');
+      return copy(this.pods.filter(({ metadata }) => selectsLabels(selector, metadata.labels)));
+    },
     list: async ({ kind }, { label }) => {
       await this.before('list', kind);
       const found = [...this.objects.values()].filter((each) => each.kind === kind);
