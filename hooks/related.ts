@@ -2,6 +2,7 @@ import type { KubeObject } from '../src/api/objects.ts';
 import type { RelatedRule } from '../src/api/planning.ts';
 import { optOutRules } from '../src/opt-outs/opt-outs.ts';
 import { keeperRules } from '../src/template/keep-always.ts';
+import { leftBehindRules } from '../src/template/left-behind.ts';
 import { podRules } from '../src/template/pod-labels.ts';
 import { restoreRules } from '../src/template/restore.ts';
 import { calendarRules } from '../src/time/holidays.ts';
@@ -13,6 +14,7 @@ export function sharedRules(parent: KubeObject, controller: unknown): RelatedRul
     ...calendarRules(parent),
     ...keeperRules(parent),
     ...podRules(parent, controller),
+    ...leftBehindRules(parent, controller),
     ...restoreRules(parent, controller),
   ];
 }

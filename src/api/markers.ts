@@ -27,16 +27,29 @@ export const CLUSTER_KINDS_ANNOTATION = 'cronresource.io/cluster-scoped-kinds';
 /** Labels that say a parent came from a backup. Velero sets the first on all that it restores. */
 export const RESTORED_LABELS = ['velero.io/restore-name', 'cronresource.io/restored'];
 
-const keepOf = ({ metadata }: KubeObject): string | undefined =>
+/** The values of the keep annotation that have a meaning. Any other is taken for `always`, and reported. */
+export const KEEP_VALUES = ['true', 'false', 'always'];
+
+/** The value of the keep annotation, in lower case and without spaces around it. */
+export const keepOf = ({ metadata }: KubeObject): string | undefined =>
   metadata.annotations?.[KEEP_ANNOTATION]?.trim().toLowerCase();
 
-/** Whether no schedule may delete the object. */
-export function isKept(object: KubeObject): boolean {
-  const keep = keepOf(object);
-  return keep === 'true' || keep === 'always';
+export const isClaim = ({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean =>
+  kind === 'PersistentVolumeClaim' && apiVersion === 'v1';
+
+/** Whether the name of the object, or of its namespace, contains the name of the run that created it. */
+export function isNamedAfterRun({ metadata: { name, namespace, labels } }: KubeObject): boolean {
+  const run = labels?.[RUN_LABEL];
+  return run !== undefined && `${namespace}/${name}`.includes(run);
 }
 
-/** Whether the object is also meant to outlive its parent. */
+/** Whether no schedule may delete the object. Without the annotation, that is true of a claim with a fixed name. */
+export function isKept(object: KubeObject): boolean {
+  const keep = keepOf(object);
+  return keep === undefined ? isClaim(object) && !isNamedAfterRun(object) : keep !== 'false';
+}
+
+/** Whether the object is also meant to outlive its parent. Every kept claim is. */
 export function isKeptAlways(object: KubeObject): boolean {
-  return keepOf(object) === 'always';
+  return isKept(object) && (isClaim(object) || keepOf(object) !== 'true');
 }

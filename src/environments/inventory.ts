@@ -4,9 +4,12 @@ import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { isKept } from '../api/markers.ts';
 import { type KubeObject, kindKey, objectKey } from '../api/objects.ts';
 import { orNone } from '../runs/state.ts';
+import { annotated } from '../template/annotated.ts';
+import { wouldDeleteClaims } from '../template/claims.ts';
+import { canServeAs, leftBehind } from '../template/left-behind.ts';
 import { type Finding, findingsOf } from '../template/readiness.ts';
 import { finishOf } from '../template/workload-state.ts';
-import { contentOf, runsOnce } from './rendering.ts';
+import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
 import type { Course } from './rollback.ts';
 import type { Sync } from './sync.ts';
 
@@ -15,6 +18,16 @@ type Objects = Map<string, KubeObject>;
 export const describe = ({ key, why }: Finding): string => `${key} ${why}`;
 export const keyOf = (object: KubeObject): string => objectKey(object, object.metadata.namespace);
 const byKey = (objects: KubeObject[] = []): Objects => new Map(objects.map((object) => [keyOf(object), object]));
+
+/** The claims of an earlier parent that serve as objects of this revision. They count as up to date. */
+function usedClaims(sync: Sync, manifests: Objects): KubeObject[] {
+  return [...leftBehind(sync)].flatMap(([key, claim]) => {
+    const manifest = manifests.get(key);
+    return manifest && canServeAs(claim, manifest)
+      ? annotated(claim, { [CONTENT_ANNOTATION]: contentOf(manifest) })
+      : [];
+  });
+}
 
 export class Inventory {
   readonly live: Objects;
@@ -30,8 +43,8 @@ export class Inventory {
   constructor(sync: Sync, { followed, healthy, wanted }: Course) {
     const { appliedRevision, healthyRevision, completedJobs } = sync.parent.status ?? {};
     this.#sync = sync;
-    this.live = byKey(sync.objects);
     this.manifests = byKey(followed?.objects);
+    this.live = byKey([...usedClaims(sync, this.manifests), ...sync.objects]);
     this.healthy = healthy === followed ? this.manifests : byKey(healthy?.objects);
     this.wanted = wanted?.name === followed?.name ? this.manifests : byKey(wanted?.objects);
     const recorded = followed?.name === appliedRevision ? completedJobs : [];
@@ -54,8 +67,13 @@ export class Inventory {
     return object !== undefined && manifest !== undefined && contentOf(object) === contentOf(manifest);
   }
 
-  /** Any one is enough: the gate may hold the edit back, and the API server may refuse it. */
+  /**
+   * Whether the live object, the followed revision or the present spec keeps the object. Any one is enough: the gate may
+   * hold an edit back, and the API server may refuse it. A StatefulSet also stays until its claims would survive it.
+   */
   isKept(key: string, says = isKept): boolean {
+    const live = this.live.get(key);
+    if (says === isKept && live && wouldDeleteClaims(live)) return true;
     return [this.live, this.manifests, this.wanted].some((objects) => {
       const object = objects.get(key);
       return object !== undefined && says(object);

@@ -1,5 +1,5 @@
 import type { ChildKind } from '../api/child-kinds.ts';
-import { CLUSTER_KINDS_ANNOTATION } from '../api/markers.ts';
+import { CLUSTER_KINDS_ANNOTATION, isClaim } from '../api/markers.ts';
 import { API_VERSION, type KubeObject, kindKey } from '../api/objects.ts';
 import type { Webhook } from './endpoints.ts';
 
@@ -57,6 +57,10 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
     method: 'OnDelete' | 'InPlace',
   ): CompositeController['spec']['childResources'] =>
     kinds.map(({ apiVersion, plural }) => ({ apiVersion, resource: plural, updateStrategy: { method } }));
+  // OnDelete freezes the objects of a run, and lets the hook return a stub for one that exists. A claim is updated in
+  // place, so that it can gain the second owner that lets it outlive its parent.
+  const ofRuns = (kinds: readonly ChildKind[]): CompositeController['spec']['childResources'] =>
+    kinds.flatMap((kind) => children([kind], isClaim(kind) ? 'InPlace' : 'OnDelete'));
   const controller = (
     resource: string,
     childResources: CompositeController['spec']['childResources'],
@@ -78,9 +82,8 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
     'OnDelete',
   );
   const controllers = [
-    // OnDelete freezes the objects of a run, and lets the hook return a stub for one that exists.
-    controller('cronresources', children(namespaced, 'OnDelete')),
-    controller('clustercronresources', children(childKinds, 'OnDelete')),
+    controller('cronresources', ofRuns(namespaced)),
+    controller('clustercronresources', ofRuns(childKinds)),
     controller('scheduledenvironments', [
       ...children(namespaced, 'InPlace'),
       ...children([ours('environmentrevisions')], 'OnDelete'),

@@ -1,21 +1,53 @@
-/** `cronresource.io/keep`, on the live object or in the template. Either is enough. */
-import { isKept } from '../api/markers.ts';
-import type { KubeObject } from '../api/objects.ts';
-import type { ObservedRun } from './observed.ts';
-import { isOver, isRunning, type Run, type State } from './state.ts';
+/** Which objects of runs are kept. The live object or the template can say so, and either is enough. */
+import { isClaim, isKept, isNamedAfterRun, KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
+import { type KubeObject, objectKey, stubOf } from '../api/objects.ts';
+import { untouched } from '../environments/untouched.ts';
+import { annotated } from '../template/annotated.ts';
+import { wouldDeleteClaims } from '../template/claims.ts';
+import { canHold, holderKeysOf, neededHolders } from '../template/holders.ts';
+import { withKeeper } from '../template/keep-always.ts';
+import { canServeAs, leftBehind } from '../template/left-behind.ts';
+import type { Observed, ObservedRun } from './observed.ts';
+import { type Identity, isOver, isRunning, type Run, type State } from './state.ts';
 import type { Sync } from './sync.ts';
 
 /** The most kept objects that a sync makes from the template, to compare them with those of runs. */
 const MOST_COMPARED = 1000;
 
 const keptSets = new WeakMap<string[], Set<string>>();
+const neededBySync = new WeakMap<Observed, { kept: State['kept']; holders: Set<string> }>();
+
+/** Whether a child is kept for its own sake. */
+function keepsItself({ kept }: State, { timing, parent }: Sync, object: KubeObject): boolean {
+  if (isKept(object) || wouldDeleteClaims(object) || timing.keptKinds?.has(object.kind)) return true;
+  if (kept && !keptSets.has(kept)) keptSets.set(kept, new Set(kept));
+  return Boolean(kept && keptSets.get(kept)?.has(objectKey(object, parent.metadata.namespace)));
+}
+
+/**
+ * Whether a Namespace or a PersistentVolume holds a kept child, or a kept claim of another parent. A Namespace that is
+ * scratch space stays for another parent's claim only if that claim has the annotation.
+ */
+function holdsKept(state: State, sync: Sync, key: string, holder: KubeObject): boolean {
+  const known = neededBySync.get(sync.observed);
+  const needed =
+    known && known.kept === state.kept
+      ? known.holders
+      : neededHolders([...sync.observed.byKey.values()], (child) => keepsItself(state, sync, child));
+  neededBySync.set(sync.observed, { kept: state.kept, holders: needed });
+  const isScratch = isNamedAfterRun(holder) || keepOf(holder) === 'false';
+  const counts = (claim: KubeObject): boolean => isKept(claim) && (!isScratch || keepOf(claim) !== undefined);
+  return (
+    needed.has(key) ||
+    (sync.related ?? []).some((one) => isClaim(one) && holderKeysOf(one).includes(key) && counts(one))
+  );
+}
 
 /** Whether the observed object of this key is kept. */
-export function keeps({ kept }: State, { observed, timing }: Sync, key: string): boolean {
-  const object = observed.byKey.get(key);
+export function keeps(state: State, sync: Sync, key: string): boolean {
+  const object = sync.observed.byKey.get(key);
   if (!object) return false;
-  if (kept && !keptSets.has(kept)) keptSets.set(kept, new Set(kept));
-  return isKept(object) || Boolean(kept && keptSets.get(kept)?.has(key)) || Boolean(timing.keptKinds?.has(object.kind));
+  return keepsItself(state, sync, object) || (canHold(object) && holdsKept(state, sync, key, object));
 }
 
 /** The objects of a run that its end would delete. */
@@ -24,8 +56,13 @@ export function perishables(state: State, sync: Sync, run: { name: string }): [s
 }
 
 /** Whether `key` is a kept object that a run takes over instead of creating it. */
-export function isReused(state: State, sync: Sync, run: { name: string }, key: string): boolean {
+export function isReused(state: State, sync: Sync, run: Identity, key: string): boolean {
   const { observed } = sync;
+  if (!observed.byKey.has(key)) {
+    const left = leftBehind(sync).get(key);
+    const manifest = left && sync.render(run).get(key);
+    return Boolean(left && manifest && canServeAs(left, manifest));
+  }
   const isGoing = observed.byKey.get(key)?.metadata.deletionTimestamp;
   return keeps(state, sync, key) && !isGoing && observed.runOf(key)?.name !== run.name;
 }
@@ -74,4 +111,30 @@ export function noteKept(state: State, sync: Sync): State {
     }
   }
   return { ...state, kept: kept.size > 0 ? [...kept].sort() : undefined };
+}
+
+/**
+ * Whether the template has gained `keep: "false"` for a claim that was kept by default. While a later run uses the
+ * claim, that has to wait.
+ */
+function isDiscarded(state: State, sync: Sync, claim: KubeObject): boolean {
+  const key = objectKey(claim, sync.parent.metadata.namespace);
+  const found = sync.observed.runOf(key);
+  if (!found || keepOf(claim) !== undefined || !isKept(claim)) return false;
+  if (state.runs.some((run) => run.name !== found.name && !isOver(run) && run.stage !== 'Queued')) return false;
+  const { name, scheduledTime, offset = 0, endTime = scheduledTime } = found;
+  const manifest = sync.render({ name, scheduledTime, offset, endTime, index: 0 }).get(key);
+  return manifest !== undefined && keepOf(manifest) === 'false';
+}
+
+/**
+ * The answer for a child that exists and stays. Claims are the only objects of runs that are updated in place, and only
+ * so that they can gain a second owner or the keep annotation later. For the others a stub is enough.
+ */
+export function stayingChild(state: State, sync: Sync, child: KubeObject): KubeObject {
+  if (!isClaim(child)) return stubOf(child);
+  const marks = isDiscarded(state, sync, child) ? { [KEEP_ANNOTATION]: 'false' } : {};
+  const isKeptByTemplate = state.kept?.includes(objectKey(child, sync.parent.metadata.namespace));
+  const live = annotated(child, isKeptByTemplate ? { [KEEP_ANNOTATION]: 'true' } : marks);
+  return withKeeper(annotated(untouched(child), marks), sync, live);
 }

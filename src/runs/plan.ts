@@ -2,7 +2,7 @@
 
 import type { Verdict } from '../api/conditions.ts';
 import { extended } from '../api/extended.ts';
-import { type KubeObject, stubOf } from '../api/objects.ts';
+import type { KubeObject } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
@@ -15,6 +15,7 @@ import { deadlineOf } from './bars.ts';
 import { stayingOf, wantedOf } from './children.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
 import { concluded, decisionOf, settled, started } from './engine.ts';
+import { stayingChild } from './keep.ts';
 import { Observed } from './observed.ts';
 import { Pods } from './pods.ts';
 import { type Summary, summarize } from './report.ts';
@@ -79,6 +80,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     now,
     observed,
     pods: new Pods(related),
+    related,
     timing: isStopped ? { ...kind.salvage(observation), calendar: undefined } : readable,
     rules,
     lacksKind: problem?.reason === 'KindNotEnabled',
@@ -118,7 +120,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   return {
     status,
     children: [
-      ...staying.map((child) => kind.whole?.(child, state, sync) ?? stubOf(child)),
+      ...staying.map((child) => kind.whole?.(child, state, sync) ?? stayingChild(state, sync, child)),
       ...created.map(([, child]) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation)),
     ],
     wakeAt: earliest(

@@ -3,7 +3,7 @@ import { isKeptAlways } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import type { RunStatus } from '../api/run-status.ts';
-import { unprotected } from '../template/keep-always.ts';
+import { keepProblem } from '../template/keep-problems.ts';
 import { conditionsAt, recorded } from '../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../template/schema-check.ts';
 import { holidayVerdict } from '../time/holidays.ts';
@@ -45,14 +45,13 @@ export function accountOf(
   const before = parent.status ?? {};
   const { lastRun, ...history } = chronicle(before, state.transitions, now);
   const lasting = meantToLast(state, sync);
-  const exposed = unprotected(observation, (child) => lasting.has(child));
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
     Ready: ready,
     LastRunSucceeded: lastRun ?? recorded(parent, 'LastRunSucceeded') ?? NO_RUN_YET,
     EndTimeCurrent: isValid(sync) ? outdatedEnds(state, sync) : undefined,
     CalendarsCurrent: holidays.verdict,
-    Kept: exposed && { status: 'False', ...exposed },
+    Kept: keepProblem(observation, (child) => lasting.has(child)),
     [SCHEMA_CONDITION]: rules?.schemaWarning,
   };
   return {

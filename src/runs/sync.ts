@@ -13,6 +13,8 @@ export interface Sync {
   now: number;
   observed: Observed;
   pods: Pods;
+  /** The related objects of the request. Workflows, which create only Jobs, need none. */
+  related?: KubeObject[];
   /** As much of the spec as can be read. */
   timing: Timing;
   /** Undefined while the spec is invalid. Nothing starts or heals then. */

@@ -2,10 +2,11 @@ import type { EnabledKinds } from '../api/child-kinds.ts';
 import { extended } from '../api/extended.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
-import { PARENT_LABEL } from '../api/markers.ts';
+import { PARENT_LABEL, RUN_LABEL } from '../api/markers.ts';
 import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, type Metadata } from '../api/objects.ts';
 import { clip, quote, SpecError, someOf } from '../api/problems.ts';
 import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../api/schema.ts';
+import { withClaimRules } from './claims.ts';
 import { clean } from './cleaning.ts';
 import { parentLabel } from './names.ts';
 import { fill, type KnownTexts, type Scope } from './placeholders.ts';
@@ -106,7 +107,8 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
     annotations: textMap(given.annotations, `${field}.annotations`),
   });
   object.metadata = metadata;
-  return object;
+  // An environment's manifests are hashed to name its revision, so it protects claims later, in its answer.
+  return labels?.[RUN_LABEL] === undefined ? object : withClaimRules(object, source.object);
 }
 
 /** The size of a child in bytes. Throws a SpecError past the limit. Children of one template share a `sizeOf`. */

@@ -16,6 +16,7 @@ const bulky = (length) => {
   return cronResource(DAILY, { template: { resources } });
 };
 const withState = (state) => cronResource(DAILY, { template: { state } });
+const UNKNOWN_KEEP = { 'cronresource.io/keep': 'yes' };
 const claim = (annotations?) => ({
   apiVersion: 'v1',
   kind: 'PersistentVolumeClaim',
@@ -43,8 +44,8 @@ test('gives the file, line, object, field and cause, and goes on to the next obj
 });
 
 test('a warning fails only under --strict', async () => {
-  expect((await validate(withState(claim()))).code).toBe(0);
-  expect((await validate(withState(claim()), '--strict')).code).toBe(1);
+  expect((await validate(withState(claim(UNKNOWN_KEEP)))).code).toBe(0);
+  expect((await validate(withState(claim(UNKNOWN_KEEP)), '--strict')).code).toBe(1);
 });
 
 test('input without any object is not a success', async () => {
@@ -78,7 +79,7 @@ test.each([
   [ours('ResourceOverride', { targetRefs: TARGETS }), /^error spec: set replicas/],
   [ours('MaintenanceWindow', { schedule: DAILY }), /^error spec.schedule.scheduleWindow: is required/],
   [optOut({ scheduleName: 'down' }), /^error spec.scheduleName/],
-  [withState(claim()), /^warning spec.template.state: .*cronresource.io\/keep/],
+  [withState(claim(UNKNOWN_KEEP)), /^warning spec.template.state.metadata.annotations.*"yes" is not/],
   [withState(statefulSet()), LEAVES_CLAIMS],
   [withState(statefulSet({ name: 'db-${ run.index }' })), LEAVES_CLAIMS],
   [withState(statefulSet({}, { persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' } })), LEAVES_CLAIMS],
@@ -144,7 +145,7 @@ test.each([
 test.each([
   cronResource({ repeatInterval: '2d', timeZone: 'Asia/Tokyo' }),
   cronResource({ repeatInterval: '36h', timeZone: 'Europe/Berlin' }),
-  withState(claim({ 'cronresource.io/keep': 'true' })),
+  withState(claim()),
   withState(claim({ 'cronresource.io/keep': 'false' })),
   ours('ScheduledEnvironment', { template: { state: claim() } }),
   withState(statefulSet({ name: 'db-${run.replica}' })),

@@ -3,7 +3,7 @@ import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts'
 import { configMap, deploy, destroy, iso, KEEP, World } from './world.ts';
 
 const of = (...resources) => ({ template: { resources } });
-const claim = (annotations?) => ({
+const claim = (annotations: object = { 'cronresource.io/keep': 'false' }) => ({
   apiVersion: 'v1',
   kind: 'PersistentVolumeClaim',
   metadata: { name: 'data', annotations },

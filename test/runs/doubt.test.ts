@@ -4,6 +4,7 @@ import { API, at, CONFIG_MAP, cronResource, JOB, MINUTE, named, World, world } f
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
 const KEEP = { 'cronresource.io/keep': 'true' };
+const DISCARD = { 'cronresource.io/keep': 'false' };
 const NINE_TO_FIVE = { cron: '0 9 * * *', duration: '8h' };
 const SLOW_JOB = { ...JOB, metadata: { finalizers: ['slow'] } };
 const YEAR = 365 * 24 * 60 * MINUTE;
@@ -154,7 +155,7 @@ it('an edit in a sync that is shown nothing starts no slot beside the window tha
 
 describe('keep, added to the template in mid-window,', () => {
   it.each([
-    ['named', named(CLAIM, 'data', KEEP), named(CLAIM, 'data'), '+09:00'],
+    ['named', named(CLAIM, 'data', KEEP), named(CLAIM, 'data', DISCARD), '+09:00'],
     ['unnamed', named(CLAIM, undefined, KEEP), CLAIM, '+09:00 +Tue 09:00'],
   ])('saves a claim that is %s', async (_, kept, plain, log) => {
     const w = await world({ schedule: NINE_TO_FIVE, template: { state: plain } }).until('10:00');
@@ -164,7 +165,10 @@ describe('keep, added to the template in mid-window,', () => {
   });
 
   it('saves it though the same edit makes the spec invalid, and lets the rest go', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE, template: { resources: [named(CLAIM, 'data'), CONFIG_MAP] } });
+    const w = await world({
+      schedule: NINE_TO_FIVE,
+      template: { resources: [named(CLAIM, 'data', DISCARD), CONFIG_MAP] },
+    });
     await w.until('10:00');
     await w.edit({ template: { resources: [named(CLAIM, 'data', KEEP), CONFIG_MAP] }, schedule: { cron: 'soon' } });
     expect((await w.until('18:00')).names).toEqual(['data']);
@@ -172,16 +176,18 @@ describe('keep, added to the template in mid-window,', () => {
 
   it('saves it after the shared template that said so is gone', async () => {
     const w = world({ schedule: NINE_TO_FIVE, template: byReference });
-    await w.apply(shared(named(CLAIM, 'data')));
+    await w.apply(shared(named(CLAIM, 'data', DISCARD)));
     await w.until('10:00');
     await w.remove(await w.apply(shared(named(CLAIM, 'data', KEEP))));
     expect((await w.until('18:00')).names).toEqual(['data']);
   });
 
   it('saves it no more once it is taken out again', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE, template: { state: named(CLAIM, 'data') } }).until('10:00');
+    const w = await world({ schedule: NINE_TO_FIVE, template: { state: named(CLAIM, 'data', DISCARD) } }).until(
+      '10:00',
+    );
     await w.edit({ template: { state: named(CLAIM, 'data', KEEP) } });
-    await w.edit({ template: { state: named(CLAIM, 'data') } });
+    await w.edit({ template: { state: named(CLAIM, 'data', DISCARD) } });
     expect((await w.until('18:00')).log).toBe('+09:00 -17:00');
   });
 });
@@ -196,8 +202,9 @@ describe('keep, added to the template when a run is over,', () => {
     const schedule = { cron: '0 9 * * 1', duration: '1h' };
     const w = await world({ schedule, template: template(), retention: { afterWindow: '1d' } }).until('12:00');
     await w.edit({ template: template({ 'cronresource.io/keep': 'always' }) });
-    expect(w.condition('Kept').message).toMatch(`PersistentVolumeClaim/${made} would be deleted`);
     expect((await w.until('Wed 12:00')).names).toEqual([made]);
+    await w.remove(w.parent);
+    expect(w.cluster.all().map(({ metadata }) => metadata.name)).toEqual([made]);
   });
 });
 

@@ -1,7 +1,7 @@
 /** Shows the hook of a World something other than the truth, until the returned function is called. */
 import { vi } from 'vitest';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
-import { stubOf } from '../../src/api/objects.ts';
+import { untouched } from '../../src/environments/untouched.ts';
 
 async function distort(w, change) {
   const hook = SCHEDULE_HOOKS.find(({ definition }) => definition.kind === w.parent.kind);
@@ -10,7 +10,9 @@ async function distort(w, change) {
     const shown = { ...observation, ...change(observation) };
     const plan = sync(shown);
     // Metacontroller deletes nothing that it did not show.
-    const unshown = observation.children.filter((child) => !shown.children.includes(child)).map(stubOf);
+    const unshown = observation.children
+      .filter((child) => !shown.children.includes(child))
+      .map((child) => untouched(child));
     return { ...plan, children: [...plan.children, ...unshown] };
   });
   const resync = () => {

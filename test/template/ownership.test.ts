@@ -4,7 +4,8 @@ import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts'
 import { isKept } from '../../src/api/markers.ts';
 import { threeWayMerge } from '../../src/cli/simulator/three-way-merge.ts';
 import { handOverCommand } from '../../src/template/hand-over.ts';
-import { keeperRules, unprotected, withKeeper } from '../../src/template/keep-always.ts';
+import { keeperRules, withKeeper } from '../../src/template/keep-always.ts';
+import { keepProblem } from '../../src/template/keep-problems.ts';
 import { restoreVerdict, strays } from '../../src/template/restore.ts';
 import { CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
 
@@ -25,7 +26,7 @@ describe('keep: always', () => {
 
   it.each([
     ['a plain template', { template: { state: JOB } }, 0],
-    ['keep: "true"', { template: { state: named(JOB, 'a', { 'cronresource.io/keep': 'true' }) } }, 0],
+    ['a claim', { template: { state: { apiVersion: 'v1', kind: 'PersistentVolumeClaim' } } }, 1],
     ['keep: always', { template: { state: data } }, 1],
     ['a shared template', { template: { objectReference: { objectName: 't' } } }, 1],
     ['a variable', { variables: [{ name: 'a', value: JSON.stringify(ALWAYS) }] }, 1],
@@ -60,10 +61,10 @@ describe('keep: always', () => {
 
   it('says which objects lack a second owner, and how to add one', () => {
     const safe = object(CONFIG_MAP, 'safe', { annotations: ALWAYS, ownerReferences: [keeper('shop')] });
-    expect(unprotected({ parent: parent(), related, children: [safe, object(JOB, 'plain')] })).toBeUndefined();
-    const { message } = unprotected({ parent: parent(), related, children: [safe, data] });
+    expect(keepProblem({ parent: parent(), related, children: [safe, object(JOB, 'plain')] })).toBeUndefined();
+    const { message } = keepProblem({ parent: parent(), related, children: [safe, data] });
     expect(message).toMatch(/^ConfigMap\/data would be deleted .*kubectl patch -n shop configmap\/data .*"uid-shop"/);
-    expect(unprotected({ parent: parent(), related: [], children: [data] }).message).toContain('--cascade=orphan');
+    expect(keepProblem({ parent: parent(), related: [], children: [data] }).message).toContain('--cascade=orphan');
   });
 });
 

@@ -32,7 +32,11 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
       if (after.apiVersion !== API_VERSION) {
         expect(['Deployment', 'DaemonSet', 'PersistentVolumeClaim']).toContain(after.kind);
       }
-      expect(bare(after)).toEqual(bare(before));
+      if (after.kind === 'PersistentVolumeClaim') {
+        // A kept claim gains its Namespace as a second owner, and Metacontroller records that in an annotation.
+        expect([after.spec, after.metadata.labels]).toEqual([before.spec, before.metadata.labels]);
+        expect(after.metadata.ownerReferences).toEqual(expect.arrayContaining(before.metadata.ownerReferences));
+      } else expect(bare(after)).toEqual(bare(before));
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;
       const conditions = after.status.conditions?.slice(0, status.conditions.length);

@@ -4,12 +4,13 @@
 {{- $jobs := list -}}
 {{- $clusterKinds := list -}}
 {{- range include "cronresource.childKinds" . | fromJsonArray -}}
-  {{- $frozenAtAnyScope = append $frozenAtAnyScope (list .apiVersion .plural "OnDelete") -}}
+  {{- $method := ternary "InPlace" "OnDelete" (eq .key "PersistentVolumeClaim.v1") -}}
+  {{- $frozenAtAnyScope = append $frozenAtAnyScope (list .apiVersion .plural $method) -}}
   {{- if eq .key "Job.batch/v1" -}}
     {{- $jobs = list (list .apiVersion .plural "OnDelete") -}}
   {{- end -}}
   {{- if .namespaced -}}
-    {{- $frozen = append $frozen (list .apiVersion .plural "OnDelete") -}}
+    {{- $frozen = append $frozen (list .apiVersion .plural $method) -}}
     {{- $updated = append $updated (list .apiVersion .plural "InPlace") -}}
   {{- else -}}
     {{- $clusterKinds = append $clusterKinds .key -}}

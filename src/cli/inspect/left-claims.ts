@@ -1,10 +1,8 @@
 import { isKept } from '../../api/markers.ts';
-import { groupOf, type KubeObject, valueAt } from '../../api/objects.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { claimTemplatesOf, hasClaimsPerRun } from '../../template/claims.ts';
 import type { TemplateObject } from '../../template/resolve.ts';
 import type { Warn } from '../findings.ts';
-
-/** Every `${run.…}` but the replica's number differs from run to run. `$${` is plain text. */
-const OF_THE_RUN = /(?<!\$)\$\{ *run\.(?!replica\b)/;
 
 /** An object without a name is named after its run. */
 const nameOf = (object: unknown): string => String(valueAt(object, ['metadata', 'name']) ?? '${run.name}');
@@ -17,13 +15,10 @@ export function warnOfLeftClaims(objects: TemplateObject[], warn: Warn): void {
   const going = objects.filter(({ object }) => !isKept({ ...object, metadata: object.metadata ?? {} } as KubeObject));
   const namespaces = going.filter(({ object }) => object.kind === 'Namespace').map(({ object }) => nameOf(object));
   for (const { field, object } of going) {
-    if (object.kind !== 'StatefulSet' || groupOf(String(object.apiVersion)) !== 'apps') continue;
-    const claims = valueAt(object, ['spec', 'volumeClaimTemplates']);
-    if (!Array.isArray(claims) || claims.length === 0) continue;
+    if (claimTemplatesOf(object).length === 0) continue;
     if (valueAt(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete') continue;
     if (namespaces.includes(valueAt(object, ['metadata', 'namespace']) as string)) continue;
-    const names = [nameOf(object), ...claims.map((claim) => String(valueAt(claim, ['metadata', 'name'])))];
-    if (!names.some((name) => OF_THE_RUN.test(name))) continue;
+    if (valueAt(object, ['metadata', 'name']) !== undefined && !hasClaimsPerRun(object)) continue;
     warn(
       field,
       "this StatefulSet's claims are named after the run, so each run leaves new ones behind; to delete them with it, " +

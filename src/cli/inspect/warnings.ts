@@ -1,9 +1,10 @@
 /** What is valid, and probably not what its author meant. */
 import { DEFAULT_CHILD_KINDS } from '../../api/child-kinds.ts';
-import { isKept, KEEP_ANNOTATION } from '../../api/markers.ts';
+import { KEEP_ANNOTATION, keepOf } from '../../api/markers.ts';
 import { groupOf, type KubeObject, kindKey, type Resource, valueAt } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS, type TargetRef } from '../../api/override.ts';
 import { quote } from '../../api/problems.ts';
+import { keepValueProblem } from '../../template/keep-problems.ts';
 import { parseCron } from '../../time/cron.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { runningOut } from '../../time/holidays.ts';
@@ -105,19 +106,12 @@ export function warnOfContents(
   for (const timetable of timetables) {
     if (timetable.field.startsWith('spec.')) warnOfTimetable(timetable, object, now, warn);
   }
-  const deletes = object.kind !== 'ScheduledEnvironment' || timetables.some(({ role }) => role === 'destroy');
   const usual = new Set(DEFAULT_CHILD_KINDS.map(kindKey));
   for (const { field, object: template } of objects) {
     const child = { ...template, metadata: template.metadata ?? {} } as KubeObject;
-    if (child.kind === 'PersistentVolumeClaim' && deletes && !isKept(child)) {
-      const annotation = `${KEEP_ANNOTATION}: "true"`;
-      const chosen = valueAt(child, ['metadata', 'annotations', KEEP_ANNOTATION]) === 'false';
-      if (!chosen)
-        warn(
-          field,
-          `this claim is deleted on schedule, and its data with it; annotate it ${annotation}, or "false" if that is meant`,
-        );
-    }
+    const keep = valueAt(child, ['metadata', 'annotations', KEEP_ANNOTATION]);
+    const problem = typeof keep === 'string' && !keep.includes('${') && keepValueProblem(keepOf(child));
+    if (problem) warn(`${field}.metadata.annotations.${KEEP_ANNOTATION}`, problem);
     if (!usual.has(kindKey(child))) warn(`${field}.kind`, `${kindKey(child)} ${NOT_DEFAULT}`);
     usual.add(kindKey(child));
   }

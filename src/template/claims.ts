@@ -1,0 +1,85 @@
+/** Which claims are scratch space, and how the others are protected from the StatefulSet that created them. */
+import { isClaim, isNamedAfterRun, KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
+import { groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { annotated } from './annotated.ts';
+import { mergeOver } from './merge.ts';
+
+/** On a StatefulSet: the fields of its claim retention policy that were changed from `Delete` to `Retain`. */
+export const RETAINED_ANNOTATION = 'cronresource.io/claims-retained';
+
+const POLICY = 'persistentVolumeClaimRetentionPolicy';
+type PolicyField = 'whenDeleted' | 'whenScaled';
+
+/** Every `${run.…}` but the replica's number differs from run to run. `$${` is plain text. */
+const RUN_PLACEHOLDER = /(?<!\$)\$\{ *run\.(?!replica\b)/;
+
+/** The `volumeClaimTemplates` of a StatefulSet. Other objects have none. */
+export function claimTemplatesOf(object: JsonMap): unknown[] {
+  const isStatefulSet = object.kind === 'StatefulSet' && groupOf(String(object.apiVersion)) === 'apps';
+  const templates = isStatefulSet && valueAt(object, ['spec', 'volumeClaimTemplates']);
+  return Array.isArray(templates) ? templates : [];
+}
+
+/** Whether a claim or a StatefulSet, as the template has it with its placeholders, gives each run claims of its own. */
+export function hasClaimsPerRun(source: JsonMap): boolean {
+  const nameOf = (object: unknown): unknown => valueAt(object, ['metadata', 'name']);
+  const varies = (name: unknown): boolean => typeof name === 'string' && RUN_PLACEHOLDER.test(name);
+  const templates = claimTemplatesOf(source);
+  return (
+    varies(nameOf(source)) ||
+    varies(valueAt(source, ['metadata', 'namespace'])) ||
+    (templates.length > 0 && templates.map(nameOf).every(varies))
+  );
+}
+
+/** Whether the object is a StatefulSet whose claims have fixed names, and whose author has not asked for their deletion. */
+export function keepsItsClaims(object: KubeObject): boolean {
+  const keep = keepOf(object);
+  if (keep === undefined ? isNamedAfterRun(object) : keep === 'false') return false;
+  return claimTemplatesOf(object).some(
+    (claim) => valueAt(claim, ['metadata', 'annotations', KEEP_ANNOTATION]) !== 'false',
+  );
+}
+
+const deletes = (object: KubeObject, field: PolicyField): boolean =>
+  valueAt(object, ['spec', POLICY, field]) === 'Delete';
+
+/**
+ * A patch that stops a StatefulSet from deleting claims that are kept, or undefined if it would delete none. It also
+ * serves as a JSON merge patch.
+ */
+export function retentionPatch(
+  object: KubeObject,
+  fields: PolicyField[] = ['whenDeleted', 'whenScaled'],
+): JsonMap | undefined {
+  const unsafe = keepsItsClaims(object) ? fields.filter((field) => deletes(object, field)) : [];
+  if (unsafe.length === 0) return undefined;
+  return {
+    metadata: { annotations: { [RETAINED_ANNOTATION]: unsafe.join() } },
+    spec: { [POLICY]: Object.fromEntries(unsafe.map((field) => [field, 'Retain'])) },
+  };
+}
+
+/**
+ * Whether deleting this live object now would delete claims that are kept. Under `whenDeleted: Delete` a StatefulSet
+ * owns its claims. After a change to `Retain` it goes on owning them until its controller has seen the change.
+ */
+export function wouldDeleteClaims(live: KubeObject): boolean {
+  if (!keepsItsClaims(live)) return false;
+  const { annotations, generation = 0 } = live.metadata;
+  const observed = valueAt(live, ['status', 'observedGeneration']);
+  const isChanging = annotations?.[RETAINED_ANNOTATION] !== undefined && Number(observed) < generation;
+  return deletes(live, 'whenDeleted') || isChanging;
+}
+
+/**
+ * An object of a run, made from `source`. A name such as `data-${run.date}` does not show on the live object that it
+ * is scratch space, so such an object is annotated. A run never scales its StatefulSets, so `whenScaled` stays.
+ */
+export function withClaimRules(child: KubeObject, source: JsonMap): KubeObject {
+  if (!isClaim(child) && !keepsItsClaims(child)) return child;
+  if (keepOf(child) === undefined && !isNamedAfterRun(child) && hasClaimsPerRun(source)) {
+    return annotated(child, { [KEEP_ANNOTATION]: 'false' });
+  }
+  return mergeOver(child, retentionPatch(child, ['whenDeleted']) ?? {}) as KubeObject;
+}

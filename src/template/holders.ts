@@ -1,0 +1,31 @@
+/** Deleting a Namespace deletes all that is in it, and a claim needs its volume. So both stay with a kept object. */
+import { isClaim, isKept, isKeptAlways, KEEP_ANNOTATION } from '../api/markers.ts';
+import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import { annotated } from './annotated.ts';
+import { keepsItsClaims } from './claims.ts';
+
+/** The keys of the Namespace that holds the object and, for a claim, of the PersistentVolume that holds its data. */
+export function holderKeysOf(object: KubeObject): string[] {
+  const { namespace } = object.metadata;
+  const volume = isClaim(object) && valueAt(object, ['spec', 'volumeName']);
+  return [...(namespace ? [`Namespace/${namespace}`] : []), ...(volume ? [`PersistentVolume/${volume}`] : [])];
+}
+
+export const canHold = ({ apiVersion, kind }: KubeObject): boolean =>
+  apiVersion === 'v1' && (kind === 'Namespace' || kind === 'PersistentVolume');
+
+/** The keys of the holders of the objects that `stays` picks, and of the claims of StatefulSets. */
+export function neededHolders(objects: KubeObject[], stays: (object: KubeObject) => boolean): Set<string> {
+  return new Set(objects.filter((object) => stays(object) || keepsItsClaims(object)).flatMap(holderKeysOf));
+}
+
+/** The objects of a run, with each holder annotated to stay for as long as what it holds. */
+export function withHoldersKept(objects: KubeObject[]): KubeObject[] {
+  if (!objects.some(canHold)) return objects;
+  const [kept, lasting] = [neededHolders(objects, isKept), neededHolders(objects, isKeptAlways)];
+  return objects.map((object) => {
+    const key = objectKey(object);
+    if (!kept.has(key) || isKeptAlways(object)) return object;
+    return annotated(object, { [KEEP_ANNOTATION]: lasting.has(key) ? 'always' : 'true' });
+  });
+}

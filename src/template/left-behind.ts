@@ -1,0 +1,58 @@
+/**
+ * Claims, and their Namespaces, that have outlived an earlier parent, as after a rename in Git. The hook cannot adopt
+ * one, because only a change of its label does that. A new parent that wants an object of the same name uses it as it is.
+ */
+import { isDeepStrictEqual } from 'node:util';
+import { CONTROLLER_UID_LABEL, isClaim, isKept, PARENT_LABEL } from '../api/markers.ts';
+import { isMap, type JsonMap, type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import type { RelatedRule } from '../api/planning.ts';
+import { parseQuantity } from '../api/quantity.ts';
+import { canHold } from './holders.ts';
+import { keeperOf, mayMention, type View } from './keep-always.ts';
+
+const RESOURCES = ['persistentvolumeclaims', 'namespaces', 'persistentvolumes'];
+
+/**
+ * Shows the hook the claims and holders that other parents created. A parent that creates a Namespace needs them too,
+ * to know whether it holds a kept claim. Only child kinds are named, which Metacontroller is sure to be allowed to watch.
+ */
+export function leftBehindRules(parent: KubeObject, controller: unknown): RelatedRule[] {
+  const { namespace, uid = '' } = parent.metadata;
+  const words = ['PersistentVolumeClaim', ...(namespace === undefined ? ['"Namespace"'] : [])];
+  const childResources = valueAt(controller, ['spec', 'childResources']);
+  if (!Array.isArray(childResources) || !mayMention(parent, words)) return [];
+  const matchExpressions = [
+    { key: PARENT_LABEL, operator: 'Exists' },
+    { key: CONTROLLER_UID_LABEL, operator: 'NotIn', values: [uid] },
+  ];
+  return RESOURCES.filter((resource) =>
+    childResources.some((child) => child?.apiVersion === 'v1' && child.resource === resource),
+  ).map((resource) => ({ apiVersion: 'v1', resource, namespace, labelSelector: { matchExpressions } }));
+}
+
+function isLeftBehind(object: KubeObject): boolean {
+  const { ownerReferences, deletionTimestamp } = object.metadata;
+  if (!(isClaim(object) || canHold(object)) || deletionTimestamp || !keeperOf(object)) return false;
+  return isKept(object) && !ownerReferences?.some((owner) => owner?.controller);
+}
+
+/** The objects that no parent controls any more, by their key under `parent`. */
+export function leftBehind({ parent, related = [] }: View): Map<string, KubeObject> {
+  return new Map(related.filter(isLeftBehind).map((object) => [objectKey(object, parent.metadata.namespace), object]));
+}
+
+/**
+ * Whether an object that was left behind gives all that `manifest` asks for. A manifest with `keep: "false"` asks for a
+ * new one each time, and nobody would enlarge a claim that is too small.
+ */
+export function canServeAs(object: KubeObject, manifest: KubeObject): boolean {
+  if (!isKept(manifest)) return false;
+  if (!isClaim(object)) return true;
+  const sizeOf = (claim: KubeObject): bigint =>
+    parseQuantity(valueAt(claim, ['spec', 'resources', 'requests', 'storage'])) ?? 0n;
+  const { resources: _resources, ...fixed } = isMap(manifest.spec) ? manifest.spec : ({} as JsonMap);
+  return (
+    sizeOf(object) >= sizeOf(manifest) &&
+    Object.entries(fixed).every(([field, value]) => isDeepStrictEqual(valueAt(object, ['spec', field]) ?? null, value))
+  );
+}
