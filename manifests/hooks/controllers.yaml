@@ -54,7 +54,7 @@ spec:
   - apiVersion: v1
     resource: persistentvolumeclaims
     updateStrategy:
-      method: OnDelete
+      method: InPlace
   - apiVersion: v1
     resource: pods
     updateStrategy:
@@ -127,7 +127,7 @@ spec:
   - apiVersion: v1
     resource: persistentvolumeclaims
     updateStrategy:
-      method: OnDelete
+      method: InPlace
   - apiVersion: v1
     resource: pods
     updateStrategy:
