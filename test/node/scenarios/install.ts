@@ -52,7 +52,7 @@ describe.concurrent('the install', () => {
     const namespace = await createNamespace('upgrade', context);
     const tick = await namespace.create(
       ours('CronResource', 'tick', {
-        schedule: { cron: '*/15 * * * * *' },
+        schedule: { repeatInterval: '15s' },
         concurrencyPolicy: 'Allow',
         retention: { successfulRuns: 1 },
         template: { state: job(shell('echo ${run.startTime}')) },

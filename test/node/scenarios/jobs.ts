@@ -68,7 +68,7 @@ describe.concurrent('a Job', () => {
   ])('under $concurrencyPolicy is created only after the Pod of the run before has stopped', async (spec, context) => {
     const namespace = await createNamespace(spec.concurrencyPolicy.toLowerCase(), context);
     const state = job(shell("trap '' TERM; echo started; sleep 3600"), { terminationGracePeriodSeconds: 20 });
-    const report = await namespace.create(cronResource(state, { schedule: { cron: '*/30 * * * * *' }, ...spec }));
+    const report = await namespace.create(cronResource(state, { schedule: { repeatInterval: '30s' }, ...spec }));
 
     // On a busy machine a run can end before its Pod has started. Such a Pod would prove nothing.
     const { pod, nextJob } = await waitFor('a Pod that ran and stopped, and the Job after it', () => {
