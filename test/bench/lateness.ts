@@ -10,7 +10,7 @@ const JOB_SPEC = {
 
 const shippedFlag = (name: string) => SHIPPED_FLAGS.find((flag) => flag.startsWith(`--${name}=`)).split('=')[1];
 
-async function withCluster<T>(options: ClusterOptions, measure: (cluster: Cluster) => Promise<T>) {
+export async function withCluster<T>(options: ClusterOptions, measure: (cluster: Cluster) => Promise<T>) {
   const cluster = await startCluster(options);
   try {
     // No contender pays for the API server's first Job.
@@ -25,7 +25,7 @@ async function withCluster<T>(options: ClusterOptions, measure: (cluster: Cluste
 }
 
 /** Watches a new namespace, and gives a function that waits for `count` Jobs and says how many seconds after `slot` each was seen. */
-async function watchJobs(cluster: Cluster, namespace: string, count: number) {
+export async function watchJobs(cluster: Cluster, namespace: string, count: number) {
   await cluster.namespace(namespace);
   const seen: number[] = [];
   await cluster.api.watch(JOB, { namespace }, (event) => event === 'ADDED' && seen.push(Date.now()));
@@ -93,11 +93,11 @@ async function requestCounts(cluster: Cluster) {
   };
 }
 
-const syncCount = async (cluster: Cluster) =>
+export const syncCount = async (cluster: Cluster) =>
   metricSum(await (await fetch(`${cluster.hookUrl}/metrics`)).text(), 'cronresource_syncs_total');
 
 /** Waits until the hook has answered `atLeast` syncs and then none for a second, and returns the time of the last. */
-async function settle(cluster: Cluster, atLeast: number) {
+export async function settle(cluster: Cluster, atLeast: number) {
   let [count, changed] = [0, Date.now()];
   const isQuiet = async () => {
     const latest = await syncCount(cluster);
@@ -106,6 +106,16 @@ async function settle(cluster: Cluster, atLeast: number) {
   };
   await until('the syncs to settle', isQuiet, 400_000, 250);
   return changed;
+}
+
+/** Returns a function that gives the CPU seconds which each process has used since this call. */
+export function startCountingCpu({ apiServer, etcd, metacontroller, hook }: Cluster) {
+  const starts = Object.entries({ apiServer, etcd, metacontroller, hook }).map(([name, { pid }]) => ({
+    name,
+    pid,
+    start: cpuSeconds(pid),
+  }));
+  return () => Object.fromEntries(starts.map(({ name, pid, start }) => [name, cpuSeconds(pid) - start]));
 }
 
 /** What `during` costs the API server. */
@@ -122,7 +132,7 @@ async function requestsOf<T>(cluster: Cluster, during: () => Promise<T>) {
   };
 }
 
-function createSchedules(cluster: Cluster, namespace: string, count: number, slot: number) {
+export function createSchedules(cluster: Cluster, namespace: string, count: number, slot: number) {
   const spec = {
     schedule: { scheduleType: 'Daily', startTime: new Date(slot).toISOString() },
     template: { state: { ...JOB, spec: JOB_SPEC } },
@@ -151,7 +161,7 @@ async function measureWaiting(cluster: Cluster, count: number) {
   return { writes, idleReadsPerSecond: idle.reads / 10, readsPerPass: restart.reads, settleSeconds: restart.result };
 }
 
-const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
+export const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000 + seconds) * 1000;
 
 interface Trial {
   /** Also measures what the schedules cost before their slot. */
@@ -173,21 +183,16 @@ export function cronResources(count: number, options: Trial = {}) {
     await createSchedules(cluster, 'many', count, slot);
     await settle(cluster, count);
     const idle = waiting ? await measureWaiting(cluster, count) : undefined;
-    const { apiServer, etcd, metacontroller, hook } = cluster;
-    const cpuNow = () =>
-      Object.entries({ apiServer, etcd, metacontroller, hook }).map(
-        ([name, { pid }]) => [name, cpuSeconds(pid)] as const,
-      );
     const { result, ...requests } = await requestsOf(cluster, async () => {
       const before = await syncCount(cluster);
       await sleep(Math.max(0, slot - 1000 - Date.now()));
-      const began = Object.fromEntries(cpuNow());
+      const cpuUsed = startCountingCpu(cluster);
       const samples = await lateness(slot);
-      const cpu = Object.fromEntries(cpuNow().map(([name, seconds]) => [name, seconds - began[name]]));
+      const cpu = cpuUsed();
       await settle(cluster, before + 2 * count);
       return { samples, cpu };
     });
-    const memory = { hook: peakMemory(hook.pid), metacontroller: peakMemory(metacontroller.pid) };
+    const memory = { hook: peakMemory(cluster.hook.pid), metacontroller: peakMemory(cluster.metacontroller.pid) };
     return { ...result, requests, memory, idle };
   });
 }
