@@ -1,7 +1,7 @@
 import { commonStatusFields } from './conditions.ts';
 import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
 import { labelSelector } from './label-selector.ts';
-import { signalStatusFields } from './notify.ts';
+import { PolicyNotifySchema, signalStatusFields } from './notify.ts';
 import { SavingsSchema } from './savings.ts';
 import { scalingFields, scalingRules } from './scaling.ts';
 import {
@@ -37,6 +37,7 @@ export const ClusterScalingSpecSchema = fields(
       flag(`A namespace's annotation \`${TIME_ZONE_ANNOTATION}\` takes the place of \`schedule.timeZone\`.`),
     ),
     ...scalingFields,
+    notify: optional(PolicyNotifySchema),
   },
   celRules(...scalingRules),
 );
@@ -55,7 +56,7 @@ const NamespaceCountsSchema = fields('The namespaces. Each that is selected is i
   free: integer('Those where the schedule holds nothing now.'),
   optedOut: integer('Those with an opt-out in force.'),
   inTrouble: integer('Those with a problem.'),
-  pending: integer('Those whose copy has yet to take up the spec.'),
+  pending: integer('Those whose copy has yet to take up the spec, or whose targets are being changed or put back.'),
 });
 export type NamespaceCounts = Static<typeof NamespaceCountsSchema>;
 
@@ -68,7 +69,10 @@ export const ClusterScalingStatusSchema = fields('How the namespaces stand.', {
     list(`The first ${POLICY_LIMITS.problems} namespaces in trouble, by name.`, NamespaceProblemSchema),
   ),
   savings: optional(SavingsSchema),
-  heldEvents: signalStatusFields.heldEvents,
+  ...signalStatusFields,
+  forwarded: optional(
+    list("Identifies the copies' notifications of the last hour that the policy has taken.", text('')),
+  ),
   awaited: optional(
     fields("The controller's bookkeeping of the copies that it waits for.", {
       hash: text('Identifies them.'),

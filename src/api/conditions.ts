@@ -41,3 +41,16 @@ export function conditionOf(
     observedGeneration: parent.metadata.generation,
   };
 }
+
+/** A planner's conditions, where each one that has a verdict here is replaced by it. `time` is now, formatted. */
+export function withVerdicts(
+  conditions: Condition[] | undefined,
+  verdicts: Record<string, Verdict | undefined>,
+  parent: Parameters<typeof conditionOf>[2],
+  time: string,
+): Condition[] | undefined {
+  return conditions?.map((condition) => {
+    const verdict = verdicts[condition.type];
+    return verdict ? conditionOf(condition.type, verdict, parent, () => time) : condition;
+  });
+}

@@ -1,5 +1,6 @@
 import type { KindDefinition } from './kind-definition.ts';
-import { NotifySchema } from './notify.ts';
+import { ForwardedNotifySchema, NotifySchema } from './notify.ts';
+import { type KubeObject, valueAt } from './objects.ts';
 import { OptOutOptionsSchema } from './opt-out.ts';
 import { overrideFields, overrideRules } from './override.ts';
 import { RUN_COLUMNS, runStatusFields } from './run-status.ts';
@@ -21,7 +22,6 @@ export const scalingFields = {
   ...overrideFields,
   suspend: optional(flag('Holds no targets, and puts back those that are held.')),
   optOutOptions: optional(OptOutOptionsSchema),
-  notify: optional(NotifySchema),
 };
 
 /** What the API server can check of `scalingFields`. */
@@ -40,13 +40,21 @@ export const scalingRules: CelRule[] = [
 
 export const ScheduledScalingSpecSchema = fields(
   'When to override which objects, and with what.',
-  scalingFields,
+  { ...scalingFields, notify: optional(NotifySchema), notifyPolicy: optional(ForwardedNotifySchema) },
   celRules(...scalingRules),
 );
 export type ScheduledScalingSpec = Static<typeof ScheduledScalingSpecSchema>;
 
 export const ScalingStatusSchema = fields('Which windows were held, what comes next, and what was saved.', {
   ...runStatusFields,
+  targetState: optional(
+    choice('Whether the targets have their own values, are being changed, are held, or are being put back.', [
+      'Free',
+      'Applying',
+      'Held',
+      'Restoring',
+    ]),
+  ),
   savings: optional(SavingsSchema),
 });
 export type ScalingStatus = Static<typeof ScalingStatusSchema>;
@@ -61,3 +69,6 @@ export const SCHEDULED_SCALING: KindDefinition = {
   status: ScalingStatusSchema,
   columns: RUN_COLUMNS,
 };
+
+export const putsToSleep = (parent: KubeObject): boolean =>
+  parent.kind === SCHEDULED_SCALING.kind && valueAt(parent, ['spec', 'replicas']) === 0;

@@ -52,7 +52,10 @@ export type Staggered = Static<typeof StaggeredSchema>;
 /** The fields that say when slots are due, which every kind of schedule shares. */
 export const slotFields = {
   scheduleType: optional(
-    choice('Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`.', SCHEDULE_TYPES),
+    choice(
+      'Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`.',
+      SCHEDULE_TYPES,
+    ),
   ),
   cron: optional(cron('Five fields, as in a CronJob, or a descriptor such as `@daily`.')),
   crons: optional(list('Several expressions; a slot of any is a slot.', cron(''), { minItems: 1, maxItems: 100 })),

@@ -1,4 +1,4 @@
-import type { Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, type Option } from 'commander';
 import { DEFAULT_SETTINGS, type Settings } from '../api/planning.ts';
 import { listItems } from '../install/kind-list.ts';
 import { optionalDuration } from '../time/duration.ts';
@@ -16,9 +16,10 @@ export function withSettingsOptions(command: Command, option: (flags: string, de
     .addOption(option('--default-schedule-window <duration>', gate))
     .addOption(option('--curl-image <image>', 'the image that runs http tasks').default(DEFAULT_SETTINGS.curlImage))
     .addOption(
-      option('--system-namespaces <names>', 'those that no ClusterScheduledScaling selects, beside kube-*').default(
-        DEFAULT_SETTINGS.systemNamespaces.join(),
-      ),
+      option(
+        '--system-namespaces <names>',
+        'those that no ClusterScheduledScaling selects, beside kube-*; its notifications are sent from the first',
+      ).default(DEFAULT_SETTINGS.systemNamespaces.join()),
     );
 }
 
@@ -29,4 +30,15 @@ export function settingsOf({ defaultScheduleWindow, curlImage, systemNamespaces 
     curlImage: curlImage || DEFAULT_SETTINGS.curlImage,
     systemNamespaces: systemNamespaces ? listItems(systemNamespaces) : DEFAULT_SETTINGS.systemNamespaces,
   };
+}
+
+function parseSwitch(text: string): boolean {
+  // A chart or a Deployment leaves a variable empty to mean that it is unset.
+  if (/^\s*(on|true|yes|1|)\s*$/i.test(text)) return true;
+  if (/^\s*(off|false|no|0)\s*$/i.test(text)) return false;
+  throw new InvalidArgumentError('It is on or off.');
+}
+
+export function eventsOption(option: (flags: string, description: string) => Option): Option {
+  return option('--events <on|off>', 'write Kubernetes Events').argParser(parseSwitch).default(true, 'on');
 }

@@ -12,8 +12,8 @@ import { CONTROLLER_UID_LABEL } from '../api/markers.ts';
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation } from '../api/planning.ts';
 import { clip } from '../api/problems.ts';
+import { readinessOf } from '../scaling/readiness.ts';
 import { parentLabel } from '../template/names.ts';
-import { conditionsOf } from '../template/workload-state.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
 import type { Member } from './placement.ts';
 
@@ -46,12 +46,13 @@ function overdue({ metadata: { name, uid } }: KubeObject, { observed }: Member):
 }
 
 function troubleOf(copy: KubeObject): Problem | undefined {
-  const ready = conditionsOf(copy).find(({ type }) => type === 'Ready');
+  const ready = readinessOf(copy);
   if (ready?.status !== 'False') return undefined;
   return { reason: clip(String(ready.reason), 100), message: clip(String(ready.message), 500) };
 }
 
-function stateOf(copy: KubeObject): 'held' | 'free' | 'optedOut' {
+function stateOf(copy: KubeObject): 'held' | 'free' | 'optedOut' | 'pending' {
+  if (readinessOf(copy)?.status === 'Unknown') return 'pending';
   const optOuts = valueAt(copy, ['status', 'optOuts']);
   if (Array.isArray(optOuts) && optOuts.some((optOut) => valueAt(optOut, ['state']) === 'Active')) return 'optedOut';
   return valueAt(copy, ['status', 'phase']) === 'Active' ? 'held' : 'free';
@@ -82,6 +83,6 @@ export function takeCensus({ parent, now }: Observation<ClusterScalingStatus>, m
     namespaces,
     problems,
     awaited: waiting.size > 0 ? awaited : undefined,
-    wakeAt: namespaces.pending > 0 ? deadline : undefined,
+    wakeAt: waiting.size > 0 && now < deadline ? deadline : undefined,
   };
 }

@@ -20,8 +20,15 @@ export interface Placement {
 }
 
 /** Copies are updated in place, so one that is to stay as it is must be given whole. */
-export function unchanged(parent: KubeObject, { metadata, spec }: KubeObject): KubeObject {
+function unchanged(parent: KubeObject, { metadata, spec }: KubeObject): KubeObject {
   return copyOf(parent, metadata.namespace, { spec, hash: metadata.annotations?.[SPEC_HASH_ANNOTATION] });
+}
+
+/** A copy under a policy whose spec is wrong. It keeps the last valid spec, but `cronresource pause` must still reach it. */
+export function underInvalidPolicy(parent: KubeObject, copy: KubeObject): KubeObject {
+  const suspend = valueAt(parent, ['spec', 'suspend']);
+  const spec = { ...(copy.spec as object), suspend: typeof suspend === 'boolean' ? suspend : undefined };
+  return unchanged(parent, { ...copy, spec });
 }
 
 export function place({ parent, children, related, settings }: Observation, policy: Policy): Placement {

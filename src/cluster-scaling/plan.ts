@@ -6,11 +6,11 @@ import { valueAt } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import { attempt, SpecError, someOf } from '../api/problems.ts';
 import { savingsAt, totalReleased } from '../scaling/savings.ts';
-import { conditionsAt, recorded } from '../template/readiness.ts';
+import { conditionsAt } from '../template/readiness.ts';
 import { holidayVerdict } from '../time/holidays.ts';
 import { earliest } from '../time/instants.ts';
 import { type Census, takeCensus } from './census.ts';
-import { place, unchanged } from './placement.ts';
+import { place, underInvalidPolicy } from './placement.ts';
 import { compilePolicy } from './policy.ts';
 
 type Sync = Observation<ClusterScalingStatus>;
@@ -49,33 +49,26 @@ function statusOf(
   };
 }
 
-function decisionsOf({ parent, children }: Sync, wanted: Plan['children'], ready: Verdict): Decision[] {
-  const [before, after] = [children, wanted].map(
-    (copies) => new Set(copies.map(({ metadata }) => String(metadata.namespace))),
-  );
-  const left = [...(before ?? [])].filter((namespace) => !after?.has(namespace));
-  const was = recorded(parent, 'Ready');
-  const decisions: Decision[] = [];
-  if (left.length > 0) decisions.push({ action: 'Deselected', message: `no longer selects ${someOf(left)}` });
-  if (ready.status === 'False' && ready.reason !== was?.reason) {
-    decisions.push({ action: 'NotReady', message: `Ready is false: ${ready.reason}` });
-  }
-  return decisions;
+function decisionsOf({ children }: Sync, wanted: Plan['children']): Decision[] {
+  const staying = new Set(wanted.map(({ metadata }) => metadata.namespace));
+  const left = children
+    .map(({ metadata }) => String(metadata.namespace))
+    .filter((namespace) => !staying.has(namespace));
+  return left.length > 0 ? [{ action: 'Deselected', message: `no longer selects ${someOf(left)}` }] : [];
 }
 
 export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
   const { parent, related, now } = sync;
   const policy = attempt(() => compilePolicy(parent, related));
   if (policy instanceof SpecError) {
-    // The copies go on under the last spec that was valid.
     const ready: Verdict = { status: 'False', reason: policy.reason, message: policy.message };
-    const children = sync.children.map((child) => unchanged(parent, child));
+    const children = sync.children.map((child) => underInvalidPolicy(parent, child));
     const status: ClusterScalingStatus = {
       ...statusOf(sync, { Ready: ready }),
       phase: 'Invalid',
       schedule: parent.status?.schedule,
     };
-    return { status, children, decisions: decisionsOf(sync, children, ready) };
+    return { status, children, decisions: [] };
   }
   const { members, children } = place(sync, policy);
   const census = takeCensus(sync, members);
@@ -93,5 +86,5 @@ export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
   const wakeAt = earliest(census.wakeAt, holidays.wakeAt);
   const writesNoCopy = awaited === undefined && children.length === sync.children.length;
   const pause = writesNoCopy ? Math.min(PAUSE.perCopy * children.length, PAUSE.most) : undefined;
-  return { status, children, wakeAt, pause, decisions: decisionsOf(sync, children, ready) };
+  return { status, children, wakeAt, pause, decisions: decisionsOf(sync, children) };
 }

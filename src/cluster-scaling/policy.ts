@@ -12,12 +12,14 @@ import { checkLabelSelector, selectsLabels } from '../api/label-selector.ts';
 import { checkLabelSyntax } from '../api/label-syntax.ts';
 import { LIMITS, observedSize } from '../api/limits.ts';
 import { API_VERSION, type KubeObject, type Resource } from '../api/objects.ts';
+import { REMEMBERED } from '../api/remembered-calendars.ts';
 import { SCHEDULED_SCALING, type ScheduledScalingSpec } from '../api/scaling.ts';
 import { conformSpec } from '../api/validation.ts';
 import { asChildSpec } from '../overrides/child-spec.ts';
 import { compileScaling, type ScalingRules } from '../scaling/rules.ts';
 import { parentLabel } from '../template/names.ts';
 import { parseZone } from '../time/zone.ts';
+import { notifyOfCopies } from './notify.ts';
 
 export interface Policy {
   spec: ClusterScalingSpec;
@@ -30,19 +32,21 @@ export interface Policy {
   capacity: number;
 }
 
-/** A copy's status, with a full history. */
+/** A copy's status, with a full history and without the calendars that it remembers. */
 const STATUS_BYTES = 3 * 1024;
 
 /** Every check of a ClusterScheduledScaling. Throws a SpecError. */
 export function compilePolicy(parent: Resource, related: KubeObject[]): Policy {
   const spec = conformSpec(ClusterScalingSpecSchema, parent.spec);
-  const { namespaceSelector, excludeNamespaces, timeZoneFromNamespace, ...fields } = spec;
+  const { namespaceSelector, excludeNamespaces, timeZoneFromNamespace, notify, ...fields } = spec;
   checkLabelSelector(namespaceSelector, 'spec.namespaceSelector');
   checkLabelSyntax(namespaceSelector, 'spec.namespaceSelector');
   const metadata = { ...parent.metadata, namespace: 'default' };
   const rules = compileScaling({ ...parent, kind: SCHEDULED_SCALING.kind, metadata, spec: fields }, related);
-  const copy = { ...fields, ...asChildSpec(fields) };
-  const bytes = observedSize(1, Buffer.byteLength(JSON.stringify(copy))) + STATUS_BYTES;
+  const copy = { ...fields, ...asChildSpec(fields), ...notifyOfCopies(notify) };
+  const calendars = rules.calendar.holidays.flatMap(({ dates }) => dates.slice(0, REMEMBERED.dates));
+  const bytes =
+    observedSize(1, Buffer.byteLength(JSON.stringify(copy))) + STATUS_BYTES + JSON.stringify(calendars).length;
   return {
     spec,
     copy,

@@ -3,7 +3,8 @@ import { attempt, SpecError } from '../api/problems.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
 import { compileScaling } from '../scaling/rules.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
-import { isEnvironment, isPolicy, isScaling, namedSchedules, type Schedule } from './schedules.ts';
+import { withRememberedCalendars } from '../time/remembered-holidays.ts';
+import { isEnvironment, isPolicy, isScaling, namedSchedules, runStatus, type Schedule } from './schedules.ts';
 
 /** When a schedule has slots: its own `spec.schedule`, or one of an environment's. */
 export function timingOf(schedule: Schedule, name?: string): Timing | undefined {
@@ -13,16 +14,17 @@ export function timingOf(schedule: Schedule, name?: string): Timing | undefined 
 
 /**
  * The calendar that the hook uses, or that it would use for another `timing`. Undefined for a schedule that is wrong,
- * or that names a HolidayCalendar which is not among `holidays`.
+ * or that names a HolidayCalendar which is neither among `calendars` nor remembered in its status.
  */
 export function calendarOf(
   schedule: Schedule,
-  holidays: KubeObject[],
+  calendars: KubeObject[],
   name?: string,
   timing = timingOf(schedule, name),
 ): Calendar | undefined {
   // A policy's slots are those of its copies.
   if (!timing || isPolicy(schedule)) return undefined;
+  const holidays = withRememberedCalendars(calendars, runStatus(schedule).calendars);
   const calendar = attempt(() =>
     isScaling(schedule)
       ? compileScaling({ ...schedule, spec: { ...schedule.spec, schedule: timing } }, holidays).calendar

@@ -22,7 +22,7 @@ import {
   type Schedule,
 } from './schedules.ts';
 import { type Summary, summarize } from './summary.ts';
-import type { View } from './view.ts';
+import type { TargetProblem, View } from './view.ts';
 
 export interface RunRow {
   name: string;
@@ -52,6 +52,7 @@ export interface Detail extends Summary {
   runs: RunRow[];
   objects: { key: string; run?: string; state: string; kept: boolean }[];
   targets: { key: string; fields: { path: string; original?: unknown; value?: unknown }[] }[];
+  targetProblems: TargetProblem[];
   /** `note` is the approver's. */
   optOuts: (OptOutStatus & { reason?: string; note?: string })[];
   /** Newest first. */
@@ -163,6 +164,7 @@ export function detailOf(schedule: Schedule, view: View): Detail {
     runs: runsOf(schedule),
     objects: objects.sort(byKey),
     targets: targets.sort(byKey),
+    targetProblems: view.targetProblemsOf(schedule),
     optOuts: (runStatus(schedule).optOuts ?? []).map((entry) => ({ ...entry, ...words.get(entry.name) })),
     events: eventsOf(schedule, view),
     pendingChanges: environmentStatus(schedule).pendingChanges,

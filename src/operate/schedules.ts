@@ -10,7 +10,7 @@ import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { type JsonMap, type KubeObject, type Resource, valueAt } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
 import type { RunStatus } from '../api/run-status.ts';
-import { SCHEDULED_SCALING } from '../api/scaling.ts';
+import { SCHEDULED_SCALING, type ScalingStatus } from '../api/scaling.ts';
 import { shellWord } from '../template/hand-over.ts';
 import { MINUTE } from '../time/instants.ts';
 import { ourType, type Place, type Type } from './cluster.ts';
@@ -43,6 +43,7 @@ export const isPolicy = ({ kind }: KubeObject): boolean => kind === CLUSTER_SCHE
 export const isGate = ({ kind }: KubeObject): boolean => kind === MAINTENANCE_WINDOW.kind;
 
 export const runStatus = (schedule: Schedule): RunStatus => schedule.status ?? {};
+export const scalingStatus = (schedule: Schedule): ScalingStatus => schedule.status ?? {};
 export const environmentStatus = (schedule: Schedule): EnvironmentStatus => schedule.status ?? {};
 export const policyStatus = (schedule: Schedule): ClusterScalingStatus => schedule.status ?? {};
 

@@ -19,6 +19,7 @@ import {
   putsToSleep,
   runStatus,
   type Schedule,
+  scalingStatus,
 } from './schedules.ts';
 import type { View } from './view.ts';
 
@@ -33,7 +34,7 @@ export interface Summary {
   namespace?: string;
   name: string;
   schedule: string;
-  /** The phase, or `New`, `Stalled`, `OptedOut`, `Asleep`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Paused`. */
+  /** The phase, or `New`, `Stalled`, `OptedOut`, `GoingToSleep`, `Asleep`, `PartlyAsleep`, `Waking`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Paused`. */
   state: string;
   /** `Unknown` for a schedule that is not being synced, whatever its condition says. */
   ready: Verdict;
@@ -47,6 +48,9 @@ export interface Summary {
 }
 
 type Particulars = Pick<Summary, 'state' | 'last' | 'next' | 'asleep'> & Partial<Pick<Summary, 'schedule' | 'ready'>>;
+
+/** The problems of a target that holds the override's record and runs all the same. */
+const LEAVES_AWAKE = ['NotApplicable', 'Outranked', 'Yielded'];
 
 const stepAt = (action: string, time: string | number | undefined): Step[] =>
   time === undefined ? [] : [{ action, time: typeof time === 'number' ? formatTime(time) : time }];
@@ -76,6 +80,33 @@ function nextOfRuns(schedule: Schedule, view: View, [begin, end]: [string, strin
   ]);
 }
 
+/** The targets that a schedule has put to sleep, in words. One on which the override has no effect is not among them. */
+function sleepingTargetsOf(schedule: Schedule, view: View): string | undefined {
+  const problems = view.targetProblemsOf(schedule).filter(({ reason }) => LEAVES_AWAKE.includes(reason));
+  const names = view
+    .heldBy(schedule)
+    .map(({ target }) => target)
+    .filter((target) => !problems.some((problem) => problem.target === objectKey(target, target.metadata.namespace)))
+    .map(({ metadata }) => metadata.name);
+  if (names.length > 0) return someOf(names.sort());
+  if (runStatus(schedule).phase !== 'Active') return undefined;
+  // The user may lack the right to list the targets, or the override as well.
+  const [count] = view.overridesOf(schedule).map((override) => valueAt(override, ['status', 'applied']) ?? 0);
+  if (count === undefined) return conditionOf(schedule)?.status === 'True' ? 'its targets' : undefined;
+  return count === 0 ? undefined : `${count} target${count === 1 ? '' : 's'}`;
+}
+
+/** For a ScheduledScaling that puts targets to sleep: how far that has really come. */
+function sleepOf(schedule: Schedule, view: View): Partial<Pick<Summary, 'state' | 'asleep'>> {
+  const { phase, targetState } = scalingStatus(schedule);
+  const asleep = sleepingTargetsOf(schedule, view);
+  if (phase === 'Waiting') return { state: targetState === 'Restoring' ? 'Waking' : 'Awake', asleep };
+  if (phase !== 'Active') return { asleep };
+  if (targetState !== 'Applying') return { state: 'Asleep', asleep };
+  const hasFailed = conditionOf(schedule)?.status === 'False';
+  return { state: hasFailed && asleep ? 'PartlyAsleep' : 'GoingToSleep', asleep };
+}
+
 function ofRuns(schedule: Schedule, view: View): Particulars {
   const { phase = 'New', history: [entry] = [], schedule: words } = runStatus(schedule);
   const { retained = [], cursor } = runStatus(schedule);
@@ -88,24 +119,17 @@ function ofRuns(schedule: Schedule, view: View): Particulars {
       ? ['hold', 'release']
       : [(duration ?? until) ? 'start' : 'run', 'end'];
   const isOptedOut = phase === 'Waiting' && optOutsIn(schedule, 'Active').length > 0;
-  const names = sleeps ? view.heldBy(schedule).map(({ target }) => objectKey(target, target.metadata.namespace)) : [];
-  const count = view.overridesOf(schedule).map((override) => valueAt(override, ['status', 'applied']))[0];
-  const isAsleep = sleeps && phase === 'Active';
+  const sleep = sleeps ? sleepOf(schedule, view) : {};
   return {
     schedule: words,
-    state: isOptedOut ? 'OptedOut' : isAsleep ? 'Asleep' : sleeps && phase === 'Waiting' ? 'Awake' : phase,
+    state: isOptedOut ? 'OptedOut' : (sleep.state ?? phase),
     last: entry && {
       outcome: entry.outcome,
       time: finishTime ?? entry.throughTime ?? entry.scheduledTime,
       message: entry.message,
     },
     next: nextOfRuns(schedule, view, verbs),
-    asleep:
-      names.length > 0
-        ? someOf(names.map((name) => name.slice(name.indexOf('/') + 1)).sort())
-        : isAsleep && count !== 0
-          ? `${count ?? 'its'} target${count === 1 ? '' : 's'}`
-          : undefined,
+    asleep: sleep.asleep,
   };
 }
 
@@ -138,14 +162,19 @@ function ofEnvironment(schedule: Schedule): Particulars {
   };
 }
 
+const UNSETTLED = ['GoingToSleep', 'PartlyAsleep', 'Waking'];
+
 function ofPolicy(schedule: Schedule, view: View): Particulars {
   const { phase = 'New', namespaces, schedule: words } = policyStatus(schedule);
   const sleeps = putsToSleep(schedule);
   const copies = view.childrenOf(schedule).filter(isScaling) as Schedule[];
+  const particulars = copies.map((copy) => ofRuns(copy, view));
+  // No namespace counts as held, but some may be on their way to sleep or back.
+  const unsettled = particulars.find(({ state }) => UNSETTLED.includes(state))?.state;
   return {
     schedule: words,
-    state: sleeps && phase === 'Active' ? 'Asleep' : sleeps && phase === 'Waiting' ? 'Awake' : phase,
-    next: soonest(copies.flatMap((copy) => ofRuns(copy, view).next ?? [])),
+    state: sleeps && phase === 'Active' ? 'Asleep' : sleeps && phase === 'Waiting' ? (unsettled ?? 'Awake') : phase,
+    next: soonest(particulars.flatMap(({ next }) => next ?? [])),
     asleep: sleeps && namespaces?.held ? `${namespaces.held} of ${namespaces.selected} namespaces` : undefined,
   };
 }

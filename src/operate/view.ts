@@ -2,7 +2,7 @@ import { HOLIDAY_CALENDAR } from '../api/holiday-calendar.ts';
 import { NOTIFICATION_LABEL } from '../api/notify.ts';
 import { type KubeObject, type OwnerReference, valueAt } from '../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
-import { RESOURCE_OVERRIDE } from '../api/override.ts';
+import { type OverrideStatus, RESOURCE_OVERRIDE } from '../api/override.ts';
 import { type OverrideRecord, readRecord } from '../api/override-record.ts';
 import { SpecError } from '../api/problems.ts';
 import { isSchedule, type Schedule } from './schedules.ts';
@@ -11,6 +11,8 @@ export interface HeldTarget {
   target: KubeObject;
   record: OverrideRecord;
 }
+
+export type TargetProblem = NonNullable<OverrideStatus['problems']>[number];
 
 export const controllerOf = ({ metadata }: KubeObject): OwnerReference | undefined =>
   metadata.ownerReferences?.find(({ controller }) => controller);
@@ -102,6 +104,11 @@ export class View {
 
   overridesOf(schedule: KubeObject): KubeObject[] {
     return this.childrenOf(schedule).filter(({ kind }) => kind === RESOURCE_OVERRIDE.kind);
+  }
+
+  /** What the overrides of a ScheduledScaling report of single targets. */
+  targetProblemsOf(schedule: KubeObject): TargetProblem[] {
+    return this.overridesOf(schedule).flatMap(({ status }) => (status as OverrideStatus | undefined)?.problems ?? []);
   }
 
   /** The objects that a ScheduledScaling has changed, and is to put back. */

@@ -90,11 +90,9 @@ export function waitForDeploy(
     if (redeploy?.hash !== digest(id)) return undefined;
     if (!exists || !toEnd)
       return { ok: Boolean(exists), message: `The request ${exists ? '' : 'was '}${redeploy.message}.` };
-    const [ready, healthy] = [conditionOf(current), conditionOf(current, 'Healthy')];
+    const ready = conditionOf(current);
     if (ready?.status === 'False') return { ok: false, message: ready.message };
-    return !redeploy.pending && ready?.status === 'True' && healthy?.status === 'True'
-      ? { ok: true, message: ready.message }
-      : undefined;
+    return !redeploy.pending && ready?.status === 'True' ? { ok: true, message: ready.message } : undefined;
   });
 }
 

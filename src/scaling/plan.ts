@@ -1,19 +1,21 @@
 import { POLICY_LABEL } from '../api/cluster-scaling.ts';
-import type { Verdict } from '../api/conditions.ts';
+import { withVerdicts } from '../api/conditions.ts';
 import { RUN_LABEL } from '../api/markers.ts';
-import { GROUP, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { GROUP, type KubeObject, valueAt } from '../api/objects.ts';
 import type { OverrideSpec } from '../api/override.ts';
-import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../api/planning.ts';
+import type { Observation, Plan } from '../api/planning.ts';
 import { clip } from '../api/problems.ts';
 import type { Savings } from '../api/savings.ts';
-import type { ScalingStatus } from '../api/scaling.ts';
+import { putsToSleep, type ScalingStatus } from '../api/scaling.ts';
 import { planRuns, type RunKind } from '../runs/plan.ts';
-import { isOver, isRunning, type State } from '../runs/state.ts';
+import { isOver, type State } from '../runs/state.ts';
 import type { Sync } from '../runs/sync.ts';
-import { conditionsOf } from '../template/workload-state.ts';
-import { formatTime } from '../time/instants.ts';
+import { recorded } from '../template/readiness.ts';
+import { Alarm, earliest, formatTime, wholeSecond } from '../time/instants.ts';
+import { readinessOf, verdictOnOverrides } from './readiness.ts';
 import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
 import { savingsAt, totalReleased } from './savings.ts';
+import { sleepDecisions, targetStateOf } from './target-state.ts';
 
 function ours(markers: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(markers).filter(([key]) => key.startsWith(`${GROUP}/`)));
@@ -42,32 +44,6 @@ function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { r
   };
 }
 
-const readinessOf = (override: KubeObject): JsonMap | undefined =>
-  conditionsOf(override).find(({ type }) => type === 'Ready');
-
-const UNANSWERED = 'no controller has taken it up. Is the overrides component installed?';
-
-/** A schedule is ready only if its overrides are, one that is putting its targets back included. */
-function review(ready: Verdict, { runs }: State, { observed, now, parent }: Sync): { ready: Verdict; wakeAt?: number } {
-  if (ready.status !== 'True') return { ready };
-  const notReady = ({ metadata }: KubeObject, reason: unknown, problem: unknown): Verdict => ({
-    status: 'False',
-    reason: String(reason),
-    message: `ResourceOverride ${metadata.name}: ${problem}`,
-  });
-  const [current] = runs.filter(isRunning).flatMap((run) => [...observed.objectsOf(run).values()]);
-  for (const override of observed.byKey.values()) {
-    const { status, reason, message } = readinessOf(override) ?? {};
-    const counts = override === current || reason === 'RestoreFailed';
-    if (status === 'False' && counts) return { ready: notReady(override, reason, message) };
-  }
-  if (!current || readinessOf(current)) return { ready };
-  const silence = notReady(current, 'OverrideNotApplied', UNANSWERED);
-  const deadline = Date.parse(current.metadata.creationTimestamp ?? '') + APPEARANCE_TIMEOUT;
-  const wasSaid = conditionsOf(parent).some(({ message }) => message === silence.message);
-  return now >= deadline || wasSaid ? { ready: silence } : { ready, wakeAt: deadline || undefined };
-}
-
 /** A window is a success only if its targets had their values. */
 function shortfall([override]: KubeObject[]): string | undefined {
   const ready = override && readinessOf(override);
@@ -79,7 +55,6 @@ const SCALING: RunKind<ScalingRules> = {
   compile: ({ parent, related }) => ({ ...compileScaling(parent, related), shortfall }),
   salvage: ({ parent, related }) => ({ ...salvageScaling(parent, related), shortfall }),
   whole,
-  review,
 };
 
 /**
@@ -94,6 +69,22 @@ function savingsOf({ parent, children, now }: Observation<ScalingStatus>, isHeld
 }
 
 export function planScaling(observation: Observation<ScalingStatus>): Plan<ScalingStatus> {
+  const { parent, children, now } = observation;
   const plan = planRuns(observation, SCALING);
-  return { ...plan, status: { ...plan.status, savings: savingsOf(observation, Boolean(plan.status.active?.length)) } };
+  const staying = new Set(plan.children.map(({ metadata }) => metadata.name));
+  const overrides = children.map((object) => ({
+    object,
+    isLeaving: object.metadata.deletionTimestamp !== undefined || !staying.has(object.metadata.name),
+  }));
+  const alarm = new Alarm(now);
+  const isReady = recorded({ ...parent, status: plan.status }, 'Ready')?.status !== 'False';
+  const ready = isReady ? verdictOnOverrides(overrides, { stored: recorded(parent, 'Ready'), now, alarm }) : undefined;
+  const status: ScalingStatus = {
+    ...plan.status,
+    conditions: withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))),
+    targetState: targetStateOf(overrides, parent.status ?? {}),
+    savings: savingsOf(observation, Boolean(plan.status.active?.length)),
+  };
+  const decisions = [...plan.decisions, ...(putsToSleep(parent) ? sleepDecisions(parent.status ?? {}, status) : [])];
+  return { ...plan, status, decisions, wakeAt: earliest(plan.wakeAt, alarm.at) };
 }

@@ -26,12 +26,17 @@ function windowed(schedule: Schedule, when: When | undefined): Schedule {
   if (misfit) throw new SpecError(`spec.schedule.${misfit}`, 'cannot be set together with when: Outside');
   if (schedule.replicas !== undefined)
     throw new SpecError('spec.schedule.replicas', 'goes beside schedule, not inside it');
-  if (schedule.duration !== undefined || schedule.until !== undefined) return schedule;
-  const { cron, crons, repeatInterval, startTime, endTime } = schedule;
-  const { scheduleType = startTime === undefined ? 'ImmediatelyOnce' : 'Once' } = schedule;
-  if (endTime === undefined || (cron ?? crons ?? repeatInterval) !== undefined || !scheduleType.endsWith('Once')) {
-    throw new SpecError('spec.schedule', WINDOW_NEEDED);
+  const { cron, crons, repeatInterval, startTime, endTime, duration, until } = schedule;
+  const repeats = (cron ?? crons ?? repeatInterval) !== undefined;
+  if (duration !== undefined || until !== undefined) {
+    // With the hourly default of other kinds, a window of an hour or more would hold the targets for ever.
+    return repeats || startTime === undefined
+      ? schedule
+      : { ...schedule, scheduleType: schedule.scheduleType ?? 'Once' };
   }
+  const { scheduleType = startTime === undefined ? 'ImmediatelyOnce' : 'Once' } = schedule;
+  if (endTime === undefined || repeats || !scheduleType.endsWith('Once'))
+    throw new SpecError('spec.schedule', WINDOW_NEEDED);
   return { ...schedule, scheduleType, duration: UNTIL_THE_END };
 }
 
@@ -43,6 +48,7 @@ export function compileScaling(parent: Resource, related: KubeObject[] = []): Sc
     suspend,
     optOutOptions,
     notify: _notify,
+    notifyPolicy: _notifyPolicy,
     ...fields
   } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
   const schedule = windowed(given, when);
@@ -54,7 +60,8 @@ export function compileScaling(parent: Resource, related: KubeObject[] = []): Sc
     KINDS,
     when,
   );
-  const summary = schedule === given ? rules.summary : `${given.startTime ?? 'now'} to ${given.endTime}`;
+  const summary =
+    schedule.duration === given.duration ? rules.summary : `${given.startTime ?? 'now'} to ${given.endTime}`;
   return { ...rules, summary: when === 'Outside' ? `outside ${summary}` : summary, takesRunNow: false, override };
 }
 

@@ -2,12 +2,14 @@
 import type { Notification, NotifyRule } from '../api/notify.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { SpecError } from '../api/problems.ts';
+import { SCHEDULED_SCALING } from '../api/scaling.ts';
 
 function factsOf(
-  { job, occasion, subject, message, time, endTime }: Notification,
-  { kind, metadata }: KubeObject,
+  { job, occasion, namespace: ofCopy, subject, message, time, endTime }: Notification,
+  parent: KubeObject,
 ): Record<string, string> {
-  const { name, namespace = '' } = metadata;
+  const kind = ofCopy ? SCHEDULED_SCALING.kind : parent.kind;
+  const { name, namespace = ofCopy ?? '' } = parent.metadata;
   const text = `${occasion}: ${kind} ${namespace && `${namespace}/`}${name}${subject ? `, ${subject}` : ''}: ${message}`;
   return {
     id: job,

@@ -4,8 +4,9 @@
  */
 import { SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
 import type { Observation, Plan } from '../api/planning.ts';
+import { putsToSleep } from '../api/scaling.ts';
 import { type Alarm, formatTime } from '../time/instants.ts';
-import { type Planner, putsToSleep, type Status } from './layer.ts';
+import type { Planner, Status } from './layer.ts';
 import type { Notice } from './notices.ts';
 
 interface Ending {

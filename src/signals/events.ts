@@ -6,12 +6,13 @@ import type { HeldEvent } from '../api/notify.ts';
 import { type KubeObject, objectKey } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import { clip } from '../api/problems.ts';
+import { putsToSleep } from '../api/scaling.ts';
 import { deriveName } from '../template/names.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
-import { asksForRun, identityOf, type Planner, putsToSleep, type Status } from './layer.ts';
+import { asksForRun, identityOf, type Planner, type Status } from './layer.ts';
 
 const NORMAL = new Set([
-  ...['Started', 'Succeeded', 'Ended', 'Rejoined', 'Replaced', 'Skipped', 'Ready'],
+  ...['Started', 'Succeeded', 'Ended', 'Rejoined', 'Replaced', 'Skipped', 'Ready', 'Asleep', 'Awake'],
   ...['RolledOut', 'Deployed', 'Destroyed', 'Redeploy', 'Deselected', 'Backfilled'],
   ...['OptOutPending', 'OptOutScheduled', 'OptOutActive', 'OptOutExpired'],
 ]);
@@ -19,7 +20,8 @@ const WARNING = new Set([
   ...['Failed', 'TimedOut', 'Lost', 'Missed', 'NotReady', 'Invalid', 'BackfillRefused'],
   ...['RolloutFailed', 'RolledBack', 'GateBypassed', 'OptOutRejected', 'NotificationFailed'],
 ]);
-const OF_SLEEP: Record<string, string> = { Started: 'Asleep', Rejoined: 'Asleep', Ended: 'Awake' };
+/** A schedule that puts its targets to sleep has `Asleep` and `Awake` in place of these. */
+const WINDOW_CHANGES = new Set(['Started', 'Rejoined', 'Ended']);
 
 /** They are sent one after the other, so a hundred opt-outs that end together must not occupy a worker. */
 const MOST_AT_ONCE = 20;
@@ -29,14 +31,16 @@ const isWarning = ({ action, healthy }: Decision): boolean => WARNING.has(action
 
 function eventsOf(observation: Observation<Status>, { decisions, status }: Plan<Status>): HeldEvent[] {
   const { parent, now } = observation;
-  const told = decisions.filter(isTold);
+  const isReplaced = (one: Decision): boolean =>
+    putsToSleep(parent) && WINDOW_CHANGES.has(one.action) && !isWarning(one);
+  const told = decisions.filter((one) => isTold(one) && !isReplaced(one));
   const byWeight =
     told.length > MOST_AT_ONCE ? [...told.filter(isWarning), ...told.filter((one) => !isWarning(one))] : told;
   return byWeight.slice(0, MOST_AT_ONCE).map((decision) => {
     const { action, subject, message } = decision;
     return {
       name: deriveName(parent.metadata.name, `.${identityOf(decision, observation, status)}`),
-      reason: (putsToSleep(parent) && OF_SLEEP[action]) || action,
+      reason: action,
       message: clip(subject ? `${subject}: ${message}` : message, 500),
       warning: isWarning(decision) || undefined,
       time: formatTime(wholeSecond(now)),

@@ -1,21 +1,20 @@
 /** What Events and notifications share. Each is a layer around a planner, which never sees what the layer keeps. */
+
+import type { ClusterScalingStatus } from '../api/cluster-scaling.ts';
 import type { Condition } from '../api/conditions.ts';
 import type { EnvironmentStatus } from '../api/environment-status.ts';
 import { digest } from '../api/hash.ts';
-import { type KubeObject, valueAt } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import type { RunStatus } from '../api/run-status.ts';
-import { SCHEDULED_SCALING } from '../api/scaling.ts';
 
 /** The status of any kind of schedule. */
-export type Status = Omit<RunStatus, 'phase'> & Omit<EnvironmentStatus, 'phase'>;
+export type Status = Omit<RunStatus, 'phase'> &
+  Omit<EnvironmentStatus, 'phase'> &
+  Pick<ClusterScalingStatus, 'forwarded'>;
 export type Planner = (observation: Observation<Status>) => Plan<Status>;
 
 export const conditionIn = (status: Status | undefined, type: string): Condition | undefined =>
   status?.conditions?.find((condition) => condition.type === type);
-
-export const putsToSleep = (parent: KubeObject): boolean =>
-  parent.kind === SCHEDULED_SCALING.kind && valueAt(parent, ['spec', 'replicas']) === 0;
 
 /** Metacontroller creates the kinds of an answer in any order, so whatever else is in it may delay the run. */
 export const asksForRun = ({ decisions }: Plan): boolean => decisions.some(({ action }) => action === 'Requested');

@@ -1,15 +1,22 @@
 /** What one sync has to tell: trouble, the end of it, and new opt-outs. */
+
+import { CLUSTER_SCHEDULED_SCALING } from '../api/cluster-scaling.ts';
 import { digest } from '../api/hash.ts';
 import type { Occasion } from '../api/notify.ts';
-import { valueAt } from '../api/objects.ts';
+import { type KubeObject, valueAt } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import { clip } from '../api/problems.ts';
+import { SCHEDULED_SCALING } from '../api/scaling.ts';
+import { readinessOf } from '../scaling/readiness.ts';
+import { type Alarm, MINUTE } from '../time/instants.ts';
 import { conditionIn, identityOf, type Status } from './layer.ts';
 
 export interface Notice {
   /** The same whenever a sync finds the same thing. */
   id: string;
   occasion: Occasion;
+  /** Of the copy, for a notice that a policy sends on its behalf. */
+  namespace?: string;
   subject?: string;
   message: string;
   endTime?: string;
@@ -28,7 +35,7 @@ function isWell(status: Status): boolean {
   const [ready, lastRun, healthy] = ['Ready', 'LastRunSucceeded', 'Healthy'].map(
     (type) => conditionIn(status, type)?.status,
   );
-  return ready === 'True' && lastRun !== 'False' && (healthy ?? lastRun) === 'True';
+  return ready === 'True' && lastRun !== 'False' && (healthy ?? 'True') === 'True';
 }
 
 function newOptOuts({ parent, related }: Observation<Status>, { optOuts = [] }: Status): Notice[] {
@@ -48,11 +55,35 @@ function newOptOuts({ parent, related }: Observation<Status>, { optOuts = [] }: 
   });
 }
 
+/** The notice for `Ready` turning false. Each reason is sent once until the schedule has recovered. */
+function readinessTrouble(observation: Observation<Status>, { decisions, status }: Plan<Status>): Notice | undefined {
+  const decision = decisions.find(({ action }) => action === 'NotReady');
+  const ready = conditionIn(status, 'Ready');
+  if (!decision || !ready || observation.parent.status?.notifiedReasons?.includes(ready.reason)) return undefined;
+  // A policy repeats the reason of a copy, which sends its own notice.
+  const isOfCopy = (child: KubeObject): boolean =>
+    child.kind === SCHEDULED_SCALING.kind && readinessOf(child)?.reason === ready.reason;
+  if (observation.parent.kind === CLUSTER_SCHEDULED_SCALING.kind && observation.children.some(isOfCopy))
+    return undefined;
+  // This message may quote a template, which may hold a Secret.
+  const cause = ready.reason === 'InvalidSpec' ? 'the Ready condition names the field that is wrong' : ready.message;
+  return { id: identityOf(decision, observation, status), occasion: 'Failed', subject: ready.reason, message: cause };
+}
+
+/**
+ * `Ready` can be true between two attempts that fail alike: each new run has five minutes to start a Pod, for example.
+ * It has to stay true for longer than that to count as a recovery.
+ */
+const RECOVERY_TIME = 10 * MINUTE;
+
 /** `unrecovered` identifies the first trouble since all was well. */
 export function noticesOf(
   observation: Observation<Status>,
-  { decisions, status }: Plan<Status>,
-): { notices: Notice[]; unrecovered?: string } {
+  plan: Plan<Status>,
+  alarm: Alarm,
+): { notices: Notice[] } & Pick<Status, 'unrecovered' | 'notifiedReasons'> {
+  const { decisions, status } = plan;
+  const stored = observation.parent.status;
   const troubles = decisions.flatMap((decision): Notice[] => {
     const occasion = troubleOf(decision);
     if (!occasion) return [];
@@ -60,9 +91,26 @@ export function noticesOf(
     const words = action === occasion ? message : `${action}: ${message}`;
     return [{ id: identityOf(decision, observation, status), occasion, subject, message: words }];
   });
+  const notReady = readinessTrouble(observation, plan);
+  if (notReady) troubles.push(notReady);
+  const notifiedReasons = notReady
+    ? [...(stored?.notifiedReasons ?? []), String(notReady.subject)]
+    : stored?.notifiedReasons;
   const notices = [...troubles, ...newOptOuts(observation, status)];
-  const unrecovered = observation.parent.status?.unrecovered ?? troubles[0]?.id;
-  if (unrecovered === undefined || troubles.length > 0 || !isWell(status)) return { notices, unrecovered };
-  const { message = '' } = conditionIn(status, 'Healthy') ?? conditionIn(status, 'LastRunSucceeded') ?? {};
-  return { notices: [...notices, { id: digest(unrecovered), occasion: 'Recovered', message }] };
+  const unrecovered = stored?.unrecovered ?? troubles[0]?.id;
+  const unchanged = { notices, unrecovered, notifiedReasons };
+  if (unrecovered === undefined || troubles.length > 0 || !isWell(status)) return unchanged;
+
+  const ready = conditionIn(status, 'Ready');
+  const recoveredAt = Date.parse(ready?.lastTransitionTime ?? '') + RECOVERY_TIME;
+  if (notifiedReasons && observation.now < recoveredAt) {
+    alarm.set(recoveredAt);
+    return unchanged;
+  }
+  const evidence = notifiedReasons
+    ? ready
+    : (conditionIn(status, 'Healthy') ?? conditionIn(status, 'LastRunSucceeded'));
+  return {
+    notices: [...notices, { id: digest(unrecovered), occasion: 'Recovered', message: evidence?.message ?? '' }],
+  };
 }

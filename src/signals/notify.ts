@@ -1,34 +1,48 @@
 /** `spec.notify`. Whatever goes wrong here shows in the condition `Notified`, and changes nothing of the planner's plan. */
 
+import { CLUSTER_SCHEDULED_SCALING } from '../api/cluster-scaling.ts';
 import type { Verdict } from '../api/conditions.ts';
 import { digest } from '../api/hash.ts';
-import type { Notification } from '../api/notify.ts';
-import { isMap, type KubeObject, kindKey } from '../api/objects.ts';
+import type { Notification, NotifyRule } from '../api/notify.ts';
+import { isMap, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
 import type { Decision, Observation, Plan } from '../api/planning.ts';
 import { attempt, clip, SpecError } from '../api/problems.ts';
 import { SCHEDULED_SCALING } from '../api/scaling.ts';
+import { isSentByPolicy } from '../cluster-scaling/notify.ts';
 import { untouched } from '../environments/untouched.ts';
 import { deriveName } from '../template/names.ts';
 import { conditionsAt } from '../template/readiness.ts';
 import { Alarm, earliest, formatTime, wholeSecond } from '../time/instants.ts';
-import { advanced, failed, isOver, isSpent, type Moment } from './delivery.ts';
+import { advanced, failed, isOver as isDelivered, isSpent, type Moment } from './delivery.ts';
 import { endingsOf } from './endings.ts';
+import { forwardedTo, noticesFor } from './forwarding.ts';
 import { asksForRun, conditionIn, type Planner, type Status } from './layer.ts';
 import { type Notice, noticesOf } from './notices.ts';
-import { isNotificationJob, JOB_KIND, notificationJob, type Receiver, receiversOf } from './receivers.ts';
+import {
+  forwardedReceiversOf,
+  isNotificationJob,
+  JOB_KIND,
+  notificationJob,
+  type Receiver,
+  receiversOf,
+} from './receivers.ts';
 
 const CONDITION = 'Notified';
 /** For each receiver. */
 const MOST_UNDER_WAY = 20;
 const MOST_REMEMBERED = 10;
 
-/** The observation as it would be without `notify`. */
+const isPolicy = ({ kind }: KubeObject): boolean => kind === CLUSTER_SCHEDULED_SCALING.kind;
+const isOver = (record: Notification): boolean => record.state === 'Forwarded' || isDelivered(record);
+
+/** The observation as it would be without `notify`. A policy keeps that field, to hand it to its copies. */
 function forPlanner(observation: Observation<Status>, jobs: KubeObject[]): Observation<Status> {
   const { parent, children } = observation;
-  const spec = isMap(parent.spec)
-    ? Object.fromEntries(Object.entries(parent.spec).filter(([key]) => key !== 'notify'))
-    : parent.spec;
-  const { notifications: _list, unrecovered: _id, ...rest } = parent.status ?? {};
+  const spec =
+    isMap(parent.spec) && !isPolicy(parent)
+      ? Object.fromEntries(Object.entries(parent.spec).filter(([key]) => key !== 'notify'))
+      : parent.spec;
+  const { notifications: _list, unrecovered: _id, notifiedReasons: _reasons, ...rest } = parent.status ?? {};
   const status = parent.status && { ...rest, conditions: rest.conditions?.filter(({ type }) => type !== CONDITION) };
   const hidden = new Set(jobs);
   return {
@@ -53,7 +67,7 @@ function withNotice(
     message: clip(notice.message, 700),
     time,
     receiver: receiver.id,
-    state: 'Pending',
+    state: receiver.rule ? 'Pending' : 'Forwarded',
   };
   const underWay = records.filter((one) => one.receiver === receiver.id && !isOver(one)).length;
   return pruned(
@@ -85,7 +99,7 @@ function verdictOf(
     const message = `The notification ${failure.occasion} of ${failure.time} was not sent: ${failure.failure}.`;
     return { status: 'False', reason: 'NotificationFailed', message };
   }
-  return records.some(isOver)
+  return records.some(isDelivered)
     ? { status: 'True', reason: 'Sent', message: 'The latest notification to each receiver was sent.' }
     : { status: 'Unknown', reason: 'NothingSentYet', message: 'No notification has had an outcome yet.' };
 }
@@ -100,7 +114,9 @@ function notified(
   const seen = forPlanner(observation, jobs);
   const plan = planner(seen);
   const items = receiversOf(notify, observation);
-  const receivers = items.filter((item): item is Receiver => !(item instanceof SpecError));
+  const sendsTo = (item: Receiver | SpecError): item is Receiver =>
+    !(item instanceof SpecError) && (!isPolicy(parent) || isSentByPolicy(item.rule as NotifyRule));
+  const receivers = [...items.filter(sendsTo), ...forwardedReceiversOf(parent)];
   const receiverOf = (record: Notification): Receiver | undefined => receivers.find(({ id }) => id === record.receiver);
   const moment: Moment = { now, alarm: new Alarm(now), seesJobs: kinds.watched.has(JOB_KIND) };
   const jobsByName = new Map(jobs.map((job) => [job.metadata.name, job]));
@@ -114,21 +130,31 @@ function notified(
     .flatMap((before) => {
       const receiver = receiverOf(before);
       if (!receiver) return [];
-      if (before.state === 'Pending' && busy.has(receiver)) return [before];
+      const { rule, field } = receiver;
+      if (!rule || (before.state === 'Pending' && busy.has(receiver))) return [before];
       const record = advanced(before, jobsByName.get(before.job), moment);
       if (!isOver(record)) busy.add(receiver);
       if (record.state !== 'Requested' || !moment.seesJobs || asksForRun(plan)) return [record];
-      const job = attempt(() => notificationJob(receiver, record, observation));
+      const job = attempt(() => notificationJob(rule, field, record, observation));
       if (job instanceof SpecError) return [failed(record, job.message)];
       requests.push(job);
       return [record];
     })
     .reverse();
-  const { notices, unrecovered } = noticesOf(observation, plan);
+  const { notices, ...troubles } = noticesOf(observation, plan, moment.alarm);
+  const wasTaken = new Set(parent.status?.forwarded);
+  const taken: string[] = [];
   for (const receiver of moment.seesJobs ? receivers : []) {
     const warns = receiver.occasions.includes('EndingSoon');
     const endings = warns ? endingsOf(seen, plan, planner, receiver.before, moment.alarm) : [];
-    for (const notice of [...notices, ...endings]) records = withNotice(records, notice, receiver, observation);
+    // While a policy's receiver is busy, the records of the copies add up and can then be sent as one.
+    const forwarded = (isPolicy(parent) ? forwardedTo(receiver, seen.children, now, moment.alarm) : []).filter(
+      ({ id }) => wasTaken.has(id) || !busy.has(receiver),
+    );
+    taken.push(...forwarded.map(({ id }) => id));
+    const ofCopies = noticesFor(forwarded.filter(({ id }) => !wasTaken.has(id)));
+    for (const notice of [...notices, ...endings, ...ofCopies])
+      records = withNotice(records, notice, receiver, observation);
   }
 
   // The Job of a receiver's last outcome stays if it failed, for its log.
@@ -142,12 +168,9 @@ function notified(
       !isNotificationJob(job) || failures.some((one) => one.job === name) || !isSpent(job, stored.get(name), moment)
     );
   });
-  const verdict = verdictOf(
-    items.find((item) => item instanceof SpecError),
-    failures[0],
-    records,
-  );
-  const condition = items.length > 0 ? conditionsAt(now, parent, { [CONDITION]: verdict }) : [];
+  const problem = items.find((item) => item instanceof SpecError);
+  const verdict = verdictOf(problem, failures[0], records);
+  const condition = problem || items.some(sendsTo) ? conditionsAt(now, parent, { [CONDITION]: verdict }) : [];
   const isNews = verdict.status === 'False' && verdict.message !== conditionIn(parent.status, CONDITION)?.message;
   // The message may quote the spec, and so belongs in the status alone.
   const decisions: Decision[] = isNews
@@ -159,7 +182,8 @@ function notified(
       ...plan.status,
       conditions: [...(plan.status.conditions ?? []), ...condition],
       notifications: records.length > 0 ? records : undefined,
-      unrecovered: items.length > 0 ? unrecovered : undefined,
+      ...((problem || receivers.length > 0) && troubles),
+      ...(taken.length > 0 && { forwarded: taken }),
     },
     children: [...plan.children, ...staying.map((job) => untouched(job)), ...requests],
     wakeAt: earliest(plan.wakeAt, moment.alarm.at),
@@ -171,11 +195,11 @@ export function withNotify(planner: Planner): Planner {
   return (observation) => {
     const { parent, children } = observation;
     const notify = isMap(parent.spec) ? parent.spec.notify : undefined;
-    // A ScheduledScaling's controller watches Jobs for this layer alone.
-    const jobs = children.filter(
-      parent.kind === SCHEDULED_SCALING.kind ? (child) => kindKey(child) === JOB_KIND : isNotificationJob,
-    );
-    const isIdle = notify === undefined && jobs.length === 0 && !conditionIn(parent.status, CONDITION);
-    return isIdle ? planner(observation) : notified(observation, planner, notify, jobs);
+    // The controllers of both kinds of scaling watch Jobs for this layer alone.
+    const isScaling = parent.kind === SCHEDULED_SCALING.kind || isPolicy(parent);
+    const jobs = children.filter(isScaling ? (child) => kindKey(child) === JOB_KIND : isNotificationJob);
+    const hasReceivers = notify !== undefined || valueAt(parent.spec, ['notifyPolicy']) !== undefined;
+    const hasTraces = jobs.length > 0 || parent.status?.notifications || conditionIn(parent.status, CONDITION);
+    return hasReceivers || hasTraces ? notified(observation, planner, notify, jobs) : planner(observation);
   };
 }

@@ -26,10 +26,20 @@ export const ALL_CALENDARS: RelatedRule = {
   labelSelector: {},
 };
 
-/** The rule that makes Metacontroller send the calendars which an unchecked `spec.schedule` names. */
+/** The calendars that an unchecked spec names, in its `schedule` or in those of its `schedules` and `targetOverrides`. */
+export function calendarNamesIn(spec: unknown): string[] {
+  const listAt = (holder: unknown, ...path: string[]): unknown[] => {
+    const value = valueAt(holder, path);
+    return Array.isArray(value) ? value : [];
+  };
+  return [spec, ...listAt(spec, 'schedules'), ...listAt(spec, 'targetOverrides')]
+    .flatMap((holder) => listAt(holder, 'schedule', 'excludeCalendars'))
+    .filter((name) => typeof name === 'string');
+}
+
+/** The rule that makes Metacontroller send the calendars which the parent's spec names. */
 export function calendarRules(parent: KubeObject): RelatedRule[] {
-  const given = valueAt(parent, ['spec', 'schedule', 'excludeCalendars']);
-  const names = Array.isArray(given) ? given.filter((name) => typeof name === 'string') : [];
+  const names = calendarNamesIn({ schedule: valueAt(parent, ['spec', 'schedule']) });
   return names.length > 0 ? [{ apiVersion: API_VERSION, resource: HOLIDAY_CALENDAR.plural, names }] : [];
 }
 
@@ -49,15 +59,23 @@ export function compileHolidays({ metadata, spec }: KubeObject): Holidays {
 /** An environment can have dozens of schedules that name the same calendars. */
 const compiled = new WeakMap<KubeObject, Holidays | SpecError>();
 
+/** The calendar of this name, or why it cannot be used. `field` is where a schedule names it. */
+export function readHolidays(name: string, related: readonly KubeObject[], field = ''): Holidays | SpecError {
+  const title = `${HOLIDAY_CALENDAR.kind} ${name}`;
+  const object = related.find(({ kind, metadata }) => kind === HOLIDAY_CALENDAR.kind && metadata.name === name);
+  if (!object) return new SpecError(field, `${title} does not exist`, 'CalendarNotFound');
+  const holidays = compiled.get(object) ?? attempt(() => compileHolidays(object));
+  compiled.set(object, holidays);
+  return holidays instanceof SpecError
+    ? new SpecError(field, `${title} ${holidays.message}`, 'InvalidCalendar')
+    : holidays;
+}
+
 /** The calendars that `field` names. Throws a SpecError. */
 export function findHolidays(names: string[], related: readonly KubeObject[], field: string): Holidays[] {
   return names.map((name, index) => {
-    const [title, place] = [`${HOLIDAY_CALENDAR.kind} ${name}`, `${field}[${index}]`];
-    const object = related.find(({ kind, metadata }) => kind === HOLIDAY_CALENDAR.kind && metadata.name === name);
-    if (!object) throw new SpecError(place, `${title} does not exist`, 'CalendarNotFound');
-    const holidays = compiled.get(object) ?? attempt(() => compileHolidays(object));
-    compiled.set(object, holidays);
-    if (holidays instanceof SpecError) throw new SpecError(place, `${title} ${holidays.message}`, 'InvalidCalendar');
+    const holidays = readHolidays(name, related, `${field}[${index}]`);
+    if (holidays instanceof SpecError) throw holidays;
     return holidays;
   });
 }

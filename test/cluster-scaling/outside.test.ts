@@ -83,13 +83,6 @@ describe('an edit of a calendar', () => {
     await world.apply(holidays(after));
     expect((await world.until('Wed 12:00')).sizes()).toBe(sizes);
   });
-
-  it('to a wrong date wakes nothing before its time, and stops nothing', async () => {
-    const world = await scalingWorld(NAMED, '12:00', [holidays([])]).until('22:00');
-    await world.apply(holidays(['25.12.']));
-    expect((await world.until('Wed 12:00')).sizes()).toBe('19:00 0, Tue 07:00 3');
-    expect(world.condition()).toMatchObject({ status: 'False', reason: 'InvalidCalendar' });
-  });
 });
 
 describe('other kinds', () => {

@@ -98,6 +98,13 @@ it.each([
   expect(world.condition()).toMatchObject({ status: 'False', reason, message: expect.stringContaining(`${field}: `) });
 });
 
+it('can be paused and resumed while its spec is wrong', async () => {
+  const world = await policyWorld({}, [namespace('a')]).until('22:00');
+  await world.edit({ replicas: -1, suspend: true });
+  await (await world.until('23:00')).edit({ suspend: undefined });
+  expect(world.sizes('a')).toBe('19:00 0, 22:00 3, 23:00 0');
+});
+
 it('hands an edit to every copy, a removed field too', async () => {
   const world = await policyWorld({ suspend: true }, [namespace('a')]).until('22:00');
   await world.edit({ suspend: undefined, replicas: 1 });

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { DEFAULT_CHILD_KINDS } from '../../src/api/child-kinds.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { optOut } from '../support/world.ts';
-import { ENVIRONMENT, SignalWorld, SLEEP } from './world.ts';
+import { ENVIRONMENT, ScalingWorld, SignalWorld, SLEEP } from './world.ts';
 
 const hourly = (spec = {}, options = {}) =>
   new SignalWorld({ schedule: { cron: '0 * * * *' }, ...spec }, { from: '00:30', ...options });
@@ -35,7 +35,7 @@ describe.each([
   });
 
   it('tells of each opt-out, and each sleep after it, though they read the same', async () => {
-    const w = disturb(new SignalWorld(SLEEP.spec, { kind: SLEEP.kind, from: '19:00' }));
+    const w = disturb(new ScalingWorld(SLEEP.spec, { from: '19:00' }));
     for (const time of ['21:00', '23:00']) {
       await w.until(time);
       const request = await w.apply(optOut('o', { duration: '1h', targetRef: { kind: SLEEP.kind, name: 's' } }));
@@ -43,7 +43,7 @@ describe.each([
       await w.remove(request);
     }
     await w.until('23:40');
-    expect(w.told.filter((one) => !one.includes('Ready'))).toEqual([
+    expect(w.told).toEqual([
       ...['20:00 Asleep', '21:00 OptOutActive', '21:00 Awake', '21:30 Asleep'],
       ...['23:00 OptOutActive', '23:00 Awake', '23:30 Asleep'],
     ]);

@@ -1,6 +1,10 @@
+import { withReadyEvents } from '../../hooks/layers.ts';
+import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
+import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
 import { isNotificationJob } from '../../src/signals/receivers.ts';
-import { cronResource, short, World } from '../support/world.ts';
+import { deployment } from '../cluster/support/scaling-objects.ts';
+import { API, cronResource, short, World } from '../support/world.ts';
 
 export const WITH_EVENTS = { ...DEFAULT_SETTINGS, events: true };
 /** No test sends to it. */
@@ -17,7 +21,11 @@ export class SignalWorld extends World {
   delivers = true;
 
   constructor(spec, { kind = 'CronResource', ...options } = {}) {
-    super(cronResource(spec, {}, kind), { settings: WITH_EVENTS, ...options });
+    const parent =
+      kind.endsWith('Scaling') || kind === 'ResourceOverride'
+        ? { apiVersion: API, kind, metadata: { name: 's' }, spec }
+        : cronResource(spec, {}, kind);
+    super(parent, { settings: WITH_EVENTS, ...options });
     this.cluster.watch(({ before, after }) => {
       if (before || !after) return;
       this.creates.push(after);
@@ -62,6 +70,41 @@ export class SignalWorld extends World {
     };
     simulation.writer = { ...Object.fromEntries(verbs), updateStatus };
     return this;
+  }
+}
+
+/** With the override controller, which can be stopped, and a Deployment `web` in each of the namespaces. */
+export class ScalingWorld extends SignalWorld {
+  overrides;
+
+  constructor(
+    spec,
+    { kind = 'ScheduledScaling', namespaces = ['default'], from = '12:00', targetKinds = DEFAULT_TARGET_KINDS } = {},
+  ) {
+    const overrides = { areDown: false };
+    const whileUp = (answer) => (observation) => {
+      if (!overrides.areDown) return answer(observation);
+      // A call that fails changes nothing, and Metacontroller tries it again.
+      return { status: observation.parent.status ?? {}, children: [], decisions: [], wakeAt: observation.now + 60_000 };
+    };
+    const moreHooks = (cluster) =>
+      overrideHooks(cluster, targetKinds)
+        .map(withReadyEvents)
+        .map((hook) => ({ ...hook, sync: whileUp(hook.sync), finalize: whileUp(hook.finalize) }));
+    super(spec, { kind, from, moreHooks, otherKinds: targetKinds });
+    this.overrides = overrides;
+    for (const name of namespaces) {
+      this.simulation.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+      this.simulation.apply(deployment('web', { namespace: name }));
+    }
+  }
+
+  replicas(namespace = 'default') {
+    return this.cluster.get(deployment('web', { namespace })).spec.replicas;
+  }
+
+  get ready() {
+    return `${this.condition().status} ${this.condition().reason}`;
   }
 }
 

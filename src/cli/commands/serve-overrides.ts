@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import type { Logger } from 'pino';
+import { withReadyEvents } from '../../../hooks/layers.ts';
 import { resourceOverrideHook } from '../../../hooks/resource-override.ts';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
+import { DEFAULT_SETTINGS } from '../../api/planning.ts';
 import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
 import type { OverrideApi } from '../../overrides/api.ts';
 import { sweep } from '../../overrides/sweep.ts';
@@ -12,6 +14,7 @@ import { SECOND } from '../../time/instants.ts';
 import { connect } from '../credentials.ts';
 import { UsageError } from '../errors.ts';
 import { type ServerOptions, serveHooks, serverOption, withServerOptions } from '../server.ts';
+import { eventsOption } from '../settings.ts';
 
 const SWEEP_INTERVAL = 15 * SECOND;
 
@@ -46,16 +49,18 @@ export function serveOverridesCommand(): Command {
   return withServerOptions(new Command('serve-overrides'))
     .description('Apply and take back ResourceOverrides. Uses the service account of its Pod, or KUBECONFIG.')
     .addOption(kindsOption)
+    .addOption(eventsOption(serverOption))
     .addHelpText(
       'after',
       '\nExample:\n  cronresource serve-overrides --target-kinds Deployment,ScaledObject,Booking.example.com/v1:bookings',
     )
-    .action(async (options: ServerOptions & { targetKinds: string }) => {
+    .action(async (options: ServerOptions & { targetKinds: string; events: boolean }) => {
       const kinds = targetKinds(options.targetKinds);
       // With memory to spare, V8 lets garbage grow to three times the live heap, which a burst of syncs soon makes.
       setFlagsFromString('--heap-growing-percent=50');
       const api = await connect();
-      const log = await serveHooks([resourceOverrideHook(api, kinds)], options);
+      const hook = withReadyEvents(resourceOverrideHook(api, kinds));
+      const log = await serveHooks([hook], options, { ...DEFAULT_SETTINGS, events: options.events });
       const watches = new AbortController();
       for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => watches.abort());
       api.follow(kinds, watches.signal, (what, { message }) => log.warn({ cause: message }, what));

@@ -4,8 +4,9 @@ import { planPause, planResume } from '../../operate/actions/pause.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { listSchedules, readSchedule } from '../../operate/reading.ts';
-import { isCron, policyOf, type Schedule, titleOf } from '../../operate/schedules.ts';
+import { isCron, isScaling, policyOf, type Schedule, titleOf } from '../../operate/schedules.ts';
 import { View } from '../../operate/view.ts';
+import { requireValid } from '../../operate/waiting.ts';
 import { UsageError } from '../errors.ts';
 import { type Session, shown } from './session.ts';
 import type { Verb } from './verb.ts';
@@ -48,6 +49,8 @@ async function change(
     actions.push(plan(schedule, isPlain ? new View([schedule], cluster.now()) : await readSchedule(cluster, schedule)));
   }
   const isTaken = await session.take(actions);
+  // A schedule that is invalid leaves its targets as they are, so the change is stored but has no effect yet.
+  if (isTaken) schedules.filter(isScaling).forEach(requireValid);
   session.print({ actions: actions.map((action) => shown(action, isTaken)) }, () =>
     isTaken && actions.some(({ writes }) => writes.length > 0) ? ['Done.'] : [],
   );

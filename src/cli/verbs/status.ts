@@ -98,6 +98,10 @@ function detailLines(session: Session, detail: Detail): string[] {
       ]),
     ),
     ...section(
+      'Problems with targets',
+      detail.targetProblems.map(({ target, reason, message }) => [target, reason, message]),
+    ),
+    ...section(
       'Pending changes',
       Object.entries(pendingChanges).flatMap(([change, keys = []]) => keys.map((key) => [key, change])),
     ),

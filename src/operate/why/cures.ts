@@ -7,6 +7,7 @@ const CORRECT = 'Correct the field that is named. `cronresource validate FILE` c
 const CURES: Record<string, string | ((schedule: Schedule) => string | undefined)> = {
   NotSynced: DOCTOR,
   OverrideNotApplied: DOCTOR,
+  OverrideNotRestored: DOCTOR,
   ApiUnavailable: DOCTOR,
   InvalidSpec: CORRECT,
   InvalidMaintenanceWindow: 'An operator corrects the MaintenanceWindow. Until then its gate stays closed.',

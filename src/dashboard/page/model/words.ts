@@ -121,9 +121,9 @@ export type Mood = 'good' | 'busy' | 'asleep' | 'quiet' | 'warn' | 'bad';
 
 const MOODS: [Mood, string[]][] = [
   ['good', ['Deployed', 'Open', 'Succeeded', 'True', 'added']],
-  ['busy', ['Active', 'Running', 'Scheduled', 'changed']],
+  ['busy', ['Active', 'Running', 'Scheduled', 'GoingToSleep', 'Waking', 'changed']],
   ['asleep', ['Asleep', 'Destroyed']],
-  ['warn', ['Paused', 'Suspended', 'OptedOut', 'Pending', 'Missed', 'Warning', 'AwaitsApproval']],
+  ['warn', ['Paused', 'Suspended', 'OptedOut', 'PartlyAsleep', 'Pending', 'Missed', 'Warning', 'AwaitsApproval']],
   ['bad', ['Invalid', 'Stalled', 'Failed', 'TimedOut', 'Lost', 'Rejected', 'Refused', 'False', 'removed']],
 ];
 

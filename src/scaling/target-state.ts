@@ -1,0 +1,23 @@
+/** `status.targetState`. It follows the overrides and not the clock, so that `Asleep` and `Awake` report what happened. */
+import type { Decision } from '../api/planning.ts';
+import type { ScalingStatus } from '../api/scaling.ts';
+import { answerOf, type ObservedOverride } from './readiness.ts';
+
+export function targetStateOf(overrides: ObservedOverride[], stored: ScalingStatus): ScalingStatus['targetState'] {
+  const current = overrides.find(({ isLeaving }) => !isLeaving);
+  if (current) return stored.targetState === 'Held' || answerOf(current)?.status === 'True' ? 'Held' : 'Applying';
+  // An override is gone only once its targets have their values back and their Pods are ready.
+  return overrides.length > 0 ? 'Restoring' : 'Free';
+}
+
+/** For a schedule that puts its targets to sleep. A status from before `targetState` existed shows no change. */
+export function sleepDecisions({ targetState: before }: ScalingStatus, status: ScalingStatus): Decision[] {
+  if (before === undefined || before === status.targetState) return [];
+  if (status.targetState === 'Held') {
+    return [{ action: 'Asleep', subject: status.active?.[0]?.name, message: 'all targets are asleep' }];
+  }
+  if (status.targetState === 'Free' && !status.active?.length) {
+    return [{ action: 'Awake', subject: status.history?.[0]?.name, message: 'all targets are back' }];
+  }
+  return [];
+}
