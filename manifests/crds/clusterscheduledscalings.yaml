@@ -145,7 +145,7 @@ spec:
                   message: set duration or until, not both
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron
@@ -555,7 +555,7 @@ spec:
                 type: array
                 maxItems: 8
                 items:
-                  description: One receiver.
+                  description: One receiver. Each copy sends its own notifications, with the Secrets of its namespace, unless the item has an inline `endpoint`, an inline header or a `namespace`. Then the policy sends them, and teams cannot read the item.
                   type: object
                   required:
                   - http
@@ -601,7 +601,7 @@ spec:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 400 or more fails it.
+                      description: The request. A status of 300 or more fails it.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
@@ -703,6 +703,11 @@ spec:
                           description: JSON of your own. `${notification.FIELD}`, inside a string, is a field of the `JSON` format.
                           type: string
                           maxLength: 16384
+                    namespace:
+                      description: "Where the policy's Job runs, and its Secrets are. Default: the install's namespace."
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
           status:
             description: How the namespaces stand.
             type: object
@@ -785,7 +790,7 @@ spec:
                     description: Those with a problem.
                     type: integer
                   pending:
-                    description: Those whose copy has yet to take up the spec.
+                    description: Those whose copy has yet to take up the spec, or whose targets are being changed or put back.
                     type: integer
               problems:
                 description: The first 100 namespaces in trouble, by name.
@@ -833,6 +838,95 @@ spec:
                   memoryGiBHours:
                     description: Memory released so far, in GiB times hours.
                     type: number
+              calendars:
+                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                type: array
+                items:
+                  description: One HolidayCalendar.
+                  type: object
+                  required:
+                  - name
+                  - dates
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    dates:
+                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      type: array
+                      items:
+                        type: string
+              notifications:
+                description: The latest notifications, newest first.
+                type: array
+                items:
+                  description: One notification.
+                  type: object
+                  required:
+                  - job
+                  - occasion
+                  - message
+                  - time
+                  - receiver
+                  - state
+                  properties:
+                    job:
+                      description: The name of its Job.
+                      type: string
+                    occasion:
+                      description: What it is sent on.
+                      type: string
+                      enum:
+                      - Failed
+                      - Missed
+                      - Recovered
+                      - OptOutRequested
+                      - EndingSoon
+                    namespace:
+                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      type: string
+                    subject:
+                      description: The run, schedule, revision or opt-out concerned.
+                      type: string
+                    message:
+                      description: What it says.
+                      type: string
+                    time:
+                      description: When that was seen.
+                      type: string
+                      format: date-time
+                    endTime:
+                      description: For `EndingSoon`, the end.
+                      type: string
+                      format: date-time
+                    receiver:
+                      description: Identifies the item of `notify`.
+                      type: string
+                    state:
+                      description: Where it stands. `Forwarded` means that the policy sends it.
+                      type: string
+                      enum:
+                      - Pending
+                      - Requested
+                      - Sending
+                      - Sent
+                      - Failed
+                      - Forwarded
+                    waitingSince:
+                      description: Since when its Job has been awaited.
+                      type: string
+                      format: date-time
+                    failure:
+                      description: Why it failed.
+                      type: string
+              unrecovered:
+                description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
+                type: string
+              notifiedReasons:
+                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                type: array
+                items:
+                  type: string
               heldEvents:
                 description: Events that wait for the next sync, so as not to delay this one's creates.
                 type: array
@@ -861,6 +955,11 @@ spec:
                       description: When it happened.
                       type: string
                       format: date-time
+              forwarded:
+                description: Identifies the copies' notifications of the last hour that the policy has taken.
+                type: array
+                items:
+                  type: string
               awaited:
                 description: The controller's bookkeeping of the copies that it waits for.
                 type: object

@@ -102,7 +102,7 @@ spec:
                   message: set duration or until, not both
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron
@@ -558,7 +558,7 @@ spec:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 400 or more fails it.
+                      description: The request. A status of 300 or more fails it.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
@@ -660,6 +660,35 @@ spec:
                           description: JSON of your own. `${notification.FIELD}`, inside a string, is a field of the `JSON` format.
                           type: string
                           maxLength: 16384
+              notifyPolicy:
+                description: "Set by a ClusterScheduledScaling on its copies: what to record in `status.notifications`, for the policy to send."
+                type: array
+                maxItems: 8
+                items:
+                  description: One of the policy's receivers.
+                  type: object
+                  properties:
+                    "on":
+                      description: "When to send: one or a list of `Failed`, `Missed`, `Recovered`, `OptOutRequested`, `EndingSoon`."
+                      x-kubernetes-preserve-unknown-fields: true
+                      pattern: ^(Failed|Missed|Recovered|OptOutRequested|EndingSoon)$
+                      minItems: 1
+                      maxItems: 5
+                      items:
+                        type: string
+                        enum:
+                        - Failed
+                        - Missed
+                        - Recovered
+                        - OptOutRequested
+                        - EndingSoon
+                    before:
+                      description: "For `EndingSoon`, how long before. Default: `15m`."
+                      type: string
+                      maxLength: 40
+                      x-kubernetes-validations:
+                      - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                        message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
           status:
             description: Which windows were held, what comes next, and what was saved.
             type: object
@@ -1132,6 +1161,24 @@ spec:
                       description: Its start.
                       type: string
                       format: date-time
+              calendars:
+                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                type: array
+                items:
+                  description: One HolidayCalendar.
+                  type: object
+                  required:
+                  - name
+                  - dates
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    dates:
+                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      type: array
+                      items:
+                        type: string
               notifications:
                 description: The latest notifications, newest first.
                 type: array
@@ -1158,6 +1205,9 @@ spec:
                       - Recovered
                       - OptOutRequested
                       - EndingSoon
+                    namespace:
+                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      type: string
                     subject:
                       description: The run, schedule, revision or opt-out concerned.
                       type: string
@@ -1176,7 +1226,7 @@ spec:
                       description: Identifies the item of `notify`.
                       type: string
                     state:
-                      description: Where it stands.
+                      description: Where it stands. `Forwarded` means that the policy sends it.
                       type: string
                       enum:
                       - Pending
@@ -1184,6 +1234,7 @@ spec:
                       - Sending
                       - Sent
                       - Failed
+                      - Forwarded
                     waitingSince:
                       description: Since when its Job has been awaited.
                       type: string
@@ -1194,6 +1245,11 @@ spec:
               unrecovered:
                 description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
                 type: string
+              notifiedReasons:
+                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                type: array
+                items:
+                  type: string
               heldEvents:
                 description: Events that wait for the next sync, so as not to delay this one's creates.
                 type: array
@@ -1514,6 +1570,14 @@ spec:
                   rejoin:
                     description: True if `lastWindow` was left while it was open.
                     type: boolean
+              targetState:
+                description: Whether the targets have their own values, are being changed, are held, or are being put back.
+                type: string
+                enum:
+                - Free
+                - Applying
+                - Held
+                - Restoring
               savings:
                 description: "The requests of the Pods that did not run. They are not a bill: nodes cost the same until an autoscaler removes them."
                 type: object

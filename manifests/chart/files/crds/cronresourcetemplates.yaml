@@ -219,7 +219,7 @@ spec:
                               message: every needs scheduleType Daily or Weekly
                             properties:
                               scheduleType:
-                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                                 type: string
                                 enum:
                                 - Cron
@@ -583,7 +583,7 @@ spec:
                               message: every needs scheduleType Daily or Weekly
                             properties:
                               scheduleType:
-                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                                 type: string
                                 enum:
                                 - Cron
@@ -726,7 +726,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -1090,7 +1090,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron

@@ -76,7 +76,7 @@ spec:
                   message: every needs scheduleType Daily or Weekly
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron

@@ -209,7 +209,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -573,7 +573,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`."
+                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -754,7 +754,7 @@ spec:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 400 or more fails it.
+                      description: The request. A status of 300 or more fails it.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
@@ -1856,6 +1856,24 @@ spec:
                       description: Its start.
                       type: string
                       format: date-time
+              calendars:
+                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                type: array
+                items:
+                  description: One HolidayCalendar.
+                  type: object
+                  required:
+                  - name
+                  - dates
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    dates:
+                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      type: array
+                      items:
+                        type: string
               notifications:
                 description: The latest notifications, newest first.
                 type: array
@@ -1882,6 +1900,9 @@ spec:
                       - Recovered
                       - OptOutRequested
                       - EndingSoon
+                    namespace:
+                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      type: string
                     subject:
                       description: The run, schedule, revision or opt-out concerned.
                       type: string
@@ -1900,7 +1921,7 @@ spec:
                       description: Identifies the item of `notify`.
                       type: string
                     state:
-                      description: Where it stands.
+                      description: Where it stands. `Forwarded` means that the policy sends it.
                       type: string
                       enum:
                       - Pending
@@ -1908,6 +1929,7 @@ spec:
                       - Sending
                       - Sent
                       - Failed
+                      - Forwarded
                     waitingSince:
                       description: Since when its Job has been awaited.
                       type: string
@@ -1918,6 +1940,11 @@ spec:
               unrecovered:
                 description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
                 type: string
+              notifiedReasons:
+                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                type: array
+                items:
+                  type: string
               heldEvents:
                 description: Events that wait for the next sync, so as not to delay this one's creates.
                 type: array
