@@ -3,9 +3,9 @@ import {
   type CronResourceTemplateSpec,
   CronResourceTemplateSpecSchema,
 } from '../api/cron-resource-template.ts';
-import { API_VERSION, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { API_VERSION, groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
-import { SpecError } from '../api/problems.ts';
+import { quote, SpecError } from '../api/problems.ts';
 import type { Template } from '../api/template.ts';
 import { conformSpec } from '../api/validation.ts';
 import { clean } from './cleaning.ts';
@@ -74,6 +74,21 @@ export function findSharedTemplate(
   return shared;
 }
 
+/**
+ * An object of the schedule, merged over one of the shared template. Admission checks the author's rights by kind, so
+ * a merge that turned a Secret into a ConfigMap would show its data to someone who may not read Secrets.
+ */
+function merged(base: JsonMap, own: JsonMap, field: string): JsonMap {
+  const object = mergeOver(base, own) as JsonMap;
+  const refuse = (key: string): never => {
+    const problem = `must stay ${quote(base[key])}, as in the shared template; a merge may not change an object's kind`;
+    throw new SpecError(`${field}.${key}`, problem);
+  };
+  if (object.kind !== base.kind) refuse('kind');
+  if (groupOf(String(object.apiVersion)) !== groupOf(String(base.apiVersion))) refuse('apiVersion');
+  return object;
+}
+
 /** The objects of a template, merged over those of the shared one, and cleaned. */
 export function templateObjects(
   template: Template,
@@ -85,7 +100,7 @@ export function templateObjects(
   if (template.state) {
     objects.push({
       field: `${field}.state`,
-      object: state ? (mergeOver(state, template.state) as JsonMap) : template.state,
+      object: state ? merged(state, template.state, `${field}.state`) : template.state,
     });
   } else if (state) {
     objects.push({ field: shared.fieldOf('state'), object: state });
@@ -109,7 +124,7 @@ export function templateObjects(
       return other[0] === kind && other[1] === name && (!namespace || !other[2] || other[2] === namespace);
     });
     const [base] = place < 0 ? [] : inherited.splice(place, 1);
-    if (base) Object.assign(base, own, { object: mergeOver(base.object, object) });
+    if (base) Object.assign(base, own, { object: merged(base.object, object, own.field) });
     else objects.push(own);
   });
   if (objects.length === 0) {
@@ -117,7 +132,7 @@ export function templateObjects(
       ? new SpecError(shared.field, 'has no objects; set state or resources')
       : new SpecError(field, 'has no objects; set state, resources or objectReference');
   }
-  // After the merge, since the reference can change the kind of what it merges over.
+  // After the merge, which can change an object's API version.
   if (shared) checkKinds(brought, declarations(shared, template.objectReference));
   return objects.map((entry) => ({ field: entry.field, object: clean(entry.object) }));
 }

@@ -33,14 +33,24 @@ describe.each(['CronResource', 'ScheduledEnvironment'])('a %s', (kind) => {
     [
       'after a merge',
       { state: CONFIG_MAP },
-      { kinds: ['ConfigMap'] },
-      { state: { kind: 'Secret' } },
-      'lacks Secret.v1',
+      { kinds: ['ConfigMap.v1'] },
+      { state: { apiVersion: 'v2' } },
+      'lacks ConfigMap.v2',
     ],
     ['in a version', { kinds: ['ConfigMap'], versions: [{ name: 'a', state: SECRET }] }, {}, {}, 'versions[0].state'],
   ])('gets nothing beyond the kinds declared %s', async (_, shared, reference, own, message) => {
     const w = await user(kind, shared, reference, own);
     expect(w.condition()).toMatchObject({ reason: 'KindNotDeclared', message: expect.stringContaining(message) });
+    expect(resources.flatMap((type) => w.cluster.list(type))).toEqual([]);
+  });
+
+  it.each([
+    [{ state: SECRET }, { state: { kind: 'ConfigMap' } }, 'spec.template.state.kind: must stay "Secret"'],
+    [{ state: SECRET }, { state: { apiVersion: 'example.com/v1' } }, 'spec.template.state.apiVersion: must stay "v1"'],
+    [{ resources: [SECRET] }, { resources: [{ ...SECRET, apiVersion: 'example.com/v1' }] }, 'resources[0].apiVersion'],
+  ])('cannot change the kind of an object by a merge: %#', async (shared, own, message) => {
+    const w = await user(kind, shared, { kinds: ['ConfigMap'] }, own);
+    expect(w.condition()).toMatchObject({ status: 'False', message: expect.stringContaining(message) });
     expect(resources.flatMap((type) => w.cluster.list(type))).toEqual([]);
   });
 
