@@ -18,8 +18,8 @@ spec:
       - cronresources
       - clustercronresources
       - scheduledenvironments
-      - scheduledenvironments/status
       - cronresourcetemplates
+      - scheduledenvironments/status
       - environmentrevisions
   matchConditions:
   - name: asks-for-something
@@ -41,12 +41,14 @@ spec:
     expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
   - name: objects
     expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
-  - name: named
-    expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
   - name: declarer
     expression: "variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})"
   - name: declared
     expression: variables.declarer.?kinds.orValue([])
+  - name: home
+    expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+  - name: named
+    expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
   - name: holdsWorkflows
     expression: dyn(object).?status.?takenFromTemplate.?rules.?schedules.orValue([]).exists(s, has(s.workflows))
   - name: implied
@@ -55,8 +57,6 @@ spec:
     expression: variables.declared.filter(kind, !variables.enabled.exists(key, kind == key || kind == key.split('.')[0]))
   - name: anyKind
     expression: ((variables.isTemplate || has(variables.source.objectReference)) && !has(variables.declarer.kinds)) || request.kind.kind == 'EnvironmentRevision'
-  - name: home
-    expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
   validations:
   - expression: variables.named.all(kind, kind in variables.enabled)
     messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
@@ -112,6 +112,127 @@ metadata:
   name: cronresource-create-1
 spec:
   policyName: cronresource-create-1
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: cronresource-delete-1
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - cronresource.io
+      apiVersions:
+      - "*"
+      operations:
+      - UPDATE
+      resources:
+      - cronresources
+      - clustercronresources
+      - scheduledenvironments
+      - cronresourcetemplates
+  matchConditions:
+  - name: changes-the-spec
+    expression: object.spec != oldObject.spec
+  variables:
+  - name: enabled
+    expression: '["ConfigMap.v1","Secret.v1","Service.v1","PersistentVolumeClaim.v1","Pod.v1","Deployment.apps/v1","StatefulSet.apps/v1","DaemonSet.apps/v1","Job.batch/v1","CronJob.batch/v1","HorizontalPodAutoscaler.autoscaling/v2","Ingress.networking.k8s.io/v1","Namespace.v1"]'
+  - name: clusterTemplateNamespaces
+    expression: '["cronresource-system"]'
+  - name: explanation
+    expression: '"; an edit needs it for each kind of object that it removes or renames, and if it changes which shared template or version is used, for every kind that the old one could create"'
+  - name: spec
+    expression: dyn(oldObject).spec
+  - name: isTemplate
+    expression: request.kind.kind == 'CronResourceTemplate'
+  - name: isCluster
+    expression: request.kind.kind == 'ClusterCronResource'
+  - name: source
+    expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
+  - name: objects
+    expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
+  - name: declarer
+    expression: "variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})"
+  - name: declared
+    expression: variables.declarer.?kinds.orValue([])
+  - name: home
+    expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+  - name: newSpec
+    expression: dyn(object).spec
+  - name: newSource
+    expression: "variables.isTemplate ? variables.newSpec : variables.newSpec.?template.orValue({})"
+  - name: newObjects
+    expression: variables.newSource.?resources.orValue([]) + [variables.newSource.?state.orValue({})]
+  - name: staying
+    expression: "variables.newObjects.map(o, [o.?kind.orValue(''), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn(''))), dyn((type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/keep'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == 'false')])"
+  - name: gainsDestroy
+    expression: variables.newSpec.?schedules.orValue([]).exists(s, s.?type.orValue('') == 'destroy') && !variables.spec.?schedules.orValue([]).exists(s, s.?type.orValue('') == 'destroy')
+  - name: mayRename
+    expression: variables.spec.?variables != variables.newSpec.?variables || variables.spec.?schedules != variables.newSpec.?schedules
+  - name: going
+    expression: "variables.objects.filter(o, size(o) > 0 && (variables.gainsDestroy || !([o.?kind.orValue(''), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn(''))), dyn((type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/keep'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == 'false')] in variables.staying) || (variables.mayRename && [(type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn('')))].exists(name, type(name) == string && name.contains('vars.')))))"
+  - name: unnamed
+    expression: "variables.objects.filter(o, (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))) == '').filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))"
+  - name: newUnnamed
+    expression: "variables.newObjects.filter(o, (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))) == '').filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))"
+  - name: named
+    expression: variables.going.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.enabled.filter(key, size(variables.unnamed.filter(k, k == key)) > size(variables.newUnnamed.filter(k, k == key)))
+  - name: dropsShared
+    expression: "variables.isTemplate ? variables.spec.?versions != variables.newSpec.?versions : has(variables.source.objectReference) && (variables.gainsDestroy || variables.going.exists(o, !has(o.kind) || !has(o.apiVersion)) || ['objectName', 'objectNamespace', 'version'].exists(key, variables.declarer[?key] != variables.newSource.?objectReference[?key]))"
+  - name: implied
+    expression: "variables.dropsShared ? variables.enabled.filter(key, key in variables.declared || key.split('.')[0] in variables.declared) : []"
+  - name: anyKind
+    expression: variables.dropsShared && !has(variables.declarer.kinds)
+  validations:
+  - expression: "!(variables.anyKind || 'ConfigMap.v1' in variables.named || 'ConfigMap.v1' in variables.implied) || authorizer.group('').resource('configmaps').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete configmaps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Secret.v1' in variables.named || 'Secret.v1' in variables.implied) || authorizer.group('').resource('secrets').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete secrets ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Service.v1' in variables.named || 'Service.v1' in variables.implied) || authorizer.group('').resource('services').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete services ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'PersistentVolumeClaim.v1' in variables.named || 'PersistentVolumeClaim.v1' in variables.implied) || authorizer.group('').resource('persistentvolumeclaims').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete persistentvolumeclaims ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Pod.v1' in variables.named || 'Pod.v1' in variables.implied) || authorizer.group('').resource('pods').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete pods ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Deployment.apps/v1' in variables.named || 'Deployment.apps/v1' in variables.implied) || authorizer.group('apps').resource('deployments').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete deployments.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'StatefulSet.apps/v1' in variables.named || 'StatefulSet.apps/v1' in variables.implied) || authorizer.group('apps').resource('statefulsets').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete statefulsets.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'DaemonSet.apps/v1' in variables.named || 'DaemonSet.apps/v1' in variables.implied) || authorizer.group('apps').resource('daemonsets').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete daemonsets.apps ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Job.batch/v1' in variables.named || 'Job.batch/v1' in variables.implied) || authorizer.group('batch').resource('jobs').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete jobs.batch ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'CronJob.batch/v1' in variables.named || 'CronJob.batch/v1' in variables.implied) || authorizer.group('batch').resource('cronjobs').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete cronjobs.batch ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.named || 'HorizontalPodAutoscaler.autoscaling/v2' in variables.implied) || authorizer.group('autoscaling').resource('horizontalpodautoscalers').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete horizontalpodautoscalers.autoscaling ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!(variables.anyKind || 'Ingress.networking.k8s.io/v1' in variables.named || 'Ingress.networking.k8s.io/v1' in variables.implied) || authorizer.group('networking.k8s.io').resource('ingresses').namespace(variables.home).check('delete').allowed()"
+    messageExpression: "'you lack the right to delete ingresses.networking.k8s.io ' + (variables.home == '' ? 'across the cluster' : 'in ' + variables.home) + variables.explanation"
+    reason: Forbidden
+  - expression: "!((variables.anyKind && variables.home == '') || 'Namespace.v1' in variables.named || 'Namespace.v1' in variables.implied) || authorizer.group('').resource('namespaces').namespace('').check('delete').allowed()"
+    messageExpression: "'you lack the right to delete namespaces ' + ('' == '' ? 'across the cluster' : 'in ' + '') + variables.explanation"
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: cronresource-delete-1
+spec:
+  policyName: cronresource-delete-1
   validationActions:
   - Deny
 ---

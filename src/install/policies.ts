@@ -36,7 +36,9 @@ function policiesFor(verb: Verb, kinds: readonly ChildKind[], templateNamespaces
     explanation: JSON.stringify(`; ${explanation}`),
   });
   const rights = kinds.flatMap((kind) =>
-    [{ verb, resource: kind.plural }, ...grantRights(kind)].map((right) => rightValidation(kind, right)),
+    [{ verb, resource: kind.plural }, ...(verb === 'delete' ? [] : grantRights(kind))].map((right) =>
+      rightValidation(kind, right),
+    ),
   );
   const count = Math.max(1, Math.ceil(rights.length / RIGHTS_PER_POLICY));
   return Array.from({ length: count }).flatMap((_, index): KubeObject[] => {
@@ -70,6 +72,7 @@ export function admissionPolicies(settings: InstallSettings): KubeObject[] {
   const templateNamespaces = [settings.namespace, ...settings.clusterTemplateNamespaces];
   return [
     ...policiesFor('create', settings.kinds, templateNamespaces),
+    ...policiesFor('delete', settings.kinds, templateNamespaces),
     ...policiesFor('patch', settings.overrideKinds, templateNamespaces),
     ...fixedPolicies(),
   ];

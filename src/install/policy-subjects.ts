@@ -5,7 +5,13 @@
  * rights, or '' for all. `enabled` and `clusterTemplateNamespaces` come from the settings.
  */
 
-import { BACKFILL_ANNOTATION, CONTROLLER_UID_LABEL, REDEPLOY_ANNOTATION, RUN_NOW_ANNOTATION } from '../api/markers.ts';
+import {
+  BACKFILL_ANNOTATION,
+  CONTROLLER_UID_LABEL,
+  KEEP_ANNOTATION,
+  REDEPLOY_ANNOTATION,
+  RUN_NOW_ANNOTATION,
+} from '../api/markers.ts';
 import { GROUP, type JsonMap } from '../api/objects.ts';
 import { EFFECT_FIELDS, EFFECT_NEEDED } from '../api/override.ts';
 
@@ -27,9 +33,11 @@ export interface PolicySubject {
 export const expressions = (entries: Record<string, string>): Expression[] =>
   Object.entries(entries).map(([name, expression]) => ({ name, expression }));
 
-const writesTo = (...resources: string[]): JsonMap => ({
-  resourceRules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources }],
+const requestsTo = (operations: string[], resources: string[]): JsonMap => ({
+  resourceRules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations, resources }],
 });
+
+const TEMPLATE_HOLDERS = ['cronresources', 'clustercronresources', 'scheduledenvironments', 'cronresourcetemplates'];
 
 const newValueOf = (annotation: string): string => {
   const value = `metadata.?annotations[?'${annotation}']`;
@@ -67,14 +75,28 @@ const kindsNamedBy = (objects: string, spec: string): string =>
 /** An environment runs the workflows that it finds here, so this part of its status is as good as spec. */
 const HELD_SCHEDULES = '?status.?takenFromTemplate.?rules';
 
+const sourceOf = (spec: string): string => `variables.isTemplate ? ${spec} : ${spec}.?template.orValue({})`;
+const objectsOf = (source: string): string => `${source}.?resources.orValue([]) + [${source}.?state.orValue({})]`;
+
+/** The variables that describe the template of the new or the old object. */
+const templateIn = (subject: 'object' | 'oldObject'): Record<string, string> => ({
+  spec: `dyn(${subject}).spec`,
+  isTemplate: "request.kind.kind == 'CronResourceTemplate'",
+  isCluster: "request.kind.kind == 'ClusterCronResource'",
+  source: sourceOf('variables.spec'),
+  objects: objectsOf('variables.source'),
+  declarer: 'variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})',
+  declared: 'variables.declarer.?kinds.orValue([])',
+  home: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace",
+});
+
+const DECLARED_KINDS =
+  "variables.enabled.filter(key, key in variables.declared || key.split('.')[0] in variables.declared)";
+
 const create: PolicySubject = {
-  matchConstraints: writesTo(
-    'cronresources',
-    'clustercronresources',
-    'scheduledenvironments',
-    'scheduledenvironments/status',
-    'cronresourcetemplates',
-    'environmentrevisions',
+  matchConstraints: requestsTo(
+    ['CREATE', 'UPDATE'],
+    [...TEMPLATE_HOLDERS, 'scheduledenvironments/status', 'environmentrevisions'],
   ),
   matchConditions: asksForSomething(
     newValueOf(RUN_NOW_ANNOTATION),
@@ -83,22 +105,14 @@ const create: PolicySubject = {
     `dyn(object).${HELD_SCHEDULES} != dyn(oldObject).${HELD_SCHEDULES}`,
   ),
   variables: expressions({
-    spec: 'dyn(object).spec',
-    isTemplate: "request.kind.kind == 'CronResourceTemplate'",
-    isCluster: "request.kind.kind == 'ClusterCronResource'",
-    source: 'variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})',
-    objects: 'variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]',
+    ...templateIn('object'),
     named: kindsNamedBy('variables.objects', 'variables.spec'),
-    declarer: 'variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})',
-    declared: 'variables.declarer.?kinds.orValue([])',
     holdsWorkflows: `dyn(object).${HELD_SCHEDULES}.?schedules.orValue([]).exists(s, has(s.workflows))`,
-    implied:
-      "variables.enabled.filter(key, key in variables.declared || key.split('.')[0] in variables.declared) + (variables.holdsWorkflows ? ['Job.batch/v1'] : [])",
+    implied: `${DECLARED_KINDS} + (variables.holdsWorkflows ? ['Job.batch/v1'] : [])`,
     unknown:
       "variables.declared.filter(kind, !variables.enabled.exists(key, kind == key || kind == key.split('.')[0]))",
     anyKind:
       "((variables.isTemplate || has(variables.source.objectReference)) && !has(variables.declarer.kinds)) || request.kind.kind == 'EnvironmentRevision'",
-    home: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace",
   }),
   validations: [
     onlyEnabledKinds('an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart'),
@@ -124,6 +138,46 @@ const create: PolicySubject = {
     'an author needs it for each kind that the spec names (Job, for a workflow), and to write or refer to a template, for the kinds that it lists in `kinds`, or else for every enabled kind',
 };
 
+/** A field of what should be a map. A placeholder may stand for the whole map, and is then the result. */
+const fieldOf = (map: string, key: string): string => `(type(${map}) == map ? ${map}[?'${key}'].orValue('') : ${map})`;
+
+const metadataOf = (key: string): string => fieldOf("o.?metadata.orValue(dyn(''))", key);
+
+/** What tells the object `o` from the others of its template. With `keep: "false"` it counts as another object. */
+const IDENTITY = `[o.?kind.orValue(''), ${metadataOf('name')}, ${metadataOf('namespace')}, dyn(${fieldOf(metadataOf('annotations'), KEEP_ANNOTATION)} == 'false')]`;
+
+const changes = (field: string): string => `variables.spec.?${field} != variables.newSpec.?${field}`;
+const destroys = (spec: string): string => `${spec}.?schedules.orValue([]).exists(s, s.?type.orValue('') == 'destroy')`;
+const unnamedKinds = (objects: string): string => keysOf(`${objects}.filter(o, ${metadataOf('name')} == '')`);
+
+/** The hook deletes what an edit takes out of a template. Here `spec`, `source` and `objects` are the old ones. */
+const remove: PolicySubject = {
+  matchConstraints: requestsTo(['UPDATE'], TEMPLATE_HOLDERS),
+  matchConditions: expressions({ 'changes-the-spec': 'object.spec != oldObject.spec' }),
+  variables: expressions({
+    ...templateIn('oldObject'),
+    newSpec: 'dyn(object).spec',
+    newSource: sourceOf('variables.newSpec'),
+    newObjects: objectsOf('variables.newSource'),
+    staying: `variables.newObjects.map(o, ${IDENTITY})`,
+    gainsDestroy: `${destroys('variables.newSpec')} && !${destroys('variables.spec')}`,
+    // A deploy schedule has variables too.
+    mayRename: `${changes('variables')} || ${changes('schedules')}`,
+    going: `variables.objects.filter(o, size(o) > 0 && (variables.gainsDestroy || !(${IDENTITY} in variables.staying) || (variables.mayRename && [${metadataOf('name')}, ${metadataOf('namespace')}].exists(name, type(name) == string && name.contains('vars.')))))`,
+    // Objects without a name differ only in their number.
+    unnamed: unnamedKinds('variables.objects'),
+    newUnnamed: unnamedKinds('variables.newObjects'),
+    named: `${keysOf('variables.going')} + variables.enabled.filter(key, size(variables.unnamed.filter(k, k == key)) > size(variables.newUnnamed.filter(k, k == key)))`,
+    // Admission cannot tell which objects of a shared template go, so any of them may.
+    dropsShared: `variables.isTemplate ? ${changes('versions')} : has(variables.source.objectReference) && (variables.gainsDestroy || variables.going.exists(o, !has(o.kind) || !has(o.apiVersion)) || ['objectName', 'objectNamespace', 'version'].exists(key, variables.declarer[?key] != variables.newSource.?objectReference[?key]))`,
+    implied: `variables.dropsShared ? ${DECLARED_KINDS} : []`,
+    anyKind: 'variables.dropsShared && !has(variables.declarer.kinds)',
+  }),
+  validations: [],
+  explanation:
+    'an edit needs it for each kind of object that it removes or renames, and if it changes which shared template or version is used, for every kind that the old one could create',
+};
+
 const differs = (field: string): string => `object.${field} != oldObject.${field}`;
 
 /** Whether an override with the spec in this variable reaches a kind without naming it. */
@@ -137,16 +191,10 @@ const steers = (spec: string): string => {
 
 /** Ending an override changes its targets as much as making one does, so the old spec is checked too. */
 const patch: PolicySubject = {
-  matchConstraints: {
-    resourceRules: [
-      {
-        apiGroups: [GROUP],
-        apiVersions: ['*'],
-        operations: ['CREATE', 'UPDATE', 'DELETE'],
-        resources: ['scheduledscalings', 'clusterscheduledscalings', 'resourceoverrides'],
-      },
-    ],
-  },
+  matchConstraints: requestsTo(
+    ['CREATE', 'UPDATE', 'DELETE'],
+    ['scheduledscalings', 'clusterscheduledscalings', 'resourceoverrides'],
+  ),
   matchConditions: expressions({
     'changes-an-effect': [
       'object == null',
@@ -185,4 +233,4 @@ const patch: PolicySubject = {
 };
 
 /** By the verb that an author needs. */
-export const POLICY_SUBJECTS = { create, patch };
+export const POLICY_SUBJECTS = { create, delete: remove, patch };

@@ -391,6 +391,72 @@ describe('Metacontroller under its narrow role', () => {
   });
 });
 
+describe('an edit that removes objects', () => {
+  const called = (object, name, annotations?) => ({ ...object, metadata: { name, annotations } });
+  const claim = called({ apiVersion: 'v1', kind: 'PersistentVolumeClaim' }, 'data');
+  const of = (...resources) => ({ template: { resources } });
+  const shared = (more = {}) => ({ objectReference: { objectName: 'shared', kinds: ['Deployment'], ...more } });
+  const many = (prefix) => Array.from({ length: 499 }, (_, index) => called(configMap, `${prefix}-${index}`));
+  const destroy = { schedules: [{ name: 'down', type: 'destroy', schedule: never }] };
+  const variable = (value) => ({ variables: [{ name: 'name', value }] });
+  let creator: string;
+  beforeAll(async () => {
+    const kinds = ['configmaps', 'persistentvolumeclaims'];
+    creator = await user([ALL_OF_OURS, rule('', kinds, ['create']), rule('apps', ['deployments'], ['create'])]);
+  });
+  /** Suspended, so that nothing is created. */
+  const stored = async (spec) => {
+    const environment = ours('ScheduledEnvironment', { suspend: true, ...spec });
+    await cluster.api.create(environment);
+    return environment;
+  };
+
+  test('is refused to someone who has no right on them', async () => {
+    const environment = await stored(of(claim, deployment));
+    await expect(patch(tenant, environment, { spec: of(configMap) })).rejects.toThrow('you lack the right to delete');
+  });
+
+  test.each([
+    ['a removal', of(claim, configMap), of(configMap), 'persistentvolumeclaims'],
+    ['a rename', of(called(deployment, 'a')), of(called(deployment, 'b')), 'deployments.apps'],
+    ['one unnamed object fewer', of(configMap, configMap), of(configMap, called(configMap, 'a')), 'configmaps'],
+    ['keep: "false"', of(claim), of(called(claim, 'data', { 'cronresource.io/keep': 'false' })), 'persistentvolume'],
+    ['a first destroy schedule', of(deployment), destroy, 'deployments.apps'],
+    ['a variable in a name', { ...of(called(configMap, '${vars.name}')), ...variable('a') }, variable('b'), 'configm'],
+    ['another shared template', { template: shared() }, { template: shared({ objectName: 'b' }) }, 'deployments.apps'],
+    [
+      'a rename by a merge',
+      { template: { ...shared(), state: called({}, 'a') } },
+      { template: { state: called({}, 'b') } },
+      'deployments.apps',
+    ],
+    ['500 renames', of(...many('a'), claim), of(...many('b'), claim), 'configmaps'],
+  ])('needs the right to delete, for %s', async (_, before, spec, resource) => {
+    const environment = await stored(before);
+    await expect(patch(creator, environment, { spec })).rejects.toThrow(`you lack the right to delete ${resource}`);
+    expect(await patch(editor, environment, { spec })).toContain('patched');
+  });
+
+  test.each([
+    ['a change of an object', of(called(configMap, 'a')), of({ ...called(configMap, 'a'), data: { a: 'b' } })],
+    ['another order and a new object', of(claim, deployment), of(configMap, deployment, claim)],
+    ['state in place of resources', { template: { state: claim } }, { template: { state: null, resources: [claim] } }],
+    ['metadata from a variable', of({ ...configMap, metadata: '${vars.name}' }), { rollback: true }],
+    ['a variable of a shared template', { template: shared() }, variable('a')],
+    ['an addition to 499 objects', of(...many('a')), of(...many('a').reverse(), claim)],
+  ])('is not what %s is', async (_, before, spec) => {
+    expect(await patch(creator, await stored(before), { spec })).toContain('patched');
+  });
+
+  test('from a shared template needs that right too', async () => {
+    const template = ours('CronResourceTemplate', { kinds: ['ConfigMap', 'Deployment'], resources: [deployment] });
+    await create(creator, template);
+    for (const spec of [{ resources: [configMap] }, { versions: [{ name: 'v2', resources: [configMap] }] }]) {
+      await expect(patch(creator, template, { spec })).rejects.toThrow('you lack the right to delete');
+    }
+  });
+});
+
 test('RBAC kinds need bind and escalate, also where the checks fill two policies', async () => {
   const kinds = [...DEFAULT_SETTINGS.kinds, ...parseKinds(`${widgets},Role,RoleBinding`)];
   const policies = installation({ ...DEFAULT_SETTINGS, kinds }).filter(({ kind }) => kind.startsWith('Validating'));

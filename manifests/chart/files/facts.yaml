@@ -547,8 +547,8 @@ policySubjects:
         - cronresources
         - clustercronresources
         - scheduledenvironments
-        - scheduledenvironments/status
         - cronresourcetemplates
+        - scheduledenvironments/status
         - environmentrevisions
     matchConditions:
     - name: asks-for-something
@@ -564,12 +564,14 @@ policySubjects:
       expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
     - name: objects
       expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
-    - name: named
-      expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
     - name: declarer
       expression: "variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})"
     - name: declared
       expression: variables.declarer.?kinds.orValue([])
+    - name: home
+      expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+    - name: named
+      expression: variables.objects.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.spec.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')
     - name: holdsWorkflows
       expression: dyn(object).?status.?takenFromTemplate.?rules.?schedules.orValue([]).exists(s, has(s.workflows))
     - name: implied
@@ -578,8 +580,6 @@ policySubjects:
       expression: variables.declared.filter(kind, !variables.enabled.exists(key, kind == key || kind == key.split('.')[0]))
     - name: anyKind
       expression: ((variables.isTemplate || has(variables.source.objectReference)) && !has(variables.declarer.kinds)) || request.kind.kind == 'EnvironmentRevision'
-    - name: home
-      expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
     validations:
     - expression: variables.named.all(kind, kind in variables.enabled)
       messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
@@ -590,6 +590,68 @@ policySubjects:
     - expression: "!variables.isCluster || !has(variables.source.objectReference) || variables.source.objectReference.?objectNamespace.orValue('') in variables.clusterTemplateNamespaces"
       messageExpression: "'a ClusterCronResource may refer only to a template whose objectNamespace is ' + variables.clusterTemplateNamespaces.join(' or ')"
     explanation: an author needs it for each kind that the spec names (Job, for a workflow), and to write or refer to a template, for the kinds that it lists in `kinds`, or else for every enabled kind
+  delete:
+    matchConstraints:
+      resourceRules:
+      - apiGroups:
+        - cronresource.io
+        apiVersions:
+        - "*"
+        operations:
+        - UPDATE
+        resources:
+        - cronresources
+        - clustercronresources
+        - scheduledenvironments
+        - cronresourcetemplates
+    matchConditions:
+    - name: changes-the-spec
+      expression: object.spec != oldObject.spec
+    variables:
+    - name: spec
+      expression: dyn(oldObject).spec
+    - name: isTemplate
+      expression: request.kind.kind == 'CronResourceTemplate'
+    - name: isCluster
+      expression: request.kind.kind == 'ClusterCronResource'
+    - name: source
+      expression: "variables.isTemplate ? variables.spec : variables.spec.?template.orValue({})"
+    - name: objects
+      expression: variables.source.?resources.orValue([]) + [variables.source.?state.orValue({})]
+    - name: declarer
+      expression: "variables.isTemplate ? variables.spec : variables.source.?objectReference.orValue({})"
+    - name: declared
+      expression: variables.declarer.?kinds.orValue([])
+    - name: home
+      expression: "variables.isCluster || (variables.isTemplate && request.namespace in variables.clusterTemplateNamespaces) ? '' : request.namespace"
+    - name: newSpec
+      expression: dyn(object).spec
+    - name: newSource
+      expression: "variables.isTemplate ? variables.newSpec : variables.newSpec.?template.orValue({})"
+    - name: newObjects
+      expression: variables.newSource.?resources.orValue([]) + [variables.newSource.?state.orValue({})]
+    - name: staying
+      expression: "variables.newObjects.map(o, [o.?kind.orValue(''), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn(''))), dyn((type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/keep'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == 'false')])"
+    - name: gainsDestroy
+      expression: variables.newSpec.?schedules.orValue([]).exists(s, s.?type.orValue('') == 'destroy') && !variables.spec.?schedules.orValue([]).exists(s, s.?type.orValue('') == 'destroy')
+    - name: mayRename
+      expression: variables.spec.?variables != variables.newSpec.?variables || variables.spec.?schedules != variables.newSpec.?schedules
+    - name: going
+      expression: "variables.objects.filter(o, size(o) > 0 && (variables.gainsDestroy || !([o.?kind.orValue(''), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn(''))), dyn((type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/keep'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == 'false')] in variables.staying) || (variables.mayRename && [(type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))), (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'namespace'].orValue('') : o.?metadata.orValue(dyn('')))].exists(name, type(name) == string && name.contains('vars.')))))"
+    - name: unnamed
+      expression: "variables.objects.filter(o, (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))) == '').filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))"
+    - name: newUnnamed
+      expression: "variables.newObjects.filter(o, (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'name'].orValue('') : o.?metadata.orValue(dyn(''))) == '').filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))"
+    - name: named
+      expression: variables.going.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + variables.enabled.filter(key, size(variables.unnamed.filter(k, k == key)) > size(variables.newUnnamed.filter(k, k == key)))
+    - name: dropsShared
+      expression: "variables.isTemplate ? variables.spec.?versions != variables.newSpec.?versions : has(variables.source.objectReference) && (variables.gainsDestroy || variables.going.exists(o, !has(o.kind) || !has(o.apiVersion)) || ['objectName', 'objectNamespace', 'version'].exists(key, variables.declarer[?key] != variables.newSource.?objectReference[?key]))"
+    - name: implied
+      expression: "variables.dropsShared ? variables.enabled.filter(key, key in variables.declared || key.split('.')[0] in variables.declared) : []"
+    - name: anyKind
+      expression: variables.dropsShared && !has(variables.declarer.kinds)
+    validations: []
+    explanation: an edit needs it for each kind of object that it removes or renames, and if it changes which shared template or version is used, for every kind that the old one could create
   patch:
     matchConstraints:
       resourceRules:

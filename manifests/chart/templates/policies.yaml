@@ -2,13 +2,13 @@
 {{- $facts := .Files.Get "files/facts.yaml" | fromYaml -}}
 {{- $templateNamespaces := prepend .Values.admissionPolicies.clusterTemplateNamespaces .Release.Namespace -}}
 {{- /* Those for overrides are there even without their controller, which would act on whatever was stored before it. */ -}}
-{{- range $verb, $source := dict "create" "cronresource.childKinds" "patch" "cronresource.targetKinds" }}
+{{- range $verb, $source := dict "create" "cronresource.childKinds" "delete" "cronresource.childKinds" "patch" "cronresource.targetKinds" }}
 {{- $subject := get $facts.policySubjects $verb }}
 {{- $enabled := list }}
 {{- $rights := list }}
 {{- range $kind := include $source $ | fromJsonArray }}
   {{- $enabled = append $enabled $kind.key }}
-  {{- range prepend $kind.grants (dict "verb" $verb "resource" $kind.plural) }}
+  {{- range prepend (ternary list $kind.grants (eq $verb "delete")) (dict "verb" $verb "resource" $kind.plural) }}
     {{- $rights = append $rights (merge (dict "kind" $kind) .) }}
   {{- end }}
 {{- end }}
@@ -31,7 +31,7 @@ spec:
     expression: {{ printf "; %s" $subject.explanation | quote | quote }}
   {{- toYaml $subject.variables | nindent 2 }}
   validations:
-  {{- if eq $index 0 }}
+  {{- if and (eq $index 0) $subject.validations }}
   {{- toYaml $subject.validations | nindent 2 }}
   {{- end }}
   {{- range $share }}
