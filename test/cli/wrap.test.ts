@@ -17,7 +17,7 @@ const web = object('Deployment', 'web');
 
 async function wrap(objects, ...flags) {
   const result = await runTool(wrapCommand, objects, '--name', 'shop', ...flags);
-  const environment = parseDocuments(result.stdout, '')[0]?.object;
+  const environment = parseDocuments(result.stdout, '').at(-1)?.object;
   const resources = environment?.spec.template.resources ?? [];
   const marks = (key) =>
     Object.fromEntries(
@@ -31,7 +31,7 @@ test('hooks become waves in the order of their weights, and their Jobs run once'
     web,
     hook('second', 'pre-install, pre-upgrade', '10'),
     hook('first', 'pre-install,pre-upgrade', '9'),
-    hook('account', 'pre-install,pre-upgrade', '-5', 'Secret'),
+    hook('account', 'pre-install,pre-upgrade', '-5', 'ConfigMap'),
     hook('notify', 'post-install,post-upgrade'),
   ]);
   expect(marks('wave')).toEqual({ account: '-3', first: '-2', second: '-1', notify: '1' });
@@ -45,13 +45,13 @@ test('a migration that only upgrades comes after the database and before the web
   const { marks, stderr } = await wrap([
     ...[
       web,
-      object('Secret', 'password'),
+      object('ConfigMap', 'settings'),
       object('StatefulSet', 'db', {}, { spec: { template: { spec: { volumes } } } }),
     ],
     ...[object('PersistentVolumeClaim', 'data'), object('PersistentVolumeClaim', 'uploads')],
     ...[hook('migrate', 'post-install,pre-upgrade'), hook('keys', 'pre-install')],
   ]);
-  expect(marks('wave')).toEqual({ keys: '-3', password: '-2', db: '-2', data: '-2', migrate: '-1' });
+  expect(marks('wave')).toEqual({ keys: '-3', settings: '-2', db: '-2', data: '-2', migrate: '-1' });
   expect(stderr).toContain(
     'Job migrate: metadata.annotations.helm.sh/hook: under Helm it runs at post-install, pre-up',
   );
@@ -61,9 +61,36 @@ test('claims are kept unless they say otherwise, and so is what Helm would keep'
   const { marks } = await wrap([
     object('PersistentVolumeClaim', 'data'),
     object('PersistentVolumeClaim', 'cache', { annotations: { 'cronresource.io/keep': 'false' } }),
-    object('Secret', 'key', { annotations: { 'helm.sh/resource-policy': 'keep' } }),
+    object('ConfigMap', 'key', { annotations: { 'helm.sh/resource-policy': 'keep' } }),
   ]);
   expect(marks('keep')).toEqual({ data: 'always', cache: 'false', key: 'always' });
+});
+
+test('Secrets are written before the environment, and not in it', async () => {
+  const stringData = { password: 'open-${vars.sesame}' };
+  const input = [web, { ...hook('key', 'pre-install', '1', 'Secret'), stringData }];
+  const { stdout, environment } = await wrap(input, '-n', 'blue');
+  const metadata = { namespace: 'blue', annotations: { 'cronresource.io/keep': 'always' } };
+  const items = [object('Secret', 'key', metadata, { stringData }), environment];
+  expect(parseDocuments(stdout, '').map((document) => document.object)).toEqual(items);
+  expect(environment.spec.template.resources).toEqual([web]);
+  const json = await runTool(wrapCommand, input, '--name', 'shop', '-n', 'blue', '-o', 'json');
+  expect(JSON.parse(json.stdout)).toEqual({ apiVersion: 'v1', kind: 'List', items });
+});
+
+test('an environment that was wrapped with its Secret inside does not delete it after a new wrap', async () => {
+  const secret = object('Secret', 'key', { namespace: 'default' });
+  const { stdout, environment } = await wrap([web, secret]);
+  const w = await new World({ ...environment, spec: { template: { resources: [web, secret] } } }).until('00:01');
+  const live = w.cluster.get(secret);
+  const { annotations } = parseDocuments(stdout, '')[0].object.metadata;
+  await w.apply({
+    ...live,
+    metadata: { ...live.metadata, annotations: { ...live.metadata.annotations, ...annotations } },
+  });
+  await w.edit(environment.spec);
+  await w.remove(w.parent);
+  expect(w.cluster.get(secret).metadata.uid).toBe(live.metadata.uid);
 });
 
 test.each([
@@ -106,9 +133,9 @@ test('names the kinds to enable, and the command that adopts', async () => {
 });
 
 test('a mistake is reported at its manifest, and nothing is written', async () => {
-  const { stdout, stderr, code } = await wrap([web, object('Secret', 'a', { labels: { version: 2 } })]);
+  const { stdout, stderr, code } = await wrap([web, object('ConfigMap', 'a', { labels: { version: 2 } })]);
   expect([stdout, code]).toEqual(['', 1]);
-  expect(stderr).toMatch(/^input.yaml:11: error: Secret a: metadata.labels.version: must be text/);
+  expect(stderr).toMatch(/^input.yaml:11: error: ConfigMap a: metadata.labels.version: must be text/);
 });
 
 test.each([

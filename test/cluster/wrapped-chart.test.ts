@@ -44,7 +44,7 @@ it('is adopted, sleeps, wakes in order, is reordered in its window, and stops at
   await helm('install', 'shop', CHART, '--no-hooks', ...CHART_FLAGS.split(/\s+/).filter(Boolean));
   const input = `${await helm('get', 'manifest', 'shop')}\n${await helm('get', 'hooks', 'shop')}`;
   const [node, ...args] = await cronresourceCommand('wrap', '--name', 'shop', '-n', namespace, '-');
-  const [environment] = parseObjects(await run(node, args, { input }));
+  const environment = parseObjects(await run(node, args, { input })).at(-1);
   const { template } = environment.spec;
   const { resources } = template;
   const web = resources.find(({ kind }) => kind === 'Deployment');

@@ -13,8 +13,8 @@ import { type WrapOptions, wrapDocuments } from '../wrap/wrap.ts';
 type Flags = Omit<WrapOptions, 'now'> & { strict?: boolean; output: 'yaml' | 'json' };
 
 const HELP = `
-Helm's hooks become waves. The environment goes to standard output. What was left out, the kinds to enable and
-the command that takes over existing objects go to standard error.
+Helm's hooks become waves. The Secrets, as plain objects, and then the environment go to standard output. What was
+left out, the kinds to enable and the command that takes over existing objects go to standard error.
 
 Exit codes: 0 done; 1 the environment would be invalid, or there is a warning under --strict; 2 the input could
 not be read, or holds nothing to wrap.
@@ -30,9 +30,13 @@ async function wrap(files: string[], { strict, output, ...options }: Flags): Pro
     const cron = options[type];
     if (cron !== undefined && everyInterval(cron) === undefined) parseCron(cron, `--${type}`);
   }
-  const { environment, findings, advice } = wrapDocuments(await readDocuments(files), { ...options, now: Date.now() });
-  if (environment && output === 'json') printJson(environment);
-  else if (environment) process.stdout.write(yamlStream([environment]));
+  const documents = await readDocuments(files);
+  const { environment, secrets = [], findings, advice } = wrapDocuments(documents, { ...options, now: Date.now() });
+  if (environment) {
+    const items = [...secrets, environment];
+    if (output === 'yaml') process.stdout.write(yamlStream(items));
+    else printJson(secrets.length > 0 ? { apiVersion: 'v1', kind: 'List', items } : environment);
+  }
   reportAside(findings);
   if (!environment && !hasErrors(findings))
     throw new UsageError('the input holds no object that an environment can hold');

@@ -27,13 +27,18 @@ function adopting({ metadata }: KubeObject, resources: KubeObject[]): string[] {
   return [`to take over objects that exist already, apply the environment and then run: ${command}`];
 }
 
-export function adviceOn(environment: KubeObject, resources: KubeObject[], input: KubeObject[]): string[] {
+export function adviceOn(
+  environment: KubeObject,
+  resources: KubeObject[],
+  secrets: KubeObject[],
+  input: KubeObject[],
+): string[] {
   const definitions = input.filter(({ kind }) => kind === 'CustomResourceDefinition');
   const advice = enabling(resources, definitions);
-  if (resources.some(({ kind }) => kind === 'Secret')) {
+  if (secrets.length > 0) {
     advice.push(
-      'whoever may read the environment can read its Secrets. A chart may make up new passwords each time it is ' +
-        'rendered: to take over a release, wrap `helm get manifest`, not `helm template`',
+      'the output has the Secrets as plain objects before the environment, so keep it out of Git. A chart may make ' +
+        'up new passwords each time it is rendered: to take over a release, wrap `helm get manifest`, not `helm template`',
     );
   }
   warnOfSize(environment, (_, message) => advice.push(message));

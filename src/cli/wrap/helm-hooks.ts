@@ -23,7 +23,7 @@ const PHASES = ['pre-install', 'support', 'pre-upgrade', 'main', 'post'] as cons
 type Phase = (typeof PHASES)[number];
 
 const SUPPORTING_KINDS = [
-  ...['ConfigMap', 'Secret', 'ServiceAccount', 'Role', 'RoleBinding'],
+  ...['ConfigMap', 'ServiceAccount', 'Role', 'RoleBinding'],
   ...['Service', 'NetworkPolicy', 'StatefulSet'],
 ];
 

@@ -1,17 +1,18 @@
 /** Which manifests an environment can hold, and in what form. */
-import { KEEP_ANNOTATION } from '../../api/markers.ts';
-import { groupOf, isMap, type JsonMap, type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
+import { isClaim, KEEP_ANNOTATION } from '../../api/markers.ts';
+import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, objectKey, valueAt } from '../../api/objects.ts';
 import { quote } from '../../api/problems.ts';
 import { FORBIDDEN_GROUPS } from '../../install/kind-list.ts';
 import { clean } from '../../template/cleaning.ts';
 import { escapePlaceholders } from '../../template/placeholders.ts';
-import type { Document } from '../documents.ts';
+import { type Document, defined } from '../documents.ts';
 import { describeKind } from '../offline-kinds.ts';
 import { differenceOf, eventsOf, HOOK, helmMarks, isHelmMark, phaseOf } from './helm-hooks.ts';
 
 export type WarnAt = (document: Document, field: string, message: string) => void;
 
 const HOOK_FIELD = `metadata.annotations.${HOOK}`;
+const KEPT = { [KEEP_ANNOTATION]: 'always' };
 const APART = 'apply it by itself';
 
 /** Why an environment in `namespace` cannot hold the object. */
@@ -58,6 +59,18 @@ function literal(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, inner]) => [escapePlaceholders(key), literal(inner)]));
 }
 
+/** The object without what a cluster or Helm added, with a name, and with `marks` unless it has those annotations. */
+function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: string): KubeObject {
+  const { apiVersion, kind, metadata, ...body } = clean(object) as KubeObject;
+  const { name, namespace: _home, annotations: given, ...rest } = metadata;
+  const own = Object.entries(isMap(given) ? given : {}).filter(([key, value]) => !isHelmMark(key) && value !== null);
+  const annotations = { ...marks, ...Object.fromEntries(own) };
+  const stem = valueAt(object, ['metadata', 'generateName']);
+  const named = { name: name ?? (typeof stem === 'string' ? stem.replace(/[-.]+$/, '') : undefined), namespace };
+  const annotated = Object.keys(annotations).length > 0 && { annotations };
+  return defined({ apiVersion, kind, metadata: { ...named, ...rest, ...annotated }, ...body }) as KubeObject;
+}
+
 /** The objects of `documents` as the `resources` of a template. */
 export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
   const marks = helmMarks(documents.map(({ object }) => object));
@@ -66,17 +79,17 @@ export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
     const events = eventsOf(object);
     const difference = events && object.kind === 'Job' && differenceOf(events);
     if (difference) warn(document, HOOK_FIELD, difference);
-    const { apiVersion, kind, metadata, ...body } = literal(clean(object)) as KubeObject;
-    const { name, namespace: _home, annotations: given, ...rest } = metadata;
-    const annotations: JsonMap = {
-      // Data that was safe before it was wrapped stays safe.
-      ...(kind === 'PersistentVolumeClaim' && { [KEEP_ANNOTATION]: 'always' }),
-      ...marks[index],
-      ...Object.fromEntries(Object.entries(isMap(given) ? given : {}).filter(([key]) => !isHelmMark(key))),
-    };
-    const stem = valueAt(object, ['metadata', 'generateName']);
-    const named = { name: name ?? (typeof stem === 'string' ? stem.replace(/[-.]+$/, '') : undefined), ...rest };
-    const annotated = Object.keys(annotations).length > 0 && { annotations };
-    return { apiVersion, kind, metadata: { ...named, ...annotated }, ...body } as KubeObject;
+    // Claims are kept by default, but an older release of the hook needs to be told.
+    return literal(standalone(object, { ...(isClaim(object) && KEPT), ...marks[index] })) as KubeObject;
   });
+}
+
+export const isSecret = ({ object }: Document): boolean => kindKey(object) === 'Secret.v1';
+
+/**
+ * Secrets as plain objects, because more people may read an environment than a Secret. An environment that was wrapped
+ * with the Secret inside owns it, and without the annotation would delete it once it has left the template.
+ */
+export function plainSecrets(documents: Document[], namespace: string | undefined): KubeObject[] {
+  return documents.filter(isSecret).map(({ object }) => standalone(object, KEPT, namespace));
 }

@@ -5,7 +5,7 @@ import { UsageError } from '../errors.ts';
 import { type Finding, findingAt, hasErrors } from '../findings.ts';
 import { inspect } from '../inspect/inspect.ts';
 import { adviceOn } from './advice.ts';
-import { resourcesOf, type WarnAt, wrappable } from './resources.ts';
+import { isSecret, plainSecrets, resourcesOf, type WarnAt, wrappable } from './resources.ts';
 
 export interface WrapOptions {
   name?: string;
@@ -20,6 +20,8 @@ export interface WrapOptions {
 export interface Wrapped {
   /** Undefined if a hook would refuse it. */
   environment?: KubeObject;
+  /** To be applied before the environment. */
+  secrets?: KubeObject[];
   findings: Finding[];
   advice: string[];
 }
@@ -71,17 +73,19 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     findings.push(findingAt(document, 'warning', field, message));
   };
   const namespace = options.namespace ?? namespaceOf(documents);
-  const sources = wrappable(documents, namespace, warn);
+  const usable = wrappable(documents, namespace, warn);
+  const sources = usable.filter((document) => !isSecret(document));
   if (sources.length === 0) return { findings, advice: [] };
   const resources = resourcesOf(sources, warn);
   const schedules = (['deploy', 'destroy'] as const)
     .filter((type) => options[type] !== undefined)
     .map((type) => ({ name: type, type, schedule: { cron: options[type], timeZone: options.timeZone } }));
-  const metadata = { name: options.name ?? nameOf(sources), namespace };
+  const metadata = { name: options.name ?? nameOf(usable), namespace };
   const spec = { schedules: schedules.length > 0 ? schedules : undefined, template: { resources } };
   const environment = defined({ apiVersion: API_VERSION, kind: 'ScheduledEnvironment', metadata, spec });
   findings.push(...findingsOn(environment, sources, documents, options.now));
   if (hasErrors(findings)) return { findings, advice: [] };
   const input = documents.map(({ object }) => object);
-  return { environment, findings, advice: adviceOn(environment, resources, input) };
+  const secrets = plainSecrets(usable, namespace);
+  return { environment, secrets, findings, advice: adviceOn(environment, resources, secrets, input) };
 }
