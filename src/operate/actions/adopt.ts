@@ -1,13 +1,16 @@
 /** Metacontroller adopts an object that has no controller, once its `controller-uid` label is the UID of a parent. */
 import { POLICY_LABEL } from '../../api/cluster-scaling.ts';
 import { ENVIRONMENT_REVISION } from '../../api/environment-revision.ts';
-import { CONTROLLER_UID_LABEL, PARENT_LABEL, RUN_LABEL } from '../../api/markers.ts';
-import { type KubeObject, objectKey } from '../../api/objects.ts';
+import { CONTROLLER_UID_LABEL, isKeptAlways, keepOf, PARENT_LABEL, RUN_LABEL } from '../../api/markers.ts';
+import { type JsonMap, type KubeObject, type OwnerReference, objectKey, valueAt } from '../../api/objects.ts';
 import { SCHEDULED_SCALING } from '../../api/scaling.ts';
 import { contentOf } from '../../environments/rendering.ts';
 import { isTaskJob } from '../../environments/workflow-jobs.ts';
+import { retentionPatch } from '../../template/claims.ts';
+import { keeperInSight, keeperNames, keeperOf } from '../../template/keep-always.ts';
+import { mergeOver } from '../../template/merge.ts';
 import { parentLabel } from '../../template/names.ts';
-import { type Cluster, ourType, type Type } from '../cluster.ts';
+import { type Cluster, NAMESPACES, ourType, type Type } from '../cluster.ts';
 import { OperateError } from '../errors.ts';
 import { OVERRIDES, Reading, readByLabel, typesNamed } from '../reading.ts';
 import { counterpartOf, wantedRevision } from '../revision.ts';
@@ -15,6 +18,7 @@ import { environmentStatus, isCron, isEnvironment, isGate, isPolicy, type Schedu
 import { controllerOf } from '../view.ts';
 import { waitFor } from '../waiting.ts';
 import { type Action, misfit, patchOf, perishable } from './action.ts';
+import { HELM_KEEP, protectFromUninstall, releaseOf } from './helm-release.ts';
 
 export type Adoption = Action & { objects: string[] };
 
@@ -65,10 +69,40 @@ function consequences(
   return {
     deletes: keys.filter((key) => isDown || !wanted.has(key)),
     notes: [
-      'From now on they follow the template, are destroyed with the environment, and go when it is deleted.',
+      'From now on they follow the template, and unless they are kept, are destroyed with the environment and go when it is deleted.',
       ...(isDown ? ['The environment is destroyed at present.'] : []),
     ],
   };
+}
+
+/** Undefined if the user may not read the Namespace. The hook then adds the second owner at its next sync. */
+async function findKeeper(cluster: Cluster, schedule: Schedule): Promise<OwnerReference | undefined> {
+  const reading = new Reading(cluster);
+  const namespaces = await Promise.all(keeperNames(schedule).map((name) => reading.get(NAMESPACES, undefined, name)));
+  return keeperInSight({ parent: schedule, related: namespaces.filter((namespace) => namespace !== undefined) });
+}
+
+/**
+ * The write that hands an object over also protects its data. Otherwise the schedule could be deleted after it has
+ * become the only owner, and before the hook has answered.
+ */
+function adoptionPatch(
+  schedule: Schedule,
+  object: KubeObject,
+  manifest: KubeObject | undefined,
+  keeper: OwnerReference | undefined,
+): JsonMap {
+  const isDiscarded = manifest !== undefined && keepOf(manifest) === 'false' && keepOf(object) === undefined;
+  const lasts = !isDiscarded && (isKeptAlways(object) || (manifest !== undefined && isKeptAlways(manifest)));
+  const added = keeper && lasts && !keeperOf(object) ? [keeper] : [];
+  const others = object.metadata.ownerReferences?.filter(({ controller }) => !controller) ?? [];
+  const metadata = {
+    labels: { [CONTROLLER_UID_LABEL]: schedule.metadata.uid },
+    ...((controllerOf(object) || added.length > 0) && { ownerReferences: [...others, ...added] }),
+    // `helm upgrade` reads this on the live object before it deletes one that has left the chart.
+    ...(releaseOf(object) && { annotations: HELM_KEEP }),
+  };
+  return mergeOver({ metadata }, (!isDiscarded && retentionPatch(object)) || {}) as JsonMap;
 }
 
 export async function planAdoption(cluster: Cluster, schedule: Schedule): Promise<Adoption> {
@@ -94,13 +128,15 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
     return kind === schedule.kind && name === schedule.metadata.name;
   };
   const free = strangers.filter(isFree);
+  const wanted = new Map(manifests.map((manifest) => [keyOf(manifest), manifest]));
+  const keeper = await findKeeper(cluster, schedule);
   const writes = free.map(async (object) => {
     const [type] = await typesNamed(cluster, [object]);
-    const ownerReferences =
-      controllerOf(object) && object.metadata.ownerReferences?.filter(({ controller }) => !controller);
-    return patchOf(object, { metadata: { labels: { [CONTROLLER_UID_LABEL]: uid }, ownerReferences } }, type as Type);
+    return patchOf(object, adoptionPatch(schedule, object, wanted.get(keyOf(object)), keeper), type as Type);
   });
-  const { deletes, notes } = consequences(schedule, free, new Set(manifests.map(keyOf)));
+  // Also for objects that were adopted earlier, whose release may still be installed.
+  const releases = await protectFromUninstall(cluster, [...found.values()].filter(isFree));
+  const { deletes, notes } = consequences(schedule, free, new Set(wanted.keys()));
   const taken = strangers
     .filter((object) => !isFree(object))
     .map(
@@ -110,12 +146,13 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
   return {
     title: `Hand over to ${titleOf(schedule)}`,
     objects: free.map(keyOf),
-    writes: await Promise.all(writes),
+    writes: [...releases.writes, ...(await Promise.all(writes))],
     deletes,
     notes: [
       ...(free.length > 0
         ? [...free.map((object) => `Takes over ${keyOf(object)}`), ...notes]
         : ['There is nothing to take over.']),
+      ...releases.notes,
       ...taken,
     ],
   };
@@ -128,7 +165,7 @@ export async function waitForAdoption(
   { writes }: Adoption,
   limit: number,
 ): Promise<void> {
-  let left = writes;
+  let left = writes.filter((write) => write.verb === 'patch' && valueAt(write.patch, ['metadata', 'labels']));
   await waitFor(cluster, schedule, 'the adoption', limit, async () => {
     const objects = await Promise.all(left.map(({ type, place }) => cluster.get(type, place)));
     left = left.filter((_, index) => objects[index] && controllerOf(objects[index])?.uid !== schedule.metadata.uid);
