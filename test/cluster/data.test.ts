@@ -112,7 +112,7 @@ it("a wrapped StatefulSet's claims survive a destroy, also if it was adopted wit
   const [environment] = await wrap(JSON.stringify(database(namespace)), namespace, '--destroy', '0 0 30 2 *');
   await cluster.api.create(environment);
   expect((await adopt(namespace)).code).toBe(0);
-  const schedules = [{ name: 'down', type: 'destroy', schedule: { cron: '* * * * * *' } }];
+  const schedules = [{ name: 'down', type: 'destroy', schedule: { repeatInterval: '2s' } }];
   await cluster.api.patch(environment, { spec: { schedules } });
   await goes(set);
   expect(await ownersOf(data)).toEqual([]);
