@@ -8,7 +8,13 @@ import { expressions } from './policy-subjects.ts';
 import { SCHEDULE_CONTROLLERS } from './settings.ts';
 import { staticPolicy } from './static-policy.ts';
 
-const KINDS = [...SCHEDULE_CONTROLLERS, 'cronresourcetemplates', 'maintenancewindows', 'scheduleoptouts'];
+const KINDS = [
+  ...SCHEDULE_CONTROLLERS,
+  'cronresourcetemplates',
+  'maintenancewindows',
+  'scheduleoptouts',
+  'holidaycalendars',
+];
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ');
@@ -39,6 +45,14 @@ const NUMBERS = Object.fromEntries([
 const numberOf = (word: string): string => `(${word} in variables.numbers ? variables.numbers[${word}] : int(${word}))`;
 const FALLS = `c.replace('+', '').findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && ${numberOf('r[0]')} > ${numberOf('r[1]')})`;
 
+/** The days that every year has, and the years that also have 29 February. */
+const MONTH_DAY = '((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)';
+const LEAP_YEAR = '([1-9][0-9](0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)';
+const DATE = `^(([1-9][0-9]{3}-)?${MONTH_DAY}|(${LEAP_YEAR}-)?02-29)$`;
+/** A range has two ends that both have a year or both lack one. Only a range without years may cross New Year. */
+const IS_RANGE =
+  'size(ends) <= 2 && size(ends[0]) == size(ends[size(ends) - 1]) && (size(ends[0]) == 5 || ends[0] <= ends[size(ends) - 1])';
+
 const given = (holder: string, key: string): string => `(has(${holder}.${key}) ? [${holder}.${key}] : [])`;
 const eachOf = (key: string): string => `variables.schedules.filter(s, has(s.${key})).map(s, string(s.${key}))`;
 
@@ -68,6 +82,8 @@ export function scheduleWarnings(): KubeObject[] {
         "variables.zones.filter(z, z.matches('^[A-Z][A-Za-z]+(/[A-Z][-+_A-Za-z0-9]*)+$')).all(z, timestamp('2000-01-01T00:00:00Z').getHours(z) >= 0)",
       emptyDurations: `(${eachOf('duration')} + ${given('variables.spec', 'duration')}.map(d, string(d))).filter(d, !d.matches('[1-9]'))`,
       shortIntervals: `${eachOf('repeatInterval')}.filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))`,
+      dates: `variables.spec.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))`,
+      wrongDates: `size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('${DATE}')) && ${IS_RANGE}))`,
     }),
     validations: [
       warning(
@@ -76,6 +92,10 @@ export function scheduleWarnings(): KubeObject[] {
       ),
       warning('wrongZones', 'is not a time zone; use a name such as Europe/Berlin, or UTC'),
       { expression: 'variables.timeZone' },
+      warning(
+        'wrongDates',
+        'is not a date; write 2027-12-25, 12-25 (month first) for every year, or a rising range such as 2027-12-24..2028-01-02',
+      ),
       warning('emptyDurations', 'is no length of time; a duration is above zero'),
       warning('shortIntervals', 'is too short a repeatInterval; the least is 1s'),
     ],

@@ -13,6 +13,9 @@ const policy = (schedule = {}, spec = {}) =>
     ...spec,
   });
 const named = policy({ excludeCalendars: ['days-off'] });
+const ONE_WINDOW = { cron: undefined, until: undefined, startTime: '2027-03-02 06:00', duration: '18h' };
+const booking = (schedule) =>
+  ours('CronResource', { schedule, template: { state: { apiVersion: 'v1', kind: 'ConfigMap' } } });
 const NOW = ['--now', '2027-03-01 12:00'];
 
 it.each([
@@ -27,6 +30,11 @@ it.each([
   [[holidays(['12-25', '2027-02-30'])], 1, 'spec.dates[1]: "2027-02-30" is not a date'],
   [[policy({}, { when: 'outside' })], 1, 'spec.when: "outside" is not one of Inside, Outside'],
   [[policy({ until: undefined, cron: '0 0 * * *', duration: '24h' })], 0, 'has no gap'],
+  [[policy(ONE_WINDOW, { when: undefined })], 0, '0 errors, 0 warnings'],
+  [[booking(ONE_WINDOW)], 0, 'leave no gap from 2027-03-02T06:00:00Z on; it repeats hourly by default'],
+  [[booking({ ...ONE_WINDOW, duration: '30m' })], 0, '0 errors, 0 warnings'],
+  [[booking({ ...ONE_WINDOW, scheduleType: 'Once' })], 0, '0 errors, 0 warnings'],
+  [[policy({ until: undefined, cron: '0 0 * * *', duration: '24h' }, { when: undefined })], 0, 'leave no gap'],
   [[policy({ cron: '0 0 30 2 *' })], 0, 'held for good'],
   [[policy({ cron: '0 7 * * 1', until: '0 19 * * 5', excludeDates: ['12-25'] })], 0, 'open a window on each day'],
 ])('validate judges case %#', async (objects, code, words) => {

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { attempt, SpecError } from '../../src/api/problems.ts';
 import { parseCronFields } from '../../src/time/cron-fields.ts';
+import { parseDateRange } from '../../src/time/dates.ts';
 import { type Cluster, sleep, startCluster, until } from './support/index.ts';
 
 const API = 'cronresource.io/v1alpha1';
@@ -275,6 +276,7 @@ describe('kubectl apply', () => {
     [{ cron: '@daily', timeZone: 'Europe/Berln' }, 'unknown time zone Europe/Berln'],
     [{ cron: '@daily', duration: '0m' }, '"0m" is no length of time'],
     [{ repeatInterval: '500ms' }, 'the least is 1s'],
+    [{ cron: '@daily', excludeDates: ['12-25', '2027-02-29'] }, '"2027-02-29" is not a date'],
   ])('warns of %j', async (schedule, words) => {
     expect(await warningsOf(scheduled(schedule))).toContain(words);
   });
@@ -300,6 +302,27 @@ describe('kubectl apply', () => {
       crons: Array.from({ length: 100 }, (_, index) => `${index % 60} 8-18 * jan-jun mon-fri`),
     });
     expect(await warningsOf(environment('@Daily'), scheduled({ repeatInterval: '1500ms' }), most, ...right)).toBe('');
+  });
+
+  const calendar = (dates) => ({
+    apiVersion: API,
+    kind: 'HolidayCalendar',
+    metadata: { name: 'warned' },
+    spec: { dates },
+  });
+
+  test('warns of just the dates that the hook refuses', async () => {
+    const days = ['02-28', '02-29', '02-30', '04-30', '04-31', '12-31', '13-01', '01-00', '1-01'];
+    const dates = [
+      ...['', '2027-', '2028-', '2000-', '2100-'].flatMap((year) => days.map((day) => year + day)),
+      ...['25.12.', ' 12-25 ', '12-24 .. 01-02', '12-24..', '12-24..2028-01-02', '01-01..01-02..01-03'],
+      ...['2027-12-24..2028-01-02', '2028-01-02..2027-12-24', '2027-02-01..2027-02-29'],
+    ];
+    const warnings = await warningsOf(...dates.map((date) => calendar(['01-01', date])));
+    const refused = dates.filter((date) => attempt(() => parseDateRange(date, '')) instanceof SpecError);
+    expect(dates.filter((date) => warnings.includes(`"${date}" is not a date`))).toEqual(refused);
+    expect(refused).toContain('2027-02-29');
+    expect(await warningsOf(calendar([]), calendar(Array(1000).fill('2027-12-24..2028-01-02')))).toBe('');
   });
 
   test('warns of just the cron expressions that the hook refuses', async () => {

@@ -4,7 +4,7 @@
 {{- range $targets -}}
   {{- $items = append $items (printf "%s:%s:Namespaced" .key .plural) -}}
 {{- end -}}
-{{- $env := list (list "CRONRESOURCE_TARGET_KINDS" (join "," $items)) (list "CRONRESOURCE_LOG_LEVEL" .Values.logLevel) -}}
+{{- $env := list (list "CRONRESOURCE_TARGET_KINDS" (join "," $items)) (list "CRONRESOURCE_EVENTS" (ternary "" "off" (dig "events" true .Values.AsMap))) (list "CRONRESOURCE_LOG_LEVEL" .Values.logLevel) -}}
 {{ include "cronresource.workload" (dict "root" . "name" "cronresource-overrides" "component" "overrides" "command" "serve-overrides" "hasCredentials" true "env" $env) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -14,6 +14,7 @@ import { type Windows, windowAt } from '../../time/windows.ts';
 import type { Warn } from '../findings.ts';
 import type { Contents } from './checks.ts';
 import { warnOfExpression, warnOfSteps } from './cron-warnings.ts';
+import { warnOfGaplessWindows } from './gapless-windows.ts';
 import { warnOfLeftClaims } from './left-claims.ts';
 import type { Timetable } from './timetable.ts';
 
@@ -71,7 +72,7 @@ function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number
   for (const [expression, key] of expressions) warnOfExpression(expression, `${field}.${key}`, warn);
   if (schedule.until) warnOfSteps(schedule.until, `${field}.until`, warn);
   warnOfDrift(timetable, now, warn);
-  warnOfOverlap(timetable, now, warn);
+  if (!warnOfGaplessWindows(timetable, now, warn)) warnOfOverlap(timetable, now, warn);
   if (calendar.inside && (calendar.endTime ?? END_OF_TIME) > now) {
     warnOfGaps(timetable, calendar.inside, now, warn);
     return;

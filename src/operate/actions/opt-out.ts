@@ -22,6 +22,7 @@ import {
   putsToSleep,
   runStatus,
   type Schedule,
+  scalingStatus,
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
@@ -89,11 +90,12 @@ export function sleepsWithin(schedule: Schedule, view: View, milliseconds: numbe
   if (isEnvironment(schedule))
     return environmentStatus(schedule).exists === false || destroysBefore(schedule, end).length > 0;
   if (!isScaling(schedule) || !putsToSleep(schedule) || schedule.spec.suspend) return false;
-  const { phase, nextScheduleTime } = runStatus(schedule);
+  const { phase, targetState, nextScheduleTime } = scalingStatus(schedule);
   const isPutOff =
     optOutsIn(schedule, 'Active').length > 0 &&
     calendarOf(schedule, view.calendars)?.openWindow(view.now) !== undefined;
-  return phase === 'Active' || isPutOff || Date.parse(nextScheduleTime ?? '') < end;
+  // A schedule that is invalid may still hold its targets.
+  return phase === 'Active' || targetState === 'Held' || isPutOff || Date.parse(nextScheduleTime ?? '') < end;
 }
 
 export function planWake(schedule: Schedule, view: View, request: WakeRequest): Action {
