@@ -488,6 +488,7 @@ fixedPolicies:
         - cronresourcetemplates
         - maintenancewindows
         - scheduleoptouts
+        - holidaycalendars
     matchConditions:
     - name: changes-spec
       expression: oldObject == null || object.spec != oldObject.spec
@@ -514,12 +515,18 @@ fixedPolicies:
       expression: "(variables.schedules.filter(s, has(s.duration)).map(s, string(s.duration)) + (has(variables.spec.duration) ? [variables.spec.duration] : []).map(d, string(d))).filter(d, !d.matches('[1-9]'))"
     - name: shortIntervals
       expression: variables.schedules.filter(s, has(s.repeatInterval)).map(s, string(s.repeatInterval)).filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))
+    - name: dates
+      expression: variables.spec.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))
+    - name: wrongDates
+      expression: "size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('^(([1-9][0-9]{3}-)?((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(([1-9][0-9](0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)-)?02-29)$')) && size(ends) <= 2 && size(ends[0]) == size(ends[size(ends) - 1]) && (size(ends[0]) == 5 || ends[0] <= ends[size(ends) - 1])))"
     validations:
     - expression: size(variables.wrongCrons) == 0
       messageExpression: 'strings.quote(string(variables.wrongCrons[0])) + " is not a cron expression: five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, weekday 0-7), with rising ranges. `cronresource validate` says more"'
     - expression: size(variables.wrongZones) == 0
       messageExpression: strings.quote(string(variables.wrongZones[0])) + " is not a time zone; use a name such as Europe/Berlin, or UTC"
     - expression: variables.timeZone
+    - expression: size(variables.wrongDates) == 0
+      messageExpression: strings.quote(string(variables.wrongDates[0])) + " is not a date; write 2027-12-25, 12-25 (month first) for every year, or a rising range such as 2027-12-24..2028-01-02"
     - expression: size(variables.emptyDurations) == 0
       messageExpression: strings.quote(string(variables.emptyDurations[0])) + " is no length of time; a duration is above zero"
     - expression: size(variables.shortIntervals) == 0
