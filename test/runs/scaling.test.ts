@@ -11,6 +11,8 @@ it.each([
   [{ cron: '0 19,20 * * 1', duration: '1h' }, '+19:00 -21:00'],
   [{ startTime: '2027-03-01 03:00', endTime: '2027-03-01 22:00' }, '+03:00 -22:00'],
   [{ endTime: '2027-03-01 22:00' }, '+00:00 -22:00'],
+  [{ startTime: '2027-03-01 03:00', duration: '18h' }, '+03:00 -21:00'],
+  [{ startTime: '2027-03-01 03:00', until: '0 21 * * *' }, '+03:00 -21:00'],
 ])('has one override while a window of %j is open', async (schedule, log) => {
   expect((await scaling(schedule).until('23:00')).log).toBe(log);
 });
@@ -33,9 +35,9 @@ it('leaves the override as it is while the spec is wrong, and still ends it', as
 });
 
 it('is ready only if its override is', async () => {
-  const w = await scaling(EVENING).until('19:00:29');
-  expect(w.condition().status).toBe('True');
-  expect((await w.until('19:00:30')).condition().reason).toBe('OverrideNotApplied');
+  const w = await scaling(EVENING).until('19:01:29');
+  expect(w.condition().status).toBe('Unknown');
+  expect((await w.until('19:01:30')).condition().reason).toBe('OverrideNotApplied');
   await w.setStatus(w.children[0], {
     conditions: [{ type: 'Ready', status: 'False', reason: 'TargetNotFound', message: 'no web' }],
   });
