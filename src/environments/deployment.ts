@@ -101,7 +101,7 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   if (!exists && !isTurning && !suspended) rollout.updateKept();
   if (revisions.taking) rollout.missing.push(revisions.taking);
   alarm.set(instantOf(rollout.stopping?.until));
-  const awaited = follows ? awaitedFindings(inventory, rollout.isHeldUp) : [];
+  const awaited = follows ? awaitedFindings(inventory, rollout) : [];
   const unhealthy = appliedRevision === before.appliedRevision ? before.unhealthy : undefined;
   const waits = healthWaits(sync, inventory, awaited, unhealthy, environment.healthTimeout);
   const failure = waits.find(({ finding, failsRevision }) => finding.failed || (isOnTrial && failsRevision))?.finding;

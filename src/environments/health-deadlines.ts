@@ -10,6 +10,7 @@ import type { Finding } from '../template/readiness.ts';
 import { formatDuration } from '../time/duration.ts';
 import { formatTime, SECOND, wholeSecond } from '../time/instants.ts';
 import type { Inventory } from './inventory.ts';
+import type { Rollout } from './rollout.ts';
 import type { Sync } from './sync.ts';
 
 export interface HealthWait {
@@ -33,12 +34,12 @@ const shouldRunPods = (object: KubeObject): boolean =>
  * The findings that `Ready` waits for: not those of waves whose turn has not come. An unbound claim counts only if a
  * wave waits for it, because it may stay unbound until a Pod mounts it, and that Pod's workload reports any trouble.
  */
-export function awaitedFindings(inventory: Inventory, isHeldUp: boolean): Finding[] {
+export function awaitedFindings(inventory: Inventory, { reached, isHeldUp, sleeper }: Rollout): Finding[] {
   const { findings, live } = inventory;
   return findings.filter(({ key, wave }) => {
-    const isReached = wave === findings[0]?.wave;
+    const isReached = wave <= reached;
     const isClaim = live.get(key)?.kind === 'PersistentVolumeClaim';
-    return isClaim ? isReached && isHeldUp : isReached || inventory.isCurrent(key);
+    return isClaim ? isReached && isHeldUp && !sleeper : isReached || inventory.isCurrent(key);
   });
 }
 

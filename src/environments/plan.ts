@@ -119,7 +119,7 @@ function validPlan(sync: Sync, environment: Environment, isUprooted: boolean): P
   const conditions = conditionsAt(now, parent, {
     Ready: restoreVerdict(sync) ?? trouble ?? ready,
     LastRunSucceeded: workflowVerdict(workflows, recorded(parent, 'LastRunSucceeded')),
-    Healthy: healthOf(inventory, exists, deployment.untried),
+    Healthy: healthOf(inventory, exists, deployment),
     [SCHEMA_CONDITION]: schemaVerdict(environment.objects, environment.schedules.flatMap(jobSpecsOf)),
     Kept: keptVerdict(sync, isMeant),
     CalendarsCurrent: calendars.verdict,

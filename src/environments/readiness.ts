@@ -128,6 +128,8 @@ export function readinessOf(situation: Situation): Verdict {
   if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
   if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
   if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${untilGate(gate)}`);
+  const { sleeper } = situation.rollout;
+  if (sleeper) return ready('RolloutHeld', `A Job of revision ${appliedRevision} waits for ${sleeper} to wake`);
   if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${untilGate(gate)}`);
   return ready(
     'Deployed',
@@ -135,18 +137,20 @@ export function readinessOf(situation: Situation): Verdict {
   );
 }
 
-/** Undefined for an environment of workflows alone. `untried` are the workloads that have not run this revision. */
+/** Undefined for an environment of workflows alone. `deployment` is missing if the spec is invalid. */
 export function healthOf(
   { manifests, wanted, findings }: Inventory,
   exists: boolean,
-  untried: string[] = [],
+  deployment?: Deployment,
 ): Verdict | undefined {
   if (manifests.size + wanted.size === 0) return undefined;
   if (!exists) return undecided('Destroyed', 'It is destroyed');
   if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
-  const first = findings.find(({ failed }) => failed) ?? findings[0];
+  const sleeper = deployment?.rollout.sleeper;
+  const first = findings.find(({ failed }) => failed) ?? (sleeper ? undefined : findings[0]);
   if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
-  if (untried.length > 0)
-    return undecided('Asleep', `${someOf(untried)}: scaled to 0, so this revision has not run yet`);
+  const asleep = sleeper ? [sleeper] : (deployment?.untried ?? []);
+  if (asleep.length > 0)
+    return undecided('Asleep', `${someOf(asleep)}: scaled to 0, so the revision cannot be judged yet`);
   return ready('Healthy', 'All objects are healthy');
 }

@@ -7,6 +7,7 @@ import { waveOf } from '../template/waves.ts';
 import { canFinish, finishOf } from '../template/workload-state.ts';
 import type { Inventory } from './inventory.ts';
 import { contentOf, runsOnce } from './rendering.ts';
+import { sleeperBeforeJob } from './sleeping.ts';
 import { paceDeletion } from './stopping.ts';
 import { storedForm } from './stored-form.ts';
 import { isOurs, untouched } from './untouched.ts';
@@ -37,6 +38,10 @@ export class Rollout {
   wave: number | undefined;
   /** Whether a part of the revision waits for the health of an object. */
   isHeldUp = false;
+  /** The highest wave whose turn has come. */
+  reached = Number.POSITIVE_INFINITY;
+  /** The key of a sleeping workload that the later waves wait for. */
+  sleeper: string | undefined;
   readonly #inventory: Inventory;
   readonly #rules: RolloutRules;
   /** Undefined for an object that is to go. */
@@ -57,7 +62,10 @@ export class Rollout {
   follow(): void {
     const inventory = this.#inventory;
     const { live, manifests, wanted, findings } = inventory;
-    const reached = findings[0]?.wave ?? Number.POSITIVE_INFINITY;
+    const sleeper = sleeperBeforeJob(inventory);
+    const reached = Math.min(...[findings[0], sleeper].map((one) => one?.wave ?? Number.POSITIVE_INFINITY));
+    this.reached = reached;
+    if (sleeper?.wave === reached) this.sleeper = sleeper.key;
     const waiting: string[] = [];
     for (const [key, manifest] of manifests) {
       if (!inventory.isWatched(manifest) || inventory.hasRun(key)) continue;

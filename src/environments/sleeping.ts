@@ -1,6 +1,8 @@
 import { fieldAt } from '../api/field-path.ts';
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { overriddenFields } from '../api/override-record.ts';
+import { waveOf } from '../template/waves.ts';
+import { canFinish } from '../template/workload-state.ts';
 import { REPLICAS } from './ignored-fields.ts';
 import type { Inventory } from './inventory.ts';
 
@@ -18,4 +20,21 @@ export function sleepingWorkloads({ live, manifests }: Inventory): string[] {
     const object = live.get(key);
     return object && isAsleep(object, manifest) ? [key] : [];
   });
+}
+
+/**
+ * The first workload that an override has put to sleep and that a Job of a later wave must wait for. A migration would
+ * fail against a sleeping database. A workload that an autoscaler keeps at 0 holds nothing up, since it may never wake.
+ */
+export function sleeperBeforeJob(inventory: Inventory): { key: string; wave: number } | undefined {
+  const { live, manifests } = inventory;
+  const jobWaves = [...manifests]
+    .filter(([key, manifest]) => canFinish(manifest) && !inventory.hasRun(key) && !inventory.isCurrent(key))
+    .map(([, job]) => waveOf(job));
+  if (jobWaves.length === 0) return undefined;
+  return sleepingWorkloads(inventory)
+    .filter((key) => overriddenFields(live.get(key) as KubeObject).length > 0)
+    .map((key) => ({ key, wave: waveOf(manifests.get(key) as KubeObject) }))
+    .sort((a, b) => a.wave - b.wave)
+    .find(({ wave }) => wave < Math.max(...jobWaves));
 }

@@ -87,13 +87,13 @@ describe.concurrent('a ScheduledEnvironment', () => {
       ],
     });
     await env.create({ template: template('1') });
-    await env.ready('Deployed');
+    await env.applied();
     const opens = secondsAhead(15);
     await env.edit({
       template: template('2'),
       schedules: [{ name: 'window', type: 'deploy', schedule: once(opens, '1m') }],
     });
-    const held = await env.ready('RolloutHeld');
+    const held = await env.status('the hold', ({ pendingRevision }) => pendingRevision);
     expect(held.gate).toMatchObject({ open: false, rule: 'Schedules', setBy: 'window' });
 
     const first = await env.find('ConfigMap', 'settings');
@@ -108,7 +108,7 @@ describe.concurrent('a ScheduledEnvironment', () => {
     await sleep(2000);
     expect(env.writes(quietFrom)).toEqual([]);
 
-    const done = await env.ready('Deployed');
+    const done = await env.applied();
     expect(Date.parse(done.appliedTime)).toBeGreaterThanOrEqual(opens);
     expect(done.appliedRevision).toBe(held.pendingRevision);
     expect(await env.find('ConfigMap', 'settings')).toMatchObject({
@@ -402,7 +402,7 @@ describe.concurrent('a ScheduledEnvironment', () => {
     await env.create({
       template: { resources: [web({ app: 'web' }, 'settings'), configMap('settings', { a: '1' }), service] },
     });
-    await env.ready('Deployed');
+    await env.applied();
     await sleep(1000);
     const from = Date.now();
     await env.edit({ schedules: [{ name: 'down', type: 'destroy', schedule: { cron: '61 * * * *' } }] });

@@ -54,7 +54,9 @@ const isReady = (parent) =>
   until(`${parent.kind} ${parent.metadata.name} to be ready`, async () => {
     const { metadata, status } = await cluster.api.get(parent);
     const ready = status?.conditions?.find(({ type }) => type === 'Ready');
-    if (status?.observedGeneration === metadata.generation && ready?.status === 'True') return true;
+    // No Pods run in this cluster, so an environment with a workload gets no further than waiting for them.
+    const awaitsPods = ready?.status === 'Unknown' && status.unhealthy && !status.waitingSince;
+    if (status?.observedGeneration === metadata.generation && (ready?.status === 'True' || awaitsPods)) return true;
     throw new Error(`Its status is ${JSON.stringify(status)}`);
   });
 

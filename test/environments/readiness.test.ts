@@ -126,6 +126,22 @@ describe('a revision that rolls out while its Deployment is asleep', () => {
     expect(world.objects.get(WEB).spec.template.spec.containers[0].image).toBe('app:1');
   });
 
+  it('runs a migration only once the database that an override put to sleep is back', () => {
+    const annotations = { 'cronresource.io/wave': '1' };
+    const migrate = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'migrate', annotations }, spec: {} };
+    const world = running({ rollback: true });
+    const label = (value) =>
+      Object.assign(world.objects.get(WEB).metadata.labels, { 'cronresource.io/overridden': value });
+    world.server = (object) => object;
+    label('replicas-2-to-0');
+    scale(world, 0).edit(of(web(), migrate));
+    expect([states(world, 'Tue 07:00'), world.names('Job')]).toEqual([['True RolloutHeld'], []]);
+    expect(world.healthy.reason).toBe('Asleep');
+    label(undefined);
+    expect(scale(world, 2, DOWN).names('Job')).toEqual([]);
+    expect(scale(world, 2).names('Job')).toEqual(['migrate']);
+  });
+
   it('is healthy if the template itself asks for no Pods', () => {
     expect(running(of(web({ replicas: 0 }))).healthy.status).toBe('True');
   });
