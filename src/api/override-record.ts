@@ -77,6 +77,23 @@ const RecordSchema = fields('What overrides did to an object.', {
 });
 export type OverrideRecord = Static<typeof RecordSchema>;
 
+const RecordCopySchema = fields('The part of a record that an override keeps in its status.', {
+  fields: RecordSchema.properties.fields,
+  pods: RecordSchema.properties.pods,
+  contested: RecordSchema.properties.contested,
+  omitted: optional(
+    list(
+      'The changed fields whose values may be secret.',
+      fields('', {
+        path: ChangeSchema.properties.path,
+        hash: text('Of the overridden value.'),
+        lost: optional(flag('Whether the record on the target, which had the original, was removed.')),
+      }),
+    ),
+  ),
+});
+export type RecordCopy = Static<typeof RecordCopySchema>;
+
 const PROTECTED_KEYS: Record<string, unknown[]> = {
   labels: [OVERRIDDEN_LABEL, CONTROLLER_UID_LABEL],
   annotations: [RECORD_ANNOTATION, LAST_APPLIED_ANNOTATION],
@@ -89,16 +106,25 @@ export function isProtected([first, second, third]: FieldPath): boolean {
   return typeof third !== 'string' || third.startsWith(LENT_PREFIX) || Boolean(PROTECTED_KEYS[second]?.includes(third));
 }
 
+function parseJson(json: string, field: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new SpecError(field, 'is not JSON');
+  }
+}
+
+/** Undefined for a copy that is missing or damaged. */
+export function readRecordCopy(json: string | undefined): RecordCopy | undefined {
+  if (json === undefined) return undefined;
+  const copy = attempt(() => conformSpec(RecordCopySchema, parseJson(json, 'copy'), 'copy'));
+  return copy instanceof SpecError || copy.fields.some(({ path }) => isProtected(path)) ? undefined : copy;
+}
+
 function annotatedRecord(object: KubeObject): OverrideRecord | SpecError | undefined {
   const json = object.metadata.annotations?.[RECORD_ANNOTATION];
   if (json === undefined) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(json);
-  } catch {
-    return new SpecError(RECORD_ANNOTATION, 'is not JSON');
-  }
-  const record = attempt(() => conformSpec(RecordSchema, value, RECORD_ANNOTATION));
+  const record = attempt(() => conformSpec(RecordSchema, parseJson(json, RECORD_ANNOTATION), RECORD_ANNOTATION));
   if (record instanceof SpecError) return record;
   if (record.kind !== object.kind) return undefined;
   const changes = [...record.fields, ...record.holders.flatMap(({ overruled = [] }) => overruled)];

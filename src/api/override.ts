@@ -49,6 +49,8 @@ export const OVERRIDE_LIMITS = {
   /** A target's annotations hold 256 KiB in all, and each patch is there twice: as asked and as stored. */
   patchBytes: 16 * 1024,
   problems: 100,
+  /** Of `status.tracked`. An entry for a workload that is asleep takes about 200 bytes. */
+  trackedBytes: 256 * 1024,
 } as const;
 
 export const ONE_WAY_TO_SELECT = 'set one of name, names and labelSelector; labelSelector: {} selects all';
@@ -186,7 +188,11 @@ export const overrideFields = {
   }),
   excludeRefs: optional(list('Objects to leave alone.', ExcludeRefSchema, { maxItems: OVERRIDE_LIMITS.refs })),
   ...effectFields,
-  waveTimeout: optional(duration('How long a wave is waited for before the next goes anyway. Default: 5m.')),
+  waveTimeout: optional(
+    duration(
+      'How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m.',
+    ),
+  ),
   staggered: optional(
     fields('Spreads the targets, going in and coming out, by a delay that is fixed for each.', {
       enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
@@ -233,6 +239,11 @@ const ProblemSchema = fields('A target that does not have the values asked for.'
     'Outranked',
     'Yielded',
     'RestoreFailed',
+    'RecordLost',
+    'PodsNotReady',
+    'PodsNotStopped',
+    'WaveTimedOut',
+    'ChangedByOthers',
   ]),
   message: text('Why, for people.'),
 });
@@ -254,6 +265,17 @@ const WaveSchema = fields('The wave whose turn it is.', {
 });
 export type WaveStatus = Static<typeof WaveSchema>;
 
+const TrackedTargetSchema = fields('A target that this has changed, or has put back and still waits for.', {
+  target: text('Its kind and name.'),
+  uid: optional(text('Its UID.')),
+  revision: optional(text('A hash of the overridden values. Absent once they are put back.')),
+  copy: optional(text('Its original values as JSON, in case the record on the target is removed.')),
+  unready: optional(integer('How many of its Pods were not ready before the change. So many are not waited for.')),
+  waitingSince: optional(timestamp('When it was changed, if its Pods have not followed yet.')),
+  refusedSince: optional(timestamp('Since when its missing Pods are not being created.')),
+});
+export type TrackedTarget = Static<typeof TrackedTargetSchema>;
+
 export const OverrideStatusSchema = fields('What was observed.', {
   ...commonStatusFields,
   targets: optional(integer('How many objects this applies to, or has yet to put back.')),
@@ -262,6 +284,10 @@ export const OverrideStatusSchema = fields('What was observed.', {
   problems: optional(list(`The first ${OVERRIDE_LIMITS.problems} problems, the gravest first.`, ProblemSchema)),
   heldKinds: optional(list('The kinds of the objects that this has changed and not yet put back.', text())),
   waves: optional(list('Present while targets move in waves.', WaveSchema)),
+  tracked: optional(list("The controller's notes on each target, up to 256 KiB.", TrackedTargetSchema)),
+  deadline: optional(
+    timestamp('While `Ready` is Unknown: the time by which the controller will write the status again.'),
+  ),
   wokenAt: optional(timestamp('When the controller last saw a target change, and wrote this in order to be called.')),
   released: optional(ReleasedSchema),
 });

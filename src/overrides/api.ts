@@ -31,7 +31,7 @@ export class ApiError extends Error {
 export interface OverrideApi {
   /** In one namespace or in all; with `label`, only the objects that have that label. */
   list(kind: ChildKind, scope: { namespace?: string; label?: string }): Promise<KubeObject[]>;
-  get(kind: ChildKind, namespace: string, name: string): Promise<KubeObject>;
+  get(kind: ChildKind, namespace: string | undefined, name: string): Promise<KubeObject>;
   /** A JSON merge patch, which fails with 409 unless its `metadata.resourceVersion` is current. Returns the result. */
   patch(kind: ChildKind, namespace: string, name: string, patch: JsonMap, dryRun: boolean): Promise<KubeObject>;
   /**

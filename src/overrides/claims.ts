@@ -54,17 +54,23 @@ export function selects(spec: OverrideSpec, target: Target): boolean {
   return spec.targetRefs.some((ref) => refersTo(ref, target.base)) && mayChange(spec, target);
 }
 
+/** The part of an effect that passes between a workload and its autoscaler. */
+export function numbersOf({ replicas, minReplicas, maxReplicas, priority, onChange }: Effect): Effect {
+  return { replicas, minReplicas, maxReplicas, priority, onChange };
+}
+
 /**
- * A workload's numbers go to its autoscaler too. An autoscaler's never go to its workload: admission has not checked
- * that their author may patch that.
+ * A workload's numbers go to its autoscaler too. An autoscaler's do not go to its workload, since admission has not
+ * checked that their author may patch that. The exception is a workload that has left the number at which its
+ * ScaledObject is paused: whoever may pause a ScaledObject may set that very number.
  */
 function effectOn(target: Target, { spec, effect }: CompiledOverride, scene: Scene): Effect | undefined {
   if (selects(spec, target)) return effect;
-  const { replicas, minReplicas, maxReplicas, priority, onChange } = effect;
+  const { replicas, minReplicas, maxReplicas } = effect;
   const steers = replicas || minReplicas || maxReplicas || (replicas === 0 && isScaledObject(target.kind));
-  const workload = workloadOf(target, scene);
-  if (!steers || !workload || !selects(spec, workload) || !mayChange(spec, target)) return undefined;
-  return { replicas, minReplicas, maxReplicas, priority, onChange };
+  const isPaused = replicas !== undefined && replicas === subjectOf(target, scene).pausedAt;
+  const source = isPaused ? scene.autoscalers.get(target.key) : steers && workloadOf(target, scene);
+  return source && selects(spec, source) && mayChange(spec, target) ? numbersOf(effect) : undefined;
 }
 
 function recordedClaim(target: Target, override: Override): Claim | undefined {

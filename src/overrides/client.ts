@@ -128,7 +128,7 @@ export class KubernetesApi implements OverrideApi {
     return items.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind }));
   }
 
-  get(kind: ChildKind, namespace: string, name: string): Promise<KubeObject> {
+  get(kind: ChildKind, namespace: string | undefined, name: string): Promise<KubeObject> {
     return this.#request('GET', pathOf(kind, namespace, name), {}) as Promise<KubeObject>;
   }
 

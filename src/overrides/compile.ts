@@ -24,11 +24,12 @@ export interface CompiledOverride {
   spec: OverrideSpec;
   effect: Effect;
   endTime?: number;
-  /** Set if the targets are in more than one wave. */
-  waveTimeout?: number;
+  /** Whether the targets are in more than one wave. */
+  hasWaves: boolean;
+  waveTimeout: number;
 }
 
-const DEFAULT_WAVE_TIMEOUT = 5 * MINUTE;
+export const DEFAULT_WAVE_TIMEOUT = 5 * MINUTE;
 
 function checkRef(ref: ExcludeRef, field: string): void {
   if (ref.labelSelector) checkLabelSelector(ref.labelSelector, `${field}.labelSelector`);
@@ -114,6 +115,7 @@ export function compileOverride(value: unknown): CompiledOverride {
     spec,
     effect,
     endTime: endTime === undefined ? undefined : parseTime(endTime, UTC, 'spec.endTime'),
-    waveTimeout: new Set(targetRefs.map(({ wave = 0 }) => wave)).size > 1 ? timeout : undefined,
+    hasWaves: new Set(targetRefs.map(({ wave = 0 }) => wave)).size > 1,
+    waveTimeout: timeout,
   };
 }

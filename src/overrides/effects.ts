@@ -46,6 +46,11 @@ export function applyEffect(object: KubeObject, effect: Effect, subject: Subject
   return result;
 }
 
+/** Whether an effect sets a number of replicas and nothing else, on an object that has no such number. */
+export function lacksReplicas(subject: Subject, { patch, minResources }: Effect): boolean {
+  return !patch && !minResources && !scalerOf(subject);
+}
+
 /** Why an effect's patch does not fit an object, or no part of it means anything there, if that is so. */
 export function misfit(subject: Subject, effect: Effect): string | undefined {
   const { replicas, minReplicas, maxReplicas, minResources, patch } = effect;
@@ -58,5 +63,7 @@ export function misfit(subject: Subject, effect: Effect): string | undefined {
     (scaler && (replicas !== undefined || (!scaler.isSwitch && (minReplicas ?? maxReplicas)))) ||
     containers.some((name) => containerPath(subject.base, name));
   if (fits) return undefined;
-  return minResources ? `has no container named ${containers.join(' or ')}` : 'has no spec.replicas; use patch';
+  return minResources
+    ? `has no container named ${containers.join(' or ')}`
+    : 'has no spec.replicas; use patch, or put it in excludeRefs';
 }

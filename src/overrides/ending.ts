@@ -6,13 +6,13 @@ import { SECOND } from '../time/instants.ts';
 import { ApiError, OVERRIDE_KIND } from './api.ts';
 import type { KubernetesApi } from './client.ts';
 
-const CONTROLLER_KIND: ChildKind = {
+export const CONTROLLER_KIND: ChildKind = {
   apiVersion: 'metacontroller.k8s.io/v1alpha1',
   kind: 'CompositeController',
   plural: 'compositecontrollers',
   namespaced: false,
 };
-const SCHEDULES_CONTROLLER = 'cronresource-scheduledscalings';
+export const SCHEDULES_CONTROLLER = 'cronresource-scheduledscalings';
 
 function unlessGone(error: unknown): [] {
   if (error instanceof ApiError && error.status === 404) return [];

@@ -6,8 +6,8 @@ import { clip, someOf } from '../api/problems.ts';
 import type { ApiError } from './api.ts';
 import { changesBetween, isIntact } from './changes.ts';
 import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
-import { applyEffect, containerPath, misfit } from './effects.ts';
-import { groupKind, isScaledObject, scalerOf } from './scalers.ts';
+import { applyEffect, containerPath, lacksReplicas, misfit } from './effects.ts';
+import { groupKind, isPausedInPlace, isScaledObject, scalerOf } from './scalers.ts';
 import { type Scene, subjectOf, workloadOf } from './scene.ts';
 import { holderOf, type Target } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
@@ -107,14 +107,19 @@ function autoscalerFinding(
   return rests ? found('NotApplicable', 'rests while it has 0 replicas') : undefined;
 }
 
-/** Why the floor that an autoscaler has been given is not kept. */
-function idleFloor(
+/** Why the bounds that an autoscaler has been given are not kept. */
+function idleBounds(
   { target, subject }: TargetPlan,
   { effect }: Claim,
   spec: OverrideSpec,
   scene: Scene,
 ): Finding | undefined {
   const floor = effect.minReplicas ?? effect.replicas;
+  if (isScaledObject(target.kind) && (floor ?? effect.maxReplicas) && isPausedInPlace(target.live)) {
+    const message =
+      'is paused by the annotation autoscaling.keda.sh/paused, so its bounds have no effect; remove the annotation';
+    return finding(target.key, 'NotApplicable', message);
+  }
   if (!floor) return undefined;
   if (isScaledObject(target.kind)) {
     const paused = (scalerOf(subject)?.range(target.live)[1] ?? 0) < floor;
@@ -143,7 +148,8 @@ function isOutranked({ desired, subject }: TargetPlan, { effect }: Claim): boole
 export function claimFinding(plan: TargetPlan, claim: Claim, spec: OverrideSpec, scene: Scene): Finding | undefined {
   const { target, desired, subject, claims } = plan;
   const unfit = misfit(subject, claim.effect);
-  if (unfit) return finding(target.key, 'NotApplicable', unfit, isNeeded(spec, target));
+  if (unfit)
+    return finding(target.key, 'NotApplicable', unfit, isNeeded(spec, target) || lacksReplicas(subject, claim.effect));
   const yielded = claim.effect.onChange === 'Yield' && holderOf(target, claim.override)?.overruled;
   if (yielded) {
     const paths = someOf(yielded.map(({ path }) => formatPath(path)));
@@ -165,5 +171,5 @@ export function claimFinding(plan: TargetPlan, claim: Claim, spec: OverrideSpec,
     const message = `admission stored ${fieldAt(target.live, altered.path)} in ${formatPath(altered.path)}`;
     return finding(target.key, 'TargetRefused', `${message}, not ${altered.value}`);
   }
-  return autoscalerFinding(plan, claim, spec, scene) ?? idleFloor(plan, claim, spec, scene);
+  return autoscalerFinding(plan, claim, spec, scene) ?? idleBounds(plan, claim, spec, scene);
 }

@@ -27,7 +27,7 @@ interface Entry extends Booking {
  */
 const GITOPS_MANAGERS = ['argocd-controller', 'kustomize-controller'];
 const KUBECTL_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-const RECORD_PATH = ['metadata', 'annotations', RECORD_ANNOTATION];
+export const RECORD_PATH = ['metadata', 'annotations', RECORD_ANNOTATION];
 
 function entriesOf(live: KubeObject): Entry[] {
   const entries = (fieldAt(live, ['metadata', 'managedFields']) ?? []) as Partial<Entry>[];

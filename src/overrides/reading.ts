@@ -9,14 +9,15 @@ import { attempt, SpecError } from '../api/problems.ts';
 import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
 import { compileOverride } from './compile.ts';
+import { targetAmong } from './record-copy.ts';
 import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
 import { groupKind, isBuiltIn } from './scalers.ts';
-import { autoscalersAmong, type Override, overrideOf, type Scene, targetAmong } from './scene.ts';
+import { autoscalersAmong, type Override, overrideOf, type Scene } from './scene.ts';
 import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
 /** What a pass is about. None of it is believed: at worst, the wrong objects are read. */
 export interface Focus {
-  override?: KubeObject;
+  override?: Override['stored'];
   /** Objects that may be targets, whether or not a watch has shown them. */
   objects: readonly KubeObject[];
 }
@@ -55,6 +56,7 @@ function wantedKeys(known: Target[], { override, objects }: Focus): Set<string> 
   const refs = override ? refsOf(override) : [];
   const keys = new Set([
     ...objects.map((object) => objectKey(object, object.metadata.namespace)),
+    ...(override?.status?.tracked?.map(({ target }) => target) ?? []),
     ...refs.flatMap((ref) => namesOf(ref)?.map((name) => `${groupKind(ref)}/${name}`) ?? []),
   ]);
   const selectors = refs.filter(({ labelSelector }) => labelSelector);
@@ -135,9 +137,7 @@ export async function readScene(
 
   const own = focus.override ? [focus.override.metadata.name] : [];
   const overrides = await readOverrides(api, { namespace, now }, found, own);
-  const targets = new Map(
-    found.map((target) => [target.key, target.record ? targetAmong(overrides, target.kind, target.live) : target]),
-  );
+  const targets = new Map(found.map((target) => [target.key, targetAmong(overrides, target.kind, target.live)]));
   const autoscalers = autoscalersAmong(targets.values());
   const scaledDown = await scaledDownAmong(api, [...targets.values()]);
   return { namespace, now, kinds, overrides, targets, autoscalers, unreadable, scaledDown };

@@ -6,13 +6,16 @@ import { clip, SpecError } from '../api/problems.ts';
 import { LABEL_NAME_PATTERN } from '../api/schema.ts';
 import { SECOND } from '../time/instants.ts';
 import { ApiError, type OverrideApi } from './api.ts';
+import { mayLinger } from './lingering.ts';
 import { readScene } from './reading.ts';
+import { entryOf } from './record-copy.ts';
 import { RETRY, report, standstill } from './report.ts';
-import type { Override, Scene } from './scene.ts';
+import { type Override, type Scene, withTargets } from './scene.ts';
 import { holds, isStranded } from './target.ts';
 import { planTarget } from './target-plan.ts';
+import { track } from './tracking.ts';
 import { inWaves, movesInWaves } from './waves.ts';
-import { settleAll, type WriteBudget } from './writes.ts';
+import { type Outcome, settleAll, type WriteBudget } from './writes.ts';
 
 /** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook by default. */
 export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
@@ -57,14 +60,25 @@ export async function reconcile(
   const plans = gated.filter(
     ({ target, claims, holders }) =>
       holds(override, target) ||
+      entryOf(override, target) ||
       holders.some(({ name }) => name === override.name) ||
       waves.waiting.has(target.key) ||
       claims.some((claim) => claim.override === override) ||
       isStranded(target, uids),
   );
   const mistaken = override.compiled instanceof SpecError && override.endedAt === undefined;
-  const outcomes = mistaken
+  const settled: Outcome[] = mistaken
     ? plans.map((plan) => ({ plan: { ...plan, write: undefined, reapplyAt: undefined } }))
     : await settleAll(api, plans, scene, budget, override);
-  return report(override, outcomes, waves, scene);
+  const outcomes = settled.filter(({ gone }) => !gone);
+  const written = outcomes.map(({ plan }) => plan);
+  const after = withTargets(
+    scene,
+    written.map(({ target }) => target),
+  );
+  const tracking = track(override, written, scene, after);
+  const isDeleted = override.stored.metadata.deletionTimestamp !== undefined;
+  const lingers = isDeleted && tracking.waits.length > 0 && (await mayLinger(api, override, now));
+  const decisions = [...waves.decisions, ...settled.flatMap(({ decision }) => decision ?? [])];
+  return { ...report(override, { outcomes, waves, tracking, lingers }, after), decisions };
 }

@@ -41,9 +41,7 @@ function podRequest(pod: unknown, resource: string): bigint {
 }
 
 /** A target under several overrides counts for the strongest that limits it, so that their figures add up. */
-export function releasedBy({ name }: Override, targets: Target[], read: Scene): Released | undefined {
-  const written = targets.map((target): [string, Target] => [target.key, target]);
-  const scene = { ...read, targets: new Map([...read.targets, ...written]) };
+export function releasedBy({ name }: Override, targets: Target[], scene: Scene): Released | undefined {
   let [cpu, memory] = [0n, 0n];
   for (const target of targets) {
     const limiting = target.record?.holders.findLast(

@@ -10,6 +10,8 @@ export interface Subject {
   base: KubeObject;
   /** What scales it, if anything does. */
   scaledBy?: 'Hpa' | 'Keda';
+  /** The number at which its ScaledObject is paused now. */
+  pausedAt?: number;
   /** From the scale subresource of a custom kind. */
   replicasPath?: FieldPath;
 }
@@ -52,6 +54,17 @@ const PAUSED = ['metadata', 'annotations', 'autoscaling.keda.sh/paused-replicas'
 /** No node has this label. */
 const ASLEEP = ['spec', 'template', 'spec', 'nodeSelector', 'cronresource.io/asleep'];
 
+export function pausedReplicas(scaledObject: KubeObject): number | undefined {
+  const count = Number(fieldAt(scaledObject, PAUSED));
+  return count >= 0 ? count : undefined;
+}
+
+/** Whether a ScaledObject is paused with no number. KEDA takes any value as true that Go does not parse as false. */
+export function isPausedInPlace(scaledObject: KubeObject): boolean {
+  const value = scaledObject.metadata.annotations?.['autoscaling.keda.sh/paused'] ?? 'false';
+  return pausedReplicas(scaledObject) === undefined && !/^(0|f|F|false|False|FALSE)$/.test(value);
+}
+
 function withValue(object: KubeObject, path: FieldPath, value: unknown): KubeObject {
   if (value === undefined) return withField(object, path, undefined);
   return applyMergePatch(
@@ -75,10 +88,13 @@ function workload(path: FieldPath, otherwise: number): Scaler {
   return {
     paths: [path],
     range: (object) => [numberAt(object, path, otherwise) || 0, numberAt(object, path, otherwise) || 0],
-    scale(object, effect, { base, scaledBy }) {
+    scale(object, effect, { base, scaledBy, pausedAt }) {
       const { replicas, minReplicas = 0 } = effect;
-      // KEDA undoes any number, 0 too.
-      if (scaledBy === 'Keda') return object;
+      if (scaledBy === 'Keda') {
+        // KEDA undoes any number while it runs. When it is paused it scales once, and does not undo a later deploy.
+        const holdsPause = replicas !== undefined && replicas === pausedAt && effect.onChange !== 'Yield';
+        return holdsPause ? withNumber(object, path, replicas, otherwise) : object;
+      }
       if (replicas !== undefined) return withNumber(object, path, replicas, otherwise);
       const current = numberAt(object, path, otherwise) || 0;
       if (within(current, effect) === current) return object;
@@ -126,8 +142,8 @@ const IDLE = ['spec', 'idleReplicaCount'];
 const scaledObject: Scaler = {
   paths: [PAUSED],
   range(object) {
-    const paused = Number(fieldAt(object, PAUSED));
-    if (paused >= 0) return [paused, paused];
+    const paused = pausedReplicas(object);
+    if (paused !== undefined) return [paused, paused];
     const [least, most] = kedaBounds.range(object);
     return [numberAt(object, IDLE, least), most];
   },

@@ -2,14 +2,14 @@
 
 import type { ChildKind } from '../api/child-kinds.ts';
 import { isWithin } from '../api/field-path.ts';
-import { GROUP, groupOf, type KubeObject, type Resource } from '../api/objects.ts';
+import { GROUP, groupOf, type KubeObject, type OwnerReference, type Resource } from '../api/objects.ts';
 import type { OverrideStatus } from '../api/override.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { earliest, hasCome } from '../time/instants.ts';
 import type { ApiError } from './api.ts';
 import { type CompiledOverride, compileOverride } from './compile.ts';
-import { isScaledObject, type Subject, scalerOf } from './scalers.ts';
-import { scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
+import { isScaledObject, pausedReplicas, type Subject, scalerOf } from './scalers.ts';
+import { scaledKey, type Target } from './target.ts';
 
 export interface Override {
   name: string;
@@ -37,13 +37,17 @@ export interface Scene {
   scaledDown: ReadonlySet<Target>;
 }
 
+/** The ScheduledScaling that controls an override, if any does. */
+export function scheduleOf({ metadata }: Override['stored']): OwnerReference | undefined {
+  return metadata.ownerReferences?.find(({ controller, apiVersion }) => controller && groupOf(apiVersion) === GROUP);
+}
+
 export function overrideOf(object: KubeObject, now: number): Override {
   const stored = object as Override['stored'];
-  const { name, uid = '', creationTimestamp, deletionTimestamp, ownerReferences } = stored.metadata;
+  const { name, uid = '', creationTimestamp, deletionTimestamp } = stored.metadata;
   const compiled = attempt(() => compileOverride(stored.spec));
   // A schedule moves the end only once the next window has opened, so heeding it here would make the targets flap.
-  const scheduled = ownerReferences?.some(({ controller, apiVersion }) => controller && groupOf(apiVersion) === GROUP);
-  const end = scheduled || compiled instanceof SpecError ? undefined : compiled.endTime;
+  const end = scheduleOf(stored) || compiled instanceof SpecError ? undefined : compiled.endTime;
   const over = hasCome(end, now);
   return {
     name,
@@ -54,10 +58,6 @@ export function overrideOf(object: KubeObject, now: number): Override {
     compiled,
     stored,
   };
-}
-
-export function targetAmong(overrides: Override[], kind: TargetKind, live: KubeObject): Target {
-  return targetOf(kind, live, (name) => overrides.some((each) => each.name === name && each.endedAt === undefined));
 }
 
 export function autoscalersAmong(targets: Iterable<Target>): Map<string, Target> {
@@ -75,14 +75,21 @@ export function workloadOf(target: Target, scene: Scene): Target | undefined {
 }
 
 export function subjectOf({ key, base, kind, ours }: Target, scene: Scene): Subject {
-  const autoscaler = scene.autoscalers.get(key)?.base;
+  const { base: autoscaler, live } = scene.autoscalers.get(key) ?? {};
   // Whoever may patch an HPA can give it any owner, so that alone takes back no replicas that still stand.
   const stands = ours.some(({ path }) => isWithin(path, kind.replicasPath ?? ['spec', 'replicas']));
   const owners = stands ? [] : (autoscaler?.metadata.ownerReferences ?? []);
   const byKeda = autoscaler && [autoscaler, ...owners].some(isScaledObject);
-  return { base, scaledBy: autoscaler && (byKeda ? 'Keda' : 'Hpa'), replicasPath: kind.replicasPath };
+  const pausedAt = live && isScaledObject(live) ? pausedReplicas(live) : undefined;
+  return { base, scaledBy: autoscaler && (byKeda ? 'Keda' : 'Hpa'), pausedAt, replicasPath: kind.replicasPath };
 }
 
 /** The most Pods that a version of a target asks for. */
 export const mostPods = (target: Target, object: KubeObject, scene: Scene): number =>
   scalerOf(subjectOf(target, scene))?.range(object)[1] ?? 0;
+
+/** The scene with newer versions of some of its targets. */
+export function withTargets(scene: Scene, newer: Target[]): Scene {
+  const targets = new Map([...scene.targets, ...newer.map((target): [string, Target] => [target.key, target])]);
+  return { ...scene, targets, autoscalers: autoscalersAmong(targets.values()) };
+}

@@ -9,7 +9,7 @@ import type { ApiError } from './api.ts';
 import { changesBetween, isIntact, sameValue, undo } from './changes.ts';
 import { type Claim, claimsOn, type Frozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
-import { managersOf } from './managers.ts';
+import { managersOf, RECORD_PATH } from './managers.ts';
 import { podsBefore } from './released.ts';
 import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
 import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
@@ -21,6 +21,15 @@ import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
  * end, so after that the pauses double, until the other side has been quiet for a while.
  */
 const FIGHT = { freeRounds: 5, firstPause: 2 * SECOND, longestPause: MINUTE, truce: 2 * MINUTE };
+
+/** After this many rounds the pause is at its longest, and the target has the other side's values most of the time. */
+const LOST_FIGHT_ROUNDS = 10;
+
+/** If someone keeps undoing an override: the time at which that is over, unless they go on. */
+export function lostFightUntil({ record }: Target): number | undefined {
+  const { time = '', count = 0 } = record?.contested ?? {};
+  return count >= LOST_FIGHT_ROUNDS ? Date.parse(time) + FIGHT.truce : undefined;
+}
 
 export type Write =
   | {
@@ -147,7 +156,7 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
   const pods = record?.pods ?? podsBefore(target, scene);
   const next: OverrideRecord = { ...blank, holders, fields, asked: digest(fields), pods, contested: record?.contested };
   const drifted = record?.fields.filter((change) => theirs.includes(change) || !isIntact(live, change)) ?? [];
-  if (record?.asked === next.asked && drifted.length === 0) {
+  if (record?.asked === next.asked && drifted.length === 0 && !target.unmarked) {
     if (canonicalJson(holders) === canonicalJson(record.holders) && label === labelOf(record)) {
       return record.handover ? { write: { action: 'HandedBack' } } : {};
     }
@@ -156,7 +165,8 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
   }
 
   const write = { object: desired, record: next, owed, rehearse: holders.some(({ effect }) => effect.patch) };
-  const fought = drifted.find(({ path }) => !sameValue(path, fieldAt(live, path), fieldAt(desired, path)));
+  const undone = drifted.find(({ path }) => !sameValue(path, fieldAt(live, path), fieldAt(desired, path)));
+  const fought = undone ?? (target.unmarked && { path: RECORD_PATH });
   if (!fought) return { write: { action: 'Overridden', ...write } };
   const { contested, dueAt } = contest(target, fought, scene.now);
   const asks = (each: Holder[] = []): string => canonicalJson(each.map(({ uid, effect }) => [uid, effect]));
@@ -174,7 +184,7 @@ function withClaimsRetained(plan: TargetPlan, scene: Scene): TargetPlan {
   const autoscaler = scene.autoscalers.get(target.key);
   const next = autoscaler && planTarget(autoscaler, scene, frozen);
   const steering = next && changesBetween(next.subject.base, next.desired).length > 0 ? next.holders : [];
-  const leaving = autoscaler?.record?.holders ?? [];
+  const leaving = autoscaler?.ours.length ? (autoscaler.record?.holders ?? []) : [];
   const isScaled = steering.length > 0 || !sameOrdinals(desired, subject.base);
   const exceedsBounds =
     autoscaler && mostPods(target, target.live, scene) > mostPods(autoscaler, autoscaler.live, scene);

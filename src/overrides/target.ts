@@ -38,6 +38,8 @@ export interface Target {
   theirs: Change[];
   /** What is wrong with its record. Such an object is never written to, since the originals may yet be saved. */
   damage?: SpecError;
+  /** Set if the record is not on the object, and comes from a copy. */
+  unmarked?: boolean;
 }
 
 /** It has both maps, even if empty, so that a change in them is always one of a single key. */
@@ -72,7 +74,16 @@ export function targetOf(kind: TargetKind, live: KubeObject, inForce: (name: str
   const target = { key: objectKey(live, live.metadata.namespace), kind, live, base, ours: [], theirs: [] };
   if (stored instanceof SpecError) return { ...target, damage: stored };
   if (!stored) return target;
-  const record = fitting(stored, live, inForce);
+  return underRecord(target, fitting(stored, live, inForce));
+}
+
+/** The target as it would be if it still had this record. */
+export function withCopiedRecord(target: Target, record: OverrideRecord): Target {
+  return { ...underRecord(target, record), unmarked: true };
+}
+
+function underRecord(target: Target, record: OverrideRecord): Target {
+  const { live } = target;
   const applied = appliedByOthers(live, record);
   const left = record.fields.map((change) => {
     if (applied.includes(change)) return undefined;
@@ -82,7 +93,7 @@ export function targetOf(kind: TargetKind, live: KubeObject, inForce: (name: str
   const theirs = record.fields.filter((_, index) => !left[index]);
   // Their values stay, but not the maps that we made and that are now empty.
   const standing = theirs.map((change) => ({ ...change, original: fieldAt(live, change.path) }));
-  return { ...target, record, ours, theirs, base: undo(base, [...ours, ...standing]) };
+  return { ...target, record, ours, theirs, base: undo(withoutMarks(live), [...ours, ...standing]) };
 }
 
 /** By name, since a restore from a backup gives the override a new UID. */

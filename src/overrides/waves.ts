@@ -34,9 +34,11 @@ interface Member {
   moves?: Direction;
 }
 
-/** An entry that names an object comes before one that selects it. An autoscaler goes with its workload. */
+/** An entry that names an object comes before one that selects it. An autoscaler and its workload go together. */
 function waveOf(target: Target, spec: OverrideSpec, scene: Scene): number | undefined {
-  const leader = [workloadOf(target, scene), target].find((each) => each && selects(spec, each));
+  const leader = [workloadOf(target, scene), target, scene.autoscalers.get(target.key)].find(
+    (each) => each && selects(spec, each),
+  );
   const refs = spec.targetRefs.filter((ref) => leader && refersTo(ref, leader.base));
   const ref = refs.find(({ labelSelector }) => !labelSelector) ?? refs[0];
   return ref && (ref.wave ?? 0);
@@ -123,7 +125,7 @@ export async function inWaves(
 ): Promise<{ plans: TargetPlan[]; waves: Waves }> {
   const waves: Waves = { fronts: [], waiting: new Set(), decisions: [] };
   const { compiled } = override;
-  if (compiled instanceof SpecError || compiled.waveTimeout === undefined) return { plans, waves };
+  if (compiled instanceof SpecError || !compiled.hasWaves) return { plans, waves };
   const members = plans.flatMap((plan): Member | [] => {
     const wave = waveOf(plan.target, compiled.spec, scene);
     return wave === undefined ? [] : { plan, wave, moves: directionOf(plan, override) };
@@ -138,5 +140,5 @@ export async function inWaves(
 
 /** Only its own passes know whose turn it is, so all others leave such an override as the record has it. */
 export function movesInWaves({ compiled }: Override): boolean {
-  return !(compiled instanceof SpecError) && compiled.waveTimeout !== undefined;
+  return !(compiled instanceof SpecError) && compiled.hasWaves;
 }

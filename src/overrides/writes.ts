@@ -10,8 +10,9 @@ import { changesBetween, isIntact, withoutIfEmpty } from './changes.ts';
 import { handedBack, withManagers } from './managers.ts';
 import { applyMergePatch, mergePatchBetween } from './merge-patch.ts';
 import { readOverrides } from './reading.ts';
-import { type Override, type Scene, targetAmong } from './scene.ts';
-import { type Target, targetOf, withoutMarks, withRecord } from './target.ts';
+import { targetAmong } from './record-copy.ts';
+import type { Override, Scene } from './scene.ts';
+import { type Target, targetOf, withCopiedRecord, withoutMarks, withRecord } from './target.ts';
 import { fieldsOf, planTarget, type TargetPlan, type Write } from './target-plan.ts';
 
 /** In milliseconds. */
@@ -26,6 +27,8 @@ export interface Outcome {
   /** Made from the object as last seen. It still has a `write` if that was not done. */
   plan: TargetPlan;
   gone?: boolean;
+  /** Someone else wrote to the object between each read and our write. */
+  conflicted?: boolean;
   error?: ApiError;
   decision?: Decision;
 }
@@ -80,6 +83,10 @@ async function writeValues(api: OverrideApi, { target, subject }: TargetPlan, wr
     record.holders.length > 0 || record.handover ? withRecord(object, record) : object,
   );
   const written = targetOf(target.kind, stored);
+  if (record.holders.length > 0 && !stored.metadata.annotations?.[RECORD_ANNOTATION]) {
+    // Admission has removed the record, so the override's status is the only place left for it.
+    return withCopiedRecord(written, { ...recordOf(stored), handover: undefined, lent: undefined, name: undefined });
+  }
   return record.fields.every((change) => isIntact(stored, change))
     ? written
     : correctRecord(api, written, recordOf(stored));
@@ -140,7 +147,7 @@ async function settle(api: OverrideApi, first: TargetPlan, firstScene: Scene, ov
       plan = own;
     }
   }
-  return { plan, decision };
+  return { plan, decision, conflicted: true };
 }
 
 /** One outcome for each plan, within the budget. A write that is still under way then is left to finish by itself. */

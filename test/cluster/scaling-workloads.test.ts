@@ -124,10 +124,12 @@ it('puts each known kind to sleep, and one with a scale subresource, and wakes t
     { spec: { replicas: 0 } },
     { spec: { replicas: 0 } },
     { spec: { cluster: { instances: 0 } } },
-    { spec: { replicas: 3 } },
+    { kind: 'Deployment' },
     { metadata: { annotations: { 'autoscaling.keda.sh/paused-replicas': '0' } } },
   ]);
-  const queue = originals.at(-1);
+  const [worker, queue] = originals.slice(-2);
+  await cluster.api.patch(worker, { metadata: { annotations: { deployed: 'again' } } });
+  await when('the paused number', worker, ({ spec }) => spec.replicas === 0);
   await cluster.api.patch(queue, { metadata: { annotations: { 'autoscaling.keda.sh/paused-replicas': null } } });
   await when('an answer', queue, ({ metadata }) => metadata.annotations['autoscaling.keda.sh/paused-replicas']);
   await remove(parent);

@@ -176,6 +176,32 @@ describe('a workload that KEDA scales', () => {
     expect([world.get('queue', 'ScaledObject'), world.writes]).toEqual([scaledObject(before), ['queue', 'queue']]);
   });
 
+  it.each([
+    ['the workload', WEB],
+    ['the ScaledObject', [ref('ScaledObject', 'queue')]],
+  ])('goes back to 0 after a deploy, when the override names %s', async (_, targetRefs) => {
+    const world = new World(deployment('web'), scaledObject());
+    await world.start('o', { targetRefs, replicas: 0 });
+    // KEDA scales once, when it sees the pause.
+    world.edit('web', { spec: { replicas: 0 } });
+    await world.sync('o');
+    world.edit('web', { spec: { replicas: 3 } });
+    expect([conditionOf(await world.sync('o')).reason, world.replicas()]).toEqual(['Applied', 0]);
+    await world.end('o');
+    expect([world.get('web'), world.get('queue', 'ScaledObject')]).toEqual([deployment('web'), scaledObject()]);
+  });
+
+  it.each([
+    ['true', { minReplicas: 5 }, 'NotApplicable'],
+    ['yes', { maxReplicas: 1 }, 'NotApplicable'],
+    ['False', { minReplicas: 5 }, 'Applied'],
+    ['true', { replicas: 2 }, 'Applied'],
+  ])('with paused: %j, takes %j as %s', async (paused, effect, reason) => {
+    const annotations = { 'autoscaling.keda.sh/paused': paused };
+    const world = new World(deployment('web'), scaledObject({}, { annotations }));
+    expect(conditionOf(await world.start('o', { targetRefs: [all('Deployment')], ...effect })).reason).toBe(reason);
+  });
+
   it('says TargetOwned, and is left alone, where only its HPA is known', async () => {
     const world = new World(deployment('web'), kedaHpa);
     const plan = await world.start('o', { targetRefs: WEB, replicas: 0 });

@@ -98,6 +98,18 @@ it('keeps Retain while the status still counts a Pod that has gone', async () =>
   expect(world.policy).toBe('Retain');
 });
 
+it('lets a deleted override go after waveTimeout if a Pod does not stop, and leaves Retain to the sweep', async () => {
+  const world = new Database();
+  await world.start('o', { targetRefs: [DB], minReplicas: 5 });
+  expect((await world.end('o')).finalized).toBe(false);
+  world.now += 300_000;
+  const plan = await world.sync('o');
+  expect([plan.finalized, conditionOf(plan).reason, world.policy]).toEqual([true, 'PodsNotStopped', 'Retain']);
+  world.stopPods();
+  await sweep(world.api, KINDS, world.now);
+  expect([world.spec, [...world.deletedClaims]]).toEqual([SPEC, []]);
+});
+
 it('keeps the claims when the sweep puts back what a vanished override left', async () => {
   const world = new Database();
   await world.start('o', { targetRefs: [DB], minReplicas: 5 });

@@ -87,7 +87,10 @@ describe('a wave whose workloads report no replicas', () => {
     expect(shop.sizes).toBe('3 3 0');
     shop.now += TIMEOUT;
     await shop.sync('o');
-    expect(shop.sizes).toBe('3 0 0');
+    expect([shop.sizes, (await shop.sync('o')).status.problems]).toMatchObject([
+      '3 0 0',
+      [{ target: 'wave 2', reason: 'WaveTimedOut' }],
+    ]);
   });
 
   it('has its Pods listed only while a later wave waits', async () => {

@@ -12,7 +12,7 @@ import type { MemoryCluster } from './memory-cluster.ts';
 type Admit = (object: KubeObject) => string | undefined;
 
 export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
-  const get = ({ apiVersion, kind }: ChildKind, namespace: string, name: string): KubeObject => {
+  const get = ({ apiVersion, kind }: ChildKind, namespace: string | undefined, name: string): KubeObject => {
     const object = cluster.get({ apiVersion, kind, metadata: { namespace, name } });
     if (!object) throw new ApiError(404, `${kind} ${name} does not exist`);
     return object;
