@@ -488,7 +488,7 @@ spec:
                 minimum: -2147483647
                 maximum: 2147483647
               waveTimeout:
-                description: "How long a wave is waited for before the next goes anyway. Default: 5m."
+                description: "How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m."
                 type: string
                 maxLength: 40
                 x-kubernetes-validations:

@@ -288,7 +288,7 @@ spec:
                 minimum: -2147483647
                 maximum: 2147483647
               waveTimeout:
-                description: "How long a wave is waited for before the next goes anyway. Default: 5m."
+                description: "How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m."
                 type: string
                 maxLength: 40
                 x-kubernetes-validations:
@@ -393,6 +393,11 @@ spec:
                       - Outranked
                       - Yielded
                       - RestoreFailed
+                      - RecordLost
+                      - PodsNotReady
+                      - PodsNotStopped
+                      - WaveTimedOut
+                      - ChangedByOthers
                     message:
                       description: Why, for people.
                       type: string
@@ -425,6 +430,42 @@ spec:
                       description: When its turn came. `waveTimeout` counts from here.
                       type: string
                       format: date-time
+              tracked:
+                description: The controller's notes on each target, up to 256 KiB.
+                type: array
+                items:
+                  description: A target that this has changed, or has put back and still waits for.
+                  type: object
+                  required:
+                  - target
+                  properties:
+                    target:
+                      description: Its kind and name.
+                      type: string
+                    uid:
+                      description: Its UID.
+                      type: string
+                    revision:
+                      description: A hash of the overridden values. Absent once they are put back.
+                      type: string
+                    copy:
+                      description: Its original values as JSON, in case the record on the target is removed.
+                      type: string
+                    unready:
+                      description: How many of its Pods were not ready before the change. So many are not waited for.
+                      type: integer
+                    waitingSince:
+                      description: When it was changed, if its Pods have not followed yet.
+                      type: string
+                      format: date-time
+                    refusedSince:
+                      description: Since when its missing Pods are not being created.
+                      type: string
+                      format: date-time
+              deadline:
+                description: "While `Ready` is Unknown: the time by which the controller will write the status again."
+                type: string
+                format: date-time
               wokenAt:
                 description: When the controller last saw a target change, and wrote this in order to be called.
                 type: string
