@@ -117,6 +117,6 @@ export function buildApp(options: AppOptions): FastifyInstance {
     const { request, hook } = readRequest(body, hooks);
     return { relatedResources: hook.customize(request.parent as Resource, request.controller) };
   });
-  addDecoratorRoutes(app);
+  addDecoratorRoutes(app, clock);
   return withProbes(app, metrics);
 }

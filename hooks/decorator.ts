@@ -6,8 +6,17 @@ import type { FastifyInstance } from 'fastify';
 import type { KubeObject } from '../src/api/objects.ts';
 import { optOutStatusFields, SCHEDULE_OPT_OUT, ScheduleOptOutSpecSchema } from '../src/api/opt-out.ts';
 import { conform } from '../src/api/validation.ts';
-import { optOutStatus, targetRules } from '../src/signals/opt-out-state.ts';
-import { type CustomizeAnswer, GROUPS, OBJECT_SCHEMA, type ObjectGroups, objectsOf, orBadRequest } from './protocol.ts';
+import { planOptOut, targetRules } from '../src/signals/opt-out-state.ts';
+import { withKstatus } from './kstatus.ts';
+import {
+  answerOf,
+  type CustomizeAnswer,
+  GROUPS,
+  OBJECT_SCHEMA,
+  type ObjectGroups,
+  objectsOf,
+  orBadRequest,
+} from './protocol.ts';
 
 // All that an answer repeats is checked. The target's spec is not: an opt-out has a state whatever that holds.
 const OPT_OUT = {
@@ -21,12 +30,14 @@ const CUSTOMIZE = { type: 'object', required: ['parent'], properties: { parent: 
 const read = <T>(schema: object, value: unknown, field = 'body'): T =>
   orBadRequest(() => conform(schema, value, field) as T);
 
-export function addDecoratorRoutes(app: FastifyInstance): void {
+export function addDecoratorRoutes(app: FastifyInstance, clock: () => number): void {
   app.post('/decorate', ({ body }) => {
     const { object, related } = read<{ object: KubeObject; related?: ObjectGroups | null }>(SYNC, body);
     const targets = objectsOf(related);
     for (const { status = null } of targets) read(TARGET_STATUS, status, 'body.related.status');
-    return { status: optOutStatus(object, targets) };
+    const now = clock();
+    const { status, resyncAfterSeconds } = answerOf(withKstatus(planOptOut(object, targets, now)), now);
+    return { status, resyncAfterSeconds };
   });
   app.post(
     '/decorate/customize',

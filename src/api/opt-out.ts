@@ -1,3 +1,4 @@
+import { commonStatusFields } from './conditions.ts';
 import type { KindDefinition } from './kind-definition.ts';
 import { LIMITS } from './limits.ts';
 import {
@@ -128,6 +129,7 @@ export const SCHEDULE_OPT_OUT: KindDefinition = {
   description: 'Sets a schedule aside for a while.',
   spec: ScheduleOptOutSpecSchema,
   status: fields("Its state, and an approver's decision.", {
+    ...commonStatusFields,
     ...StandingSchema.properties,
     approval: optional(
       fields('The decision, written through the status subresource.', {

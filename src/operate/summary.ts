@@ -190,6 +190,10 @@ function ofGate(schedule: Schedule, view: View): Particulars {
   const state = schedule.spec.paused ? 'Paused' : closes > view.now ? 'Open' : 'Closed';
   const [next] =
     state === 'Open' ? stepAt('close', closes) : state === 'Closed' ? stepAt('open', calendar.next(view.now)) : [];
+  if (state === 'Closed' && !next) {
+    const message = 'It has no further slot, so it never lets the environments that it selects take a change.';
+    return { state, ready: { status: 'False', reason: 'GateNeverOpens', message } };
+  }
   const message = `It ${state === 'Open' ? 'lets' : 'does not let'} the environments that it selects take changes now.`;
   return { state, next, ready: { status: 'True', reason: state, message } };
 }

@@ -129,6 +129,28 @@ test('follows an edit of the calendar at once, both ways, and a missing one wake
   expect(overrides.map(({ metadata }) => metadata.deletionTimestamp)).toEqual([undefined]);
 });
 
+test('sends a notification with an inline URL from its own namespace, where the team cannot read it', async () => {
+  const notify = [{ on: 'OptOutRequested', http: { endpoint: 'https://hooks.example.com/s3cr3t' } }];
+  await cluster.api.patch(policy, { spec: { notify } });
+  await until('the copy', async () =>
+    (await asDeveloper('get scheduledscaling office -o json')).includes('notifyPolicy'),
+  );
+  const targetRef = { kind: 'ScheduledScaling', name: 'office' };
+  await asDeveloper('create -f -', ours('ScheduleOptOut', 'demo', { targetRef, duration: '1h' }));
+  const job = await until('the Job', async () => (await cluster.api.list({ apiVersion: 'batch/v1', kind: 'Job' }))[0]);
+  expect([job.metadata.namespace, JSON.stringify(job.spec)]).toEqual([
+    'cronresource-system',
+    expect.stringContaining('s3cr3t'),
+  ]);
+  expect(await asDeveloper('get scheduledscalings,resourceoverrides,jobs,events -o json')).not.toContain('s3cr3t');
+  await expect(asDeveloper('get clusterscheduledscaling office')).rejects.toThrow('forbidden');
+  await asDeveloper('wait scheduleoptout demo --for=condition=Ready');
+  await cluster.finish(job);
+  await cluster.kubectl('wait clusterscheduledscaling office --for=condition=Notified'.split(' '));
+  await asDeveloper('delete scheduleoptout demo');
+  await hasReplicas('a', 0);
+});
+
 test('puts everything back when it is deleted', async () => {
   await cluster.api.delete(policy);
   await hasReplicas('a', 3);

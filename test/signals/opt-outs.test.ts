@@ -1,10 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { optOutStatus } from '../../src/signals/opt-out-state.ts';
+import { planOptOut } from '../../src/signals/opt-out-state.ts';
 import { appAt } from '../support/app.ts';
 import { optOut, world } from '../support/world.ts';
 
 const hourly = (options) =>
   world({ schedule: { cron: '0 * * * *' }, optOutOptions: { allowOptOut: true, ...options } }, { from: '00:30' });
+const optOutStatus = (request, related) => {
+  const { conditions, observedGeneration, ...rest } = planOptOut(request, related, 0).status;
+  return rest;
+};
 const stateOf = (w, request) => optOutStatus(w.cluster.get(request), [w.parent]);
 
 describe("an opt-out's own state", () => {
@@ -43,8 +47,23 @@ describe("an opt-out's own state", () => {
     const w = hourly({});
     const first = await w.apply(optOut('o', { duration: '2h' }));
     const second = { ...first, metadata: { ...first.metadata, uid: 'another' } };
-    expect(optOutStatus(second, [w.parent])).toBeUndefined();
+    expect(optOutStatus(second, [w.parent])).toEqual({});
     expect(optOutStatus({ ...second, status: { state: 'Active' } }, [w.parent])).toEqual({});
+  });
+
+  it.each([
+    ['in force', { allowOptOut: true }, 's', 0, ['Ready True Active']],
+    ['waiting for approval', { allowOptOut: true, approval: { required: true } }, 's', 600, ['Ready True Pending']],
+    ['rejected', { allowOptOut: false }, 's', 0, ['Ready False Rejected', 'Stalled True Rejected']],
+    ['applied before its target', {}, 'later', 89, ['Ready Unknown Progressing', 'Reconciling True Progressing']],
+    ['without a target', {}, 'typo', 90, ['Ready False TargetNotFound', 'Stalled True TargetNotFound']],
+  ])('has the conditions for kstatus when it is %s', async (_, options, name, seconds, expected) => {
+    const w = hourly(options);
+    const object = await w.apply(optOut('o', { duration: '2h', targetRef: { kind: 'CronResource', name } }));
+    const { http } = await appAt(new Date(w.simulation.now + seconds * 1000).toISOString());
+    const { body } = await http.post('/decorate').send({ object, related: { targets: { s: w.parent } } });
+    expect(body.status.conditions.map(({ type, status, reason }) => `${type} ${status} ${reason}`)).toEqual(expected);
+    expect([body.status.observedGeneration, body.resyncAfterSeconds]).toEqual([1, seconds === 89 ? 1 : 0]);
   });
 
   it('is served, and a body that is no request is refused', async () => {

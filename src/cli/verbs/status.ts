@@ -148,7 +148,7 @@ Examples:
       const schedule = await findSchedule(cluster, name, namespace);
       const view = await readSchedule(cluster, schedule);
       const detail = detailOf(schedule, view);
-      summaries = [detail];
+      summaries = [detail, ...detail.copies];
       session.print(detail, () => detailLines(session, detail));
       session.warn(view.gaps);
     }
