@@ -72,7 +72,7 @@ test('a spec is stored as it was written: minutes, scalars of any type, and null
 
 test('an opt-out cannot be edited, and cannot be created approved', async () => {
   const object = { ...ours('ScheduleOptOut', optOut), status: { approval: { approved: true } } };
-  expect(JSON.parse(await send(object, '-o', 'json')).status).toBeUndefined();
+  expect(JSON.parse(await send(object, '-o', 'json')).status).toEqual({ observedGeneration: -1 });
   await expect(send({ ...object, spec: { ...optOut, duration: '9h' } })).rejects.toThrow('cannot be edited');
 });
 
