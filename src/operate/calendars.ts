@@ -4,7 +4,15 @@ import type { Schedule as Timing } from '../api/schedule.ts';
 import { compileScaling } from '../scaling/rules.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import { withRememberedCalendars } from '../time/remembered-holidays.ts';
-import { isEnvironment, isPolicy, isScaling, namedSchedules, runStatus, type Schedule } from './schedules.ts';
+import {
+  environmentStatus,
+  isEnvironment,
+  isPolicy,
+  isScaling,
+  namedSchedules,
+  runStatus,
+  type Schedule,
+} from './schedules.ts';
 
 /** When a schedule has slots: its own `spec.schedule`, or one of an environment's. */
 export function timingOf(schedule: Schedule, name?: string): Timing | undefined {
@@ -25,10 +33,12 @@ export function calendarOf(
   // A policy's slots are those of its copies.
   if (!timing || isPolicy(schedule)) return undefined;
   const holidays = withRememberedCalendars(calendars, runStatus(schedule).calendars);
+  // A schedule that was renamed keeps the stagger offset of its first name.
+  const { firstName = name } = environmentStatus(schedule).schedules?.find((one) => one.name === name) ?? {};
   const calendar = attempt(() =>
     isScaling(schedule)
       ? compileScaling({ ...schedule, spec: { ...schedule.spec, schedule: timing } }, holidays).calendar
-      : new Calendar(timing, ownerOf(schedule, name), 'spec.schedule', holidays),
+      : new Calendar(timing, ownerOf(schedule, firstName), 'spec.schedule', holidays),
   );
   return calendar instanceof SpecError ? undefined : calendar;
 }

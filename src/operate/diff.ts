@@ -5,7 +5,12 @@ import { type FieldPath, fieldAt, formatPath } from '../api/field-path.ts';
 import { CONTROLLER_UID_LABEL, CREATED_AS_ANNOTATION, PARENT_LABEL } from '../api/markers.ts';
 import { isMap, type KubeObject, objectKey } from '../api/objects.ts';
 import { keepOverridden } from '../api/override-record.ts';
-import { compileIgnoredFields, type IgnoredField, keepIgnored } from '../environments/ignored-fields.ts';
+import {
+  compileIgnoredFields,
+  type IgnoredField,
+  keepIgnored,
+  replicasLeftToKeda,
+} from '../environments/ignored-fields.ts';
 import { CONTENT_ANNOTATION, runsOnce } from '../environments/rendering.ts';
 import { storedForm } from '../environments/stored-form.ts';
 import { lastApplied } from '../environments/untouched.ts';
@@ -118,7 +123,10 @@ export async function diffOf(cluster: Cluster, environment: Schedule): Promise<D
     );
   }
   const { added, changed, removed = [] } = pendingChanges ?? {};
-  const ignored = compileIgnoredFields((environment.spec as EnvironmentSpec).ignoreFields);
+  const ignored = [
+    ...compileIgnoredFields((environment.spec as EnvironmentSpec).ignoreFields),
+    ...replicasLeftToKeda(revision.objects),
+  ];
   const changeOf = async (manifest: KubeObject): Promise<ObjectChange[]> => {
     const key = objectKey(manifest, environment.metadata.namespace);
     // A status whose revision in force is lost lists no changes.

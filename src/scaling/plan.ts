@@ -85,6 +85,9 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
     targetState: targetStateOf(overrides, parent.status ?? {}),
     savings: savingsOf(observation, Boolean(plan.status.active?.length)),
   };
-  const decisions = [...plan.decisions, ...(putsToSleep(parent) ? sleepDecisions(parent.status ?? {}, status) : [])];
+  const decisions = [
+    ...plan.decisions,
+    ...(putsToSleep(parent) ? sleepDecisions(overrides, parent.status ?? {}, status) : []),
+  ];
   return { ...plan, status, decisions, wakeAt: earliest(plan.wakeAt, alarm.at) };
 }

@@ -1,7 +1,7 @@
 /** `status.targetState`. It follows the overrides and not the clock, so that `Asleep` and `Awake` report what happened. */
 import type { Decision } from '../api/planning.ts';
 import type { ScalingStatus } from '../api/scaling.ts';
-import { answerOf, type ObservedOverride } from './readiness.ts';
+import { answerOf, type ObservedOverride, readinessOf } from './readiness.ts';
 
 export function targetStateOf(overrides: ObservedOverride[], stored: ScalingStatus): ScalingStatus['targetState'] {
   const current = overrides.find(({ isLeaving }) => !isLeaving);
@@ -11,10 +11,16 @@ export function targetStateOf(overrides: ObservedOverride[], stored: ScalingStat
 }
 
 /** For a schedule that puts its targets to sleep. A status from before `targetState` existed shows no change. */
-export function sleepDecisions({ targetState: before }: ScalingStatus, status: ScalingStatus): Decision[] {
+export function sleepDecisions(
+  overrides: ObservedOverride[],
+  { targetState: before }: ScalingStatus,
+  status: ScalingStatus,
+): Decision[] {
   if (before === undefined || before === status.targetState) return [];
   if (status.targetState === 'Held') {
-    return [{ action: 'Asleep', subject: status.active?.[0]?.name, message: 'all targets are asleep' }];
+    // The override's message says whether any target is left out, as when another override outranks this one.
+    const { object } = overrides.find(({ isLeaving }) => !isLeaving) as ObservedOverride;
+    return [{ action: 'Asleep', subject: object.metadata.name, message: String(readinessOf(object)?.message) }];
   }
   if (status.targetState === 'Free' && !status.active?.length) {
     return [{ action: 'Awake', subject: status.history?.[0]?.name, message: 'all targets are back' }];

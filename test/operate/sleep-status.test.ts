@@ -1,9 +1,58 @@
 import { expect, it } from 'vitest';
-import { deployment, nights, operate } from './world.ts';
+import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
+import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
+import { deployment, nights, operate, ours } from './world.ts';
 
 it.each(['pause nights --yes', 'wake nights --for 1h'])('%s fails on a schedule whose spec is wrong', async (line) => {
   const world = await operate([nights(), deployment('web')], '21:00');
   await world.apply(nights({ replicas: 0, schedule: { cron: 'never', duration: '1h' } }));
   const { code, error } = await world.cli(line);
   expect([code === 0, error]).toEqual([false, expect.stringContaining('is invalid')]);
+});
+
+it('names a selected target on which replicas has no effect, and does not count it as asleep', async () => {
+  const database = { apiVersion: 'example.com/v1', kind: 'Database' };
+  const otherKinds = [...DEFAULT_TARGET_KINDS, { ...database, plural: 'databases', namespaced: true }];
+  const { spec } = nights();
+  const targetRefs = [...spec.targetRefs, { ...database, labelSelector: {} }];
+  const policy = ours('ClusterScheduledScaling', 'nights', { ...spec, namespaceSelector: {}, targetRefs });
+  const objects = [policy, deployment('web'), { ...database, metadata: { name: 'orders' }, spec: { instances: 2 } }];
+  const world = await operate(objects, '21:00', {
+    otherKinds,
+    moreHooks: (memory) => overrideHooks(memory, otherKinds),
+  });
+
+  expect(world.all('ClusterScheduledScaling')[0].status).toMatchObject({
+    namespaces: { held: 0, inTrouble: 1 },
+    problems: [
+      {
+        namespace: 'default',
+        reason: 'NotApplicable',
+        message: expect.stringContaining('Database.example.com/orders'),
+      },
+    ],
+  });
+  const ofPolicy = await world.cli('status csscale/nights --check');
+  expect([ofPolicy.code, ofPolicy.stdout]).toEqual([1, expect.stringMatching(/State +PartlyAsleep/)]);
+  const { stdout } = await world.cli('status sscale/nights');
+  expect(stdout).toMatch(
+    /State +PartlyAsleep\n[^]*Asleep +web\n[^]*Problems with targets\n +Database.example.com\/orders +NotApplicable/,
+  );
+});
+
+it('does not call a schedule asleep that no override controller has acted on', async () => {
+  const world = await operate([nights(), deployment('web')], '21:00', { moreHooks: undefined });
+  const { code, stdout } = await world.cli('status --check');
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/nights +GoingToSleep .* - +OverrideNotApplied/)]);
+});
+
+it('asks for attention to a MaintenanceWindow that never opens again', async () => {
+  const schedule = { scheduleType: 'Once', startTime: '2027-03-01 08:00', scheduleWindow: '2h' };
+  const world = await operate([ours('MaintenanceWindow', 'launch', { schedule })], '09:00');
+  expect((await world.cli('status --check')).code).toBe(0);
+  await world.until('11:00');
+  expect(await world.cli('status --check')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('GateNeverOpens'),
+  });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { deployment } from '../cluster/support/scaling-objects.ts';
 import { bodyOf, HTTP, ScalingWorld, SLEEP } from './world.ts';
 
 const notify = [{ on: ['Failed', 'Recovered'], http: HTTP }];
@@ -48,6 +49,39 @@ describe('while the override controller is down', () => {
     w.overrides.areDown = true;
     await w.edit({ replicas: 1 });
     expect([w.ready, (await w.until('22:02')).ready]).toEqual(['Unknown Progressing', 'False OverrideNotApplied']);
+  });
+});
+
+describe.each([
+  ['ScheduledScaling', {}],
+  ['ClusterScheduledScaling', { namespaceSelector: {} }],
+])('a %s', (kind, more) => {
+  it("fails within two minutes if a quota refuses the morning's Pods, and is awake once they are ready", async () => {
+    const w = new ScalingWorld({ ...SLEEP.spec, ...more, notify }, { kind });
+    const web = () => w.cluster.get(deployment('web', { namespace: 'default' }));
+    const report = (status) => w.setStatus(web(), { observedGeneration: web().metadata.generation, ...status });
+    const running = { replicas: 3, readyReplicas: 3, availableReplicas: 3, updatedReplicas: 3 };
+    await report(running);
+    await w.until('20:00');
+    await report({ replicas: 0 });
+    await w.until('Tue 08:00');
+    const message = 'pods "web-1" is forbidden: exceeded quota: compute';
+    await report({ replicas: 0, conditions: [{ type: 'ReplicaFailure', status: 'True', message }] });
+    expect([w.replicas(), w.condition().status]).toEqual([3, 'Unknown']);
+
+    expect((await w.until('Tue 08:02')).ready).toBe('False PodsNotReady');
+    await w.until('Tue 12:00');
+    expect([w.ready, w.sent, w.told.join()]).toEqual([
+      'False PodsNotReady',
+      ['Tue 08:01 Failed'],
+      expect.not.stringContaining('Awake'),
+    ]);
+    expect(bodyOf(w.notificationJobs[0]).message).toContain('exceeded quota: compute');
+
+    await report(running);
+    await w.until('Tue 13:00');
+    expect([w.condition().status, w.sent.slice(1)]).toEqual(['True', ['Tue 12:10 Recovered']]);
+    expect(w.told).toContain('Tue 12:00 Awake');
   });
 });
 

@@ -1,4 +1,5 @@
 /** Why a schedule is as it is now. */
+import type { GateStatus } from '../../api/environment-status.ts';
 import { clip, someOf } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { MINUTE } from '../../time/instants.ts';
@@ -79,21 +80,22 @@ export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): s
 export const wakeCure = (schedule: Schedule): string =>
   `Wake it for a while with ${commandFor('wake', schedule, '--for', '2h')}.`;
 
+function openingOf({ paused, holdUntil, nextOpenTime }: GateStatus): string {
+  if (paused) return 'is paused';
+  if (holdUntil) return `stays closed until ${holdUntil}, because its MaintenanceWindow has just disappeared`;
+  return nextOpenTime ? `opens at ${nextOpenTime}` : 'has no opening to come';
+}
+
 function ofEnvironment(schedule: Schedule): Account[] {
   const { exists, lastDestroyTime, schedules = [], pendingRevision, gate, redeploy } = environmentStatus(schedule);
   const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
   const whose = by ? ` by ${by.source === 'Template' ? "its template's" : 'its'} schedule ${by.name}` : '';
-  const opening = gate?.paused
-    ? 'is paused'
-    : gate?.nextOpenTime
-      ? `opens at ${gate.nextOpenTime}`
-      : 'has no opening to come';
   return [
     ...(exists === false ? [account(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeCure(schedule))] : []),
     ...(pendingRevision && gate && !gate.open
       ? [
           account(
-            `A change waits for the gate of ${gate.setBy ?? 'its schedules'}, which ${opening}.`,
+            `A change waits for the gate of ${gate.setBy ?? 'its schedules'}, which ${openingOf(gate)}.`,
             `See the change with ${commandFor('diff', schedule)}.`,
           ),
         ]
