@@ -34,7 +34,7 @@ export interface Summary {
   namespace?: string;
   name: string;
   schedule: string;
-  /** The phase, or `New`, `Stalled`, `OptedOut`, `GoingToSleep`, `Asleep`, `PartlyAsleep`, `Waking`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Paused`. */
+  /** The phase, or `New`, `Stalled`, `OptedOut`, `GoingToSleep`, `Asleep`, `FailedToSleep`, `Waking`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Paused`. */
   state: string;
   /** `Unknown` for a schedule that is not being synced, whatever its condition says. */
   ready: Verdict;
@@ -104,7 +104,7 @@ function sleepOf(schedule: Schedule, view: View): Partial<Pick<Summary, 'state' 
   if (phase !== 'Active') return { asleep };
   if (targetState !== 'Applying') return { state: 'Asleep', asleep };
   const hasFailed = conditionOf(schedule)?.status === 'False';
-  return { state: hasFailed && asleep ? 'PartlyAsleep' : 'GoingToSleep', asleep };
+  return { state: hasFailed ? 'FailedToSleep' : 'GoingToSleep', asleep };
 }
 
 function ofRuns(schedule: Schedule, view: View): Particulars {
@@ -162,7 +162,7 @@ function ofEnvironment(schedule: Schedule): Particulars {
   };
 }
 
-const UNSETTLED = ['GoingToSleep', 'PartlyAsleep', 'Waking'];
+const UNSETTLED = ['GoingToSleep', 'FailedToSleep', 'Waking'];
 
 function ofPolicy(schedule: Schedule, view: View): Particulars {
   const { phase = 'New', namespaces, schedule: words } = policyStatus(schedule);

@@ -33,17 +33,17 @@ it('names a selected target on which replicas has no effect, and does not count 
     ],
   });
   const ofPolicy = await world.cli('status csscale/nights --check');
-  expect([ofPolicy.code, ofPolicy.stdout]).toEqual([1, expect.stringMatching(/State +PartlyAsleep/)]);
+  expect([ofPolicy.code, ofPolicy.stdout]).toEqual([1, expect.stringMatching(/State +FailedToSleep/)]);
   const { stdout } = await world.cli('status sscale/nights');
   expect(stdout).toMatch(
-    /State +PartlyAsleep\n[^]*Asleep +web\n[^]*Problems with targets\n +Database.example.com\/orders +NotApplicable/,
+    /State +FailedToSleep\n.*Asleep +web\n.*Problems with targets\n +Database.example.com\/orders +NotApplicable/s,
   );
 });
 
 it('does not call a schedule asleep that no override controller has acted on', async () => {
   const world = await operate([nights(), deployment('web')], '21:00', { moreHooks: undefined });
   const { code, stdout } = await world.cli('status --check');
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/nights +GoingToSleep .* - +OverrideNotApplied/)]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/nights +FailedToSleep .* - +OverrideNotApplied/)]);
 });
 
 it('asks for attention to a MaintenanceWindow that never opens again', async () => {

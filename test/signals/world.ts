@@ -2,6 +2,7 @@ import { withReadyEvents } from '../../hooks/layers.ts';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
+import { CONTROLLER_KIND, SCHEDULES_CONTROLLER } from '../../src/overrides/ending.ts';
 import { isNotificationJob } from '../../src/signals/receivers.ts';
 import { deployment } from '../cluster/support/scaling-objects.ts';
 import { API, cronResource, short, World } from '../support/world.ts';
@@ -93,6 +94,12 @@ export class ScalingWorld extends SignalWorld {
         .map((hook) => ({ ...hook, sync: whileUp(hook.sync), finalize: whileUp(hook.finalize) }));
     super(spec, { kind, from, moreHooks, otherKinds: targetKinds });
     this.overrides = overrides;
+    // Without this object, the override controller assumes an uninstall and waits for no Pods.
+    this.cluster.create({
+      apiVersion: CONTROLLER_KIND.apiVersion,
+      kind: CONTROLLER_KIND.kind,
+      metadata: { name: SCHEDULES_CONTROLLER },
+    });
     for (const name of namespaces) {
       this.simulation.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
       this.simulation.apply(deployment('web', { namespace: name }));

@@ -18,7 +18,7 @@ const SHOWN: Record<Address['show'], (row: Row) => boolean> = {
   all: () => true,
   attention: ({ attention }) => attention.length > 0,
   active: inState('Active', 'Deployed', 'Open'),
-  asleep: inState('Asleep', 'PartlyAsleep', 'Destroyed'),
+  asleep: inState('Asleep', 'Destroyed'),
   stopped: inState('Paused', 'Suspended', 'OptedOut'),
 };
 

@@ -123,7 +123,7 @@ const MOODS: [Mood, string[]][] = [
   ['good', ['Deployed', 'Open', 'Succeeded', 'True', 'added']],
   ['busy', ['Active', 'Running', 'Scheduled', 'GoingToSleep', 'Waking', 'changed']],
   ['asleep', ['Asleep', 'Destroyed']],
-  ['warn', ['Paused', 'Suspended', 'OptedOut', 'PartlyAsleep', 'Pending', 'Missed', 'Warning', 'AwaitsApproval']],
+  ['warn', ['Paused', 'Suspended', 'OptedOut', 'FailedToSleep', 'Pending', 'Missed', 'Warning', 'AwaitsApproval']],
   ['bad', ['Invalid', 'Stalled', 'Failed', 'TimedOut', 'Lost', 'Rejected', 'Refused', 'False', 'removed']],
 ];
 
