@@ -73,7 +73,7 @@ export class Inventory {
    */
   isKept(key: string, says = isKept): boolean {
     const live = this.live.get(key);
-    if (says === isKept && live && wouldDeleteClaims(live)) return true;
+    if (says === isKept && live && wouldDeleteClaims(live, this.#sync.related)) return true;
     return [this.live, this.manifests, this.wanted].some((objects) => {
       const object = objects.get(key);
       return object !== undefined && says(object);

@@ -60,16 +60,32 @@ export function retentionPatch(
   };
 }
 
+/** The kept claims among `objects` that name this StatefulSet as an owner, so that they would be deleted with it. */
+export function claimsOwnedBy(set: KubeObject, objects: readonly KubeObject[]): KubeObject[] {
+  if (!keepsItsClaims(set)) return [];
+  return objects.filter(
+    (object) => isClaim(object) && object.metadata.ownerReferences?.some(({ uid }) => uid === set.metadata.uid),
+  );
+}
+
+/** A merge patch that takes a StatefulSet off the owners of a claim. */
+export function disowningPatch(claim: KubeObject, set: KubeObject): JsonMap {
+  return {
+    metadata: { ownerReferences: claim.metadata.ownerReferences?.filter(({ uid }) => uid !== set.metadata.uid) },
+  };
+}
+
 /**
  * Whether deleting this live object now would delete claims that are kept. Under `whenDeleted: Delete` a StatefulSet
- * owns its claims. After a change to `Retain` it goes on owning them until its controller has seen the change.
+ * owns its claims. After a change to `Retain` its controller releases them, but only those whose Pod is pending or
+ * ready. So a StatefulSet that is scaled to 0 goes on owning them, which only the claims among `related` show.
  */
-export function wouldDeleteClaims(live: KubeObject): boolean {
+export function wouldDeleteClaims(live: KubeObject, related: readonly KubeObject[] = []): boolean {
   if (!keepsItsClaims(live)) return false;
   const { annotations, generation = 0 } = live.metadata;
   const observed = valueAt(live, ['status', 'observedGeneration']);
   const isChanging = annotations?.[RETAINED_ANNOTATION] !== undefined && Number(observed) < generation;
-  return deletes(live, 'whenDeleted') || isChanging;
+  return deletes(live, 'whenDeleted') || isChanging || claimsOwnedBy(live, related).length > 0;
 }
 
 /**

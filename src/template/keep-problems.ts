@@ -4,7 +4,7 @@ import { isKeptAlways, KEEP_ANNOTATION, KEEP_VALUES, keepOf } from '../api/marke
 import { type KubeObject, objectKey } from '../api/objects.ts';
 import type { Observation } from '../api/planning.ts';
 import { quote, someOf } from '../api/problems.ts';
-import { retentionPatch } from './claims.ts';
+import { claimsOwnedBy, disowningPatch, retentionPatch } from './claims.ts';
 import { kubectlTargets, shellWord } from './hand-over.ts';
 import { canHold, neededHolders } from './holders.ts';
 import { keeperInSight, keeperOf } from './keep-always.ts';
@@ -41,6 +41,15 @@ function unsafePolicy(first: KubeObject, names: string): Verdict {
   );
 }
 
+function ownedClaims({ related }: View, set: KubeObject, names: string): Verdict {
+  const commands = claimsOwnedBy(set, related).map((claim) => patchCommand(claim, 'merge', disowningPatch(claim, set)));
+  return notReady(
+    'ClaimsNotRetained',
+    `${names} is not deleted on schedule, because it still owns claims that would be deleted with it. Kubernetes ` +
+      `releases a claim once its Pod runs. To release one now, run ${commands.sort()[0]}.`,
+  );
+}
+
 /** `isMeant` picks the children that only the template says are to outlive the parent. */
 export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean = () => false): Verdict | undefined {
   const keyOf = (child: KubeObject): string => objectKey(child, view.parent.metadata.namespace);
@@ -60,6 +69,10 @@ export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean 
       (first, names) => missingOwner(view, first, names),
     ) ??
     report((child) => retentionPatch(child, ['whenDeleted']), unsafePolicy) ??
+    report(
+      (child) => claimsOwnedBy(child, view.related).length > 0,
+      (first, names) => ownedClaims(view, first, names),
+    ) ??
     report(
       (child) => keepValueProblem(keepOf(child)),
       (first) =>

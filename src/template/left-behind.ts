@@ -14,20 +14,22 @@ const RESOURCES = ['persistentvolumeclaims', 'namespaces', 'persistentvolumes'];
 
 /**
  * Shows the hook the claims and holders that other parents created. A parent that creates a Namespace needs them too,
- * to know whether it holds a kept claim. Only child kinds are named, which Metacontroller is sure to be allowed to watch.
+ * to know whether it holds a kept claim. One whose StatefulSet may own claims sees all the claims of its namespace.
+ * Only child kinds are named, which Metacontroller is sure to be allowed to watch.
  */
 export function leftBehindRules(parent: KubeObject, controller: unknown): RelatedRule[] {
   const { namespace, uid = '' } = parent.metadata;
   const words = ['PersistentVolumeClaim', ...(namespace === undefined ? ['"Namespace"'] : [])];
   const childResources = valueAt(controller, ['spec', 'childResources']);
-  if (!Array.isArray(childResources) || !mayMention(parent, words)) return [];
+  const needsAll = namespace !== undefined && mayMention(parent, ['whenDeleted']);
+  if (!Array.isArray(childResources) || !(needsAll || mayMention(parent, words))) return [];
   const matchExpressions = [
     { key: PARENT_LABEL, operator: 'Exists' },
     { key: CONTROLLER_UID_LABEL, operator: 'NotIn', values: [uid] },
   ];
   return RESOURCES.filter((resource) =>
     childResources.some((child) => child?.apiVersion === 'v1' && child.resource === resource),
-  ).map((resource) => ({ apiVersion: 'v1', resource, namespace, labelSelector: { matchExpressions } }));
+  ).map((resource) => ({ apiVersion: 'v1', resource, namespace, labelSelector: needsAll ? {} : { matchExpressions } }));
 }
 
 function isLeftBehind(object: KubeObject): boolean {

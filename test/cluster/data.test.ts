@@ -1,7 +1,7 @@
 /** Claims under the real garbage collector, StatefulSet controller, admission and Helm. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { runVerb } from '../operate/run-verb.ts';
 import { type Cluster, cronresourceCommand, parseObjects, run, startCluster, until } from './support/index.ts';
 
@@ -104,19 +104,45 @@ it('a Namespace outlives its ClusterCronResource while it holds a claim', async 
   await Promise.all([live, data].map(expectIntact));
 });
 
-it("a wrapped StatefulSet's claims survive a destroy, also if it was adopted with whenDeleted: Delete", async () => {
-  const namespace = await cluster.namespace('destroyed');
-  const set = await cluster.api.create(database(namespace));
-  const data = await appears(files(namespace));
-  await hasOwners(data, 'StatefulSet');
-  const [environment] = await wrap(JSON.stringify(database(namespace)), namespace, '--destroy', '0 0 30 2 *');
-  await cluster.api.create(environment);
-  expect((await adopt(namespace)).code).toBe(0);
-  const schedules = [{ name: 'down', type: 'destroy', schedule: { repeatInterval: '2s' } }];
-  await cluster.api.patch(environment, { spec: { schedules } });
-  await goes(set);
-  expect(await ownersOf(data)).toEqual([]);
-  await expectIntact(data);
+describe('the claims of a wrapped StatefulSet with whenDeleted: Delete', () => {
+  const schedules = [{ name: 'destroy', type: 'destroy', schedule: { repeatInterval: '2s' } }];
+  /** The StatefulSet exists, and owns its claim, before the environment does. */
+  async function installed(name, replicas) {
+    const namespace = await cluster.namespace(name);
+    const set = await cluster.api.create(database(namespace));
+    const data = await appears(files(namespace));
+    await hasOwners(data, 'StatefulSet');
+    await cluster.api.patch(set, {
+      spec: { replicas, persistentVolumeClaimRetentionPolicy: { whenScaled: 'Retain' } },
+    });
+    await until('the Pods', async () => (await get(set)).status.replicas === replicas);
+    const [wrapped] = await wrap(JSON.stringify(await get(set)), namespace, '--destroy', '0 0 30 2 *');
+    return { namespace, set, data, environment: await cluster.api.create(wrapped) };
+  }
+
+  it.each([1, 0])('survive adopt and a destroy, at %i replicas', async (replicas) => {
+    const { namespace, set, data, environment } = await installed(`adopted-${replicas}`, replicas);
+    expect((await adopt(namespace)).code).toBe(0);
+    await cluster.api.patch(environment, { spec: { schedules } });
+    await goes(set);
+    expect(await ownersOf(data)).toEqual([]);
+    await expectIntact(data);
+  });
+
+  it('hold up its deletion while it owns them, and Kept says how to release them', async () => {
+    const { set, data, environment } = await installed('asleep', 0);
+    await cluster.api.patch(set, { metadata: { labels: { 'controller-uid': environment.metadata.uid } } });
+    await cluster.api.patch(environment, { spec: { schedules } });
+    const [, command, patch] = await until('the command', async () => {
+      const { phase, conditions } = (await get(environment)).status;
+      const { message } = conditions.find(({ type }) => type === 'Kept');
+      return phase === 'Destroyed' && /run `kubectl (patch .*) '(.*)'`/.exec(message);
+    });
+    await expectIntact(set);
+    await cluster.kubectl([...command.split(' '), patch]);
+    await goes(set);
+    await expectIntact(data);
+  });
 });
 
 it.each(['adopt', 'the label'])(

@@ -6,11 +6,11 @@ import { type JsonMap, type KubeObject, type OwnerReference, objectKey, valueAt 
 import { SCHEDULED_SCALING } from '../../api/scaling.ts';
 import { contentOf } from '../../environments/rendering.ts';
 import { isTaskJob } from '../../environments/workflow-jobs.ts';
-import { retentionPatch } from '../../template/claims.ts';
+import { claimsOwnedBy, disowningPatch, keepsItsClaims, retentionPatch } from '../../template/claims.ts';
 import { keeperInSight, keeperNames, keeperOf } from '../../template/keep-always.ts';
 import { mergeOver } from '../../template/merge.ts';
 import { parentLabel } from '../../template/names.ts';
-import { type Cluster, NAMESPACES, ourType, type Type } from '../cluster.ts';
+import { type Cluster, NAMESPACES, ourType, type Type, type Write } from '../cluster.ts';
 import { OperateError } from '../errors.ts';
 import { OVERRIDES, Reading, readByLabel, typesNamed } from '../reading.ts';
 import { counterpartOf, wantedRevision } from '../revision.ts';
@@ -19,6 +19,13 @@ import { controllerOf } from '../view.ts';
 import { waitFor } from '../waiting.ts';
 import { type Action, misfit, patchOf, perishable } from './action.ts';
 import { HELM_KEEP, protectFromUninstall, releaseOf } from './helm-release.ts';
+
+const CLAIMS: Type = {
+  apiVersion: 'v1',
+  kind: 'PersistentVolumeClaim',
+  plural: 'persistentvolumeclaims',
+  namespaced: true,
+};
 
 export type Adoption = Action & { objects: string[] };
 
@@ -75,6 +82,10 @@ function consequences(
   };
 }
 
+/** Whether the template asks for the deletion of an object that says nothing of it itself. */
+const isDiscarded = (object: KubeObject, manifest: KubeObject | undefined): boolean =>
+  manifest !== undefined && keepOf(manifest) === 'false' && keepOf(object) === undefined;
+
 /** Undefined if the user may not read the Namespace. The hook then adds the second owner at its next sync. */
 async function findKeeper(cluster: Cluster, schedule: Schedule): Promise<OwnerReference | undefined> {
   const reading = new Reading(cluster);
@@ -92,8 +103,8 @@ function adoptionPatch(
   manifest: KubeObject | undefined,
   keeper: OwnerReference | undefined,
 ): JsonMap {
-  const isDiscarded = manifest !== undefined && keepOf(manifest) === 'false' && keepOf(object) === undefined;
-  const lasts = !isDiscarded && (isKeptAlways(object) || (manifest !== undefined && isKeptAlways(manifest)));
+  const mayKeep = !isDiscarded(object, manifest);
+  const lasts = mayKeep && (isKeptAlways(object) || (manifest !== undefined && isKeptAlways(manifest)));
   const added = keeper && lasts && !keeperOf(object) ? [keeper] : [];
   const others = object.metadata.ownerReferences?.filter(({ controller }) => !controller) ?? [];
   const metadata = {
@@ -102,7 +113,16 @@ function adoptionPatch(
     // `helm upgrade` reads this on the live object before it deletes one that has left the chart.
     ...(releaseOf(object) && { annotations: HELM_KEEP }),
   };
-  return mergeOver({ metadata }, (!isDiscarded && retentionPatch(object)) || {}) as JsonMap;
+  return mergeOver({ metadata }, (mayKeep && retentionPatch(object)) || {}) as JsonMap;
+}
+
+/** Takes each StatefulSet off the owners of its claims. Its controller does that only for claims that have a Pod. */
+async function releaseClaims(cluster: Cluster, objects: KubeObject[]): Promise<Write[]> {
+  const writes = objects.filter(keepsItsClaims).map(async (set) => {
+    const claims = await new Reading(cluster).list(CLAIMS, { namespace: set.metadata.namespace });
+    return claimsOwnedBy(set, claims).map((claim) => patchOf(claim, disowningPatch(claim, set), CLAIMS));
+  });
+  return (await Promise.all(writes)).flat();
 }
 
 export async function planAdoption(cluster: Cluster, schedule: Schedule): Promise<Adoption> {
@@ -134,6 +154,7 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
     const [type] = await typesNamed(cluster, [object]);
     return patchOf(object, adoptionPatch(schedule, object, wanted.get(keyOf(object)), keeper), type as Type);
   });
+  const keeping = free.filter((object) => !isDiscarded(object, wanted.get(keyOf(object))));
   // Also for objects that were adopted earlier, whose release may still be installed.
   const releases = await protectFromUninstall(cluster, [...found.values()].filter(isFree));
   const { deletes, notes } = consequences(schedule, free, new Set(wanted.keys()));
@@ -146,7 +167,7 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
   return {
     title: `Hand over to ${titleOf(schedule)}`,
     objects: free.map(keyOf),
-    writes: [...releases.writes, ...(await Promise.all(writes))],
+    writes: [...releases.writes, ...(await Promise.all(writes)), ...(await releaseClaims(cluster, keeping))],
     deletes,
     notes: [
       ...(free.length > 0
