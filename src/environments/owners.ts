@@ -4,7 +4,7 @@ import type { Verdict } from '../api/conditions.ts';
 import { isKeptAlways, KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { annotated } from '../template/annotated.ts';
-import { retentionPatch } from '../template/claims.ts';
+import { retentionPatch, withClaimsRetained } from '../template/claims.ts';
 import { keeperOf, withKeeper } from '../template/keep-always.ts';
 import { keepProblem } from '../template/keep-problems.ts';
 import { leftBehind } from '../template/left-behind.ts';
@@ -19,9 +19,6 @@ type IsMeant = (object: KubeObject) => boolean;
 
 export const hasKeeper: IsMeant = (object) => keeperOf(object) !== undefined;
 
-const patched = (child: KubeObject, patch: unknown): KubeObject =>
-  patch ? (mergeOver(child, patch) as KubeObject) : child;
-
 /** Healing does not put `keep: "false"` back over a value that a person has set on the object to save it. */
 function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
   const isOverruled = keepOf(child) === 'false' && keepOf(live) !== undefined && contentOf(live) === contentOf(child);
@@ -33,14 +30,15 @@ function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
  * as it refuses to shrink a claim that was enlarged by hand, and the object would then stay unprotected.
  */
 function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefined, isMeant: IsMeant): KubeObject {
-  if (!live) return withKeeper(patched(child, retentionPatch(child)), sync);
+  if (!live) return withKeeper(withClaimsRetained(child), sync);
   const wanted = withKeepByHand(child, live);
   const marked = isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
-  const whole = withKeeper(patched(wanted, retentionPatch(wanted)), sync, marked);
+  const whole = withKeeper(withClaimsRetained(wanted), sync, marked);
   const lacksKeeper = isKeptAlways(marked) && !hasKeeper(live) && hasKeeper(whole);
   // A revision that brings `keep: "false"` asks for the policy as it is.
   const retention = keepOf(wanted) === 'false' ? undefined : retentionPatch(live);
-  return lacksKeeper || retention ? withKeeper(patched(untouched(live), retention), sync, marked) : whole;
+  if (!lacksKeeper && !retention) return whole;
+  return withKeeper(mergeOver(untouched(live), retention ?? {}) as KubeObject, sync, marked);
 }
 
 /** Every child that is updated in place goes through this. It adds the copies, which are never touched. */

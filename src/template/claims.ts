@@ -60,6 +60,12 @@ export function retentionPatch(
   };
 }
 
+/** The object with `retentionPatch` applied, if there is one. */
+export function withClaimsRetained(object: KubeObject, fields?: PolicyField[]): KubeObject {
+  const patch = retentionPatch(object, fields);
+  return patch ? (mergeOver(object, patch) as KubeObject) : object;
+}
+
 /** The kept claims among `objects` that name this StatefulSet as an owner, so that they would be deleted with it. */
 export function claimsOwnedBy(set: KubeObject, objects: readonly KubeObject[]): KubeObject[] {
   if (!keepsItsClaims(set)) return [];
@@ -97,5 +103,5 @@ export function withClaimRules(child: KubeObject, source: JsonMap): KubeObject {
   if (keepOf(child) === undefined && !isNamedAfterRun(child) && hasClaimsPerRun(source)) {
     return annotated(child, { [KEEP_ANNOTATION]: 'false' });
   }
-  return mergeOver(child, retentionPatch(child, ['whenDeleted']) ?? {}) as KubeObject;
+  return withClaimsRetained(child, ['whenDeleted']);
 }

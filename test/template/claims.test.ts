@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
 import { API, CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
 
 const keep = (value) => ({ 'cronresource.io/keep': value });
@@ -187,6 +188,14 @@ describe('a run', () => {
 });
 
 describe('an environment', () => {
+  it('takes a StatefulSet whose policy it has changed for up to date', async () => {
+    const w = await environmentOf(statefulSet('db')).until('09:01');
+    const [set] = all(w, 'StatefulSet');
+    await w.setStatus(set, healthyStatus(set));
+    await w.until('09:30');
+    expect([w.condition().status, w.condition('Kept')]).toEqual(['True', undefined]);
+  });
+
   it('changes the policy of an older StatefulSet before a destroy deletes it, and takes no new revision', async () => {
     const w = await environmentOf(statefulSet('db')).until('09:30');
     const { appliedRevision } = w.status;
