@@ -4,7 +4,8 @@ import type { Observation, Plan } from '../src/api/planning.ts';
 import { OVERRIDE_KIND, type OverrideApi } from '../src/overrides/api.ts';
 import { reconcile, WRITE_BUDGET } from '../src/overrides/reconcile.ts';
 import { relatedRules } from '../src/overrides/related.ts';
-import { RETRY, standstill } from '../src/overrides/report.ts';
+import { standstill } from '../src/overrides/report.ts';
+import { RETRY } from '../src/overrides/tally.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
 

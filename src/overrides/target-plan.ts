@@ -170,7 +170,9 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
   if (!fought) return { write: { action: 'Overridden', ...write } };
   const { contested, dueAt } = contest(target, fought, scene.now);
   const asks = (each: Holder[] = []): string => canonicalJson(each.map(({ uid, effect }) => [uid, effect]));
-  if (scene.now < dueAt && asks(holders) === asks(record?.holders)) return { reapplyAt: dueAt };
+  // If someone has set `whenScaled: Delete` again, an autoscaler could scale the StatefulSet down during the pause.
+  const mayPause = !(subject.scaledBy && deletesClaims(live) && !deletesClaims(desired));
+  if (mayPause && scene.now < dueAt && asks(holders) === asks(record?.holders)) return { reapplyAt: dueAt };
   return { write: { action: 'Reapplied', ...write, record: { ...next, contested } } };
 }
 

@@ -1,4 +1,5 @@
 /** Holds back the targets whose wave has not had its turn. */
+import { fieldAt } from '../api/field-path.ts';
 import { canonicalJson } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { OverrideSpec, WaveStatus } from '../api/override.ts';
@@ -62,10 +63,12 @@ function directionOf(
   return (growth === 0 ? effect : growth > 0) ? 'Growing' : 'Shrinking';
 }
 
-/** Names the workloads that still have a terminating Pod, which their status does not count. */
+/** Names the workloads that still have a terminating Pod, which their status does not count, or a running Job. */
 async function stillStopping(api: OverrideApi, members: Member[], scene: Scene): Promise<string[]> {
   const workloads = new Set(members.flatMap(({ plan }) => podOwnerOf(plan.target, scene) ?? []));
   const names = [...workloads].map(async ({ key, live }) => {
+    if (live.kind === 'CronJob')
+      return (fieldAt(live, ['status', 'active']) as unknown[] | undefined)?.length ? key : [];
     const pods = await podsOf(api, live);
     if (pods instanceof ApiError) return `${key}, whose Pods cannot be listed (HTTP ${pods.status})`;
     return pods.some(({ metadata }) => metadata.deletionTimestamp) ? key : [];

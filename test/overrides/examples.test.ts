@@ -4,6 +4,7 @@ import { parseAllDocuments } from 'yaml';
 import { overrideHooks, targetKindsFor } from '../../src/cli/simulator/overrides.ts';
 import { Simulation } from '../../src/cli/simulator/simulation.ts';
 import { followTimeline } from '../../src/cli/simulator/timeline.ts';
+import { autoscaler, deployment, override, refTo } from '../cluster/support/scaling-objects.ts';
 
 const MONDAY = Date.parse('2027-03-01T12:00:00Z');
 const day = (count) => MONDAY + count * 86_400_000;
@@ -11,14 +12,14 @@ const read = (path) =>
   parseAllDocuments(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8')).map((each) => each.toJS());
 const example = (name) => read(`manifests/examples/${name}.yaml`);
 
+function simulationOf(objects) {
+  const otherKinds = targetKindsFor(objects);
+  return new Simulation({ start: MONDAY, otherKinds, moreHooks: (cluster) => overrideHooks(cluster, otherKinds) });
+}
+
 /** Each update of a target until `end`, by when every one must be as it began. */
 async function timeline(objects, end, prepare = (_simulation) => {}) {
-  const otherKinds = targetKindsFor(objects);
-  const simulation = new Simulation({
-    start: MONDAY,
-    otherKinds,
-    moreHooks: (cluster) => overrideHooks(cluster, otherKinds),
-  });
+  const simulation = simulationOf(objects);
   const targets = objects
     .map((each) => simulation.apply(each))
     .filter((each) => !each.apiVersion.startsWith('cronresource'));
@@ -64,4 +65,40 @@ it('holds an emergency override until it is deleted', async () => {
     simulation.at(day(2), () => simulation.cluster.delete(incident)),
   );
   expect(lines).toEqual(['03-01T12:00 mailer spec.replicas 2>20', '03-03T12:00 mailer spec.replicas 20>2']);
+});
+
+it('does not wait in a simulation for an HPA that was saved with its status', async () => {
+  const simulation = simulationOf([]);
+  const status = { observedGeneration: 1, replicas: 3, readyReplicas: 3, conditions: [{ type: 'AbleToScale' }] };
+  for (const each of [deployment('web'), autoscaler('auto', 'web')]) {
+    simulation.cluster.updateStatus({ ...simulation.apply(each), status });
+  }
+  const peak = simulation.apply(override('peak', { targetRefs: [refTo(deployment('web'))], minReplicas: 5 }));
+  await simulation.runUntil(day(1));
+  expect(simulation.cluster.get(peak).status.conditions[0]).toMatchObject({ type: 'Ready', status: 'True' });
+});
+
+it("names a selected object that has no replicas in a policy's problems", async () => {
+  const booking = { apiVersion: 'example.com/v1', kind: 'Booking' };
+  const objects = [
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'dev', labels: { env: 'dev' } } },
+    { ...booking, metadata: { name: 'room', namespace: 'dev' }, spec: { seats: 4 } },
+    {
+      apiVersion: 'cronresource.io/v1alpha1',
+      kind: 'ClusterScheduledScaling',
+      metadata: { name: 'nights' },
+      spec: {
+        namespaceSelector: { matchLabels: { env: 'dev' } },
+        schedule: { cron: '0 19 * * *', duration: '12h' },
+        targetRefs: [{ ...booking, labelSelector: {} }],
+        replicas: 0,
+      },
+    },
+  ];
+  const simulation = simulationOf(objects);
+  const [, , policy] = objects.map((each) => simulation.apply(each));
+  await simulation.runUntil(day(0.5));
+  expect(simulation.cluster.get(policy).status.problems).toMatchObject([
+    { namespace: 'dev', reason: 'NotApplicable', message: expect.stringContaining('Booking.example.com/room') },
+  ]);
 });

@@ -121,6 +121,17 @@ it('keeps the claims when the sweep puts back what a vanished override left', as
   expect([world.spec, [...world.deletedClaims]]).toEqual([SPEC, []]);
 });
 
+it('sets Retain again at once under a capped HPA, however often someone undoes that', async () => {
+  const world = new Database(hpa);
+  world.override('o', { targetRefs: [ref(HPA, 'auto')], maxReplicas: 1 });
+  await world.settle();
+  for (let round = 0; round < 8; round++) {
+    world.edit('db', { spec: { ...SPEC, replicas: 1 } }, 'StatefulSet');
+    await world.sync('o');
+    expect(world.policy).toBe('Retain');
+  }
+});
+
 it('does not lower an HPA while its StatefulSet refuses Retain', async () => {
   const world = new Database(hpa);
   world.before = (verb, kind) => verb === 'patch' && kind === 'StatefulSet' && Promise.reject(new ApiError(403, 'no'));

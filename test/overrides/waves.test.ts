@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ApiError } from '../../src/overrides/api.ts';
 import { sweep } from '../../src/overrides/sweep.ts';
-import { all, conditionOf, deployment, hpa, KINDS, podOf, ref, World } from './world.ts';
+import { all, conditionOf, deployment, hpa, KINDS, object, podOf, ref, World } from './world.ts';
 
 const NAMES = ['db', 'api', 'web'];
 const TIMEOUT = 300_000;
@@ -103,6 +103,20 @@ describe('a wave whose workloads report no replicas', () => {
     }
     expect([shop.sizes, lists]).toEqual(['0 0 0', 2]);
   });
+});
+
+it('waits for the running Job of a CronJob before it stops an earlier wave', async () => {
+  const shop = new Shop();
+  shop.put({ ...object('CronJob', 'backup', {}), status: { active: [{ name: 'backup-1' }] } });
+  await shop.start('o', {
+    targetRefs: [ref('Deployment', 'db'), { ...ref('CronJob', 'backup'), wave: 1 }],
+    replicas: 0,
+  });
+  await shop.sync('o');
+  expect(shop.sizes).toBe('3 3 3');
+  shop.edit('backup', { status: { active: null } }, 'CronJob');
+  await shop.sync('o');
+  expect(shop.sizes).toBe('0 3 3');
 });
 
 it.each([

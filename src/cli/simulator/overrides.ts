@@ -1,6 +1,7 @@
 import type { Hook } from '../../../hooks/hook.ts';
 import { resourceOverrideHook } from '../../../hooks/resource-override.ts';
 import type { ChildKind } from '../../api/child-kinds.ts';
+import { withField } from '../../api/field-path.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { ApiError, type OverrideApi } from '../../overrides/api.ts';
@@ -11,6 +12,12 @@ import type { MemoryCluster } from './memory-cluster.ts';
 
 type Admit = (object: KubeObject) => string | undefined;
 
+/** No autoscaler or operator runs in a simulation, so the status that their objects came with would never follow. */
+function withoutStaleStatus(object: KubeObject): KubeObject {
+  const isSimulated = ['apps/v1', 'batch/v1', API_VERSION].includes(object.apiVersion);
+  return isSimulated ? object : withField(object, ['status'], undefined);
+}
+
 export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
   const get = ({ apiVersion, kind }: ChildKind, namespace: string | undefined, name: string): KubeObject => {
     const object = cluster.get({ apiVersion, kind, metadata: { namespace, name } });
@@ -19,8 +26,11 @@ export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
   };
   return {
     list: async (kind, { namespace, label }) =>
-      cluster.list(kind, namespace).filter(({ metadata }) => !label || metadata.labels?.[label] !== undefined),
-    get: async (kind, namespace, name) => get(kind, namespace, name),
+      cluster
+        .list(kind, namespace)
+        .filter(({ metadata }) => !label || metadata.labels?.[label] !== undefined)
+        .map(withoutStaleStatus),
+    get: async (kind, namespace, name) => withoutStaleStatus(get(kind, namespace, name)),
     patch: async (kind, namespace, name, patch, dryRun) => {
       const stored = get(kind, namespace, name);
       const next = applyMergePatch(stored, patch);
@@ -29,7 +39,7 @@ export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
       }
       const refusal = admit?.(next);
       if (refusal) throw new ApiError(UNPROCESSABLE, refusal);
-      return dryRun ? next : cluster.update(next);
+      return withoutStaleStatus(dryRun ? next : cluster.update(next));
     },
   };
 }
