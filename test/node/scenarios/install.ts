@@ -52,7 +52,8 @@ describe.concurrent('the install', () => {
     const namespace = await createNamespace('upgrade', context);
     const tick = await namespace.create(
       ours('CronResource', 'tick', {
-        schedule: { repeatInterval: '15s' },
+        // With catchUp, a stall on a busy machine makes a run late and not missed.
+        schedule: { repeatInterval: '15s', catchUp: 'All', scheduleWindow: '10m' },
         concurrencyPolicy: 'Allow',
         retention: { successfulRuns: 1 },
         template: { state: job(shell('echo ${run.startTime}')) },
@@ -84,6 +85,8 @@ describe.concurrent('the install', () => {
       'the last outcome',
       (status) => status.phase === 'Paused' && !status.active?.length && status.counts,
     );
+
+    await namespace.delete(tick);
 
     const seen = slots();
     expect(seen).toEqual(seen.map((_, index) => seen[0] + index * 15_000));

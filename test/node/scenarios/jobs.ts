@@ -30,7 +30,7 @@ describe.concurrent('a Job', () => {
       expect(await waitForNotifications(`/${name}`)).toMatchObject([
         { event: 'Failed', message: expect.stringMatching(cause) },
       ]);
-      expect((await namespace.get(run.object)).metadata.uid).toBe(run.object.metadata.uid);
+      await namespace.expectToRemain(run.object);
     },
   );
 
@@ -38,7 +38,7 @@ describe.concurrent('a Job', () => {
     { outcome: 'Succeeded', exitCode: 0, lastRunSucceeded: 'True' },
     { outcome: 'Failed', exitCode: 3, lastRunSucceeded: 'False' },
   ])(
-    'that exits with $exitCode has $outcome, and keeps its log',
+    'that runs to its end has $outcome, and keeps its log',
     async ({ outcome, exitCode, lastRunSucceeded }, context) => {
       const namespace = await createNamespace(`exit-${exitCode}`, context);
       const report = await namespace.create(cronResource(job(shell(`echo this is \${run.name}; exit ${exitCode}`))));
@@ -57,7 +57,7 @@ describe.concurrent('a Job', () => {
 
     const run = await namespace.waitForStatus(report, 'an outcome', (status) => status.history[0]);
     expect(run.outcome).toBe('Succeeded');
-    await waitFor('the Job to be deleted', async () => !(await namespace.get(namespace.jobs()[0].object)));
+    await namespace.waitForDeletion(namespace.jobs()[0].object);
     expect(namespace.pods()).toHaveLength(1);
   });
 

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { helm } from '../support/chart.ts';
 import { conditionOf } from '../support/history.ts';
 import { createNamespace, waitFor } from '../support/namespace.ts';
-import { MISSING_IMAGE, ours, refTo, server, sleepSchedule, workload } from '../support/objects.ts';
+import { MISSING_IMAGE, ours, refTo, server, sleepSchedule, WAKE, workload } from '../support/objects.ts';
 
 /** A working Pod gets Kubernetes' default deadline, so that a busy machine does not make it fail. */
 const working = (version) =>
@@ -85,7 +85,7 @@ describe.concurrent('an environment', () => {
       (status) => status.observedGeneration === metadata.generation,
     );
 
-    await namespace.patch(night, { spec: { suspend: true } });
+    await namespace.patch(night, WAKE);
     await expectRollback(namespace, shop, firstRevision, '1');
   });
 

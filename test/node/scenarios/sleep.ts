@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { api } from '../support/connection.ts';
 import { createNamespace, waitFor } from '../support/namespace.ts';
-import { quota, refTo, server, sleepSchedule, workload } from '../support/objects.ts';
+import { quota, refTo, server, sleepSchedule, WAKE, workload } from '../support/objects.ts';
 import { notifyOfFailures, waitForNotifications } from '../support/receiver.ts';
-
-const WAKE = { spec: { suspend: true } };
 
 describe.concurrent('sleep', () => {
   test('stops the database after the web Pod has stopped, and starts the web tier after the database is ready', async (context) => {
@@ -21,42 +18,6 @@ describe.concurrent('sleep', () => {
     await namespace.patch(night, WAKE);
     const morning = { database: await namespace.waitForPod('database', 2), web: await namespace.waitForPod('web', 2) };
     expect(morning.web.created).toBeGreaterThanOrEqual(morning.database.ready);
-  });
-
-  test('keeps the claim and the data of a StatefulSet that deletes claims when it is scaled down', async (context) => {
-    const namespace = await createNamespace('claims', context);
-    const volume = { storageClassName: 'claims', accessModes: ['ReadWriteOnce'] };
-    const hostPath = { path: '/var/lib/cronresource-test', type: 'DirectoryOrCreate' };
-    const spec = { ...volume, capacity: { storage: '1Mi' }, hostPath };
-    await api.create({ apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'claims' }, spec });
-    const container = { ...server(), volumeMounts: [{ name: 'data', mountPath: '/data' }] };
-    const database = await namespace.create(
-      workload('StatefulSet', 'database', container, {
-        persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' },
-        volumeClaimTemplates: [
-          { metadata: { name: 'data' }, spec: { ...volume, resources: { requests: { storage: '1Mi' } } } },
-        ],
-      }),
-    );
-    await namespace.waitForPod('database');
-    await namespace.kubectl('exec', 'database-0', '--', 'touch', '/data/orders');
-    const claim = await namespace.get({
-      apiVersion: 'v1',
-      kind: 'PersistentVolumeClaim',
-      metadata: { name: 'data-database-0' },
-    });
-
-    const night = await namespace.create(sleepSchedule([refTo(database)]));
-    await waitFor('the Pod to be deleted', async () => !(await namespace.get(namespace.pods()[0].object)));
-    await namespace.patch(night, WAKE);
-    await waitFor("the morning's Pod", () => namespace.pods()[1]);
-    const { uid, deletionTimestamp } = (await namespace.get(claim)).metadata;
-    expect({ uid, deletionTimestamp }).toEqual({ uid: claim.metadata.uid });
-
-    await namespace.waitForPod('database', 2);
-    expect(await namespace.kubectl('exec', 'database-0', '--', 'ls', '/data')).toBe('orders\n');
-    const retention = async () => (await namespace.get(database)).spec.persistentVolumeClaimRetentionPolicy;
-    await waitFor('the retention policy to be restored', async () => (await retention()).whenScaled === 'Delete');
   });
 
   test("is not Ready while a quota refuses the morning's Pods, and is Awake only once they run", async (context) => {

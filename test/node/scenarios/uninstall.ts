@@ -26,8 +26,5 @@ test('`helm uninstall` wakes what is asleep, removes the controllers, and keeps 
     ),
   ).toBe('');
   await waitFor("the servers' Pods to go", async () => (await api.list(POD, { namespace: SYSTEM })).length === 0);
-  for (const object of [night, shop, shopPod.object]) {
-    const { uid, deletionTimestamp } = (await namespace.get(object)).metadata;
-    expect({ uid, deletionTimestamp }).toEqual({ uid: object.metadata.uid });
-  }
+  for (const object of [night, shop, shopPod.object]) await namespace.expectToRemain(object);
 });

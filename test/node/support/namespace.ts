@@ -1,4 +1,4 @@
-import type { TestContext } from 'vitest';
+import { expect, type TestContext } from 'vitest';
 import { type Json, until } from '../../cluster/support/index.ts';
 import { api, kubectl } from './connection.ts';
 import { conditionOf, history } from './history.ts';
@@ -38,6 +38,17 @@ export async function createNamespace(name: string, test?: TestContext) {
         ({ reason, involvedObject }) =>
           reasons.includes(reason) && involvedObject.apiVersion?.startsWith('cronresource.io/'),
       ),
+
+    /** Fails if the object has been deleted or replaced since it was read, or is being deleted. */
+    async expectToRemain(object: Json) {
+      const { uid, deletionTimestamp } = (await get(object))?.metadata ?? {};
+      expect({ uid, deletionTimestamp }, `${object.kind} ${object.metadata.name}`).toEqual({
+        uid: object.metadata.uid,
+      });
+    },
+
+    waitForDeletion: (object: Json) =>
+      waitFor(`${object.metadata.name} to be deleted`, async () => !(await get(object))),
 
     /** Waits until `read` finds something in the object's status, and returns that. */
     waitForStatus: (object: Json, what: string, read: (status: Json) => Json) =>

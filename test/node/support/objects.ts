@@ -83,3 +83,6 @@ export const sleepSchedule = (targetRefs: object[], spec = {}) =>
     replicas: 0,
     ...spec,
   });
+
+/** A patch that makes such a schedule put its targets back. */
+export const WAKE = { spec: { suspend: true } };
