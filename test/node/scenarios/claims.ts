@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { api } from '../support/connection.ts';
 import { createNamespace, waitFor } from '../support/namespace.ts';
-import { ONCE, ours, refTo, server, sleepSchedule, WAKE, workload } from '../support/objects.ts';
+import { ours, refTo, server, sleepSchedule, WAKE, workload } from '../support/objects.ts';
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data-database-0' } };
 const CONTAINER = { ...server(), volumeMounts: [{ name: 'data', mountPath: '/data' }] };
@@ -56,7 +56,9 @@ describe.concurrent('a volume claim', () => {
     const namespace = await createNamespace('claim-destroyed', context);
     const template = { resources: [databaseWithPolicy(await createVolume(namespace), { whenDeleted: 'Delete' })] };
     const shop = await namespace.create(ours('ScheduledEnvironment', 'shop', { template }));
-    const schedule = (type) => namespace.patch(shop, { spec: { schedules: [{ name: type, type, schedule: ONCE }] } });
+    // Slots count only from when the hook first sees a schedule, so a single slot could be missed on a busy machine.
+    const schedule = (type) =>
+      namespace.patch(shop, { spec: { schedules: [{ name: type, type, schedule: { repeatInterval: '5s' } }] } });
 
     await expectDataToSurvive(namespace, { takeAway: () => schedule('destroy'), bringBack: () => schedule('deploy') });
   });

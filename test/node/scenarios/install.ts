@@ -83,9 +83,8 @@ describe.concurrent('the install', () => {
     const counts = await namespace.waitForStatus(
       tick,
       'the last outcome',
-      (status) => status.phase === 'Paused' && !status.active?.length && status.counts,
+      (status) => status.phase === 'Paused' && !status.active?.length && !status.pending?.length && status.counts,
     );
-
     await namespace.delete(tick);
 
     const seen = slots();

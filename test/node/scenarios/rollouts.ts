@@ -33,7 +33,12 @@ async function expectRollback(namespace, shop, revision, version) {
     'the Deployment to be put back',
     async () => (await namespace.get(broken)).spec.template.spec.containers[0].image !== MISSING_IMAGE,
   );
-  await namespace.kubectl('rollout', 'status', 'deployment/web', '--timeout=8m');
+  // This fails for as long as the Deployment still shows the broken revision's ProgressDeadlineExceeded.
+  await waitFor('the rollback to finish', () =>
+    namespace
+      .kubectl('rollout', 'status', 'deployment/web', '--watch=false')
+      .then((text) => text.includes('successfully')),
+  );
   expect(await namespace.kubectl('exec', 'deployment/web', '--', 'sh', '-c', 'echo $VERSION')).toBe(`${version}\n`);
   expect((await namespace.get(shop)).status.healthyRevision).toEqual(revision);
 }

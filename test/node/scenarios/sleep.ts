@@ -32,9 +32,12 @@ describe.concurrent('sleep', () => {
     // The quota leaves room for the notification's Pod.
     const limit = await namespace.create(quota({ 'requests.cpu': '40m' }));
     await namespace.waitForStatus(limit, 'the usage', (status) => status.used);
-    await namespace.patch(night, { spec: { schedule: { endTime: new Date(Date.now() + 5000).toISOString() } } });
+    const morning = Date.now() + 5000;
+    await namespace.patch(night, { spec: { schedule: { endTime: new Date(morning).toISOString() } } });
     expect(await waitForNotifications('/morning-quota')).toMatchObject([{ event: 'Failed' }]);
-    expect((await namespace.waitForCondition(night, 'Ready', 'False')).message).toContain('web');
+    const ready = await namespace.waitForCondition(night, 'Ready', 'False');
+    expect(ready.message).toContain('web');
+    expect(Date.parse(ready.lastTransitionTime)).toBeLessThanOrEqual(morning + 120_000);
     expect(await namespace.events('Awake')).toEqual([]);
 
     await namespace.delete(limit);
