@@ -1,4 +1,5 @@
 /** What the pending revision would change in the live objects. No value of a Secret is in the result. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { EnvironmentSpec } from '../api/environment.ts';
 import { type FieldPath, fieldAt, formatPath } from '../api/field-path.ts';
@@ -14,6 +15,7 @@ import {
 import { CONTENT_ANNOTATION, runsOnce } from '../environments/rendering.ts';
 import { storedForm } from '../environments/stored-form.ts';
 import { lastApplied } from '../environments/untouched.ts';
+import { withClaimsRetained } from '../template/claims.ts';
 import { misfit } from './actions/action.ts';
 import type { Cluster } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
@@ -97,9 +99,10 @@ export function fieldChanges(
   ignored: IgnoredField[] = [],
 ): FieldChange[] {
   const applied = (live && lastApplied(live)) ?? {};
+  const written = withClaimsRetained(manifest);
   const wanted = live
-    ? keepOverridden(keepIgnored(storedForm(manifest, live, false), live, applied, ignored), live)
-    : manifest;
+    ? keepOverridden(keepIgnored(storedForm(written, live, false), live, applied, ignored), live)
+    : written;
   const content = ({ apiVersion: _, kind: __, metadata, ...rest }: Record<string, unknown>): unknown => ({
     metadata: { labels: fieldAt(metadata, ['labels']), annotations: fieldAt(metadata, ['annotations']) },
     ...rest,

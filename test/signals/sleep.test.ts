@@ -44,6 +44,15 @@ describe('while the override controller is down', () => {
     ]);
   });
 
+  it('in the middle of waking, the schedule fails soon after the deadline that the override announced', async () => {
+    const w = await nights().until('Tue 07:00');
+    await w.setStatus(deployment('web', { namespace: 'default' }), { observedGeneration: 2, replicas: 0 });
+    await w.until('Tue 08:00:30');
+    w.overrides.areDown = true;
+    expect((await w.until('Tue 08:06')).ready).toBe('Unknown Restoring');
+    expect((await w.until('Tue 08:07')).ready).toBe('False OverrideNotRestored');
+  });
+
   it('an edit that does not reach the targets is reported', async () => {
     const w = await nights().until('22:00');
     w.overrides.areDown = true;
