@@ -224,7 +224,9 @@ describe('sleep', () => {
   });
 
   test('status and why tell what is asleep, as far as the user may see', async () => {
-    expect((await cli('viewer', 'status')).stdout).toMatch(/scheduledscaling\/nights +Asleep .* wake .* web/);
+    await expect
+      .poll(async () => (await cli('viewer', 'status')).stdout, { timeout: 30_000 })
+      .toMatch(/scheduledscaling\/nights +Asleep .* wake .* web/);
     expect((await cli('viewer', 'why web')).stdout).toMatch(
       /spec.replicas is 0 in place of 3.*ScheduledScaling nights holds it.*cronresource wake/s,
     );
