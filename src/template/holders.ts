@@ -1,5 +1,5 @@
 /** Deleting a Namespace deletes all that is in it, and a claim needs its volume. So both stay with a kept object. */
-import { isClaim, isKept, isKeptAlways, KEEP_ANNOTATION } from '../api/markers.ts';
+import { isClaim, isKept, isKeptAlways, isNamedAfterRun, KEEP_ANNOTATION, keepOf, RUN_LABEL } from '../api/markers.ts';
 import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { annotated } from './annotated.ts';
 import { keepsItsClaims } from './claims.ts';
@@ -17,6 +17,20 @@ export const canHold = ({ apiVersion, kind }: KubeObject): boolean =>
 /** The keys of the holders of the objects that `stays` picks, and of the claims of StatefulSets. */
 export function neededHolders(objects: KubeObject[], stays: (object: KubeObject) => boolean): Set<string> {
   return new Set(objects.filter((object) => stays(object) || keepsItsClaims(object)).flatMap(holderKeysOf));
+}
+
+/**
+ * Whether the holder has a kept claim among `related`, whoever created it. A claim without the annotation does not count
+ * if the holder is scratch space, or if the claim is named after the holder's run, as a StatefulSet's may be.
+ */
+export function holdsRelatedClaim(holder: KubeObject, related: readonly KubeObject[] = []): boolean {
+  const run = holder.metadata.labels?.[RUN_LABEL];
+  const isScratch = isNamedAfterRun(holder) || keepOf(holder) === 'false';
+  const counts = (claim: KubeObject): boolean =>
+    keepOf(claim) !== undefined || !(isScratch || (run !== undefined && claim.metadata.name.includes(run)));
+  return related.some(
+    (one) => isClaim(one) && holderKeysOf(one).includes(objectKey(holder)) && isKept(one) && counts(one),
+  );
 }
 
 /** The objects of a run, with each holder annotated to stay for as long as what it holds. */

@@ -42,7 +42,7 @@ export function mayMention(parent: KubeObject, words: string[]): boolean {
 export function keeperRules(parent: KubeObject): RelatedRule[] {
   const mayNeed =
     parent.kind === 'ScheduledEnvironment' ||
-    mayMention(parent, [KEEP_ANNOTATION, 'PersistentVolumeClaim', 'volumeClaimTemplates']);
+    mayMention(parent, [KEEP_ANNOTATION, 'PersistentVolumeClaim', 'volumeClaimTemplates', '"Namespace"']);
   return mayNeed ? [{ apiVersion: 'v1', resource: 'namespaces', names: keeperNames(parent) }] : [];
 }
 

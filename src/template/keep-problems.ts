@@ -6,7 +6,7 @@ import type { Observation } from '../api/planning.ts';
 import { quote, someOf } from '../api/problems.ts';
 import { claimsOwnedBy, disowningPatch, retentionPatch } from './claims.ts';
 import { kubectlTargets, shellWord } from './hand-over.ts';
-import { canHold, neededHolders } from './holders.ts';
+import { canHold, holdsRelatedClaim, neededHolders } from './holders.ts';
 import { keeperInSight, keeperOf } from './keep-always.ts';
 import { notReady } from './readiness.ts';
 
@@ -63,9 +63,11 @@ export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean 
   };
   const lasts = (child: KubeObject): boolean => isKeptAlways(child) || isMeant(child);
   const holders = neededHolders(children.some(canHold) ? children : [], lasts);
+  const holdsData = (holder: KubeObject): boolean =>
+    holders.has(keyOf(holder)) || holdsRelatedClaim(holder, view.related);
   return (
     report(
-      (child) => (lasts(child) || (canHold(child) && holders.has(keyOf(child)))) && !keeperOf(child),
+      (child) => (lasts(child) || (canHold(child) && holdsData(child))) && !keeperOf(child),
       (first, names) => missingOwner(view, first, names),
     ) ??
     report((child) => retentionPatch(child, ['whenDeleted']), unsafePolicy) ??

@@ -7,14 +7,27 @@ import { CONTROLLER_UID_LABEL, isClaim, isKept, PARENT_LABEL } from '../api/mark
 import { isMap, type JsonMap, type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
 import { parseQuantity } from '../api/quantity.ts';
+import { LABEL_NAME_PATTERN } from '../api/schema.ts';
 import { canHold } from './holders.ts';
 import { keeperOf, mayMention, type View } from './keep-always.ts';
 
-const RESOURCES = ['persistentvolumeclaims', 'namespaces', 'persistentvolumes'];
+const CLAIMS = 'persistentvolumeclaims';
+const RESOURCES = [CLAIMS, 'namespaces', 'persistentvolumes'];
+const NAMESPACE_NAME = new RegExp(LABEL_NAME_PATTERN);
+
+/** The Namespaces whose names are written out in the unchecked template of a parent at cluster scope. */
+function namespacesIn(parent: KubeObject): string[] {
+  if (parent.metadata.namespace !== undefined) return [];
+  const objects = ['state', 'resources'].flatMap((field) => valueAt(parent, ['spec', 'template', field]));
+  return objects.flatMap((object) => {
+    const name = valueAt(object, ['kind']) === 'Namespace' && valueAt(object, ['metadata', 'name']);
+    return typeof name === 'string' && NAMESPACE_NAME.test(name) ? name : [];
+  });
+}
 
 /**
- * Shows the hook the claims and holders that other parents created. A parent that creates a Namespace needs them too,
- * to know whether it holds a kept claim. One whose StatefulSet may own claims sees all the claims of its namespace.
+ * Shows the hook the claims and holders that other parents created. A parent that creates a Namespace also sees the
+ * claims in it. One whose StatefulSet may own claims sees all the claims of its namespace.
  * Only child kinds are named, which Metacontroller is sure to be allowed to watch.
  */
 export function leftBehindRules(parent: KubeObject, controller: unknown): RelatedRule[] {
@@ -27,9 +40,18 @@ export function leftBehindRules(parent: KubeObject, controller: unknown): Relate
     { key: PARENT_LABEL, operator: 'Exists' },
     { key: CONTROLLER_UID_LABEL, operator: 'NotIn', values: [uid] },
   ];
-  return RESOURCES.filter((resource) =>
+  const rules: RelatedRule[] = [
+    ...RESOURCES.map((resource) => ({
+      apiVersion: 'v1',
+      resource,
+      namespace,
+      labelSelector: needsAll ? {} : { matchExpressions },
+    })),
+    ...namespacesIn(parent).map((name) => ({ apiVersion: 'v1', resource: CLAIMS, namespace: name })),
+  ];
+  return rules.filter(({ resource }) =>
     childResources.some((child) => child?.apiVersion === 'v1' && child.resource === resource),
-  ).map((resource) => ({ apiVersion: 'v1', resource, namespace, labelSelector: needsAll ? {} : { matchExpressions } }));
+  );
 }
 
 function isLeftBehind(object: KubeObject): boolean {

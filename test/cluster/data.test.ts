@@ -104,6 +104,19 @@ it('a Namespace outlives its ClusterCronResource while it holds a claim', async 
   await Promise.all([live, data].map(expectIntact));
 });
 
+it('a Namespace outlives its window while it holds a claim that a person created', async () => {
+  const sandbox = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'sandbox' } };
+  const parent = await cluster.api.create(
+    parentOf('ClusterCronResource', 'sandbox', undefined, [sandbox, witness('sandbox')]),
+  );
+  const [live] = await Promise.all([sandbox, witness('sandbox')].map(appears));
+  await cluster.api.create(claim('sandbox'));
+  await until('Kept', async () => (await get(parent)).status.conditions.some(({ type }) => type === 'Kept'));
+  await cluster.api.patch(parent, { spec: { schedule: { duration: '1s' } } });
+  await goes(witness('sandbox'));
+  await expectIntact(live);
+});
+
 describe('the claims of a wrapped StatefulSet with whenDeleted: Delete', () => {
   const schedules = [{ name: 'destroy', type: 'destroy', schedule: { repeatInterval: '2s' } }];
   /** The StatefulSet exists, and owns its claim, before the environment does. */

@@ -243,6 +243,19 @@ describe('a Namespace of a ClusterCronResource', () => {
     expect(w.condition('Kept').message).toMatch(/^Namespace\/lab would be deleted .*kubectl patch namespace\/lab/);
   });
 
+  it.each([
+    [undefined, undefined, ['lab']],
+    [keep('false'), undefined, []],
+    [keep('false'), keep('true'), ['lab']],
+  ])('annotated %j, with a claim that a person created and annotated %j, leaves %j', async (own, theirs, left) => {
+    const w = await clusterWindowOf({ ...namespace('lab'), metadata: { name: 'lab', annotations: own } }).until(
+      '09:30',
+    );
+    await w.apply(claim('mine', theirs, 'lab'));
+    expect(names(await w.until('10:30'))).toEqual(left);
+    expect(w.condition('Kept')?.message.includes('kubectl patch namespace/lab') ?? false).toBe(left.length > 0);
+  });
+
   it("stays for the claim of someone's environment", async () => {
     const w = await clusterWindowOf(namespace('lab')).until('09:30');
     await w.apply({ ...environment('team', claim('data')), metadata: { name: 'team', namespace: 'lab' } });
