@@ -1,5 +1,5 @@
 /** Carries out the plans of targets. */
-import { formatPath } from '../api/field-path.ts';
+import { fieldAt, formatPath } from '../api/field-path.ts';
 import { canonicalJson } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type OverrideRecord, RECORD_ANNOTATION } from '../api/override-record.ts';
@@ -67,9 +67,30 @@ async function correctRecord(api: OverrideApi, written: Target, record: Override
   return target;
 }
 
+/**
+ * Targets are read with `JSON.parse`, which rounds an integer above 2^53. Such a number must be neither recorded as an
+ * original nor sent back inside a list, which a merge patch replaces whole.
+ */
+function refuseLargeIntegers({ live }: Target, { object, record }: ValuesWrite): void {
+  const replaced = changesBetween(live, object).map(({ path }) => {
+    const item = path.findIndex((step) => typeof step !== 'string');
+    return item < 0 ? path : path.slice(0, item);
+  });
+  const path = replaced.find((each) => hasLargeInteger(fieldAt(live, each)));
+  if (!path || record.holders.length === 0) return;
+  const message = `${formatPath(path)} has an integer above ${Number.MAX_SAFE_INTEGER}, which could not be put back exactly`;
+  throw new ApiError(422, message);
+}
+
+function hasLargeInteger(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasLargeInteger);
+}
+
 /** The values and the record go in one request, so that there is no moment at which only one is stored. */
 async function writeValues(api: OverrideApi, { target, subject }: TargetPlan, write: ValuesWrite): Promise<Target> {
   const { object, owed, rehearse } = write;
+  refuseLargeIntegers(target, write);
   // Defaults and admission alter what is sent. Unrecorded, that would pass for another's change, and replace the original.
   const recordOf = (stored?: KubeObject): OverrideRecord => {
     const altered = stored && { ...stored, metadata: object.metadata, status: subject.base.status };

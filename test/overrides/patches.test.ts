@@ -160,3 +160,26 @@ it.each([
 ])('refuses %j', (spec, message) => {
   expect(() => compileOverride({ targetRefs: WEB, ...spec })).toThrow(message);
 });
+
+it.each([
+  ['the field itself', { quota: 0 }, 'TargetRefused'],
+  [
+    'another item of its list',
+    {
+      tiers: [
+        { name: 'gold', quota: 2 ** 60 },
+        { name: 'free', quota: 0 },
+      ],
+    },
+    'TargetRefused',
+  ],
+  ['a field beside it', { seats: 0 }, 'Applied'],
+])('answers a patch of %s, where the target has an integer above 2^53', async (_, spec, reason) => {
+  const tiers = [
+    { name: 'gold', quota: 2 ** 60 },
+    { name: 'free', quota: 1 },
+  ];
+  const world = new World(object('Booking', 'room', { quota: 2 ** 60, seats: 4, tiers }));
+  const plan = await world.start('o', { targetRefs: [ref('Booking', 'room')], patch: { spec } });
+  expect([conditionOf(plan).reason, world.writes.length]).toEqual([reason, reason === 'Applied' ? 1 : 0]);
+});
