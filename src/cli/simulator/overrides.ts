@@ -6,16 +6,16 @@ import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { ApiError, type OverrideApi } from '../../overrides/api.ts';
 import { applyMergePatch } from '../../overrides/merge-patch.ts';
-import { groupKind } from '../../overrides/scalers.ts';
+import { groupKind, isAutoscaler, isBuiltIn } from '../../overrides/scalers.ts';
 import { UNPROCESSABLE } from './admission.ts';
 import type { MemoryCluster } from './memory-cluster.ts';
 
 type Admit = (object: KubeObject) => string | undefined;
 
-/** No autoscaler or operator runs in a simulation, so the status that their objects came with would never follow. */
+/** No autoscaler or operator runs in a simulation, so an override must not wait for one to scale. */
 function withoutStaleStatus(object: KubeObject): KubeObject {
-  const isSimulated = ['apps/v1', 'batch/v1', API_VERSION].includes(object.apiVersion);
-  return isSimulated ? object : withField(object, ['status'], undefined);
+  if (isAutoscaler(object)) return withField(object, ['status'], undefined);
+  return isBuiltIn(object) ? object : withField(object, ['status', 'replicas'], undefined);
 }
 
 export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
