@@ -27,20 +27,21 @@ const requestFields = {
 
 const PendingRunSchema = fields('A run that waits for its turn, or none of whose objects has appeared.', {
   ...requestFields,
-  dueTime: optional(timestamp('For a retry, or the slot of a backfill that is still to come: when its wait is over.')),
+  objects: optional(list('Once it has a `requestTime`: the objects that it is to have.', text())),
+  dueTime: optional(timestamp('For a retry: when its backoff is over.')),
   delayedBy: optional(choice('Why it waits, instead of being skipped or overtaken.', ['Outage', 'Backfill'])),
 });
 
 const activeFields = {
   ...requestFields,
-  startTime: timestamp('When it started: the slot, unless it started late or was rejoined.'),
+  startTime: timestamp('When it started, or when a held window was resumed.'),
   timeoutTime: optional(timestamp('When it times out.')),
   cutoffTime: optional(timestamp("When the schedule's `endTime` or an ineligible day ends it.")),
   releaseTime: optional(timestamp('When `retention.afterWindow` is over.')),
-  willExtend: optional(flag('True if the next slot is to lengthen its window.')),
+  held: optional(flag('True for a window that has no objects for now, because of a suspension or an opt-out.')),
   missingTime: optional(timestamp('Since when an object of it has been missing. After 30 s the run is `Lost`.')),
   superseded: optional(flag('True once a later run has started.')),
-  recovered: optional(flag('True if it was taken up from its objects alone. It is not retried.')),
+  recovered: optional(flag('True if it was adopted from its objects, without a record. It is not retried.')),
   objects: list('Its objects.', text()),
   awaited: optional(list('Those that are still to appear.', text())),
   succeeded: optional(list('Those that have succeeded.', text())),
@@ -51,20 +52,19 @@ const ActiveRunSchema = fields('A run that has started and has no outcome yet.',
 const overFields = {
   ...identity,
   outcome: choice('How it ended.', OUTCOMES),
-  finishTime: timestamp('When that was seen.'),
+  staggerSeconds: requestFields.staggerSeconds,
+  index: optional(requestFields.index),
+  startTime: optional(timestamp('When it started.')),
+  finishTime: timestamp('When it ended.'),
   endTime: optional(timestamp('When its window closes.')),
   superseded: optional(flag('True once a later run has started.')),
-  unseen: optional(flag('Written by 0.1.0 alone.')),
   deleteTime: optional(timestamp('When its objects go, at the latest.')),
 };
 const RetainedRunSchema = fields('A run that is over and whose objects are kept.', overFields);
 
 const PastRunSchema = fields('A run that is over and whose objects are not kept.', {
-  ...identity,
-  outcome: overFields.outcome,
-  finishTime: overFields.finishTime,
-  requestTime: optional(timestamp('For one that never started: since when it had been asked for.')),
-  going: optional(flag('True while objects of it hold up the next run.')),
+  ...overFields,
+  requestTime: optional(timestamp('Written by 0.2.0, for a run that never started.')),
 });
 
 const HistoryEntrySchema = fields('A run that is over, or slots that did not run.', {
@@ -132,14 +132,15 @@ export const runStatusFields = {
   ...signalStatusFields,
   cursor: optional(
     fields("The controller's bookkeeping, which keeps a slot from running twice.", {
+      version: optional(integer('The version of this format.')),
+      next: optional(fields('The run of the next slot. Fields as `pending`.', PendingRunSchema.properties)),
       scheduleHash: text('Identifies the schedule, to notice an edit.'),
       sinceTime: timestamp('The creation, or when the last edit was seen. Earlier slots do not count.'),
-      actedTime: optional(timestamp('When a sync last changed anything. No later sync takes the time to be earlier.')),
+      actedTime: optional(timestamp('Written by 0.2.0.')),
       slotTime: optional(timestamp('The latest slot that has been dealt with, under the stagger in force.')),
       startedTime: optional(timestamp('`lastScheduleTime` under the stagger in force, where that differs.')),
       refusedTime: optional(timestamp('The latest slot that no edit lets start.')),
-      echoTime: optional(timestamp('Written by 0.1.0 alone: earlier slots may have run under a shorter stagger.')),
-      deferredTime: optional(timestamp('Written by 0.1.0 alone: a window that opened in an opt-out.')),
+      echoTime: optional(timestamp('Written by 0.1.0: earlier slots may have run under a shorter stagger.')),
       staggerSeconds: optional(integer('The stagger offset in force.')),
       held: optional(flag('True while suspended or paused.')),
       behind: optional(flag('True while `catchUp: All` has slots left.')),
@@ -154,15 +155,14 @@ export const runStatusFields = {
           stopTime: optional(timestamp('When the Pods of the deleted workloads will have stopped.')),
         }),
       ),
-      manualTime: optional(timestamp('The time of the latest `run-now` run that started.')),
       failures: optional(integer('Failures and timeouts in a row, under `pauseAfterFailures`.')),
       failureHash: optional(text('Identifies the spec and template that failed.')),
       kept: optional(list('Objects that were made before the template gained `keep`.', text())),
       past: optional(
         list('The latest runs that are over and not retained, and any whose objects are going.', PastRunSchema),
       ),
-      lastWindow: optional(fields('The last window that ended unfinished. Fields as `active`.', activeFields)),
-      rejoin: optional(flag('True if `lastWindow` was left while it was open.')),
+      lastWindow: optional(fields('Written by 0.1.0 and 0.2.0: the last window. Fields as `active`.', activeFields)),
+      rejoin: optional(flag('Written by 0.1.0 and 0.2.0: true if `lastWindow` was held.')),
     }),
   ),
 };
@@ -172,6 +172,10 @@ export const RunStatusSchema = fields('What ran, what did not and why, and what 
   ...templateStatusFields,
 });
 export type RunStatus = Static<typeof RunStatusSchema>;
+
+/** The runs that are meant to have objects now, which a held window is not. */
+export const activeRuns = (status: Pick<RunStatus, 'active'> | undefined): NonNullable<RunStatus['active']> =>
+  status?.active?.filter(({ held }) => !held) ?? [];
 
 export const RUN_COLUMNS: PrinterColumn[] = [
   { name: 'Schedule', type: 'string', jsonPath: '.status.schedule' },

@@ -1,6 +1,8 @@
 /** The state of a `workflows` schedule as its record stores it, and the task-by-task account that people read there. */
 import type { ScheduleStatus } from '../api/environment-status.ts';
+import type { KubeObject } from '../api/objects.ts';
 import type { WorkflowRun } from '../api/workflow.ts';
+import { neededObjects } from '../runs/children.ts';
 import type { Cursor } from '../runs/cursor.ts';
 import { isOver, isRunning, type Run, type State } from '../runs/state.ts';
 import { decode } from '../runs/stored.ts';
@@ -22,16 +24,22 @@ function releasedRun(
   const run = { name, scheduledTime, offset, index: 1 };
   const keys = (...states: string[]): string[] =>
     tasks.filter(({ state }) => states.includes(state)).map(({ job }) => jobKey(job));
-  if (outcome) return { ...run, stage: 'Done', outcome, finishTime: scheduledTime, retained: true };
+  if (outcome)
+    return { ...run, stage: 'Done', startTime: scheduledTime, outcome, finishTime: scheduledTime, retained: true };
   const [succeeded, running, awaited] = [keys('Succeeded'), keys('Running'), keys('Requested', 'Pending')];
   const requestTime = instantOf(waitingSince) ?? scheduledTime;
-  if (succeeded.length + running.length === 0) return { ...run, stage: 'Requested', requestTime };
+  if (succeeded.length + running.length === 0) return { ...run, stage: 'Requested', requestTime, objects: awaited };
   const objects = [...succeeded, ...running, ...awaited];
   return { ...run, stage: 'Running', startTime: scheduledTime, objects, succeeded, awaited };
 }
 
-export function stateOf(record: ScheduleStatus | undefined, cursor: Cursor, nameOf: (slot: number) => string): State {
-  const state = decode(record?.runs);
+export function stateOf(
+  parent: KubeObject,
+  record: ScheduleStatus | undefined,
+  cursor: Cursor,
+  nameOf: (slot: number) => string,
+): State {
+  const state = decode(record?.runs, parent);
   if (state) return { ...state, cursor: { ...state.cursor, hash: cursor.hash } };
   const run = record?.run && releasedRun(record.run, nameOf(Date.parse(record.run.scheduledTime)), cursor.offset);
   const lastScheduleTime = run?.stage === 'Requested' ? undefined : run?.scheduledTime;
@@ -50,19 +58,28 @@ function taskState({ job, state }: TaskRecord, run: Run, sync: ValidSync, asked:
   return run.stage === 'Running' && !run.objects.includes(jobKey(job)) ? 'Skipped' : 'Pending';
 }
 
-/** The latest run. `tasksOf` gives the tasks of one that is new, and `asked` has the keys of the Jobs to create. */
+/** The latest run. `tasksOf` gives the tasks of one that is new. */
 export function accountOf(
   before: WorkflowRun | undefined,
-  { runs }: State,
+  state: State,
   sync: ValidSync,
   tasksOf: (slot: number) => TaskRecord[],
-  asked: Set<string>,
 ): WorkflowRun | undefined {
-  const run = runs
+  const run = state.runs
     .filter((one) => one.stage !== 'Queued')
     .sort((a, b) => a.scheduledTime - b.scheduledTime)
     .at(-1);
+  // A run that was missed leaves no record in the state.
+  const isMissed = before && !before.outcome && Date.parse(before.scheduledTime) > (run?.scheduledTime ?? 0);
+  if (isMissed)
+    return {
+      scheduledTime: before.scheduledTime,
+      outcome: 'Missed',
+      tasks: before.tasks.map((task) => ({ ...task, state: 'Skipped' })),
+    };
   if (!run) return before;
+  if (before && Date.parse(before.scheduledTime) > run.scheduledTime && isOver(run)) return before;
+  const asked = new Set(sync.rules.halt ? [] : neededObjects(state, sync, run).keys());
   const scheduledTime = formatTime(run.scheduledTime);
   const earlier = before?.scheduledTime === scheduledTime ? before : undefined;
   if (earlier?.outcome && isOver(run)) return earlier;

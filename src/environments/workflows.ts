@@ -5,26 +5,24 @@ import type { ScheduleStatus } from '../api/environment-status.ts';
 import { LIMITS } from '../api/limits.ts';
 import { isKept, RUN_LABEL } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
-import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
-import { stayingOf, wantedOf } from '../runs/children.ts';
+import type { Decision } from '../api/planning.ts';
 import { Criteria } from '../runs/criteria.ts';
 import { passedUntil } from '../runs/cursor.ts';
-import { concluded, decisionOf, settled, started } from '../runs/engine.ts';
+import { step } from '../runs/engine.ts';
 import { Observed } from '../runs/observed.ts';
 import { Pods } from '../runs/pods.ts';
-import { troubleIn } from '../runs/report.ts';
-import type { Rules } from '../runs/rules.ts';
-import { hasStarted, isOver, isRunning, type State } from '../runs/state.ts';
+import { firstProblem } from '../runs/problems.ts';
+import type { Halt, Retention, Rules } from '../runs/rules.ts';
+import { isRunning, type State } from '../runs/state.ts';
 import { encode } from '../runs/stored.ts';
 import { rendererOf } from '../runs/sync.ts';
-import { nextSlot, wakeAt } from '../runs/wake.ts';
 import { annotated } from '../template/annotated.ts';
 import { withPodLabels } from '../template/pod-labels.ts';
 import { notReady, ready, recorded, undecided } from '../template/readiness.ts';
 import { strays } from '../template/restore.ts';
 import { WAVE_ANNOTATION } from '../template/waves.ts';
 import { finishOf } from '../template/workload-state.ts';
-import { DAY, formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../time/instants.ts';
+import { formatTime, hasCome, instantOf, latest, timeOf } from '../time/instants.ts';
 import type { Environment } from './compile.ts';
 import { cursorOf, recordOf } from './cursors.ts';
 import type { Sync } from './sync.ts';
@@ -42,7 +40,7 @@ export interface Workflow {
 }
 
 /** The Jobs of a run stay until the next starts, even if none ever does. */
-const RETENTION = { successfulRuns: 0, failedRuns: 0, ttl: 36_500 * DAY };
+const RETENTION: Retention = { successfulRuns: 0, failedRuns: 0, yieldsToRefusedRun: true };
 
 const inWave = (job: KubeObject, wave?: number): KubeObject => annotated(job, { [WAVE_ANNOTATION]: wave?.toString() });
 
@@ -58,32 +56,42 @@ function blueprintOf(schedule: CompiledWorkflow, { runs }: State, observed: Obse
       }),
     );
   };
-  return { render, keptCount: 0, keptIn: () => [], namingTheEnd: () => [] };
+  return { render, keptCount: 0, keptIn: () => [], keysUsingEndTime: () => [] };
 }
 
-/** Lets the last run's Jobs go when the next one's is refused, perhaps by a quota that they use up. */
-function makeRoom(state: State, now: number): State {
-  if (!state.runs.some((run) => run.stage === 'Requested' && now >= run.requestTime + APPEARANCE_TIMEOUT)) return state;
-  return { ...state, runs: state.runs.map((run) => (isOver(run) ? { ...run, retained: false } : run)) };
+/** A destroy deletes the Jobs once the status records it. Until then, and in a suspension, they are left as they are. */
+function haltOf(
+  { definition }: CompiledWorkflow,
+  { parent }: Sync,
+  exists: boolean,
+  suspended: boolean,
+): Halt | undefined {
+  if (!exists && !definition.workflows?.runWhenDestroyed) {
+    return { level: parent.status?.exists === false ? 'Suspended' : 'Frozen', cause: 'the environment was destroyed' };
+  }
+  return suspended ? { level: 'Frozen', cause: 'the environment was suspended' } : undefined;
+}
+
+/** The Pods of one schedule's runs, whose names differ only in their slot. */
+function podsOf({ related }: Sync, anyRun: string): Pods {
+  const withoutSlot = (run = ''): string => run.replace(/-\d{8}-\d{4,6}$/, '');
+  return new Pods(related.filter(({ metadata }) => withoutSlot(metadata.labels?.[RUN_LABEL]) === withoutSlot(anyRun)));
 }
 
 export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: Timeline, suspended: boolean): Workflow {
   const { parent, kinds, now } = sync;
-  const { name, type, source, calendar, definition } = schedule;
+  const { name, type, source, calendar } = schedule;
   const isOwn = (object: KubeObject): boolean => scheduleOfJob(object) === name;
   const observed = new Observed(parent, sync.jobs.filter(isOwn), kinds, (slot) => runName(parent, name, slot));
-  const withoutSlot = (run = ''): string => run.replace(/-\d{8}-\d{4,6}$/, '');
-  const isOwnRun = (run?: string): boolean => withoutSlot(run) === withoutSlot(observed.nameOf(0));
   const before = recordOf(schedule, sync);
   const cursor = cursorOf(schedule, sync);
-  // Only a record of 0.1.0 goes without.
-  if (!before) cursor.acted = wholeSecond(now);
   // An `Immediately` that was added later has missed its moment.
   if ((calendar.immediateSlot ?? cursor.since) < cursor.since) cursor.slot ??= cursor.since - 1 - cursor.offset;
-  const stored = stateOf(before, cursor, observed.nameOf);
+  const halt = haltOf(schedule, sync, timeline.exists, suspended);
+  const stored = stateOf(parent, before, cursor, observed.nameOf);
+  // A resume counts from the sync that sees it, but a deploy counts from its slot, so a workflow of that same slot runs.
+  if (!halt && parent.status?.phase !== 'Suspended') stored.held = undefined;
 
-  const isDown = !timeline.exists && !definition.workflows?.runWhenDestroyed;
-  const watchesPods = kinds.watched.has('Pod.v1');
   const rules: Rules = {
     hash: schedule.hash,
     calendar,
@@ -93,67 +101,56 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     policy: 'Forbid',
     retention: RETENTION,
     optOuts: schedule.policy,
-    // The engine's suspension ends runs and deletes their objects, as a destroy does. Its pause only skips slots.
-    suspend: isDown && parent.status?.exists === false,
-    pauseAfterFailures: isDown || suspended ? 0 : undefined,
+    halt,
     takesRunNow: false,
-    watchesPods,
+    watchesPods: kinds.watched.has('Pod.v1'),
     capacity: LIMITS.liveRuns,
     fingerprint: () => '',
   };
-  const run = {
+  const runSync = {
     parent,
     now,
     observed,
-    pods: new Pods(sync.related.filter(({ metadata }) => isOwnRun(metadata.labels?.[RUN_LABEL]))),
+    pods: podsOf(sync, observed.nameOf(0)),
     timing: rules,
     rules,
-    announced: instantOf(before?.nextScheduleTime),
     exemptions: timeline.exemptions.filter(({ scheduleName }) => scheduleName === name),
-    strays: strays(sync).filter(isOwn),
+    unadoptedObjects: strays(sync).filter(isOwn),
     // A schedule that is removed loses its record, and may come back under the same name.
-    bornAt: cursor.since,
+    historyLostUntil: cursor.since,
     ...rendererOf(rules),
   };
-  // A resume counts from the sync that sees it, but a deploy from its slot: a workflow of that very slot runs.
-  const woken = isDown || suspended || parent.status?.phase === 'Suspended' ? stored : { ...stored, held: undefined };
-  const admitted = makeRoom(started(settled(woken, run), run), now);
-  const state = concluded(stored, admitted, run);
-  const { staying } = stayingOf(stored, state, run);
-  const asked = new Map(state.held ? [] : wantedOf(admitted, run));
-  sync.alarm.set(wakeAt(state, run));
+  const { stateToStore: state, staying, created, decisions, wakeAt } = step(stored, runSync, before === undefined);
+  const problem = halt ? {} : firstProblem(state, runSync, recorded(parent, 'Ready')?.message);
+  sync.alarm.set(wakeAt, problem.wakeAt);
 
-  const hold = `the environment was ${isDown ? 'destroyed' : 'suspended'}`;
-  const told = state.transitions.map((transition) => {
-    const what = transition.message.replace(/the schedule was (suspended|paused)/, hold);
-    const message = `The slot of ${formatTime(transition.scheduledTime)}: ${transition.action}, ${what}`;
-    return { ...decisionOf(transition), subject: name, message };
-  });
-  const verdict = told.findLast(({ healthy }) => healthy !== undefined);
+  const transitions = state.transitions.map(({ scheduledTime, action, message, lateness, healthy }) => ({
+    ...{ action, lateness, healthy, subject: name },
+    message: `The slot of ${formatTime(scheduledTime)}: ${action}, ${message}`,
+  }));
+  const verdict = transitions.findLast(({ healthy }) => healthy !== undefined);
   const { hash, since } = state.cursor;
-  const dealt = calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
-  // The newest run may be of a replica whose clock is ahead.
-  const ran = state.runs.filter(hasStarted).map(({ scheduledTime }) => scheduledTime);
-  const slots = [dealt !== undefined && dealt >= since ? dealt : undefined, state.lastScheduleTime, ...ran];
+  const handled =
+    state.cursor.slot === undefined ? undefined : calendar.latest(Math.min(now, passedUntil(state.cursor, calendar)));
+  const slots = [handled !== undefined && handled >= since ? handled : undefined, state.lastScheduleTime];
   const last = latest(instantOf(before?.lastScheduleTime), ...slots.filter((slot) => hasCome(slot, now)));
+  const next = state.next?.scheduledTime ?? calendar.next(Math.max(now, passedUntil(state.cursor, calendar)));
   return {
     record: {
       ...{ name, type, source, hash, countsFrom: formatTime(since) },
       lastScheduleTime: timeOf(last),
-      nextScheduleTime: timeOf(nextSlot(state, run)),
-      message: told.at(-1)?.message ?? before?.message,
+      nextScheduleTime: timeOf(next),
+      message: transitions.at(-1)?.message ?? before?.message,
       failure: verdict ? (verdict.healthy ? undefined : verdict.message) : before?.failure,
-      run: accountOf(before?.run, state, run, schedule.tasksFor, new Set(asked.keys())),
+      run: accountOf(before?.run, state, runSync, schedule.tasksFor),
       runs: encode(state),
     },
     children: [
-      ...(suspended && !rules.suspend ? [...observed.byKey.values()] : staying).map((job) => untouched(job)),
-      ...[...asked]
-        .filter(([key]) => !observed.byKey.has(key))
-        .map(([key, job]) => inWave(watchesPods ? withPodLabels(job, key) : job)),
+      ...staying.map((job) => untouched(job)),
+      ...[...created].map(([key, job]) => inWave(rules.watchesPods ? withPodLabels(job, key) : job)),
     ],
-    trouble: state.held ? undefined : troubleIn(state, run, recorded(parent, 'Ready')?.message),
-    decisions: told,
+    trouble: problem.verdict,
+    decisions: [...transitions, ...decisions.map((decision) => ({ ...decision, subject: name }))],
   };
 }
 

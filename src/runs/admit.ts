@@ -1,136 +1,206 @@
-/** Which waiting runs start, wait or are skipped. */
-import { extended } from '../api/extended.ts';
+/** Decides which waiting runs are requested, wait or are skipped, and stores the run of the next slot. */
 import { LIMITS } from '../api/limits.ts';
 import { someOf } from '../api/problems.ts';
+import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { wholeSecond } from '../time/instants.ts';
-import { endAsPlanned, lengthen, newestWindow, withEnds } from './advance.ts';
-import { barOf } from './bars.ts';
-import { complete, rejoin } from './healing.ts';
-import { isOpenEnded } from './progress.ts';
-import { wasAskedFor } from './reschedule.ts';
+import { passedUntil } from './cursor.ts';
+import { endAsPlanned, lengthen, newestWindow, withEnds } from './ends.ts';
+import { runForSlot } from './enqueue.ts';
+import { haltOf } from './halt.ts';
+import { start } from './observe.ts';
+import { finish, giveUp, mayHaveObjects } from './outcomes.ts';
+import { isOpenEnded, nextWave } from './progress.ts';
+import { runsLeft, skipReasonOf } from './skip-reasons.ts';
+import { refused, takeSlot } from './slots.ts';
 import {
+  findRun,
   identityOf,
+  isActive,
   isOver,
   isRunning,
-  isScheduled,
   isWaiting,
   isWindow,
   nextIndex,
-  noted,
+  orNone,
   type Queued,
+  type Requested,
   type Run,
   type Running,
   type State,
   type Waiting,
   withoutRun,
   withRun,
+  withTransition,
 } from './state.ts';
 import type { ValidSync } from './sync.ts';
-import { finish, giveUp, start, takeSlot } from './transitions.ts';
-import { freeNames, keysToCreate, rivalsOf, runAhead, unfinishedWork, waitOf } from './waits.ts';
+import { keysToCreate, runAhead, unfinishedRuns, unfinishedWork, waitOf } from './waits.ts';
+
+/** Stops retaining the finished runs that have these objects. */
+function releaseHoldersOf(state: State, { observed }: ValidSync, keys: string[]): State {
+  const holders = new Set(keys.map((key) => observed.runOf(key)?.name));
+  const runs = state.runs.map((run) => (isOver(run) && holders.has(run.name) ? { ...run, retained: false } : run));
+  return { ...state, runs };
+}
+
+function requested(sync: ValidSync, run: Waiting, requestTime: number): Requested {
+  return {
+    ...identityOf(run),
+    stage: 'Requested',
+    delayedBy: run.delayedBy,
+    requestTime,
+    objects: [...sync.render(run).keys()],
+  };
+}
+
+/** A run that creates nothing, because all its objects are kept ones that exist, has no object to wait for. */
+function startIfComplete(state: State, sync: ValidSync, run: Requested): State {
+  if (keysToCreate(state, sync, run).length > 0 || skipReasonOf(state, sync, run)) return state;
+  const running: Running = { ...identityOf(run), stage: 'Running', startTime: run.requestTime, objects: run.objects };
+  return start(state, sync, withEnds(state, sync, running));
+}
 
 function request(state: State, sync: ValidSync, waiting: Waiting): State {
-  if (waiting.stage === 'Requested' && keysToCreate(state, sync, waiting).length > 0) return state;
   const { now } = sync;
-  const { scheduledTime } = waiting;
-  const requestTime =
-    isScheduled(waiting) && wasAskedFor(sync, scheduledTime)
-      ? scheduledTime
-      : Math.max(scheduledTime, wholeSecond(now));
-  const run = extended(identityOf(waiting), { index: nextIndex(withoutRun(state, waiting)), requestTime });
-  const keys = keysToCreate(state, sync, run);
-  const lateness = waiting.backfill || waiting.attempt ? undefined : now - Math.max(scheduledTime, state.cursor.since);
-  const asked = noted(state, run, 'Requested', `asked for ${someOf(keys) || 'nothing new'}`, { lateness });
-  if (keys.length > 0) return withRun(asked, { stage: 'Requested', delayedBy: waiting.delayedBy, ...run });
-  const running: Running = { ...run, stage: 'Running', startTime: requestTime, objects: [...sync.render(run).keys()] };
-  return start(asked, sync, withEnds(asked, sync, running));
+  const isRepeated = waiting.stage === 'Requested';
+  const numbered = isRepeated ? waiting : { ...waiting, index: nextIndex(state) };
+  const run = requested(sync, numbered, isRepeated ? waiting.requestTime : wholeSecond(now));
+  if (isRepeated) return startIfComplete(withRun(state, run), sync, run);
+  const message = `asked for ${someOf(keysToCreate(state, sync, run)) || 'nothing new'}`;
+  const lateness = run.backfill || run.attempt ? undefined : now - Math.max(run.scheduledTime, state.cursor.since);
+  return startIfComplete(
+    withTransition(withRun(state, run), run, { action: 'Requested', message, lateness }),
+    sync,
+    run,
+  );
+}
+
+/** Why no further run can start, if a limit has been reached. */
+function limitReached({ runs }: State, { rules }: ValidSync): string | undefined {
+  const live = runs.filter((run) => (isOver(run) ? run.retained : run.stage !== 'Queued' && !run.backfill));
+  if (live.filter((run) => !isOver(run)).length >= LIMITS.concurrentRuns) {
+    return `${LIMITS.concurrentRuns} runs were unfinished, which is the limit`;
+  }
+  return live.length >= rules.capacity
+    ? `${rules.capacity} runs still had objects, which is the limit for runs of this size`
+    : undefined;
 }
 
 /** Applies the concurrency policy to one run. */
 function decide(before: State, sync: ValidSync, run: Waiting): State {
-  const { rules } = sync;
-  const { policy } = rules;
+  const { policy, retention } = sync.rules;
   const ahead = runAhead(before, sync, run);
-  // No slot is skipped or overtaken for a backfill's run.
-  const isFilling = (other: Run): boolean =>
+  const isBackfilling = (other: Run): boolean =>
     Boolean(other.backfill) && (isRunning(other) || other.stage === 'Requested');
-  if (ahead && !run.backfill && before.runs.some(isFilling)) return withRun(before, { ...run, delayedBy: 'Backfill' });
-  const isEarly = run.stage === 'Queued' && (run.dueTime ?? 0) > sync.now;
-  if (ahead || isEarly) return before;
+  // No slot is skipped or overtaken because of a backfill.
+  if (ahead && !run.backfill && before.runs.some(isBackfilling))
+    return withRun(before, { ...run, delayedBy: 'Backfill' });
+  if (ahead || Math.max(run.scheduledTime, run.stage === 'Queued' ? (run.dueTime ?? 0) : 0) > sync.now) return before;
   let state = before;
-  const refuse = (message: string): State =>
-    giveUp(state, sync, run, { action: 'Skipped', message, healthy: false, refused: true });
   const window = policy === 'Extend' && isWindow(run) && !run.attempt && newestWindow(state);
   if (window) {
-    state = withoutRun(state, run);
-    if (!run.manual) state = takeSlot(state, run.scheduledTime, run.offset);
+    state = run.manual ? withoutRun(state, run) : takeSlot(withoutRun(state, run), run);
     return lengthen(state, sync, { ...window, manual: window.manual && run.manual }, run.endTime as number);
   }
-  const rivals = rivalsOf(state, sync, run);
-  const unfinished = rivals.find((rival) => !isRunning(rival) || !isOpenEnded(state, sync, rival));
+  const others = unfinishedRuns(state, sync, run);
+  const busy = others.find((other) => !isRunning(other) || !isOpenEnded(state, sync, other));
   const waitsItsTurn = run.delayedBy || run.attempt || run.backfill;
-  if (unfinished && (waitsItsTurn || policy === 'Queue')) return state;
-  if (unfinished && policy !== 'Replace') {
-    return refuse(`${unfinished.name} was unfinished, and concurrencyPolicy is ${policy}`);
+  if (busy && (waitsItsTurn || policy === 'Queue')) return state;
+  if (busy && policy !== 'Replace') {
+    return giveUp(state, sync, run, refused(`${busy.name} was unfinished, and concurrencyPolicy is ${policy}`));
   }
-  for (const rival of rivals) {
+  for (const other of others) {
     const message = `${run.name} took its place`;
-    if (!isRunning(rival)) state = giveUp(state, sync, rival, { action: 'Replaced', message });
-    else if (unfinished) state = finish(state, sync, rival, { outcome: 'Replaced', message });
-    else state = endAsPlanned(state, sync, rival, message);
+    if (!isRunning(other)) state = giveUp(state, sync, other, { action: 'Replaced', message });
+    else if (busy) state = finish(state, sync, other, { outcome: 'Replaced', message });
+    else state = endAsPlanned(state, sync, other, message);
   }
-  if (run.stage === 'Queued' && !run.backfill && !run.attempt) {
-    const live = state.runs.filter((other) =>
-      isOver(other) ? other.retained : other.stage !== 'Queued' && !other.backfill,
-    );
-    const excess =
-      live.filter((other) => !isOver(other)).length >= LIMITS.concurrentRuns
-        ? `${LIMITS.concurrentRuns} runs were unfinished, which is the limit`
-        : live.length >= rules.capacity &&
-          `${rules.capacity} runs still had objects, which is the limit for runs of this size`;
-    if (excess) return waitsItsTurn ? state : refuse(excess);
-  }
-  // The start of this run would delete that work in any case, unless `retention` keeps it.
-  const { failedRuns, successfulRuns } = rules.retention;
-  const work = policy === 'Replace' || failedRuns + successfulRuns === 0 ? unfinishedWork(state, sync) : [];
-  state = freeNames(state, sync, [...keysToCreate(state, sync, run), ...(policy === 'Allow' ? [] : work)]);
-  return waitOf(state, sync, run) ? state : request(state, sync, run);
+  const limit = run.stage === 'Queued' && !run.backfill && !run.attempt && limitReached(state, sync);
+  if (limit) return waitsItsTurn ? state : giveUp(state, sync, run, refused(limit));
+  // The start of this run would delete the unfinished Jobs of a failed run anyway, unless `retention` keeps them.
+  const stopsWork =
+    policy === 'Replace' || (policy !== 'Allow' && retention.failedRuns + retention.successfulRuns === 0);
+  state = releaseHoldersOf(state, sync, [
+    ...keysToCreate(state, sync, run),
+    ...(stopsWork ? unfinishedWork(state, sync) : []),
+  ]);
+  if (!waitOf(state, sync, run)) return request(state, sync, run);
+  return run.stage === 'Queued'
+    ? state
+    : withRun(state, { ...identityOf(run), stage: 'Queued', delayedBy: run.delayedBy });
 }
 
-/** Skips the oldest of the runs that wait, past the limit of the queue. */
-function trimQueue(before: State, sync: ValidSync): State {
-  const { policy, maxQueued = 1 } = sync.rules;
-  const skip =
-    (most: number, message: string, counts: (run: Queued) => boolean) =>
-    (state: State): State =>
-      state.runs
-        .filter((run): run is Queued => run.stage === 'Queued' && !run.attempt && !run.backfill && counts(run))
-        .slice(0, -most)
-        .reduce(
-          (rest, run) => giveUp(rest, sync, run, { action: 'Skipped', message, healthy: false, refused: true }),
-          state,
-        );
-  const slots = skip(
-    maxQueued,
-    `the queue was full: maxQueued is ${maxQueued}`,
-    (run) => policy === 'Queue' && !run.manual && !run.delayedBy,
-  );
-  const all = skip(LIMITS.queuedRuns, `${LIMITS.queuedRuns} runs were waiting, which is the limit`, () => true);
-  return all(slots(before));
+/** Skips the oldest of the waiting runs that `counts` picks, until `most` are left. */
+function trimQueue(
+  before: State,
+  sync: ValidSync,
+  most: number,
+  message: string,
+  counts: (run: Queued) => boolean,
+): State {
+  return before.runs
+    .filter((run): run is Queued => run.stage === 'Queued' && !run.attempt && !run.backfill && counts(run))
+    .slice(0, -most)
+    .reduce((state, run) => giveUp(state, sync, run, refused(message)), before);
+}
+
+/** Asks for the next wave of a running run, and for the objects that a window has lost, from the present template. */
+function requestAwaited(state: State, sync: ValidSync, before: Running): State {
+  const planned = sync.render(before);
+  const dropped = new Set(before.awaited?.filter((key) => !planned.has(key) && planned.size > 0));
+  const run = { ...before, objects: before.objects.filter((key) => !dropped.has(key)) };
+  run.awaited = orNone(run.awaited?.filter((key) => !dropped.has(key)) ?? []);
+  // If the template no longer has any object of a window, the window gets the new ones and does not stay empty.
+  if (run.objects.length === 0 && isWindow(run)) run.objects = run.awaited = [...planned.keys()];
+  const due = [...nextWave(sync, run).objects.keys()];
+  const freed = releaseHoldersOf(state, sync, due);
+  if (due.length === 0 || waitOf(freed, sync, run)) return withRun(freed, { ...run, requestTime: undefined });
+  if (run.requestTime !== undefined) return withRun(freed, run);
+  const transition = { action: isWindow(run) ? 'Healing' : 'Continued', message: `asked for ${someOf(due)}` };
+  return withTransition(withRun(freed, { ...run, requestTime: wholeSecond(sync.now) }), run, transition);
 }
 
 export function admit(before: State, sync: ValidSync): State {
+  const { policy, maxQueued = 1 } = sync.rules;
   let state = before;
   for (const run of state.runs.filter(isWaiting)) {
-    const bar = barOf(state, sync, run);
-    if (bar) state = giveUp(state, sync, run, bar);
+    const reason = skipReasonOf(state, sync, run);
+    if (reason) state = giveUp(state, sync, run, reason);
   }
   for (const { name } of state.runs.filter(isWaiting)) {
-    // An earlier decision may have taken it out.
-    const run = state.runs.find((other) => other.name === name);
-    if (run && isWaiting(run)) state = decide(state, sync, run);
+    // The decision on an earlier run may have removed this one.
+    const run = findRun(state, name);
+    if (run?.stage === 'Requested' && mayHaveObjects(run, sync.now)) state = startIfComplete(state, sync, run);
+    else if (run && isWaiting(run)) state = decide(state, sync, run);
   }
-  state = rejoin(trimQueue(state, sync), sync);
-  for (const run of state.runs.filter(isRunning)) if (run.awaited) state = complete(state, sync, run);
-  return state;
+  const isInQueue = (run: Queued): boolean => policy === 'Queue' && !run.manual && !run.delayedBy;
+  state = trimQueue(state, sync, maxQueued, `the queue was full: maxQueued is ${maxQueued}`, isInQueue);
+  state = trimQueue(
+    state,
+    sync,
+    LIMITS.queuedRuns,
+    `${LIMITS.queuedRuns} runs were waiting, which is the limit`,
+    () => true,
+  );
+  return state.runs
+    .filter(isActive)
+    .reduce((rest, run) => (run.awaited ? requestAwaited(rest, sync, run) : rest), state);
+}
+
+/**
+ * Stores the run of the next slot. If nothing stands in its way, it is stored as requested, and the sync at its time
+ * creates its objects at once. Otherwise that sync decides on it, and the objects follow one status write later.
+ */
+export function planNextRun(state: State, sync: ValidSync): State {
+  const { calendar } = sync.rules;
+  const hasNext = !haltOf(state, sync) && runsLeft(state, sync) > 0;
+  const slot = hasNext ? calendar.next(Math.max(sync.now, passedUntil(state.cursor, calendar))) : undefined;
+  if (slot === undefined) return { ...state, next: undefined };
+  const run = runForSlot(state, sync, slot);
+  const isBlocked =
+    state.behind ||
+    state.runs.some(isWaiting) ||
+    exemptionAt(sync.exemptions, slot) ||
+    limitReached(state, sync) ||
+    waitOf(state, sync, run);
+  return { ...state, next: isBlocked ? run : requested(sync, run, slot) };
 }

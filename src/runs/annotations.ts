@@ -9,9 +9,7 @@ import { DAY } from '../time/instants.ts';
 import { parseTime } from '../time/timestamp.ts';
 import type { Zone } from '../time/zone.ts';
 import { runNowToken } from './run-names.ts';
-
-/** Values for variables of the spec, as text. */
-export type Parameters = Record<string, string>;
+import type { Parameters } from './state.ts';
 
 export function parseJson(value: string): unknown {
   try {
@@ -33,20 +31,17 @@ export function parametersOf(given: JsonMap | undefined, field: string): Paramet
 
 export interface RunNow {
   token: string;
-  /** The token that 0.1.0 gave the value, which knew no `id`. */
-  wholeToken: string;
   variables?: JsonMap;
 }
 
 export function runNowOf({ metadata }: KubeObject): RunNow | undefined {
   const value = metadata.annotations?.[RUN_NOW_ANNOTATION];
   if (!value) return undefined;
-  const wholeToken = runNowToken(value);
   const json = value.trimStart().startsWith('{') ? parseJson(value) : undefined;
   const { id, variables = {}, ...others } = isMap(json) ? json : {};
   const hasId = (typeof id === 'string' && id !== '') || typeof id === 'number';
-  if (!hasId || !isMap(variables) || Object.keys(others).length > 0) return { token: wholeToken, wholeToken };
-  return { token: runNowToken(String(id)), wholeToken, variables };
+  if (!hasId || !isMap(variables) || Object.keys(others).length > 0) return { token: runNowToken(value) };
+  return { token: runNowToken(String(id)), variables };
 }
 
 const VARIABLES = freeForm('');

@@ -7,26 +7,25 @@ import { attempt, clip, SpecError } from '../api/problems.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { formatTime, hasCome } from '../time/instants.ts';
 import { type BackfillRequest, parseBackfill, parseJson } from './annotations.ts';
-import { perishables } from './keep.ts';
+import { isStopped } from './halt.ts';
+import { countForBackfill, giveUp } from './outcomes.ts';
 import type { Rules } from './rules.ts';
 import { backfillToken, runName } from './run-names.ts';
 import {
   type Backfill,
+  findRun,
   isOver,
   isWaiting,
   nextIndex,
-  noted,
-  type Queued,
   type State,
-  type Waiting,
   withoutRun,
   withRun,
+  withTransition,
   withUsed,
 } from './state.ts';
-import { isValid, type Sync, type ValidSync } from './sync.ts';
-import { type Bar, giveUp, isStopped } from './transitions.ts';
+import type { ValidSync } from './sync.ts';
 
-/** The slot after a nominal one, up to `to`, and nominal too. */
+/** The slot after `after`, up to `to`. None of the three includes the stagger. */
 export function backfillSlot(calendar: Calendar, after: number, to: number): number | undefined {
   const slot = calendar.withPast.next(after + calendar.offset);
   return slot === undefined || slot - calendar.offset > to ? undefined : slot - calendar.offset;
@@ -94,47 +93,46 @@ export function recounted({ backfill, runs }: State): Backfill | undefined {
   return { ...backfill, total, countedTime: backfill.slotTime ?? backfill.fromTime - 1 };
 }
 
-/** The next slot of the backfill on record that has not been enqueued. */
-export function nextBackfillSlot({ backfill }: State, calendar: Calendar): number | undefined {
-  if (backfill?.phase !== 'Running') return undefined;
-  return backfillSlot(calendar, backfill.slotTime ?? backfill.fromTime - 1, backfill.toTime);
+/** Takes out of the queue what is left of a backfill that was cancelled or replaced. */
+function dropCancelled(before: State, sync: ValidSync): State {
+  const token = before.backfill?.phase === 'Running' && backfillToken(before.backfill.id);
+  const cancelled = before.runs.filter(isWaiting).filter((run) => run.backfill && run.backfill !== token);
+  return cancelled.reduce((state, run) => {
+    // A slot that has never been requested has not failed.
+    if (run.stage === 'Queued' && !run.attempt) return withoutRun(state, run);
+    return giveUp(state, sync, run, { action: 'Skipped', message: 'its backfill was cancelled' });
+  }, before);
 }
 
-/**
- * Enqueues the slots that there is room for. This comes after `admit`, so that each is on record before it is asked for.
- * Were two asked for unrecorded, and only the second made, the cursor would pass over the first.
- */
+/** Enqueues the slots that `maxParallel` has room for, and completes the backfill after the last. */
 export function enqueueBackfill(before: State, sync: ValidSync): State {
-  if (before.backfillRefusal || before.backfill?.phase !== 'Running') return before;
   const { parent, rules, now } = sync;
   const { calendar, capacity, retention } = rules;
-  const { id, variables, maxParallel = 1 } = before.backfill;
-  const token = backfillToken(id);
-  const most = Math.min(maxParallel, Math.max(1, capacity - retention.successfulRuns - retention.failedRuns - 2));
-  let state = before;
-  while (state.backfill?.phase === 'Running' && state.backfill.countedTime === undefined) {
+  const room = Math.max(1, capacity - retention.successfulRuns - retention.failedRuns - 2);
+  let state = dropCancelled(before, sync);
+  while (!state.backfillRefusal && state.backfill?.phase === 'Running' && state.backfill.countedTime === undefined) {
     const { backfill } = state;
+    const { id, variables, maxParallel = 1, fromTime, toTime } = backfill;
+    const token = backfillToken(id);
     const underWay = state.runs.filter((run) => run.backfill === token && !isOver(run)).length;
-    const slotTime =
-      calendar.windowed || hasCome(calendar.endTime, now) ? undefined : nextBackfillSlot(state, calendar);
+    const canRun = !calendar.windowed && !hasCome(calendar.endTime, now);
+    const slotTime = canRun ? backfillSlot(calendar, backfill.slotTime ?? fromTime - 1, toTime) : undefined;
     if (slotTime === undefined && underWay === 0) {
       const message = `${backfill.succeeded} of ${backfill.total} slots succeeded`;
-      const done = { ...state, backfill: { ...backfill, phase: 'Completed' as const } };
-      return noted(done, { name: id, scheduledTime: backfill.toTime }, 'Backfilled', message);
+      const done: State = { ...state, backfill: { ...backfill, phase: 'Completed' } };
+      return withTransition(done, { name: id, scheduledTime: toTime }, { action: 'Backfilled', message });
     }
-    if (slotTime === undefined || underWay >= most || isStopped(state, sync)) break;
-    const scheduledTime = slotTime + calendar.offset;
-    const name = runName(parent, scheduledTime, { backfill: token }, calendar.offset);
-    // An `id` may come again after another. The objects of its first time would pass for those of this one.
-    const namesake = state.runs.find((other) => other.name === name);
-    if (namesake && !isOver(namesake)) break;
-    if (namesake && perishables(state, sync, namesake).length > 0)
-      return withRun(state, { ...namesake, retained: false });
-    // The range was in the past when it was accepted, but the stagger may have grown since.
-    const dueTime = scheduledTime > now ? scheduledTime : undefined;
-    const slot = { name, scheduledTime, offset: calendar.offset, dueTime };
-    const run: Queued = { stage: 'Queued', ...slot, index: nextIndex(state), backfill: token, variables };
-    state = { ...withRun(withoutRun(state, run), run), backfill: { ...backfill, slotTime } };
+    if (slotTime === undefined || isStopped(state, sync)) break;
+    const [scheduledTime, offset] = [slotTime + calendar.offset, calendar.offset];
+    const name = runName(parent, scheduledTime, { backfill: token }, offset);
+    // If the status that enqueued this slot was lost, the slot's objects have been adopted.
+    const adopted = findRun(state, name);
+    if (!adopted && underWay >= Math.min(maxParallel, room)) break;
+    state = { ...state, backfill: { ...backfill, slotTime } };
+    if (adopted && isOver(adopted)) state = countForBackfill(state, adopted, adopted.outcome === 'Succeeded');
+    const index = nextIndex(state);
+    if (!adopted)
+      state = withRun(state, { stage: 'Queued', name, scheduledTime, offset, index, backfill: token, variables });
   }
   return state;
 }
@@ -149,12 +147,8 @@ export function refusalAfterRestore({ metadata }: KubeObject): State['backfillRe
 const annotationOf = ({ parent, rules }: ValidSync): string | undefined =>
   rules.takesRunNow ? parent.metadata.annotations?.[BACKFILL_ANNOTATION]?.trim() : undefined;
 
-/**
- * Follows the annotation. A wrong value holds up the backfill alone. This comes before `observe`: a sync of a stale
- * parent may have overwritten the status that accepted the backfill, whose runs must then be known as its own.
- */
-export function followBackfill(state: State, sync: Sync): State {
-  if (!isValid(sync)) return state;
+/** Starts, cancels or refuses a backfill as its annotation says. A wrong value does not hold up the schedule itself. */
+export function followBackfill(state: State, sync: ValidSync): State {
   const value = annotationOf(sync);
   if (!value) {
     const backfill =
@@ -180,16 +174,6 @@ export function followBackfill(state: State, sync: Sync): State {
   // One that was still being counted has run nothing, and may come again with another range.
   const backfill = state.backfill?.countedTime === undefined || state.backfill.slotTime ? state.backfill : undefined;
   const refused = { ...state, backfill, backfillRefusal: { id, hash, message: result.message } };
-  return noted(refused, { name: id ?? '', scheduledTime: 0 }, 'BackfillRefused', 'see status.backfill.message');
-}
-
-/** Takes out of the queue what is left of a backfill that was cancelled or replaced. */
-export function dropCancelled(state: State, sync: ValidSync): State {
-  const token = state.backfill?.phase === 'Running' && backfillToken(state.backfill.id);
-  const cancelled = state.runs.filter(isWaiting).filter((run) => run.backfill && run.backfill !== token);
-  const bar: Bar = { action: 'Skipped', message: 'its backfill was cancelled' };
-  // A slot that has not been asked for has not failed.
-  const cancel = (rest: State, run: Waiting): State =>
-    run.stage === 'Queued' && !run.attempt ? withoutRun(rest, run) : giveUp(rest, sync, run, bar);
-  return cancelled.reduce(cancel, state);
+  const transition = { action: 'BackfillRefused', message: 'see status.backfill.message' };
+  return withTransition(refused, { name: id ?? '', scheduledTime: 0 }, transition);
 }

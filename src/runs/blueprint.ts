@@ -111,7 +111,7 @@ export class Blueprint {
   }
 
   /** The keys of a window's objects that are told its end. */
-  namingTheEnd(run: Identity): string[] {
+  keysUsingEndTime(run: Identity): string[] {
     const isTold = ({ object }: TemplateObject): boolean => /(?<!\$)\$\{ *run\.endTime/.test(JSON.stringify(object));
     return [
       ...this.render(

@@ -1,73 +1,74 @@
-/** The children that a state asks for. Metacontroller deletes every observed one that is left out. */
-import { extended } from '../api/extended.ts';
+/**
+ * The children of the answer. Metacontroller creates and deletes before it writes the status, and that write can be
+ * lost. So an object is created or deleted only if the status in the request already says so. What this sync has
+ * learned can withhold a create or a delete, and never adds one.
+ */
 import type { KubeObject } from '../api/objects.ts';
 import type { Decision } from '../api/planning.ts';
 import { someOf } from '../api/problems.ts';
 import { highestWave } from '../template/readiness.ts';
-import { hasCome, latest } from '../time/instants.ts';
-import { latestCreation } from './advance.ts';
-import { finishesByItself } from './criteria.ts';
+import { finishOf } from '../template/workload-state.ts';
+import { hasCome } from '../time/instants.ts';
+import { creationDeadline } from './ends.ts';
 import { expiryOf } from './job-ttl.ts';
-import { perishables, wasCompared } from './keep.ts';
-import { dueOf } from './progress.ts';
-import { endedAt } from './retention.ts';
-import { isGivenUp, isOver, type Over, type Run, type State } from './state.ts';
-import { isValid, type Sync } from './sync.ts';
+import { deletableObjects, wasCompared } from './keep.ts';
+import { nextWave } from './progress.ts';
+import { skipReasonOf } from './skip-reasons.ts';
+import { findRun, isActive, isOver, isReleased, isRunning, type Run, type State } from './state.ts';
+import { isValid, type Sync, type ValidSync } from './sync.ts';
 import { keysToCreate, waitOf } from './waits.ts';
 
-/**
- * Whether the objects of a released run may go, given its record in the request. This sync's status may never be
- * stored. Were the objects deleted first, the next sync would find neither them nor their end, and make them again.
- */
-function isSafeToDelete({ observed, now }: Sync, run: Over, recorded: Run | undefined): boolean {
-  // The record of a request that was given up does not say that it ran.
-  if (recorded && isOver(recorded) && !isGivenUp(recorded)) {
-    return (
-      run.stage !== 'Interrupted' ||
-      recorded.stage !== 'Interrupted' ||
-      run.finished?.length === recorded.finished?.length
-    );
+/** The objects that a run needs now, by key. */
+export function neededObjects(state: State, sync: ValidSync, run: Run): Map<string, KubeObject> {
+  if (isActive(run) && run.requestTime !== undefined && !hasCome(creationDeadline(sync, run), sync.now)) {
+    return nextWave(sync, run).objects;
   }
-  // A scheduled window that has closed does not come back, unless by an edit, and then only a Job would mind.
-  // One that an edit has closed before its time is open again if the edit is taken back.
-  const end = latest(run.endTime, recorded?.endTime ?? observed.runs.get(run.name)?.endTime);
-  const hasClosed = run.outcome === 'Ended' && hasCome(end, now) && run.name === observed.nameOf(run.scheduledTime);
-  return hasClosed && ![...observed.objectsOf(run).keys()].some(finishesByItself);
+  if (run.stage !== 'Requested' || run.scheduledTime > sync.now) return new Map();
+  // After an edit of the template, the request has to be stored again with its new list of objects.
+  const isCurrent = [...sync.render(run).keys()].join() === run.objects.join();
+  if (!isCurrent || skipReasonOf(state, sync, run) || waitOf(state, sync, run)) return new Map();
+  return nextWave(sync, { ...run, awaited: keysToCreate(state, sync, run) }).objects;
 }
 
-/** The objects to create for a run. */
-export function wantedFor(state: State, sync: Sync, run: Run): Map<string, KubeObject> {
-  if (!isValid(sync)) return new Map();
-  if (run.stage === 'Requested' && !waitOf(state, sync, run)) {
-    return dueOf(sync, extended(run, { awaited: keysToCreate(state, sync, run) })).objects;
-  }
-  const isAsking = run.stage === 'Running' && run.awaited && !hasCome(latestCreation(sync, run), sync.now);
-  return isAsking ? dueOf(sync, run).objects : new Map();
+/** `stored` is the state that the request brought, and `state` is the one that this sync has made of it. */
+export function objectsToCreate(stored: State, state: State, sync: Sync): Map<string, KubeObject> {
+  if (!isValid(sync) || sync.rules.halt?.level === 'Frozen') return new Map();
+  const created = state.runs.flatMap((run) => {
+    const record = stored.next?.name === run.name ? stored.next : findRun(stored, run.name);
+    if (!record || !(record.stage === 'Requested' || isActive(record))) return [];
+    const listed = new Set(record.objects);
+    return [...neededObjects(state, sync, run)].filter(([key]) => listed.has(key) && !sync.observed.byKey.has(key));
+  });
+  return new Map(created);
 }
 
-/**
- * The objects to create, by key. `admitted` is the state before `concluded`, which may take the objects of another run
- * for gone on this sync's word alone.
- */
-export function wantedOf(admitted: State, sync: Sync): Map<string, KubeObject> {
-  return new Map(admitted.runs.flatMap((run) => [...wantedFor(admitted, sync, run)]));
+/** Whether the stored record of a run says that it has no objects now. */
+function isEmptyByNow({ observed, now }: Sync, record: Run): boolean {
+  if (isOver(record)) return !record.retained || hasCome(record.deleteTime, now);
+  if (!isRunning(record) || !(record.held || hasCome(record.endTime, now))) return false;
+  // A resume or an edit can bring a window's objects back. A Job must be on record as finished first, or it would run again.
+  return [...observed.objectsOf(record)].every(([key, object]) => !finishOf(object) || record.finished?.includes(key));
 }
 
-/** The observed children that stay. In doubt, an object does. `stored` is the state that the request brought. */
-export function stayingOf(stored: State, state: State, sync: Sync): { staying: KubeObject[]; decisions: Decision[] } {
-  const recorded = new Map(stored.runs.map((run) => [run.name, run]));
-  const doomed = new Set<KubeObject>();
+export function objectsToDelete(
+  stored: State,
+  state: State,
+  sync: Sync,
+): { objects: Set<KubeObject>; decisions: Decision[] } {
+  const objects = new Set<KubeObject>();
   const decisions: Decision[] = [];
-  for (const run of state.runs.filter(isOver).filter(wasCompared(stored, sync))) {
-    if (run.retained || endedAt(sync, run) > sync.now || !isSafeToDelete(sync, run, recorded.get(run.name))) continue;
-    const wave = highestWave(perishables(state, sync, run));
-    for (const [, object] of wave) doomed.add(object);
-    const keys = wave.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
-    if (keys.length > 0) decisions.push({ action: 'Deleting', subject: run.name, message: `deleting ${someOf(keys)}` });
+  if (sync.rules?.halt?.level === 'Frozen') return { objects, decisions };
+  const released = new Set(state.runs.filter(isReleased).map(({ name }) => name));
+  for (const record of stored.runs.filter(wasCompared(stored, sync))) {
+    const deletable = deletableObjects(state, sync, record);
+    const going =
+      released.has(record.name) && isEmptyByNow(sync, record)
+        ? highestWave(deletable)
+        : deletable.filter(([key, job]) => hasCome(expiryOf(record, key, job), sync.now));
+    for (const [, object] of going) objects.add(object);
+    const keys = going.filter(([, { metadata }]) => !metadata.deletionTimestamp).map(([key]) => key);
+    if (keys.length > 0)
+      decisions.push({ action: 'Deleting', subject: record.name, message: `deleting ${someOf(keys)}` });
   }
-  for (const run of stored.runs) {
-    for (const [key, job] of perishables(state, sync, run))
-      if (hasCome(expiryOf(run, key, job), sync.now)) doomed.add(job);
-  }
-  return { staying: [...sync.observed.byKey.values()].filter((object) => !doomed.has(object)), decisions };
+  return { objects, decisions };
 }

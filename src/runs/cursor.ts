@@ -1,94 +1,73 @@
-/** How far a schedule has come. */
+/** How far a schedule has come. The cursor is what keeps a slot from running twice after its run is forgotten. */
 import type { Verdict } from '../api/conditions.ts';
 import type { Calendar } from '../time/calendar.ts';
-import { earliest, formatTime, latest, MINUTE, SECOND, wholeSecond } from '../time/instants.ts';
-import type { Window } from '../time/windows.ts';
+import { earliest, formatTime, latest, MINUTE, wholeSecond } from '../time/instants.ts';
 
 export interface Cursor {
   /** Identifies the schedule, to notice an edit. */
   hash: string;
-  /** The creation, or when the last edit was seen. Earlier slots do not count, though an open window is joined. */
+  /** The creation, or when the last edit was seen. Earlier slots do not run, though an open window is joined. */
   since: number;
-  /** The latest instant at which a sync changed anything. A status of 0.1.0 has none. */
-  acted?: number;
-  /** The stagger offset. The slots below are nominal, without it, so that no edit of it brings one round again. */
+  /** The stagger. The three slots below do not include it, so an edit of the stagger repeats no slot. */
   offset: number;
-  /** The latest slot that was dealt with. */
+  /** The latest slot that was enqueued, skipped or missed. */
   slot?: number;
-  /** The latest slot that a run started for or took over, and the latest that may never start. */
+  /** The latest slot that a run started for, or that lengthened a window. */
   started?: number;
+  /** The latest slot that the concurrency policy or a limit skipped. */
   refused?: number;
 }
 
-/** The hash of a schedule that is not known, so that the first that can be read is an edit. */
+/** The hash of a schedule that cannot be read, so that the first readable one counts as an edit. */
 export const UNSETTLED = 'unsettled';
 
-/** Clocks that differ by more than this are not both right. */
+/** If two clocks differ by more than this, one of them is wrong. */
 export const LARGEST_SKEW = 5 * MINUTE;
 
-/** The latest instant that is known to have come. */
-export function reachedBy({ acted, slot, since }: Cursor): number {
-  return acted ?? Math.max(since, slot ?? since);
-}
+/** The latest instant that the cursor shows to have come. */
+export const reachedBy = ({ slot, since }: Cursor): number => Math.max(since, slot ?? since);
 
 /**
- * The time of a sync. A replica whose clock is seconds behind would otherwise reopen a window that another has closed.
- * `reached` is not followed further than clocks differ: one of the two was wrong, and nothing tells which.
+ * The time of a sync. Another replica, whose clock is a few seconds ahead, may have written the status, and this one
+ * then uses that replica's time. A status that is further ahead was written by a wrong clock, or this clock is wrong.
  */
 export function presentOf(clock: number, reached: number | undefined): { now: number; wentBack?: Verdict } {
   if (reached === undefined || reached - clock <= LARGEST_SKEW) return { now: Math.max(clock, reached ?? clock) };
   const message =
-    `The status was written at ${formatTime(reached)}, which is ahead of the hook's clock. Nothing starts until then. ` +
-    'Put the clock right or, if it was wrong then, edit the schedule to start again from now.';
+    `The status records ${formatTime(reached)} as past, which is ahead of the hook's clock, so nothing starts or ends ` +
+    "until then. Correct the clock of the hook's node. If that clock is right, edit the schedule to start again from now.";
   return { now: clock, wentBack: { status: 'False', reason: 'ClockWentBack', message } };
 }
 
-/** The cursor of a schedule that has just been edited. What a wrong clock has put far ahead comes back to now. */
+/** The cursor after an edit of the schedule. If a wrong clock had moved it far ahead, it starts again from now. */
 export function edited(cursor: Cursor, hash: string, offset: number, now: number): Cursor {
   const since = wholeSecond(now);
   if (!presentOf(now, reachedBy(cursor)).wentBack) {
-    // A shorter stagger may put a later slot on the very second of the last one, which may have left no run.
-    const isTaken = offset < cursor.offset && cursor.slot === since - cursor.offset;
-    return { ...cursor, hash, offset, since: Math.max(cursor.since, isTaken ? since + SECOND : since) };
+    return { ...cursor, hash, offset, since: Math.max(cursor.since, since) };
   }
-  // Before the last edit the stagger may have been shorter, so any nominal slot up to then may have run.
-  const furthest = Math.max(since - cursor.offset, Math.min(cursor.since, since));
-  const [slot, started, refused] = [cursor.slot, cursor.started, cursor.refused].map(
-    (time) => time && earliest(time, furthest),
-  );
-  return { hash, offset, since, acted: since, slot, started, refused };
+  return { hash, offset, since, slot: cursor.slot && earliest(cursor.slot, since - cursor.offset) };
 }
 
-/** Moves some of the cursor's marks up to a nominal slot. None ever moves back. */
-export function moved(cursor: Cursor, nominal: number, mark: 'slot' | 'started' | 'refused' = 'slot'): Cursor {
-  return { ...cursor, slot: latest(cursor.slot, nominal), [mark]: latest(cursor[mark], nominal) };
+/** Moves the cursor up to a slot before its stagger. It never moves back. */
+export function moved(cursor: Cursor, slot: number, mark: 'slot' | 'started' | 'refused' = 'slot'): Cursor {
+  return { ...cursor, slot: latest(cursor.slot, slot), [mark]: latest(cursor[mark], slot) };
 }
 
-export const isSlot = (calendar: Calendar, time: number): boolean => calendar.latest(time) === time;
+/** Whether `calendar` has this slot, which is given before the stagger. */
+export const hasSlot = (calendar: Calendar, slot: number): boolean =>
+  calendar.latest(slot + calendar.offset) === slot + calendar.offset;
 
-/** No slot of `calendar` up to this instant is still to be dealt with. */
+/** Every slot of `calendar` up to this instant has been handled, or does not count. */
 export function passedUntil({ slot, since }: Cursor, calendar: Calendar): number {
   return Math.max(since - 1, slot === undefined ? 0 : slot + calendar.offset);
 }
 
-/** Whether a slot of `calendar` counts and has not been dealt with. */
-export function isUnmet(cursor: Cursor, calendar: Calendar, slot: number): boolean {
-  // A first attempt with a wrong schedule must not cost `Immediately` its one "now".
-  return slot > passedUntil(cursor, calendar) || (slot === calendar.immediateSlot && cursor.slot === undefined);
+/** Whether the window that `calendar` opened at `start` has had no run, and may still have one. */
+export function hasNoRun({ started = -1, refused }: Cursor, calendar: Calendar, start: number): boolean {
+  return start - calendar.offset > started && start - calendar.offset !== refused;
 }
 
-/** Whether a window that opened at `slot` may still get a run of its own. */
-export function isUntaken({ started, refused }: Cursor, calendar: Calendar, slot: number): boolean {
-  return slot - calendar.offset > (latest(started, refused) ?? Number.NEGATIVE_INFINITY);
-}
-
-/** The window of `calendar` that covers the latest slot that a run has had, if it is open. */
-export function takenWindow({ started }: Cursor, calendar: Calendar, now: number): Window | undefined {
-  const window = started === undefined ? undefined : calendar.openWindow(Math.min(now, started + calendar.offset));
-  return window && window.end > now ? window : undefined;
-}
-
-/** When the objects of a run must be gone. No day from before an edit, or before a backfill, cuts it short. */
+/** When `endTime` or an ineligible day ends a run. Days before the last edit do not count, nor do any for a backfill. */
 export function cutoffOf(
   { since }: Cursor,
   calendar: Calendar,

@@ -1,53 +1,95 @@
-/** The phases of one sync, in their order. Every kind that has runs goes through them. */
-import type { Decision } from '../api/planning.ts';
-import { wholeSecond } from '../time/instants.ts';
-import { admit } from './admit.ts';
-import { advance } from './advance.ts';
-import { dropCancelled, enqueueBackfill, followBackfill } from './backfill.ts';
-import { hasReachedMaxCount } from './bars.ts';
-import { passedUntil } from './cursor.ts';
-import { enqueue } from './enqueue.ts';
-import { rejoinInSight } from './healing.ts';
-import { observe } from './observe.ts';
+/**
+ * One sync of any kind that has runs. It has two halves. The phases decide, and change only the state, which becomes
+ * the status. The children then follow the state that the request brought, as children.ts explains.
+ */
+import type { KubeObject } from '../api/objects.ts';
+import { APPEARANCE_TIMEOUT, type Decision } from '../api/planning.ts';
+import { someOf } from '../api/problems.ts';
+import { admit, planNextRun } from './admit.ts';
+import { enqueueBackfill, followBackfill } from './backfill.ts';
+import { objectsToCreate, objectsToDelete } from './children.ts';
+import { applyEdit } from './edits.ts';
+import { endRuns } from './ends.ts';
+import { enqueueRunNow, enqueueSlots, takeNextRun } from './enqueue.ts';
+import { resetFailures, trackHalt } from './halt.ts';
+import { adopt, noticeStarts, trackRuns } from './observe.ts';
 import { trackUnwatchedPods } from './pods.ts';
-import { forgiveFailures, noteHold, reschedule } from './reschedule.ts';
 import { release } from './retention.ts';
-import { isWaiting, type State, type Transition } from './state.ts';
+import type { State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
+import { wakeAt } from './wake.ts';
 
-/** Takes in what has happened, a window's rejoining included, and ends what is over. Nothing new is asked for. */
-export function settled(stored: State, sync: Sync): State {
-  const phases = [
-    forgiveFailures,
-    trackUnwatchedPods,
-    followBackfill,
-    rejoinInSight,
-    observe,
-    reschedule,
-    advance,
-    noteHold,
-  ];
-  return phases.reduce((state, phase) => phase(state, sync), stored);
+type Phase = (state: State, sync: Sync) => State;
+
+const ifValid =
+  (phase: (state: State, sync: ValidSync) => State): Phase =>
+  (state, sync) =>
+    isValid(sync) ? phase(state, sync) : state;
+
+/**
+ * Handles objects that the stored status did not expect. This comes after the slots are enqueued, so that the objects
+ * of a first sync, whose status may have been lost, find their run. Only the rest are adopted.
+ */
+const noticeUnexpectedObjects: Phase = (before, sync) => {
+  const state = adopt(noticeStarts(before, sync), sync);
+  return state === before ? state : endRuns(trackRuns(state, sync), sync);
+};
+
+const PHASES: Phase[] = [
+  resetFailures,
+  trackUnwatchedPods,
+  ifValid(followBackfill),
+  takeNextRun,
+  noticeStarts,
+  trackRuns,
+  applyEdit,
+  endRuns,
+  trackHalt,
+  ifValid(enqueueSlots),
+  ifValid(enqueueRunNow),
+  ifValid(enqueueBackfill),
+  noticeUnexpectedObjects,
+  ifValid(admit),
+  release,
+  ifValid(planNextRun),
+];
+
+export interface Step {
+  stateToStore: State;
+  /** The observed children that stay, and the new ones by key. */
+  staying: KubeObject[];
+  created: Map<string, KubeObject>;
+  /** The creates and deletes, for the log. The transitions of `stateToStore` have the other decisions. */
+  decisions: Decision[];
+  wakeAt?: number;
 }
 
-/** Starts what is due. */
-export function started(before: State, sync: Sync): State {
-  if (!isValid(sync)) return before;
-  return [enqueue, dropCancelled, admit, enqueueBackfill].reduce((state, phase) => phase(state, sync), before);
+/**
+ * Whether the only news is that the stored request for the next slot has come due. Its objects normally appear within
+ * milliseconds, so the status is written once, when they do, or else after 30 s.
+ */
+function isOnlyOnTimeStart(stored: State, state: State, now: number): boolean {
+  const { next } = stored;
+  if (!next || !state.runs.includes(next) || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return false;
+  return state.transitions.length === 0 && state.runs.length === stored.runs.length + 1;
 }
 
-/** Lets go of what is no longer retained. Returns `stored` itself if the whole sync has changed nothing. */
-export function concluded(stored: State, before: State, sync: Sync): State {
-  const hasSlots = (valid: ValidSync): boolean =>
-    !hasReachedMaxCount(before, valid) &&
-    valid.rules.calendar.next(passedUntil(before.cursor, valid.rules.calendar)) !== undefined;
-  const runFollows = !isValid(sync) || before.held || before.runs.some(isWaiting) || hasSlots(sync);
-  const state = release(before, sync, runFollows);
-  if (state.transitions.length === 0 && JSON.stringify(state) === JSON.stringify(stored)) return stored;
-  const acted = Math.max(state.cursor.acted ?? 0, wholeSecond(sync.now));
-  return { ...state, cursor: { ...state.cursor, acted } };
-}
-
-export function decisionOf({ action, subject, message, lateness, healthy }: Transition): Decision {
-  return { action, subject, message, lateness, healthy };
+/** A parent that has no status yet gets its children at once, so that one request shows what the hook would create. */
+export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
+  const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
+  const created = objectsToCreate(isFirstSync ? state : stored, state, sync);
+  const { objects: deleted, decisions } = objectsToDelete(stored, state, sync);
+  const { next } = stored;
+  const onTime = next?.stage === 'Requested' ? next.objects.filter((key) => created.has(key)) : [];
+  if (next && onTime.length > 0 && state.runs.includes(next)) {
+    const lateness = sync.now - next.scheduledTime;
+    decisions.push({ action: 'Requested', subject: next.name, message: `asked for ${someOf(onTime)}`, lateness });
+  }
+  return {
+    stateToStore: isOnlyOnTimeStart(stored, state, sync.now) ? stored : state,
+    staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
+    created,
+    decisions,
+    wakeAt: wakeAt(state, sync),
+  };
 }

@@ -1,87 +1,89 @@
-/** Which slots and requests become runs. Whether they start is for `admit` to say. */
+/** Turns due slots and `run-now` values into waiting runs. admit.ts decides which of them start. */
 import { LIMITS } from '../api/limits.ts';
+import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { formatDuration } from '../time/duration.ts';
 import { hasCome, wholeSecond } from '../time/instants.ts';
 import { parametersOf, runNowOf } from './annotations.ts';
-import { barOf, hasReachedMaxCount, runsLeft } from './bars.ts';
-import { isUnmet, isUntaken, moved, passedUntil } from './cursor.ts';
-import { wasAskedFor } from './reschedule.ts';
+import { hasNoRun, moved, passedUntil } from './cursor.ts';
+import { haltOf } from './halt.ts';
 import { runName } from './run-names.ts';
+import { runsLeft, skipReasonOf } from './skip-reasons.ts';
+import { halted, missed, passOver } from './slots.ts';
 import {
-  hasStarted,
-  isGivenUp,
+  findRun,
   isOver,
   isScheduled,
   isWaiting,
   nextIndex,
-  noted,
   type Queued,
-  type Run,
   type State,
-  withoutRun,
+  slotOf,
+  type Waiting,
   withRun,
+  withTransition,
   withUsed,
 } from './state.ts';
-import type { ValidSync } from './sync.ts';
-import { missed, passOver } from './transitions.ts';
+import type { Sync, ValidSync } from './sync.ts';
 
-function queuedFor(state: State, { rules: { calendar }, observed }: ValidSync, slot: number): Queued {
-  const identity = { name: observed.nameOf(slot), scheduledTime: slot, offset: calendar.offset };
-  return { stage: 'Queued', ...identity, index: nextIndex(state), endTime: calendar.windowEnd(slot) };
+/** A sync this soon after a slot is on time: the timer of the slot itself, or the one that follows it after 30 s. */
+const ON_TIME = 2 * APPEARANCE_TIMEOUT;
+
+export function runForSlot(state: State, { rules: { calendar }, observed }: ValidSync, scheduledTime: number): Queued {
+  const identity = { name: observed.nameOf(scheduledTime), scheduledTime, offset: calendar.offset };
+  return { stage: 'Queued', ...identity, index: nextIndex(state), endTime: calendar.windowEnd(scheduledTime) };
 }
 
-const namesakeOf = ({ runs }: State, run: Queued): Run | undefined =>
-  runs.find((other) => other.name === run.name && !isGivenUp(other));
+/** After an edit of the stagger, an earlier slot's run may have this slot's time and name. That run then serves for both. */
+function withSlotRun(state: State, run: Waiting): State {
+  const namesake = findRun(state, run.name);
+  const cursor = moved(state.cursor, slotOf(run), namesake && !isWaiting(namesake) ? 'started' : 'slot');
+  return namesake ? { ...state, cursor } : withRun({ ...state, cursor }, run);
+}
 
 /**
- * Deals with a slot. After an edit of the stagger, a run on record may have its instant. That run then has the slot, and
- * a window is rejoined for it. A run of a wrong clock has been given another time, and only takes up the name.
+ * Makes the stored request for the next slot a waiting run, if it is on time or has objects already. Otherwise
+ * `enqueueSlot` finds that slot in the calendar, like any other that is late.
  */
-function enqueued(before: State, run: Queued): State {
-  const namesake = namesakeOf(before, run);
-  const mark = namesake && hasStarted(namesake) ? 'started' : 'slot';
-  const state = { ...before, cursor: moved(before.cursor, run.scheduledTime - run.offset, mark) };
-  if (!namesake) return withRun(withoutRun(state, run), run);
-  const hasSlot = namesake.scheduledTime === run.scheduledTime;
-  return hasSlot ? state : noted(state, run, 'Skipped', 'an earlier run has its name');
+export function takeNextRun(state: State, { now, observed }: Sync): State {
+  const { next } = state;
+  if (next?.stage !== 'Requested') return state;
+  const isOnTime = next.scheduledTime <= now && now <= next.scheduledTime + ON_TIME;
+  return isOnTime || observed.runs.has(next.name) ? withSlotRun({ ...state, next: undefined }, next) : state;
 }
 
-/** The latest slot that is due. Earlier ones are never walked through, so an outage costs nothing. */
-function enqueueSlot(before: State, sync: ValidSync): State {
-  const { rules, now } = sync;
-  const { calendar } = rules;
-  const { cursor } = before;
-  const { offset } = calendar;
-  const slot = calendar.latest(now);
-  // 0.1.0 recorded nothing while it was held. Those slots get their entry with the next change.
-  const isDormant = before.held && cursor.acted === undefined;
-  if (slot === undefined || isDormant || hasReachedMaxCount(before, sync)) return before;
-  const endTime = calendar.windowEnd(slot);
-  const isOpen = endTime !== undefined && endTime > now;
-  const isNew = isUnmet(cursor, calendar, slot) || (isOpen && slot - offset > (cursor.slot ?? -1));
-  if (!isNew && !(isOpen && isUntaken(cursor, calendar, slot))) return before;
-  const run = queuedFor(before, sync, slot);
-  if (!isNew && before.runs.some((other) => other.name === run.name && isWaiting(other))) return before;
-  // A window that the cursor has passed is joined as soon as nothing bars it. Only a refusal for good is news.
-  const bar = !isNew && barOf(before, sync, run);
-  if (bar && !bar.refused) return before;
-  return enqueued(passOver(before, sync, calendar, slot - 1), run);
+/** Enqueues the latest due slot. The earlier ones that have no run share one history entry. */
+function enqueueSlot(state: State, sync: ValidSync): State {
+  const { calendar } = sync.rules;
+  const { cursor } = state;
+  const slot = calendar.latest(sync.now);
+  if (slot === undefined) return state;
+  const isOpen = (calendar.windowEnd(slot) ?? 0) > sync.now;
+  // `Immediately` still runs if the first version of the schedule was invalid.
+  const countsBeforeEdit = isOpen || (slot === calendar.immediateSlot && cursor.slot === undefined);
+  const isNew = slot - calendar.offset > (cursor.slot ?? -1) && (slot >= cursor.since || countsBeforeEdit);
+  if (!isNew && !(isOpen && hasNoRun(cursor, calendar, slot))) return state;
+  const run = runForSlot(state, sync, slot);
+  // A window that was skipped, for example in an opt-out, is joined as soon as nothing forbids that any more.
+  const isTaken = state.runs.some((other) => isWaiting(other) && isScheduled(other) && slotOf(other) === slotOf(run));
+  if (!isNew && (isTaken || skipReasonOf(state, sync, run))) return state;
+  const halt = haltOf(state, sync);
+  return withSlotRun(passOver(state, sync, calendar, slot - 1, halt && halted(halt.cause)), run);
 }
 
 /**
- * Under `catchUp: All`, the oldest slots that were missed within `scheduleWindow`: as many as may start, and no more.
- * The cursor stays behind, so a sync costs the same however many are left.
+ * Under `catchUp: All`, enqueues the oldest missed slots that are within `scheduleWindow`, as many as can start now.
+ * The cursor stays behind, so a sync costs the same however many are left. Undefined if there is nothing to catch up.
  */
 function catchUp(before: State, sync: ValidSync): State | undefined {
   const { rules, now } = sync;
   const { calendar, policy } = rules;
-  if (!rules.catchesUp || before.held || hasReachedMaxCount(before, sync)) return undefined;
+  if (!rules.catchesUp || haltOf(before, sync)) return undefined;
   const oldest = (state: State): number | undefined => calendar.next(passedUntil(state.cursor, calendar));
   const first = oldest(before);
-  const hasBacklog = before.runs.some((run) => isWaiting(run) && run.delayedBy === 'Outage');
-  if (!hasCome(first, now) || (!hasBacklog && wasAskedFor(sync, first) && first === calendar.latest(now)))
-    return undefined;
+  if (!hasCome(first, now)) return undefined;
+  const hasBacklog = before.behind || before.runs.some((run) => isWaiting(run) && run.delayedBy === 'Outage');
+  if (!hasBacklog && now - first <= ON_TIME && first === calendar.latest(now)) return undefined;
   const waiting = before.runs.filter(isWaiting).filter(isScheduled).length;
   const free = Math.min(LIMITS.concurrentRuns, rules.capacity) - before.runs.filter((run) => !isOver(run)).length;
   let room = Math.min(policy === 'Allow' ? free : 1 - waiting, runsLeft(before, sync) - waiting);
@@ -89,50 +91,36 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   const window = calendar.scheduleWindow ?? 0;
   const tooLate = missed(`it was not started within the scheduleWindow of ${formatDuration(window)}`);
   let state = passOver(before, sync, calendar, now - window - 1, tooLate);
-  for (let slot = oldest(state); hasCome(slot, now) && room > 0; slot = oldest(state)) {
-    const run: Queued = { ...queuedFor(state, sync, slot), delayedBy: 'Outage' };
-    if (!namesakeOf(state, run)) room--;
-    state = enqueued(state, run);
+  for (let slot = oldest(state); hasCome(slot, now) && room-- > 0; slot = oldest(state)) {
+    state = withSlotRun(state, { ...runForSlot(state, sync, slot), delayedBy: 'Outage' });
   }
   return { ...state, behind: hasCome(oldest(state), now) || undefined };
 }
 
-/** One extra run for a new value of the `run-now` annotation. */
-function enqueueRunNow(before: State, sync: ValidSync): State {
-  const { rules, parent, now, observed } = sync;
+export function enqueueSlots(state: State, sync: ValidSync): State {
+  const caughtUp = { ...state, behind: undefined };
+  return runsLeft(state, sync) <= 0 ? caughtUp : (catchUp(state, sync) ?? enqueueSlot(caughtUp, sync));
+}
+
+/** Enqueues one extra run for a new value of the `run-now` annotation. */
+export function enqueueRunNow(before: State, sync: ValidSync): State {
+  const { rules, parent, now } = sync;
   const request = rules.takesRunNow ? runNowOf(parent) : undefined;
-  if (!request || before.runNow === request.token || before.runNow === request.wholeToken) return before;
-  if (before.usedRunNows?.includes(request.token)) return before;
+  if (!request || before.runNow === request.token || before.usedRunNows?.includes(request.token)) return before;
   const state = { ...before, runNow: request.token, usedRunNows: withUsed(before.usedRunNows, before.runNow) };
-  // With a time before the last one's, it would pass for an old run.
-  const scheduledTime = Math.max(wholeSecond(now), state.manualTime ?? 0);
+  const scheduledTime = wholeSecond(now);
   const name = runName(parent, scheduledTime, request);
-  const endTime = rules.calendar.windowEnd(scheduledTime);
-  const run: Queued = {
-    stage: 'Queued',
-    name,
-    scheduledTime,
-    offset: 0,
-    index: nextIndex(state),
-    manual: true,
-    endTime,
-  };
-  const refuse = (cause: string): State => noted(state, run, 'Skipped', `run-now did nothing, because ${cause}`);
-  const twin = state.runs.find((other) => other.name === name);
-  if (hasCome(rules.calendar.endTime, now)) return refuse('the endTime has passed');
-  if (observed.runs.has(name) || (twin && (!isOver(twin) || twin.retained))) {
-    return refuse('an earlier run with this value still has objects');
-  }
+  const run = { ...runForSlot(state, sync, scheduledTime), name, offset: 0, manual: true };
+  const skip = (cause: string): State =>
+    withTransition(state, run, { action: 'Skipped', message: `run-now did nothing, because ${cause}` });
+  if (hasCome(rules.calendar.endTime, now)) return skip('the endTime has passed');
+  if (findRun(state, name)) return skip('an earlier run had the same value');
   const variables = attempt(() => {
     const parameters = parametersOf(request.variables, 'variables');
     if (parameters) rules.blueprintWith?.(parameters, 'variables');
     return parameters;
   });
   return variables instanceof SpecError
-    ? refuse(`of a mistake in ${variables.message}`)
-    : withRun(withoutRun(state, run), { ...run, variables });
-}
-
-export function enqueue(state: State, sync: ValidSync): State {
-  return enqueueRunNow(catchUp(state, sync) ?? enqueueSlot({ ...state, behind: undefined }, sync), sync);
+    ? skip(`of a mistake in ${variables.message}`)
+    : withRun(state, { ...run, variables });
 }

@@ -2,7 +2,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import { LIMITS } from '../api/limits.ts';
 import { OUTCOMES, type Outcome, type RunStatus } from '../api/run-status.ts';
-import { formatTime, wholeSecond } from '../time/instants.ts';
+import { formatTime } from '../time/instants.ts';
 import type { Transition } from './state.ts';
 
 type Entry = NonNullable<RunStatus['history']>[number];
@@ -17,7 +17,7 @@ const neverRan = (outcome: Outcome): boolean => outcome === 'Missed' || outcome 
 const counterOf = (outcome: Outcome): Uncapitalize<Outcome> =>
   (outcome.charAt(0).toLowerCase() + outcome.slice(1)) as Uncapitalize<Outcome>;
 
-export function chronicle(status: RunStatus, transitions: Transition[], now: number): Chronicle {
+export function chronicle(status: RunStatus, transitions: Transition[]): Chronicle {
   let { history = [], lastSuccessfulTime } = status;
   const counts = { ...status.counts };
   let lastRun: Verdict | undefined;
@@ -25,7 +25,7 @@ export function chronicle(status: RunStatus, transitions: Transition[], now: num
     counts[counterOf(outcome)] = Math.max(0, (counts[counterOf(outcome)] ?? 0) + by);
   };
   for (const transition of transitions) {
-    const { action, subject: name, message, healthy, refused, continues } = transition;
+    const { action, subject: name, message, healthy, refused, mergeable, finishTime } = transition;
     const scheduledTime = formatTime(transition.scheduledTime);
     const throughTime = transition.throughTime === undefined ? undefined : formatTime(transition.throughTime);
     const earlier = history.find(
@@ -40,7 +40,7 @@ export function chronicle(status: RunStatus, transitions: Transition[], now: num
     }
     if (!isOutcome(action)) continue;
     const [newest] = history;
-    if (continues && newest?.outcome === action && newest.message === message) {
+    if (mergeable && newest?.outcome === action && newest.message === message) {
       const first = transition.scheduledTime < Date.parse(newest.scheduledTime) ? { name, scheduledTime } : {};
       const ends = [newest.throughTime ?? newest.scheduledTime, throughTime ?? scheduledTime].map(Date.parse);
       history = history.with(0, { ...newest, ...first, throughTime: formatTime(Math.max(...ends)) });
@@ -49,7 +49,7 @@ export function chronicle(status: RunStatus, transitions: Transition[], now: num
     const entry: Entry = { name, scheduledTime, throughTime, outcome: action, message, refused };
     history = [entry, ...history.slice(0, LIMITS.history - 1)];
     count(action, 1);
-    if (healthy) lastSuccessfulTime = formatTime(wholeSecond(now));
+    if (healthy && finishTime) lastSuccessfulTime = formatTime(finishTime);
     if (healthy !== undefined)
       lastRun = { status: healthy ? 'True' : 'False', reason: action, message: `${name}: ${message}` };
   }

@@ -4,7 +4,7 @@
  */
 import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { annotated } from '../template/annotated.ts';
-import { conditionsOf, finishOf } from '../template/workload-state.ts';
+import { finishOf } from '../template/workload-state.ts';
 import { SECOND } from '../time/instants.ts';
 import { isOver, isRunning, type Run } from './state.ts';
 
@@ -20,11 +20,11 @@ export function withTtlAnnotation(child: KubeObject): KubeObject {
 /** When a finished Job is to be deleted, if it has a TTL and `run` has recorded all that it needs of the Job. */
 export function expiryOf(run: Run, key: string, job: KubeObject): number | undefined {
   const seconds = Number(job.metadata.annotations?.[TTL_ANNOTATION]);
-  if (!(seconds >= 0) || !finishOf(job)) return undefined;
+  const finish = seconds >= 0 ? finishOf(job) : undefined;
+  if (!finish) return undefined;
   // A window's Job that failed must stay while later waves are waiting, because it is what holds them back.
   const isRecorded = isRunning(run)
-    ? run.succeeded?.includes(key) || (run.finished?.includes(key) && (!run.awaited || finishOf(job)?.succeeded))
+    ? run.succeeded?.includes(key) || (run.finished?.includes(key) && (!run.awaited || finish.succeeded))
     : isOver(run) && run.retained;
-  const ended = conditionsOf(job).find(({ type }) => type === 'Complete' || type === 'Failed')?.lastTransitionTime;
-  return isRecorded ? (Date.parse(String(ended)) || 0) + seconds * SECOND : undefined;
+  return isRecorded ? (finish.time ?? 0) + seconds * SECOND : undefined;
 }

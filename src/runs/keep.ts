@@ -8,7 +8,7 @@ import { canHold, holderKeysOf, neededHolders } from '../template/holders.ts';
 import { withKeeper } from '../template/keep-always.ts';
 import { canServeAs, leftBehind } from '../template/left-behind.ts';
 import type { Observed, ObservedRun } from './observed.ts';
-import { type Identity, isOver, isRunning, type Run, type State } from './state.ts';
+import { type Identity, isOver, isReleased, isRunning, type Run, type State } from './state.ts';
 import type { Sync } from './sync.ts';
 
 /** The most kept objects that a sync makes from the template, to compare them with those of runs. */
@@ -51,7 +51,7 @@ export function keeps(state: State, sync: Sync, key: string): boolean {
 }
 
 /** The objects of a run that its end would delete. */
-export function perishables(state: State, sync: Sync, run: { name: string }): [string, KubeObject][] {
+export function deletableObjects(state: State, sync: Sync, run: { name: string }): [string, KubeObject][] {
   return [...sync.observed.objectsOf(run)].filter(([key]) => !keeps(state, sync, key));
 }
 
@@ -70,12 +70,10 @@ export function isReused(state: State, sync: Sync, run: Identity, key: string): 
 /** How many runs one sync compares with the template. */
 export const comparedAtOnce = ({ rules }: Sync): number => Math.ceil(MOST_COMPARED / (rules?.blueprint.keptCount ?? 0));
 
-const isReleased = (run: Run): boolean => isOver(run) && !run.retained;
-
 /** The runs that this sync compares: those whose objects are to go, and then the newest. */
 function comparedRuns(state: State, sync: Sync): Run[] {
   const isLive = ([, { metadata }]: [string, KubeObject]): boolean => !metadata.deletionTimestamp;
-  const runs = state.runs.filter((run) => perishables(state, sync, run).some(isLive));
+  const runs = state.runs.filter((run) => deletableObjects(state, sync, run).some(isLive));
   const others = runs.filter((run) => !isReleased(run)).reverse();
   return [...runs.filter(isReleased), ...others].slice(0, comparedAtOnce(sync));
 }
@@ -99,7 +97,7 @@ export function keptByTemplate({ runs }: State, sync: Sync, found: ObservedRun):
  * Records the objects that only the template keeps. A run's objects are never updated, so they cannot gain the
  * annotation, and the template may be missing when their run ends.
  */
-export function noteKept(state: State, sync: Sync): State {
+export function recordKept(state: State, sync: Sync): State {
   const { rules, observed } = sync;
   if (!rules) return state;
   if (!rules.blueprint.keptCount) return state.kept ? { ...state, kept: undefined } : state;

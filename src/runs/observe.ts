@@ -1,156 +1,144 @@
-/** What the children show: which runs have appeared, and how those under way are doing. */
+/** Takes in what the children show: which runs have started, and how the running ones are doing. */
 import { LIMITS } from '../api/limits.ts';
 import { APPEARANCE_TIMEOUT } from '../api/planning.ts';
-import { attempt, SpecError } from '../api/problems.ts';
-import { wholeSecond } from '../time/instants.ts';
-import { parametersOf, runNowOf } from './annotations.ts';
+import { formatTime, MINUTE, wholeSecond } from '../time/instants.ts';
 import { finishesByItself } from './criteria.ts';
-import { isSlot } from './cursor.ts';
-import { isOfBackfill, type Provenance, provenanceOf } from './found.ts';
-import { noteKept } from './keep.ts';
+import { deletableObjects, recordKept } from './keep.ts';
 import type { ObservedRun } from './observed.ts';
-import { dueOf, tracked, verdictOf, withFinished } from './progress.ts';
-import { rewound } from './rewind.ts';
+import { countForBackfill, finish } from './outcomes.ts';
+import { nextWave, tracked, verdictOf } from './progress.ts';
+import { ownWindowEnd, takeSlot } from './slots.ts';
 import {
-  hasStarted,
-  isGivenUp,
-  isOver,
+  findRun,
+  type Identity,
+  identityOf,
   isRunning,
   isScheduled,
   isWaiting,
+  isWindow,
   nextIndex,
-  noted,
   orNone,
   type Run,
   type Running,
   type State,
+  slotOf,
+  type Waiting,
+  withoutRun,
   withRun,
+  withTransition,
   withUsed,
 } from './state.ts';
 import type { Sync } from './sync.ts';
-import { finish, passOver, start, superseding, tally } from './transitions.ts';
 
-/** Runs without a record that one sync takes up. Its status brings on the next sync. */
+/** The most runs that one sync adopts. Its status write causes another sync, which adopts the next ones. */
 const MOST_AT_ONCE = 50;
 
-/** The stagger offset of a found run. 0.1.0 did not put it on the objects. */
-const offsetOf = ({ cursor }: State, found: ObservedRun): number =>
-  found.offset ?? (cursor.acted === undefined && !found.token ? cursor.offset : 0);
-
-/** The end of a found window: the one that it was made with, or the one that an edit has given it since. */
-function endOf({ timing: { calendar }, now }: Sync, found: ObservedRun): number | undefined {
-  const { scheduledTime, endTime, token, attempt } = found;
-  // A retry has the end of the attempt before it, which `Extend` may have moved.
-  if (endTime === undefined || token || attempt || !calendar || !isSlot(calendar, scheduledTime)) return endTime;
-  const own = calendar.windowEnd(scheduledTime) ?? endTime;
-  return endTime <= now ? Math.max(endTime, own) : own;
+/** Adds a running run. Of all the runs that have started, only the last to start is not superseded. */
+function withRunning(before: State, sync: Sync, run: Running): State {
+  const others = withoutRun(before, run).runs;
+  const superseded = others.some((other) => !isWaiting(other) && other.startTime > run.startTime) || undefined;
+  const runs = others.map((other): Run => (superseded || isWaiting(other) ? other : { ...other, superseded: true }));
+  const state = { ...before, runs };
+  return withRun(state, tracked(state, sync, { ...run, superseded }));
 }
 
-/** The record that a found run would have, with the objects that are in sight. */
-function recordOf(state: State, sync: Sync, found: ObservedRun, request: Run | undefined): Running {
-  const { name, scheduledTime, token, backfill, attempt, createdAt = scheduledTime } = found;
-  // A stale status makes a `run-now` be asked for again, with a later time than its objects have.
-  const asked = request && isWaiting(request) && request.scheduledTime === scheduledTime ? request : undefined;
-  const askedAt = asked?.stage === 'Requested' ? asked.requestTime : !request && !attempt ? scheduledTime : createdAt;
-  // A request may wait long, for a quota or for another run. That is not taken from the run's `timeout`.
-  const startTime = createdAt - askedAt < APPEARANCE_TIMEOUT ? askedAt : createdAt;
-  return {
-    stage: 'Running',
+/** Makes a run `Running`, and counts it unless it is a retry. */
+export function start(before: State, sync: Sync, run: Running): State {
+  let state = withRunning(before, sync, run);
+  if (isScheduled(run)) state = takeSlot(state, run);
+  else if (!run.attempt) state = { ...state, manualRunCount: (state.manualRunCount ?? 0) + 1 };
+  if (!run.attempt) state = { ...state, runCount: state.runCount + 1 };
+  return withTransition(state, run, { action: 'Started', message: 'its objects have appeared' });
+}
+
+/** The record of a run that is known from its objects alone. An absent Job may have run already, so none is created. */
+function recovered(identity: Identity, { objects, createdAt = identity.scheduledTime }: ObservedRun): Running {
+  const keys = [...objects.keys()];
+  const finished = isWindow(identity) ? orNone(keys.filter(finishesByItself).sort()) : undefined;
+  const startTime = Math.max(identity.scheduledTime, createdAt);
+  return { ...identity, stage: 'Running', startTime, objects: keys, finished, recovered: true };
+}
+
+function startWaiting(state: State, sync: Sync, waiting: Waiting, found: ObservedRun): State {
+  // Two syncs of a stale parent can each give a `run-now` a time of their own. The objects have the one that was used.
+  const times =
+    found.scheduledTime === waiting.scheduledTime ? {} : { scheduledTime: found.scheduledTime, endTime: found.endTime };
+  const isRequested = waiting.stage === 'Requested';
+  const run = { ...identityOf(waiting), ...times, index: isRequested ? waiting.index : nextIndex(state) };
+  if (run.scheduledTime < (sync.historyLostUntil ?? 0)) return start(state, sync, recovered(run, found));
+  const { createdAt = run.scheduledTime } = found;
+  const requestTime = isRequested ? waiting.requestTime : run.scheduledTime;
+  // Time that the objects spent being refused, for example by a quota, does not count towards the `timeout`.
+  const startTime = Math.max(
+    run.scheduledTime,
+    Math.abs(createdAt - requestTime) < APPEARANCE_TIMEOUT ? requestTime : createdAt,
+  );
+  const planned = isRequested ? waiting.objects : [...sync.render(run).keys()];
+  // Objects that were not planned show that the template was edited meanwhile, and the run keeps what it has.
+  const objects = [...found.objects.keys()].every((key) => planned.includes(key)) ? planned : [];
+  const firstWave = [...nextWave(sync, { ...run, awaited: objects }).objects.keys()];
+  const isWhole = firstWave.every((key) => sync.observed.byKey.has(key));
+  const progress = { startTime, objects, awaited: objects, requestTime: isWhole ? undefined : startTime };
+  return start(state, sync, { ...run, stage: 'Running', ...progress });
+}
+
+/** Adopts objects whose run has no record, after a restore, a lost status, or a create that was given up too soon. */
+function adoptRun(before: State, sync: Sync, found: ObservedRun): State {
+  const { name, scheduledTime, offset = 0, token, backfill, attempt } = found;
+  const { calendar } = sync.timing;
+  const identity = {
     name,
     scheduledTime,
-    offset: offsetOf(state, found),
-    index: request && isWaiting(request) ? request.index : nextIndex(state),
-    manual: token === undefined ? undefined : true,
+    offset,
+    index: nextIndex(before),
     backfill,
     attempt,
-    variables: request && isWaiting(request) ? request.variables : undefined,
-    // The request on record may be older than the edit that the objects were made under.
-    endTime: endOf(sync, found) ?? asked?.endTime,
-    startTime: Math.max(scheduledTime, wholeSecond(startTime)),
-    // With no schedule to ask, the next slot may be one that lengthens it.
-    willExtend: (sync.timing.policy === 'Extend' && !sync.timing.calendar) || undefined,
-    objects: [...found.objects.keys()],
+    manual: token ? true : undefined,
   };
+  // An edit may have lengthened the window since its objects were made.
+  const editedEnd = calendar && !attempt ? ownWindowEnd(calendar, identity) : undefined;
+  const endTime = found.endTime && Math.max(found.endTime, editedEnd ?? 0);
+  const run = recovered({ ...identity, endTime }, found);
+  if (isScheduled(run) && slotOf(run) > (before.cursor.started ?? -1)) return start(before, sync, run);
+  let state = withRunning(before, sync, run);
+  if (token !== state.runNow) state = { ...state, usedRunNows: withUsed(state.usedRunNows, token) };
+  if (state.backfill?.failedSlots?.includes(formatTime(scheduledTime))) state = countForBackfill(state, run, false, -1);
+  return withTransition(state, run, { action: 'Recovered', message: 'its objects were found without a record' });
 }
 
-/**
- * Takes up a run whose record is gone, or that ran before a restore. The objects are the record. What is absent may
- * have run already, so none of its Jobs is asked for.
- */
-function recovered(state: State, sync: Sync, run: Running): Running {
-  const isLater = ({ scheduledTime, name }: ObservedRun): boolean =>
-    scheduledTime === run.scheduledTime ? name > run.name : scheduledTime > run.scheduledTime;
-  // A backfill's run may have started after it, with an earlier slot.
-  const isNewest = (other: Run): boolean =>
-    Boolean(other.backfill) && (isRunning(other) || (isOver(other) && other.retained)) && !other.superseded;
-  const superseded = [...sync.observed.runs.values()].some(isLater) || state.runs.some(isNewest) || undefined;
-  const finished = run.endTime === undefined ? undefined : orNone(run.objects.filter(finishesByItself).sort());
-  return { ...run, superseded, finished, recovered: true };
+/** The runs whose objects have no record, oldest first. Returns `before` itself if there are none. */
+export function adopt(before: State, sync: Sync): State {
+  const known = new Set(before.runs.map(({ name }) => name));
+  // A kept object goes on naming the run that made it. A slot in the future would move the cursor past real ones.
+  const isAdoptable = (found: ObservedRun): boolean =>
+    !known.has(found.name) &&
+    found.scheduledTime <= wholeSecond(sync.now) + MINUTE &&
+    deletableObjects(before, sync, found).length > 0;
+  const room = Math.min(sync.rules?.capacity ?? MOST_AT_ONCE, MOST_AT_ONCE, 2 * LIMITS.liveRuns - known.size);
+  return [...sync.observed.runs.values()]
+    .filter(isAdoptable)
+    .sort((a, b) => a.scheduledTime - b.scheduledTime)
+    .slice(0, Math.max(0, room))
+    .reduce((state, found) => adoptRun(state, sync, found), before);
 }
 
-function takeUp(before: State, sync: Sync, found: ObservedRun, provenance: Provenance, request?: Run): State {
-  const { timing, parent } = sync;
-  const run = recordOf(before, sync, found, request);
-  if (provenance === 'Forgotten' || provenance === 'Misdated') {
-    const record = recovered(before, sync, run);
-    const isPassed = (other: Run): boolean =>
-      provenance === 'Forgotten' && !record.superseded && other.scheduledTime < run.scheduledTime;
-    const state = noted(
-      withRun(superseding(before, isPassed), record),
-      run,
-      'Recovered',
-      'its objects were found without a record',
-    );
-    return provenance === 'Misdated' ? rewound(state, sync, record) : state;
-  }
-  const runNow = runNowOf(parent);
-  let state = request && isGivenUp(request) ? tally(before, run, false, -1) : before;
-  if (isScheduled(run) && timing.calendar && timing.hash === state.cursor.hash) {
-    state = passOver(state, sync, timing.calendar, found.scheduledTime - 1);
-  } else if (found.token && found.token === runNow?.token) {
-    const earlier = state.runNow === found.token ? undefined : state.runNow;
-    state = { ...state, runNow: found.token, usedRunNows: withUsed(state.usedRunNows, earlier) };
-    const variables = attempt(() => parametersOf(runNow.variables, ''));
-    if (!(variables instanceof SpecError)) run.variables ??= variables;
-  } else if (state.backfill && isOfBackfill(state, found)) {
-    state = { ...state, backfill: { ...state.backfill, slotTime: run.scheduledTime - run.offset } };
-  }
-  if (provenance === 'Inherited') return start(state, sync, recovered(state, sync, run));
-  // Without its request, nothing says which variables the rest would need.
-  const isKnown = (request && isWaiting(request)) || isScheduled(run) || (found.token && found.token === runNow?.token);
-  const planned = isKnown ? sync.render(run) : new Map();
-  // Objects that the template would not make show that it was edited meanwhile, and the run keeps what it has.
-  const objects = run.objects.every((key) => planned.has(key)) ? [...planned.keys()] : run.objects;
-  const firstWave = [...dueOf(sync, { ...run, awaited: objects }).objects.keys()];
-  const requestTime = firstWave.every((key) => sync.observed.byKey.has(key)) ? undefined : run.startTime;
-  return start(state, sync, { ...run, objects, awaited: objects, requestTime });
+/** A run has started once one of its objects is observed. Returns `before` itself if no run has. */
+export function noticeStarts(before: State, sync: Sync): State {
+  return before.runs.filter(isWaiting).reduce((state, run) => {
+    const found = sync.observed.runs.get(run.name);
+    return found && findRun(state, run.name) ? startWaiting(state, sync, run, found) : state;
+  }, before);
 }
 
-/** A run has started once an object of it is observed, whatever the status says: the status may be stale. */
-function noticeStarts(before: State, sync: Sync): State {
-  const known = new Map(before.runs.map((run) => [run.name, run]));
-  // The status has no room for any number. Those that are left out stay as they are, and have their turn later.
-  let room = Math.min(sync.rules?.capacity ?? MOST_AT_ONCE, MOST_AT_ONCE, 2 * LIMITS.liveRuns - before.runs.length);
-  let state = before;
-  for (const found of [...sync.observed.runs.values()].sort((a, b) => a.scheduledTime - b.scheduledTime)) {
-    const record = known.get(found.name);
-    if (record && !hasStarted(record)) state = takeUp(state, sync, found, 'New', record);
-    const provenance = !record && room > 0 && provenanceOf(before, state, sync, found);
-    if (provenance) [state, room] = [takeUp(state, sync, found, provenance), room - 1];
-  }
-  return state;
-}
-
-export function observe(before: State, sync: Sync): State {
-  let state = noteKept(noticeStarts(before, sync), sync);
-  const runs = state.runs.map((run) => {
-    if (isRunning(run)) return tracked(state, sync, run);
-    return run.stage === 'Interrupted' ? withFinished(sync, run) : run;
-  });
-  state = { ...state, runs };
-  for (const run of runs.filter(isRunning)) {
-    const [outcome, message = ''] = verdictOf(state, sync, run) ?? [];
-    if (outcome) state = finish(state, sync, run, { outcome, message, healthy: outcome === 'Succeeded' });
-  }
-  return state;
+/** Updates each running run from its objects, and finishes those that have succeeded or failed. */
+export function trackRuns(before: State, sync: Sync): State {
+  const kept = recordKept(before, sync);
+  const runs = kept.runs.map((run) => (isRunning(run) ? tracked(kept, sync, run) : run));
+  return runs.filter(isRunning).reduce(
+    (state, run) => {
+      const verdict = verdictOf(state, sync, run);
+      return verdict ? finish(state, sync, run, verdict) : state;
+    },
+    { ...kept, runs } as State,
+  );
 }

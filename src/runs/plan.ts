@@ -1,76 +1,56 @@
 /** One sync of a CronResource or a ScheduledScaling: from the spec, the status, the children and the time to a plan. */
-
 import type { Verdict } from '../api/conditions.ts';
-import { extended } from '../api/extended.ts';
 import type { KubeObject } from '../api/objects.ts';
-import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../api/planning.ts';
+import type { Observation, Plan } from '../api/planning.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { withKeeper } from '../template/keep-always.ts';
 import { recorded } from '../template/readiness.ts';
 import { birthOf, isRestored, restoreVerdict, strays } from '../template/restore.ts';
-import { earliest, formatTime } from '../time/instants.ts';
-import { deadlineOf } from './bars.ts';
-import { stayingOf, wantedOf } from './children.ts';
+import { earliest, timeOf } from '../time/instants.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
-import { concluded, decisionOf, settled, started } from './engine.ts';
+import { type Step, step } from './engine.ts';
 import { stayingChild } from './keep.ts';
 import { Observed } from './observed.ts';
 import { Pods } from './pods.ts';
+import { firstProblem } from './problems.ts';
 import { type Summary, summarize } from './report.ts';
 import type { Rules, Timing } from './rules.ts';
 import { runName } from './run-names.ts';
-import { isScheduled, type State } from './state.ts';
+import type { State } from './state.ts';
 import { accountOf } from './status.ts';
 import { decode, encode, firstState } from './stored.ts';
-import { isValid, rendererOf, type Sync, type ValidSync } from './sync.ts';
-import { nextSlot, wakeAt } from './wake.ts';
+import { isValid, rendererOf, type Sync } from './sync.ts';
 
 export interface RunKind<R extends Rules = Rules> {
   /** Throws a SpecError. */
   compile(observation: Observation<RunStatus>): R;
-  /** What can be read of a spec that does not compile. */
+  /** Reads what it can of a spec that does not compile. */
   salvage(observation: Observation<RunStatus>): Timing;
-  /** For children that are updated in place: the whole of one, new or observed. Default: a stub if it is observed. */
+  /** For children that are updated in place: the complete manifest of a new or observed child. */
   whole?(child: KubeObject, state: State, sync: Sync & { rules?: R }): KubeObject;
-  /** A last word on `Ready` for a valid spec, and when to look again. */
-  review?(ready: Verdict, state: State, sync: Sync): { ready: Verdict; wakeAt?: number };
 }
 
-/**
- * Until when a request for the announced slot goes unrecorded, if that is all that has happened. Its objects appear
- * within milliseconds, so starting a run costs one status write and not two. Half of its time is left to record it.
- */
-function silentUntil(stored: State, state: State, sync: ValidSync): number | undefined {
-  const [transition, other] = state.transitions;
-  if (other || transition?.action !== 'Requested' || transition.scheduledTime !== sync.announced) return undefined;
-  const run = state.runs.find(({ name }) => name === transition.subject);
-  if (run?.stage !== 'Requested' || !isScheduled(run) || state.runNow !== stored.runNow) return undefined;
-  const [deadline = Number.POSITIVE_INFINITY] = deadlineOf(sync, { ...run, stage: 'Queued' }) ?? [];
-  const until = run.scheduledTime + Math.min(APPEARANCE_TIMEOUT, Math.ceil((deadline - run.scheduledTime) / 2));
-  return sync.now < until ? until : undefined;
+/** While a wrong clock has stopped the schedule, nothing is decided, created or deleted. */
+function stoppedStep(stored: State, { observed }: Sync): Step {
+  const wakeAt = reachedBy(stored.cursor) - LARGEST_SKEW;
+  return { stateToStore: stored, staying: [...observed.byKey.values()], created: new Map(), decisions: [], wakeAt };
 }
 
 export function planRuns<R extends Rules>(observation: Observation<RunStatus>, kind: RunKind<R>): Plan<RunStatus> {
   const { parent, children, related, kinds } = observation;
   const before = parent.status ?? {};
   const compiled = attempt(() => kind.compile(observation));
-  const readable = compiled instanceof SpecError ? kind.salvage(observation) : compiled;
-  const observed = new Observed(parent, children, kinds, (slot) => runName(parent, slot));
-  const decoded = decode(before);
+  const mistake = compiled instanceof SpecError ? compiled : undefined;
+  const timing = mistake ? kind.salvage(observation) : (compiled as R);
+  const decoded = decode(before, parent);
   const { now, wentBack } = presentOf(observation.now, decoded && reachedBy(decoded.cursor));
-  const stored = decoded ?? firstState(parent, readable.hash, now, observed.runs.size > 0);
+  const stored = decoded ?? firstState(parent, timing, now);
+  // An edit of the schedule is how the user says that the present clock is the right one.
+  const clockProblem = timing.calendar && timing.hash !== stored.cursor.hash ? undefined : wentBack;
+  const rules = mistake || clockProblem ? undefined : (compiled as R);
 
-  // With a clock that went back the schedule is as good as unknown, until an edit says to start again.
-  const isStopped = wentBack && !(readable.calendar && readable.hash !== stored.cursor.hash);
-  const problem: Verdict | undefined =
-    compiled instanceof SpecError
-      ? { status: 'False', reason: compiled.reason, message: compiled.message }
-      : isStopped
-        ? wentBack
-        : undefined;
-  const rules = problem ? undefined : (compiled as R);
   const target = rules && { policy: rules.optOuts, calendar: rules.calendar };
   const optOuts: OptOutResult = target
     ? resolveOptOuts(parent, related, (name) => (name === undefined ? target : undefined), now)
@@ -78,59 +58,44 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   const sync = {
     parent,
     now,
-    observed,
+    observed: new Observed(parent, children, kinds, (slot) => runName(parent, slot)),
     pods: new Pods(related),
     related,
-    timing: isStopped ? { ...kind.salvage(observation), calendar: undefined } : readable,
+    timing,
     rules,
-    lacksKind: problem?.reason === 'KindNotEnabled',
-    announced: before.nextScheduleTime === undefined ? undefined : Date.parse(before.nextScheduleTime),
     exemptions: optOuts.exemptions,
-    strays: strays(observation),
-    bornAt: isRestored(parent) ? birthOf(parent) : undefined,
+    unadoptedObjects: strays(observation),
+    historyLostUntil: isRestored(parent) ? birthOf(parent) : undefined,
     ...rendererOf(rules),
   };
+  const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, decoded === undefined);
+  const state = result.stateToStore;
 
-  const quiet = settled(stored, sync);
-  const admitted = started(quiet, sync);
-  const state = concluded(stored, admitted, sync);
-  const silence = isValid(sync) ? silentUntil(stored, state, sync) : undefined;
-  const told = silence === undefined ? state : concluded(stored, quiet, sync);
-
-  const next = !isValid(sync) || told.held ? undefined : silence ? sync.announced : nextSlot(told, sync);
+  const invalid: Verdict | undefined = mistake && { status: 'False', reason: mistake.reason, message: mistake.message };
   const summary: Summary = isValid(sync)
-    ? summarize(told, sync, next, recorded(parent, 'Ready')?.message)
-    : { phase: compiled instanceof SpecError ? 'Invalid' : 'Waiting', ready: problem as Verdict };
-  const review = isValid(sync) ? kind.review?.(summary.ready, told, sync) : undefined;
-  const ready = problem ?? restoreVerdict(observation) ?? review?.ready ?? summary.ready;
-  const account = accountOf(observation, told, sync, ready);
-  // A state that is as it came is stored as it came, in whichever release's form.
-  const status: RunStatus = extended(told === decoded ? before : encode(told), {
-    phase: summary.phase,
-    observedGeneration: parent.metadata.generation,
-    schedule: rules?.summary ?? before.schedule,
-    nextScheduleTime: next === undefined ? undefined : formatTime(next),
-    optOuts: optOuts.status.optOuts,
-    optOutUses: optOuts.status.optOutUses,
-    ...account.status,
-  });
-
-  const { staying, decisions } = stayingOf(stored, state, sync);
-  const created = [...wantedOf(admitted, sync)].filter(([key]) => !observed.byKey.has(key));
+    ? summarize(state, sync)
+    : { phase: invalid ? 'Invalid' : 'Waiting', ready: (invalid ?? clockProblem) as Verdict };
+  const isRunnable = isValid(sync) && summary.phase !== 'Suspended';
+  const problem = isRunnable ? firstProblem(state, sync, recorded(parent, 'Ready')?.message) : {};
+  const ready = (rules && restoreVerdict(observation)) ?? problem.verdict ?? summary.ready;
+  const account = accountOf(observation, state, sync, ready);
   return {
-    status,
+    status: {
+      phase: summary.phase,
+      observedGeneration: parent.metadata.generation,
+      schedule: rules?.summary ?? before.schedule,
+      nextScheduleTime: timeOf(rules && state.next?.scheduledTime),
+      ...encode(state),
+      ...optOuts.status,
+      ...account.status,
+    },
     children: [
-      ...staying.map((child) => kind.whole?.(child, state, sync) ?? stayingChild(state, sync, child)),
-      ...created.map(([, child]) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation)),
+      ...result.staying.map((child) => kind.whole?.(child, state, sync) ?? stayingChild(state, sync, child)),
+      ...[...result.created.values()].map(
+        (child) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation),
+      ),
     ],
-    wakeAt: earliest(
-      wakeAt(state, sync),
-      silence,
-      optOuts.wakeAt,
-      review?.wakeAt,
-      account.wakeAt,
-      isStopped ? reachedBy(stored.cursor) - LARGEST_SKEW : undefined,
-    ),
-    decisions: [...optOuts.decisions, ...state.transitions.map(decisionOf), ...decisions, ...account.decisions],
+    wakeAt: earliest(result.wakeAt, optOuts.wakeAt, problem.wakeAt, account.wakeAt),
+    decisions: [...optOuts.decisions, ...state.transitions, ...result.decisions, ...account.decisions],
   };
 }

@@ -21,16 +21,33 @@ import { schemaVerdict } from '../template/schema-check.ts';
 import { canFinish } from '../template/workload-state.ts';
 import { Calendar, ownerOf, summarize } from '../time/calendar.ts';
 import { optionalDuration } from '../time/duration.ts';
-import { type Parameters, parseJson } from './annotations.ts';
+import { HOUR } from '../time/instants.ts';
+import { parseJson } from './annotations.ts';
 import { Blueprint } from './blueprint.ts';
 import { CRITERIA_FIELD, Criteria } from './criteria.ts';
 import { compileRetry, type Retry } from './retry.ts';
+import type { Parameters } from './state.ts';
 
 export interface Retention {
   successfulRuns: number;
   failedRuns: number;
   ttl?: number;
   afterWindow?: number;
+  /** How long the last run's objects stay if no run follows. Undefined keeps them. */
+  afterLastRun?: number;
+  /** Whether the last run's objects are deleted when the next run's are refused, in case they use up a quota. */
+  yieldsToRefusedRun?: boolean;
+}
+
+/** A reason to skip the slots of a schedule. */
+export interface Halt {
+  /**
+   * `Paused` skips slots. `Stopped` also starts no `run-now`, backfill or retry. Beyond that, `Frozen` creates and
+   * deletes nothing at all, while `Suspended` ends plain runs, holds windows, and deletes the objects of both.
+   */
+  level: 'Paused' | 'Stopped' | 'Frozen' | 'Suspended';
+  /** For the history, such as "the schedule was suspended". */
+  cause: string;
 }
 
 /** What decides when runs end. Of a spec that is invalid, it holds the parts that are sound. */
@@ -42,8 +59,7 @@ export interface Timing {
   criteria?: Criteria;
   retention?: Retention;
   retry?: Retry;
-  paused?: boolean;
-  suspend: boolean;
+  halt?: Halt;
   /** Where the template cannot be rendered: the kinds of which it keeps any object. */
   keptKinds?: ReadonlySet<unknown>;
   /** Why a run that has had its time, with these objects, was no success; undefined if it was one. */
@@ -56,7 +72,7 @@ export interface Rules extends Timing {
   criteria: Criteria;
   retention: Retention;
   summary: string;
-  blueprint: Pick<Blueprint, 'render' | 'keptCount' | 'keptIn' | 'namingTheEnd'>;
+  blueprint: Pick<Blueprint, 'render' | 'keptCount' | 'keptIn' | 'keysUsingEndTime'>;
   optOuts: OptOutPolicy;
   /** Whether the annotations `run-now` and `backfill` count. */
   takesRunNow: boolean;
@@ -128,7 +144,13 @@ export function compileRetention(retention: CronResourceSpec['retention'] = {}):
     failedRuns: retention.failedRuns ?? 0,
     ttl: optionalDuration(retention.ttl, 'spec.retention.ttl'),
     afterWindow: optionalDuration(retention.afterWindow, 'spec.retention.afterWindow'),
+    afterLastRun: retention.ttl === undefined ? HOUR : undefined,
   };
+}
+
+export function haltIn({ suspend, paused }: Partial<CronResourceSpec>): Halt | undefined {
+  if (suspend === true) return { level: 'Suspended', cause: 'the schedule was suspended' };
+  return paused === true ? { level: 'Paused', cause: 'the schedule was paused' } : undefined;
 }
 
 /** Parameters as the variables that they set, each with its declared type. Throws a SpecError. */
@@ -201,8 +223,7 @@ export function rulesOf(
     policy,
     retention,
     optOuts,
-    suspend: spec.suspend ?? false,
-    paused: spec.paused,
+    halt: haltIn(spec),
     retry: compileRetry(spec.retry),
     takesRunNow: true,
     watchesPods: blueprint.watchesPods,

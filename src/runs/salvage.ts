@@ -11,7 +11,7 @@ import type { Calendar } from '../time/calendar.ts';
 import { Criteria } from './criteria.ts';
 import { UNSETTLED } from './cursor.ts';
 import { compileRetry } from './retry.ts';
-import { calendarOf, compileRetention, scheduleHash, type Timing } from './rules.ts';
+import { calendarOf, compileRetention, haltIn, scheduleHash, type Timing } from './rules.ts';
 
 function sound<T>(compile: () => T): T | undefined {
   const part = attempt(compile);
@@ -45,8 +45,7 @@ export function salvageTiming(parent: Resource, related: KubeObject[], compile?:
       compileRetention(conformSpec(CronResourceSpecSchema.properties.retention, spec.retention ?? {})),
     ),
     retry: sound(() => spec.retry && compileRetry(conformSpec(CronResourceSpecSchema.properties.retry, spec.retry))),
-    suspend: spec.suspend === true,
-    paused: spec.paused === true,
+    halt: haltIn(spec),
     keptKinds: keptKindsIn([spec.template, ...templates.map((template) => template.spec)]),
   };
 }

@@ -1,114 +1,103 @@
-/** All that a planner knows of a schedule. Each phase takes a state and returns a new one. */
+/**
+ * Everything that the engine knows about a schedule. Each phase of a sync takes a state and returns a new one.
+ *
+ *   Queued ---> Requested ---> Running ---> Done
+ *
+ * A run that is skipped or missed before it is `Running` leaves only an entry in the history.
+ */
 import { LIMITS } from '../api/limits.ts';
 import type { Decision } from '../api/planning.ts';
 import type { Outcome } from '../api/run-status.ts';
-import type { Parameters } from './annotations.ts';
 import type { Cursor } from './cursor.ts';
 
-/** What the objects of a run are made from, beside the template. */
+/** Values for variables of the spec, as text. */
+export type Parameters = Record<string, string>;
+
+/** What the objects of a run are rendered from, besides the template. */
 export interface Identity {
   name: string;
   scheduledTime: number;
-  /** The stagger in `scheduledTime`, whatever the schedule's has become since. */
+  /** The part of `scheduledTime` that is stagger. An edit of the stagger does not change it. */
   offset: number;
   index: number;
-  /** `run-now` asked for it. */
+  /** True for a run that `run-now` asked for. */
   manual?: boolean;
-  /** Identifies the backfill that asked for it. */
+  /** Identifies the backfill that asked for the run. */
   backfill?: string;
-  /** From 2, for a retry. */
+  /** 2 or more for a retry. */
   attempt?: number;
   variables?: Parameters;
   /** Set for a window. */
   endTime?: number;
 }
 
-interface Progress extends Identity {
-  startTime: number;
-  objects: string[];
-  succeeded?: string[];
-  /** The Jobs and Pods of a window that are never created again. */
-  finished?: string[];
-  /** A later run has started. */
-  superseded?: boolean;
-}
-
-interface Ending {
-  outcome: Outcome;
-  finishTime: number;
-  /** False once its objects are to go. */
-  retained: boolean;
-  deleteTime?: number;
-  /** Objects of it that hold up the next run were in sight at the last look. */
-  going?: boolean;
-}
-
+/** Waits for its time or its turn. */
 export interface Queued extends Identity {
   stage: 'Queued';
-  /** For a retry, or the slot of a backfill that is still to come: when its wait is over. */
+  /** For a retry: when its backoff is over. */
   dueTime?: number;
-  /** It is late through no fault of its own, so it waits its turn whatever the policy, and no slot overtakes it. */
+  /** Set if an outage or a backfill made it late. It then waits for its turn under every concurrency policy. */
   delayedBy?: 'Outage' | 'Backfill';
 }
 
-export interface Requested extends Identity {
+/** Allowed to start. The sync that reads this back from the status creates its objects. */
+export interface Requested extends Identity, Pick<Queued, 'delayedBy'> {
   stage: 'Requested';
-  delayedBy?: Queued['delayedBy'];
   requestTime: number;
+  objects: string[];
 }
 
-export interface Running extends Progress {
+/** At least one of its objects has been observed. The status schema in api/run-status.ts describes each field. */
+export interface Running extends Identity {
   stage: 'Running';
-  /** Its objects that are still to appear, and since when they have been asked for. */
+  startTime: number;
+  objects: string[];
   awaited?: string[];
   requestTime?: number;
-  /** Since when an object that it cannot do without has been missing. */
+  succeeded?: string[];
+  finished?: string[];
   missingTime?: number;
-  /** Its ends under the last spec that could tell. They stand while the spec cannot. */
+  /** These three come from the last valid spec, so that the run still ends while the spec is invalid. */
   timeoutTime?: number;
   cutoffTime?: number;
   releaseTime?: number;
-  willExtend?: boolean;
-  /** It was taken up from its objects alone, so later attempts may have come and gone. */
-  recovered?: boolean;
-}
-
-/** The newest scheduled window, if it ended without a verdict. It is rejoined whenever it is open. */
-export interface Interrupted extends Progress, Ending {
-  stage: 'Interrupted';
-  endTime: number;
-  /** It was left before `endTime`, which still holds. */
-  left?: boolean;
-}
-
-export interface Done extends Omit<Identity, 'offset' | 'index' | 'variables'>, Ending {
-  stage: 'Done';
   superseded?: boolean;
-  /** Set if it was asked for and given up, so that its objects may yet appear. */
-  requestTime?: number;
+  recovered?: boolean;
+  held?: boolean;
+}
+
+export interface Done extends Omit<Identity, 'variables'> {
+  stage: 'Done';
+  startTime: number;
+  outcome: Outcome;
+  finishTime: number;
+  /** False once its objects are to be deleted. */
+  retained: boolean;
+  deleteTime?: number;
+  superseded?: boolean;
 }
 
 export type Waiting = Queued | Requested;
-export type Over = Interrupted | Done;
-export type Run = Waiting | Running | Over;
+export type Run = Waiting | Running | Done;
 
-/** Something that happened in this sync. The history, the counts and the log are written from these. */
+/** Something that happened in this sync. The history, the counts, Events and the log are written from these. */
 export interface Transition extends Decision {
   subject: string;
   scheduledTime: number;
-  /** The last slot, where it concerns several. */
+  /** The last slot, if the transition covers several. */
   throughTime?: number;
-  /** What `LastRunSucceeded` becomes; undefined leaves it. */
-  healthy?: boolean;
+  /** When a run ended. */
+  finishTime?: number;
+  /** True if the concurrency policy or a limit skipped the slot, so that its window is not joined later. */
   refused?: boolean;
-  /** Slots that follow each other with this message share one history entry. */
-  continues?: boolean;
+  /** True if consecutive slots with this message share one history entry. */
+  mergeable?: boolean;
 }
 
 export interface Backfill {
   id: string;
   phase: 'Running' | 'Completed' | 'Cancelled';
-  /** Its range, the latest slot that was enqueued and, until all are, the latest that was counted. All are nominal. */
+  /** Its range, the latest slot that was enqueued, and the latest that was counted. None includes the stagger. */
   fromTime: number;
   toTime: number;
   slotTime?: number;
@@ -118,49 +107,52 @@ export interface Backfill {
   failed: number;
   failedSlots?: string[];
   variables?: Parameters;
-  /** Absent for 1. */
   maxParallel?: number;
 }
 
-export interface State {
-  cursor: Cursor;
-  /** In the order in which they became known. */
-  runs: Run[];
-  runCount: number;
-  manualRunCount?: number;
-  lastScheduleTime?: number;
-  /** The latest `run-now`: the value that was dealt with, and the time of the run that started. */
+/** What the engine remembers besides its runs and its cursor. `status.cursor` describes each field. */
+export interface Memory {
   runNow?: string;
-  manualTime?: number;
-  backfill?: Backfill;
-  backfillRefusal?: { id?: string; hash: string; message: string };
-  /** True while slots are skipped: suspended, paused, or paused for failures. */
+  usedRunNows?: string[];
+  usedBackfills?: string[];
   held?: boolean;
-  /** True while slots that `catchUp: All` is to run have not been enqueued. */
   behind?: boolean;
   failures?: number;
   failureHash?: string;
-  /** Objects that lack the `keep` annotation, which the template has since gained. */
   kept?: string[];
-  /** Identify the earlier `run-now` values and backfills, oldest first, so that none of them runs again. */
-  usedRunNows?: string[];
-  usedBackfills?: string[];
+}
+
+export interface State extends Memory {
+  cursor: Cursor;
+  /** In the order in which they became known. */
+  runs: Run[];
+  /** The run of the next slot. It is stored ahead of its time, so that it can start without a status write. */
+  next?: Waiting;
+  runCount: number;
+  manualRunCount?: number;
+  lastScheduleTime?: number;
+  backfill?: Backfill;
+  backfillRefusal?: { id?: string; hash: string; message: string };
   unwatchedPods?: { workloads?: string[]; graceSeconds?: number; stopTime?: number };
   transitions: Transition[];
 }
 
 export const isWaiting = (run: Run): run is Waiting => run.stage === 'Queued' || run.stage === 'Requested';
 export const isRunning = (run: Run): run is Running => run.stage === 'Running';
-export const isOver = (run: Run): run is Over => run.stage === 'Interrupted' || run.stage === 'Done';
-export const isGivenUp = (run: Run): run is Done & { requestTime: number } =>
-  run.stage === 'Done' && run.requestTime !== undefined;
-export const hasStarted = (run: Run): run is Running | Over => !isWaiting(run) && !isGivenUp(run);
+export const isOver = (run: Run): run is Done => run.stage === 'Done';
+/** Whether it is running and is meant to have objects now. */
+export const isActive = (run: Run): run is Running => isRunning(run) && !run.held;
+/** Whether its objects are to be deleted. */
+export const isReleased = (run: Run): boolean => (isOver(run) ? !run.retained : isRunning(run) && Boolean(run.held));
 export const isWindow = <R extends { endTime?: number }>(run: R): run is R & { endTime: number } =>
   run.endTime !== undefined;
 
-/** Whether it is the first attempt at a slot of the schedule. Those alone move the cursor. */
+/** Whether it is the first attempt at a slot of the schedule. Only those move the cursor. */
 export const isScheduled = (run: Pick<Run, 'manual' | 'backfill' | 'attempt'>): boolean =>
   !run.manual && !run.backfill && !run.attempt;
+
+/** The run's slot before the stagger, which identifies it through an edit of the stagger. */
+export const slotOf = (run: Pick<Run, 'scheduledTime' | 'offset'>): number => run.scheduledTime - run.offset;
 
 /** An empty list is not stored. */
 export const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
@@ -175,7 +167,9 @@ export function identityOf(run: Identity): Identity {
   return { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime };
 }
 
-/** Puts `run` in the place of the one with its name, or last. */
+export const findRun = ({ runs }: State, name: string): Run | undefined => runs.find((run) => run.name === name);
+
+/** Replaces the run of that name, or adds it at the end. */
 export function withRun(state: State, run: Run): State {
   const place = state.runs.findIndex(({ name }) => name === run.name);
   return { ...state, runs: place < 0 ? [...state.runs, run] : state.runs.with(place, run) };
@@ -185,14 +179,12 @@ export function withoutRun(state: State, { name }: { name: string }): State {
   return { ...state, runs: state.runs.filter((run) => run.name !== name) };
 }
 
-export function noted(
+export function withTransition(
   state: State,
   { name, scheduledTime }: { name: string; scheduledTime: number },
-  action: string,
-  message: string,
-  more?: Partial<Transition>,
+  transition: Omit<Transition, 'subject' | 'scheduledTime'>,
 ): State {
-  return { ...state, transitions: [...state.transitions, { action, subject: name, scheduledTime, message, ...more }] };
+  return { ...state, transitions: [...state.transitions, { subject: name, scheduledTime, ...transition }] };
 }
 
 export function nextIndex({ runs, runCount }: State): number {

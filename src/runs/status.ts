@@ -43,7 +43,7 @@ export function accountOf(
   const { parent } = observation;
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
-  const { lastRun, ...history } = chronicle(before, state.transitions, now);
+  const { lastRun, ...history } = chronicle(before, state.transitions);
   const lasting = meantToLast(state, sync);
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {

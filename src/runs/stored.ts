@@ -1,27 +1,30 @@
-/** The state as a status stores it, and back. */
-import { extended } from '../api/extended.ts';
-import type { Resource } from '../api/objects.ts';
+/** Converts between the state and the form in which a status stores it. */
+import type { KubeObject, Resource } from '../api/objects.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { birthOf, isRestored } from '../template/restore.ts';
-import { formatTime, latest, SECOND, wholeSecond } from '../time/instants.ts';
+import { formatTime, SECOND, wholeSecond } from '../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
-import { UNSETTLED } from './cursor.ts';
+import { migrated, STATUS_VERSION } from './migrate.ts';
+import type { Timing } from './rules.ts';
 import { originOf } from './run-names.ts';
 import {
   type Backfill,
-  type Identity,
+  type Done,
   isOver,
   isRunning,
   isWaiting,
-  type Over,
+  type Memory,
   orNone,
   type Run,
   type State,
+  type Waiting,
 } from './state.ts';
 
-/** A record with each `…Time` in the other form. */
+/** A record with each `…Time` in the other form: text in a status, milliseconds in the state. */
 type Converted<T, Time> = { [K in keyof T]: K extends `${string}Time` ? Time : T[K] };
+type StoredWaiting = NonNullable<RunStatus['pending']>[number];
+type StoredDone = NonNullable<RunStatus['retained']>[number];
 
 function convertTimes(record: object, convert: (time: never) => unknown): unknown {
   const converted: Record<string, unknown> = {};
@@ -36,160 +39,127 @@ const read = <T extends object>(stored: T): Converted<T, number> => convertTimes
 const write = <T extends object>(record: T): Converted<T, string> => convertTimes(record, formatTime) as never;
 const shifted = (time: number | undefined, by: number): number | undefined => (time === undefined ? time : time + by);
 
-/** The stagger offset of a run is stored only where it is another than this. */
-const usualOffset = ({ manual }: { manual?: boolean }, inForce: number): number => (manual ? 0 : inForce);
+function memoryOf({ runNow, usedRunNows, usedBackfills, held, behind, failures, failureHash, kept }: Memory): Memory {
+  return { runNow, usedRunNows, usedBackfills, held, behind, failures, failureHash, kept };
+}
+
+/** A run's stagger is stored only if it differs from this. */
+const usualOffset = ({ manual }: { manual?: boolean }, scheduleOffset: number): number => (manual ? 0 : scheduleOffset);
 
 function readRun<T extends { manual?: boolean; staggerSeconds?: number }>(
   { staggerSeconds, ...run }: T,
-  inForce: number,
+  scheduleOffset: number,
 ): Converted<Omit<T, 'staggerSeconds'>, number> & { offset: number } {
-  return extended(read(run), {
-    offset: staggerSeconds === undefined ? usualOffset(run, inForce) : staggerSeconds * SECOND,
-  });
+  const offset = staggerSeconds === undefined ? usualOffset(run, scheduleOffset) : staggerSeconds * SECOND;
+  return Object.assign(read(run), { offset });
 }
 
-function writeRun<T extends Pick<Identity, 'manual' | 'offset'>>(
-  { offset, ...run }: T,
-  inForce: number,
-): Converted<Omit<T, 'offset'>, string> {
-  return write(offset === usualOffset(run, inForce) ? run : { ...run, staggerSeconds: offset / SECOND });
+function writeRun<T extends Pick<Run, 'stage' | 'manual' | 'offset'>>(
+  { stage: _, offset, ...run }: T,
+  scheduleOffset: number,
+): Converted<Omit<T, 'stage' | 'offset'>, string> {
+  return write(offset === usualOffset(run, scheduleOffset) ? run : { ...run, staggerSeconds: offset / SECOND });
+}
+
+function readWaiting(stored: StoredWaiting, scheduleOffset: number): Waiting {
+  const { requestTime, objects = [], ...run } = readRun(stored, scheduleOffset);
+  return requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, objects, ...run };
+}
+
+function readDone(stored: StoredDone, retained: boolean, scheduleOffset: number): Done {
+  const { token, backfill, attempt } = originOf(stored.name);
+  const run = readRun({ manual: token ? true : undefined, ...stored }, scheduleOffset);
+  return { stage: 'Done', index: 0, startTime: run.finishTime, retained, backfill, attempt, ...run };
+}
+
+function writeDone(run: Done, scheduleOffset: number): StoredDone {
+  const {
+    manual: _manual,
+    backfill: _backfill,
+    attempt: _attempt,
+    retained: _retained,
+    ...stored
+  } = writeRun(run, scheduleOffset);
+  return stored;
 }
 
 /** The state of a parent whose status has no cursor yet. */
-export function firstState(parent: Resource<unknown, RunStatus>, hash: string, now: number, hasRuns: boolean): State {
-  const { generation = 1 } = parent.metadata;
-  // A spec that was edited before any status was stored may have had another schedule, and made runs under it.
-  const cursor = {
-    hash: generation > 1 && hasRuns ? UNSETTLED : hash,
-    since: Math.max(birthOf(parent), generation > 1 && !hasRuns ? wholeSecond(now) : 0),
-    acted: wholeSecond(now),
-    offset: 0,
-  };
+export function firstState(parent: Resource<unknown, RunStatus>, { hash, calendar }: Timing, now: number): State {
+  // A spec that was edited before any status was stored may have had other slots, so only those from now on count.
+  const since = Math.max(birthOf(parent), (parent.metadata.generation ?? 1) > 1 ? wholeSecond(now) : 0);
+  const offset = calendar?.offset ?? 0;
   const { runCount = 0, manualRunCount, lastScheduleTime } = read(parent.status ?? {});
-  return {
-    cursor: { ...cursor, slot: lastScheduleTime, started: lastScheduleTime },
-    runs: decodeRuns(parent.status ?? {}),
-    ...{ runCount, manualRunCount, lastScheduleTime },
-    ...(isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) }),
-    transitions: [],
-  };
-}
-
-function decodeRuns({ cursor, active = [], pending = [], retained = [], runCount = 0 }: RunStatus): Run[] {
-  const inForce = (cursor?.staggerSeconds ?? 0) * SECOND;
-  const over = new Map<string, Over>();
-  for (const stored of [...(cursor?.past ?? []), ...retained.toReversed()]) {
-    const { token, backfill, attempt } = originOf(stored.name);
-    const origin = { manual: token ? true : undefined, backfill, attempt };
-    over.set(stored.name, { stage: 'Done', retained: retained.includes(stored), ...read(stored), ...origin });
-  }
-  if (cursor?.lastWindow) {
-    const window = readRun(cursor.lastWindow, inForce);
-    const { endTime = window.startTime } = window;
-    const ending = over.get(window.name) ?? { outcome: 'Ended', finishTime: endTime, retained: false };
-    over.set(window.name, extended(ending, { left: cursor.rejoin, ...window, endTime, stage: 'Interrupted' as const }));
-  }
-  const unfinished = [
-    ...active.map((run): Run => {
-      const superseded = cursor?.actedTime ? run.superseded : run.index < runCount || undefined;
-      return extended(readRun(run, inForce), { stage: 'Running' as const, superseded });
-    }),
-    ...pending.map((stored): Run => {
-      const { requestTime, ...run } = readRun(stored, inForce);
-      return requestTime === undefined ? { stage: 'Queued', ...run } : { stage: 'Requested', requestTime, ...run };
-    }),
-  ];
-  for (const { name } of unfinished) over.delete(name);
-  return [...over.values(), ...unfinished];
+  const slot = shifted(lastScheduleTime, -offset);
+  const spent = isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) };
+  const cursor = { hash, since, offset, slot, started: slot };
+  return { cursor, runs: [], runCount, manualRunCount, lastScheduleTime, ...spent, transitions: [] };
 }
 
 /** Undefined for a status that has no cursor. */
-export function decode(status: RunStatus | undefined): State | undefined {
-  if (!status?.cursor) return undefined;
+export function decode(given: RunStatus | undefined, parent: KubeObject): State | undefined {
+  if (!given?.cursor) return undefined;
+  const status = migrated({ ...given, cursor: given.cursor }, parent);
+  const { runCount = 0, manualRunCount, lastScheduleTime, active = [], pending = [], retained = [] } = read(status);
   const stored = read(status.cursor);
-  const { runCount = 0, manualRunCount, lastScheduleTime } = read(status);
   const offset = (stored.staggerSeconds ?? 0) * SECOND;
-  // 0.1.0 knew its refusals from the history, and kept `echoTime` where a longer stagger now moves the slot.
-  const refusal = stored.actedTime
-    ? undefined
-    : status.history?.find((one) => one.refused && !originOf(one.name).token);
-  const cursor = {
-    hash: stored.scheduleHash,
-    since: stored.sinceTime,
-    acted: stored.actedTime,
-    offset,
-    slot: shifted(latest(stored.slotTime, shifted(stored.echoTime, -1)), -offset),
-    started: shifted(stored.startedTime ?? lastScheduleTime, -offset),
-    refused: shifted(refusal ? Date.parse(refusal.scheduledTime) : stored.refusedTime, -offset),
-  };
-  const { runNow, manualTime, held, behind, failures, failureHash, kept, usedRunNows, usedBackfills } = stored;
-  const unwatchedPods = stored.unwatchedPods && read(stored.unwatchedPods);
   const { id, phase, hash = '', message = '' } = status.backfill ?? {};
-  const latestBackfill = phase === 'Refused' ? stored.backfill : status.backfill;
-  const backfill = latestBackfill && ({ total: 0, succeeded: 0, failed: 0, ...read(latestBackfill) } as Backfill);
-  const backfillRefusal = phase === 'Refused' ? { id, hash, message } : undefined;
-  const memory = { runNow, manualTime, backfill, backfillRefusal, held, behind, failures, failureHash, kept };
-  const more = { usedRunNows, usedBackfills, unwatchedPods };
+  const backfill = phase === 'Refused' ? stored.backfill : status.backfill;
   return {
-    cursor,
-    runs: decodeRuns(status),
+    cursor: {
+      hash: stored.scheduleHash,
+      since: stored.sinceTime,
+      offset,
+      slot: shifted(stored.slotTime, -offset),
+      started: shifted(stored.startedTime ?? lastScheduleTime, -offset),
+      refused: shifted(stored.refusedTime, -offset),
+    },
+    runs: [
+      ...(stored.past ?? []).map((run) => readDone(run, false, offset)),
+      ...retained.toReversed().map((run) => readDone(run, true, offset)),
+      ...active.map((run): Run => ({ stage: 'Running', ...readRun(run, offset) })),
+      ...pending.map((run) => readWaiting(run, offset)),
+    ],
+    next: stored.next && readWaiting(stored.next, offset),
     runCount,
     manualRunCount,
     lastScheduleTime,
-    ...memory,
-    ...more,
+    backfill: backfill && ({ total: 0, succeeded: 0, failed: 0, ...read(backfill) } as Backfill),
+    backfillRefusal: phase === 'Refused' ? { id, hash, message } : undefined,
+    unwatchedPods: stored.unwatchedPods && read(stored.unwatchedPods),
     transitions: [],
+    ...memoryOf(stored),
   };
 }
 
-function encodeOver(run: Over): NonNullable<RunStatus['retained']>[number] {
-  const { name, scheduledTime, outcome, finishTime, going } = run;
-  const requestTime = run.stage === 'Done' ? run.requestTime : undefined;
-  const retention = run.retained && { endTime: run.endTime, superseded: run.superseded, deleteTime: run.deleteTime };
-  return write({ name, scheduledTime, outcome, finishTime, going, requestTime, ...retention });
-}
-
-function encodeWindow({ runs, cursor }: State): Pick<NonNullable<RunStatus['cursor']>, 'lastWindow' | 'rejoin'> {
-  const run = runs.findLast((one) => one.stage === 'Interrupted');
-  if (!run) return {};
-  const { name, scheduledTime, offset, index, attempt, startTime, endTime, objects, succeeded, finished, left } = run;
-  const window = { name, scheduledTime, offset, index, attempt, startTime, endTime, objects, succeeded, finished };
-  return { lastWindow: writeRun(window, cursor.offset), rejoin: left };
-}
-
-/** The fields of a status that are the planner's memory. */
+/** The fields of a status that are the engine's memory. */
 export function encode(state: State): RunStatus {
-  const { cursor, runs, runCount, manualRunCount, lastScheduleTime } = state;
-  const { runNow, manualTime, held, behind, failures, failureHash, kept, backfillRefusal } = state;
+  const { cursor, runs, next, runCount, manualRunCount, lastScheduleTime, backfillRefusal, unwatchedPods } = state;
+  const { offset } = cursor;
   const backfill = state.backfill && write(state.backfill);
   const over = runs.filter(isOver);
-  const startedTime = shifted(cursor.started, cursor.offset);
-  return extended(write({ runCount, manualRunCount, lastScheduleTime }), {
-    pending: orNone(runs.filter(isWaiting).map(({ stage: _, ...run }) => writeRun(run, cursor.offset))),
-    active: orNone(runs.filter(isRunning).map(({ stage: _, ...run }) => writeRun(run, cursor.offset))),
-    retained: orNone(
-      over
-        .filter((run) => run.retained)
-        .sort((a, b) => a.scheduledTime - b.scheduledTime)
-        .reverse()
-        .map(encodeOver),
-    ),
+  const retained = over.filter((run) => run.retained).sort((a, b) => a.scheduledTime - b.scheduledTime);
+  const startedTime = shifted(cursor.started, offset);
+  return write({
+    runCount,
+    manualRunCount,
+    lastScheduleTime,
+    pending: orNone(runs.filter(isWaiting).map((run) => writeRun(run, offset))),
+    active: orNone(runs.filter(isRunning).map((run) => writeRun(run, offset))),
+    retained: orNone(retained.reverse().map((run) => writeDone(run, offset))),
     backfill: backfillRefusal ? { ...backfillRefusal, phase: 'Refused' as const } : backfill,
     cursor: write({
+      version: STATUS_VERSION,
       scheduleHash: cursor.hash,
       sinceTime: cursor.since,
-      actedTime: cursor.acted,
-      staggerSeconds: cursor.offset / SECOND || undefined,
-      slotTime: shifted(cursor.slot, cursor.offset),
+      staggerSeconds: offset / SECOND || undefined,
+      slotTime: shifted(cursor.slot, offset),
       startedTime: startedTime === lastScheduleTime ? undefined : startedTime,
-      refusedTime: shifted(cursor.refused, cursor.offset),
-      ...{ runNow, manualTime, held, behind, failures, failureHash, kept },
-      usedRunNows: state.usedRunNows,
-      usedBackfills: state.usedBackfills,
-      unwatchedPods: state.unwatchedPods && write(state.unwatchedPods),
+      refusedTime: shifted(cursor.refused, offset),
+      next: next && writeRun(next, offset),
+      past: orNone(over.filter((run) => !run.retained).map((run) => writeDone(run, offset))),
       backfill: backfillRefusal && backfill,
-      past: orNone(over.filter((run) => !run.retained).map(encodeOver)),
-      ...encodeWindow(state),
+      unwatchedPods: unwatchedPods && write(unwatchedPods),
+      ...memoryOf(state),
     }),
   });
 }

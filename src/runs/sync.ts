@@ -9,7 +9,6 @@ import type { Identity } from './state.ts';
 /** What the phases of one sync are given. None of them changes it. */
 export interface Sync {
   parent: KubeObject;
-  /** No earlier than anything that the status has acted on. */
   now: number;
   observed: Observed;
   pods: Pods;
@@ -17,21 +16,17 @@ export interface Sync {
   related?: KubeObject[];
   /** As much of the spec as can be read. */
   timing: Timing;
-  /** Undefined while the spec is invalid. Nothing starts or heals then. */
+  /** Undefined while the spec is invalid. Nothing is created then. */
   rules?: Rules;
-  /** The template names a kind that is not watched. A run that is first seen meanwhile does not list such objects. */
-  lacksKind?: boolean;
-  /** The slot that the status in the request calls the next. */
-  announced?: number;
   exemptions: Exemption[];
-  /** Objects of the parent's earlier life, before a restore, that it has not adopted. */
-  strays: KubeObject[];
-  /** A run from before this instant may be of such a life, and have done more than its objects show. */
-  bornAt?: number;
+  /** Objects that a restored parent made before the restore, and does not own yet. */
+  unadoptedObjects: KubeObject[];
+  /** Nothing is on record from before this instant, so a run of an earlier slot may have done more than its objects show. */
+  historyLostUntil?: number;
   /** The objects of a run by key, from the template as it is now; none without `rules`. */
   render(run: Identity): Map<string, KubeObject>;
   /** Why the template makes no objects for this run, as with variables that no longer fit it. */
-  misfit(run: Identity): string | undefined;
+  renderError(run: Identity): string | undefined;
 }
 
 export interface ValidSync extends Sync {
@@ -44,8 +39,8 @@ export function activeExemption({ exemptions }: Sync): Exemption | undefined {
   return exemptions.find((exemption) => exemption.active);
 }
 
-/** Makes each run's objects once. */
-export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'misfit'> {
+/** Renders each run's objects once in a sync. */
+export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'renderError'> {
   const made = new Map<string, Map<string, KubeObject> | SpecError>();
   const make = (run: Identity): Map<string, KubeObject> | SpecError => {
     if (!rules) return new Map();
@@ -61,7 +56,7 @@ export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'mis
       const objects = make(run);
       return objects instanceof SpecError ? new Map() : objects;
     },
-    misfit(run) {
+    renderError(run) {
       const objects = make(run);
       return objects instanceof SpecError ? objects.message : undefined;
     },

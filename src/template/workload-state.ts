@@ -11,7 +11,7 @@ export function conditionsOf(object: KubeObject): Record<string, unknown>[] {
 }
 
 /** How a Job or Pod ended; undefined while it runs, and for any other kind. */
-export function finishOf(object: KubeObject): { succeeded: boolean; reason?: string } | undefined {
+export function finishOf(object: KubeObject): { succeeded: boolean; reason?: string; time?: number } | undefined {
   if (!canFinish(object)) return undefined;
   const reasonIn = (holder: unknown): string | undefined => {
     const reason = valueAt(holder, ['reason']);
@@ -26,5 +26,6 @@ export function finishOf(object: KubeObject): { succeeded: boolean; reason?: str
   const last = conditionsOf(object).find(
     ({ type, status }) => status === 'True' && (type === 'Complete' || type === 'Failed'),
   );
-  return last && { succeeded: last.type === 'Complete', reason: reasonIn(last) };
+  const time = Date.parse(String(last?.lastTransitionTime)) || undefined;
+  return last && { succeeded: last.type === 'Complete', reason: reasonIn(last), time };
 }
