@@ -38,6 +38,7 @@ const activeFields = {
   timeoutTime: optional(timestamp('When it times out.')),
   cutoffTime: optional(timestamp("When the schedule's `endTime` or an ineligible day ends it.")),
   releaseTime: optional(timestamp('When `retention.afterWindow` is over.')),
+  willExtend: optional(flag('True if the next slot is to lengthen its window.')),
   held: optional(flag('True for a window that has no objects for now, because of a suspension or an opt-out.')),
   missingTime: optional(timestamp('Since when an object of it has been missing. After 30 s the run is `Lost`.')),
   superseded: optional(flag('True once a later run has started.')),

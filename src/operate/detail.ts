@@ -82,7 +82,7 @@ const rowOf = (
 function rowsOfRuns({ pending = [], active = [], history = [] }: RunStatus): RunRow[] {
   return [
     ...pending.map((run) => rowOf('Pending', run)).reverse(),
-    ...active.map((run) => rowOf('Running', run)).reverse(),
+    ...active.map((run) => rowOf(run.held ? 'Held' : 'Running', run)).reverse(),
     ...history.map((entry) => ({
       ...rowOf(entry.outcome, entry),
       throughTime: entry.throughTime,

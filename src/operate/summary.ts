@@ -2,6 +2,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import { objectKey, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
+import { activeRuns } from '../api/run-status.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
 import { summarize as inShort } from '../time/calendar.ts';
 import { formatTime } from '../time/instants.ts';
@@ -63,7 +64,7 @@ function nextOfRuns(schedule: Schedule, view: View, [begin, end]: [string, strin
     start: Date.parse(startTime),
     end: Date.parse(endTime),
   }));
-  const windows = active.filter(({ endTime }) => endTime);
+  const windows = activeRuns({ active }).filter(({ endTime }) => endTime);
   const ends = windows.flatMap(({ endTime, willExtend }) => stepAt(end, willExtend ? undefined : endTime));
   const isExtension = windows.some(({ willExtend }) => willExtend);
   if (spans.length === 0 || phase === 'Suspended' || phase === 'Invalid') {

@@ -15,12 +15,16 @@ import { activeExemption, type Sync } from './sync.ts';
 const MOST_LINKS = 16;
 
 /** The run with the end times that the spec gives it, as far as the spec can be read. */
-export function withEnds({ cursor }: State, { timing }: Sync, before: Running): Running {
+export function withEnds({ cursor }: State, { timing, now }: Sync, before: Running): Running {
   const { calendar, criteria, retention } = timing;
   const run = { ...before };
   if (criteria)
     run.timeoutTime = criteria.timeout === undefined || run.held ? undefined : run.startTime + criteria.timeout;
-  if (calendar) run.cutoffTime = cutoffOf(cursor, calendar, run);
+  if (calendar) {
+    run.cutoffTime = cutoffOf(cursor, calendar, run);
+    const canExtend = timing.policy === 'Extend' && !timing.halt && !run.held;
+    run.willExtend = (canExtend && hasCome(calendar.next(now), run.endTime ?? -1)) || undefined;
+  }
   if (retention)
     run.releaseTime =
       isWindow(run) && retention.afterWindow !== undefined ? run.endTime + retention.afterWindow : undefined;
@@ -96,8 +100,7 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
         : 'an ineligible day began',
   );
   // While the schedule cannot be read, a window that the next slot would have lengthened has no known end.
-  const wouldExtend = !calendar && timing.policy === 'Extend' && hasCome(state.next?.scheduledTime, run.endTime ?? -1);
-  add(wouldExtend ? undefined : run.endTime, 'Ended', () => 'its window closed');
+  add(!calendar && run.willExtend ? undefined : run.endTime, 'Ended', () => 'its window closed');
   // A Job that the hook cannot see may have finished in time.
   const isInDoubt = run.missingTime !== undefined || judgedKeys(state, sync, run).some((key) => !observed.canSee(key));
   const timeout = isInDoubt ? undefined : run.timeoutTime;

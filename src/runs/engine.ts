@@ -55,6 +55,8 @@ const PHASES: Phase[] = [
 ];
 
 export interface Step {
+  /** What this sync has decided, and what it writes to the status. They differ only for an on-time start. */
+  state: State;
   stateToStore: State;
   /** The observed children that stay, and the new ones by key. */
   staying: KubeObject[];
@@ -86,6 +88,7 @@ export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
     decisions.push({ action: 'Requested', subject: next.name, message: `asked for ${someOf(onTime)}`, lateness });
   }
   return {
+    state,
     stateToStore: isOnlyOnTimeStart(stored, state, sync.now) ? stored : state,
     staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
     created,

@@ -66,7 +66,8 @@ function enqueueSlot(state: State, sync: ValidSync): State {
   const run = runForSlot(state, sync, slot);
   // A window that was skipped, for example in an opt-out, is joined as soon as nothing forbids that any more.
   const isTaken = state.runs.some((other) => isWaiting(other) && isScheduled(other) && slotOf(other) === slotOf(run));
-  if (!isNew && (isTaken || skipReasonOf(state, sync, run))) return state;
+  const reason = isNew || isTaken ? undefined : skipReasonOf(state, sync, run);
+  if (!isNew && (isTaken || (reason && !reason.refused))) return state;
   const halt = haltOf(state, sync);
   return withSlotRun(passOver(state, sync, calendar, slot - 1, halt && halted(halt.cause)), run);
 }

@@ -22,7 +22,7 @@ export function chronicle(status: RunStatus, transitions: Transition[]): Chronic
   const counts = { ...status.counts };
   let lastRun: Verdict | undefined;
   const count = (outcome: Outcome, by: number): void => {
-    counts[counterOf(outcome)] = Math.max(0, (counts[counterOf(outcome)] ?? 0) + by);
+    counts[counterOf(outcome)] = Math.max(0, (counts[counterOf(outcome)] ?? 0) + by) || undefined;
   };
   for (const transition of transitions) {
     const { action, subject: name, message, healthy, refused, mergeable, finishTime } = transition;
@@ -53,7 +53,7 @@ export function chronicle(status: RunStatus, transitions: Transition[]): Chronic
     if (healthy !== undefined)
       lastRun = { status: healthy ? 'True' : 'False', reason: action, message: `${name}: ${message}` };
   }
-  const hasCounts = Object.keys(counts).length > 0;
+  const hasCounts = Object.values(counts).some(Boolean);
   return {
     history: history.length > 0 ? history : undefined,
     counts: hasCounts ? counts : undefined,

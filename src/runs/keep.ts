@@ -18,8 +18,8 @@ const keptSets = new WeakMap<string[], Set<string>>();
 const neededBySync = new WeakMap<Observed, { kept: State['kept']; holders: Set<string> }>();
 
 /** Whether a child is kept for its own sake. */
-function keepsItself({ kept }: State, { timing, parent }: Sync, object: KubeObject): boolean {
-  if (isKept(object) || wouldDeleteClaims(object) || timing.keptKinds?.has(object.kind)) return true;
+function keepsItself({ kept }: State, { timing, parent, related }: Sync, object: KubeObject): boolean {
+  if (isKept(object) || wouldDeleteClaims(object, related) || timing.keptKinds?.has(object.kind)) return true;
   if (kept && !keptSets.has(kept)) keptSets.set(kept, new Set(kept));
   return Boolean(kept && keptSets.get(kept)?.has(objectKey(object, parent.metadata.namespace)));
 }

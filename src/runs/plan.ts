@@ -35,7 +35,8 @@ export interface RunKind<R extends Rules = Rules> {
 /** While a wrong clock has stopped the schedule, nothing is decided, created or deleted. */
 function stoppedStep(stored: State, { observed }: Sync): Step {
   const wakeAt = reachedBy(stored.cursor) - LARGEST_SKEW;
-  return { stateToStore: stored, staying: [...observed.byKey.values()], created: new Map(), decisions: [], wakeAt };
+  const staying = [...observed.byKey.values()];
+  return { state: stored, stateToStore: stored, staying, created: new Map(), decisions: [], wakeAt };
 }
 
 export function planRuns<R extends Rules>(observation: Observation<RunStatus>, kind: RunKind<R>): Plan<RunStatus> {
@@ -90,12 +91,14 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
       ...account.status,
     },
     children: [
-      ...result.staying.map((child) => kind.whole?.(child, state, sync) ?? stayingChild(state, sync, child)),
+      ...result.staying.map(
+        (child) => kind.whole?.(child, result.state, sync) ?? stayingChild(result.state, sync, child),
+      ),
       ...[...result.created.values()].map(
-        (child) => kind.whole?.(child, state, sync) ?? withKeeper(child, observation),
+        (child) => kind.whole?.(child, result.state, sync) ?? withKeeper(child, observation),
       ),
     ],
     wakeAt: earliest(result.wakeAt, optOuts.wakeAt, problem.wakeAt, account.wakeAt),
-    decisions: [...optOuts.decisions, ...state.transitions, ...result.decisions, ...account.decisions],
+    decisions: [...optOuts.decisions, ...state.transitions, ...result.decisions],
   };
 }

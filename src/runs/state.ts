@@ -57,10 +57,11 @@ export interface Running extends Identity {
   succeeded?: string[];
   finished?: string[];
   missingTime?: number;
-  /** These three come from the last valid spec, so that the run still ends while the spec is invalid. */
+  /** These four come from the last valid spec, so that the run still ends while the spec is invalid. */
   timeoutTime?: number;
   cutoffTime?: number;
   releaseTime?: number;
+  willExtend?: boolean;
   superseded?: boolean;
   recovered?: boolean;
   held?: boolean;

@@ -1,7 +1,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import { isKeptAlways } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
-import type { Decision, Observation, Plan } from '../api/planning.ts';
+import type { Observation, Plan } from '../api/planning.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { keepProblem } from '../template/keep-problems.ts';
 import { conditionsAt, recorded } from '../template/readiness.ts';
@@ -23,23 +23,13 @@ function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
   return new Set(kept.filter(([, manifest]) => isKeptAlways(manifest)).map(([key]) => byKey.get(key)));
 }
 
-function readinessChange(ready: Verdict, before: Verdict | undefined): Decision[] {
-  // The message may quote the spec, and so belongs in the status alone.
-  if (ready.status === 'False' && ready.message !== before?.message) {
-    return [{ action: 'NotReady', message: `Ready is false: ${ready.reason}` }];
-  }
-  return ready.status === 'True' && before?.status === 'False'
-    ? [{ action: 'Ready', message: 'Ready is true again' }]
-    : [];
-}
-
 /** The part of a status that is for people: the history and the conditions. */
 export function accountOf(
   observation: Observation<RunStatus>,
   state: State,
   sync: Sync,
   ready: Verdict,
-): Pick<Plan<RunStatus>, 'status' | 'decisions' | 'wakeAt'> {
+): Pick<Plan<RunStatus>, 'status' | 'wakeAt'> {
   const { parent } = observation;
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
@@ -56,7 +46,6 @@ export function accountOf(
   };
   return {
     status: { conditions: conditionsAt(now, parent, verdicts), ...history },
-    decisions: readinessChange(ready, recorded(parent, 'Ready')),
     wakeAt: holidays.wakeAt,
   };
 }

@@ -5,6 +5,7 @@ import { GROUP, type KubeObject, valueAt } from '../api/objects.ts';
 import type { OverrideSpec } from '../api/override.ts';
 import type { Observation, Plan } from '../api/planning.ts';
 import { clip } from '../api/problems.ts';
+import { activeRuns } from '../api/run-status.ts';
 import type { Savings } from '../api/savings.ts';
 import { putsToSleep, type ScalingStatus } from '../api/scaling.ts';
 import { planRuns, type RunKind } from '../runs/plan.ts';
@@ -83,7 +84,7 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
     ...plan.status,
     conditions: withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))),
     targetState: targetStateOf(overrides, parent.status ?? {}),
-    savings: savingsOf(observation, Boolean(plan.status.active?.length)),
+    savings: savingsOf(observation, activeRuns(plan.status).length > 0),
   };
   const decisions = [
     ...plan.decisions,

@@ -1,5 +1,7 @@
 /** `status.targetState`. It follows the overrides and not the clock, so that `Asleep` and `Awake` report what happened. */
+
 import type { Decision } from '../api/planning.ts';
+import { activeRuns } from '../api/run-status.ts';
 import type { ScalingStatus } from '../api/scaling.ts';
 import { answerOf, type ObservedOverride, readinessOf } from './readiness.ts';
 
@@ -22,8 +24,10 @@ export function sleepDecisions(
     const { object } = overrides.find(({ isLeaving }) => !isLeaving) as ObservedOverride;
     return [{ action: 'Asleep', subject: object.metadata.name, message: String(readinessOf(object)?.message) }];
   }
-  if (status.targetState === 'Free' && !status.active?.length) {
-    return [{ action: 'Awake', subject: status.history?.[0]?.name, message: 'all targets are back' }];
+  if (status.targetState === 'Free' && activeRuns(status).length === 0) {
+    return [
+      { action: 'Awake', subject: (status.active?.[0] ?? status.history?.[0])?.name, message: 'all targets are back' },
+    ];
   }
   return [];
 }

@@ -2,8 +2,10 @@
  * What is about to be taken away: a window's objects, an environment, or the workloads that go to sleep. The status
  * says when that might be, and the planner is asked what it would do then, so that its rules are not stated twice.
  */
+
 import { SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
 import type { Observation, Plan } from '../api/planning.ts';
+import { activeRuns } from '../api/run-status.ts';
 import { putsToSleep } from '../api/scaling.ts';
 import { type Alarm, formatTime } from '../time/instants.ts';
 import type { Planner, Status } from './layer.ts';
@@ -22,10 +24,9 @@ interface Ending {
 /** Each look ahead costs a whole plan. */
 const MOST_LOOKS = 4;
 
-function endingOf(
-  { parent }: Observation,
-  { optOuts = [], schedules = [], active = [], nextScheduleTime }: Status,
-): Ending {
+function endingOf({ parent }: Observation, status: Status): Ending {
+  const { optOuts = [], schedules = [], nextScheduleTime } = status;
+  const active = activeRuns(status);
   const reprieves = optOuts
     .filter(({ state }) => state === 'Active' || state === 'Scheduled')
     .map(({ endTime }) => endTime);
@@ -40,7 +41,7 @@ function endingOf(
     return { times, actions: ['Requested', 'Rejoined'], words: 'its targets go to sleep' };
   }
   const times = active.flatMap(({ endTime, cutoffTime }) => [endTime, cutoffTime]);
-  return { times, actions: ['Ended'], words: 'it ends', ofEachRun: true };
+  return { times, actions: ['Ended', 'Held'], words: 'it ends', ofEachRun: true };
 }
 
 /** The endings within `before` from now. Sets the alarm for the later ones. */

@@ -12,7 +12,7 @@ import { formatTime, wholeSecond } from '../time/instants.ts';
 import { asksForRun, identityOf, type Planner, type Status } from './layer.ts';
 
 const NORMAL = new Set([
-  ...['Started', 'Succeeded', 'Ended', 'Rejoined', 'Replaced', 'Skipped', 'Ready', 'Asleep', 'Awake'],
+  ...['Started', 'Succeeded', 'Ended', 'Held', 'Rejoined', 'Replaced', 'Skipped', 'Ready', 'Asleep', 'Awake'],
   ...['RolledOut', 'Deployed', 'Destroyed', 'Redeploy', 'Deselected', 'Backfilled'],
   ...['OptOutPending', 'OptOutScheduled', 'OptOutActive', 'OptOutExpired'],
 ]);
@@ -21,7 +21,7 @@ const WARNING = new Set([
   ...['RolloutFailed', 'RolledBack', 'GateBypassed', 'OptOutRejected', 'NotificationFailed'],
 ]);
 /** A schedule that puts its targets to sleep has `Asleep` and `Awake` in place of these. */
-const WINDOW_CHANGES = new Set(['Started', 'Rejoined', 'Ended']);
+const WINDOW_CHANGES = new Set(['Started', 'Held', 'Rejoined', 'Ended']);
 
 /** They are sent one after the other, so a hundred opt-outs that end together must not occupy a worker. */
 const MOST_AT_ONCE = 20;

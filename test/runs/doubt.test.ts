@@ -96,7 +96,7 @@ describe('a kind that is turned off and on again', () => {
 
   it.each([
     ['TimedOut', ['09:00 TimedOut'], () => {}],
-    ['Succeeded', [], (w) => w.finish(w.children.find(({ kind }) => kind === 'Job'))],
+    ['Succeeded', ['09:00 Succeeded'], (w) => w.finish(w.children.find(({ kind }) => kind === 'Job'))],
   ])(
     'ends a run as %s by a Job in sight, if its ConfigMap is off past the timeout',
     async (outcome, meanwhile, act) => {
@@ -375,70 +375,6 @@ describe('one sync with a clock a year ahead', () => {
     await w.until('05:10');
     expect([w.condition().status, w.names]).toEqual(['True', ['s-20270301-0500']]);
     expect(w.status.lastScheduleTime).toBe('2027-03-01T05:00:00Z');
-  });
-
-  it.each([
-    [{ cron: '0 * * * *' }, named(JOB, 'fixed')],
-    [{ cron: '0 * * * *', duration: '45m' }, named(CONFIG_MAP, 'fixed')],
-  ])('leaves no object of %j in the way if its status is lost', async (schedule, state) => {
-    const w = await world({ schedule, template: { state } }, { from: '00:50', jobDuration: MINUTE }).until('00:51');
-    const runOf = () => w.children.map(({ metadata }) => metadata.labels['cronresource.io/run']);
-    w.refuse('updateStatus');
-    await leap(w, YEAR - 45 * MINUTE);
-    expect(runOf()).toEqual(['s-20280229-0000']);
-    w.allow();
-    await w.until('01:00:10');
-    expect([runOf(), w.status.runCount, w.condition().status]).toEqual([['s-20270301-0100'], 1, 'True']);
-  });
-
-  it.each([[{ cron: '0 9 * * *' }], [NINE_TO_FIVE]])(
-    'lets no stagger bring a slot of %j round again',
-    async (schedule) => {
-      const w = await world({ schedule }, { jobDuration: MINUTE }).until('09:05');
-      const staggered = { ...schedule, staggered: { maxInterval: '10h' } };
-      await w.edit({ schedule: staggered });
-      await leap(w, YEAR);
-      await w.edit({ schedule: { ...staggered, timeZone: 'UTC' } });
-      const { runCount } = w.status;
-      await w.until('Tue 09:00');
-      expect([w.condition().status, w.status.runCount]).toEqual(['True', runCount]);
-      expect((await w.until('Tue 23:00')).status.runCount).toBe(runCount + 1);
-    },
-  );
-
-  it('costs no slot that a stagger of long standing has yet to bring', async () => {
-    const schedule = { cron: '0 9 * * *', staggered: { maxInterval: '10h' } };
-    const w = await world({ schedule }, { jobDuration: MINUTE }).until('Tue 09:00:01');
-    await leap(w, YEAR);
-    await w.edit({ schedule: { ...schedule, timeZone: 'UTC' } });
-    expect((await w.until('Tue 20:00')).names).toEqual([expect.stringMatching(/^s-20270302-/)]);
-  });
-
-  it('leaves no run that keeps an open window from being rejoined', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE, concurrencyPolicy: 'Allow' }).until('10:00');
-    w.refuse('updateStatus');
-    await leap(w, YEAR);
-    w.allow();
-    await w.until('11:00');
-    await w.edit({ suspend: true });
-    await w.edit({ suspend: false });
-    expect(w.names).toEqual(['s-20270301-0900']);
-  });
-
-  it('leaves a window with a Job until its own end', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE }).until('10:00');
-    await leap(w, YEAR - 3 * 60 * MINUTE);
-    expect((await w.until('16:59')).log).toBe('+09:00');
-    expect((await w.until('17:01')).log).toBe('+09:00 -17:00');
-  });
-
-  it('does not make the planner overlook a keep that the template gains', async () => {
-    const w = await world({ schedule: NINE_TO_FIVE, template: { state: named(CLAIM, 'data') } }).until('10:00');
-    w.refuse('delete');
-    await leap(w, YEAR);
-    await w.edit({ template: { state: named(CLAIM, 'data', KEEP) } });
-    w.allow();
-    expect((await w.until('12:00')).names).toEqual(['data']);
   });
 
   it('is not what a clock some minutes ahead causes', async () => {

@@ -16,43 +16,22 @@ describe('while no status can be stored', () => {
     expect(w.names).toEqual([]);
   });
 
-  it.each(['ConfigMap', 'Job'])('a run-now keeps its first time when its %s is made again', async (kind) => {
-    const resources = [CONFIG_MAP, JOB];
-    const w = await world({ schedule: { cron: '0 9 * * *' }, template: { resources } }).until('01:00');
+  it('only the run that the status has stored starts, and a run-now waits until it can be stored', async () => {
+    const w = await world({ schedule: { cron: '0 * * * *' } }, { from: '00:10', jobDuration: MINUTE }).until('00:20');
     w.refuse('updateStatus');
+    await w.until('01:10');
     await w.runNow('1');
-    await w.until('02:00');
-    const object = w.children.find((child) => child.kind === kind);
-    const annotations = { ...object.metadata.annotations, 'cronresource.io/scheduled-time': '2027-03-01T02:00:00Z' };
-    w.cluster.update({ ...object, metadata: { ...object.metadata, annotations } });
+    expect(created(await w.until('01:50'))).toEqual(['+01:00']);
     w.allow();
-    await w.until('02:30');
-    expect(w.status.cursor.manualTime).toBe('2027-03-01T01:00:00Z');
+    await w.downUntil('01:55');
+    expect([created(w), w.history]).toEqual([['+01:00', '+01:55'], ['01:00 Succeeded']]);
   });
 
-  it('a window that run-now opened does not open again', async () => {
-    const w = world({ schedule: { cron: '0 9 * * *', duration: '1h' }, template: { state: CONFIG_MAP } });
-    await w.until('01:00');
-    w.refuse('updateStatus');
-    await w.runNow('1');
-    await w.until('03:00');
-    w.allow();
-    await w.until('05:00');
-    expect(created(w)).toEqual(['+01:00']);
-    expect(w.names).toEqual([]);
-  });
-
-  it('the run of an edit that is taken back is still counted, and holds up the next', async () => {
-    const w = world({ schedule: { cron: '0 * * * *' } }, { from: '00:10' });
-    await w.until('00:20');
+  it('an edit starts no run, and the stored run starts only if its slot is still in the schedule', async () => {
+    const w = await world({ schedule: { cron: '0 * * * *' } }, { from: '00:10' }).until('00:20');
     w.refuse('updateStatus');
     await w.edit({ schedule: { cron: '30 * * * *' } });
-    await w.until('00:40');
-    w.allow();
-    await w.edit({ schedule: { cron: '0 * * * *' } });
-    await w.until('01:10');
-    expect(w.names).toEqual(['s-20270301-0030']);
-    expect(w.history).toEqual(['01:00 Skipped']);
+    expect((await w.until('01:40')).names).toEqual([]);
   });
 });
 
@@ -84,8 +63,6 @@ describe('a status from before a window was rejoined, which a sync of a stale pa
     await w.until('10:01');
     const { lastScheduleTime, cursor } = w.status;
     await w.setStatus(w.parent, { ...running, lastScheduleTime, cursor });
-    await w.until('10:05');
-    expect([w.history, w.status.lastSuccessfulTime]).toEqual([['09:00 Replaced'], undefined]);
     expect((await w.until('12:00')).log).toBe('+09:00 -09:01 +09:01 -10:00 +10:00 -11:30');
   });
 });

@@ -36,6 +36,22 @@ it('says so in a window, which goes on', async () => {
   expect((await w.until('11:00')).condition('LastRunSucceeded').message).toContain('Job.batch/load never appeared');
 });
 
+it('reports a wave that has waited for 10 minutes for an object that is not a Job', async () => {
+  const resources = [inWave({ apiVersion: 'apps/v1', kind: 'Deployment' }, 'db', 0), inWave(JOB, 'load', 1)];
+  const w = await world({ schedule: { cron: '0 9 * * *' }, template: { resources } }).until('09:09:59');
+  expect(w.condition().status).toBe('True');
+  expect((await w.until('09:10')).condition()).toMatchObject({
+    reason: 'WaveNotReady',
+    message: expect.stringContaining('Deployment.apps/db'),
+  });
+});
+
+it('reports a failed Job of a window that has no later wave', async () => {
+  const w = await world({ schedule: { cron: '0 9 * * *', duration: '1h' } }).until('09:05');
+  await w.finish(w.children[0], false);
+  expect(w.condition()).toMatchObject({ status: 'False', reason: 'ObjectFailed' });
+});
+
 it.each([{}, { duration: '1h' }])('makes no later wave for a Job that was deleted unfinished: %j', async (window) => {
   const w = await world({ schedule: { cron: '0 9 * * *', ...window }, template }).until('09:05');
   await w.remove(w.children.find(({ kind }) => kind === 'Job'));

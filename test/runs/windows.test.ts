@@ -103,8 +103,9 @@ describe('concurrency', () => {
       schedule: { cron: '0 * * * *' },
       concurrencyPolicy: 'Replace',
       template: { state: { ...JOB, metadata: { finalizers: ['slow'] } } },
-    }).until('01:10');
+    }).until('01:04');
     expect([w.names, w.condition().status]).toEqual([['s-20270301-0000'], 'True']);
+    expect((await w.until('01:10')).condition()).toMatchObject({ status: 'False', reason: 'RunBlocked' });
     await w.apply({ ...w.children[0], metadata: { ...w.children[0].metadata, finalizers: [] } });
     expect(w.log).toBe('+00:00 -01:10 +01:10');
   });
@@ -126,7 +127,7 @@ describe('suspension', () => {
   it('removes the objects, and a resume rejoins the same run', async () => {
     const w = await windows({ ...NINE_TO_FIVE, scheduleWindow: '5m' }).until('10:00');
     await w.edit({ suspend: true });
-    expect([w.status.phase, w.history]).toEqual(['Suspended', ['09:00 Ended']]);
+    expect([w.status.phase, w.history, w.status.active[0].held]).toEqual(['Suspended', [], true]);
     await w.until('11:00');
     await w.edit({ suspend: false });
     await w.until('18:00');
@@ -212,6 +213,22 @@ describe('an edit of the schedule at noon', () => {
     await w.edit({ schedule: NINE_TO_FIVE });
     expect([w.log, w.history]).toEqual(['+12:00', []]);
   });
+});
+
+it('an edit that opens a closed window again brings back its objects, but runs no Job twice', async () => {
+  const w = await world({
+    schedule: { cron: '0 9 * * *', duration: '1h' },
+    template: { resources: [JOB, CONFIG_MAP] },
+  }).until('12:00');
+  await w.edit({ schedule: NINE_TO_FIVE });
+  expect([w.children.map(({ kind }) => kind), w.history]).toEqual([['ConfigMap'], []]);
+  expect((await w.until('18:00')).status).toMatchObject({ runCount: 1, counts: { ended: 1 } });
+});
+
+it('an edit of the stagger leaves an open window as it is', async () => {
+  const w = await windows(NINE_TO_FIVE).until('12:00');
+  await w.edit({ schedule: { ...NINE_TO_FIVE, staggered: { maxInterval: '10h' } } });
+  expect((await w.until('Tue 08:00')).log).toBe('+09:00 -17:00');
 });
 
 describe('hard ends', () => {

@@ -9,6 +9,22 @@ import { RELEASES, reopen, sequelOf } from './snapshot.ts';
 const read = (file) => JSON.parse(readFileSync(new URL(file, RELEASES), 'utf8'));
 const ours = (objects) => objects.filter(({ apiVersion }) => apiVersion === API_VERSION);
 
+/**
+ * What must still be in a status after its migration. The bookkeeping is converted, and the test of the next three days
+ * shows that it means the same. A held window joins `active`, and the slots that 0.1.0 skipped in silence get an entry.
+ */
+function lastingPartOf({ cursor, schedules, active, history, counts, ...status }) {
+  const { skipped: _, ...otherCounts } = counts ?? {};
+  return {
+    ...status,
+    ...(cursor && { cursor: { scheduleHash: cursor.scheduleHash, sinceTime: cursor.sinceTime } }),
+    ...(schedules && { schedules: schedules.map(({ runs: _runs, ...rest }) => rest) }),
+    ...(active && { active: expect.arrayContaining(active.map((run) => expect.objectContaining(run))) }),
+    ...(history && { history: expect.arrayContaining(history.slice(0, 9)) }),
+    ...(counts && { counts: otherCounts }),
+  };
+}
+
 it('has a record of this version, and still has every kind in it', () => {
   const kinds = ours(read(`${manifest.version}.json`).objects).map(({ kind }) => kind);
   expect(KINDS.map(({ kind }) => kind)).toEqual(expect.arrayContaining([...new Set(kinds)]));
@@ -40,8 +56,7 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
       const { status } = snapshot.objects.find(({ metadata }) => metadata.uid === after.metadata.uid);
       if (!status) continue;
       const conditions = after.status.conditions?.slice(0, status.conditions.length);
-      const { actedTime: _, ...cursor } = status.cursor ?? {};
-      expect({ cursor: {}, ...after.status, conditions }).toMatchObject({ ...status, cursor });
+      expect({ ...after.status, conditions }).toMatchObject(lastingPartOf(status));
     }
   });
 

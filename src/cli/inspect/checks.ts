@@ -40,7 +40,8 @@ type Check = (object: Resource, related: KubeObject[], kinds: EnabledKinds) => P
 export const STAND_IN = { apiVersion: 'v1', kind: 'ConfigMap' };
 
 function timetableOf({ spec, status }: Resource, rules: Rules, role: Role): Timetable {
-  const { calendar, policy, maxCount, suspend, paused, optOuts } = rules;
+  const { calendar, policy, maxCount, halt, optOuts } = rules;
+  const [suspend, paused] = [halt?.level === 'Suspended', halt?.level === 'Paused'];
   const count = (key: string): number => Number(valueAt(status, [key])) || 0;
   const started = count('runCount') - count('manualRunCount');
   const counted = Date.parse(String(valueAt(status, ['lastScheduleTime']))) || 0;

@@ -1,4 +1,5 @@
 /** The marks in one schedule's row: what happened up to now, and what is due from then on. */
+import { activeRuns } from '../../api/run-status.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import { deployed } from '../../cli/calendar/week.ts';
 import type { Timetable } from '../../cli/inspect/timetable.ts';
@@ -83,7 +84,7 @@ function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
     ...pending.map(
       (run): Mark => ({ kind: 'run', state: 'Pending', start: Date.parse(run.scheduledTime), note: run.name }),
     ),
-    ...active.map((run): Mark => {
+    ...activeRuns({ active }).map((run): Mark => {
       const start = Date.parse(isSpan ? run.startTime : run.scheduledTime);
       return {
         kind,

@@ -1,5 +1,6 @@
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { type OptOutStatus, SCHEDULE_OPT_OUT, type ScheduleOptOutSpec } from '../../api/opt-out.ts';
+import { activeRuns } from '../../api/run-status.ts';
 import { isCron, runStatus, type Schedule, titleOf } from '../schedules.ts';
 import type { View } from '../view.ts';
 import { type Action, patchOf } from './action.ts';
@@ -61,7 +62,7 @@ export function planDecision(optOut: KubeObject, view: View, { approved, message
   }
   const open =
     approved && isWaiting && target && isCron(target)
-      ? (runStatus(target).active ?? []).filter(({ endTime }) => endTime)
+      ? activeRuns(runStatus(target)).filter(({ endTime }) => endTime)
       : [];
   const approval = { approved, approver, message: message ?? null };
   return {

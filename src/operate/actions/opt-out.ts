@@ -1,7 +1,9 @@
 /** `wake` and `skip`: the opt-outs that they ask for. */
+
 import { API_VERSION } from '../../api/objects.ts';
 import { type OptOutOptions, SCHEDULE_OPT_OUT, type ScheduleOptOutSpec } from '../../api/opt-out.ts';
 import { quote } from '../../api/problems.ts';
+import { activeRuns } from '../../api/run-status.ts';
 import { deriveName } from '../../template/names.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { calendarOf } from '../calendars.ts';
@@ -155,7 +157,7 @@ export function planSkip(schedule: Schedule, view: View, request: SkipRequest): 
   const scheduleName = isEnvironment(schedule) ? scheduleToSkip(schedule, request.scheduleName) : undefined;
   const length = milliseconds === undefined ? { slots } : { duration: formatDuration(milliseconds) };
   const what = length.duration ? `for ${length.duration}` : `for ${slots} slot${slots === 1 ? '' : 's'}`;
-  const open = (runStatus(schedule).active ?? []).filter(({ endTime }) => endTime);
+  const open = activeRuns(runStatus(schedule)).filter(({ endTime }) => endTime);
   const keys = isCron(schedule) ? open.flatMap(({ objects }) => objects) : [];
   const seen = objectsOf(schedule, view);
   const going = new Set(perishable(schedule, seen));

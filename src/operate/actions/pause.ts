@@ -1,5 +1,6 @@
 import { objectKey } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
+import { activeRuns } from '../../api/run-status.ts';
 import { calendarOf } from '../calendars.ts';
 import { objectsOf } from '../detail.ts';
 import {
@@ -34,7 +35,8 @@ function checkOwn(schedule: Schedule, verb: string): void {
 
 /** Where the objects cannot be listed, the status still names those of the runs under way. */
 function objectsOfRuns(schedule: Schedule, view: View): string[] {
-  const { active = [], retained = [], cursor } = runStatus(schedule);
+  const { retained = [], cursor } = runStatus(schedule);
+  const active = activeRuns(runStatus(schedule));
   const seen = objectsOf(schedule, view);
   const known = new Set([...seen.map((object) => objectKey(object, schedule.metadata.namespace))]);
   const unseen = active.flatMap(({ objects }) => objects).filter((key) => !known.has(key));

@@ -1,4 +1,5 @@
 import { REDEPLOY_ANNOTATION, RUN_LABEL, RUN_NOW_ANNOTATION } from '../../api/markers.ts';
+import { activeRuns } from '../../api/run-status.ts';
 import { parametersOf, runNowOf } from '../../runs/annotations.ts';
 import { runName } from '../../runs/run-names.ts';
 import { objectsOf } from '../detail.ts';
@@ -49,7 +50,7 @@ export function planRun(schedule: Schedule, view: View, { id, variables = {} }: 
   checked(() => rulesOf(schedule, view)?.blueprintWith?.(parametersOf(variables, 'variables') ?? {}, 'variables'));
   const value = Object.keys(variables).length > 0 ? JSON.stringify({ id, variables }) : id;
   const asked = { ...schedule, metadata: { ...schedule.metadata, annotations: { [RUN_NOW_ANNOTATION]: value } } };
-  const replaced = schedule.spec.concurrencyPolicy === 'Replace' ? (runStatus(schedule).active ?? []) : [];
+  const replaced = schedule.spec.concurrencyPolicy === 'Replace' ? activeRuns(runStatus(schedule)) : [];
   const names = replaced.map(({ name }) => name);
   const objects = objectsOf(schedule, view).filter(({ metadata }) =>
     names.includes(metadata.labels?.[RUN_LABEL] ?? ''),
