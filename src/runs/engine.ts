@@ -66,14 +66,11 @@ export interface Step {
   wakeAt?: number;
 }
 
-/**
- * Whether the only news is that the stored request for the next slot has come due. Its objects normally appear within
- * milliseconds, so the status is written once, when they do, or else after 30 s.
- */
-function isOnlyOnTimeStart(stored: State, state: State, now: number): boolean {
-  const { next } = stored;
-  if (!next || !state.runs.includes(next) || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return false;
-  return state.transitions.length === 0 && state.runs.length === stored.runs.length + 1;
+/** The log line for the stored request of the next slot, if this sync creates its objects. */
+function onTimeStart({ next }: State, state: State, created: Map<string, KubeObject>, now: number): Decision | undefined {
+  const keys = next?.stage === 'Requested' && state.runs.includes(next) ? next.objects.filter((key) => created.has(key)) : [];
+  if (!next || keys.length === 0 || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return undefined;
+  return { action: 'Requested', subject: next.name, message: `asked for ${someOf(keys)}`, lateness: now - next.scheduledTime };
 }
 
 /** A parent that has no status yet gets its children at once, so that one request shows what the hook would create. */
@@ -81,18 +78,16 @@ export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
   const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
   const created = objectsToCreate(isFirstSync ? state : stored, state, sync);
   const { objects: deleted, decisions } = objectsToDelete(stored, state, sync);
-  const { next } = stored;
-  const onTime = next?.stage === 'Requested' ? next.objects.filter((key) => created.has(key)) : [];
-  if (next && onTime.length > 0 && state.runs.includes(next)) {
-    const lateness = sync.now - next.scheduledTime;
-    decisions.push({ action: 'Requested', subject: next.name, message: `asked for ${someOf(onTime)}`, lateness });
-  }
+  const start = onTimeStart(stored, state, created, sync.now);
+  // The objects of an on-time start appear within milliseconds. If that start is the only news, the status is left as
+  // it is, and is written once, when they appear or after 30 s.
+  const isOnlyNews = start && state.transitions.length === 0 && state.runs.length === stored.runs.length + 1;
   return {
     state,
-    stateToStore: isOnlyOnTimeStart(stored, state, sync.now) ? stored : state,
+    stateToStore: isOnlyNews ? stored : state,
     staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
     created,
-    decisions,
+    decisions: start ? [start, ...decisions] : decisions,
     wakeAt: wakeAt(state, sync),
   };
 }

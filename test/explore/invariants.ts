@@ -26,7 +26,6 @@ export interface Log {
   /** The slots that a stored status has said did not run, as [first, last]. */
   reported: number[][];
   wasPaused?: boolean;
-  leapt?: boolean;
   wasWiped?: boolean;
 }
 
@@ -34,6 +33,7 @@ const idOf = ({ kind, metadata }): string => `${kind}/${metadata.name}`;
 const runOf = ({ metadata }): string => metadata.labels['cronresource.io/run'];
 const secondsOf = (time: string): number => (Date.parse(time) - MIDNIGHT) / 1000;
 const slotOf = ({ metadata }): number => secondsOf(metadata.annotations['cronresource.io/scheduled-time']);
+const staggerOf = ({ metadata }): number => Number(metadata.annotations['cronresource.io/stagger-seconds'] ?? 0);
 const isBackfill = (run: string): boolean => /-b\w{6}/.test(run);
 const isManual = (run: string): boolean => run.includes('-now-');
 const policyOf = ({ spec }: Case): string => (spec.template ? (spec.concurrencyPolicy ?? 'Forbid') : 'Extend');
@@ -53,7 +53,9 @@ export function noteDeletedByHand(log: Log, object): Log {
 
 /** Whether the spec that a sync is shown gives the object's run a reason to end. */
 function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objects, log: Log): boolean {
-  const { slots } = theCase.timetables[parent.timetable];
+  const { slots, offset = 0 } = theCase.timetables[parent.timetable];
+  // A run keeps its stagger through an edit.
+  const shift = offset - staggerOf(object);
   const [run, slot, policy] = [runOf(object), slotOf(object), policyOf(theCase)];
   const isValid = !parent.broken && !hidden;
   const isOpen = slots.some(([start, end]) => start <= clock && clock < end);
@@ -64,7 +66,7 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
   if (isValid && (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run)))) return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
   if (madeFor) {
-    const own = isManual(run) ? secondsOf(madeFor) : slots.find(([start]) => start === slot)?.[1];
+    const own = isManual(run) ? secondsOf(madeFor) : slots.map(([start, end]) => [start - shift, end - shift]).find(([start]) => start === slot)?.[1];
     // An edit that is first seen after a window has closed finds it closed.
     const isEditUnrecorded = parent.generation !== parent.status?.observedGeneration && secondsOf(madeFor) <= clock;
     const isNewest =
@@ -90,19 +92,17 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
 }
 
 function checkCreation(theCase: Case, object, { clock, parent, left, shown }, log: Log, before: Log): Made {
-  const { slots, offset = 0 } = theCase.timetables[parent.timetable];
+  const { slots } = theCase.timetables[parent.timetable];
   const run = runOf(object);
   const earlier = log.made[idOf(object)];
   const slot =
-    earlier?.slot ?? `${object.kind} ${isManual(run) ? 'now' : slotOf(object) - offset} ${/-r\d+$/.exec(run) ?? ''}`;
-  const isOpen = slots[0].length > 1 && (isManual(run) || slots.some(([start, end]) => start <= clock && clock < end));
+    earlier?.slot ?? `${object.kind} ${isManual(run) ? 'now' : slotOf(object) - staggerOf(object)} ${/-r\d+$/.exec(run) ?? ''}`;
+  const isInOwnWindow = clock < secondsOf(object.metadata.annotations['cronresource.io/end-time']);
+  const isOpen = slots[0].length > 1 && isInOwnWindow;
   for (const twin of Object.values(log.made).filter((made) => made.slot === slot)) {
     const isHealed = isOpen && twin === earlier && (!twin.isFinishSeen || twin.byHand === 'finish unrecorded');
-    // The exceptions: a window comes again under another stagger if it was made unseen, or closed without a record,
-    const isGone = object.kind !== 'Job' && !twin.isRecorded && !left.some((other) => runOf(other) === twin.run);
-    const isMoved = isOpen && twin !== earlier && (!twin.isSeen || isGone);
-    // and any object does if someone else deleted it before its record was read back.
-    if (!isHealed && !isMoved && twin.byHand !== 'unrecorded') throw new Violation('a slot runs twice', idOf(object));
+    // The exception: someone else deleted it before its record was read back.
+    if (!isHealed && twin.byHand !== 'unrecorded') throw new Violation('a slot runs twice', idOf(object));
   }
   const isExclusive = ['Forbid', 'Replace', 'Queue'].includes(policyOf(theCase));
   const isFirst =
@@ -121,25 +121,40 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
     if (isTooLate && Object.values(log.made).some(isWanting)) continue;
     const { isHidden } = before.made[idOf(other)];
     const { isRecorded } = log.made[idOf(other)];
-    // The exceptions: the cache hides it before it is on record, or from two syncs in a row, or a wrong clock made it.
+    // The exceptions: the cache hides it before it is on record, or from two syncs in a row.
     const isOutOfSight = !shown.some((seen) => idOf(seen) === idOf(other)) && (!isRecorded || isHidden || log.wasWiped);
-    if (isUnfinished && !isOutOfSight && slotOf(other) <= clock && !(isBackfill(run) && isBackfill(runOf(other)))) {
+    if (isUnfinished && !isOutOfSight && !(isBackfill(run) && isBackfill(runOf(other)))) {
       throw new Violation('two runs overlap', `${idOf(object)} beside ${idOf(other)}`);
     }
   }
   const isUnseen = (other): boolean => runOf(other) !== run && !log.made[idOf(other)].isSeen;
-  // The exception: a stale status opens again a window that had closed and been followed, and a newer one closes it.
-  const isFollowed = Object.values(before.made).at(-1)?.run !== run && policyOf(theCase) === 'Extend';
-  const mayGo = (earlier?.mayGo && isFollowed) || undefined;
-  return { times: (earlier?.times ?? 0) + 1, run, slot, mayGo, isBesideUnseen: left.some(isUnseen) || undefined };
+  return { times: (earlier?.times ?? 0) + 1, run, slot, isBesideUnseen: left.some(isUnseen) || undefined };
+}
+
+/** Every create and delete must follow from the status in the request, except in a parent's first sync. */
+function checkStoredFirst({ clock, parent: { status }, created, deleted }): void {
+  if (!status) return;
+  const { pending = [], active = [], retained = [], cursor } = status;
+  const isIn = (runs, object, holds): boolean => runs.some((run) => run?.name === runOf(object) && holds(run));
+  const hasCome = (time): boolean => secondsOf(time) <= clock;
+  for (const object of created) {
+    const isRequested = isIn([cursor.next, ...pending], object, ({ requestTime }) => hasCome(requestTime));
+    if (!isRequested && !isIn(active, object, ({ held }) => !held)) throw new Violation('acts before it stores', idOf(object));
+  }
+  for (const object of deleted) {
+    const isOver = isIn(cursor.past ?? [], object, () => true) || isIn(retained, object, (run) => hasCome(run.deleteTime));
+    if (!isOver && !isIn(active, object, (run) => run.held || hasCome(run.endTime))) {
+      throw new Violation('acts before it stores', idOf(object));
+    }
+  }
 }
 
 /** Judges the writes of one sync, and returns the log with them. */
-export function judgeSync(theCase: Case, { log: before, objects, time }, writes): Log {
+export function judgeSync(theCase: Case, { log: before, objects }, writes): Log {
   const { clock, parent, shown, deleted, created, stored } = writes;
-  const log = { ...before, made: { ...before.made }, leapt: before.leapt || clock !== time || undefined };
+  const log = { ...before, made: { ...before.made } };
   if (parent.paused) log.wasPaused = true;
-  const listed = [...(parent.status?.active ?? []), parent.status?.cursor?.lastWindow ?? []].flat();
+  const listed = parent.status?.active ?? [];
   for (const object of objects) {
     const made = log.made[idOf(object)];
     const seen = shown.find(({ metadata }) => metadata.uid === object.metadata.uid);
@@ -153,7 +168,7 @@ export function judgeSync(theCase: Case, { log: before, objects, time }, writes)
       isRecorded: made.isRecorded || (isIn(record?.objects) && !isIn(record?.awaited)),
       isFinishRecorded: made.isFinishRecorded || isIn(record?.finished),
     };
-    log.made[idOf(object)].mayGo ||= log.leapt || hasEnded(theCase, object, writes, objects, log);
+    log.made[idOf(object)].mayGo ||= hasEnded(theCase, object, writes, objects, log);
   }
   for (const object of deleted) {
     const isLast = object.kind === (theCase.spec.template?.resources?.at(-1).kind ?? 'Job');
@@ -166,6 +181,7 @@ export function judgeSync(theCase: Case, { log: before, objects, time }, writes)
     delete log.made[idOf(object)];
     log.made[idOf(object)] = made;
   }
+  checkStoredFirst(writes);
   for (const { name, outcome, scheduledTime, throughTime = scheduledTime } of stored?.history ?? []) {
     const range = [scheduledTime, throughTime].map(secondsOf);
     const isNew = !log.reported.some(([first, last]) => first <= range[0] && range[1] <= last);
@@ -179,10 +195,6 @@ export function judgeSync(theCase: Case, { log: before, objects, time }, writes)
 export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   const { status } = parent;
   const ready = status.conditions.find(({ type }) => type === 'Ready');
-  const isAhead = secondsOf(status.cursor.actedTime) > time + 300;
-  if (isAhead !== (ready.reason === 'ClockWentBack'))
-    throw new Violation('a stopped schedule says nothing', ready.message);
-  if (log.leapt) return;
   const { slots, offset = 0 } = theCase.timetables[parent.timetable];
   const wasMade = (slot: number): boolean => Object.values(log.made).some((made) => made.slot.includes(` ${slot} `));
   for (const [start] of slots.filter(([slot]) => slot >= secondsOf(status.cursor.sinceTime))) {

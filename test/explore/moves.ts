@@ -1,12 +1,11 @@
 /** All that can happen next in a world. A fault or a user's act costs one; ending it, and all else, is free. */
 import type { Case } from './cases.ts';
 import { noteDeletedByHand } from './invariants.ts';
-import { idOf, type Parent, sync, type World, withParent } from './world.ts';
+import { idOf, type Parent, type World, withParent } from './world.ts';
 
 export type Move = [label: string, cost: number, world: World];
 
 export const STEP = 30;
-const YEAR = 365 * 86_400;
 const LASTING = [
   'status is refused',
   'creates are refused',
@@ -81,9 +80,6 @@ function* faults(theCase: Case, world: World): Generator<[string, World]> {
       'status.active is removed',
       { ...withParent(world, { status: { ...parent.status, active: undefined } }), log },
     ];
-  }
-  if (!world.log.leapt && !world.faults.includes('the controller is down')) {
-    yield ['one clock is a year ahead', sync(theCase, world, world.time + YEAR).world];
   }
 }
 

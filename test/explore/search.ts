@@ -17,9 +17,9 @@ function keyOf({ parent, staleParents, objects, staleObjects, ...rest }: World):
   const bare = ({ status, ...spec }: Parent) => {
     if (status && !memories.has(status)) {
       const { history, counts, conditions, lastSuccessfulTime, ...memory } = status;
-      // So are the times that could matter only to a clock that goes back, or an hour later.
+      // So are the times that could matter only an hour later.
       const isInert = (key: string, time): boolean =>
-        key === 'actedTime' || key === 'finishTime' || (key === 'deleteTime' && time > iso(REST));
+        key === 'finishTime' || (key === 'deleteTime' && time > iso(REST));
       memories.set(
         status,
         JSON.parse(JSON.stringify(memory, (key, value) => (isInert(key, value) ? undefined : value))),

@@ -114,11 +114,8 @@ function ask(world: Case, parent: Parent, children, time: number, hidden: string
 }
 
 /** One sync, as Metacontroller carries it out. Throws a Violation. `changes` says whether it wrote anything. */
-export function sync(
-  theCase: Case,
-  before: World,
-  clock = before.time,
-): { world: World; changes: boolean; wakeAt?: number } {
+export function sync(theCase: Case, before: World): { world: World; changes: boolean; wakeAt?: number } {
+  const clock = before.time;
   const has = (fault: string): boolean => before.faults.includes(fault);
   const parent = before.staleParents?.[0] ?? before.parent;
   const hidden = has('a kind is off')
