@@ -45,10 +45,10 @@ function withSlotRun(state: State, run: Waiting): State {
  * Makes the stored request for the next slot a waiting run, if it is on time or has objects already. Otherwise
  * `enqueueSlot` finds that slot in the calendar, like any other that is late.
  */
-export function takeNextRun(state: State, { now, observed }: Sync): State {
+export function takeNextRun(state: State, { now, observed, rules }: Sync): State {
   const { next } = state;
   if (next?.stage !== 'Requested') return state;
-  const isOnTime = next.scheduledTime <= now && now <= next.scheduledTime + ON_TIME;
+  const isOnTime = rules && next.scheduledTime <= now && now <= next.scheduledTime + ON_TIME;
   return isOnTime || observed.runs.has(next.name) ? withSlotRun({ ...state, next: undefined }, next) : state;
 }
 
