@@ -17,9 +17,9 @@ function keyOf({ parent, staleParents, objects, staleObjects, ...rest }: World):
   const bare = ({ status, ...spec }: Parent) => {
     if (status && !memories.has(status)) {
       const { history, counts, conditions, lastSuccessfulTime, ...memory } = status;
-      // So are the times that could matter only an hour later.
+      // So are `${run.index}`, which no template here has, and the times that could matter only an hour later.
       const isInert = (key: string, time): boolean =>
-        key === 'finishTime' || (key === 'deleteTime' && time > iso(REST));
+        key === 'finishTime' || key === 'index' || (key === 'deleteTime' && time > iso(REST));
       memories.set(
         status,
         JSON.parse(JSON.stringify(memory, (key, value) => (isInert(key, value) ? undefined : value))),
