@@ -62,7 +62,7 @@ export const MUTATIONS = [
   {
     fault: 'a cache that goes back loses a run',
     world: 'Forbid',
-    breaks: 'two runs overlap',
+    breaks: 'deletes early',
     file: 'src/runs/ends.ts',
     from: 'run.missingTime + APPEARANCE_TIMEOUT',
     to: 'run.missingTime',
@@ -70,7 +70,7 @@ export const MUTATIONS = [
   {
     fault: 'a kind that is off loses a run',
     world: 'Forbid',
-    breaks: 'two runs overlap',
+    breaks: 'deletes early',
     file: 'src/runs/observed.ts',
     from: 'if (this.byKey.has(key)) return true;',
     to: 'if (key) return true;',
