@@ -14,7 +14,7 @@ import { Pods } from '../runs/pods.ts';
 import { firstProblem } from '../runs/problems.ts';
 import type { Halt, Retention, Rules } from '../runs/rules.ts';
 import { isRunning, type State } from '../runs/state.ts';
-import { encode } from '../runs/stored.ts';
+import { encode, wasEdited } from '../runs/stored.ts';
 import { rendererOf } from '../runs/sync.ts';
 import { annotated } from '../template/annotated.ts';
 import { withPodLabels } from '../template/pod-labels.ts';
@@ -120,7 +120,13 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     historyLostUntil: cursor.since,
     ...rendererOf(rules),
   };
-  const { stateToStore: state, staying, created, decisions, wakeAt } = step(stored, runSync, before === undefined);
+  const {
+    stateToStore: state,
+    staying,
+    created,
+    decisions,
+    wakeAt,
+  } = step(stored, runSync, !before && !wasEdited(parent));
   const problem = halt ? {} : firstProblem(state, runSync, recorded(parent, 'Ready')?.message);
   sync.alarm.set(wakeAt, problem.wakeAt);
 
@@ -156,10 +162,12 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
 
 /** The Jobs of schedules that were removed, which may finish unless the environment is destroyed. */
 export function formerJobs({ jobs, parent }: Sync, { spec, workflows }: Environment, exists: boolean): KubeObject[] {
+  const isOnRecord = (job: KubeObject): unknown =>
+    parent.status?.schedules?.some(({ name }) => name === scheduleOfJob(job));
   const isDestroyed = !exists && parent.status?.exists === false;
   return jobs
     .filter((job) => !workflows.some(({ name }) => name === scheduleOfJob(job)))
-    .filter((job) => isKept(job) || (!isDestroyed && (spec.suspend || !finishOf(job))))
+    .filter((job) => isKept(job) || isOnRecord(job) || (!isDestroyed && (spec.suspend || !finishOf(job))))
     .map((job) => untouched(job));
 }
 

@@ -52,6 +52,8 @@ function requested(sync: ValidSync, run: Waiting, requestTime: number): Requeste
   };
 }
 
+const queuedAgain = (run: Requested): Queued => ({ ...identityOf(run), stage: 'Queued', delayedBy: run.delayedBy });
+
 /** A run that creates nothing, because all its objects are kept ones that exist, has no object to wait for. */
 function startIfComplete(state: State, sync: ValidSync, run: Requested): State {
   if (keysToCreate(state, sync, run).length > 0 || skipReasonOf(state, sync, run)) return state;
@@ -123,10 +125,7 @@ function decide(before: State, sync: ValidSync, run: Waiting): State {
     ...keysToCreate(state, sync, run),
     ...(stopsWork ? unfinishedWork(state, sync) : []),
   ]);
-  if (!waitOf(state, sync, run)) return request(state, sync, run);
-  return run.stage === 'Queued'
-    ? state
-    : withRun(state, { ...identityOf(run), stage: 'Queued', delayedBy: run.delayedBy });
+  return waitOf(state, sync, run) ? state : request(state, sync, run);
 }
 
 /** Skips the oldest of the waiting runs that `counts` picks, until `most` are left. */
@@ -169,7 +168,8 @@ export function admit(before: State, sync: ValidSync): State {
   for (const { name } of state.runs.filter(isWaiting)) {
     // The decision on an earlier run may have removed this one.
     const run = findRun(state, name);
-    if (run?.stage === 'Requested' && mayHaveObjects(run, sync.now)) state = startIfComplete(state, sync, run);
+    if (run?.stage === 'Requested' && waitOf(state, sync, run)) state = withRun(state, queuedAgain(run));
+    else if (run?.stage === 'Requested' && mayHaveObjects(run, sync.now)) state = startIfComplete(state, sync, run);
     else if (run && isWaiting(run)) state = decide(state, sync, run);
   }
   const isInQueue = (run: Queued): boolean => policy === 'Queue' && !run.manual && !run.delayedBy;

@@ -43,7 +43,9 @@ export function presentOf(clock: number, reached: number | undefined): { now: nu
 export function edited(cursor: Cursor, hash: string, offset: number, now: number): Cursor {
   const since = wholeSecond(now);
   if (!presentOf(now, reachedBy(cursor)).wentBack) {
-    return { ...cursor, hash, offset, since: Math.max(cursor.since, since) };
+    // A slot that was given up may have objects under its old name, so a new stagger does not give it another run.
+    const started = offset === cursor.offset ? cursor.started : cursor.slot;
+    return { ...cursor, hash, offset, started, since: Math.max(cursor.since, since) };
   }
   return { hash, offset, since, slot: cursor.slot && earliest(cursor.slot, since - cursor.offset) };
 }

@@ -116,7 +116,9 @@ export function plannedEnd(state: State, sync: Sync, run: Running): PlannedEnd |
     return `${someOf(run.awaited ?? [])} did not appear within the scheduleWindow of ${window}`;
   });
   if (isInDoubt || !isOpenEnded(state, sync, run)) return first;
-  const after = Math.max(timeIn(rules.calendar, run), state.cursor.since - 1);
+  // After an edit of the stagger, the calendar may show a slot again that had its run before this one.
+  const { since, started = 0 } = state.cursor;
+  const after = Math.max(timeIn(rules.calendar, run), since - 1, run.superseded ? 0 : started + rules.calendar.offset);
   add(rules.calendar.next(after), 'Ended', () => 'the next slot was due');
   return first;
 }

@@ -67,13 +67,24 @@ export interface Step {
 }
 
 /** The log line for the stored request of the next slot, if this sync creates its objects. */
-function onTimeStart({ next }: State, state: State, created: Map<string, KubeObject>, now: number): Decision | undefined {
-  const keys = next?.stage === 'Requested' && state.runs.includes(next) ? next.objects.filter((key) => created.has(key)) : [];
+function onTimeStart(
+  { next }: State,
+  state: State,
+  created: Map<string, KubeObject>,
+  now: number,
+): Decision | undefined {
+  const keys =
+    next?.stage === 'Requested' && state.runs.includes(next) ? next.objects.filter((key) => created.has(key)) : [];
   if (!next || keys.length === 0 || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return undefined;
-  return { action: 'Requested', subject: next.name, message: `asked for ${someOf(keys)}`, lateness: now - next.scheduledTime };
+  return {
+    action: 'Requested',
+    subject: next.name,
+    message: `asked for ${someOf(keys)}`,
+    lateness: now - next.scheduledTime,
+  };
 }
 
-/** A parent that has no status yet gets its children at once, so that one request shows what the hook would create. */
+/** A new parent, which has no status yet, gets its children at once, so that one request shows what the hook would create. */
 export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
   const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
   const created = objectsToCreate(isFirstSync ? state : stored, state, sync);

@@ -20,7 +20,7 @@ import type { Rules, Timing } from './rules.ts';
 import { runName } from './run-names.ts';
 import type { State } from './state.ts';
 import { accountOf } from './status.ts';
-import { decode, encode, firstState } from './stored.ts';
+import { decode, encode, firstState, wasEdited } from './stored.ts';
 import { isValid, rendererOf, type Sync } from './sync.ts';
 
 export interface RunKind<R extends Rules = Rules> {
@@ -69,7 +69,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     historyLostUntil: isRestored(parent) ? birthOf(parent) : undefined,
     ...rendererOf(rules),
   };
-  const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, decoded === undefined);
+  const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, !decoded && !wasEdited(parent));
   const state = result.stateToStore;
 
   const invalid: Verdict | undefined = mistake && { status: 'False', reason: mistake.reason, message: mistake.message };

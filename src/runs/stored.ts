@@ -83,15 +83,20 @@ function writeDone(run: Done, scheduleOffset: number): StoredDone {
   return stored;
 }
 
+export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
+
 /** The state of a parent whose status has no cursor yet. */
 export function firstState(parent: Resource<unknown, RunStatus>, { hash, calendar }: Timing, now: number): State {
   // A spec that was edited before any status was stored may have had other slots, so only those from now on count.
-  const since = Math.max(birthOf(parent), (parent.metadata.generation ?? 1) > 1 ? wholeSecond(now) : 0);
+  const since = Math.max(birthOf(parent), wasEdited(parent) ? wholeSecond(now) : 0);
   const offset = calendar?.offset ?? 0;
   const { runCount = 0, manualRunCount, lastScheduleTime } = read(parent.status ?? {});
-  const slot = shifted(lastScheduleTime, -offset);
+  const started = shifted(lastScheduleTime, -offset);
+  // A slot that only its stagger puts after the edit may have run under the earlier spec.
+  const mayHaveRun = wasEdited(parent) && offset > 0 && calendar?.immediateSlot === undefined;
+  const slot = mayHaveRun ? since - 1 : started;
   const spent = isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) };
-  const cursor = { hash, since, offset, slot, started: slot };
+  const cursor = { hash, since, offset, slot, started };
   return { cursor, runs: [], runCount, manualRunCount, lastScheduleTime, ...spent, transitions: [] };
 }
 

@@ -62,11 +62,14 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
   // A window that opened in a pause is joined after it, and so follows a `run-now` of that time.
   const isFollowed =
     slots.some(([start]) => start > slot - Number(isManual(run)) && start <= clock) ||
+    parent.status?.pending?.length > 0 ||
     (isManual(run) ? isOpen && log.wasPaused : parent.runNow);
   if (isValid && (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run)))) return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
   if (madeFor) {
-    const own = isManual(run) ? secondsOf(madeFor) : slots.map(([start, end]) => [start - shift, end - shift]).find(([start]) => start === slot)?.[1];
+    const own = isManual(run)
+      ? secondsOf(madeFor)
+      : slots.map(([start, end]) => [start - shift, end - shift]).find(([start]) => start === slot)?.[1];
     // An edit that is first seen after a window has closed finds it closed.
     const isEditUnrecorded = parent.generation !== parent.status?.observedGeneration && secondsOf(madeFor) <= clock;
     const isNewest =
@@ -80,7 +83,12 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
     const given = slots.findLast(([start, end]) => start <= editedAt && editedAt < end)?.[1] ?? NEVER;
     if (own === undefined) return !isOpen || Math.min(given, secondsOf(madeFor)) <= clock;
     const isExtended = policy === 'Extend' && isNewest && !log.wasPaused;
-    return slots.reduce((end, [start, next]) => (isExtended && start <= end ? Math.max(end, next) : end), own) <= clock;
+    return (
+      slots.reduce(
+        (end, [start, next]) => (isExtended && start - shift > slot && start <= end ? Math.max(end, next) : end),
+        own,
+      ) <= clock
+    );
   }
   const timeout = Number.parseInt(theCase.spec.completionCriteria?.timeout ?? `${NEVER}`, 10);
   const job = shown.find((other) => other.kind === 'Job' && runOf(other) === run);
@@ -96,7 +104,8 @@ function checkCreation(theCase: Case, object, { clock, parent, left, shown }, lo
   const run = runOf(object);
   const earlier = log.made[idOf(object)];
   const slot =
-    earlier?.slot ?? `${object.kind} ${isManual(run) ? 'now' : slotOf(object) - staggerOf(object)} ${/-r\d+$/.exec(run) ?? ''}`;
+    earlier?.slot ??
+    `${object.kind} ${isManual(run) ? 'now' : slotOf(object) - staggerOf(object)} ${/-r\d+$/.exec(run) ?? ''}`;
   const isInOwnWindow = clock < secondsOf(object.metadata.annotations['cronresource.io/end-time']);
   const isOpen = slots[0].length > 1 && isInOwnWindow;
   for (const twin of Object.values(log.made).filter((made) => made.slot === slot)) {
@@ -139,10 +148,12 @@ function checkStoredFirst({ clock, parent: { status }, created, deleted }): void
   const hasCome = (time): boolean => secondsOf(time) <= clock;
   for (const object of created) {
     const isRequested = isIn([cursor.next, ...pending], object, ({ requestTime }) => hasCome(requestTime));
-    if (!isRequested && !isIn(active, object, ({ held }) => !held)) throw new Violation('acts before it stores', idOf(object));
+    if (!isRequested && !isIn(active, object, ({ held }) => !held))
+      throw new Violation('acts before it stores', idOf(object));
   }
   for (const object of deleted) {
-    const isOver = isIn(cursor.past ?? [], object, () => true) || isIn(retained, object, (run) => hasCome(run.deleteTime));
+    const isOver =
+      isIn(cursor.past ?? [], object, () => true) || isIn(retained, object, (run) => hasCome(run.deleteTime));
     if (!isOver && !isIn(active, object, (run) => run.held || hasCome(run.endTime))) {
       throw new Violation('acts before it stores', idOf(object));
     }
