@@ -162,7 +162,7 @@ function checkStoredFirst({ clock, parent: { status }, created, deleted }): void
 
 /** Judges the writes of one sync, and returns the log with them. */
 export function judgeSync(theCase: Case, { log: before, objects }, writes): Log {
-  const { clock, parent, shown, deleted, created, stored } = writes;
+  const { parent, shown, deleted, created, stored } = writes;
   const log = { ...before, made: { ...before.made } };
   if (parent.paused) log.wasPaused = true;
   const listed = parent.status?.active ?? [];
