@@ -11,6 +11,7 @@ import { birthOf, isRestored, restoreVerdict, strays } from '../template/restore
 import { earliest, timeOf } from '../time/instants.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
 import { type Step, step } from './engine.ts';
+import { firstState, wasEdited } from './first-state.ts';
 import { stayingChild } from './keep.ts';
 import { Observed } from './observed.ts';
 import { Pods } from './pods.ts';
@@ -20,7 +21,7 @@ import type { Rules, Timing } from './rules.ts';
 import { runName } from './run-names.ts';
 import type { State } from './state.ts';
 import { accountOf } from './status.ts';
-import { decode, encode, firstState, wasEdited } from './stored.ts';
+import { decode, encode } from './stored.ts';
 import { isValid, rendererOf, type Sync } from './sync.ts';
 
 export interface RunKind<R extends Rules = Rules> {
@@ -47,9 +48,8 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   const timing = mistake ? kind.salvage(observation) : (compiled as R);
   const decoded = decode(before, parent);
   const { now, wentBack } = presentOf(observation.now, decoded && reachedBy(decoded.cursor));
-  const stored = decoded ?? firstState(parent, timing, now);
   // An edit of the schedule is how the user says that the present clock is the right one.
-  const clockProblem = timing.calendar && timing.hash !== stored.cursor.hash ? undefined : wentBack;
+  const clockProblem = timing.calendar && timing.hash !== decoded?.cursor.hash ? undefined : wentBack;
   const rules = mistake || clockProblem ? undefined : (compiled as R);
 
   const target = rules && { policy: rules.optOuts, calendar: rules.calendar };
@@ -69,6 +69,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     historyLostUntil: isRestored(parent) ? birthOf(parent) : undefined,
     ...rendererOf(rules),
   };
+  const stored = decoded ?? firstState(sync, before);
   const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, !decoded && !wasEdited(parent));
   const state = result.stateToStore;
 

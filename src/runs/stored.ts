@@ -1,12 +1,8 @@
 /** Converts between the state and the form in which a status stores it. */
-import type { KubeObject, Resource } from '../api/objects.ts';
+import type { KubeObject } from '../api/objects.ts';
 import type { RunStatus } from '../api/run-status.ts';
-import { birthOf, isRestored } from '../template/restore.ts';
-import { formatTime, SECOND, wholeSecond } from '../time/instants.ts';
-import { runNowOf } from './annotations.ts';
-import { refusalAfterRestore } from './backfill.ts';
+import { formatTime, SECOND } from '../time/instants.ts';
 import { migrated, STATUS_VERSION } from './migrate.ts';
-import type { Timing } from './rules.ts';
 import { originOf } from './run-names.ts';
 import {
   type Backfill,
@@ -81,23 +77,6 @@ function writeDone(run: Done, scheduleOffset: number): StoredDone {
     ...stored
   } = writeRun(run, scheduleOffset);
   return stored;
-}
-
-export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
-
-/** The state of a parent whose status has no cursor yet. */
-export function firstState(parent: Resource<unknown, RunStatus>, { hash, calendar }: Timing, now: number): State {
-  // A spec that was edited before any status was stored may have had other slots, so only those from now on count.
-  const since = Math.max(birthOf(parent), wasEdited(parent) ? wholeSecond(now) : 0);
-  const offset = calendar?.offset ?? 0;
-  const { runCount = 0, manualRunCount, lastScheduleTime } = read(parent.status ?? {});
-  const started = shifted(lastScheduleTime, -offset);
-  // A slot that only its stagger puts after the edit may have run under the earlier spec.
-  const mayHaveRun = wasEdited(parent) && offset > 0 && calendar?.immediateSlot === undefined;
-  const slot = mayHaveRun ? since - 1 : started;
-  const spent = isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) };
-  const cursor = { hash, since, offset, slot, started };
-  return { cursor, runs: [], runCount, manualRunCount, lastScheduleTime, ...spent, transitions: [] };
 }
 
 /** Undefined for a status that has no cursor. */
