@@ -1,5 +1,5 @@
 import { CLUSTER_SCHEDULED_SCALING, type ClusterScalingStatus } from '../src/api/cluster-scaling.ts';
-import { planClusterScaling } from '../src/cluster-scaling/plan.ts';
+import { planClusterScaling } from '../src/controllers/cluster-scaling/plan.ts';
 import { calendarRules } from '../src/time/holidays.ts';
 import type { Hook } from './hook.ts';
 

@@ -1,8 +1,8 @@
 import { CLUSTER_CRON_RESOURCE, CRON_RESOURCE } from '../src/api/cron-resource.ts';
 import type { RunStatus } from '../src/api/run-status.ts';
-import { planRuns, type RunKind } from '../src/runs/plan.ts';
-import { compileRules } from '../src/runs/rules.ts';
-import { salvageTiming } from '../src/runs/salvage.ts';
+import { planRuns, type RunKind } from '../src/controllers/runs/plan.ts';
+import { compileRules } from '../src/controllers/runs/rules.ts';
+import { salvageTiming } from '../src/controllers/runs/salvage.ts';
 import { templateRules } from '../src/template/resolve.ts';
 import { withTemplateVersion } from '../src/template/version-status.ts';
 import type { Hook } from './hook.ts';

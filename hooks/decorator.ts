@@ -6,7 +6,7 @@ import type { FastifyInstance } from 'fastify';
 import type { KubeObject } from '../src/api/objects.ts';
 import { optOutStatusFields, SCHEDULE_OPT_OUT, ScheduleOptOutSpecSchema } from '../src/api/opt-out.ts';
 import { conform } from '../src/api/validation.ts';
-import { planOptOut, targetRules } from '../src/signals/opt-out-state.ts';
+import { planOptOut, targetRules } from '../src/controllers/signals/opt-out-state.ts';
 import { withKstatus } from './kstatus.ts';
 import {
   answerOf,

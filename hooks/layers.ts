@@ -1,9 +1,9 @@
 import type { Observation, Plan } from '../src/api/planning.ts';
 import { SCHEDULED_SCALING } from '../src/api/scaling.ts';
-import { withEvents } from '../src/signals/events.ts';
-import type { Planner, Status } from '../src/signals/layer.ts';
-import { withNotify } from '../src/signals/notify.ts';
-import { withReadyChanges } from '../src/signals/ready-changes.ts';
+import { withEvents } from '../src/controllers/signals/events.ts';
+import type { Planner, Status } from '../src/controllers/signals/layer.ts';
+import { withNotify } from '../src/controllers/signals/notify.ts';
+import { withReadyChanges } from '../src/controllers/signals/ready-changes.ts';
 import { withCalendarMemory } from './calendar-memory.ts';
 import type { Hook } from './hook.ts';
 

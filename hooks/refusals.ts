@@ -14,7 +14,7 @@ import type { Condition } from '../src/api/conditions.ts';
 import { canonicalJson, digest } from '../src/api/hash.ts';
 import { type KubeObject, kindKey, objectKey, type Resource, valueAt } from '../src/api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Plan } from '../src/api/planning.ts';
-import { isNotificationJob } from '../src/signals/receivers.ts';
+import { isNotificationJob } from '../src/controllers/signals/receivers.ts';
 import { HOUR, SECOND } from '../src/time/instants.ts';
 import { Deferral } from './deferral.ts';
 import { type HookRequest, objectsOf } from './protocol.ts';

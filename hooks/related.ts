@@ -1,6 +1,6 @@
 import type { KubeObject } from '../src/api/objects.ts';
 import type { RelatedRule } from '../src/api/planning.ts';
-import { optOutRules } from '../src/opt-outs/opt-outs.ts';
+import { optOutRules } from '../src/controllers/opt-outs/opt-outs.ts';
 import { keeperRules } from '../src/template/keep-always.ts';
 import { leftBehindRules } from '../src/template/left-behind.ts';
 import { podRules } from '../src/template/pod-labels.ts';

@@ -1,11 +1,11 @@
 import type { ChildKind } from '../src/api/child-kinds.ts';
 import { type OverrideStatus, RESOURCE_OVERRIDE } from '../src/api/override.ts';
 import type { Observation, Plan } from '../src/api/planning.ts';
-import { OVERRIDE_KIND, type OverrideApi } from '../src/overrides/api.ts';
-import { reconcile, WRITE_BUDGET } from '../src/overrides/reconcile.ts';
-import { relatedRules } from '../src/overrides/related.ts';
-import { standstill } from '../src/overrides/report.ts';
-import { RETRY } from '../src/overrides/tally.ts';
+import { OVERRIDE_KIND, type OverrideApi } from '../src/controllers/overrides/api.ts';
+import { reconcile, WRITE_BUDGET } from '../src/controllers/overrides/reconcile.ts';
+import { relatedRules } from '../src/controllers/overrides/related.ts';
+import { standstill } from '../src/controllers/overrides/report.ts';
+import { RETRY } from '../src/controllers/overrides/tally.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
 
@@ -25,13 +25,13 @@ export function resourceOverrideHook(
 ): Hook<OverrideStatus> {
   const passes = new Map<string, Promise<Plan<OverrideStatus>>>();
 
-  const isWatching = (): boolean => [OVERRIDE_KIND, ...kinds].every((kind) => api.glance?.(kind, ''));
+  const isWatching = (): boolean => [OVERRIDE_KIND, ...kinds].every((kind) => api.listCached?.(kind, ''));
 
   /** The `Waker` wakes only an override that it knows, and only while it sees the targets. */
   const watched = (plan: Plan<OverrideStatus>, { parent, now }: Observation): Plan<OverrideStatus> => {
-    if (!api.glance || plan.finalized) return plan;
+    if (!api.listCached || plan.finalized) return plan;
     const { namespace, uid, generation = 0 } = parent.metadata;
-    const known = api.glance(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
+    const known = api.listCached(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
     if (isWatching() && (known?.metadata.generation ?? -1) >= generation) return plan;
     return { ...plan, wakeAt: earliest(plan.wakeAt, now + (isWatching() ? RETRY.unfinished : RETRY.refused)) };
   };

@@ -2,7 +2,7 @@ import { SCHEDULED_ENVIRONMENT } from '../src/api/environment.ts';
 import type { EnvironmentStatus } from '../src/api/environment-status.ts';
 import { MAINTENANCE_WINDOW } from '../src/api/maintenance-window.ts';
 import { API_VERSION } from '../src/api/objects.ts';
-import { planEnvironment } from '../src/environments/plan.ts';
+import { planEnvironment } from '../src/controllers/environments/plan.ts';
 import { templateRules } from '../src/template/resolve.ts';
 import { withTemplateVersion } from '../src/template/version-status.ts';
 import { ALL_CALENDARS } from '../src/time/holidays.ts';

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { KINDS } from '../src/api/kinds.ts';
 import { parseDocuments } from '../src/cli/documents.ts';
 import { formatFinding } from '../src/cli/findings.ts';
-import { importDocuments } from '../src/cli/import/import.ts';
 import { inspect } from '../src/cli/inspect/inspect.ts';
 import { parseYaml } from '../src/cli/kubectl-yaml.ts';
+import { importDocuments } from '../src/importers/import/import.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const NOW = Date.parse('2027-03-01T00:00:00Z');

@@ -9,13 +9,16 @@ const SPELLINGS = [
   /\b(?:ready|notReady|failed)\(\s*'(\w+)'/g,
   /\bfine\(\s*'\w+',\s*'(\w+)'/g,
   /\bfinding\([^']*'([A-Z]\w+)'/g,
+  /\byield \[[^']*'([A-Z]\w+)'/g,
   /(?<=type InvalidReason =[^;]*)'(\w+)'/g,
 ];
 
 it('explains every reason that a condition can have', () => {
-  const source = ['api', 'runs', 'environments', 'overrides', 'scaling', 'cluster-scaling', 'time']
+  const source = ['api', 'controllers', 'time']
     .flatMap((folder) =>
-      readdirSync(new URL(`../src/${folder}`, import.meta.url)).map((file) => read(`src/${folder}/${file}`)),
+      readdirSync(new URL(`../src/${folder}`, import.meta.url), { recursive: true })
+        .filter((file) => file.endsWith('.ts'))
+        .map((file) => read(`src/${folder}/${file}`)),
     )
     .join('\n');
   const page = read('docs/troubleshooting.md');

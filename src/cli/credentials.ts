@@ -1,4 +1,4 @@
-import { KubernetesApi } from '../overrides/client.ts';
+import { KubernetesApi } from '../controllers/overrides/client.ts';
 import { UsageError } from './errors.ts';
 
 /** With the service account of the Pod, or KUBECONFIG. */

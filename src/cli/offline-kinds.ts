@@ -3,7 +3,7 @@ import { type ChildKind, DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
 import { API_VERSION, groupOf, isMap, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
 import { FORBIDDEN_GROUPS } from '../install/kind-list.ts';
 import { KNOWN_KINDS } from '../install/known-kinds.ts';
-import { builtInKind } from '../template/built-in-kinds.ts';
+import { builtInKind } from '../kube/built-in-kinds.ts';
 
 type ObjectType = Pick<ChildKind, 'apiVersion' | 'kind'>;
 

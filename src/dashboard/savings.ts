@@ -3,12 +3,12 @@ import { API_VERSION, type KubeObject, kindKey, valueAt } from '../api/objects.t
 import { RESOURCE_OVERRIDE, type Released } from '../api/override.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { occurrences } from '../cli/inspect/timetable.ts';
-import { scenarioOf } from '../cli/simulator/scenario.ts';
+import { compileScaling } from '../controllers/scaling/rules.ts';
+import { GIB, hoursUntil, totalReleased } from '../controllers/scaling/savings.ts';
 import type { Type } from '../operate/cluster.ts';
 import { Reading, targetTypes } from '../operate/reading.ts';
 import { isScaling, policyStatus, type Schedule } from '../operate/schedules.ts';
-import { compileScaling } from '../scaling/rules.ts';
-import { GIB, hoursUntil, totalReleased } from '../scaling/savings.ts';
+import { scenarioOf } from '../simulator/scenario.ts';
 import { DAY, HOUR, MINUTE } from '../time/instants.ts';
 import type { Board } from './board.ts';
 import { keyOfObject } from './keys.ts';

@@ -12,10 +12,10 @@ import { findingAt, formatFinding } from '../cli/findings.ts';
 import { inspect } from '../cli/inspect/inspect.ts';
 import { occurrences } from '../cli/inspect/timetable.ts';
 import { kindsFor } from '../cli/offline-kinds.ts';
-import { operatedCluster } from '../cli/simulator/operated-cluster.ts';
-import { targetKindsFor } from '../cli/simulator/overrides.ts';
-import { scenarioOf } from '../cli/simulator/scenario.ts';
-import type { Simulation, SimulationOptions } from '../cli/simulator/simulation.ts';
+import { operatedCluster } from '../simulator/operated-cluster.ts';
+import { targetKindsFor } from '../simulator/overrides.ts';
+import { scenarioOf } from '../simulator/scenario.ts';
+import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../time/instants.ts';
 import { Board } from './board.ts';
 

@@ -1,7 +1,7 @@
 import type { KubeObject } from '../api/objects.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
-import { compileScaling } from '../scaling/rules.ts';
+import { compileScaling } from '../controllers/scaling/rules.ts';
 import { Calendar, ownerOf } from '../time/calendar.ts';
 import { withRememberedCalendars } from '../time/remembered-holidays.ts';
 import {

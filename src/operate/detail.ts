@@ -8,8 +8,8 @@ import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import type { OptOutStatus, ScheduleOptOutSpec } from '../api/opt-out.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import type { Savings } from '../api/savings.ts';
-import { hoursUntil } from '../scaling/savings.ts';
-import { ailmentOf } from '../template/health.ts';
+import { hoursUntil } from '../controllers/scaling/savings.ts';
+import { healthProblemOf } from '../kube/health.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
 import {
   environmentStatus,
@@ -146,7 +146,7 @@ export function detailOf(schedule: Schedule, view: View): Detail {
   const objects = objectsOf(schedule, view).map((object) => ({
     key: objectKey(object, namespace),
     run: object.metadata.labels?.[RUN_LABEL],
-    state: object.metadata.deletionTimestamp ? 'is being deleted' : (ailmentOf(object)?.why ?? 'ok'),
+    state: object.metadata.deletionTimestamp ? 'is being deleted' : (healthProblemOf(object)?.why ?? 'ok'),
     kept: isKept(object),
   }));
   const targets = view.heldBy(schedule).map(({ target, record }) => ({

@@ -11,10 +11,10 @@ import {
   type IgnoredField,
   keepIgnored,
   replicasLeftToKeda,
-} from '../environments/ignored-fields.ts';
-import { CONTENT_ANNOTATION, runsOnce } from '../environments/rendering.ts';
-import { storedForm } from '../environments/stored-form.ts';
-import { lastApplied } from '../environments/untouched.ts';
+} from '../controllers/environments/ignored-fields.ts';
+import { CONTENT_ANNOTATION, runsOnce } from '../controllers/environments/rendering.ts';
+import { storedForm } from '../controllers/environments/stored-form.ts';
+import { lastApplied } from '../kube/untouched.ts';
 import { withClaimsRetained } from '../template/claims.ts';
 import { misfit } from './actions/action.ts';
 import type { Cluster } from './cluster.ts';

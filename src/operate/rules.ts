@@ -1,7 +1,7 @@
 import { DEFAULT_CHILD_KINDS, type EnabledKinds, enabledKinds } from '../api/child-kinds.ts';
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import { attempt, SpecError } from '../api/problems.ts';
-import { compileRules, type Rules } from '../runs/rules.ts';
+import { compileRules, type Rules } from '../controllers/runs/rules.ts';
 import { OperateError } from './errors.ts';
 import type { Schedule } from './schedules.ts';
 import type { View } from './view.ts';

@@ -2,7 +2,7 @@
 import { digest } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
-import { originOf } from '../runs/run-names.ts';
+import { originOf } from '../controllers/runs/run-names.ts';
 import { formatDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Action } from './actions/action.ts';

@@ -1,7 +1,7 @@
 /** Which claims are scratch space, and how the others are protected from the StatefulSet that created them. */
 import { isClaim, isNamedAfterRun, KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
 import { groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
-import { annotated } from './annotated.ts';
+import { annotated } from '../kube/annotated.ts';
 import { mergeOver } from './merge.ts';
 
 /** On a StatefulSet: the fields of its claim retention policy that were changed from `Delete` to `Retain`. */

@@ -1,5 +1,5 @@
 /** What the author of an unknown field probably meant. */
-import { type FieldType, fieldsOf } from './built-in-kinds.ts';
+import { type FieldType, fieldsOf } from '../kube/built-in-kinds.ts';
 
 /** A map on the way to the field, with its path in the object. */
 export interface Level {

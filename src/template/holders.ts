@@ -1,7 +1,7 @@
 /** Deleting a Namespace deletes all that is in it, and a claim needs its volume. So both stay with a kept object. */
 import { isClaim, isKept, isKeptAlways, isNamedAfterRun, KEEP_ANNOTATION, keepOf, RUN_LABEL } from '../api/markers.ts';
 import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
-import { annotated } from './annotated.ts';
+import { annotated } from '../kube/annotated.ts';
 import { keepsItsClaims } from './claims.ts';
 
 /** The keys of the Namespace that holds the object and, for a claim, of the PersistentVolume that holds its data. */

@@ -1,12 +1,12 @@
 /** What runs, workflows and an environment's objects share: what a wave waits for, what goes first, and how it is said. */
 import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
 import type { KubeObject } from '../api/objects.ts';
+import { type HealthProblem, healthProblemOf } from '../kube/health.ts';
+import { canFinish } from '../kube/workload-state.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
-import { type Ailment, ailmentOf } from './health.ts';
 import { awaitedWaves, waveOf } from './waves.ts';
-import { canFinish } from './workload-state.ts';
 
-export interface Finding extends Ailment {
+export interface Finding extends HealthProblem {
   key: string;
   /** Later waves wait for it. */
   wave: number;
@@ -26,11 +26,11 @@ export function findingsOf(
   let awaitedIn: typeof waveOf | undefined;
   for (const [key, manifest] of manifests) {
     const seen = look(key, manifest);
-    const ailment = typeof seen === 'string' ? { failed: false, why: seen } : seen && ailmentOf(seen);
-    if (!ailment) continue;
+    const problem = typeof seen === 'string' ? { failed: false, why: seen } : seen && healthProblemOf(seen);
+    if (!problem) continue;
     awaitedIn ??= awaitedWaves([...manifests.values()]);
     const wave = typeof seen === 'string' ? waveOf(manifest) : awaitedIn(manifest);
-    findings.push({ key, wave, isWork: canFinish(manifest), ...ailment });
+    findings.push({ key, wave, isWork: canFinish(manifest), ...problem });
   }
   return findings;
 }

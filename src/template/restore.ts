@@ -52,7 +52,7 @@ function isFreeFor(parent: KubeObject, { metadata: { ownerReferences } }: KubeOb
 }
 
 /** The objects that a restored parent made in its earlier life and has not adopted, in a fixed order. */
-export function strays({ parent, children, related, kinds }: View): KubeObject[] {
+export function unadoptedObjects({ parent, children, related, kinds }: View): KubeObject[] {
   if (!isRestored(parent)) return [];
   const { name, namespace } = parent.metadata;
   const label = parentLabel(name);
@@ -70,10 +70,10 @@ export function strays({ parent, children, related, kinds }: View): KubeObject[]
     .sort((one, other) => (objectKey(one) < objectKey(other) ? -1 : 1));
 }
 
-/** `Ready` for a parent that has strays, or undefined. */
+/** `Ready` for a parent that has unadoptedObjects, or undefined. */
 export function restoreVerdict(view: View): Verdict | undefined {
   const { parent } = view;
-  const found = strays(view);
+  const found = unadoptedObjects(view);
   if (found.length === 0) return undefined;
   const names = someOf(found.map((object) => objectKey(object, parent.metadata.namespace)));
   return {

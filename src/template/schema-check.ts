@@ -2,8 +2,8 @@
 import type { Verdict } from '../api/conditions.ts';
 import { isMap, valueAt } from '../api/objects.ts';
 import { clip, quote } from '../api/problems.ts';
-import { builtInKind, type FieldType, fieldsOf } from './built-in-kinds.ts';
-import { KUBERNETES_RELEASE } from './built-in-schemas.ts';
+import { builtInKind, type FieldType, fieldsOf } from '../kube/built-in-kinds.ts';
+import { KUBERNETES_RELEASE } from '../kube/built-in-schemas.ts';
 import { adviceFor, type Level } from './field-advice.ts';
 import type { TemplateObject } from './resolve.ts';
 

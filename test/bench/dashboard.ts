@@ -1,11 +1,11 @@
 /** `npm run bench:dashboard [-- SCHEDULES ROUNDS]`: the first view of a large cluster, and scrolling through it. */
 import { cpus, loadavg } from 'node:os';
 import { DEFAULT_CHILD_KINDS } from '../../src/api/child-kinds.ts';
-import { MemoryCluster } from '../../src/cli/simulator/memory-cluster.ts';
-import { operatedCluster } from '../../src/cli/simulator/operated-cluster.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
 import { buildDashboard, readPage } from '../../src/dashboard/app.ts';
 import { Board } from '../../src/dashboard/board.ts';
+import { MemoryCluster } from '../../src/simulator/memory-cluster.ts';
+import { operatedCluster } from '../../src/simulator/operated-cluster.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { launch, served } from '../browser/chromium.ts';
 import { setup } from '../browser/setup.ts';
 import { NOW, TOKEN } from '../dashboard/world.ts';

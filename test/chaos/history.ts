@@ -26,11 +26,11 @@ const resourceOf = (object: Json) => `${object.kind.toLowerCase()}s`;
 
 /**
  * An API server that is killed between its write to etcd and its line in the log leaves a gap. `unlogged` counts those
- * writes, and `strays` names the objects of which only the delete is known.
+ * writes, and `unadoptedObjects` names the objects of which only the delete is known.
  */
 export function livesOf(events: AuditEvent[], remaining: Json[]) {
   const lives = new Map<string, Life>();
-  const strays = new Map<string, string>();
+  const unadoptedObjects = new Map<string, string>();
   const begin = (object: Json, created: number) => {
     const { uid, name, ownerReferences, annotations } = object.metadata;
     if (!ownerReferences) return;
@@ -48,7 +48,7 @@ export function livesOf(events: AuditEvent[], remaining: Json[]) {
     const uid = responseObject.details?.uid ?? responseObject.metadata.uid;
     const life = lives.get(uid);
     if (life) life.deleted ??= Date.parse(requestReceivedTimestamp);
-    else strays.set(uid, `${objectRef?.resource}/${objectRef?.name}`);
+    else unadoptedObjects.set(uid, `${objectRef?.resource}/${objectRef?.name}`);
   }
   for (const object of remaining) {
     if (!lives.has(object.metadata.uid)) begin(object, Date.parse(object.metadata.creationTimestamp));
@@ -56,7 +56,11 @@ export function livesOf(events: AuditEvent[], remaining: Json[]) {
     if (life) life.remains = true;
   }
   const vanished = [...lives.values()].filter(({ deleted, remains }) => deleted === undefined && !remains);
-  return { lives: [...lives.values()], strays: [...strays.values()], unlogged: strays.size + vanished.length };
+  return {
+    lives: [...lives.values()],
+    unadoptedObjects: [...unadoptedObjects.values()],
+    unlogged: unadoptedObjects.size + vanished.length,
+  };
 }
 
 /** Leaves out an override whose end may be among the writes that the log lacks, which a jump in `generation` shows. */

@@ -68,7 +68,7 @@ export function judge({ timetables, events, remaining, excused, now }: Evidence)
     overstays.push(overstay);
     return overstay > TOLERANCE;
   };
-  const { lives, strays, unlogged } = livesOf(events, remaining);
+  const { lives, unadoptedObjects, unlogged } = livesOf(events, remaining);
   const counts = { slots: 0, runs: 0, objects: 0, overrides: 0, unlogged, idleSchedules: 0 };
 
   for (const timetable of timetables) {
@@ -79,7 +79,7 @@ export function judge({ timetables, events, remaining, excused, now }: Evidence)
       const slot = slotOf(life, timetable);
       const what = `${life.resource}/${life.name} of ${timetable.name}, slot ${at(slot)},`;
       const again = made.has(`${life.resource}/${slot}`);
-      if (again || (!timetable.fixedName && strays.includes(`${life.resource}/${life.name}`))) {
+      if (again || (!timetable.fixedName && unadoptedObjects.includes(`${life.resource}/${life.name}`))) {
         faults.madeTwice.push(`${what} was made more than once, one time at ${at(life.created)}`);
       } else if (!slots.includes(slot)) faults.madeTwice.push(`${what} was made for a slot that does not exist`);
       made.add(`${life.resource}/${slot}`);

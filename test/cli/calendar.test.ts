@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { svgPicture } from '../../src/cli/calendar/svg-picture.ts';
 import { calendarCommand } from '../../src/cli/commands/calendar.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
 import { formatTime } from '../../src/time/instants.ts';
 import { UTC } from '../../src/time/zone.ts';
 import { cronResource, runTool } from './run-tool.ts';

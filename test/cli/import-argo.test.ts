@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { imported, MINUTE, NOW } from './imported.ts';
 
 const workflowSpec = {

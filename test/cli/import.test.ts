@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
-import { compileRules } from '../../src/runs/rules.ts';
+import { compileRules } from '../../src/controllers/runs/rules.ts';
 import { changes, holding, imported, instants, MINUTE, NOW, workload } from './imported.ts';
 
 describe('a CronJob', () => {

@@ -1,7 +1,7 @@
 import { importCommand } from '../../src/cli/commands/import.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
-import { compileScaling } from '../../src/scaling/rules.ts';
+import { compileScaling } from '../../src/controllers/scaling/rules.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { runTool } from './run-tool.ts';
 
 /** A Friday. */

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { readDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
-import { followTimeline } from '../../src/cli/simulator/timeline.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
+import { followTimeline } from '../../src/simulator/timeline.ts';
 import { at, MINUTE, short } from '../support/world.ts';
 
 async function run(example, until, prepare = (_simulation) => {}) {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { simulateCommand } from '../../src/cli/commands/simulate.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { runTool } from '../cli/run-tool.ts';
 import { at, short } from '../support/world.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
-import { planClusterScaling } from '../../src/cluster-scaling/plan.ts';
+import { planClusterScaling } from '../../src/controllers/cluster-scaling/plan.ts';
 import { API, optOut } from '../support/world.ts';
 import { holidays, namespace, OFFICE_HOURS, policyWorld } from './world.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { savingsAt } from '../../src/scaling/savings.ts';
+import { savingsAt } from '../../src/controllers/scaling/savings.ts';
 import { deployment } from '../cluster/support/scaling-objects.ts';
 import { at, optOut } from '../support/world.ts';
 import { namespace, policyWorld } from './world.ts';

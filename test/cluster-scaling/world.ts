@@ -1,5 +1,5 @@
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
+import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { deployment } from '../cluster/support/scaling-objects.ts';
 import { API, short, World } from '../support/world.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { canonicalJson } from '../../src/api/hash.ts';
 import { OVERRIDDEN_LABEL, RECORD_ANNOTATION } from '../../src/api/override-record.ts';
-import { applyStrategicPatch } from '../../src/overrides/strategic-patch.ts';
+import { applyStrategicPatch } from '../../src/kube/strategic-patch.ts';
 import { type Cluster, run, sleep, startCluster, until } from './support/index.ts';
 import { deployment, override, refTo, scaling } from './support/scaling-objects.ts';
 

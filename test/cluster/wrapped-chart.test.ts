@@ -1,9 +1,9 @@
 /** A chart's life as an environment. `CHART` and `CHART_FLAGS` play it with another that has a pre-upgrade Job. */
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
 import { installation } from '../../src/install/installation.ts';
 import { APP_KINDS, KNOWN_KINDS } from '../../src/install/known-kinds.ts';
 import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
+import { healthyStatus } from '../../src/simulator/workloads.ts';
 import { waveOf } from '../../src/template/waves.ts';
 import { type Cluster, cronresourceCommand, parseObjects, run, startCluster, until } from './support/index.ts';
 

@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { storable } from '../../src/cli/commands/simulate.ts';
 import { parseDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
-import { followTimeline } from '../../src/cli/simulator/timeline.ts';
 import { attentionOf } from '../../src/dashboard/attention.ts';
 import { Board } from '../../src/dashboard/board.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
+import { followTimeline } from '../../src/simulator/timeline.ts';
 import { CONFIG_MAP, cronResource, ours } from '../cli/run-tool.ts';
 import { nightly, operate, preview } from '../operate/world.ts';
 import { NOW, open, TOWN } from './world.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { readDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
-import { followTimeline, type TimelineEvent } from '../../src/cli/simulator/timeline.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
+import { followTimeline, type TimelineEvent } from '../../src/simulator/timeline.ts';
 import { at, short } from '../support/world.ts';
 
 /** What the environments of an example write, from `start` until `end`. `change` may alter its documents. */

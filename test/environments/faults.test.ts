@@ -175,8 +175,8 @@ describe('a restore', () => {
       annotations,
       labels: { 'velero.io/restore-name': 'r' },
     });
-    const strays = [...old.objects.values()];
-    world.related = [...old.related, ...strays];
+    const unadoptedObjects = [...old.objects.values()];
+    world.related = [...old.related, ...unadoptedObjects];
     world.refused = new Set(old.objects.keys());
     const watched = [...world.kinds.watched.keys(), 'EnvironmentRevision.cronresource.io/v1alpha1'];
     world.kinds = { ...world.kinds, watched: new Set(watched) };

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ailmentOf } from '../../src/template/health.ts';
+import { healthProblemOf } from '../../src/kube/health.ts';
 import { findingsOf, highestWave } from '../../src/template/readiness.ts';
 import { checkWave } from '../../src/template/waves.ts';
 
@@ -70,8 +70,8 @@ it.each([
   ['W', {}, { conditions: 'nonsense', observedGeneration: 'abc' }, 'healthy'],
 ])('judges a %s (%#)', (kind, spec, status, expected) => {
   const metadata = { name: 'a', generation: 2 };
-  const ailment = ailmentOf({ apiVersion: VERSIONS[kind] ?? 'v1', kind, metadata, spec, status });
-  expect(ailment ? `${ailment.failed ? 'FAILED ' : ''}${ailment.why}` : 'healthy').toBe(expected);
+  const problem = healthProblemOf({ apiVersion: VERSIONS[kind] ?? 'v1', kind, metadata, spec, status });
+  expect(problem ? `${problem.failed ? 'FAILED ' : ''}${problem.why}` : 'healthy').toBe(expected);
 });
 
 const inWave = (name) => ({

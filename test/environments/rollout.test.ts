@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../src/api/markers.ts';
 import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
-import { checkEnvironment } from '../../src/environments/compile.ts';
-import { storedForm } from '../../src/environments/stored-form.ts';
-import { untouched } from '../../src/environments/untouched.ts';
+import { checkEnvironment } from '../../src/controllers/environments/compile.ts';
+import { storedForm } from '../../src/controllers/environments/stored-form.ts';
+import { untouched } from '../../src/kube/untouched.ts';
 import { configMap, deploy, destroy, KEEP, World } from './world.ts';
 
 const of = (...resources) => ({ template: { resources } });

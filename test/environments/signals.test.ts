@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
+import { healthyStatus } from '../../src/simulator/workloads.ts';
 import { HTTP, SignalWorld } from '../signals/world.ts';
 import { deployment } from './world.ts';
 

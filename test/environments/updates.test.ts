@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
-import { checkEnvironment } from '../../src/environments/compile.ts';
+import { checkEnvironment } from '../../src/controllers/environments/compile.ts';
+import { healthyStatus } from '../../src/simulator/workloads.ts';
 import { configMap, World } from './world.ts';
 
 const named = (names) => [...names].map((name) => ({ name }));

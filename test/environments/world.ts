@@ -4,9 +4,9 @@ import { canonicalJson } from '../../src/api/hash.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../src/api/markers.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { conform } from '../../src/api/validation.ts';
-import { threeWayMerge } from '../../src/cli/simulator/three-way-merge.ts';
-import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
-import { planEnvironment } from '../../src/environments/plan.ts';
+import { planEnvironment } from '../../src/controllers/environments/plan.ts';
+import { threeWayMerge } from '../../src/simulator/three-way-merge.ts';
+import { healthyStatus } from '../../src/simulator/workloads.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into objects of any kind
 type Json = any;

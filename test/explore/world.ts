@@ -4,7 +4,7 @@ import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts'
 import { canonicalJson } from '../../src/api/hash.ts';
 import { API_VERSION } from '../../src/api/objects.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
-import { OVERRIDE_KIND } from '../../src/overrides/api.ts';
+import { OVERRIDE_KIND } from '../../src/controllers/overrides/api.ts';
 import { type Case, MIDNIGHT, NAME, NAMESPACE } from './cases.ts';
 import { judgeSync, type Log } from './invariants.ts';
 

@@ -61,7 +61,7 @@ export const ALLOWED = { optOutOptions: { allowOptOut: true } };
 export const COUNTED = { optOutOptions: { allowOptOut: true, maxAllowedTimes: 100, resetPeriod: '1h' } };
 export const windows = (count, schedule) =>
   many(count, (index) => object('MaintenanceWindow', { schedule: { ...schedule, scheduleWindow: '1h' } }, `w${index}`));
-export const strays = (count, data) => many(count, (index) => configMap(data, `c${index}`));
+export const unadoptedObjects = (count, data) => many(count, (index) => configMap(data, `c${index}`));
 
 /** One object from each of the last minutely runs. */
 export const unknownRuns = (count) =>

@@ -19,8 +19,8 @@ import {
   optOuts,
   scaling,
   sized,
-  strays,
   TARGET,
+  unadoptedObjects,
   unknownRuns,
   unlike,
   windows,
@@ -61,20 +61,20 @@ const PAST_A_LIMIT: LimitCase[] = [
     name: 'keys in two large maps that are alike',
     code: 413,
     refusal: /more than \d+ keys/,
-    body: () => cron({}, [], strays(2, mapOf(150_000, 0))),
+    body: () => cron({}, [], unadoptedObjects(2, mapOf(150_000, 0))),
   },
   {
     name: 'keys in many maps',
     code: 413,
     refusal: /more than \d+ keys/,
-    body: () => cron({}, [], strays(1, unlike(LIMITS.bodyKeys + 1000))),
+    body: () => cron({}, [], unadoptedObjects(1, unlike(LIMITS.bodyKeys + 1000))),
   },
   {
     name: 'keys in many maps, up to the most values',
     code: 413,
     heavy: true,
     refusal: /more than \d+ keys/,
-    body: () => cron({}, [], strays(1, unlike(LIMITS.bodyValues - 50_000))),
+    body: () => cron({}, [], unadoptedObjects(1, unlike(LIMITS.bodyValues - 50_000))),
   },
   {
     name: 'nesting',
@@ -351,21 +351,21 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
     heavy: true,
     body: () => cron({ template: { resources: many(28, () => configMap(mapOf(35_000, 0))) } }),
   },
-  { name: 'the most keys', heavy: true, body: () => cron({}, [], strays(1, unlike(LIMITS.bodyKeys - 1000))) },
+  { name: 'the most keys', heavy: true, body: () => cron({}, [], unadoptedObjects(1, unlike(LIMITS.bodyKeys - 1000))) },
   {
     name: 'maps of 35,000 keys, up to the most values',
     heavy: true,
-    body: () => cron({}, [], strays(42, mapOf(35_000, 0))),
+    body: () => cron({}, [], unadoptedObjects(42, mapOf(35_000, 0))),
   },
   {
     name: 'maps of 2,000 keys, up to the most values',
     heavy: true,
-    body: () => cron({}, [], strays(735, mapOf(2000, 0))),
+    body: () => cron({}, [], unadoptedObjects(735, mapOf(2000, 0))),
   },
   {
     name: 'maps of 1,000 keys, up to the most values',
     heavy: true,
-    body: () => cron({}, [], strays(1450, mapOf(1000, 0))),
+    body: () => cron({}, [], unadoptedObjects(1450, mapOf(1000, 0))),
   },
   {
     name: 'a string of 31 MiB',
@@ -388,8 +388,12 @@ const COSTLY: Omit<LimitCase, 'refusal'>[] = [
   { name: '3,000 opt-outs, all counted', heavy: true, body: () => cron(COUNTED, optOuts(3000, 'CronResource')) },
   { name: '500 runs that the status does not know', heavy: true, body: () => cron({}, [], unknownRuns(500)) },
   { name: '5,000 runs that the status does not know', heavy: true, body: () => cron({}, [], unknownRuns(5000)) },
-  { name: '100,000 children', heavy: true, body: () => cron({}, [], strays(100_000, {})) },
-  { name: '30 MiB of children', heavy: true, body: () => cron({}, [], strays(150, { text: 'x'.repeat(200 * KIB) })) },
+  { name: '100,000 children', heavy: true, body: () => cron({}, [], unadoptedObjects(100_000, {})) },
+  {
+    name: '30 MiB of children',
+    heavy: true,
+    body: () => cron({}, [], unadoptedObjects(150, { text: 'x'.repeat(200 * KIB) })),
+  },
 ];
 
 export const LIMIT_CASES: LimitCase[] = [...PAST_A_LIMIT, ...COSTLY];

@@ -18,8 +18,8 @@ import {
   request,
   scaling,
   sized,
-  strays,
   TARGET,
+  unadoptedObjects,
   unknownRuns,
   windows,
   workflow,
@@ -253,10 +253,10 @@ const CASES: SmallCase[] = [
       return request(object('CronResource', spec, 'parent', { status: { active } }), [], children);
     }),
   },
-  { name: 'children of no run', body: filled(2000, (count) => cron({}, [], strays(count, {}))) },
+  { name: 'children of no run', body: filled(2000, (count) => cron({}, [], unadoptedObjects(count, {}))) },
   {
     name: 'strangers among the children of an environment',
-    body: filled(2000, (count) => environment({}, [], strays(count, {}))),
+    body: filled(2000, (count) => environment({}, [], unadoptedObjects(count, {}))),
   },
   {
     name: '500 replicas of 4 KiB',

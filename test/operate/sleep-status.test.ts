@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
+import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { deployment, nights, operate, ours } from './world.ts';
 
 it.each(['pause nights --yes', 'wake nights --for 1h'])('%s fails on a schedule whose spec is wrong', async (line) => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
+import { finishWorkload } from '../../src/simulator/workloads.ts';
 import { at, CONFIG_MAP, JOB, named } from '../support/world.ts';
 import { ALLOWED, deployment, nightly, nights, operate, ours, preview } from './world.ts';
 

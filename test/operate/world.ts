@@ -1,9 +1,9 @@
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { operatedCluster } from '../../src/cli/simulator/operated-cluster.ts';
-import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
 import { findSchedule } from '../../src/operate/names.ts';
 import { readSchedule } from '../../src/operate/reading.ts';
+import { operatedCluster } from '../../src/simulator/operated-cluster.ts';
+import { overrideHooks } from '../../src/simulator/overrides.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
 import { API, at, CONFIG_MAP, JOB, named } from '../support/world.ts';
 import { runVerb } from './run-verb.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Coverage } from '../../src/opt-outs/coverage.ts';
+import { Coverage } from '../../src/controllers/opt-outs/coverage.ts';
 import { Calendar } from '../../src/time/calendar.ts';
 import { DAY, HOUR } from '../../src/time/instants.ts';
 

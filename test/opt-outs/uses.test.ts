@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Uses } from '../../src/opt-outs/uses.ts';
+import { Uses } from '../../src/controllers/opt-outs/uses.ts';
 
 const HOUR = 3_600_000;
 const use = (hour, scheduleName?) => ({

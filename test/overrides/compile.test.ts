@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { parseQuantity } from '../../src/api/quantity.ts';
-import { asChildSpec } from '../../src/overrides/child-spec.ts';
-import { compileOverride } from '../../src/overrides/compile.ts';
+import { asChildSpec } from '../../src/controllers/overrides/child-spec.ts';
+import { compileOverride } from '../../src/controllers/overrides/compile.ts';
 import { ref } from './world.ts';
 
 const web = ref('Deployment', 'web');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { overrideHooks, targetKindsFor } from '../../src/cli/simulator/overrides.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
-import { followTimeline } from '../../src/cli/simulator/timeline.ts';
+import { overrideHooks, targetKindsFor } from '../../src/simulator/overrides.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
+import { followTimeline } from '../../src/simulator/timeline.ts';
 import { autoscaler, deployment, override, refTo } from '../cluster/support/scaling-objects.ts';
 
 const MONDAY = Date.parse('2027-03-01T12:00:00Z');

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { ApiError } from '../../src/overrides/api.ts';
-import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
+import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { all, conditionOf, deployment, hpa, object, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];

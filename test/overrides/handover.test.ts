@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ApiError, FIELD_MANAGER } from '../../src/overrides/api.ts';
+import { ApiError, FIELD_MANAGER } from '../../src/controllers/overrides/api.ts';
 import { deployment, ref, World } from './world.ts';
 
 const REPLICAS = { 'f:spec': { 'f:replicas': {} } };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { asChildSpec } from '../../src/overrides/child-spec.ts';
-import { compileOverride } from '../../src/overrides/compile.ts';
-import { applyJsonPatch } from '../../src/overrides/json-patch.ts';
-import { undoInList } from '../../src/overrides/lists.ts';
+import { asChildSpec } from '../../src/controllers/overrides/child-spec.ts';
+import { compileOverride } from '../../src/controllers/overrides/compile.ts';
+import { applyJsonPatch } from '../../src/kube/json-patch.ts';
+import { undoInList } from '../../src/kube/lists.ts';
 import { conditionOf, object, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];

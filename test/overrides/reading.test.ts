@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { ApiError } from '../../src/overrides/api.ts';
-import { Directory } from '../../src/overrides/directory.ts';
-import { sweep } from '../../src/overrides/sweep.ts';
+import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { Directory } from '../../src/controllers/overrides/directory.ts';
+import { sweep } from '../../src/controllers/overrides/sweep.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];
@@ -70,7 +70,7 @@ it("is woken by Metacontroller's related objects while the watches are down, by 
 it('keeps outlines from a list and its watches, and none from a watch that has expired', async () => {
   const versioned = (name, resourceVersion) => deployment(name, 3, { resourceVersion, annotations: { large: '…' } });
   const directory = new Directory(DEFAULT_TARGET_KINDS[0]);
-  const names = () => directory.glance('shop')?.map(({ metadata }) => metadata.name);
+  const names = () => directory.listCached('shop')?.map(({ metadata }) => metadata.name);
   const [stop, log] = [new AbortController(), []];
   const watches = [
     [
@@ -85,7 +85,7 @@ it('keeps outlines from a list and its watches, and none from a watch that has e
       for (const name of ['a', 'b']) yield { items: [versioned(name, '1')], resourceVersion: '1' };
     },
     async watch(version) {
-      log.push([version, names()], JSON.stringify(directory.glance() ?? []).includes('large'));
+      log.push([version, names()], JSON.stringify(directory.listCached() ?? []).includes('large'));
       return watches.shift();
     },
   };

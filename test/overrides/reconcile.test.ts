@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { keepOverridden, OVERRIDDEN_LABEL, RECORD_ANNOTATION } from '../../src/api/override-record.ts';
-import { sweep } from '../../src/overrides/sweep.ts';
+import { sweep } from '../../src/controllers/overrides/sweep.ts';
 import { all, conditionOf, deployment, hpa, KINDS, object, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { OVERRIDDEN_LABEL, RECORD_ANNOTATION } from '../../src/api/override-record.ts';
-import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
+import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { all, conditionOf, deployment, object, ref, World } from './world.ts';
 
 const SLEEP = { targetRefs: [all('Deployment'), all('StatefulSet')], replicas: 0 };

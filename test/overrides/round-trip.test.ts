@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
+import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { conditionOf, object, ref, World } from './world.ts';
 
 const key = fc.constantFrom('a', 'b', 'constructor', '__proto__');

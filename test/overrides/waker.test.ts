@@ -1,8 +1,8 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
-import { ApiError, OVERRIDE_KIND } from '../../src/overrides/api.ts';
-import { Directory } from '../../src/overrides/directory.ts';
-import { Waker } from '../../src/overrides/waker.ts';
+import { ApiError, OVERRIDE_KIND } from '../../src/controllers/overrides/api.ts';
+import { Directory } from '../../src/controllers/overrides/directory.ts';
+import { Waker } from '../../src/controllers/overrides/waker.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];
@@ -16,7 +16,10 @@ async function watching(world) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const directories = new Map([OVERRIDE_KIND, ...KINDS].map((kind) => [kind, new Directory(kind)]));
-  const api = { glance: (kind, namespace) => directories.get(kind).glance(namespace), wake: vi.fn(async () => {}) };
+  const api = {
+    listCached: (kind, namespace) => directories.get(kind).listCached(namespace),
+    wake: vi.fn(async () => {}),
+  };
   const waker = new Waker(api, KINDS, () => {});
   const events = [];
   const put = world.put.bind(world);

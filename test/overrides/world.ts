@@ -1,8 +1,8 @@
 import { resourceOverrideHook } from '../../hooks/resource-override.ts';
 import { selectsLabels } from '../../src/api/label-selector.ts';
 import { DEFAULT_TARGET_KINDS, SCALED_OBJECT_KIND } from '../../src/api/override.ts';
-import { ApiError } from '../../src/overrides/api.ts';
-import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
+import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 
 export const START = Date.parse('2027-03-05T10:00:00Z');
 export const SCALED_OBJECT = SCALED_OBJECT_KIND;
@@ -68,7 +68,7 @@ export class World {
   }
 
   api = {
-    glance: ({ kind }) => this.seen && [...this.seen.values()].filter((each) => each.kind === kind),
+    listCached: ({ kind }) => this.seen && [...this.seen.values()].filter((each) => each.kind === kind),
     replicasPath: async ({ kind }) => (kind === 'Database' ? ['spec', 'cluster', 'instances'] : undefined),
     unfinishedPods: async (_namespace, selector) => {
       await this.before('list', 'Pod');

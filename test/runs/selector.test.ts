@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { compileSelector } from '../../src/runs/selector.ts';
+import { compileSelector } from '../../src/controllers/runs/selector.ts';
 
 const parent = { metadata: { name: 'p', namespace: 'n', uid: 'u' }, spec: { size: 3 } };
 const object = {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CHILD_KINDS } from '../../src/api/child-kinds.ts';
-import { isNotificationJob } from '../../src/signals/receivers.ts';
+import { isNotificationJob } from '../../src/controllers/signals/receivers.ts';
 import { CONFIG_MAP, JOB, optOut } from '../support/world.ts';
 import { bodyOf, ENVIRONMENT, HTTP, SignalWorld, SLEEP } from './world.ts';
 

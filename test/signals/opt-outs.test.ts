@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { planOptOut } from '../../src/signals/opt-out-state.ts';
+import { planOptOut } from '../../src/controllers/signals/opt-out-state.ts';
 import { appAt } from '../support/app.ts';
 import { optOut, world } from '../support/world.ts';
 

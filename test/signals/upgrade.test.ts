@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
 import { OCCASIONS } from '../../src/api/notify.ts';
 import { kindsFor } from '../../src/cli/offline-kinds.ts';
-import { overrideHooks, targetKindsFor } from '../../src/cli/simulator/overrides.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
-import { isNotificationJob } from '../../src/signals/receivers.ts';
+import { isNotificationJob } from '../../src/controllers/signals/receivers.ts';
+import { overrideHooks, targetKindsFor } from '../../src/simulator/overrides.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
 import { JOB_DURATION, RELEASES } from '../upgrade/snapshot.ts';
 import { HTTP, WITH_EVENTS } from './world.ts';
 

@@ -1,9 +1,9 @@
 import { withReadyEvents } from '../../hooks/layers.ts';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
-import { overrideHooks } from '../../src/cli/simulator/overrides.ts';
-import { CONTROLLER_KIND, SCHEDULES_CONTROLLER } from '../../src/overrides/ending.ts';
-import { isNotificationJob } from '../../src/signals/receivers.ts';
+import { CONTROLLER_KIND, SCHEDULES_CONTROLLER } from '../../src/controllers/overrides/ending.ts';
+import { isNotificationJob } from '../../src/controllers/signals/receivers.ts';
+import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { deployment } from '../cluster/support/scaling-objects.ts';
 import { API, cronResource, short, World } from '../support/world.ts';
 

@@ -1,4 +1,4 @@
-import type { Change, MemoryCluster } from '../../src/cli/simulator/memory-cluster.ts';
+import type { Change, MemoryCluster } from '../../src/simulator/memory-cluster.ts';
 
 /** Watch caches. That of each kind may lag by any amount, or go back. */
 export class Caches {

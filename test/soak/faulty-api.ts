@@ -1,7 +1,7 @@
-import { type MemoryCluster, Refusal } from '../../src/cli/simulator/memory-cluster.ts';
-import type { ClusterWriter } from '../../src/cli/simulator/sync-loop.ts';
-import { ApiError, type OverrideApi } from '../../src/overrides/api.ts';
-import { applyMergePatch } from '../../src/overrides/merge-patch.ts';
+import { ApiError, type OverrideApi } from '../../src/controllers/overrides/api.ts';
+import { applyMergePatch } from '../../src/kube/merge-patch.ts';
+import { type MemoryCluster, Refusal } from '../../src/simulator/memory-cluster.ts';
+import type { ClusterWriter } from '../../src/simulator/sync-loop.ts';
 import { type Counts, count } from './scenario.ts';
 
 /** The API server as the controllers reach it. */

@@ -1,6 +1,6 @@
-import { type Change, MemoryCluster } from '../../src/cli/simulator/memory-cluster.ts';
-import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
-import { sweep } from '../../src/overrides/sweep.ts';
+import { sweep } from '../../src/controllers/overrides/sweep.ts';
+import { type Change, MemoryCluster } from '../../src/simulator/memory-cluster.ts';
+import { finishWorkload } from '../../src/simulator/workloads.ts';
 import { Controllers } from './controllers.ts';
 import { EnvironmentReferee } from './model/environment.ts';
 import { type Actor, isChild, type Referee } from './model/referee.ts';

@@ -1,7 +1,7 @@
 /** Shows the hook of a World something other than the truth, until the returned function is called. */
 import { vi } from 'vitest';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
-import { untouched } from '../../src/environments/untouched.ts';
+import { untouched } from '../../src/kube/untouched.ts';
 
 async function distort(w, change) {
   const hook = SCHEDULE_HOOKS.find(({ definition }) => definition.kind === w.parent.kind);

@@ -1,8 +1,8 @@
-import { Refusal } from '../../src/cli/simulator/memory-cluster.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
-import { ownerUid } from '../../src/cli/simulator/sync-loop.ts';
-import { followTimeline } from '../../src/cli/simulator/timeline.ts';
-import { finishWorkload } from '../../src/cli/simulator/workloads.ts';
+import { Refusal } from '../../src/simulator/memory-cluster.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
+import { ownerUid } from '../../src/simulator/sync-loop.ts';
+import { followTimeline } from '../../src/simulator/timeline.ts';
+import { finishWorkload } from '../../src/simulator/workloads.ts';
 
 export const API = 'cronresource.io/v1alpha1';
 export const JOB = { apiVersion: 'batch/v1', kind: 'Job', spec: { template: { spec: { restartPolicy: 'Never' } } } };

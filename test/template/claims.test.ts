@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { healthyStatus } from '../../src/cli/simulator/workloads.ts';
+import { healthyStatus } from '../../src/simulator/workloads.ts';
 import { API, CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
 
 const keep = (value) => ({ 'cronresource.io/keep': value });

@@ -2,11 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { cronResourceHook } from '../../hooks/cron-resource.ts';
 import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts';
 import { isKept } from '../../src/api/markers.ts';
-import { threeWayMerge } from '../../src/cli/simulator/three-way-merge.ts';
+import { threeWayMerge } from '../../src/simulator/three-way-merge.ts';
 import { handOverCommand } from '../../src/template/hand-over.ts';
 import { keeperRules, withKeeper } from '../../src/template/keep-always.ts';
 import { keepProblem } from '../../src/template/keep-problems.ts';
-import { restoreVerdict, strays } from '../../src/template/restore.ts';
+import { restoreVerdict, unadoptedObjects } from '../../src/template/restore.ts';
 import { CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
 
 const ALWAYS = { 'cronresource.io/keep': 'always' };
@@ -96,9 +96,9 @@ describe('a restored parent', () => {
       object(JOB, 'elsewhere', { labels, namespace: 'other' }),
       object(JOB, 'unlabelled'),
     ];
-    const found = strays(view(objects, { children: [adopted] }));
+    const found = unadoptedObjects(view(objects, { children: [adopted] }));
     expect(found.map(({ metadata }) => metadata.name)).toEqual(['of-the-old-parent', 'ownerless']);
-    expect(strays(view(objects, { parent: parent() }))).toEqual([]);
+    expect(unadoptedObjects(view(objects, { parent: parent() }))).toEqual([]);
   });
 
   it('says once why it does not join the window of Immediately, though later slots have gone by', async () => {
@@ -120,7 +120,7 @@ describe('a restored parent', () => {
     expect(await logOf({ labels: restored.metadata.labels })).toBe('+10:00');
   });
 
-  it('names the strays and the command that adopts them', () => {
+  it('names the unadoptedObjects and the command that adopts them', () => {
     expect(restoreVerdict(view([]))).toBeUndefined();
     expect(restoreVerdict(view([object(JOB, 'b', { labels }), object(CONFIG_MAP, 'a', { labels })]))).toMatchObject({
       status: 'False',

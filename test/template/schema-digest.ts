@@ -1,5 +1,5 @@
-/** Boils the OpenAPI document of an API server down to src/template/built-in-schemas.ts. */
-export const SCHEMAS_FILE = new URL('../../src/template/built-in-schemas.ts', import.meta.url);
+/** Boils the OpenAPI document of an API server down to src/kube/built-in-schemas.ts. */
+export const SCHEMAS_FILE = new URL('../../src/kube/built-in-schemas.ts', import.meta.url);
 
 const SCALARS = { string: 's', integer: 'i', number: 'n', boolean: 'b' };
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts';
-import { compileRules } from '../../src/runs/rules.ts';
+import { compileRules } from '../../src/controllers/runs/rules.ts';
 import { mergeOver } from '../../src/template/merge.ts';
 import { deriveName, parentLabel } from '../../src/template/names.ts';
 import { API, at, CONFIG_MAP, cronResource, JOB, named } from '../support/world.ts';

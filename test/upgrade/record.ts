@@ -7,7 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
 import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
 import { readDocuments } from '../../src/cli/documents.ts';
-import { scenarioOf } from '../../src/cli/simulator/scenario.ts';
+import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { FAILING, JOB_DURATION, RELEASES, sequelOf } from './snapshot.ts';
 
 const [START, TIME] = ['2027-03-01T00:30:00Z', '2027-03-05T22:30:30Z'];

@@ -1,7 +1,7 @@
 /** Opens a cluster that some release left, under today's hooks. */
 import { kindsFor } from '../../src/cli/offline-kinds.ts';
-import { overrideHooks, targetKindsFor } from '../../src/cli/simulator/overrides.ts';
-import { Simulation } from '../../src/cli/simulator/simulation.ts';
+import { overrideHooks, targetKindsFor } from '../../src/simulator/overrides.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
 
 export const RELEASES = new URL('../fixtures/releases/', import.meta.url);
 export const JOB_DURATION = 10 * 60_000;

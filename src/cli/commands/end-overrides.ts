@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { ApiError } from '../../overrides/api.ts';
-import { endOverrides } from '../../overrides/ending.ts';
-import { conditionsOf } from '../../template/workload-state.ts';
+import { ApiError } from '../../controllers/overrides/api.ts';
+import { endOverrides } from '../../controllers/overrides/ending.ts';
+import { conditionsOf } from '../../kube/workload-state.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { connect } from '../credentials.ts';
 import { UsageError } from '../errors.ts';

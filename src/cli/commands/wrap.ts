@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { type WrapOptions, wrapDocuments } from '../../importers/wrap/wrap.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
 import { parseCron } from '../../time/cron.ts';
 import { everyInterval } from '../../time/slots.ts';
@@ -8,7 +9,6 @@ import { EXIT_INVALID, UsageError } from '../errors.ts';
 import { hasErrors } from '../findings.ts';
 import { printJson, printLines } from '../terminal.ts';
 import { fileCommand, formatOption, reportAside } from '../tool-options.ts';
-import { type WrapOptions, wrapDocuments } from '../wrap/wrap.ts';
 
 type Flags = Omit<WrapOptions, 'now'> & { strict?: boolean; output: 'yaml' | 'json' };
 

@@ -1,6 +1,6 @@
 /** What a CronResource does about its queue, its failures and its backfill. */
 import type { CronResourceSpec } from '../../api/cron-resource.ts';
-import type { Retry } from '../../runs/retry.ts';
+import type { Retry } from '../../controllers/runs/retry.ts';
 import { formatDuration } from '../../time/duration.ts';
 import type { Zone } from '../../time/zone.ts';
 import type { Inspected } from '../inspect/inspect.ts';

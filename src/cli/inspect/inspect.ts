@@ -6,7 +6,7 @@ import { API_VERSION, type KubeObject, type Resource, valueAt } from '../../api/
 import type { OptOutStatus } from '../../api/opt-out.ts';
 import { attempt, quote, SpecError } from '../../api/problems.ts';
 import { conformStored } from '../../api/validation.ts';
-import { type OptOutFields, resolveOptOuts } from '../../opt-outs/opt-outs.ts';
+import { type OptOutFields, resolveOptOuts } from '../../controllers/opt-outs/opt-outs.ts';
 import { formatTime, wholeSecond } from '../../time/instants.ts';
 import type { Document } from '../documents.ts';
 import { UsageError } from '../errors.ts';

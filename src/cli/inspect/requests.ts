@@ -2,9 +2,9 @@
 import { BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION } from '../../api/markers.ts';
 import { type Resource, valueAt } from '../../api/objects.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
-import { type BackfillRequest, parametersOf, parseBackfill, runNowOf } from '../../runs/annotations.ts';
-import { checkBackfill, countSlots } from '../../runs/backfill.ts';
-import type { Rules } from '../../runs/rules.ts';
+import { type BackfillRequest, parametersOf, parseBackfill, runNowOf } from '../../controllers/runs/annotations.ts';
+import { checkBackfill, countSlots } from '../../controllers/runs/backfill.ts';
+import type { Rules } from '../../controllers/runs/rules.ts';
 import type { Warn } from '../findings.ts';
 import type { Contents } from './checks.ts';
 

@@ -1,8 +1,8 @@
 /** What a schedule has in store, if every run starts on time and no window finishes early. */
 import type { ConcurrencyPolicy } from '../../api/cron-resource.ts';
 import type { Schedule } from '../../api/schedule.ts';
-import { type Exemption, exemptionAt } from '../../opt-outs/opt-outs.ts';
-import type { OptOutPolicy } from '../../opt-outs/policy.ts';
+import { type Exemption, exemptionAt } from '../../controllers/opt-outs/opt-outs.ts';
+import type { OptOutPolicy } from '../../controllers/opt-outs/policy.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import { END_OF_TIME, earliest } from '../../time/instants.ts';
 

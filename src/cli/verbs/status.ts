@@ -1,12 +1,12 @@
 import { Option } from 'commander';
 import { clip } from '../../api/problems.ts';
 import type { Savings } from '../../api/savings.ts';
+import { GIB } from '../../controllers/scaling/savings.ts';
 import { type Detail, detailOf } from '../../operate/detail.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { readOverview, readSchedule } from '../../operate/reading.ts';
 import { type Summary, summarizeAll } from '../../operate/summary.ts';
 import { backfillInWords } from '../../operate/why/present.ts';
-import { GIB } from '../../scaling/savings.ts';
 import { EXIT_INVALID } from '../errors.ts';
 import { table } from '../terminal.ts';
 import type { Session } from './session.ts';

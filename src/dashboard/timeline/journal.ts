@@ -1,8 +1,8 @@
 /** What has happened to each schedule. A status holds ten outcomes, so the dashboard keeps those that it sees go by. */
 import type { KubeObject } from '../../api/objects.ts';
 import type { RunStatus } from '../../api/run-status.ts';
+import { originOf } from '../../controllers/runs/run-names.ts';
 import { environmentStatus, isEnvironment, isSchedule, runStatus, type Schedule } from '../../operate/schedules.ts';
-import { originOf } from '../../runs/run-names.ts';
 import { instantOf } from '../../time/instants.ts';
 import type { MarkState } from '../protocol.ts';
 

@@ -6,8 +6,9 @@ import { MAINTENANCE_WINDOW } from '../../api/maintenance-window.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import type { Role, Timetable } from '../../cli/inspect/timetable.ts';
-import { compilePolicy } from '../../cluster-scaling/policy.ts';
-import { applies, compileMaintenanceWindow } from '../../environments/gate.ts';
+import { compilePolicy } from '../../controllers/cluster-scaling/policy.ts';
+import { applies, compileMaintenanceWindow } from '../../controllers/environments/gate.ts';
+import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
 import { calendarOf } from '../../operate/calendars.ts';
 import {
   environmentStatus,
@@ -21,7 +22,6 @@ import {
   type Schedule,
 } from '../../operate/schedules.ts';
 import type { View } from '../../operate/view.ts';
-import type { Exemption } from '../../opt-outs/opt-outs.ts';
 import type { Calendar } from '../../time/calendar.ts';
 
 const isHalted = (schedule: Schedule): boolean =>

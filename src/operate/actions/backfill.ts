@@ -1,8 +1,8 @@
 import { LIMITS } from '../../api/limits.ts';
 import { BACKFILL_ANNOTATION } from '../../api/markers.ts';
 import type { RunStatus } from '../../api/run-status.ts';
-import { parseBackfill } from '../../runs/annotations.ts';
-import { backfillSlot, checkBackfill } from '../../runs/backfill.ts';
+import { parseBackfill } from '../../controllers/runs/annotations.ts';
+import { backfillSlot, checkBackfill } from '../../controllers/runs/backfill.ts';
 import { formatTime } from '../../time/instants.ts';
 import { calendarOf } from '../calendars.ts';
 import type { Cluster } from '../cluster.ts';

@@ -1,7 +1,7 @@
 import { REDEPLOY_ANNOTATION, RUN_LABEL, RUN_NOW_ANNOTATION } from '../../api/markers.ts';
 import { activeRuns } from '../../api/run-status.ts';
-import { parametersOf, runNowOf } from '../../runs/annotations.ts';
-import { runName } from '../../runs/run-names.ts';
+import { parametersOf, runNowOf } from '../../controllers/runs/annotations.ts';
+import { runName } from '../../controllers/runs/run-names.ts';
 import { objectsOf } from '../detail.ts';
 import { checked, rulesOf } from '../rules.ts';
 import {

@@ -1,6 +1,6 @@
 /** Why a schedule did or did not run at some time. */
 import type { Schedule as Timing } from '../../api/schedule.ts';
-import { originOf, runName } from '../../runs/run-names.ts';
+import { originOf, runName } from '../../controllers/runs/run-names.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import { formatTime, MINUTE } from '../../time/instants.ts';
 import { calendarOf, timingOf } from '../calendars.ts';

@@ -1,6 +1,6 @@
 /** The stand-in's DecoratorControllers, as far as ours needs: a status, written at the cached resourceVersion. */
 import { canonicalJson } from '../../../src/api/hash.ts';
-import { ruleMatches } from '../../../src/cli/simulator/sync-loop.ts';
+import { ruleMatches } from '../../../src/simulator/sync-loop.ts';
 import type { ApiClient, Json } from './api-client.ts';
 import { WatchCache } from './watch-cache.ts';
 

@@ -1,6 +1,6 @@
 import type { ChildKind } from '../../../src/api/child-kinds.ts';
 import type { KubeObject } from '../../../src/api/objects.ts';
-import type { ClusterCache } from '../../../src/cli/simulator/sync-loop.ts';
+import type { ClusterCache } from '../../../src/simulator/sync-loop.ts';
 import type { ApiClient } from './api-client.ts';
 
 export type ChangeListener = (kind: ChildKind, before: KubeObject | undefined, after: KubeObject | undefined) => void;

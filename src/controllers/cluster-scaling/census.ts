@@ -1,0 +1,88 @@
+/** How a policy's namespaces stand, read from the statuses of their copies. */
+import {
+  type ClusterScalingStatus,
+  type NamespaceCounts,
+  type NamespaceProblem,
+  POLICY_LABEL,
+  POLICY_LIMITS,
+  SPEC_HASH_ANNOTATION,
+} from '../../api/cluster-scaling.ts';
+import { digest } from '../../api/hash.ts';
+import { CONTROLLER_UID_LABEL } from '../../api/markers.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { APPEARANCE_TIMEOUT, type Observation } from '../../api/planning.ts';
+import { clip } from '../../api/problems.ts';
+import { parentLabel } from '../../template/names.ts';
+import { formatTime, wholeSecond } from '../../time/instants.ts';
+import { readinessOf } from '../scaling/readiness.ts';
+import type { Member } from './placement.ts';
+
+export interface Census extends Pick<ClusterScalingStatus, 'awaited'> {
+  namespaces: NamespaceCounts;
+  problems: NamespaceProblem[];
+  wakeAt?: number;
+}
+
+type Problem = Omit<NamespaceProblem, 'namespace'>;
+
+function isCurrent({ observed, wanted }: Member): boolean {
+  if (!observed || observed.metadata.deletionTimestamp) return false;
+  const hashOf = (copy?: KubeObject): string | undefined => copy?.metadata.annotations?.[SPEC_HASH_ANNOTATION];
+  return (
+    hashOf(observed) === hashOf(wanted) &&
+    valueAt(observed, ['status', 'observedGeneration']) === observed.metadata.generation
+  );
+}
+
+function overdue({ metadata: { name, uid } }: KubeObject, { observed }: Member): Problem {
+  const events = `see \`kubectl describe clusterscheduledscaling ${name}\``;
+  if (observed) {
+    const message = `its copy has not taken up the spec. Is the controller of scheduledscalings on? For a refusal ${events}`;
+    return { reason: 'CopyNotCurrent', message };
+  }
+  const adoption = `kubectl label -A scheduledscalings -l ${POLICY_LABEL}=${parentLabel(name)} --overwrite ${CONTROLLER_UID_LABEL}=${uid}`;
+  const message = `its copy has not appeared. For a refusal ${events}. If another ScheduledScaling has the name, delete that; after a restore, run \`${adoption}\``;
+  return { reason: 'CopyMissing', message };
+}
+
+function troubleOf(copy: KubeObject): Problem | undefined {
+  const ready = readinessOf(copy);
+  if (ready?.status !== 'False') return undefined;
+  return { reason: clip(String(ready.reason), 100), message: clip(String(ready.message), 500) };
+}
+
+function stateOf(copy: KubeObject): 'held' | 'free' | 'optedOut' | 'pending' {
+  if (readinessOf(copy)?.status === 'Unknown') return 'pending';
+  const optOuts = valueAt(copy, ['status', 'optOuts']);
+  if (Array.isArray(optOuts) && optOuts.some((optOut) => valueAt(optOut, ['state']) === 'Active')) return 'optedOut';
+  return valueAt(copy, ['status', 'phase']) === 'Active' ? 'held' : 'free';
+}
+
+export function takeCensus({ parent, now }: Observation<ClusterScalingStatus>, members: Member[]): Census {
+  // Metacontroller writes a thousand copies one by one, so the time allowed runs from the last sign of progress.
+  const waiting = new Set(members.filter((member) => !member.problem && !isCurrent(member)));
+  const hash = digest([parent.metadata.generation, ...[...waiting].map(({ namespace }) => namespace)]);
+  const before = parent.status?.awaited;
+  const awaited = before?.hash === hash ? before : { hash, sinceTime: formatTime(wholeSecond(now)) };
+  const deadline = Date.parse(awaited.sinceTime) + APPEARANCE_TIMEOUT;
+  const said = new Map(parent.status?.problems?.map(({ namespace, reason }) => [namespace, reason]));
+  const lateness = (member: Member): Problem | undefined => {
+    const problem = overdue(parent, member);
+    return now >= deadline || said.get(member.namespace) === problem.reason ? problem : undefined;
+  };
+
+  const namespaces = { selected: members.length, held: 0, free: 0, optedOut: 0, inTrouble: 0, pending: 0 };
+  const problems: NamespaceProblem[] = [];
+  for (const member of members) {
+    const copy = waiting.has(member) ? undefined : member.observed;
+    const problem = member.problem ?? (copy ? troubleOf(copy) : lateness(member));
+    namespaces[problem ? 'inTrouble' : copy ? stateOf(copy) : 'pending']++;
+    if (problem && problems.length < POLICY_LIMITS.problems) problems.push({ namespace: member.namespace, ...problem });
+  }
+  return {
+    namespaces,
+    problems,
+    awaited: waiting.size > 0 ? awaited : undefined,
+    wakeAt: waiting.size > 0 && now < deadline ? deadline : undefined,
+  };
+}

@@ -1,0 +1,66 @@
+/** Which namespaces get a copy, and which keep the one that they have. */
+import { type NamespaceProblem, SPEC_HASH_ANNOTATION } from '../../api/cluster-scaling.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import type { Observation } from '../../api/planning.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { contentIn, copyOf, isNamespace, namespaceTest, type Policy, zoneFor } from './policy.ts';
+
+/** A selected namespace. */
+export interface Member {
+  namespace: string;
+  observed?: KubeObject;
+  wanted?: KubeObject;
+  problem?: Omit<NamespaceProblem, 'namespace'>;
+}
+
+export interface Placement {
+  /** By name. */
+  members: Member[];
+  children: KubeObject[];
+}
+
+/** Copies are updated in place, so one that is to stay as it is must be given whole. */
+function unchanged(parent: KubeObject, { metadata, spec }: KubeObject): KubeObject {
+  return copyOf(parent, metadata.namespace, { spec, hash: metadata.annotations?.[SPEC_HASH_ANNOTATION] });
+}
+
+/** A copy under a policy whose spec is wrong. It keeps the last valid spec, but `cronresource pause` must still reach it. */
+export function underInvalidPolicy(parent: KubeObject, copy: KubeObject): KubeObject {
+  const suspend = valueAt(parent, ['spec', 'suspend']);
+  const spec = { ...(copy.spec as object), suspend: typeof suspend === 'boolean' ? suspend : undefined };
+  return unchanged(parent, { ...copy, spec });
+}
+
+export function place({ parent, children, related, settings }: Observation, policy: Policy): Placement {
+  const copies = new Map(children.map((child) => [child.metadata.namespace, child]));
+  const living = related.filter((object) => isNamespace(object) && !object.metadata.deletionTimestamp);
+  const selected = living
+    .filter(namespaceTest(policy.spec, settings.systemNamespaces))
+    .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  // At the limit those that have a copy keep it, so that a new namespace wakes no other.
+  let room = policy.capacity - selected.filter(({ metadata }) => copies.has(metadata.name)).length;
+  const isOverfull = room < 0;
+
+  const members = selected.map((object): Member => {
+    const namespace = object.metadata.name;
+    const observed = copies.get(namespace);
+    const inZone = (zone: string | undefined): KubeObject => copyOf(parent, namespace, contentIn(policy, zone));
+    if (observed ? isOverfull : room-- <= 0) {
+      const message = `a policy of this size serves ${policy.capacity} namespaces; split it in two`;
+      const wanted = observed && unchanged(parent, observed);
+      return { namespace, observed, wanted, problem: { reason: 'TooManyNamespaces', message } };
+    }
+    const zone = attempt(() => zoneFor(policy, object));
+    if (!(zone instanceof SpecError)) return { namespace, observed, wanted: inZone(zone) };
+    // Any other zone could put it to sleep in its working hours.
+    const wanted = observed && inZone(valueAt(observed, ['spec', 'schedule', 'timeZone']) as string | undefined);
+    return { namespace, observed, wanted, problem: { reason: 'InvalidTimeZone', message: zone.message } };
+  });
+
+  // A copy goes only once its namespace is seen to have left. One that is missing from the cache has not, and one that
+  // is being deleted takes its copy along.
+  const known = new Set<string | undefined>(living.map(({ metadata }) => metadata.name));
+  const undecided = children.filter(({ metadata }) => !known.has(metadata.namespace));
+  const wanted = members.flatMap((member) => member.wanted ?? []);
+  return { members, children: [...wanted, ...undecided.map((child) => unchanged(parent, child))] };
+}

@@ -1,0 +1,104 @@
+/** A ClusterScheduledScaling's spec: which namespaces it means, and what each gets. */
+import {
+  type ClusterScalingSpec,
+  ClusterScalingSpecSchema,
+  POLICY_LABEL,
+  POLICY_LIMITS,
+  SPEC_HASH_ANNOTATION,
+  TIME_ZONE_ANNOTATION,
+} from '../../api/cluster-scaling.ts';
+import { digest } from '../../api/hash.ts';
+import { checkLabelSelector, selectsLabels } from '../../api/label-selector.ts';
+import { checkLabelSyntax } from '../../api/label-syntax.ts';
+import { LIMITS, observedSize } from '../../api/limits.ts';
+import { API_VERSION, type KubeObject, type Resource } from '../../api/objects.ts';
+import { REMEMBERED } from '../../api/remembered-calendars.ts';
+import { SCHEDULED_SCALING, type ScheduledScalingSpec } from '../../api/scaling.ts';
+import { conformSpec } from '../../api/validation.ts';
+import { parentLabel } from '../../template/names.ts';
+import { parseZone } from '../../time/zone.ts';
+import { asChildSpec } from '../overrides/child-spec.ts';
+import { compileScaling, type ScalingRules } from '../scaling/rules.ts';
+import { notifyOfCopies } from './notify.ts';
+
+export interface Policy {
+  spec: ClusterScalingSpec;
+  /** The spec of a copy, in the policy's own zone. */
+  copy: ScheduledScalingSpec;
+  /** Of `copy`, less its zone. */
+  hash: string;
+  rules: ScalingRules;
+  /** How many copies it may have. All of them come back in each request, which must stay small enough to answer. */
+  capacity: number;
+}
+
+/** A copy's status, with a full history and without the calendars that it remembers. */
+const STATUS_BYTES = 3 * 1024;
+
+/** Every check of a ClusterScheduledScaling. Throws a SpecError. */
+export function compilePolicy(parent: Resource, related: KubeObject[]): Policy {
+  const spec = conformSpec(ClusterScalingSpecSchema, parent.spec);
+  const { namespaceSelector, excludeNamespaces, timeZoneFromNamespace, notify, ...fields } = spec;
+  checkLabelSelector(namespaceSelector, 'spec.namespaceSelector');
+  checkLabelSyntax(namespaceSelector, 'spec.namespaceSelector');
+  const metadata = { ...parent.metadata, namespace: 'default' };
+  const rules = compileScaling({ ...parent, kind: SCHEDULED_SCALING.kind, metadata, spec: fields }, related);
+  const copy = { ...fields, ...asChildSpec(fields), ...notifyOfCopies(notify) };
+  const calendars = rules.calendar.holidays.flatMap(({ dates }) => dates.slice(0, REMEMBERED.dates));
+  const bytes =
+    observedSize(1, Buffer.byteLength(JSON.stringify(copy))) + STATUS_BYTES + JSON.stringify(calendars).length;
+  return {
+    spec,
+    copy,
+    hash: digest({ ...copy, schedule: { ...copy.schedule, timeZone: undefined } }),
+    rules,
+    capacity: Math.min(POLICY_LIMITS.namespaces, Math.floor(LIMITS.observedBytes / bytes)),
+  };
+}
+
+export function isNamespace({ apiVersion, kind }: KubeObject): boolean {
+  return apiVersion === 'v1' && kind === 'Namespace';
+}
+
+export function namespaceTest(
+  { namespaceSelector, excludeNamespaces = [] }: ClusterScalingSpec,
+  systemNamespaces: readonly string[],
+): (namespace: KubeObject) => boolean {
+  const excluded = new Set([...excludeNamespaces, ...systemNamespaces]);
+  return ({ metadata: { name, labels } }) =>
+    !name.startsWith('kube-') &&
+    !excluded.has(name) &&
+    // The API server gives every namespace this label; one from a file lacks it.
+    selectsLabels(namespaceSelector, { ...labels, 'kubernetes.io/metadata.name': name });
+}
+
+/** The `timeZone` of a namespace's copy. Throws a SpecError. */
+export function zoneFor({ spec }: Policy, { metadata }: KubeObject): string | undefined {
+  const given = spec.timeZoneFromNamespace ? metadata.annotations?.[TIME_ZONE_ANNOTATION]?.trim() : undefined;
+  return given ? parseZone(given, `annotation ${TIME_ZONE_ANNOTATION}`).name : spec.schedule.timeZone;
+}
+
+interface Content {
+  spec: unknown;
+  hash: string | undefined;
+}
+
+export function contentIn({ copy, hash }: Policy, timeZone: string | undefined): Content {
+  const spec = { ...copy, schedule: { ...copy.schedule, timeZone } };
+  return { spec, hash: timeZone === undefined ? hash : `${hash} ${timeZone}` };
+}
+
+export function copyOf(
+  { metadata: { name } }: KubeObject,
+  namespace: string | undefined,
+  { spec, hash }: Content,
+): KubeObject {
+  const labels = { [POLICY_LABEL]: parentLabel(name) };
+  const annotations = hash === undefined ? undefined : { [SPEC_HASH_ANNOTATION]: hash };
+  return {
+    apiVersion: API_VERSION,
+    kind: SCHEDULED_SCALING.kind,
+    metadata: { name, namespace, labels, annotations },
+    spec,
+  };
+}

@@ -1,0 +1,234 @@
+import type { EnabledKinds } from '../../api/child-kinds.ts';
+import { type EnvironmentSpec, EnvironmentSpecSchema } from '../../api/environment.ts';
+import { type NamedSchedule, type ScheduleRules, ScheduleRulesSchema } from '../../api/environment-schedules.ts';
+import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
+import { digest } from '../../api/hash.ts';
+import { checkLabelSelector, type LabelSelector } from '../../api/label-selector.ts';
+import { formatBytes, LIMITS } from '../../api/limits.ts';
+import type { KubeObject, Resource } from '../../api/objects.ts';
+import type { Observation, Settings } from '../../api/planning.ts';
+import { quote, SpecError } from '../../api/problems.ts';
+import { conformSpec } from '../../api/validation.ts';
+import { type Scope, variableScope } from '../../template/placeholders.ts';
+import {
+  findSharedTemplate,
+  type SharedTemplate,
+  type TemplateObject,
+  templateObjects,
+} from '../../template/resolve.ts';
+import { Calendar, ownerOf } from '../../time/calendar.ts';
+import { checkCronItems } from '../../time/cron-items.ts';
+import { parseDuration } from '../../time/duration.ts';
+import { expressionsOf } from '../../time/slots.ts';
+import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
+import { checkIgnoredFields, compileIgnoredFields, type IgnoredField } from './ignored-fields.ts';
+import { renderRevision } from './rendering.ts';
+import { newRedeploy } from './requests.ts';
+import { type CompiledWorkflow, compileWorkflows } from './workflow-jobs.ts';
+
+export type EnvironmentResource = Resource<unknown, EnvironmentStatus>;
+type Source = ScheduleStatus['source'];
+
+/** An environment's `endTime` and ineligible days only leave slots out. They end no workflow that has begun. */
+class SlotCalendar extends Calendar {
+  override cutoff = (): undefined => undefined;
+  override allowsDay = (): boolean => true;
+}
+
+export interface CompiledSchedule {
+  name: string;
+  type: NamedSchedule['type'];
+  source: Source;
+  field: string;
+  definition: NamedSchedule;
+  calendar: Calendar;
+  /** Identifies its slots alone, so that an edit of variables, tasks or the window loses none. */
+  hash: string;
+  /** Undefined if it has no variables. */
+  variablesHash: string | undefined;
+  /** The name that the stagger offset is derived from, if a rename has made that differ from `name`. */
+  firstName: string | undefined;
+  policy: OptOutPolicy;
+  /** The environment's variables, and the schedule's over them. */
+  scope: Scope;
+}
+
+export interface CompiledOverride {
+  source: Source;
+  field: string;
+  selector: LabelSelector;
+  calendar: Calendar;
+}
+
+/** A spec and its template, checked. In each list the template's come first. */
+export interface Environment {
+  spec: EnvironmentSpec;
+  schedules: CompiledSchedule[];
+  /** Those of the schedules that are `workflows`. */
+  workflows: CompiledWorkflow[];
+  overrides: CompiledOverride[];
+  /** Empty for an environment of workflows alone. */
+  objects: TemplateObject[];
+  scope: Scope;
+  ignored: IgnoredField[];
+  /** In milliseconds. */
+  healthTimeout: number;
+  takenFromTemplate: EnvironmentStatus['takenFromTemplate'];
+}
+
+function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: SharedTemplate): ScheduleRules {
+  const taken = parent.status?.takenFromTemplate;
+  if (
+    spec.versionState === 'draft' &&
+    taken?.generation === (parent.metadata.generation ?? 1) &&
+    !newRedeploy(parent)
+  ) {
+    return conformSpec(ScheduleRulesSchema, taken.rules, 'status.takenFromTemplate.rules');
+  }
+  const rules = { schedules: spec.schedules, targetOverrides: spec.targetOverrides };
+  // They are copied into each environment's status.
+  const bytes = Buffer.byteLength(JSON.stringify(rules));
+  if (bytes <= LIMITS.objectBytes) return rules;
+  throw new SpecError(
+    fieldOf('schedules'),
+    `are ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.objectBytes)}`,
+  );
+}
+
+/** Each sync searches every expression, so an environment may have no more than one CronResource may. */
+const MOST_EXPRESSIONS = 100;
+
+function checkExpressionCount(...holders: ScheduleRules[]): void {
+  const all = holders
+    .flatMap(({ schedules = [], targetOverrides = [] }) => [...schedules, ...targetOverrides])
+    .map(({ schedule }) => schedule);
+  checkCronItems(all, 'spec.schedules');
+  const count = all.reduce((sum, schedule) => sum + expressionsOf(schedule).length, 0);
+  if (count <= MOST_EXPRESSIONS) return;
+  throw new SpecError(
+    'spec.schedules',
+    `has ${count} cron expressions, with those of targetOverrides and the template; the limit is ${MOST_EXPRESSIONS}`,
+  );
+}
+
+function checkNewName(name: string, field: string, earlier: CompiledSchedule[], source: Source): void {
+  const first = earlier.find((schedule) => schedule.name === name);
+  if (!first) return;
+  const problem = first.source === source ? 'is defined twice' : 'is set by the template, and cannot be redefined';
+  throw new SpecError(`${field}.name`, `${quote(name)} ${problem}`);
+}
+
+function checkFieldsOfType(definition: NamedSchedule, field: string, source: Source): void {
+  const { type, workflows, variables, schedule, enforced } = definition;
+  if (enforced && (type !== 'destroy' || source !== 'Template')) {
+    throw new SpecError(`${field}.enforced`, 'is for a destroy schedule of a CronResourceTemplate');
+  }
+  if ((type === 'workflows') !== (workflows !== undefined)) {
+    throw new SpecError(`${field}.workflows`, workflows ? `contradicts type ${type}` : 'is required with this type');
+  }
+  if (type !== 'destroy') return;
+  if (variables?.length) throw new SpecError(`${field}.variables`, 'a destroy creates nothing, so it takes none');
+  if (schedule.scheduleWindow !== undefined) {
+    throw new SpecError(`${field}.schedule.scheduleWindow`, 'a destroy happens however late, so it takes none');
+  }
+}
+
+function addRules(
+  environment: Environment,
+  { parent, related }: Pick<Observation<EnvironmentStatus>, 'parent' | 'related'>,
+  rules: ScheduleRules,
+  source: Source,
+  fieldOf: SharedTemplate['fieldOf'],
+): void {
+  rules.schedules?.forEach((definition, index) => {
+    const { name, type, schedule, variables, optOutOptions } = definition;
+    const field = `${fieldOf('schedules')}[${index}]`;
+    checkNewName(name, field, environment.schedules, source);
+    checkFieldsOfType(definition, field, source);
+    const record = parent.status?.schedules?.find((one) => one.name === name && one.type === type);
+    const firstName = schedule.staggered && record?.firstName;
+    const calendar = new SlotCalendar(schedule, ownerOf(parent, firstName ?? name), `${field}.schedule`, related);
+    environment.schedules.push({
+      name,
+      type,
+      source,
+      field,
+      definition,
+      calendar,
+      hash: digest({ ...schedule, scheduleWindow: undefined, calendars: calendar.fingerprint }),
+      variablesHash: variables?.length ? digest(variables) : undefined,
+      firstName,
+      policy: compileOptOutPolicy(optOutOptions, `${field}.optOutOptions`),
+      scope: new Map([...environment.scope, ...variableScope([variables, `${field}.variables`])]),
+    });
+  });
+  rules.targetOverrides?.forEach(({ selector, schedule }, index) => {
+    const field = `${fieldOf('targetOverrides')}[${index}]`;
+    checkLabelSelector(selector, `${field}.selector`);
+    const calendar = new Calendar(schedule, ownerOf(parent), `${field}.schedule`, related);
+    environment.overrides.push({ source, field, selector, calendar });
+  });
+}
+
+function objectsOf(
+  { template }: EnvironmentSpec,
+  schedules: CompiledSchedule[],
+  shared?: SharedTemplate,
+): TemplateObject[] {
+  const hasObjects = [template, shared?.spec].some((holder) => holder?.state ?? holder?.resources);
+  if (!hasObjects && schedules.length > 0 && schedules.every(({ type }) => type === 'workflows')) return [];
+  if (!template) throw new SpecError('spec.template', 'is required, unless all schedules are workflows');
+  return templateObjects(template, shared);
+}
+
+/** Checks all of an environment but its objects, which depend on the time. Throws a SpecError. */
+export function compileEnvironment(
+  parent: EnvironmentResource,
+  related: KubeObject[],
+  kinds: EnabledKinds,
+  settings: Settings,
+): Environment {
+  const spec = conformSpec(EnvironmentSpecSchema, parent.spec);
+  const shared = spec.template && findSharedTemplate(spec.template, parent, related);
+  const scope = variableScope(
+    [shared?.spec.variables, shared?.fieldOf('variables') ?? ''],
+    [spec.variables, 'spec.variables'],
+  );
+  const environment: Environment = {
+    spec,
+    schedules: [],
+    workflows: [],
+    overrides: [],
+    objects: [],
+    scope,
+    ignored: compileIgnoredFields(spec.ignoreFields),
+    healthTimeout: parseDuration(spec.healthTimeout ?? '10m', 'spec.healthTimeout'),
+    takenFromTemplate: undefined,
+  };
+  const rules = shared ? templateRulesInForce(parent, shared) : {};
+  checkExpressionCount(rules, spec);
+  if (shared) {
+    environment.takenFromTemplate = { generation: parent.metadata.generation ?? 1, rules };
+    addRules(environment, { parent, related }, rules, 'Template', shared.fieldOf);
+  }
+  addRules(environment, { parent, related }, spec, 'Environment', (key) => `spec.${key}`);
+  environment.workflows = compileWorkflows(environment.schedules, { parent, kinds, settings });
+  environment.objects = objectsOf(spec, environment.schedules, shared);
+  return environment;
+}
+
+/** As `compileEnvironment`, and also renders the objects with each set of variables that a slot could choose. */
+export function checkEnvironment(
+  parent: Resource,
+  related: KubeObject[],
+  kinds: EnabledKinds,
+  settings: Settings,
+): Environment {
+  const environment = compileEnvironment({ ...parent, status: undefined }, related, kinds, settings);
+  const variants = environment.schedules.filter(({ type, definition }) => type === 'deploy' && definition.variables);
+  const objects = [environment, ...variants].flatMap(
+    ({ scope }) => renderRevision(environment.objects, scope, parent, kinds).objects,
+  );
+  checkIgnoredFields(environment.ignored, objects);
+  return environment;
+}

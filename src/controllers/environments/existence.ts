@@ -1,0 +1,139 @@
+/**
+ * Whether an environment exists. The latest deploy and destroy are kept apart from the records of the schedules, so
+ * that editing or removing a schedule takes back nothing that it has done.
+ */
+import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
+import type { Decision } from '../../api/planning.ts';
+import { repeatedSlot } from '../../template/restore.ts';
+import { Calendar, ownerOf } from '../../time/calendar.ts';
+import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../../time/instants.ts';
+import type { OptOutTarget } from '../opt-outs/review.ts';
+import type { CompiledSchedule, EnvironmentResource } from './compile.ts';
+import { newRedeploy } from './requests.ts';
+import type { Progress } from './slots.ts';
+import type { Sync } from './sync.ts';
+
+interface Existence {
+  status: Pick<EnvironmentStatus, 'lastDeployTime' | 'lastDestroyTime' | 'redeploy'> & { exists: boolean };
+  decisions: Decision[];
+}
+
+const ofType = (all: Progress[], type: string): Progress[] => all.filter(({ schedule }) => schedule.type === type);
+
+/** On a tie, the destroy wins. */
+function isDestroyed(deploy: number | undefined, destroy: number | undefined): boolean {
+  return destroy !== undefined && (deploy === undefined || destroy >= deploy);
+}
+
+/**
+ * The latest slot of the `deploy` schedules that this sync finds edited or removed, in either form. If the controller
+ * was down or the spec invalid, the edit may have come after that slot, which then ought to have counted.
+ */
+function slotLostToEdit(records: ScheduleStatus[], deploys: Progress[], now: number): number | undefined {
+  const unchanged = deploys.filter(({ before, record }) => before?.hash === record.hash);
+  const oldForms = records
+    .filter((record) => record.type === 'deploy' && !unchanged.some(({ before }) => before === record))
+    .map(({ nextScheduleTime }) => instantOf(nextScheduleTime));
+  const newForms = deploys.filter((progress) => !unchanged.includes(progress)).map(({ openedAt }) => openedAt);
+  return latest(...[...oldForms, ...newForms].filter((slot) => hasCome(slot, now)));
+}
+
+/** The template's `destroy` schedules that a later deploy would undo: in force, or put off by an opt-out. */
+function bindingDestroys(destroys: Progress[], deploy: number | undefined): Progress[] {
+  return destroys.filter(
+    ({ schedule, record, last }) =>
+      schedule.source === 'Template' && isDestroyed(deploy, latest(last, instantOf(record.putOff?.scheduledTime))),
+  );
+}
+
+/** Whether an opt-out that began after the latest destroy sets this schedule aside now. */
+function isLifted({ exemptions, last }: Progress, destroy = 0): boolean {
+  return exemptions.some(({ active, start }) => active && (start > destroy || start === last));
+}
+
+/** Whether the status shows an environment that exists after `destroy` only because an opt-out lifts that. */
+function wasLifted(
+  { exists, lastDestroyTime, optOuts = [], schedules = [] }: EnvironmentStatus,
+  destroy: number,
+): boolean {
+  const isOfTemplate = (name?: string): boolean =>
+    schedules.some((one) => one.name === name && one.type === 'destroy' && one.source === 'Template');
+  return (
+    exists === true &&
+    instantOf(lastDestroyTime) === destroy &&
+    optOuts.some(({ state, scheduleName }) => state === 'Active' && isOfTemplate(scheduleName))
+  );
+}
+
+export function decideExistence(
+  parent: EnvironmentResource,
+  all: Progress[],
+  suspended: boolean,
+  now: number,
+): Existence {
+  const before = parent.status ?? {};
+  const destroys = ofType(all, 'destroy');
+  const destroy = latest(instantOf(before.lastDestroyTime), ...destroys.map(({ last }) => last));
+  const latestOf = (some: Progress[]): number | undefined =>
+    latest(instantOf(before.lastDeployTime), ...some.map(({ due }) => due));
+  const byTemplate = ofType(all, 'deploy').filter(({ schedule }) => schedule.source === 'Template');
+  const enforced = bindingDestroys(destroys, latestOf(byTemplate)).filter(
+    ({ schedule }) => schedule.definition.enforced,
+  );
+  const deploys = enforced.length > 0 ? byTemplate : ofType(all, 'deploy');
+  let deploy = latestOf(deploys);
+  if (before.exists && isDestroyed(deploy, destroy) && destroys.some(({ due }) => due === destroy)) {
+    const records = before.schedules?.filter(({ source }) => source === 'Template' || enforced.length === 0);
+    const lost = slotLostToEdit(records ?? [], deploys, now);
+    if (!isDestroyed(lost, destroy)) deploy = lost;
+  }
+  // An opt-out has brought the environment back, and the schedule that would end that is no longer enforced.
+  if (enforced.length === 0 && destroy !== undefined && wasLifted(before, destroy))
+    deploy = latest(deploy, destroy + 1);
+  const decisions: Decision[] = [];
+  let { redeploy } = before;
+  const hash = newRedeploy(parent);
+  if (hash) {
+    const [binding] = bindingDestroys(destroys, deploy);
+    const message = binding ? `refused: it cannot undo the template's ${binding.schedule.name}` : 'counts as a deploy';
+    if (!binding) deploy = latest(deploy, wholeSecond(now), destroy === undefined ? undefined : destroy + 1);
+    redeploy = { hash, time: formatTime(wholeSecond(now)), pending: binding ? undefined : true, message };
+    decisions.push({ action: 'Redeploy', message });
+  }
+  const existed = before.exists ?? true;
+  const inForce = enforced.filter(({ last }) => isDestroyed(deploy, last));
+  const isOptedOut = inForce.length > 0 && inForce.every((progress) => isLifted(progress, destroy));
+  const isTakenDown =
+    (inForce.length > 0 && !isOptedOut) ||
+    destroys.some(({ schedule, due }) => schedule.source === 'Template' && due !== undefined);
+  const exists = suspended ? existed && !isTakenDown : isOptedOut || !isDestroyed(deploy, destroy);
+  if (exists !== existed) {
+    const [action, slot, candidates] = exists ? ['Deployed', deploy, deploys] : ['Destroyed', destroy, destroys];
+    const subject = candidates.find(({ last }) => last === slot)?.schedule.name;
+    decisions.push({ action, subject, message: isOptedOut ? 'by an opt-out' : `by the slot of ${timeOf(slot)}` });
+  }
+  return { status: { exists, lastDeployTime: timeOf(deploy), lastDestroyTime: timeOf(destroy), redeploy }, decisions };
+}
+
+/** The `deploy` schedule whose variables are in force: the one with the latest slot, and on a tie the first. */
+export function rulingDeploy(all: Progress[], parent: EnvironmentResource): Progress | undefined {
+  const deploys = ofType(all, 'deploy');
+  const slot = latest(...deploys.map(({ last }) => last));
+  // A slot that a restore would have repeated is older than any other.
+  return deploys.find(({ last, schedule }) =>
+    slot === undefined ? repeatedSlot(parent, schedule.calendar) : last === slot,
+  );
+}
+
+/**
+ * What an opt-out of a schedule is judged by. One must cover a slot or a window, and the time for which an enforced
+ * destroy keeps the environment down is that schedule's window.
+ */
+export function optOutTarget(schedule: CompiledSchedule, { parent, related }: Sync): OptOutTarget {
+  const { definition, name, firstName = name, field, policy } = schedule;
+  if (!definition.enforced || parent.status?.exists !== false) return schedule;
+  return {
+    policy,
+    calendar: new Calendar({ ...definition.schedule, duration: '5200w' }, ownerOf(parent, firstName), field, related),
+  };
+}

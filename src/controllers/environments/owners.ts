@@ -1,0 +1,58 @@
+/** The last step of an environment's answer, which protects kept objects and the claims of StatefulSets. */
+
+import type { Verdict } from '../../api/conditions.ts';
+import { isKeptAlways, KEEP_ANNOTATION, keepOf } from '../../api/markers.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { annotated } from '../../kube/annotated.ts';
+import { untouched } from '../../kube/untouched.ts';
+import { retentionPatch, withClaimsRetained } from '../../template/claims.ts';
+import { keeperOf, withKeeper } from '../../template/keep-always.ts';
+import { keepProblem } from '../../template/keep-problems.ts';
+import { leftBehind } from '../../template/left-behind.ts';
+import { mergeOver } from '../../template/merge.ts';
+import { keyOf } from './inventory.ts';
+import { contentOf } from './rendering.ts';
+import type { Sync } from './sync.ts';
+
+/** Whether a live object is to outlive the environment, whatever it says itself. */
+type IsMeant = (object: KubeObject) => boolean;
+
+export const hasKeeper: IsMeant = (object) => keeperOf(object) !== undefined;
+
+/** Healing does not put `keep: "false"` back over a value that a person has set on the object to save it. */
+function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
+  const isOverruled = keepOf(child) === 'false' && keepOf(live) !== undefined && contentOf(live) === contentOf(child);
+  return isOverruled ? annotated(child, { [KEEP_ANNOTATION]: live.metadata.annotations?.[KEEP_ANNOTATION] }) : child;
+}
+
+/**
+ * An existing object gets its protection in an update that changes nothing else. The API server may refuse the rest,
+ * as it refuses to shrink a claim that was enlarged by hand, and the object would then stay unprotected.
+ */
+function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefined, isMeant: IsMeant): KubeObject {
+  if (!live) return withKeeper(withClaimsRetained(child), sync);
+  const wanted = withKeepByHand(child, live);
+  const marked = isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
+  const whole = withKeeper(withClaimsRetained(wanted), sync, marked);
+  const lacksKeeper = isKeptAlways(marked) && !hasKeeper(live) && hasKeeper(whole);
+  // A revision that brings `keep: "false"` asks for the policy as it is.
+  const retention = keepOf(wanted) === 'false' ? undefined : retentionPatch(live);
+  if (!lacksKeeper && !retention) return whole;
+  return withKeeper(mergeOver(untouched(live), retention ?? {}) as KubeObject, sync, marked);
+}
+
+/** Every child that is updated in place goes through this. It adds the copies, which are never touched. */
+export function inPlace(sync: Sync, children: KubeObject[], isMeant: IsMeant): KubeObject[] {
+  const observed = new Map([...sync.objects, ...sync.jobs].map((object) => [keyOf(object), object]));
+  const left = leftBehind(sync);
+  const own = children.flatMap((child) => {
+    const live = observed.get(keyOf(child));
+    // A claim that an earlier parent left exists already, so creating it could only fail.
+    return !live && left.has(keyOf(child)) ? [] : protectedChild(sync, child, live, isMeant);
+  });
+  return [...own, ...sync.copies.map((copy) => untouched(copy))];
+}
+
+export function keptVerdict(sync: Sync, isMeant: IsMeant): Verdict | undefined {
+  return keepProblem({ ...sync, children: sync.objects }, isMeant);
+}

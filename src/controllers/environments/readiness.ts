@@ -1,0 +1,156 @@
+/** The conditions `Ready` and `Healthy` of a valid environment. */
+
+import type { Verdict } from '../../api/conditions.ts';
+import type { EnvironmentStatus, GateStatus } from '../../api/environment-status.ts';
+import { REDEPLOY_ANNOTATION } from '../../api/markers.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { someOf } from '../../api/problems.ts';
+import { handOverAdvice } from '../../template/hand-over.ts';
+import { notReady, ready, undecided } from '../../template/readiness.ts';
+import type { Deployment } from './deployment.ts';
+import { describe, type Inventory, keyOf } from './inventory.ts';
+import { REORDER_ANNOTATION } from './update.ts';
+
+export interface Situation extends Deployment {
+  parent: KubeObject;
+  status: EnvironmentStatus & { gate: GateStatus };
+  /** Whether what is awaited has had its time to happen. */
+  isOverdue: boolean;
+  /** The keys of the deleted objects that have not gone within `healthTimeout`. */
+  stuck: string[];
+}
+
+const EVENTS = 'The events in `kubectl describe` give any refusal';
+
+const progressing = (message: string): Verdict => undecided('Progressing', message);
+
+function untilGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
+  if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} has disappeared`;
+  const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
+  return `the gate (${rule}: ${setBy}), which ${when}`;
+}
+
+function failureVerdict({
+  status: { exists, failedRevision, healthyRevision },
+  failure,
+}: Situation): Verdict | undefined {
+  if (exists && failedRevision && !failedRevision.abandoned) {
+    return notReady(
+      'RolledBack',
+      `Revision ${failedRevision.name} is rolled back to ${healthyRevision}, because ${failedRevision.message}. ` +
+        `Correct the template, or try again with a new value of the annotation ${REDEPLOY_ANNOTATION}`,
+    );
+  }
+  const cure = failure?.isWork ? 'Correct the template, or delete it to run it again' : 'Correct it or the template';
+  return failure && notReady('RolloutFailed', `${describe(failure)}. ${cure}`);
+}
+
+/** For objects that were asked for, and that the API server has not created, updated or deleted. */
+function writesVerdict({ parent, rollout, isOverdue }: Situation): Verdict | undefined {
+  const { outdated, leftOver } = rollout;
+  const missing = rollout.missing.map(keyOf);
+  const awaited = [...outdated, ...missing, ...leftOver].sort();
+  const failed = (reason: string, keys: string[], what: string, advice = ''): Verdict =>
+    notReady(reason, `${someOf(keys.toSorted())}: ${what}. ${EVENTS}${advice && `. ${advice}`}`);
+  if (awaited.length === 0) return undefined;
+  if (!isOverdue) return progressing(`Waiting for ${someOf(awaited)}`);
+  if (outdated.length > 0) return failed('RolloutRefused', outdated, 'not updated, as when a field is immutable');
+  if (missing.length > 0)
+    return failed(
+      'ObjectsMissing',
+      missing,
+      'not created; a quota, admission or a name in use',
+      handOverAdvice(parent, rollout.missing),
+    );
+  return failed('DeletionRefused', leftOver, 'not deleted');
+}
+
+function healthVerdict({ waits, rollout }: Situation): Verdict | undefined {
+  const overdue = waits.find(({ isOverdue }) => isOverdue)?.finding;
+  if (overdue) {
+    return notReady(
+      'NotHealthy',
+      `${describe(overdue)}. Look for the cause with \`kubectl describe\` on it and its Pods`,
+    );
+  }
+  const first = waits[0]?.finding;
+  if (!first) return undefined;
+  return progressing(
+    rollout.isHeldUp ? `The rollout is at wave ${first.wave}, where ${describe(first)}` : describe(first),
+  );
+}
+
+function deletionVerdict({ rollout: { terminating, stopping }, stuck }: Situation): Verdict | undefined {
+  if (stuck.length > 0) {
+    return notReady('DeletionRefused', `${someOf(stuck)}: deleted, but still there. Look at \`metadata.finalizers\``);
+  }
+  if (terminating.length > 0) return progressing(`Waiting for the deletion of ${someOf(terminating.map(keyOf))}`);
+  return stopping && progressing(`Waiting for the Pods of wave ${stopping.wave} to stop`);
+}
+
+/** What is wrong while nothing is being changed. */
+function standingVerdict({
+  status,
+  rollout: { misordered },
+  isRevisionLost,
+  isOverdue,
+}: Situation): Verdict | undefined {
+  const { phase, gate, appliedRevision } = status;
+  if (phase === 'Suspended') return undefined;
+  if (isRevisionLost) {
+    if (!isOverdue) return progressing(`Waiting for EnvironmentRevision/${appliedRevision}`);
+    return notReady(
+      'RevisionLost',
+      `EnvironmentRevision ${appliedRevision} is gone, so nothing heals until ${untilGate(gate)}`,
+    );
+  }
+  if (gate.problem && !gate.open) return notReady('InvalidMaintenanceWindow', gate.problem);
+  if (phase === 'Waiting' && !(gate.open || gate.nextOpenTime || gate.paused || gate.holdUntil)) {
+    return notReady('GateNeverOpens', `The first revision waits for ${untilGate(gate)}. Correct that schedule`);
+  }
+  if (misordered.length === 0) return undefined;
+  return notReady(
+    'OutOfOrder',
+    `${someOf(misordered)}: not in the template's order. Delete the object to have it made anew. A workload is put ` +
+      `right while the gate is open, and another kind if the template annotates it ${REORDER_ANNOTATION}: "true"`,
+  );
+}
+
+const CHECKS = [failureVerdict, writesVerdict, healthVerdict, deletionVerdict, standingVerdict];
+
+export function readinessOf(situation: Situation): Verdict {
+  const { phase, exists, gate, appliedRevision, pendingRevision, lastDestroyTime } = situation.status;
+  const verdicts = CHECKS.flatMap((check) => check(situation) ?? []);
+  // Work that is in progress must not hide something else that is wrong.
+  const trouble = verdicts.find(({ status }) => status === 'False') ?? verdicts[0];
+  if (trouble) return trouble;
+  if (situation.isTurning) return progressing('Waiting for the next sync');
+  if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
+  if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
+  if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${untilGate(gate)}`);
+  const { sleeper } = situation.rollout;
+  if (sleeper) return ready('RolloutHeld', `A Job of revision ${appliedRevision} waits for ${sleeper} to wake`);
+  if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${untilGate(gate)}`);
+  return ready(
+    'Deployed',
+    appliedRevision ? `All objects are at revision ${appliedRevision}` : 'It has workflows alone',
+  );
+}
+
+/** Undefined for an environment of workflows alone. `deployment` is missing if the spec is invalid. */
+export function healthOf(
+  { manifests, wanted, findings }: Inventory,
+  exists: boolean,
+  deployment?: Deployment,
+): Verdict | undefined {
+  if (manifests.size + wanted.size === 0) return undefined;
+  if (!exists) return undecided('Destroyed', 'It is destroyed');
+  if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
+  const sleeper = deployment?.rollout.sleeper;
+  const first = findings.find(({ failed }) => failed) ?? (sleeper ? undefined : findings[0]);
+  if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
+  const asleep = sleeper ? [sleeper] : (deployment?.untried ?? []);
+  if (asleep.length > 0)
+    return undecided('Asleep', `${someOf(asleep)}: scaled to 0, so the revision cannot be judged yet`);
+  return ready('Healthy', 'All objects are healthy');
+}

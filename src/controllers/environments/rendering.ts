@@ -1,0 +1,120 @@
+import type { EnabledKinds } from '../../api/child-kinds.ts';
+import { withField } from '../../api/field-path.ts';
+import { digest } from '../../api/hash.ts';
+import { jsonSizer } from '../../api/json-size.ts';
+import { formatBytes, LIMITS } from '../../api/limits.ts';
+import { CREATED_AS_ANNOTATION } from '../../api/markers.ts';
+import { API_VERSION, groupOf, isMap, type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
+import { quote, SpecError } from '../../api/problems.ts';
+import { annotated } from '../../kube/annotated.ts';
+import { canFinish } from '../../kube/workload-state.ts';
+import { checkedSize, childOf } from '../../template/child.ts';
+import { checkExpansion } from '../../template/expansion.ts';
+import { deriveName } from '../../template/names.ts';
+import type { Scope } from '../../template/placeholders.ts';
+import type { TemplateObject } from '../../template/resolve.ts';
+import { checkWave, RUN_ONCE_ANNOTATION } from '../../template/waves.ts';
+import { checkMergeKeys } from './list-order.ts';
+import { packedIfLarge, type Revision, revisionName } from './revision-format.ts';
+
+/**
+ * A hash of what was asked for. It changes in the same write as the rest of the object, so it tells an update that
+ * the API server took from one that it refused.
+ */
+export const CONTENT_ANNOTATION = 'cronresource.io/content-hash';
+
+export const contentOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[CONTENT_ANNOTATION];
+
+const runOnceOf = ({ metadata }: KubeObject): string =>
+  metadata.annotations?.[RUN_ONCE_ANNOTATION]?.trim().toLowerCase() ?? 'false';
+export const runsOnce = (object: KubeObject): boolean => runOnceOf(object) === 'true';
+
+function checkRunOnce(object: KubeObject, field: string): void {
+  if (runOnceOf(object) === 'false' || (runsOnce(object) && canFinish(object))) return;
+  const problem = runsOnce(object) ? `is for a Job, not a ${object.kind}` : 'must be "true" or "false"';
+  throw new SpecError(`${field}.metadata.annotations.${RUN_ONCE_ANNOTATION}`, problem);
+}
+
+const CRON_JOB_NAME_LIMIT = 52;
+
+/** The API server stores `stringData` as `data`, so Metacontroller would find it missing, and write, on every sync. */
+function encodeStringData(secret: KubeObject, field: string): void {
+  if (!isMap(secret.stringData)) return;
+  const encoded = Object.entries(secret.stringData).map(([key, value]) => {
+    if (typeof value === 'string') return [key, Buffer.from(value).toString('base64')];
+    throw new SpecError(`${field}.stringData.${key}`, 'must be text; put it in quotes');
+  });
+  secret.data = { ...(isMap(secret.data) ? secret.data : {}), ...Object.fromEntries(encoded) };
+  delete secret.stringData;
+}
+
+function scaleTargetOf(object: KubeObject): string[] {
+  if (object.kind !== 'HorizontalPodAutoscaler') return [];
+  const [kind, name] = ['kind', 'name'].map((key) => valueAt(object, ['spec', 'scaleTargetRef', key]));
+  return typeof kind === 'string' && typeof name === 'string' ? [`${kind}/${name}`] : [];
+}
+
+/** Without what would make healing fight the cluster for ever. */
+function settled(object: KubeObject, field: string, autoscaled: Set<string>): KubeObject {
+  const { apiVersion, kind, metadata } = object;
+  if (apiVersion === 'v1' && kind === 'Secret') encodeStringData(object, field);
+  // A Job that its TTL removed would be healed, and so run again.
+  const isJob = apiVersion === 'batch/v1' && kind === 'Job';
+  const lasting = isJob ? withField(object, ['spec', 'ttlSecondsAfterFinished'], undefined) : object;
+  return autoscaled.has(`${kind}/${metadata.name}`) ? withField(lasting, ['spec', 'replicas'], undefined) : lasting;
+}
+
+/** The objects of a template as the children of `parent`, and the name that they have together. Throws a SpecError. */
+export function renderRevision(
+  sources: TemplateObject[],
+  scope: Scope,
+  parent: KubeObject,
+  kinds: EnabledKinds,
+): Revision {
+  if (sources.length > LIMITS.objectsPerRun) {
+    throw new SpecError('spec.template', `has ${sources.length} objects; the limit is ${LIMITS.objectsPerRun}`);
+  }
+  checkExpansion(
+    sources.map(({ object }) => [object, scope]),
+    'spec.template',
+  );
+  const unnamed = new Map<unknown, number>();
+  const defaultNameOf = ({ object }: TemplateObject): string => {
+    if (valueAt(object, ['metadata', 'name'])) return '';
+    const number = (unnamed.get(object.kind) ?? 0) + 1;
+    unnamed.set(object.kind, number);
+    // The first has no number, so that adding a second does not rename it.
+    const limit = object.kind === 'CronJob' ? CRON_JOB_NAME_LIMIT : undefined;
+    return deriveName(parent.metadata.name, number === 1 ? '' : `-${number}`, limit);
+  };
+  const fields = new Map<string, string>();
+  let bytes = 0;
+  const sizeOf = jsonSizer();
+  const rendered = sources.map((source) => {
+    const { field } = source;
+    const object = childOf(source, { parent, kinds, scope, defaultName: defaultNameOf(source) });
+    if (groupOf(object.apiVersion) === groupOf(API_VERSION) && object.kind === 'EnvironmentRevision') {
+      throw new SpecError(`${field}.kind`, 'EnvironmentRevision is internal, and cannot be in a template');
+    }
+    const key = objectKey(object, parent.metadata.namespace);
+    if (fields.has(key)) throw new SpecError(field, `${quote(key)} is also defined by ${fields.get(key)}`);
+    fields.set(key, field);
+    bytes += checkedSize(object, field, sizeOf);
+    if (bytes > LIMITS.runBytes) {
+      throw new SpecError('spec.template', `its objects are over the limit of ${formatBytes(LIMITS.runBytes)} in all`);
+    }
+    return { object, field };
+  });
+  const autoscaled = new Set(rendered.flatMap(({ object }) => scaleTargetOf(object)));
+  const hashed = rendered.map(({ object: given, field }) => {
+    const encodes = given.stringData !== undefined;
+    for (const check of [checkMergeKeys, checkWave, checkRunOnce]) check(given, field);
+    const object = settled(given, field, autoscaled);
+    if (encodes) checkedSize(object, field);
+    return annotated(object, { [CREATED_AS_ANNOTATION]: object.metadata.name, [CONTENT_ANNOTATION]: digest(object) });
+  });
+  const hash = digest(hashed.map(contentOf).sort());
+  // Such a Job is another in each revision, even where its own fields are the same.
+  const objects = hashed.map((one) => (runsOnce(one) ? annotated(one, { [CONTENT_ANNOTATION]: hash }) : one));
+  return { name: revisionName(parent, hash), objects, packed: packedIfLarge(objects, bytes) };
+}

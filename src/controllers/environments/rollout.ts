@@ -1,0 +1,160 @@
+/** The long-lived objects: following a revision wave by wave, staying as they are, or going. */
+
+import type { Stopping } from '../../api/environment-status.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { isOurs, untouched } from '../../kube/untouched.ts';
+import { canFinish, finishOf } from '../../kube/workload-state.ts';
+import { highestWave } from '../../template/readiness.ts';
+import { waveOf } from '../../template/waves.ts';
+import type { Inventory } from './inventory.ts';
+import { contentOf, runsOnce } from './rendering.ts';
+import { sleeperBeforeJob } from './sleeping.ts';
+import { paceDeletion } from './stopping.ts';
+import { storedForm } from './stored-form.ts';
+import { type UpdateRules, updateOf } from './update.ts';
+
+export interface RolloutRules extends UpdateRules {
+  /** False while a revision that is on its way, or a rollback, may want back what this one dropped. */
+  mayPrune: boolean;
+  /** What becomes of the failed Jobs of a revision that was rolled back; undefined if none was. */
+  failedJobs: 'stay' | 'go' | undefined;
+  /** From the status in the request. */
+  stopping: Stopping | undefined;
+  now: number;
+}
+
+/** The answer for each object. One that no method speaks of stays untouched. */
+export class Rollout {
+  /** Objects that were asked for and have not appeared. */
+  readonly missing: KubeObject[] = [];
+  /** The keys of those that have not been updated, have not gone, or have a list out of order. */
+  readonly outdated: string[] = [];
+  readonly leftOver: string[] = [];
+  readonly misordered: string[] = [];
+  /** Objects that have been deleted, and that a finalizer or their grace period still holds. */
+  readonly terminating: KubeObject[] = [];
+  stopping: Stopping | undefined;
+  /** The wave that others wait for. */
+  wave: number | undefined;
+  /** Whether a part of the revision waits for the health of an object. */
+  isHeldUp = false;
+  /** The highest wave whose turn has come. */
+  reached = Number.POSITIVE_INFINITY;
+  /** The key of a sleeping workload that the later waves wait for. */
+  sleeper: string | undefined;
+  readonly #inventory: Inventory;
+  readonly #rules: RolloutRules;
+  /** Undefined for an object that is to go. */
+  readonly #answers = new Map<string, KubeObject | undefined>();
+
+  constructor(inventory: Inventory, rules: RolloutRules) {
+    this.#inventory = inventory;
+    this.#rules = rules;
+  }
+
+  get children(): KubeObject[] {
+    const { live, manifests } = this.#inventory;
+    const rest = [...live].filter(([key]) => !this.#answers.has(key));
+    const answers = [...this.#answers.values()].filter((child) => child !== undefined);
+    return [...answers, ...rest.map(([key, object]) => untouched(object, manifests.get(key)))];
+  }
+
+  follow(): void {
+    const inventory = this.#inventory;
+    const { live, manifests, wanted, findings } = inventory;
+    const sleeper = sleeperBeforeJob(inventory);
+    const reached = Math.min(...[findings[0], sleeper].map((one) => one?.wave ?? Number.POSITIVE_INFINITY));
+    this.reached = reached;
+    if (sleeper?.wave === reached) this.sleeper = sleeper.key;
+    const waiting: string[] = [];
+    for (const [key, manifest] of manifests) {
+      if (!inventory.isWatched(manifest) || inventory.hasRun(key)) continue;
+      if (waveOf(manifest) <= reached || inventory.isCurrent(key)) this.#bringTo(key, manifest);
+      else waiting.push(key);
+    }
+    const hasFailed = findings.some(({ failed }) => failed);
+    const dropped = (key: string): boolean =>
+      !manifests.has(key) || (inventory.hasRun(key) && !inventory.isCurrent(key));
+    if (waiting.length > 0) {
+      [this.wave, this.isHeldUp] = [reached, true];
+      this.#holdToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], hasFailed);
+    }
+    const { mayPrune, failedJobs } = this.#rules;
+    // An object that waits, or whose update was refused, may still need one that this revision dropped.
+    const prunes = mayPrune && !this.isHeldUp && this.missing.length + this.outdated.length === 0;
+    const goes = (key: string, object: KubeObject): boolean => {
+      if (failedJobs && finishOf(object)?.succeeded === false) return failedJobs === 'go';
+      // One that the spec has may be of a later revision, which a cache that went back no longer shows.
+      return prunes && (failedJobs !== undefined || wanted === manifests || !wanted.has(key));
+    };
+    this.#remove([...live].filter(([key, object]) => dropped(key) && isOurs(object) && goes(key, object)));
+  }
+
+  destroy(): void {
+    const inventory = this.#inventory;
+    const { live, manifests } = inventory;
+    // Without it, or the record of its success, it would run again at the next deploy.
+    const isEvidence = (key: string, object: KubeObject): boolean =>
+      runsOnce(object) && inventory.isCurrent(key) && finishOf(object) !== undefined && !inventory.hasRun(key);
+    this.#remove(
+      [...live].filter(([key, object]) => (manifests.has(key) || isOurs(object)) && !isEvidence(key, object)),
+    );
+  }
+
+  /** While the rest is destroyed, kept objects of the first wave take each revision. They are not healed. */
+  updateKept(): void {
+    const inventory = this.#inventory;
+    const first = Math.min(...[...inventory.manifests.values()].map(waveOf));
+    for (const [key, manifest] of inventory.manifests) {
+      const isBehind = inventory.live.has(key) && !inventory.isCurrent(key) && !canFinish(manifest);
+      if (isBehind && inventory.isKept(key) && waveOf(manifest) === first) this.#bringTo(key, manifest);
+    }
+  }
+
+  #bringTo(key: string, manifest: KubeObject): void {
+    const object = this.#inventory.live.get(key);
+    if (!object || object.metadata.deletionTimestamp) {
+      this.missing.push(manifest);
+      this.#answers.set(key, storedForm(manifest));
+    } else if (runsOnce(manifest) && (contentOf(object) ?? contentOf(manifest)) !== contentOf(manifest)) {
+      // A Job cannot be updated, and a migration that is stopped half-way may do harm.
+      if (finishOf(object) && !this.#inventory.isKept(key)) this.#delete(key, object);
+      else if (finishOf(object)) this.outdated.push(key);
+      this.isHeldUp = true;
+    } else {
+      const { child, isStep, misordered } = updateOf(manifest, object, this.#rules);
+      if (isStep || contentOf(object) !== contentOf(manifest)) this.outdated.push(key);
+      if (misordered) this.misordered.push(`${key} ${misordered}`);
+      this.#answers.set(key, child);
+    }
+  }
+
+  /** Objects that wait heal to the last healthy revision. After a failure, absent ones are made at it too. */
+  #holdToHealthy(keys: string[], hasFailed: boolean): void {
+    const inventory = this.#inventory;
+    for (const key of keys) {
+      const manifest = inventory.healthy.get(key);
+      if (!manifest || canFinish(manifest) || !inventory.isWatched(manifest)) continue;
+      if (inventory.live.has(key) ? inventory.isCurrent(key, inventory.healthy) : hasFailed)
+        this.#bringTo(key, manifest);
+    }
+  }
+
+  /** Deletes the highest wave. The others wait until it is gone and its Pods have stopped. */
+  #remove(candidates: [string, KubeObject][]): void {
+    const all = candidates.filter(([key]) => !this.#inventory.isKept(key));
+    const going = highestWave(all);
+    const holdsUp = going.length < all.length;
+    const objects = going.map(([, object]) => object);
+    const { mayDelete, stopping } = paceDeletion(objects, holdsUp, this.#rules.stopping, this.#rules.now);
+    this.stopping = stopping;
+    this.wave = stopping?.wave ?? (holdsUp ? objects.map(waveOf)[0] : this.wave);
+    if (mayDelete) for (const [key, object] of going) this.#delete(key, object);
+  }
+
+  #delete(key: string, object: KubeObject): void {
+    this.#answers.set(key, undefined);
+    if (object.metadata.deletionTimestamp) this.terminating.push(object);
+    else this.leftOver.push(key);
+  }
+}

@@ -1,0 +1,100 @@
+import { API_VERSION, type KubeObject, type Resource, valueAt } from '../../api/objects.ts';
+import { type OptOutStatus, type OptOutUse, SCHEDULE_OPT_OUT } from '../../api/opt-out.ts';
+import type { Decision, RelatedRule } from '../../api/planning.ts';
+import { Alarm, formatTime } from '../../time/instants.ts';
+import { Coverage } from './coverage.ts';
+import type { OptOutTarget } from './review.ts';
+import { review } from './review.ts';
+import { Uses } from './uses.ts';
+
+/** The time for which an accepted opt-out counts: from `start`, up to but not including `end`. */
+export interface Exemption {
+  name: string;
+  scheduleName?: string;
+  start: number;
+  end: number;
+  /** Whether it is in force now. Prefer this to the clock: it never goes back, whichever replica answers. */
+  active: boolean;
+}
+
+export interface OptOutFields {
+  optOuts?: OptOutStatus[];
+  optOutUses?: OptOutUse[];
+}
+
+export interface OptOutResult {
+  /** To spread into the target's status. */
+  status: OptOutFields;
+  /** Expired ones too, for as long as their objects exist. */
+  exemptions: Exemption[];
+  decisions: Decision[];
+  wakeAt?: number;
+}
+
+export function optOutRules({ metadata: { namespace } }: KubeObject): RelatedRule[] {
+  return namespace ? [{ apiVersion: API_VERSION, resource: SCHEDULE_OPT_OUT.plural, namespace }] : [];
+}
+
+function namesTarget(object: KubeObject, parent: KubeObject): boolean {
+  return (
+    object.kind === SCHEDULE_OPT_OUT.kind &&
+    valueAt(object, ['spec', 'targetRef', 'name']) === parent.metadata.name &&
+    valueAt(object, ['spec', 'targetRef', 'kind']) === parent.kind &&
+    object.metadata.namespace === parent.metadata.namespace &&
+    !object.metadata.deletionTimestamp
+  );
+}
+
+const arrival = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${metadata.name}`;
+
+/**
+ * Decides which of the related opt-outs count, first come first served. `targetOf` gives the schedule that an
+ * opt-out names (undefined but for environments), or undefined if there is none of that name.
+ */
+export function resolveOptOuts(
+  parent: Resource<unknown, OptOutFields>,
+  related: KubeObject[],
+  targetOf: (scheduleName: string | undefined) => OptOutTarget | undefined,
+  now: number,
+): OptOutResult {
+  const requests = related.filter((object) => namesTarget(object, parent));
+  if (requests.length === 0)
+    return { status: { optOutUses: parent.status?.optOutUses }, exemptions: [], decisions: [] };
+  const earlier = new Map(parent.status?.optOuts?.map((entry) => [entry.uid ?? entry.name, entry]));
+  const uses = new Uses(parent.status?.optOutUses);
+  const coverage = new Coverage();
+  const result = { exemptions: [] as Exemption[], decisions: [] as Decision[] };
+  const alarm = new Alarm(now);
+  const optOuts = requests
+    .map((request) => ({ request, order: arrival(request) }))
+    .sort((a, b) => (a.order < b.order ? -1 : 1))
+    .map(({ request }): OptOutStatus => {
+      const { name, uid } = request.metadata;
+      const before = earlier.get(uid ?? name);
+      const { scheduleName, state, message, approvalTime, start, end } = review({
+        request,
+        before,
+        uses,
+        coverage,
+        targetOf,
+        now,
+      });
+      if (start !== undefined && end !== undefined) {
+        result.exemptions.push({ name, scheduleName, start, end, active: state === 'Active' });
+      }
+      if (state !== before?.state) result.decisions.push({ action: `OptOut${state}`, subject: name, message });
+      if (state !== 'Expired') alarm.set(start, end);
+      const [startTime, endTime] = [start, end].map((time) => (time === undefined ? undefined : formatTime(time)));
+      return { name, uid, scheduleName, state, message, startTime, endTime, approvalTime };
+    });
+  return { ...result, status: { optOuts, optOutUses: uses.toStore() }, wakeAt: alarm.at };
+}
+
+/** The exemption that holds `instant`; of several, the one that ends last. */
+export function exemptionAt(exemptions: Exemption[], instant: number): Exemption | undefined {
+  let found: Exemption | undefined;
+  for (const exemption of exemptions) {
+    if (exemption.start <= instant && instant < exemption.end && exemption.end > (found?.end ?? 0)) found = exemption;
+  }
+  return found;
+}

@@ -1,0 +1,26 @@
+import type { OptOutOptions } from '../../api/opt-out.ts';
+import { optionalDuration } from '../../time/duration.ts';
+
+/** `optOutOptions`, with its durations in milliseconds. */
+export interface OptOutPolicy {
+  allowed: boolean;
+  needsApproval: boolean;
+  needsNames: boolean;
+  forbidsSelf: boolean;
+  maxDuration?: number;
+  maxTimes?: number;
+  resetPeriod?: number;
+}
+
+export function compileOptOutPolicy(options: OptOutOptions | undefined, field: string): OptOutPolicy {
+  const forbidsSelf = options?.approval?.allowSelf === false;
+  return {
+    allowed: options?.allowOptOut ?? false,
+    needsApproval: options?.approval?.required ?? forbidsSelf,
+    needsNames: forbidsSelf || options?.approval?.requireNames === true,
+    forbidsSelf,
+    maxDuration: optionalDuration(options?.maxAllowedDuration, `${field}.maxAllowedDuration`),
+    maxTimes: options?.maxAllowedTimes,
+    resetPeriod: optionalDuration(options?.resetPeriod, `${field}.resetPeriod`),
+  };
+}

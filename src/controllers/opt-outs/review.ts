@@ -1,0 +1,157 @@
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { ONE_LENGTH, type OptOutStatus, type OptOutUse, ScheduleOptOutSpecSchema } from '../../api/opt-out.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { conformSpec } from '../../api/validation.ts';
+import type { Calendar } from '../../time/calendar.ts';
+import { formatDuration, parseDurationOrMinutes } from '../../time/duration.ts';
+import { formatTime, wholeSecond } from '../../time/instants.ts';
+import { parseTime } from '../../time/timestamp.ts';
+import type { Zone } from '../../time/zone.ts';
+import { approvalOf, requesterRefusal } from './approval.ts';
+import type { Coverage, Span } from './coverage.ts';
+import type { OptOutPolicy } from './policy.ts';
+import type { Uses } from './uses.ts';
+
+/** The schedule that an opt-out asks to set aside. */
+export interface OptOutTarget {
+  policy: OptOutPolicy;
+  calendar: Calendar;
+  /** That of an environment's schedule. The slot of a `deploy` or `destroy` is put off, where any other is skipped. */
+  type?: string;
+}
+
+interface Case {
+  request: KubeObject;
+  /** What the target's status last said of it. */
+  before: OptOutStatus | undefined;
+  /** Gains an entry if this opt-out is accepted for the first time. */
+  uses: Uses;
+  coverage: Coverage;
+  targetOf: (scheduleName: string | undefined) => OptOutTarget | undefined;
+  now: number;
+}
+
+/** `start` is set only for an opt-out that counts. */
+export interface Ruling extends Pick<OptOutStatus, 'state' | 'message' | 'scheduleName' | 'approvalTime'> {
+  start?: number;
+  end?: number;
+}
+
+/** What an opt-out asks for: from `start`, a `length` of time or a number of `slots`. */
+interface Asked {
+  start: number;
+  length?: number;
+  slots?: number;
+}
+
+/** Throws a SpecError. */
+export function requestedSpan(request: KubeObject, zone: Zone, createdAt: number): Asked {
+  const { startTime, duration, slots } = conformSpec(ScheduleOptOutSpecSchema, request.spec);
+  if ((duration === undefined) === (slots === undefined)) throw new SpecError('spec.duration', ONE_LENGTH);
+  const start = startTime === undefined ? createdAt : parseTime(startTime, zone, 'spec.startTime');
+  return {
+    start,
+    slots,
+    length: duration === undefined ? undefined : parseDurationOrMinutes(duration, 'spec.duration'),
+  };
+}
+
+const rejected = (message: string): Ruling => ({ state: 'Rejected', message });
+
+function countRefusal({ maxTimes, resetPeriod }: OptOutPolicy, uses: Uses, use: OptOutUse): string | undefined {
+  if (maxTimes === undefined) return undefined;
+  const used = uses.near(use, resetPeriod);
+  if (used < maxTimes) return undefined;
+  const period = resetPeriod === undefined ? '' : ` within the resetPeriod of ${formatDuration(resetPeriod)}`;
+  return `maxAllowedTimes is ${maxTimes}, and ${used} ${used === 1 ? 'has' : 'have'} been used${period}`;
+}
+
+function inForce(start: number, end: number, { before, now }: Case): Ruling {
+  // A replica whose clock is behind must not undo what another has begun or ended.
+  if (now >= end || before?.state === 'Expired') {
+    return { state: 'Expired', message: `it ended at ${formatTime(end)}`, start, end };
+  }
+  if (now >= start || before?.state === 'Active') {
+    return { state: 'Active', message: `it lasts until ${formatTime(end)}`, start, end };
+  }
+  return { state: 'Scheduled', message: `it lasts from ${formatTime(start)} until ${formatTime(end)}`, start, end };
+}
+
+function lengthRefusal({ maxDuration }: OptOutPolicy, { start, end }: Span): string | undefined {
+  if (maxDuration === undefined || end - start <= maxDuration) return undefined;
+  return `its duration, ${formatDuration(end - start)}, is over the maxAllowedDuration of ${formatDuration(maxDuration)}`;
+}
+
+const countsFromApproval = (request: KubeObject): boolean => valueAt(request, ['spec', 'countFrom']) === 'Approval';
+
+function rule(item: Case, scheduleName: string | undefined, approvalTime: string | undefined): Ruling {
+  const { request, before, uses, coverage, now } = item;
+  const accepted =
+    before?.startTime && before.endTime && ([Date.parse(before.startTime), Date.parse(before.endTime)] as const);
+  if (accepted && (before.state === 'Expired' || now >= accepted[1])) return inForce(...accepted, item);
+  const target = item.targetOf(scheduleName);
+  if (!target) {
+    return rejected(
+      scheduleName ? `the target has no schedule named ${scheduleName}` : 'spec.scheduleName is required',
+    );
+  }
+  const { policy, calendar } = target;
+  const createdAt = Date.parse(request.metadata.creationTimestamp ?? '') || wholeSecond(now);
+  const asked = attempt(() => requestedSpan(request, calendar.zone, createdAt));
+  if (asked instanceof SpecError) return rejected(asked.message);
+  if (!policy.allowed) return rejected('optOutOptions.allowOptOut is not true');
+  const nameless = requesterRefusal(policy, request);
+  if (nameless) return rejected(nameless);
+  const approval = approvalOf(request, policy);
+  const approved = policy.needsApproval ? approval.approved : true;
+  const pending: Ruling = { state: 'Pending', message: approval.awaited };
+  const waitsForApproval = policy.needsApproval && countsFromApproval(request);
+  const from = Math.max(asked.start, waitsForApproval && approvalTime ? Date.parse(approvalTime) : 0);
+  const span =
+    asked.length !== undefined
+      ? { start: from, end: from + asked.length }
+      : accepted
+        ? { start: accepted[0], end: accepted[1] }
+        : coverage.ofSlots(target, Math.max(from, createdAt), asked.slots as number);
+  if (typeof span === 'string') return rejected(span);
+  const excess = lengthRefusal(policy, span);
+  // Which slots it means is open until the approval.
+  if (excess && !(waitsForApproval && approved !== true && asked.slots)) return rejected(excess);
+  if (approved === false) return rejected('an approver declined it');
+  if (approved === true && accepted) return inForce(...accepted, item);
+
+  // Once an opt-out has been seen not to count, or if it needs approval, it counts from now: it undoes nothing.
+  const { end } = span;
+  const earliestStart = Math.max(span.start, createdAt);
+  const start = before || policy.needsApproval ? Math.max(earliestStart, wholeSecond(now)) : earliestStart;
+  const use = {
+    uid: request.metadata.uid ?? request.metadata.name,
+    scheduleName,
+    startTime: formatTime(earliestStart),
+  };
+  const counted = uses.has(use);
+  const overuse = counted ? undefined : countRefusal(policy, uses, use);
+  if (overuse) return rejected(overuse);
+  if (waitsForApproval && approved !== true) return pending;
+  const refusal = coverage.refusal(calendar, earliestStart, end);
+  if (refusal) return rejected(refusal);
+  if (approved !== true) {
+    return now < end ? { ...pending, end } : { state: 'Expired', message: 'it ended before it was approved', end };
+  }
+  if (start > earliestStart && coverage.refusal(calendar, start, end)) {
+    return rejected('its slots had passed by the time that it could count');
+  }
+  if (!counted) uses.add(use);
+  return inForce(start, end, item);
+}
+
+/** Decides whether one opt-out counts, and for what time. */
+export function review(item: Case): Ruling {
+  const given = valueAt(item.request, ['spec', 'scheduleName']);
+  const scheduleName = typeof given === 'string' ? given.slice(0, 63) : undefined;
+  const isApproved =
+    countsFromApproval(item.request) && approvalOf(item.request, item.targetOf(scheduleName)?.policy).approved;
+  // It is stored, so that a span which was rejected does not slide along with the clock until it fits.
+  const approvalTime = isApproved ? (item.before?.approvalTime ?? formatTime(wholeSecond(item.now))) : undefined;
+  return { scheduleName, approvalTime, ...rule(item, scheduleName, approvalTime) };
+}

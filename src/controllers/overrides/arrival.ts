@@ -1,0 +1,128 @@
+/** Whether the Pods of a target have followed a change, as far as the status of its workload tells. */
+import { fieldAt, isWithin } from '../../api/field-path.ts';
+import type { TargetProblem, WaveStatus } from '../../api/override.ts';
+import { conditionsOf } from '../../kube/workload-state.ts';
+import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
+import { type Scene, subjectOf, workloadOf } from './scene.ts';
+import type { Target } from './target.ts';
+
+export type Direction = WaveStatus['direction'];
+
+/** The target itself, or the workload that it scales if it is an autoscaler. */
+export const podOwnerOf = (target: Target, scene: Scene): Target | undefined =>
+  isAutoscaler(target.kind) ? workloadOf(target, scene) : target;
+
+const countOf = ({ live }: Target, field: string): number => Number(fieldAt(live, ['status', field]) ?? 0);
+
+const isStale = (workload: Target): boolean =>
+  countOf(workload, 'observedGeneration') < (workload.live.metadata.generation ?? 0);
+
+const isNotReady = ({ live }: Target): boolean =>
+  conditionsOf(live).some(({ type, status }) => type === 'Ready' && status !== 'True');
+
+const countsItsPods = ({ kind }: Target): boolean => [...WORKLOADS, DAEMON_SET].includes(groupKind(kind));
+
+/** How many Pods of a target exist and are not ready, if any. A custom kind that is not `Ready` counts as one. */
+export function unreadyPods(target: Target, scene: Scene): number | undefined {
+  const workload = podOwnerOf(target, scene);
+  if (!workload) return undefined;
+  if (!countsItsPods(workload)) return isNotReady(workload) ? 1 : undefined;
+  const [all, ready] =
+    groupKind(workload.kind) === DAEMON_SET ? ['currentNumberScheduled', 'numberReady'] : ['replicas', 'readyReplicas'];
+  return Math.max(countOf(workload, all) - countOf(workload, ready), 0) || undefined;
+}
+
+/**
+ * True for a workload that reports no status, since there is nothing to wait for. Up to `tolerated` Pods count as ready
+ * as soon as they exist.
+ */
+export function hasArrived(target: Target, direction: Direction, scene: Scene, tolerated = 0): boolean {
+  const workload = podOwnerOf(target, scene);
+  if (workload?.live.status === undefined) return true;
+  const { kind } = workload;
+  const count = (field: string): number => countOf(workload, field);
+  const excused = Math.min(tolerated, unreadyPods(target, scene) ?? 0);
+  const stale = isStale(workload);
+  const growing = direction === 'Growing';
+  if (groupKind(kind) === DAEMON_SET) {
+    return (
+      !stale &&
+      (growing ? count('numberReady') + excused >= count('desiredNumberScheduled') : count('numberMisscheduled') === 0)
+    );
+  }
+  const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, scene))?.range(each.live) ?? [];
+  const [least = 0, most = Number.POSITIVE_INFINITY] = rangeOf(target);
+  if (!WORKLOADS.includes(groupKind(kind))) {
+    if (!growing) return !(count('replicas') > most);
+    return excused > 0 || !isNotReady(workload);
+  }
+  if (stale) return false;
+  if (!growing) return count('replicas') + count('terminatingReplicas') <= most;
+  // An HPA does nothing while its workload is at 0.
+  const rests = subjectOf(workload, scene).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
+  return rests || count('readyReplicas') + excused >= least;
+}
+
+/** How the Pods of a workload fall short. The message has no counts, since each new text costs a status write. */
+export interface Lag extends Pick<TargetProblem, 'reason' | 'message'> {
+  workload: string;
+  /** Whether Pods are not even created, so that waiting longer is unlikely to help. */
+  refused?: boolean;
+}
+
+function whyNotReady(workload: Target): Pick<Lag, 'message' | 'refused'> {
+  const { kind, metadata, spec } = workload.live;
+  const see = `see kubectl describe ${kind.toLowerCase()} ${metadata.name} -n ${metadata.namespace}`;
+  const failure = conditionsOf(workload.live).find(({ type, status }) =>
+    status === 'True' ? type === 'ReplicaFailure' : type === 'Ready',
+  );
+  if (failure?.type === 'ReplicaFailure') {
+    // Each attempt names another Pod.
+    const cause = String(failure.message).replace(/^pods ".*?" is /, '');
+    return { message: `its Pods cannot be created: ${cause}`, refused: true };
+  }
+  if (failure) return { message: `its Ready condition is not true (${failure.reason}); ${see}` };
+  // A StatefulSet has no such condition. It creates the next Pod at once when all that exist are available.
+  const created = countOf(workload, 'replicas');
+  const isShort = !isStale(workload) && created < Number(fieldAt(spec, ['replicas']));
+  const refused = isShort && created === countOf(workload, 'availableReplicas');
+  const what = refused ? 'its Pods are not being created, as when a quota refuses them' : 'its Pods are not all ready';
+  return { message: `${what}; ${see}`, refused };
+}
+
+/** Whether any controller has reported on the object. If none ever has, nothing would tell when its Pods have followed. */
+function isReportedOn(target: Target): boolean {
+  if (isAutoscaler(target.kind)) return conditionsOf(target.live).length > 0;
+  return fieldAt(target.live, countsItsPods(target) ? ['status', 'observedGeneration'] : ['status']) !== undefined;
+}
+
+/** What has yet to happen to the Pods of a target that an override has changed (`isHeld`) or put back. */
+export function lagOf(target: Target, isHeld: boolean, tolerated: number, scene: Scene): Lag | undefined {
+  const workload = podOwnerOf(target, scene);
+  if (!workload || !isReportedOn(workload) || !isReportedOn(target)) return undefined;
+  const scaler = scalerOf(subjectOf(target, scene));
+  const [[least, most], [leastBefore, mostBefore]] = [
+    scaler?.range(target.live) ?? [1, 1],
+    scaler?.range(target.base) ?? [1, 1],
+  ];
+  const isCustom = !countsItsPods(workload);
+  // Kubernetes' own controllers can be trusted to scale down, and following each would double the cost of a night.
+  if ((isCustom || workload !== target) && most < mostBefore && !hasArrived(target, 'Shrinking', scene)) {
+    const controller = isCustom ? 'its controller' : `the controller of ${target.key}`;
+    const message = `has more replicas than asked for; check that ${controller} is running`;
+    return { workload: workload.key, reason: 'PodsNotStopped', message };
+  }
+  // A patch may put a custom kind to sleep, and it is then not Ready on purpose.
+  if (least === 0 || (isCustom && isHeld && least <= leastBefore)) return undefined;
+  const lag = { workload: workload.key, reason: 'PodsNotReady' } as const;
+  if (!hasArrived(target, 'Growing', scene, tolerated)) return { ...lag, ...whyNotReady(workload) };
+  const hasNewTemplate = target.ours.some(({ path }) => isWithin(path, ['spec', 'template']));
+  const rollsOut = hasNewTemplate && !isCustom && target.kind.kind !== 'ReplicaSet';
+  const isRolledOut = countOf(workload, 'updatedReplicas') >= countOf(workload, 'replicas');
+  return rollsOut && !isRolledOut
+    ? {
+        ...lag,
+        message: `still has Pods with the old template; see kubectl rollout status ${workload.key.toLowerCase()}`,
+      }
+    : undefined;
+}

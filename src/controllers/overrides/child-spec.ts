@@ -1,0 +1,45 @@
+/**
+ * When Metacontroller updates a child, it merges a list by the first of these keys that all items have. Items with
+ * the same value then become one: of a Deployment and a CronJob that are both called `web`, one would be dropped.
+ */
+import { isMap } from '../../api/objects.ts';
+import { type ExcludeRef, namesOf, type OverrideSpec } from '../../api/override.ts';
+import { SpecError } from '../../api/problems.ts';
+
+const MERGE_KEYS = ['containerPort', 'port', 'mountPath', 'name', 'uid', 'ip', 'path'];
+
+function repeatedKey(list: readonly unknown[]): string | undefined {
+  if (!list.every(isMap)) return undefined;
+  const key = MERGE_KEYS.find((candidate) => list.every((item) => candidate in item));
+  return key && new Set(list.map((item) => String(item[key]))).size < list.length ? key : undefined;
+}
+
+function unmergeable<Ref extends ExcludeRef>(refs: Ref[]): Ref[] {
+  if (!repeatedKey(refs)) return refs;
+  return refs.map(({ name, ...ref }) => ({ ...ref, names: namesOf({ ...ref, name }) }) as Ref);
+}
+
+function checkLists(value: unknown, field: string): void {
+  const key = Array.isArray(value) && repeatedKey(value);
+  if (key)
+    throw new SpecError(
+      field,
+      `two items have the same ${key}, and Metacontroller would merge them into one; use patchText`,
+    );
+  if (typeof value !== 'object' || value === null) return;
+  for (const [step, inner] of Object.entries(value)) checkLists(inner, `${field}.${step}`);
+}
+
+/** The same override, written so that it survives as a child that is updated in place. Throws a SpecError. */
+export function asChildSpec(spec: OverrideSpec): OverrideSpec {
+  const { targetRefs, excludeRefs, patch, ...rest } = spec;
+  // Text is never merged. A merge patch stays a map, which is easier to read.
+  const asText = (spec.patchType ?? 'Merge') !== 'Merge';
+  if (!asText) checkLists(patch, 'spec.patch');
+  return {
+    ...rest,
+    ...(patch && (asText ? { patchText: JSON.stringify(patch) } : { patch })),
+    targetRefs: unmergeable(targetRefs),
+    ...(excludeRefs && { excludeRefs: unmergeable(excludeRefs) }),
+  };
+}

@@ -1,0 +1,131 @@
+/** Outlines of all objects of one kind, kept current by a watch. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { fieldAt } from '../../api/field-path.ts';
+import { digest } from '../../api/hash.ts';
+import type { JsonMap, KubeObject, Metadata } from '../../api/objects.ts';
+import { RECORD_ANNOTATION } from '../../api/override-record.ts';
+import { SECOND } from '../../time/instants.ts';
+import { ApiError, OVERRIDE_KIND } from './api.ts';
+import { hasForeignRecord } from './managers.ts';
+
+export interface WatchEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
+  object: KubeObject;
+}
+
+/** One kind in all namespaces. Failures are `ApiError`s. */
+export interface Feed {
+  pages(): AsyncIterable<{ items: KubeObject[]; resourceVersion: string }>;
+  /** Resolves once the API server has accepted the watch, which it ends after some minutes. */
+  watch(resourceVersion: string): Promise<AsyncIterable<WatchEvent>>;
+}
+
+const PAUSE = { first: SECOND, longest: 60 * SECOND };
+
+export interface Outline extends KubeObject {
+  /** Changes with all but the status. */
+  fingerprint?: string;
+  isOurRecord?: boolean;
+}
+
+export interface Listener {
+  /** The watch has begun, or begun again. */
+  started(): void;
+  changed(before: Outline | undefined, after: Outline | undefined): void;
+  failed(error: Error): void;
+}
+
+type Namespaces = Map<string, Map<string, Outline>>;
+
+/** Of most kinds the feed has only the metadata, and of a few even that has no generation. */
+function fingerprintOf({ metadata, spec }: KubeObject): string {
+  const { resourceVersion, managedFields = [], ...rest } = metadata as { managedFields?: JsonMap[] } & Metadata;
+  const writers = managedFields.filter(({ subresource }) => subresource !== 'status');
+  return digest(JSON.stringify([rest, writers, spec ?? rest.generation ?? resourceVersion]));
+}
+
+/** What tells whether an object concerns an override. */
+function outlineOf({ apiVersion, kind }: ChildKind, object: KubeObject): Outline {
+  const { name, namespace, uid, generation, labels, annotations } = object.metadata;
+  if (kind === OVERRIDE_KIND.kind) {
+    const status = { waves: fieldAt(object, ['status', 'waves']) };
+    return { apiVersion, kind, metadata: { name, namespace, uid, generation }, spec: object.spec, status };
+  }
+  const record = annotations?.[RECORD_ANNOTATION];
+  return {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, labels, annotations: record ? { [RECORD_ANNOTATION]: record } : undefined },
+    spec: { scaleTargetRef: fieldAt(object, ['spec', 'scaleTargetRef']) },
+    fingerprint: fingerprintOf(object),
+    isOurRecord: Boolean(record) && !hasForeignRecord(object),
+  };
+}
+
+export class Directory {
+  readonly #kind: ChildKind;
+  /** Undefined while the watch is down. */
+  #namespaces: Namespaces | undefined;
+
+  constructor(kind: ChildKind) {
+    this.#kind = kind;
+  }
+
+  listCached(namespace?: string): KubeObject[] | undefined {
+    if (!this.#namespaces) return undefined;
+    const groups = namespace === undefined ? [...this.#namespaces.values()] : [this.#namespaces.get(namespace)];
+    return groups.flatMap((objects) => [...(objects?.values() ?? [])]);
+  }
+
+  /** Follows the feed until the signal says otherwise, and starts again after any failure. */
+  async follow(feed: Feed, signal: AbortSignal, listener: Listener): Promise<void> {
+    for (let pause = PAUSE.first; !signal.aborted; pause = Math.min(2 * pause, PAUSE.longest)) {
+      try {
+        await this.#listAndWatch(feed, listener);
+      } catch (error) {
+        if (this.#namespaces?.size) pause = PAUSE.first;
+        // A kind whose CRD is missing has no objects.
+        const [wasDown, missing] = [!this.#namespaces, error instanceof ApiError && error.status === 404];
+        this.#namespaces = missing ? new Map() : undefined;
+        if (wasDown && missing) listener.started();
+        if (!signal.aborted) listener.failed(error as Error);
+      }
+      await sleep(pause, undefined, { ref: false });
+    }
+  }
+
+  async #listAndWatch(feed: Feed, listener: Listener): Promise<never> {
+    const namespaces: Namespaces = new Map();
+    let version = '';
+    for await (const { items, resourceVersion } of feed.pages()) {
+      for (const object of items) this.#note(namespaces, { type: 'ADDED', object });
+      version = resourceVersion;
+    }
+    for (;;) {
+      const events = await feed.watch(version);
+      if (this.#namespaces !== namespaces) {
+        this.#namespaces = namespaces;
+        listener.started();
+      }
+      for await (const event of events) {
+        if (event.type === 'ERROR') throw new ApiError(Number(event.object.code), String(event.object.message));
+        if (event.type !== 'BOOKMARK') listener.changed(...this.#note(namespaces, event));
+        version = event.object.metadata.resourceVersion ?? version;
+      }
+      // Or a proxy that closes every watch at once would make a hot loop.
+      await sleep(PAUSE.first / 10, undefined, { ref: false });
+    }
+  }
+
+  #note(namespaces: Namespaces, { type, object }: WatchEvent): [Outline | undefined, Outline | undefined] {
+    const { namespace = '', name } = object.metadata;
+    const objects = namespaces.get(namespace) ?? new Map<string, Outline>();
+    const before = objects.get(name);
+    if (type === 'DELETED') objects.delete(name);
+    else objects.set(name, outlineOf(this.#kind, object));
+    if (objects.size > 0) namespaces.set(namespace, objects);
+    else namespaces.delete(namespace);
+    return [before, objects.get(name)];
+  }
+}

@@ -1,0 +1,175 @@
+/** Why targets do not have the values that an override asks for. */
+import { fieldAt, formatPath } from '../../api/field-path.ts';
+import { kindKey } from '../../api/objects.ts';
+import { namesOf, type OverrideSpec, type TargetProblem, type TargetRef } from '../../api/override.ts';
+import { clip, someOf } from '../../api/problems.ts';
+import type { ApiError } from './api.ts';
+import { changesBetween, isIntact } from './changes.ts';
+import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
+import { applyEffect, containerPath, lacksReplicas, misfit } from './effects.ts';
+import { groupKind, isPausedInPlace, isScaledObject, scalerOf } from './scalers.ts';
+import { type Scene, subjectOf, workloadOf } from './scene.ts';
+import { holderOf, type Target } from './target.ts';
+import type { TargetPlan } from './target-plan.ts';
+
+export interface Finding extends TargetProblem {
+  /** Whether it makes `Ready` false. */
+  grave: boolean;
+}
+
+export function finding(target: string, reason: Finding['reason'], message: string, grave = true): Finding {
+  return { target, reason, message: clip(message, 500), grave };
+}
+
+export function failure(target: string, error: ApiError, restoring: boolean): Finding {
+  // Of a patch that it cannot decode, the API server quotes the whole target, which may be a Secret, before the cause.
+  const message = error.message.replace(/^.*?patch: Invalid value: ".*[}\]]": /s, '');
+  // A webhook that is down is a refusal too; silence and overload are not.
+  if (restoring && error.status !== 0 && error.status !== 429) return finding(target, 'RestoreFailed', message);
+  return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', message);
+}
+
+const hasFloor = (spec: OverrideSpec): boolean => Boolean(spec.minReplicas ?? spec.minResources);
+
+/** Those who name an object, or set a floor, count on it; those who put a namespace to sleep can spare one. */
+function isNeeded(spec: OverrideSpec, { base }: Target): boolean {
+  return hasFloor(spec) || spec.targetRefs.some((ref) => !ref.labelSelector && refersTo(ref, base));
+}
+
+function ownedMessage(target: Target): string | undefined {
+  const owner = foreignOwner(target);
+  if (!owner) return undefined;
+  const cure = isScaledObject(owner)
+    ? 'enable ScaledObject as a target kind, and target or patch that'
+    : 'use a patch on that';
+  return `is controlled by ${owner.kind} ${owner.name}, which would undo a change; ${cure}`;
+}
+
+function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, scene: Scene): Finding[] {
+  const label = `targetRefs[${index}]`;
+  const kind = scene.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
+  if (!kind) {
+    const enabled = scene.kinds.map(kindKey).join(', ');
+    const message = `${kindKey(ref)} is not enabled; --target-kinds of serve-overrides has ${enabled}`;
+    return [finding(label, 'KindNotEnabled', message)];
+  }
+  if (scene.unreadable.has(kind)) return [];
+  const missing = namesOf(ref)
+    ?.map((name) => `${groupKind(ref)}/${name}`)
+    .filter((key) => !scene.targets.has(key));
+  if (missing) return missing.map((key) => finding(key, 'TargetNotFound', 'does not exist'));
+  if ([...scene.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
+  const floorIsIdle = hasFloor(spec) && ![...scene.targets.values()].some((target) => selects(spec, target));
+  return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];
+}
+
+/** What the spec asks for and the namespace does not offer. */
+export function specFindings(spec: OverrideSpec, scene: Scene): Finding[] {
+  const findings = spec.targetRefs.flatMap((ref, index) => refFindings(ref, index, spec, scene));
+  const matched = [...scene.targets.values()].filter(
+    (target) => spec.targetRefs.some((ref) => refersTo(ref, target.base)) && !isExcluded(spec, target),
+  );
+  for (const target of matched) {
+    const owned = ownedMessage(target);
+    // KEDA's HPA follows the ScaledObject that a selected workload leads to.
+    const workload = workloadOf(target, scene);
+    const steered = workload && selects(spec, workload) && scene.autoscalers.get(workload.key) !== target;
+    if (owned && !steered) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
+  }
+  spec.minResources?.forEach(({ containerName }, index) => {
+    if (matched.length === 0 || scene.unreadable.size > 0) return;
+    if (matched.some(({ base }) => containerPath(base, containerName))) return;
+    findings.push(
+      finding(`minResources[${index}]`, 'NotApplicable', `no target has a container named ${containerName}`),
+    );
+  });
+  return findings;
+}
+
+/** Why the autoscaler of a workload does not give it its numbers. */
+function autoscalerFinding(
+  { target, subject }: TargetPlan,
+  { effect }: Claim,
+  spec: OverrideSpec,
+  scene: Scene,
+): Finding | undefined {
+  const autoscaler = scene.autoscalers.get(target.key);
+  const { replicas, minReplicas, maxReplicas } = effect;
+  if (!autoscaler || !(replicas || minReplicas || maxReplicas || (replicas === 0 && subject.scaledBy === 'Keda'))) {
+    return undefined;
+  }
+  const found = (reason: Finding['reason'], why: string): Finding =>
+    finding(target.key, reason, `is scaled by ${autoscaler.key}, which ${why}`, isNeeded(spec, target));
+  const owned = ownedMessage(autoscaler);
+  if (owned) return found('TargetOwned', owned);
+  if (isExcluded(spec, autoscaler)) return found('NotApplicable', 'is in excludeRefs');
+  const rests = minReplicas && subject.scaledBy === 'Hpa' && scalerOf(subject)?.range(target.base)[0] === 0;
+  return rests ? found('NotApplicable', 'rests while it has 0 replicas') : undefined;
+}
+
+/** Why the bounds that an autoscaler has been given are not kept. */
+function idleBounds(
+  { target, subject }: TargetPlan,
+  { effect }: Claim,
+  spec: OverrideSpec,
+  scene: Scene,
+): Finding | undefined {
+  const floor = effect.minReplicas ?? effect.replicas;
+  if (isScaledObject(target.kind) && (floor ?? effect.maxReplicas) && isPausedInPlace(target.live)) {
+    const message =
+      'is paused by the annotation autoscaling.keda.sh/paused, so its bounds have no effect; remove the annotation';
+    return finding(target.key, 'NotApplicable', message);
+  }
+  if (!floor) return undefined;
+  if (isScaledObject(target.kind)) {
+    const paused = (scalerOf(subject)?.range(target.live)[1] ?? 0) < floor;
+    return paused ? finding(target.key, 'NotApplicable', 'is paused below the floor') : undefined;
+  }
+  const workload = workloadOf(target, scene);
+  if (!workload || selects(spec, workload) || scalerOf(subjectOf(workload, scene))?.range(workload.live)[0] !== 0) {
+    return undefined;
+  }
+  const message = `rests while ${workload.key} has 0 replicas; put that in targetRefs to lift a weaker override`;
+  return finding(target.key, 'NotApplicable', message, isNeeded(spec, target));
+}
+
+function isOutranked({ desired, subject }: TargetPlan, { effect }: Claim): boolean {
+  // Unlike the rest, a JSON patch may do something else the second time.
+  const [repeatable, once] = effect.patchType === 'JSON' ? [{ ...effect, patch: undefined }, effect] : [effect];
+  if (changesBetween(desired, applyEffect(desired, repeatable, subject)).length > 0) return true;
+  const { base } = subject;
+  const patched = once
+    ? changesBetween(base, applyEffect(base, { patch: once.patch, patchType: 'JSON' }, subject))
+    : [];
+  return patched.some((change) => !Array.isArray(change.value) && !isIntact(desired, change));
+}
+
+/** What keeps an override from having its effect on a target that needs no write. */
+export function claimFinding(plan: TargetPlan, claim: Claim, spec: OverrideSpec, scene: Scene): Finding | undefined {
+  const { target, desired, subject, claims } = plan;
+  const unfit = misfit(subject, claim.effect);
+  if (unfit)
+    return finding(target.key, 'NotApplicable', unfit, isNeeded(spec, target) || lacksReplicas(subject, claim.effect));
+  const yielded = claim.effect.onChange === 'Yield' && holderOf(target, claim.override)?.overruled;
+  if (yielded) {
+    const paths = someOf(yielded.map(({ path }) => formatPath(path)));
+    return finding(target.key, 'Yielded', `keeps what someone else put in ${paths}`, false);
+  }
+  const stronger = claims.slice(claims.indexOf(claim) + 1).filter(({ active }) => active);
+  if (stronger.length > 0 && isOutranked(plan, claim)) {
+    return finding(
+      target.key,
+      'Outranked',
+      `follows ${stronger.map(({ override }) => override.name).join(', ')}`,
+      false,
+    );
+  }
+  const altered = changesBetween(target.base, desired).find(
+    ({ path, value }) => typeof value === 'number' && value !== Number(fieldAt(target.live, path) ?? 0),
+  );
+  if (altered && /^spec\.(r|minR|maxR)eplicas$/.test(formatPath(altered.path))) {
+    const message = `admission stored ${fieldAt(target.live, altered.path)} in ${formatPath(altered.path)}`;
+    return finding(target.key, 'TargetRefused', `${message}, not ${altered.value}`);
+  }
+  return autoscalerFinding(plan, claim, spec, scene) ?? idleBounds(plan, claim, spec, scene);
+}

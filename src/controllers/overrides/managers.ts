@@ -1,0 +1,204 @@
+/**
+ * Whose a field is, in `metadata.managedFields`. The API server books a field to whoever changed it, whatever the same
+ * request says of managers, so it takes a second write to hand one back. The record carries what that write needs.
+ */
+import { isDeepStrictEqual } from 'node:util';
+import { type FieldPath, fieldAt, isWithin } from '../../api/field-path.ts';
+import { digest } from '../../api/hash.ts';
+import { isMap, type JsonMap, type KubeObject } from '../../api/objects.ts';
+import {
+  type Booking,
+  type Change,
+  LENT_PREFIX,
+  OVERRIDDEN_LABEL,
+  type OverrideRecord,
+  RECORD_ANNOTATION,
+} from '../../api/override-record.ts';
+import { FIELD_MANAGER } from './api.ts';
+import { addsItem, isIntact, sameValue } from './changes.ts';
+
+interface Entry extends Booking {
+  time?: string;
+}
+
+/**
+ * Argo CD and Flux force their applies, so a field of ours is no obstacle. Told to ignore it, they need it to be
+ * ours, and may apply its live value, which is then no wish of anyone's.
+ */
+const GITOPS_MANAGERS = ['argocd-controller', 'kustomize-controller'];
+const KUBECTL_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const RECORD_PATH = ['metadata', 'annotations', RECORD_ANNOTATION];
+
+function entriesOf(live: KubeObject): Entry[] {
+  const entries = (fieldAt(live, ['metadata', 'managedFields']) ?? []) as Partial<Entry>[];
+  return entries.map((entry) => ({ manager: '', operation: 'Update', fieldsV1: {}, ...entry }));
+}
+
+const othersOf = (live: KubeObject): Entry[] => entriesOf(live).filter(({ manager }) => manager !== FIELD_MANAGER);
+const isGitOps = ({ manager }: Booking): boolean => GITOPS_MANAGERS.includes(manager);
+const applies = ({ operation, subresource }: Booking): boolean => operation === 'Apply' && !subresource;
+
+/** As the API server tells entries apart. */
+const identityOf = ({ manager, operation, apiVersion, subresource = '' }: Booking): string =>
+  `${manager} ${operation} ${subresource} ${operation === 'Apply' ? '' : apiVersion}`;
+
+/** A label that is booked to a manager who never set it, and which that manager's next apply therefore removes. */
+export const lentLabel = (manager: string): string => `${LENT_PREFIX}${digest(manager, 8)}`;
+
+/** In a set of fields, `{}` is a member with nothing below it, and `.` makes a member of one that has. */
+function union(one: JsonMap, other: JsonMap): JsonMap {
+  const sets = [one, other].filter((set) => Object.keys(set).length > 0);
+  if (sets.length < 2) return sets[0] ? { '.': {}, ...sets[0] } : {};
+  const merged = Object.entries(other).map(([key, set]) => {
+    const mine = fieldAt(one, [key]);
+    return [key, isMap(mine) && isMap(set) ? union(mine, set) : set];
+  });
+  return { ...one, ...Object.fromEntries(merged) };
+}
+
+/** A list's items may be keyed by other fields than the name that our paths use. */
+function keyOf(set: JsonMap, step: FieldPath[number], item: unknown): string | undefined {
+  if (typeof step === 'string') return `f:${step}`;
+  const known = { ...(item as JsonMap), ...step } as JsonMap;
+  return Object.keys(set).find(
+    (key) =>
+      key.startsWith('k:{') &&
+      Object.entries(JSON.parse(key.slice(2))).every(([name, value]) => isDeepStrictEqual(known[name], value)),
+  );
+}
+
+/** The part of a set that is exactly this field. With `around`, also what is below it, or an atomic map that it is in. */
+function partAt(set: unknown, object: unknown, [step, ...rest]: FieldPath, around: boolean): JsonMap | undefined {
+  if (!isMap(set)) return undefined;
+  if (step === undefined) return around || Object.keys(set).length === 0 ? set : undefined;
+  const inner = fieldAt(object, [step]);
+  const key = keyOf(set, step, inner);
+  const below = key === undefined ? undefined : fieldAt(set, [key]);
+  const part = around && isDeepStrictEqual(below, {}) ? {} : partAt(below, inner, rest, around);
+  return part && { [key as string]: part };
+}
+
+/** The other managers who have set a field. */
+export function managersOf(live: KubeObject, path: FieldPath, around = false): Booking[] {
+  return othersOf(live).flatMap(({ manager, operation, apiVersion, subresource, fieldsV1: all }) => {
+    const fieldsV1 = partAt(all, live, path, around);
+    return fieldsV1 ? { manager, operation, apiVersion, subresource, fieldsV1 } : [];
+  });
+}
+
+function joined<T extends Booking>(bookings: T[]): T[] {
+  const entries = new Map<string, T>();
+  for (const booking of bookings) {
+    const first = entries.get(identityOf(booking));
+    entries.set(identityOf(booking), first ? { ...first, fieldsV1: union(first.fieldsV1, booking.fieldsV1) } : booking);
+  }
+  return [...entries.values()];
+}
+
+function lastApplied(live: KubeObject): unknown {
+  try {
+    return JSON.parse(live.metadata.annotations?.[KUBECTL_APPLIED] ?? '{}');
+  } catch {
+    return {};
+  }
+}
+
+const declares = (manifest: unknown, { path, value }: Change): boolean =>
+  value !== undefined && sameValue(path, fieldAt(manifest, path), value);
+
+/** Whether someone else wrote the record, as a rollback or a restore does. */
+export const hasForeignRecord = (live: KubeObject): boolean => managersOf(live, RECORD_PATH).length > 0;
+
+/** The changes whose value someone has since asked for themselves, which no comparison of values can show. */
+export function appliedByOthers(live: KubeObject, record: OverrideRecord): Change[] {
+  // Such a record knows nothing of the present managers, and nor does one of 0.1.0 or one made up from the label.
+  if (hasForeignRecord(live) || record.name === undefined || othersOf(live).some(isGitOps)) return [];
+  const manifest = lastApplied(live);
+  // One that has our record was made with `kubectl get`, and only repeats what it found.
+  const isOwnManifest = fieldAt(manifest, RECORD_PATH) === undefined;
+  const hasApplied = (booking: Booking): boolean =>
+    applies(booking) &&
+    live.metadata.labels?.[lentLabel(booking.manager)] === undefined &&
+    (record.lent ?? []).some(({ manager, time }) => manager === booking.manager && time !== timeOf(live, booking));
+  return record.fields.filter((change) => {
+    if (!addsItem(change) && !isIntact(live, change)) return false;
+    if (isOwnManifest && !change.declared && declares(manifest, change)) return true;
+    const former = change.managers?.map(identityOf) ?? [];
+    const present = managersOf(live, addsItem(change) ? [...change.path, 'name'] : change.path);
+    return present.some((booking) => !former.includes(identityOf(booking)) || hasApplied(booking));
+  });
+}
+
+function timeOf(live: KubeObject, booking: Booking): string | undefined {
+  return entriesOf(live).find((entry) => identityOf(entry) === identityOf(booking))?.time;
+}
+
+const overlap = (one: Change, other: Change): boolean =>
+  isWithin(one.path, other.path) || isWithin(other.path, one.path);
+
+/** What a write takes over from the record before it. */
+export interface Legacy {
+  record?: OverrideRecord;
+  /** The changes whose former managers are still owed their fields. */
+  owed: Change[];
+}
+
+/** The record to store with the values: who managed each field, and what is then to be handed back. */
+export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: Legacy): OverrideRecord {
+  const manifest = lastApplied(live);
+  // An unfinished handover is carried on, so its managers will have their fields. Unless the record names them as former
+  // ones, they would then seem to have asked for our values, which would replace the originals.
+  const entries = [...entriesOf(live), ...(record?.handover?.to ?? [])];
+  const handedOver = { ...live, metadata: { ...live.metadata, managedFields: entries } };
+  const fields = next.fields.map((change): Change => {
+    const earlier = owed.filter((other) => overlap(change, other)).flatMap(({ managers = [] }) => managers);
+    const managers = joined([...earlier, ...managersOf(handedOver, change.path, true)]);
+    const declared = declares(manifest, change) || undefined;
+    return { ...change, managers: managers.length > 0 ? managers : undefined, declared };
+  });
+  if (entriesOf(live).length === 0) return { ...next, fields };
+
+  const present = [...othersOf(live), ...fields.flatMap(({ managers = [] }) => managers)];
+  const lends = fields.length > 0 && present.some(applies) && !present.some(isGitOps);
+  const released = owed.filter((change) => !fields.some((other) => overlap(change, other)));
+  if (!lends && released.length === 0 && !record?.handover && fields.length > 0) return { ...next, fields };
+
+  const loans = lends ? joined(fields.flatMap(({ managers = [] }) => managers)) : [];
+  const appliers = loans.filter(applies);
+  const returned = released.flatMap(({ managers = [] }) => managers);
+  const before = [...(record?.handover?.from ?? []), ...(record?.holders ?? []).map(({ name }) => name)];
+  return {
+    ...next,
+    fields,
+    lent: lends ? appliers.map((booking) => ({ manager: booking.manager, time: timeOf(live, booking) })) : undefined,
+    handover: {
+      to: joined([...(record?.handover?.to ?? []), ...returned, ...loans]),
+      from: before.filter((name) => !next.holders.some((holder) => holder.name === name)),
+    },
+  };
+}
+
+/** `managedFields` once the record's handover is done. We keep our marks, and the fields that are not lent. */
+export function handedBack(live: KubeObject, { fields, holders, lent, handover }: OverrideRecord): object[] {
+  const marks = [RECORD_PATH, ['metadata', 'labels', OVERRIDDEN_LABEL]];
+  const kept = holders.length === 0 ? [] : [...marks, ...(lent ? [] : fields.map(({ path }) => path))];
+  const ours = entriesOf(live)
+    .filter(({ manager }) => manager === FIELD_MANAGER)
+    .flatMap((entry) =>
+      kept.flatMap((path) => {
+        const fieldsV1 = partAt(entry.fieldsV1, live, path, true);
+        return fieldsV1 ? { ...entry, fieldsV1 } : [];
+      }),
+    );
+  const to = handover?.to ?? [];
+  // These follow the loans that stand now. `to` may go back to an earlier write, whose labels are gone.
+  const labels = to
+    .filter((booking) => applies(booking) && lent?.some(({ manager }) => manager === booking.manager))
+    .map((booking) => ({
+      ...booking,
+      fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(booking.manager)}`]: {} } } },
+    }));
+  const entries = joined([...othersOf(live), ...ours, ...to, ...labels]);
+  // An empty list would leave the managers as they are.
+  return entries.length > 0 ? entries.map((entry) => ({ ...entry, fieldsType: 'FieldsV1' })) : [{}];
+}

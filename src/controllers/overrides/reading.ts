@@ -1,0 +1,144 @@
+/**
+ * Reads what a pass needs, at a cost that follows its own targets. A listCached at the watches tells which objects those
+ * are, and each is then read afresh. A kind that has no watch is listed whole.
+ */
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { type KubeObject, objectKey } from '../../api/objects.ts';
+import { namesOf, type TargetRef } from '../../api/override.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
+import { refersTo } from './claims.ts';
+import { compileOverride } from './compile.ts';
+import { targetAmong } from './record-copy.ts';
+import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
+import { groupKind, isBuiltIn } from './scalers.ts';
+import { autoscalersAmong, type Override, overrideOf, type Scene } from './scene.ts';
+import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
+
+/** What a pass is about. None of it is believed: at worst, the wrong objects are read. */
+export interface Focus {
+  override?: Override['stored'];
+  /** Objects that may be targets, whether or not a watch has shown them. */
+  objects: readonly KubeObject[];
+}
+
+/** A list is one request, and is preferred while it brings at most this many times what is wanted. */
+const LIST_FACTOR = 4;
+
+function remembered<Value>(compute: (object: KubeObject, kind: ChildKind) => Value) {
+  const values = new WeakMap<KubeObject, Value>();
+  return (object: KubeObject, kind = OVERRIDE_KIND): Value => {
+    if (!values.has(object)) values.set(object, compute(object, kind));
+    return values.get(object) as Value;
+  };
+}
+
+/** An outline lasts until its object changes, and every pass in its namespace looks at it. */
+export const outlined = remembered((object, kind) => targetOf(kind, object));
+export const refsOf = remembered(({ spec }): TargetRef[] => {
+  const compiled = attempt(() => compileOverride(spec));
+  return compiled instanceof SpecError ? [] : compiled.spec.targetRefs;
+});
+
+const isMissing = (error: unknown): boolean => error instanceof ApiError && error.status === 404;
+
+async function readNamed(api: OverrideApi, kind: ChildKind, namespace: string, names: string[]): Promise<KubeObject[]> {
+  const known = api.listCached?.(kind, namespace);
+  if (!known || (names.length > 1 && names.length * LIST_FACTOR >= known.length)) return api.list(kind, { namespace });
+  const reads = names.map((name) =>
+    api.get(kind, namespace, name).catch((error) => (isMissing(error) ? [] : Promise.reject(error))),
+  );
+  return (await Promise.all(reads)).flat();
+}
+
+/** The keys of what an override names, selects or holds, with the autoscalers and workloads that go with those. */
+function wantedKeys(known: Target[], { override, objects }: Focus): Set<string> {
+  const refs = override ? refsOf(override) : [];
+  const keys = new Set([
+    ...objects.map((object) => objectKey(object, object.metadata.namespace)),
+    ...(override?.status?.tracked?.map(({ target }) => target) ?? []),
+    ...refs.flatMap((ref) => namesOf(ref)?.map((name) => `${groupKind(ref)}/${name}`) ?? []),
+  ]);
+  const selectors = refs.filter(({ labelSelector }) => labelSelector);
+  for (const target of known) {
+    const held = override && holds(override.metadata, target);
+    if (held || selectors.some((ref) => refersTo(ref, target.base))) keys.add(target.key);
+  }
+  const pairs = known.flatMap((target) => {
+    const workload = scaledKey(target);
+    return workload ? { autoscaler: target.key, workload } : [];
+  });
+  for (const { autoscaler, workload } of pairs) if (keys.has(autoscaler)) keys.add(workload);
+  for (const { autoscaler, workload } of pairs) if (keys.has(workload)) keys.add(autoscaler);
+  return keys;
+}
+
+/**
+ * Always after the targets. A write is guarded by the target's `resourceVersion` alone, so with the other order an
+ * override could be read, be finalized, and then be applied again to the target that it had just put back.
+ */
+export async function readOverrides(
+  api: OverrideApi,
+  { namespace, now }: Pick<Scene, 'namespace' | 'now'>,
+  targets: Target[],
+  also: string[],
+): Promise<Override[]> {
+  const bearing = (api.listCached?.(OVERRIDE_KIND, namespace) ?? []).filter((override) =>
+    refsOf(override).some((ref) => targets.some(({ base }) => refersTo(ref, base))),
+  );
+  const names = new Set([
+    ...also,
+    ...targets.flatMap(({ record }) => record?.holders.map(({ name }) => name) ?? []),
+    ...bearing.map(({ metadata }) => metadata.name),
+  ]);
+  const overrides = (await readNamed(api, OVERRIDE_KIND, namespace, [...names])).map((each) => overrideOf(each, now));
+  return overrides.sort((one, other) => one.createdAt - other.createdAt || (one.name < other.name ? -1 : 1));
+}
+
+/** A StatefulSet whose own replicas are still overridden keeps `Retain` anyway, so its Pods are not listed. */
+async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set<Target>> {
+  const candidates = targets.filter((target) => isRetained(target) && sameOrdinals(target.live, target.base));
+  const results = await Promise.all(candidates.map(({ live }) => hasScaledDown(api, live)));
+  return new Set(candidates.filter((_, index) => results[index]));
+}
+
+/** Every enabled kind is looked at, named in the spec or not: one that has left it may still have to be put back. */
+export async function readScene(
+  api: OverrideApi,
+  kinds: readonly ChildKind[],
+  namespace: string,
+  now: number,
+  focus: Focus,
+): Promise<Scene> {
+  const unreadable = new Map<ChildKind, ApiError>();
+  const read = async (kind: ChildKind, names: string[]): Promise<Target[]> => {
+    try {
+      const objects = await readNamed(api, kind, namespace, names);
+      const custom = objects.length > 0 && !isBuiltIn(kind);
+      const full: TargetKind = custom ? { ...kind, replicasPath: await api.replicasPath?.(kind) } : kind;
+      return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((live) => targetOf(full, live));
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      // The objects of a kind went with its CRD.
+      if (!isMissing(error)) unreadable.set(kind, error);
+      return [];
+    }
+  };
+  const glances = new Map(kinds.map((kind) => [kind, api.listCached?.(kind, namespace)]));
+  const listed = (await Promise.all(kinds.map((kind) => (glances.get(kind) ? [] : read(kind, []))))).flat();
+  const outlines = kinds.flatMap((kind) => glances.get(kind)?.map((object) => outlined(object, kind)) ?? []);
+  const wanted = wantedKeys([...listed, ...outlines], focus);
+  const reads = kinds.map((kind) => {
+    const prefix = `${groupKind(kind)}/`;
+    const names = [...wanted].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+    return glances.get(kind) ? read(kind, names) : [];
+  });
+  const found = [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
+
+  const own = focus.override ? [focus.override.metadata.name] : [];
+  const overrides = await readOverrides(api, { namespace, now }, found, own);
+  const targets = new Map(found.map((target) => [target.key, targetAmong(overrides, target.kind, target.live)]));
+  const autoscalers = autoscalersAmong(targets.values());
+  const scaledDown = await scaledDownAmong(api, [...targets.values()]);
+  return { namespace, now, kinds, overrides, targets, autoscalers, unreadable, scaledDown };
+}

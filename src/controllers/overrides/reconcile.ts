@@ -1,0 +1,85 @@
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { canonicalJson } from '../../api/hash.ts';
+import type { OverrideStatus } from '../../api/override.ts';
+import type { Observation, Plan } from '../../api/planning.ts';
+import { clip, SpecError } from '../../api/problems.ts';
+import { LABEL_NAME_PATTERN } from '../../api/schema.ts';
+import { SECOND } from '../../time/instants.ts';
+import { ApiError, type OverrideApi } from './api.ts';
+import { mayLinger } from './lingering.ts';
+import { readScene } from './reading.ts';
+import { entryOf } from './record-copy.ts';
+import { report, standstill } from './report.ts';
+import { type Override, type Scene, withTargets } from './scene.ts';
+import { RETRY } from './tally.ts';
+import { holds, isStranded } from './target.ts';
+import { planTarget } from './target-plan.ts';
+import { track } from './tracking.ts';
+import { inWaves, movesInWaves } from './waves.ts';
+import { type Outcome, settleAll, type WriteBudget } from './writes.ts';
+
+/** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook by default. */
+export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
+
+const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
+
+/**
+ * One pass for the override that `parent` names. Only its namespace, name and UID are believed: all that is written
+ * follows from what the API server has.
+ */
+export async function reconcile(
+  api: OverrideApi,
+  kinds: readonly ChildKind[],
+  { parent, related = [], now }: Pick<Observation<OverrideStatus>, 'parent' | 'related' | 'now'>,
+  budget = WRITE_BUDGET,
+): Promise<Plan<OverrideStatus>> {
+  const { namespace = '', uid } = parent.metadata;
+  const unknown = { ...standstill(parent, now, undefined), finalized: true };
+  if (!NAMESPACE.test(namespace)) return unknown;
+  let scene: Scene;
+  try {
+    scene = await readScene(api, kinds, namespace, now, { override: parent, objects: related });
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    // Not a 500, after which Metacontroller may back off for longer than the window lasts.
+    const before = parent.status?.conditions?.find(({ reason }) => reason === 'ApiUnavailable');
+    const message = before?.message ?? clip(`The overrides cannot be read: ${error.message}`, 500);
+    return standstill(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
+  }
+  const override = scene.overrides.find((each) => each.uid === uid);
+  if (!override) return unknown;
+
+  // The targets were read for another spec, so this request is stale, and one with the edit follows.
+  if (canonicalJson(override.stored.spec) !== canonicalJson(parent.spec)) {
+    return standstill(parent, now, now + RETRY.unfinished);
+  }
+
+  const frozen = (other: Override): boolean => other.uid !== uid && movesInWaves(other);
+  const all = [...scene.targets.values()].map((target) => planTarget(target, scene, frozen));
+  const { plans: gated, waves } = await inWaves(api, all, override, scene);
+  const uids = new Set(scene.overrides.map((each) => each.uid));
+  const plans = gated.filter(
+    ({ target, claims, holders }) =>
+      holds(override, target) ||
+      entryOf(override, target) ||
+      holders.some(({ name }) => name === override.name) ||
+      waves.waiting.has(target.key) ||
+      claims.some((claim) => claim.override === override) ||
+      isStranded(target, uids),
+  );
+  const mistaken = override.compiled instanceof SpecError && override.endedAt === undefined;
+  const settled: Outcome[] = mistaken
+    ? plans.map((plan) => ({ plan: { ...plan, write: undefined, reapplyAt: undefined } }))
+    : await settleAll(api, plans, scene, budget, override);
+  const outcomes = settled.filter(({ gone }) => !gone);
+  const written = outcomes.map(({ plan }) => plan);
+  const after = withTargets(
+    scene,
+    written.map(({ target }) => target),
+  );
+  const tracking = track(override, written, scene, after);
+  const isDeleted = override.stored.metadata.deletionTimestamp !== undefined;
+  const lingers = isDeleted && tracking.waits.length > 0 && (await mayLinger(api, override, now));
+  const decisions = [...waves.decisions, ...settled.flatMap(({ decision }) => decision ?? [])];
+  return { ...report(override, { outcomes, waves, tracking, lingers }, after), decisions };
+}

@@ -1,0 +1,86 @@
+/**
+ * The second record of a target's original values, which an override keeps in its own status. It is used when a tool
+ * has removed the record from the target and left the overridden values in place.
+ */
+import { fieldAt, formatPath } from '../../api/field-path.ts';
+import { canonicalJson, digest } from '../../api/hash.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import type { Effect, TrackedTarget } from '../../api/override.ts';
+import { type Change, type OverrideRecord, type RecordCopy, readRecordCopy } from '../../api/override-record.ts';
+import { SpecError } from '../../api/problems.ts';
+import { isIntact } from './changes.ts';
+import { numbersOf, refersTo } from './claims.ts';
+import type { Override } from './scene.ts';
+import { holderOf, holds, type Target, type TargetKind, targetOf, withCopiedRecord } from './target.ts';
+
+/** The entry of an override's status for this very object, and not for an earlier one of the same name. */
+export function entryOf({ stored }: Override, { key, live }: Target): TrackedTarget | undefined {
+  return stored.status?.tracked?.find(({ target, uid }) => target === key && uid === live.metadata.uid);
+}
+
+/** More people may read an override than its target, so text that a patch has replaced or copied is left out. */
+function isSafeToCopy({ original, value }: Change, { holders }: OverrideRecord): boolean {
+  const isText = (content: unknown): boolean => typeof content === 'string' || typeof content === 'object';
+  return holders.every(
+    ({ effect }) => !effect.patch || !(isText(original) || (effect.patchType === 'JSON' && isText(value))),
+  );
+}
+
+const hashAt = (live: KubeObject, path: Change['path']): string => digest(fieldAt(live, path), 8);
+
+/**
+ * The copy to store for a target. `before` is the target as the pass found it, and `after` as the pass left it. A field
+ * that was not copied is lost once the record has vanished, and stays so until someone gives it another value.
+ */
+export function copyOf(override: Override, before: Target, after: Target): RecordCopy | undefined {
+  const record = holderOf(after, override) && after.record;
+  const changes = record?.fields ?? [];
+  const hadRecord = holds(override, before) && !before.unmarked;
+  const lost = (readRecordCopy(entryOf(override, after)?.copy)?.omitted ?? [])
+    .filter(({ path, hash, lost }) => (lost || !hadRecord) && hash === hashAt(after.live, path))
+    .filter(({ path }) => !changes.some((change) => formatPath(change.path) === formatPath(path)))
+    .map((field) => ({ ...field, lost: true }));
+  if (!record) return lost.length > 0 ? { fields: [], omitted: lost } : undefined;
+  const safe = changes.filter((change) => isSafeToCopy(change, record));
+  const unsafe = changes.filter((change) => !safe.includes(change));
+  const omitted = [...lost, ...unsafe.map(({ path }) => ({ path, hash: hashAt(after.live, path) }))];
+  return {
+    fields: safe.map(({ managers, declared, ...change }) => change),
+    omitted: omitted.length > 0 ? omitted : undefined,
+    pods: record.pods,
+    contested: record.contested,
+  };
+}
+
+function effectOf({ compiled }: Override, { base }: Target): Effect {
+  if (compiled instanceof SpecError) return {};
+  return compiled.spec.targetRefs.some((ref) => refersTo(ref, base)) ? compiled.effect : numbersOf(compiled.effect);
+}
+
+/** A target, with what the statuses of these overrides know of it if its own record is gone. */
+export function targetAmong(overrides: Override[], kind: TargetKind, live: KubeObject): Target {
+  const inForce = (name: string): boolean => overrides.some((each) => each.name === name && each.endedAt === undefined);
+  const target = targetOf(kind, live, inForce);
+  // A record with no hash was made up from the label, which has only the replicas.
+  if (target.damage || target.record?.asked || target.record?.handover) return target;
+  const copies = overrides.flatMap((override) => {
+    const copy = readRecordCopy(entryOf(override, target)?.copy);
+    return copy?.fields.some((change) => isIntact(live, change)) ? { override, copy } : [];
+  });
+  const [first] = copies;
+  if (!first) return target;
+  const changes = [...copies.flatMap(({ copy }) => copy.fields), ...(target.record?.fields ?? [])];
+  const standing = changes.filter((change) => isIntact(live, change));
+  return withCopiedRecord(target, {
+    kind: live.kind,
+    holders: copies.map(({ override }) => ({
+      name: override.name,
+      uid: override.uid,
+      effect: effectOf(override, target),
+    })),
+    fields: [...new Map([...changes, ...standing].map((change) => [canonicalJson(change.path), change])).values()],
+    asked: '',
+    pods: first.copy.pods,
+    contested: first.copy.contested,
+  });
+}

@@ -1,0 +1,28 @@
+import type { ChildKind } from '../../api/child-kinds.ts';
+import type { Resource } from '../../api/objects.ts';
+import { namesOf } from '../../api/override.ts';
+import type { RelatedRule } from '../../api/planning.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { compileOverride } from './compile.ts';
+import { groupKind, isAutoscaler, isBuiltIn } from './scalers.ts';
+
+/**
+ * The objects whose changes wake an override where no `Waker` does: in a simulation, and while the watches are down.
+ * A rule that Metacontroller cannot follow fails every sync, so no selector of a user's is passed on, and a custom
+ * kind only if the spec names it and the override is not being deleted.
+ */
+export function relatedRules(parent: Resource, kinds: readonly ChildKind[]): RelatedRule[] {
+  const { namespace, deletionTimestamp } = parent.metadata;
+  const compiled = attempt(() => compileOverride(parent.spec));
+  if (compiled instanceof SpecError) return [];
+  const { targetRefs, replicas, minReplicas, maxReplicas } = compiled.spec;
+  return kinds.flatMap((kind) => {
+    if (deletionTimestamp && !isBuiltIn(kind)) return [];
+    const rule = { apiVersion: kind.apiVersion, resource: kind.plural, namespace };
+    const refs = targetRefs.filter((ref) => groupKind(ref) === groupKind(kind));
+    const names = refs.flatMap((ref) => namesOf(ref) ?? []);
+    const steered = isAutoscaler(kind) && isBuiltIn(kind) && (replicas || minReplicas || maxReplicas);
+    if (steered || refs.some((ref) => ref.labelSelector)) return rule;
+    return names.length > 0 ? { ...rule, names } : [];
+  });
+}

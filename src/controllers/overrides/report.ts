@@ -1,0 +1,110 @@
+/** The status of an override, and when to look again, from what a pass came to. */
+import { conditionOf, type Verdict } from '../../api/conditions.ts';
+import type { Resource } from '../../api/objects.ts';
+import { OVERRIDE_LIMITS, type OverrideStatus } from '../../api/override.ts';
+import type { Plan } from '../../api/planning.ts';
+import { SpecError, someOf } from '../../api/problems.ts';
+import { formatTime, instantOf, MINUTE, wholeSecond } from '../../time/instants.ts';
+import { releasedBy } from './released.ts';
+import type { Override, Scene } from './scene.ts';
+import { type Pass, type Tally, tallyOf } from './tally.ts';
+
+/** How long writes may take that wait for nothing but the API server. */
+const WRITE_PATIENCE = MINUTE;
+
+const andMore = (first: string, count: number): string => (count > 1 ? `${first} (and ${count - 1} more)` : first);
+
+function readiness(
+  { compiled, endedAt, stored }: Override,
+  { targets, applied, pending, findings, waves, awaited: workloads }: Tally,
+): Verdict {
+  const pods = workloads.size > 0 ? `waiting for the Pods of ${someOf([...workloads])}` : undefined;
+  const awaited = (waves.awaited ?? pods) ? `; ${waves.awaited ?? pods}` : '';
+  const grave = findings.filter((each) => each.grave);
+  if (compiled instanceof SpecError && endedAt === undefined) {
+    return { status: 'False', reason: compiled.reason, message: compiled.message };
+  }
+  if (grave[0]) {
+    const { reason, target, message } = grave[0];
+    return { status: 'False', reason, message: andMore(`${target}: ${message}`, grave.length) };
+  }
+  if (endedAt !== undefined && targets === 0 && pods) {
+    return { status: 'Unknown', reason: 'Restoring', message: `The targets are put back${awaited}` };
+  }
+  if (endedAt !== undefined && targets === 0 && !stored.metadata.deletionTimestamp) {
+    const message = `It ended at ${formatTime(wholeSecond(endedAt))} and its targets are put back. It can be deleted`;
+    return { status: 'True', reason: 'Ended', message };
+  }
+  if (endedAt !== undefined)
+    return { status: 'Unknown', reason: 'Restoring', message: `${targets} left to put back${awaited}` };
+  const note = findings.length > 0 ? '; see status.problems' : '';
+  const message = `${applied} of ${targets} targets have the values asked for${note}`;
+  if (pending > 0 || pods) return { status: 'Unknown', reason: 'Progressing', message: message + awaited };
+  if (targets === 0) return { status: 'True', reason: 'NoTargets', message: `There is nothing to change${note}` };
+  return { status: 'True', reason: 'Applied', message };
+}
+
+function contention({ contests }: Tally): Verdict {
+  if (!contests[0]) return { status: 'False', reason: 'Undisturbed', message: 'Nothing else changes the fields' };
+  const message = `${andMore(contests[0], contests.length)}. The override is applied again`;
+  return { status: 'True', reason: 'ChangedByOthers', message };
+}
+
+/** A deadline that no wait gives is kept until it passes, so that the status stays the same from pass to pass. */
+function deadlineOf({ deadlines }: Tally, { stored }: Override, now: number): number {
+  if (deadlines.length > 0) return deadlines.reduce((a, b) => Math.min(a, b));
+  const before = instantOf(stored.status?.deadline) ?? now;
+  return before > now && before <= now + WRITE_PATIENCE ? before : now + WRITE_PATIENCE;
+}
+
+export function report(override: Override, pass: Pass, scene: Scene): Omit<Plan<OverrideStatus>, 'decisions'> {
+  const { outcomes, waves, tracking, lingers } = pass;
+  const { stored } = override;
+  const tally = tallyOf(override, pass, scene);
+  const deleted = stored.metadata.deletionTimestamp !== undefined;
+  const time = (): string => formatTime(wholeSecond(scene.now));
+  const problems = tally.findings.slice(0, OVERRIDE_LIMITS.problems).map(({ grave, ...problem }) => problem);
+  const released = releasedBy(
+    override,
+    outcomes.map(({ plan }) => plan.target),
+    scene,
+  );
+  const ready = readiness(override, tally);
+  const isWaiting = tracking.waits.some(({ required, deadline }) => lingers || (required && scene.now < deadline));
+  const wakeTimes = [...tally.wakeTimes, ...tally.deadlines];
+  const status: OverrideStatus = {
+    observedGeneration: stored.metadata.generation,
+    conditions: [conditionOf('Ready', ready, stored, time), conditionOf('Contested', contention(tally), stored, time)],
+    targets: tally.targets,
+    applied: tally.applied,
+    pending: tally.pending,
+    ...(problems.length > 0 && { problems }),
+    ...(tally.heldKinds.size > 0 && { heldKinds: [...tally.heldKinds].sort() }),
+    ...(waves.fronts.length > 0 && { waves: waves.fronts }),
+    ...(tracking.entries.length > 0 && { tracked: tracking.entries }),
+    ...(ready.status === 'Unknown' && { deadline: formatTime(wholeSecond(deadlineOf(tally, override, scene.now))) }),
+    ...(released && { released }),
+    ...(stored.status?.wokenAt && { wokenAt: stored.status.wokenAt }),
+  };
+  return {
+    status,
+    children: [],
+    wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((a, b) => Math.min(a, b)) : undefined,
+    ...(deleted && { finalized: !tally.blind && tally.heldKinds.size === 0 && !isWaiting }),
+  };
+}
+
+/** For a pass that has nothing to tell: the status as it was, with another `Ready` if one is given. */
+export function standstill(
+  parent: Resource<unknown, OverrideStatus>,
+  now: number,
+  wakeAt: number | undefined,
+  ready?: Verdict,
+): Plan<OverrideStatus> {
+  const status = { ...parent.status };
+  if (ready) {
+    const others = status.conditions?.filter(({ type }) => type !== 'Ready') ?? [];
+    status.conditions = [conditionOf('Ready', ready, parent, () => formatTime(wholeSecond(now))), ...others];
+  }
+  return { status, children: [], wakeAt, decisions: [] };
+}

@@ -1,0 +1,95 @@
+/** Part of a namespace as it was just read: some targets, their autoscalers, and the overrides that bear on them. */
+
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { isWithin } from '../../api/field-path.ts';
+import { GROUP, groupOf, type KubeObject, type OwnerReference, type Resource } from '../../api/objects.ts';
+import type { OverrideStatus } from '../../api/override.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { earliest, hasCome } from '../../time/instants.ts';
+import type { ApiError } from './api.ts';
+import { type CompiledOverride, compileOverride } from './compile.ts';
+import { isScaledObject, pausedReplicas, type Subject, scalerOf } from './scalers.ts';
+import { scaledKey, type Target } from './target.ts';
+
+export interface Override {
+  name: string;
+  uid: string;
+  createdAt: number;
+  /** When it was deleted, or reached its own end. */
+  endedAt?: number;
+  /** Its own end, if that is still to come. */
+  endsAt?: number;
+  compiled: CompiledOverride | SpecError;
+  stored: Resource<unknown, OverrideStatus>;
+}
+
+export interface Scene {
+  namespace: string;
+  now: number;
+  kinds: readonly ChildKind[];
+  /** The oldest first. */
+  overrides: Override[];
+  targets: Map<string, Target>;
+  /** By the key of the workload that each scales. A ScaledObject stands for the HPA that KEDA made of it. */
+  autoscalers: Map<string, Target>;
+  unreadable: Map<ChildKind, ApiError>;
+  /** The StatefulSets, as they were read, on which `whenScaled: Delete` would now delete no claim. */
+  scaledDown: ReadonlySet<Target>;
+}
+
+/** The ScheduledScaling that controls an override, if any does. */
+export function scheduleOf({ metadata }: Override['stored']): OwnerReference | undefined {
+  return metadata.ownerReferences?.find(({ controller, apiVersion }) => controller && groupOf(apiVersion) === GROUP);
+}
+
+export function overrideOf(object: KubeObject, now: number): Override {
+  const stored = object as Override['stored'];
+  const { name, uid = '', creationTimestamp, deletionTimestamp } = stored.metadata;
+  const compiled = attempt(() => compileOverride(stored.spec));
+  // A schedule moves the end only once the next window has opened, so heeding it here would make the targets flap.
+  const end = scheduleOf(stored) || compiled instanceof SpecError ? undefined : compiled.endTime;
+  const over = hasCome(end, now);
+  return {
+    name,
+    uid,
+    createdAt: Date.parse(creationTimestamp),
+    endedAt: earliest(deletionTimestamp ? Date.parse(deletionTimestamp) : undefined, over ? end : undefined),
+    endsAt: over ? undefined : end,
+    compiled,
+    stored,
+  };
+}
+
+export function autoscalersAmong(targets: Iterable<Target>): Map<string, Target> {
+  const autoscalers = new Map<string, Target>();
+  for (const target of targets) {
+    const key = scaledKey(target);
+    if (key && (isScaledObject(target.kind) || !autoscalers.has(key))) autoscalers.set(key, target);
+  }
+  return autoscalers;
+}
+
+/** For an autoscaler its workload, if that was read. */
+export function workloadOf(target: Target, scene: Scene): Target | undefined {
+  return scene.targets.get(scaledKey(target) ?? '');
+}
+
+export function subjectOf({ key, base, kind, ours }: Target, scene: Scene): Subject {
+  const { base: autoscaler, live } = scene.autoscalers.get(key) ?? {};
+  // Whoever may patch an HPA can give it any owner, so that alone takes back no replicas that still stand.
+  const stands = ours.some(({ path }) => isWithin(path, kind.replicasPath ?? ['spec', 'replicas']));
+  const owners = stands ? [] : (autoscaler?.metadata.ownerReferences ?? []);
+  const byKeda = autoscaler && [autoscaler, ...owners].some(isScaledObject);
+  const pausedAt = live && isScaledObject(live) ? pausedReplicas(live) : undefined;
+  return { base, scaledBy: autoscaler && (byKeda ? 'Keda' : 'Hpa'), pausedAt, replicasPath: kind.replicasPath };
+}
+
+/** The most Pods that a version of a target asks for. */
+export const mostPods = (target: Target, object: KubeObject, scene: Scene): number =>
+  scalerOf(subjectOf(target, scene))?.range(object)[1] ?? 0;
+
+/** The scene with newer versions of some of its targets. */
+export function withTargets(scene: Scene, newer: Target[]): Scene {
+  const targets = new Map([...scene.targets, ...newer.map((target): [string, Target] => [target.key, target])]);
+  return { ...scene, targets, autoscalers: autoscalersAmong(targets.values()) };
+}

@@ -1,0 +1,62 @@
+import type { ChildKind } from '../../api/child-kinds.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { OVERRIDDEN_LABEL } from '../../api/override-record.ts';
+import type { Decision } from '../../api/planning.ts';
+import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
+import { outlined, readScene } from './reading.ts';
+import { WRITE_BUDGET } from './reconcile.ts';
+import { isStranded, type Target } from './target.ts';
+import { planTarget } from './target-plan.ts';
+import { movesInWaves } from './waves.ts';
+import { settleAll } from './writes.ts';
+
+export interface SweepResult {
+  namespace?: string;
+  decision?: Decision;
+  /** What could not be listed or put back, and the HTTP status of that. */
+  failure?: { subject: string; status: number };
+}
+
+/**
+ * Puts back, in all namespaces, what overrides left that went without being finalized, and clears away records that
+ * do not fit. Metacontroller calls no hook for an object that is gone.
+ */
+export async function sweep(api: OverrideApi, kinds: readonly ChildKind[], now: number): Promise<SweepResult[]> {
+  const results: SweepResult[] = [];
+  const noting = (subject: string, namespace?: string) => (error: unknown) => {
+    if (!(error instanceof ApiError)) throw error;
+    if (error.status !== 404) results.push({ namespace, failure: { subject, status: error.status } });
+    return undefined;
+  };
+  const survey = async (kind: ChildKind, label?: string): Promise<KubeObject[] | undefined> =>
+    api.listCached?.(kind) ?? api.list(kind, { label }).catch(noting(kind.plural));
+  const lists = kinds.map(async (kind) => {
+    const objects = (await survey(kind, OVERRIDDEN_LABEL)) ?? [];
+    const hasMarks = ({ metadata }: KubeObject): unknown => metadata.annotations ?? metadata.labels?.[OVERRIDDEN_LABEL];
+    return objects.filter(hasMarks).map((object) => outlined(object, kind));
+  });
+  const marked = (await Promise.all(lists)).flat();
+  const overrides = marked.length > 0 && (await survey(OVERRIDE_KIND));
+  if (!overrides) return results;
+
+  // With no label, a record came back with a rollback, even if its override has only ended and is still there.
+  const strayAmong = (uids: ReadonlySet<string | undefined>) => (target: Target) =>
+    isStranded(target, uids) || (target.record && !target.live.metadata.labels?.[OVERRIDDEN_LABEL]);
+  const unadoptedObjects = marked
+    .filter(strayAmong(new Set(overrides.map(({ metadata }) => metadata.uid))))
+    .map(({ live }) => live);
+  for (const namespace of new Set(unadoptedObjects.map(({ metadata }) => metadata.namespace ?? ''))) {
+    const objects = unadoptedObjects.filter(({ metadata }) => metadata.namespace === namespace);
+    const scene = await readScene(api, kinds, namespace, now, { objects }).catch(
+      noting(OVERRIDE_KIND.plural, namespace),
+    );
+    if (!scene) continue;
+    const targets = [...scene.targets.values()].filter(strayAmong(new Set(scene.overrides.map(({ uid }) => uid))));
+    const plans = targets.map((target) => planTarget(target, scene, movesInWaves));
+    for (const { plan, decision, error } of await settleAll(api, plans, scene, WRITE_BUDGET)) {
+      if (decision) results.push({ namespace, decision });
+      if (error) noting(plan.target.key, namespace)(error);
+    }
+  }
+  return results;
+}

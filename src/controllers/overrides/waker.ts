@@ -1,0 +1,134 @@
+/**
+ * Has an override synced when an object that concerns it changes. Metacontroller's related objects would do the same,
+ * but it tries every change against every rule of every override, which a thousand of each cannot afford.
+ */
+import type { ChildKind } from '../../api/child-kinds.ts';
+import { fieldAt } from '../../api/field-path.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { RECORD_ANNOTATION } from '../../api/override-record.ts';
+import { SECOND } from '../../time/instants.ts';
+import { ApiError, OVERRIDE_KIND, type OverrideApi } from './api.ts';
+import { refersTo } from './claims.ts';
+import type { Outline } from './directory.ts';
+import { outlined, refsOf } from './reading.ts';
+import { holds, scaledKey, type Target } from './target.ts';
+
+export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
+  /** Changes the status of an override, which makes Metacontroller sync it. */
+  wake(namespace: string, name: string): Promise<unknown>;
+}
+
+/** Whose change it was. */
+type Cause = 'Others' | 'Ours' | 'Status';
+
+interface Sighting {
+  cause: Cause;
+  /** The object before and after. */
+  versions: Target[];
+}
+
+/** The first gathers a deploy's several writes into one sync. */
+const DELAY = { gather: SECOND / 10, retry: 5 * SECOND };
+const CONCURRENCY = 8;
+
+function causeOf(kind: ChildKind, before?: Outline, after?: Outline): Cause {
+  if (!before || !after) return 'Others';
+  if (before.fingerprint === after.fingerprint) return 'Status';
+  const [was, is] = [before, after].map(({ metadata }) => metadata.annotations?.[RECORD_ANNOTATION]);
+  // Each of our writes changes the record, and the last removes one that has no holder left.
+  const ours = is === undefined ? outlined(before, kind).record?.holders.length === 0 : is !== was && after.isOurRecord;
+  return ours ? 'Ours' : 'Others';
+}
+
+export class Waker {
+  readonly #api: WakerApi;
+  readonly #kinds: readonly ChildKind[];
+  readonly #onFailure: (error: Error) => void;
+  /** By namespace. */
+  #sightings = new Map<string, Sighting[]>();
+  /** As `namespace/name`. */
+  readonly #due = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(api: WakerApi, kinds: readonly ChildKind[], onFailure: (error: Error) => void) {
+    this.#api = api;
+    this.#kinds = kinds;
+    this.#onFailure = onFailure;
+  }
+
+  changed(kind: ChildKind, before?: Outline, after?: Outline): void {
+    const namespace = (after ?? before)?.metadata.namespace ?? '';
+    if (kind === OVERRIDE_KIND || this.#api.listCached(OVERRIDE_KIND, namespace)?.length === 0) return;
+    const versions = [before, after].flatMap((outline) => (outline ? outlined(outline, kind) : []));
+    const sightings = this.#sightings.get(namespace) ?? [];
+    sightings.push({ cause: causeOf(kind, before, after), versions });
+    this.#sightings.set(namespace, sightings);
+    this.#flushIn(DELAY.gather);
+  }
+
+  /** Anything may have happened unseen before a watch began. Once all are up, every override is woken. */
+  started(): void {
+    if (!this.#kinds.every((kind) => this.#api.listCached(kind, ''))) return;
+    for (const override of this.#api.listCached(OVERRIDE_KIND) ?? []) this.#add(override);
+    this.#flushIn(DELAY.gather);
+  }
+
+  #add({ metadata }: KubeObject): void {
+    this.#due.add(`${metadata.namespace}/${metadata.name}`);
+  }
+
+  #flushIn(delay: number): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.#flush().catch(this.#onFailure);
+    }, delay).unref();
+  }
+
+  async #flush(): Promise<void> {
+    const sightings = this.#sightings;
+    this.#sightings = new Map();
+    for (const [namespace, seen] of sightings) this.#consider(namespace, seen);
+    const queue = [...this.#due];
+    this.#due.clear();
+    const work = async (): Promise<void> => {
+      for (let key = queue.pop(); key; key = queue.pop()) await this.#wake(key);
+    };
+    await Promise.all(Array.from({ length: CONCURRENCY }, work));
+  }
+
+  async #wake(key: string): Promise<void> {
+    try {
+      await this.#api.wake(...(key.split('/') as [string, string]));
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 404) return;
+      this.#onFailure(error as Error);
+      setTimeout(() => {
+        this.#due.add(key);
+        this.#flushIn(0);
+      }, DELAY.retry).unref();
+    }
+  }
+
+  #consider(namespace: string, sightings: Sighting[]): void {
+    const overrides = this.#api.listCached(OVERRIDE_KIND, namespace) ?? [];
+    const inWaves = overrides.filter((override) => fieldAt(override, ['status', 'waves']));
+    if (inWaves.length === 0 && sightings.every(({ cause }) => cause === 'Status')) return;
+    const known = this.#kinds.flatMap(
+      (kind) => this.#api.listCached(kind, namespace)?.map((each) => outlined(each, kind)) ?? [],
+    );
+    const byKey = new Map(known.map((target) => [target.key, target]));
+    const byWorkload = new Map(known.map((target) => [scaledKey(target), target]));
+    for (const { cause, versions } of sightings) {
+      const partners = versions.flatMap(
+        (target) => byKey.get(scaledKey(target) ?? '') ?? byWorkload.get(target.key) ?? [],
+      );
+      const concerned = (cause === 'Status' ? inWaves : overrides).filter((override) =>
+        [...versions, ...partners].some(
+          (target) => holds(override.metadata, target) || refsOf(override).some((ref) => refersTo(ref, target.base)),
+        ),
+      );
+      // The one that wrote knows of it.
+      if (cause !== 'Ours' || concerned.length > 1) for (const override of concerned) this.#add(override);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+/**
+ * One sync of any kind that has runs. It has two halves. The phases decide, and change only the state, which becomes
+ * the status. The children then follow the state that the request brought, as children.ts explains.
+ */
+import type { KubeObject } from '../../api/objects.ts';
+import { APPEARANCE_TIMEOUT, type Decision } from '../../api/planning.ts';
+import { someOf } from '../../api/problems.ts';
+import { admit, planNextRun } from './admit.ts';
+import { enqueueBackfill, followBackfill } from './backfill.ts';
+import { objectsToCreate, objectsToDelete } from './children.ts';
+import { applyEdit } from './edits.ts';
+import { endRuns } from './ends.ts';
+import { enqueueRunNow, enqueueSlots, takeNextRun } from './enqueue.ts';
+import { resetFailures, trackHalt } from './halt.ts';
+import { adopt, noticeStarts, trackRuns } from './observe.ts';
+import { trackUnwatchedPods } from './pods.ts';
+import { release } from './retention.ts';
+import type { State } from './state.ts';
+import { isValid, type Sync, type ValidSync } from './sync.ts';
+import { wakeAt } from './wake.ts';
+
+type Phase = (state: State, sync: Sync) => State;
+
+const ifValid =
+  (phase: (state: State, sync: ValidSync) => State): Phase =>
+  (state, sync) =>
+    isValid(sync) ? phase(state, sync) : state;
+
+/**
+ * Handles objects that the stored status did not expect. This comes after the slots are enqueued, so that the objects
+ * of a first sync, whose status may have been lost, find their run. Only the rest are adopted.
+ */
+const noticeUnexpectedObjects: Phase = (before, sync) => {
+  const state = adopt(noticeStarts(before, sync), sync);
+  return state === before ? state : endRuns(trackRuns(state, sync), sync);
+};
+
+const PHASES: Phase[] = [
+  resetFailures,
+  trackUnwatchedPods,
+  ifValid(followBackfill),
+  takeNextRun,
+  noticeStarts,
+  trackRuns,
+  applyEdit,
+  endRuns,
+  trackHalt,
+  ifValid(enqueueSlots),
+  ifValid(enqueueRunNow),
+  ifValid(enqueueBackfill),
+  noticeUnexpectedObjects,
+  ifValid(admit),
+  release,
+  ifValid(planNextRun),
+];
+
+export interface Step {
+  /** What this sync has decided, and what it writes to the status. They differ only for an on-time start. */
+  state: State;
+  stateToStore: State;
+  /** The observed children that stay, and the new ones by key. */
+  staying: KubeObject[];
+  created: Map<string, KubeObject>;
+  /** The creates and deletes, for the log. The transitions of `stateToStore` have the other decisions. */
+  decisions: Decision[];
+  wakeAt?: number;
+}
+
+/** The log line for the stored request of the next slot, if this sync creates its objects. */
+function onTimeStart(
+  { next }: State,
+  state: State,
+  created: Map<string, KubeObject>,
+  now: number,
+): Decision | undefined {
+  const keys =
+    next?.stage === 'Requested' && state.runs.includes(next) ? next.objects.filter((key) => created.has(key)) : [];
+  if (!next || keys.length === 0 || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return undefined;
+  return {
+    action: 'Requested',
+    subject: next.name,
+    message: `asked for ${someOf(keys)}`,
+    lateness: now - next.scheduledTime,
+  };
+}
+
+/** A new parent, which has no status yet, gets its children at once, so that one request shows what the hook would create. */
+export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
+  const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
+  const created = objectsToCreate(isFirstSync ? state : stored, state, sync);
+  const { objects: deleted, decisions } = objectsToDelete(stored, state, sync);
+  const start = onTimeStart(stored, state, created, sync.now);
+  // The objects of an on-time start appear within milliseconds. If that start is the only news, the status is left as
+  // it is, and is written once, when they appear or after 30 s.
+  const isOnlyNews = start && state.transitions.length === 0 && state.runs.length === stored.runs.length + 1;
+  return {
+    state,
+    stateToStore: isOnlyNews ? stored : state,
+    staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
+    created,
+    decisions: start ? [start, ...decisions] : decisions,
+    wakeAt: wakeAt(state, sync),
+  };
+}

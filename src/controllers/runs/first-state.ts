@@ -1,0 +1,28 @@
+/** The state of a parent whose status has no cursor: one that is new, was restored, or has had its status wiped. */
+import type { KubeObject } from '../../api/objects.ts';
+import type { RunStatus } from '../../api/run-status.ts';
+import { birthOf, isRestored } from '../../template/restore.ts';
+import { instantOf, wholeSecond } from '../../time/instants.ts';
+import { runNowOf } from './annotations.ts';
+import { refusalAfterRestore } from './backfill.ts';
+import { passOver } from './slots.ts';
+import type { State } from './state.ts';
+import type { Sync } from './sync.ts';
+
+export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
+
+export function firstState(sync: Sync, { runCount = 0, manualRunCount, ...status }: RunStatus): State {
+  const { parent, timing, now } = sync;
+  const { hash, calendar } = timing;
+  // A spec that was edited before any status was stored may have had other slots, so only those from now on count.
+  const since = Math.max(birthOf(parent), wasEdited(parent) ? wholeSecond(now) : 0);
+  const offset = calendar?.offset ?? 0;
+  const lastScheduleTime = instantOf(status.lastScheduleTime);
+  const slot = lastScheduleTime && lastScheduleTime - offset;
+  const spent = isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) };
+  const cursor = { hash, since, offset, slot, started: slot };
+  const state = { cursor, runs: [], runCount, manualRunCount, lastScheduleTime, ...spent, transitions: [] };
+  if (!calendar || !wasEdited(parent) || calendar.immediateSlot !== undefined) return state;
+  const message = 'it may have run without the stagger, before the schedule was edited';
+  return passOver(state, sync, calendar, since + offset - 1, { action: 'Skipped', message });
+}

@@ -1,0 +1,35 @@
+import { digest } from '../../api/hash.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import { deriveName, slotSuffix } from '../../template/names.ts';
+
+/** What a run's name says of it, beside its slot. */
+export interface Origin {
+  /** Identifies the `run-now` that asked for it. */
+  token?: string;
+  /** Identifies the backfill that did. */
+  backfill?: string;
+  /** From 2, for a retry. */
+  attempt?: number;
+}
+
+/** With a number after it, a run's name still fits the 52 characters of a CronJob or a StatefulSet. */
+const LONGEST = 48;
+const SUFFIX = /(?:-now-([0-9a-f]{8})|-\d{8}-\d{4,6}(?:-b([0-9a-f]{6}))?)(?:-r([2-9]|[1-9]\d{1,2}))?$/;
+
+export const runNowToken = (id: string): string => digest(id, 8);
+export const backfillToken = (id: string): string => digest(id, 6);
+
+/**
+ * The name is the lock: whoever asks for a run again asks for the same objects, and the API server refuses. That of a
+ * backfill's run leaves out the stagger, `offset`, so that no edit of it gives one slot the name of another.
+ */
+export function runName(parent: KubeObject, slot: number, origin: Origin = {}, offset = 0): string {
+  const { token, backfill, attempt } = origin;
+  const which = token ? `-now-${token}` : backfill ? `${slotSuffix(slot - offset)}-b${backfill}` : slotSuffix(slot);
+  return deriveName(parent.metadata.name, which + (attempt ? `-r${attempt}` : ''), LONGEST);
+}
+
+export function originOf(name: string): Origin {
+  const [, token, backfill, attempt] = SUFFIX.exec(name) ?? [];
+  return { token, backfill, attempt: attempt === undefined ? undefined : Number(attempt) };
+}

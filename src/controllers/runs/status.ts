@@ -1,0 +1,51 @@
+import type { Verdict } from '../../api/conditions.ts';
+import { isKeptAlways } from '../../api/markers.ts';
+import type { KubeObject } from '../../api/objects.ts';
+import type { Observation, Plan } from '../../api/planning.ts';
+import type { RunStatus } from '../../api/run-status.ts';
+import { keepProblem } from '../../template/keep-problems.ts';
+import { conditionsAt, recorded } from '../../template/readiness.ts';
+import { SCHEMA_CONDITION } from '../../template/schema-check.ts';
+import { holidayVerdict } from '../../time/holidays.ts';
+import { chronicle } from './history.ts';
+import { comparedAtOnce, keptByTemplate } from './keep.ts';
+import { outdatedEnds } from './report.ts';
+import type { State } from './state.ts';
+import { isValid, type Sync } from './sync.ts';
+
+const NO_RUN_YET: Verdict = { status: 'Unknown', reason: 'NoRunYet', message: 'No run has had an outcome yet.' };
+
+/** The children of the newest runs that the template says are to outlive the parent. */
+function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
+  const { runs, byKey } = sync.observed;
+  const newest = [...runs.values()].sort((a, b) => b.scheduledTime - a.scheduledTime).slice(0, comparedAtOnce(sync));
+  const kept = newest.flatMap((found) => keptByTemplate(state, sync, found));
+  return new Set(kept.filter(([, manifest]) => isKeptAlways(manifest)).map(([key]) => byKey.get(key)));
+}
+
+/** The part of a status that is for people: the history and the conditions. */
+export function accountOf(
+  observation: Observation<RunStatus>,
+  state: State,
+  sync: Sync,
+  ready: Verdict,
+): Pick<Plan<RunStatus>, 'status' | 'wakeAt'> {
+  const { parent } = observation;
+  const { now, rules, timing } = sync;
+  const before = parent.status ?? {};
+  const { lastRun, ...history } = chronicle(before, state.transitions);
+  const lasting = meantToLast(state, sync);
+  const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
+  const verdicts: Record<string, Verdict | undefined> = {
+    Ready: ready,
+    LastRunSucceeded: lastRun ?? recorded(parent, 'LastRunSucceeded') ?? NO_RUN_YET,
+    EndTimeCurrent: isValid(sync) ? outdatedEnds(state, sync) : undefined,
+    CalendarsCurrent: holidays.verdict,
+    Kept: keepProblem(observation, (child) => lasting.has(child)),
+    [SCHEMA_CONDITION]: rules?.schemaWarning,
+  };
+  return {
+    status: { conditions: conditionsAt(now, parent, verdicts), ...history },
+    wakeAt: holidays.wakeAt,
+  };
+}

@@ -1,0 +1,94 @@
+import { POLICY_LABEL } from '../../api/cluster-scaling.ts';
+import { withVerdicts } from '../../api/conditions.ts';
+import { RUN_LABEL } from '../../api/markers.ts';
+import { GROUP, type KubeObject, valueAt } from '../../api/objects.ts';
+import type { OverrideSpec } from '../../api/override.ts';
+import type { Observation, Plan } from '../../api/planning.ts';
+import { clip } from '../../api/problems.ts';
+import { activeRuns } from '../../api/run-status.ts';
+import type { Savings } from '../../api/savings.ts';
+import { putsToSleep, type ScalingStatus } from '../../api/scaling.ts';
+import { recorded } from '../../template/readiness.ts';
+import { Alarm, earliest, formatTime, wholeSecond } from '../../time/instants.ts';
+import { planRuns, type RunKind } from '../runs/plan.ts';
+import { isOver, type State } from '../runs/state.ts';
+import type { Sync } from '../runs/sync.ts';
+import { readinessOf, verdictOnOverrides } from './readiness.ts';
+import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
+import { savingsAt, totalReleased } from './savings.ts';
+import { sleepDecisions, targetStateOf } from './target-state.ts';
+
+function ours(markers: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(markers).filter(([key]) => key.startsWith(`${GROUP}/`)));
+}
+
+/** Overrides are updated in place, so that an edit reaches one at once. A stub would strip its spec. */
+function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { rules?: ScalingRules }): KubeObject {
+  const { apiVersion, kind, metadata } = child;
+  const { name, namespace, labels, annotations } = metadata;
+  const given = child.spec as OverrideSpec | undefined;
+  const end = runs.find((run) => run.name === labels?.[RUN_LABEL] && !isOver(run))?.endTime;
+  // With it, an override that a restore has parted from its schedule still ends. One of 0.1.0 is left without.
+  const endTime = end === undefined || (given && !given.endTime) ? given?.endTime : formatTime(end);
+  // Admission guards the override of a policy's copy by the same label as the copy.
+  const policy = parent.metadata.labels?.[POLICY_LABEL];
+  return {
+    apiVersion,
+    kind,
+    metadata: {
+      name,
+      namespace,
+      labels: { ...ours(labels), ...(policy && { [POLICY_LABEL]: policy }) },
+      annotations: ours(annotations),
+    },
+    spec: labels?.[RUN_LABEL] ? { ...(rules?.override ?? given), endTime } : given,
+  };
+}
+
+/** A window is a success only if its targets had their values. */
+function shortfall([override]: KubeObject[]): string | undefined {
+  const ready = override && readinessOf(override);
+  if (!override || ready?.status === 'True') return undefined;
+  return `its targets did not have their values (${ready ? clip(String(ready.reason), 60) : 'OverrideNotApplied'})`;
+}
+
+const SCALING: RunKind<ScalingRules> = {
+  compile: ({ parent, related }) => ({ ...compileScaling(parent, related), shortfall }),
+  salvage: ({ parent, related }) => ({ ...salvageScaling(parent, related), shortfall }),
+  whole,
+};
+
+/**
+ * Each change is a status write, in a thousand namespaces at once. So the targets count from when all have arrived, and
+ * until the window ends, and not wave by wave.
+ */
+function savingsOf({ parent, children, now }: Observation<ScalingStatus>, isHeld: boolean): Savings | undefined {
+  const before = parent.status?.savings;
+  const holding = isHeld ? children.filter(({ metadata }) => !metadata.deletionTimestamp) : [];
+  if (holding.some((override) => readinessOf(override)?.status === 'Unknown')) return before;
+  return savingsAt(before, totalReleased(holding.map((override) => valueAt(override, ['status', 'released']))), now);
+}
+
+export function planScaling(observation: Observation<ScalingStatus>): Plan<ScalingStatus> {
+  const { parent, children, now } = observation;
+  const plan = planRuns(observation, SCALING);
+  const staying = new Set(plan.children.map(({ metadata }) => metadata.name));
+  const overrides = children.map((object) => ({
+    object,
+    isLeaving: object.metadata.deletionTimestamp !== undefined || !staying.has(object.metadata.name),
+  }));
+  const alarm = new Alarm(now);
+  const isReady = recorded({ ...parent, status: plan.status }, 'Ready')?.status !== 'False';
+  const ready = isReady ? verdictOnOverrides(overrides, { stored: recorded(parent, 'Ready'), now, alarm }) : undefined;
+  const status: ScalingStatus = {
+    ...plan.status,
+    conditions: withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))),
+    targetState: targetStateOf(overrides, parent.status ?? {}),
+    savings: savingsOf(observation, activeRuns(plan.status).length > 0),
+  };
+  const decisions = [
+    ...plan.decisions,
+    ...(putsToSleep(parent) ? sleepDecisions(overrides, parent.status ?? {}, status) : []),
+  ];
+  return { ...plan, status, decisions, wakeAt: earliest(plan.wakeAt, alarm.at) };
+}

@@ -1,0 +1,71 @@
+/** A ScheduledScaling is ready only if its overrides are, including one that is still putting its targets back. */
+import type { Verdict } from '../../api/conditions.ts';
+import { type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
+import { conditionsOf } from '../../kube/workload-state.ts';
+import { notReady, undecided } from '../../template/readiness.ts';
+import { type Alarm, SECOND, wholeSecond } from '../../time/instants.ts';
+
+/** How long the override controller may take to react. It leaves room for many namespaces that are due together. */
+const ANSWER_TIMEOUT = 90 * SECOND;
+
+export interface ObservedOverride {
+  object: KubeObject;
+  /** Whether it is being deleted, or this sync deletes it. */
+  isLeaving: boolean;
+}
+
+export interface Context {
+  /** The schedule's stored `Ready` condition. */
+  stored: (Verdict & { lastTransitionTime: string }) | undefined;
+  now: number;
+  alarm: Alarm;
+}
+
+export const readinessOf = (object: KubeObject): JsonMap | undefined =>
+  conditionsOf(object).find(({ type }) => type === 'Ready');
+
+/** The override's `Ready` condition, unless that is left from before its latest edit or its deletion. */
+export function answerOf({ object, isLeaving }: ObservedOverride): JsonMap | undefined {
+  const ready = readinessOf(object);
+  const isOutdated = Number(ready?.observedGeneration) < Number(object.metadata.generation);
+  return isOutdated || (isLeaving && ready?.status === 'True') ? undefined : ready;
+}
+
+/** Since when the override controller has owed a reaction. NaN if it owes none. */
+function awaitedSince(override: ObservedOverride, { stored, now }: Context): number {
+  const { creationTimestamp, deletionTimestamp } = override.object.metadata;
+  const deadline = Date.parse(String(valueAt(override.object, ['status', 'deadline'])));
+  if (answerOf(override)) return deadline;
+  const since = deletionTimestamp ?? (readinessOf(override.object) ? undefined : creationTimestamp);
+  if (since) return Date.parse(since);
+  // An edit leaves no time on the override, but it turned the schedule's own condition to Unknown.
+  return stored?.status === 'Unknown'
+    ? Math.max(Date.parse(stored.lastTransitionTime), deadline || 0)
+    : wholeSecond(now);
+}
+
+/** Undefined if the override is ready. */
+function verdictOn(override: ObservedOverride, context: Context): Verdict | undefined {
+  const title = `ResourceOverride ${override.object.metadata.name}`;
+  const answer = answerOf(override);
+  if (answer?.status === 'True') return undefined;
+  if (answer?.status === 'False') return notReady(String(answer.reason), `${title}: ${answer.message}`);
+
+  const cause = 'the override controller does not answer. Check that it is installed and that its Pods are running.';
+  const unanswered = override.isLeaving
+    ? notReady('OverrideNotRestored', `${title}: its targets have not been put back, because ${cause}`)
+    : notReady('OverrideNotApplied', `${title}: its targets have not been changed, because ${cause}`);
+  const deadline = awaitedSince(override, context) + ANSWER_TIMEOUT;
+  if (context.now >= deadline || (!answer && context.stored?.message === unanswered.message)) return unanswered;
+  context.alarm.set(deadline || undefined);
+  // The override's own message counts its targets. Repeating that would cost a status write for each step.
+  return override.isLeaving
+    ? undecided('Restoring', `${title} is putting its targets back.`)
+    : undecided('Progressing', `${title} is changing its targets.`);
+}
+
+/** What keeps the schedule from being ready. Undefined if every override is ready. */
+export function verdictOnOverrides(overrides: ObservedOverride[], context: Context): Verdict | undefined {
+  const verdicts = overrides.flatMap((override) => verdictOn(override, context) ?? []);
+  return verdicts.find(({ status }) => status === 'False') ?? verdicts[0];
+}

@@ -1,0 +1,82 @@
+/**
+ * What is about to be taken away: a window's objects, an environment, or the workloads that go to sleep. The status
+ * says when that might be, and the planner is asked what it would do then, so that its rules are not stated twice.
+ */
+
+import { SCHEDULED_ENVIRONMENT } from '../../api/environment.ts';
+import type { Observation, Plan } from '../../api/planning.ts';
+import { activeRuns } from '../../api/run-status.ts';
+import { putsToSleep } from '../../api/scaling.ts';
+import { type Alarm, formatTime } from '../../time/instants.ts';
+import type { Planner, Status } from './layer.ts';
+import type { Notice } from './notices.ts';
+
+interface Ending {
+  /** When it might be. */
+  times: (string | undefined)[];
+  /** The decisions that it would be. */
+  actions: string[];
+  words: string;
+  /** Whether several can be ahead, one for each run. */
+  ofEachRun?: true;
+}
+
+/** Each look ahead costs a whole plan. */
+const MOST_LOOKS = 4;
+
+function endingOf({ parent }: Observation, status: Status): Ending {
+  const { optOuts = [], schedules = [], nextScheduleTime } = status;
+  const active = activeRuns(status);
+  const reprieves = optOuts
+    .filter(({ state }) => state === 'Active' || state === 'Scheduled')
+    .map(({ endTime }) => endTime);
+  if (parent.kind === SCHEDULED_ENVIRONMENT.kind) {
+    const slots = schedules
+      .filter(({ type }) => type === 'destroy')
+      .flatMap((one) => [one.nextScheduleTime, one.putOff?.until]);
+    return { times: [...slots, ...reprieves], actions: ['Destroyed'], words: 'the environment is destroyed' };
+  }
+  if (putsToSleep(parent)) {
+    const times = active.length > 0 ? [] : [nextScheduleTime, ...reprieves];
+    return { times, actions: ['Requested', 'Rejoined'], words: 'its targets go to sleep' };
+  }
+  const times = active.flatMap(({ endTime, cutoffTime }) => [endTime, cutoffTime]);
+  return { times, actions: ['Ended', 'Held'], words: 'it ends', ofEachRun: true };
+}
+
+/** The endings within `before` from now. Sets the alarm for the later ones. */
+export function endingsOf(
+  observation: Observation<Status>,
+  { status }: Plan<Status>,
+  planner: Planner,
+  before: number,
+  alarm: Alarm,
+): Notice[] {
+  const { parent, now } = observation;
+  const { times, actions, words, ofEachRun } = endingOf(observation, status);
+  const ahead = [...new Set(times.map((time) => Date.parse(time ?? '')))]
+    .filter((time) => time > now)
+    .sort((a, b) => a - b);
+  for (const time of ahead) alarm.set(time - before);
+  const found = new Map<string | undefined, Notice>();
+  for (const time of ahead.filter((one) => one - before <= now).slice(0, MOST_LOOKS)) {
+    const { decisions } = planner({
+      ...observation,
+      parent: { ...parent, status: structuredClone(status) },
+      now: time,
+    });
+    for (const decision of decisions.filter(({ action }) => actions.includes(action))) {
+      const subject = ofEachRun && decision.subject;
+      const endTime = formatTime(time);
+      if (found.has(subject)) continue;
+      found.set(subject, {
+        id: `${subject} ${endTime} ${before}`,
+        occasion: 'EndingSoon',
+        subject,
+        message: `${words} at ${endTime}`,
+        endTime,
+      });
+    }
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,77 @@
+/** What the conversions of all kinds share. */
+import { API_VERSION, type JsonMap, type KubeObject, type Metadata } from '../../api/objects.ts';
+import { defined } from '../../cli/documents.ts';
+import type { Warn } from '../../cli/findings.ts';
+import { parseCron } from '../../time/cron.ts';
+import { DAY, formatTime } from '../../time/instants.ts';
+import { everyInterval } from '../../time/slots.ts';
+import { UTC, type Zone } from '../../time/zone.ts';
+
+export interface ImportContext {
+  now: number;
+  /** The zone of the original's controller, which a schedule that names none follows. */
+  controllerZone?: string;
+  /** The one source to import from. */
+  from?: string;
+  /** The kinds that a downscaler scales in an annotated namespace. */
+  includeResources?: string[];
+  /** All the objects that were read. */
+  input: KubeObject[];
+  warn: Warn;
+}
+
+export interface Importer {
+  /** Its names in `--from`. */
+  sources: readonly string[];
+  accepts(object: KubeObject): boolean;
+  /** Throws a SpecError for what has no counterpart. */
+  convert(object: KubeObject, context: ImportContext): KubeObject[];
+  /** What holds for every object of the kind, and is said once. */
+  advice: string[];
+}
+
+/** These tie the original to whatever deployed it, which would prune a copy that it does not know, or to its controller. */
+const DEPLOYER_MARKS =
+  /^(kubectl\.kubernetes\.io\/last-applied|meta\.helm\.sh\/|argocd\.argoproj\.io\/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io\/name|downscaler\/|scaledobject\.keda\.sh\/|cronworkflows\.argoproj\.io\/)/;
+
+function withoutMarks(map: Record<string, string> | undefined): Record<string, string> | undefined {
+  const entries = Object.entries(map ?? {}).filter(([key]) => !DEPLOYER_MARKS.test(key));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export function successor(kind: string, { name, namespace, labels, annotations }: Metadata, spec: JsonMap): KubeObject {
+  const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
+  return defined({ apiVersion: API_VERSION, kind, metadata, spec });
+}
+
+const AS_A_CRON_JOB = { skipped: 'the original skips it', repeated: 'the original is due both times' };
+
+/** Warns where an expression names a time that a clock change in the coming year skips or repeats. */
+export function warnOfClockChanges(
+  cron: string,
+  zone: Zone,
+  field: string,
+  { now, warn }: ImportContext,
+  { skipped, repeated } = AS_A_CRON_JOB,
+): void {
+  if (everyInterval(cron) !== undefined) return;
+  const parsed = parseCron(cron, field);
+  if (parsed.fields.hours.length === 24) return;
+  const today = Math.floor(now / DAY);
+  const changes = new Map<number, [before: number, after: number]>();
+  for (let day = today; day <= today + 366; day++) {
+    const { before, after, change } = zone.offsetsOn(day);
+    if (before !== after && change > now) changes.set(change, [before, after]);
+  }
+  for (const [change, [before, after]] of changes) {
+    const wall = parsed.in(UTC).next(change + Math.min(before, after) - 1);
+    if (wall === undefined || wall >= change + Math.max(before, after)) continue;
+    const when = `${formatTime(wall).slice(0, 16).replace('T', ' ')} in ${zone.name}`;
+    warn(
+      field,
+      after > before
+        ? `daylight saving: ${when} does not exist; ${skipped}, and here it moves forward by the gap`
+        : `daylight saving: ${when} comes twice; ${repeated}, and here only the first counts`,
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { attempt, SpecError } from '../../api/problems.ts';
+import { checkNesting } from '../../api/validation.ts';
+import type { Document } from '../../cli/documents.ts';
+import { type Finding, findingAt, titleOfObject } from '../../cli/findings.ts';
+import { inspect } from '../../cli/inspect/inspect.ts';
+import type { ImportContext, Importer } from './conversion.ts';
+import { CRON_JOB_IMPORTER } from './cron-job.ts';
+import { CRON_WORKFLOW_IMPORTER } from './cron-workflow.ts';
+import { DOWNSCALER_IMPORTER } from './downscaler.ts';
+import { KEDA_IMPORTER } from './keda.ts';
+import { SLEEP_INFO_IMPORTER } from './sleep-info.ts';
+
+const IMPORTERS = [CRON_JOB_IMPORTER, CRON_WORKFLOW_IMPORTER, KEDA_IMPORTER, SLEEP_INFO_IMPORTER, DOWNSCALER_IMPORTER];
+
+export const SOURCES = IMPORTERS.flatMap(({ sources }) => sources);
+
+export interface Imported {
+  objects: KubeObject[];
+  findings: Finding[];
+  advice: string[];
+}
+
+/** Nothing is written that `validate` would refuse. Throws a SpecError. */
+function convertChecked(importer: Importer, document: Document, context: ImportContext): KubeObject[] {
+  const { metadata } = document.object;
+  const name = metadata.name ?? String(valueAt(metadata, ['generateName']) ?? '').replace(/-$/, '');
+  if (name === '') throw new SpecError('metadata.name', 'is required');
+  checkNesting(document.object.spec, 'spec');
+  const objects = importer.convert({ ...document.object, metadata: { ...metadata, name } }, context);
+  const results = objects.map((object) => ({ file: document.file, object }));
+  const { findings } = inspect(results, { now: context.now, namespace: 'default', schemaSeverity: 'error' });
+  const error = findings.find(({ severity }) => severity === 'error');
+  if (!error) return objects;
+  throw new SpecError(
+    error.field,
+    error.field.startsWith('spec') ? `${error.message} (in the ${error.kind})` : error.message,
+  );
+}
+
+export function importDocuments(documents: Document[], options: Omit<ImportContext, 'warn' | 'input'>): Imported {
+  const { from } = options;
+  const imported: Imported = { objects: [], findings: [], advice: [] };
+  const importers = IMPORTERS.filter(({ sources }) => from === undefined || sources.includes(from));
+  const input = documents.map(({ object }) => object);
+  const origins = new Map<string, Document>();
+  for (const document of documents) {
+    let isReplaced = false;
+    for (const importer of importers.filter(({ accepts }) => accepts(document.object))) {
+      const warnings = new Map<string, Finding>();
+      const warn = (field: string, message: string): void => {
+        warnings.set(field + message, findingAt(document, 'warning', field, message));
+      };
+      const objects = attempt(() => convertChecked(importer, document, { ...options, input, warn }));
+      if (objects instanceof SpecError) {
+        imported.findings.push(findingAt(document, 'error', objects.field, objects.problem));
+        continue;
+      }
+      for (const title of objects.map(titleOfObject)) {
+        const first = origins.get(title);
+        if (first) warn('metadata.name', `gives ${title}, as ${first.file}:${first.line} does; rename one`);
+        else origins.set(title, document);
+      }
+      if (isReplaced && objects.length > 0) {
+        warn(
+          'metadata.annotations',
+          'its downtime holds the original, and not what takes its place; choose with --from',
+        );
+      }
+      isReplaced = true;
+      imported.objects.push(...objects);
+      imported.findings.push(...warnings.values());
+      if (objects.length > 0) imported.advice = [...new Set([...imported.advice, ...importer.advice])];
+    }
+  }
+  return imported;
+}

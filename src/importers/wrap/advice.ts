@@ -1,0 +1,46 @@
+/** What to do with a wrapped environment. */
+import { DEFAULT_CHILD_KINDS } from '../../api/child-kinds.ts';
+import { type KubeObject, kindKey } from '../../api/objects.ts';
+import { warnOfSize } from '../../cli/inspect/envelope.ts';
+import { describeKind } from '../../cli/offline-kinds.ts';
+import { formatKind } from '../../install/kind-list.ts';
+import { APP_KINDS, KNOWN_KINDS } from '../../install/known-kinds.ts';
+import { shellWord } from '../../template/hand-over.ts';
+
+function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] {
+  const kinds = [...new Map(resources.map((one) => [kindKey(one), describeKind(one, definitions)])).values()];
+  const missing = kinds.filter((kind) => !DEFAULT_CHILD_KINDS.some((usual) => kindKey(usual) === kindKey(kind)));
+  if (missing.length === 0) return [];
+  const others = missing.filter((kind) => !APP_KINDS.includes(kind));
+  const words = others.map((kind) => (KNOWN_KINDS.includes(kind) ? kind.kind : formatKind(kind)));
+  const flags = [
+    others.length < missing.length && '--app-kinds',
+    words.length > 0 && `--kinds ${shellWord(words.join())}`,
+  ];
+  const names = missing.map(({ kind }) => kind).join(', ');
+  return [`an operator must enable ${names}: cronresource manifests ${flags.filter(Boolean).join(' ')}`];
+}
+
+function adopting({ metadata }: KubeObject, resources: KubeObject[]): string[] {
+  if (!resources.some((one) => one.metadata.name)) return [];
+  const command = `cronresource adopt ${metadata.name}${metadata.namespace ? ` -n ${metadata.namespace}` : ''}`;
+  return [`to take over objects that exist already, apply the environment and then run: ${command}`];
+}
+
+export function adviceOn(
+  environment: KubeObject,
+  resources: KubeObject[],
+  secrets: KubeObject[],
+  input: KubeObject[],
+): string[] {
+  const definitions = input.filter(({ kind }) => kind === 'CustomResourceDefinition');
+  const advice = enabling(resources, definitions);
+  if (secrets.length > 0) {
+    advice.push(
+      'the output has the Secrets as plain objects before the environment, so keep it out of Git. A chart may make ' +
+        'up new passwords each time it is rendered: to take over a release, wrap `helm get manifest`, not `helm template`',
+    );
+  }
+  warnOfSize(environment, (_, message) => advice.push(message));
+  return [...advice, ...adopting(environment, resources)];
+}

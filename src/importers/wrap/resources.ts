@@ -1,0 +1,95 @@
+/** Which manifests an environment can hold, and in what form. */
+import { isClaim, KEEP_ANNOTATION } from '../../api/markers.ts';
+import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, objectKey, valueAt } from '../../api/objects.ts';
+import { quote } from '../../api/problems.ts';
+import { type Document, defined } from '../../cli/documents.ts';
+import { describeKind } from '../../cli/offline-kinds.ts';
+import { FORBIDDEN_GROUPS } from '../../install/kind-list.ts';
+import { clean } from '../../template/cleaning.ts';
+import { escapePlaceholders } from '../../template/placeholders.ts';
+import { differenceOf, eventsOf, HOOK, helmMarks, isHelmMark, phaseOf } from './helm-hooks.ts';
+
+export type WarnAt = (document: Document, field: string, message: string) => void;
+
+const HOOK_FIELD = `metadata.annotations.${HOOK}`;
+const KEPT = { [KEEP_ANNOTATION]: 'always' };
+const APART = 'apply it by itself';
+
+/** Why an environment in `namespace` cannot hold the object. */
+function obstacleTo(
+  object: KubeObject,
+  namespace: string | undefined,
+  all: KubeObject[],
+): [string, string] | undefined {
+  const events = eventsOf(object);
+  if (events && !phaseOf(events)) return [HOOK_FIELD, `an environment has no ${events.join(' or ')}`];
+  if (FORBIDDEN_GROUPS.includes(groupOf(object.apiVersion))) return ['kind', `no template may hold one; ${APART}`];
+  if (!describeKind(object, all).namespaced) return ['kind', `it is cluster-scoped; ${APART}`];
+  const { namespace: own, ownerReferences } = object.metadata;
+  if (namespace && own && own !== namespace) return ['metadata.namespace', `it is not in ${namespace}; ${APART}`];
+  const owner = Array.isArray(ownerReferences) ? ownerReferences.find((one) => one?.controller) : undefined;
+  return owner && ['metadata.ownerReferences', `${quote(owner.name)} makes it`];
+}
+
+/** The documents that an environment can hold. Of two of one name the later counts, as with kubectl. */
+export function wrappable(documents: Document[], namespace: string | undefined, warn: WarnAt): Document[] {
+  const definitions = documents.map(({ object }) => object).filter(({ kind }) => kind === 'CustomResourceDefinition');
+  const kept = new Map<unknown, Document>();
+  for (const document of documents) {
+    const { object } = document;
+    const obstacle = obstacleTo(object, namespace, definitions);
+    if (obstacle) {
+      warn(document, obstacle[0], `left out: ${obstacle[1]}`);
+      continue;
+    }
+    const key = object.metadata.name ? objectKey(object, namespace) : document;
+    const earlier = kept.get(key);
+    if (earlier) warn(earlier, 'metadata.name', `left out: ${document.file}:${document.line} defines it again`);
+    kept.set(key, document);
+  }
+  return [...kept.values()];
+}
+
+/** Also drops nulls, which charts leave where a value is unset, and which an update would write again and again. */
+function literal(value: unknown): unknown {
+  if (typeof value === 'string') return escapePlaceholders(value);
+  if (Array.isArray(value)) return value.map(literal);
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(entries.map(([key, inner]) => [escapePlaceholders(key), literal(inner)]));
+}
+
+/** The object without what a cluster or Helm added, with a name, and with `marks` unless it has those annotations. */
+function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: string): KubeObject {
+  const { apiVersion, kind, metadata, ...body } = clean(object) as KubeObject;
+  const { name, namespace: _home, annotations: given, ...rest } = metadata;
+  const own = Object.entries(isMap(given) ? given : {}).filter(([key, value]) => !isHelmMark(key) && value !== null);
+  const annotations = { ...marks, ...Object.fromEntries(own) };
+  const stem = valueAt(object, ['metadata', 'generateName']);
+  const named = { name: name ?? (typeof stem === 'string' ? stem.replace(/[-.]+$/, '') : undefined), namespace };
+  const annotated = Object.keys(annotations).length > 0 && { annotations };
+  return defined({ apiVersion, kind, metadata: { ...named, ...rest, ...annotated }, ...body }) as KubeObject;
+}
+
+/** The objects of `documents` as the `resources` of a template. */
+export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
+  const marks = helmMarks(documents.map(({ object }) => object));
+  return documents.map((document, index) => {
+    const { object } = document;
+    const events = eventsOf(object);
+    const difference = events && object.kind === 'Job' && differenceOf(events);
+    if (difference) warn(document, HOOK_FIELD, difference);
+    // Claims are kept by default, but an older release of the hook needs to be told.
+    return literal(standalone(object, { ...(isClaim(object) && KEPT), ...marks[index] })) as KubeObject;
+  });
+}
+
+export const isSecret = ({ object }: Document): boolean => kindKey(object) === 'Secret.v1';
+
+/**
+ * Secrets as plain objects, because more people may read an environment than a Secret. An environment that was wrapped
+ * with the Secret inside owns it, and without the annotation would delete it once it has left the template.
+ */
+export function plainSecrets(documents: Document[], namespace: string | undefined): KubeObject[] {
+  return documents.filter(isSecret).map(({ object }) => standalone(object, KEPT, namespace));
+}

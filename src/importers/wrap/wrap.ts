@@ -1,0 +1,91 @@
+import { API_VERSION, groupOf, type KubeObject, valueAt } from '../../api/objects.ts';
+import { someOf } from '../../api/problems.ts';
+import { type Document, defined } from '../../cli/documents.ts';
+import { UsageError } from '../../cli/errors.ts';
+import { type Finding, findingAt, hasErrors } from '../../cli/findings.ts';
+import { inspect } from '../../cli/inspect/inspect.ts';
+import { adviceOn } from './advice.ts';
+import { isSecret, plainSecrets, resourcesOf, type WarnAt, wrappable } from './resources.ts';
+
+export interface WrapOptions {
+  name?: string;
+  namespace?: string;
+  /** Cron expressions. */
+  deploy?: string;
+  destroy?: string;
+  timeZone?: string;
+  now: number;
+}
+
+export interface Wrapped {
+  /** Undefined if a hook would refuse it. */
+  environment?: KubeObject;
+  /** To be applied before the environment. */
+  secrets?: KubeObject[];
+  findings: Finding[];
+  advice: string[];
+}
+
+const valuesAt = (documents: Document[], ...path: string[]): string[] => [
+  ...new Set(
+    documents
+      .map(({ object }) => valueAt(object, path))
+      .filter(Boolean)
+      .map(String),
+  ),
+];
+
+function namespaceOf(documents: Document[]): string | undefined {
+  const names = valuesAt(
+    wrappable(documents, undefined, () => {}),
+    'metadata',
+    'namespace',
+  );
+  if (names.length < 2) return names[0];
+  throw new UsageError(`the objects are in the namespaces ${someOf(names, 5)}; choose one with --namespace`);
+}
+
+function nameOf(documents: Document[]): string {
+  const [release, other] = valuesAt(documents, 'metadata', 'labels', 'app.kubernetes.io/instance');
+  if (release !== undefined && other === undefined) return release;
+  throw new UsageError('give the environment a --name: the objects have no one app.kubernetes.io/instance label');
+}
+
+/** The hook's own checks, with each finding at the manifest or the flag that it comes from. */
+function findingsOn(environment: KubeObject, sources: Document[], all: Document[], now: number): Finding[] {
+  const definitions = all.filter(({ object }) => object.kind === 'CustomResourceDefinition');
+  const wrapped = { file: '<result>', object: environment };
+  return inspect([wrapped, ...definitions], { now, namespace: 'default' }).findings.flatMap((finding) => {
+    const [, index, field = ''] = /^spec\.template\.resources\[(\d+)\]\.?(.*)$/s.exec(finding.field) ?? [];
+    const source = sources[Number(index)];
+    // The advice names all the kinds to enable at once, and says how to apply a large environment.
+    if (finding.severity === 'warning' && (source ? field === 'kind' : finding.field === 'spec')) return [];
+    return source ? findingAt(source, finding.severity, field || 'metadata.name', finding.message) : finding;
+  });
+}
+
+export function wrapDocuments(documents: Document[], options: WrapOptions): Wrapped {
+  const kustomization = documents.find(({ object }) => groupOf(object.apiVersion) === 'kustomize.config.k8s.io');
+  if (kustomization)
+    throw new UsageError(`${kustomization.file} is a kustomization; wrap what \`kustomize build\` prints`);
+  const findings: Finding[] = [];
+  const warn: WarnAt = (document, field, message) => {
+    findings.push(findingAt(document, 'warning', field, message));
+  };
+  const namespace = options.namespace ?? namespaceOf(documents);
+  const usable = wrappable(documents, namespace, warn);
+  const sources = usable.filter((document) => !isSecret(document));
+  if (sources.length === 0) return { findings, advice: [] };
+  const resources = resourcesOf(sources, warn);
+  const schedules = (['deploy', 'destroy'] as const)
+    .filter((type) => options[type] !== undefined)
+    .map((type) => ({ name: type, type, schedule: { cron: options[type], timeZone: options.timeZone } }));
+  const metadata = { name: options.name ?? nameOf(usable), namespace };
+  const spec = { schedules: schedules.length > 0 ? schedules : undefined, template: { resources } };
+  const environment = defined({ apiVersion: API_VERSION, kind: 'ScheduledEnvironment', metadata, spec });
+  findings.push(...findingsOn(environment, sources, documents, options.now));
+  if (hasErrors(findings)) return { findings, advice: [] };
+  const input = documents.map(({ object }) => object);
+  const secrets = plainSecrets(usable, namespace);
+  return { environment, secrets, findings, advice: adviceOn(environment, resources, secrets, input) };
+}

@@ -1,0 +1,49 @@
+/** What an API server checks of the numbers that schedules change. It checks much more. */
+import { type KubeObject, valueAt } from '../api/objects.ts';
+import { quote } from '../api/problems.ts';
+import { groupKind } from '../controllers/overrides/scalers.ts';
+import { Refusal } from './memory-cluster.ts';
+import type { ClusterWriter } from './sync-loop.ts';
+
+export const UNPROCESSABLE = 422;
+
+function countFault({ spec }: KubeObject, key: string, least: number, otherwise?: number): string | undefined {
+  const count = valueAt(spec, [key]) ?? otherwise;
+  if (count === undefined) return `spec.${key} is required`;
+  if (Number.isInteger(count) && (count as number) >= least && (count as number) < 2 ** 31) return undefined;
+  return `spec.${key} must be a whole number from ${least} up, not ${quote(count)}`;
+}
+
+function autoscalerFault(hpa: KubeObject): string | undefined {
+  const missing = ['kind', 'name'].find((key) => !valueAt(hpa.spec, ['scaleTargetRef', key]));
+  if (missing) return `spec.scaleTargetRef.${missing} is required`;
+  const [least, most] = ['minReplicas', 'maxReplicas'].map((key) => Number(valueAt(hpa.spec, [key]) ?? 1));
+  const order = Number(least) > Number(most) ? `spec.minReplicas, ${least}, is above maxReplicas, ${most}` : undefined;
+  return countFault(hpa, 'minReplicas', 1, 1) ?? countFault(hpa, 'maxReplicas', 1) ?? order;
+}
+
+/** Why the API server would not store an object; undefined if nothing here speaks against it. */
+export function refusalOf(object: KubeObject): string | undefined {
+  const kind = groupKind(object);
+  const isWorkload = /^(Deployment|StatefulSet|ReplicaSet)\.apps$/.test(kind);
+  const fault =
+    kind === 'HorizontalPodAutoscaler.autoscaling'
+      ? autoscalerFault(object)
+      : isWorkload && countFault(object, 'replicas', 0, 1);
+  return fault ? `${object.kind} ${object.metadata.name} is invalid: ${fault}` : undefined;
+}
+
+export function withAdmission(writer: ClusterWriter): ClusterWriter {
+  const admitted = (object: KubeObject): KubeObject => {
+    const refusal = refusalOf(object);
+    if (refusal) throw new Refusal(UNPROCESSABLE, refusal);
+    return object;
+  };
+  return {
+    get: (object) => writer.get(object),
+    create: (object) => writer.create(admitted(object)),
+    update: (object) => writer.update(admitted(object)),
+    updateStatus: (object) => writer.updateStatus(object),
+    delete: (object) => writer.delete(object),
+  };
+}

@@ -1,0 +1,28 @@
+import { isMap, type JsonMap } from '../api/objects.ts';
+
+/** A list of maps that all have one of these keys is merged by it. The first that fits is taken. */
+const LIST_KEYS = ['containerPort', 'port', 'mountPath', 'name', 'uid', 'ip', 'path'];
+
+const entriesOf = (value: unknown): Map<string, unknown> => new Map(isMap(value) ? Object.entries(value) : []);
+
+function mergeEntries(
+  live: Map<string, unknown>,
+  last: Map<string, unknown>,
+  wanted: Map<string, unknown>,
+): Map<string, unknown> {
+  const merged = new Map([...live].filter(([key]) => wanted.has(key) || !last.has(key)));
+  for (const [key, value] of wanted) merged.set(key, threeWayMerge(live.get(key), last.get(key), value));
+  return merged;
+}
+
+/** Metacontroller's update: what is wanted is set, what was applied and is wanted no more goes, and the rest stays. */
+export function threeWayMerge(live: unknown, lastApplied: unknown, wanted: unknown): unknown {
+  if (isMap(live)) return Object.fromEntries(mergeEntries(entriesOf(live), entriesOf(lastApplied), entriesOf(wanted)));
+  if (!Array.isArray(live)) return wanted;
+  const lists = [live, lastApplied, wanted].map((list): unknown[] => (Array.isArray(list) ? list : []));
+  const key = LIST_KEYS.find((candidate) => lists.flat().every((item) => isMap(item) && candidate in item));
+  if (key === undefined) return wanted;
+  const byKey = (list: unknown[] = []): Map<string, unknown> =>
+    new Map(list.map((item) => [String((item as JsonMap)[key]), item]));
+  return [...mergeEntries(byKey(lists[0]), byKey(lists[1]), byKey(lists[2])).values()];
+}
