@@ -1186,8 +1186,13 @@ spec:
                       description: Since when objects that have not appeared have been asked for.
                       type: string
                       format: date-time
+                    objects:
+                      description: "Once it has a `requestTime`: the objects that it is to have."
+                      type: array
+                      items:
+                        type: string
                     dueTime:
-                      description: "For a retry, or the slot of a backfill that is still to come: when its wait is over."
+                      description: "For a retry: when its backoff is over."
                       type: string
                       format: date-time
                     delayedBy:
@@ -1245,7 +1250,7 @@ spec:
                       type: string
                       format: date-time
                     startTime:
-                      description: "When it started: the slot, unless it started late or was rejoined."
+                      description: When it started, or when a held window was resumed.
                       type: string
                       format: date-time
                     timeoutTime:
@@ -1263,6 +1268,9 @@ spec:
                     willExtend:
                       description: True if the next slot is to lengthen its window.
                       type: boolean
+                    held:
+                      description: True for a window that has no objects for now, because of a suspension or an opt-out.
+                      type: boolean
                     missingTime:
                       description: Since when an object of it has been missing. After 30 s the run is `Lost`.
                       type: string
@@ -1271,7 +1279,7 @@ spec:
                       description: True once a later run has started.
                       type: boolean
                     recovered:
-                      description: True if it was taken up from its objects alone. It is not retried.
+                      description: True if it was adopted from its objects, without a record. It is not retried.
                       type: boolean
                     objects:
                       description: Its objects.
@@ -1324,8 +1332,18 @@ spec:
                       - Lost
                       - Missed
                       - Skipped
+                    staggerSeconds:
+                      description: The stagger offset of its slot, if another is in force now.
+                      type: integer
+                    index:
+                      description: Its `${run.index}`.
+                      type: integer
+                    startTime:
+                      description: When it started.
+                      type: string
+                      format: date-time
                     finishTime:
-                      description: When that was seen.
+                      description: When it ended.
                       type: string
                       format: date-time
                     endTime:
@@ -1334,9 +1352,6 @@ spec:
                       format: date-time
                     superseded:
                       description: True once a later run has started.
-                      type: boolean
-                    unseen:
-                      description: Written by 0.1.0 alone.
                       type: boolean
                     deleteTime:
                       description: When its objects go, at the latest.
@@ -1633,6 +1648,67 @@ spec:
                 - scheduleHash
                 - sinceTime
                 properties:
+                  version:
+                    description: The version of this format.
+                    type: integer
+                  next:
+                    description: The run of the next slot. Fields as `pending`.
+                    type: object
+                    required:
+                    - name
+                    - scheduledTime
+                    - index
+                    properties:
+                      name:
+                        description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                        type: string
+                      scheduledTime:
+                        description: Its slot.
+                        type: string
+                        format: date-time
+                      staggerSeconds:
+                        description: The stagger offset of its slot, if another is in force now.
+                        type: integer
+                      index:
+                        description: Its `${run.index}`.
+                        type: integer
+                      manual:
+                        description: True if `run-now` asked for it.
+                        type: boolean
+                      backfill:
+                        description: Identifies the backfill that asked for it.
+                        type: string
+                      attempt:
+                        description: Its `${run.attempt}`, from the second on.
+                        type: integer
+                      variables:
+                        description: What its `run-now` or backfill gave it.
+                        type: object
+                        additionalProperties:
+                          type: string
+                      endTime:
+                        description: When its window closes.
+                        type: string
+                        format: date-time
+                      requestTime:
+                        description: Since when objects that have not appeared have been asked for.
+                        type: string
+                        format: date-time
+                      objects:
+                        description: "Once it has a `requestTime`: the objects that it is to have."
+                        type: array
+                        items:
+                          type: string
+                      dueTime:
+                        description: "For a retry: when its backoff is over."
+                        type: string
+                        format: date-time
+                      delayedBy:
+                        description: Why it waits, instead of being skipped or overtaken.
+                        type: string
+                        enum:
+                        - Outage
+                        - Backfill
                   scheduleHash:
                     description: Identifies the schedule, to notice an edit.
                     type: string
@@ -1641,7 +1717,7 @@ spec:
                     type: string
                     format: date-time
                   actedTime:
-                    description: When a sync last changed anything. No later sync takes the time to be earlier.
+                    description: Written by 0.2.0.
                     type: string
                     format: date-time
                   slotTime:
@@ -1657,11 +1733,7 @@ spec:
                     type: string
                     format: date-time
                   echoTime:
-                    description: "Written by 0.1.0 alone: earlier slots may have run under a shorter stagger."
-                    type: string
-                    format: date-time
-                  deferredTime:
-                    description: "Written by 0.1.0 alone: a window that opened in an opt-out."
+                    description: "Written by 0.1.0: earlier slots may have run under a shorter stagger."
                     type: string
                     format: date-time
                   staggerSeconds:
@@ -1764,10 +1836,6 @@ spec:
                         description: When the Pods of the deleted workloads will have stopped.
                         type: string
                         format: date-time
-                  manualTime:
-                    description: The time of the latest `run-now` run that started.
-                    type: string
-                    format: date-time
                   failures:
                     description: Failures and timeouts in a row, under `pauseAfterFailures`.
                     type: integer
@@ -1810,19 +1878,37 @@ spec:
                           - Lost
                           - Missed
                           - Skipped
+                        staggerSeconds:
+                          description: The stagger offset of its slot, if another is in force now.
+                          type: integer
+                        index:
+                          description: Its `${run.index}`.
+                          type: integer
+                        startTime:
+                          description: When it started.
+                          type: string
+                          format: date-time
                         finishTime:
-                          description: When that was seen.
+                          description: When it ended.
+                          type: string
+                          format: date-time
+                        endTime:
+                          description: When its window closes.
+                          type: string
+                          format: date-time
+                        superseded:
+                          description: True once a later run has started.
+                          type: boolean
+                        deleteTime:
+                          description: When its objects go, at the latest.
                           type: string
                           format: date-time
                         requestTime:
-                          description: "For one that never started: since when it had been asked for."
+                          description: Written by 0.2.0, for a run that never started.
                           type: string
                           format: date-time
-                        going:
-                          description: True while objects of it hold up the next run.
-                          type: boolean
                   lastWindow:
-                    description: The last window that ended unfinished. Fields as `active`.
+                    description: "Written by 0.1.0 and 0.2.0: the last window. Fields as `active`."
                     type: object
                     required:
                     - name
@@ -1867,7 +1953,7 @@ spec:
                         type: string
                         format: date-time
                       startTime:
-                        description: "When it started: the slot, unless it started late or was rejoined."
+                        description: When it started, or when a held window was resumed.
                         type: string
                         format: date-time
                       timeoutTime:
@@ -1885,6 +1971,9 @@ spec:
                       willExtend:
                         description: True if the next slot is to lengthen its window.
                         type: boolean
+                      held:
+                        description: True for a window that has no objects for now, because of a suspension or an opt-out.
+                        type: boolean
                       missingTime:
                         description: Since when an object of it has been missing. After 30 s the run is `Lost`.
                         type: string
@@ -1893,7 +1982,7 @@ spec:
                         description: True once a later run has started.
                         type: boolean
                       recovered:
-                        description: True if it was taken up from its objects alone. It is not retried.
+                        description: True if it was adopted from its objects, without a record. It is not retried.
                         type: boolean
                       objects:
                         description: Its objects.
@@ -1916,7 +2005,7 @@ spec:
                         items:
                           type: string
                   rejoin:
-                    description: True if `lastWindow` was left while it was open.
+                    description: "Written by 0.1.0 and 0.2.0: true if `lastWindow` was held."
                     type: boolean
               templateVersion:
                 description: The version in use, if the shared template has versions.
