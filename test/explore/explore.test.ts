@@ -17,7 +17,7 @@ it.each(CASES)(
   PATIENCE,
 );
 
-it.each(MUTATIONS.filter(({ world }) => world))(
+it.each(MUTATIONS)(
   'finds that $fault',
   async (mutation) => {
     const mutant = await mutantOf(mutation);

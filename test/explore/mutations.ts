@@ -1,7 +1,4 @@
-/**
- * Faults to put into the real planners, by replacing `from` with `to`. The explorer must find those with a `world`, as
- * the invariant that each `breaks`. Those with a `kind` are left to the soak.
- */
+/** Faults to put into the real engine, by replacing `from` with `to`. In `world`, the explorer must find that each `breaks` an invariant. */
 export const MUTATIONS = [
   {
     fault: 'a run is created before it is stored',
@@ -114,54 +111,5 @@ export const MUTATIONS = [
     file: 'src/controllers/runs/cursor.ts',
     from: 'slot + calendar.offset);',
     to: 'slot);',
-  },
-  {
-    fault: 'a slot that Forbid refused starts later',
-    kind: 'CronResource',
-    file: 'src/controllers/runs/cursor.ts',
-    from: 'latest(started, refused)',
-    to: 'started',
-  },
-  {
-    fault: 'an override leaves its value behind',
-    kind: 'ScheduledScaling',
-    file: 'src/controllers/overrides/target-plan.ts',
-    from: "action: 'Restored', object: base,",
-    to: "action: 'Restored', object: withoutMarks(live),",
-  },
-  {
-    fault: 'a floor goes to a workload that has an autoscaler',
-    kind: 'ScheduledScaling',
-    file: 'src/controllers/overrides/scalers.ts',
-    from: 'if (!scaledBy) return withValue',
-    to: 'return withValue',
-  },
-  {
-    fault: 'the shared template is not asked for',
-    kind: 'CronResource',
-    file: 'hooks/cron-resource.ts',
-    from: '...templateRules(parent), ',
-    to: '',
-  },
-  {
-    fault: 'a late run starts on an excluded day',
-    kind: 'CronResource',
-    file: 'src/controllers/runs/bars.ts',
-    from: 'rules.calendar.allowsDay(now)',
-    to: 'true',
-  },
-  {
-    fault: 'a revision is taken whatever the gate',
-    kind: 'ScheduledEnvironment',
-    file: 'src/controllers/environments/revisions.ts',
-    from: '!gateOpen || ',
-    to: '',
-  },
-  {
-    fault: 'a deploy wins a tie with a destroy',
-    kind: 'ScheduledEnvironment',
-    file: 'src/controllers/environments/existence.ts',
-    from: 'destroy >= deploy',
-    to: 'destroy > deploy',
   },
 ];

@@ -127,7 +127,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     created,
     decisions,
     wakeAt,
-  } = step(stored, runSync, !before && !wasEdited(parent));
+  } = step(stored, runSync, !parent.status?.phase && !wasEdited(parent));
   const problem = halt ? {} : firstProblem(state, runSync, recorded(parent, 'Ready')?.message);
   sync.alarm.set(wakeAt, problem.wakeAt);
 

@@ -1,7 +1,7 @@
 /** How far a schedule has come. The cursor is what keeps a slot from running twice after its run is forgotten. */
 import type { Verdict } from '../../api/conditions.ts';
 import type { Calendar } from '../../time/calendar.ts';
-import { earliest, formatTime, latest, MINUTE, wholeSecond } from '../../time/instants.ts';
+import { earliest, formatTime, latest, MINUTE, SECOND, wholeSecond } from '../../time/instants.ts';
 
 export interface Cursor {
   /** Identifies the schedule, to notice an edit. */
@@ -24,8 +24,8 @@ export const UNSETTLED = 'unsettled';
 /** If two clocks differ by more than this, one of them is wrong. */
 export const LARGEST_SKEW = 5 * MINUTE;
 
-/** The latest instant that the cursor shows to have come. */
-export const reachedBy = ({ slot, since }: Cursor): number => Math.max(since, slot ?? since);
+/** The latest instant that the cursor shows to have come. After a restore, `since` is a second ahead of the creation. */
+export const reachedBy = ({ slot, since }: Cursor): number => Math.max(since - SECOND, slot ?? 0);
 
 /**
  * The time of a sync. Another replica, whose clock is a few seconds ahead, may have written the status, and this one
