@@ -3,11 +3,11 @@ import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { KINDS } from '../src/api/kinds.ts';
-import { parseDocuments } from '../src/cli/documents.ts';
-import { formatFinding } from '../src/cli/findings.ts';
-import { inspect } from '../src/cli/inspect/inspect.ts';
-import { parseYaml } from '../src/cli/kubectl-yaml.ts';
+import { formatFinding } from '../src/documents/findings.ts';
+import { parseYaml } from '../src/documents/kubectl-yaml.ts';
+import { parseDocuments } from '../src/documents/read.ts';
 import { importDocuments } from '../src/importers/import/import.ts';
+import { inspect } from '../src/inspect/inspect.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const NOW = Date.parse('2027-03-01T00:00:00Z');

@@ -1,5 +1,5 @@
 import { KubernetesApi } from '../controllers/overrides/client.ts';
-import { UsageError } from './errors.ts';
+import { UsageError } from '../documents/errors.ts';
 
 /** With the service account of the Pod, or KUBECONFIG. */
 export async function connect(): Promise<KubernetesApi> {

@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { SpecError } from '../api/problems.ts';
-import { EXIT_USAGE, UsageError } from './errors.ts';
-import { printLines } from './terminal.ts';
+import { EXIT_USAGE, UsageError } from '../documents/errors.ts';
+import { printLines } from '../text/terminal.ts';
 
 /** Loaded on demand, so that a server holds none of the tools in memory. */
 const COMMANDS = new Map<string, () => Promise<Command>>([

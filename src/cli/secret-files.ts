@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
+import { UsageError } from '../documents/errors.ts';
 import { SECOND } from '../time/instants.ts';
-import { UsageError } from './errors.ts';
 
 /** Polled, because the kubelet swaps a link above the files, which a watch on them does not follow. */
 const RELOAD_INTERVAL = 2 * SECOND;

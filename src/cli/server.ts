@@ -8,9 +8,9 @@ import type { Hook } from '../../hooks/hook.ts';
 import { Load } from '../../hooks/load.ts';
 import type { Metrics } from '../../hooks/metrics.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../api/planning.ts';
+import { UsageError } from '../documents/errors.ts';
 import { HOOK_TIMEOUT } from '../install/endpoints.ts';
 import { drainable } from './drain.ts';
-import { UsageError } from './errors.ts';
 import { expiryOf, type KeyPair, readKeyPair, readTokens, reload } from './secret-files.ts';
 
 export interface ServerOptions {

@@ -1,10 +1,10 @@
 /** What the commands that read files have in common. */
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { EXIT_INVALID } from '../documents/errors.ts';
+import { type Finding, formatFinding, hasErrors } from '../documents/findings.ts';
+import { printLines } from '../text/terminal.ts';
 import { parseTime } from '../time/timestamp.ts';
 import { UTC, type Zone } from '../time/zone.ts';
-import { EXIT_INVALID } from './errors.ts';
-import { type Finding, formatFinding, hasErrors } from './findings.ts';
-import { printLines } from './terminal.ts';
 
 export function fileCommand(name: string, description: string): Command {
   return new Command(name)

@@ -6,7 +6,7 @@ import { PassThrough } from 'node:stream';
 import { type FastifyError, type FastifyInstance, fastify } from 'fastify';
 import { SpecError } from '../api/problems.ts';
 import { conform } from '../api/validation.ts';
-import { UsageError } from '../cli/errors.ts';
+import { UsageError } from '../documents/errors.ts';
 import { type Obstacle, OperateError } from '../operate/errors.ts';
 import type { Board } from './board.ts';
 import { handlersFor } from './calls.ts';

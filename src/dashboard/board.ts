@@ -1,7 +1,7 @@
 /** The schedules of one cluster as the page lists them, kept up to date by watch. */
 import { EventEmitter } from 'node:events';
 import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
-import type { Timetable } from '../cli/inspect/timetable.ts';
+import type { Timetable } from '../forecast/timetable.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite } from '../operate/errors.ts';
 import { Mirror } from '../operate/mirror.ts';

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
-import { readDocuments } from '../cli/documents.ts';
-import { UsageError } from '../cli/errors.ts';
-import { printable, printLines } from '../cli/terminal.ts';
 import { countUpTo, instantOf, namePattern } from '../cli/tool-options.ts';
 import { EXIT_CODES } from '../cli/verbs/verb.ts';
+import { UsageError } from '../documents/errors.ts';
+import { readDocuments } from '../documents/read.ts';
 import { OperateError } from '../operate/errors.ts';
 import { connect } from '../operate/kube-cluster.ts';
 import type { ConnectOptions } from '../operate/kubeconfig.ts';
+import { printable, printLines } from '../text/terminal.ts';
 import { parseDuration } from '../time/duration.ts';
 import { MINUTE } from '../time/instants.ts';
 import { buildDashboard, readPage } from './app.ts';

@@ -1,9 +1,9 @@
 /** One schedule in full, read afresh. */
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
-import { scheduleInWords } from '../cli/explain/schedule-words.ts';
-import type { Timetable } from '../cli/inspect/timetable.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
+import { scheduleInWords } from '../explain/schedule-words.ts';
+import type { Timetable } from '../forecast/timetable.ts';
 import { skippable } from '../operate/actions/opt-out.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { detailOf, runsOf } from '../operate/detail.ts';

@@ -1,9 +1,9 @@
 /** Checks a text as `validate` does, and draws its schedules as if they were applied now. */
 import type { KubeObject } from '../api/objects.ts';
-import { type Document, parseDocuments } from '../cli/documents.ts';
-import { UsageError } from '../cli/errors.ts';
-import { objectInWords } from '../cli/explain/object-words.ts';
-import { type Inspected, inspect, requireSome } from '../cli/inspect/inspect.ts';
+import { UsageError } from '../documents/errors.ts';
+import { type Document, parseDocuments } from '../documents/read.ts';
+import { objectInWords } from '../explain/object-words.ts';
+import { type Inspected, inspect, requireSome } from '../inspect/inspect.ts';
 import { isSchedule, type Schedule } from '../operate/schedules.ts';
 import { summarize } from '../time/calendar.ts';
 import { keyOfObject } from './keys.ts';

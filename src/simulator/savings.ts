@@ -2,9 +2,9 @@
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE } from '../api/override.ts';
 import type { Savings } from '../api/savings.ts';
-import { titleOfObject } from '../cli/findings.ts';
-import { table } from '../cli/terminal.ts';
 import { hoursUntil, savingsAt, totalReleased } from '../controllers/scaling/savings.ts';
+import { titleOfObject } from '../documents/findings.ts';
+import { table } from '../text/terminal.ts';
 import type { Simulation } from './simulation.ts';
 
 /** For a core and for a GiB, each for an hour. */

@@ -1,8 +1,8 @@
 import { CLUSTER_SCHEDULED_SCALING } from '../api/cluster-scaling.ts';
 import { API_VERSION, type KubeObject, kindKey } from '../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
-import { kindsFor } from '../cli/offline-kinds.ts';
 import { isNamespace } from '../controllers/cluster-scaling/policy.ts';
+import { kindsFor } from '../documents/offline-kinds.ts';
 import { refusalOf, withAdmission } from './admission.ts';
 import { overrideHooks, targetKindsFor } from './overrides.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';

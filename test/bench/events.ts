@@ -1,5 +1,5 @@
 /** `npm run bench:events -- [ROUNDS]`: how late 1,000 runs that are due together are, with Events and without. */
-import { table } from '../../src/cli/terminal.ts';
+import { table } from '../../src/text/terminal.ts';
 import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
 import { median, percentile } from './figures.ts';
 import { cronResources } from './lateness.ts';

@@ -4,9 +4,9 @@
  * The real Job controller creates the Pods. There is no kubelet, so this program updates their status.
  */
 import { parseArgs } from 'node:util';
-import { table } from '../../src/cli/terminal.ts';
 import { installation } from '../../src/install/installation.ts';
 import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
+import { table } from '../../src/text/terminal.ts';
 import { type Cluster, REAL_METACONTROLLER, sleep, until } from '../cluster/support/index.ts';
 import { median, peakMemory, percentile } from './figures.ts';
 import { createSchedules, inSeconds, settle, startCountingCpu, syncCount, watchJobs, withCluster } from './lateness.ts';

@@ -1,7 +1,7 @@
 /** `npm run bench -- [--only hook,growth,one,untuned,thousand,first-burst,unwatched,canned,ten-thousand,least-ten-thousand] [--rounds 3] [--plot docs/lateness.svg]` */
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { table } from '../../src/cli/terminal.ts';
+import { table } from '../../src/text/terminal.ts';
 import { REAL_METACONTROLLER } from '../cluster/support/index.ts';
 import { median, percentile } from './figures.ts';
 import { GROWTH, microsecondsPerSync } from './growth.ts';

@@ -1,9 +1,9 @@
 /** `npx tsx test/browser/picture.ts` takes the README's picture again. It needs pngquant, and looks best with the font Inter. */
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { readDocuments } from '../../src/cli/documents.ts';
 import { buildDashboard, readPage } from '../../src/dashboard/app.ts';
 import { simulate } from '../../src/dashboard/simulated.ts';
+import { readDocuments } from '../../src/documents/read.ts';
 import { TOKEN } from '../dashboard/world.ts';
 import { launch, openPage, served } from './chromium.ts';
 import { setup } from './setup.ts';

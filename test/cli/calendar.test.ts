@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { svgPicture } from '../../src/cli/calendar/svg-picture.ts';
 import { calendarCommand } from '../../src/cli/commands/calendar.ts';
-import { parseDocuments } from '../../src/cli/documents.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 import { Simulation } from '../../src/simulator/simulation.ts';
 import { formatTime } from '../../src/time/instants.ts';
 import { UTC } from '../../src/time/zone.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { explainCommand } from '../../src/cli/commands/explain.ts';
-import { cronInWords } from '../../src/cli/explain/schedule-words.ts';
+import { cronInWords } from '../../src/explain/schedule-words.ts';
 import { CONFIG_MAP, cronResource, ours, runTool } from './run-tool.ts';
 
 const explain = (input, ...flags) => runTool(explainCommand, input, '--now', '2027-03-01', '--count', '3', ...flags);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { simulateCommand } from '../../src/cli/commands/simulate.ts';
-import { parseDocuments } from '../../src/cli/documents.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { runTool } from '../cli/run-tool.ts';
 import { at, short } from '../support/world.ts';

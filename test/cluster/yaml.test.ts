@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDocuments } from '../../src/cli/documents.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 import { yamlStream } from '../../src/install/yaml-stream.ts';
 import { run } from './support/index.ts';
 

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { storable } from '../../src/cli/commands/simulate.ts';
-import { parseDocuments } from '../../src/cli/documents.ts';
 import { attentionOf } from '../../src/dashboard/attention.ts';
 import { Board } from '../../src/dashboard/board.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { followTimeline } from '../../src/simulator/timeline.ts';
 import { CONFIG_MAP, cronResource, ours } from '../cli/run-tool.ts';

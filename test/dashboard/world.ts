@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { parseDocuments } from '../../src/cli/documents.ts';
 import { buildDashboard } from '../../src/dashboard/app.ts';
 import { simulate } from '../../src/dashboard/simulated.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 
 export const TOKEN = 'a-token';
 export const NOW = Date.parse('2027-03-03T20:30:00Z');

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
-import { readDocuments } from '../../src/cli/documents.ts';
+import { readDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../../src/simulator/timeline.ts';
 import { at, short } from '../support/world.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
-import { parseDocuments } from '../../src/cli/documents.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
 import { MANIFESTS } from '../../src/install/generated-files.ts';
 import { RELATED_KINDS } from '../../src/install/related-kinds.ts';
 

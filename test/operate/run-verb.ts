@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { vi } from 'vitest';
 import { SpecError } from '../../src/api/problems.ts';
-import { UsageError } from '../../src/cli/errors.ts';
 import { verbCommands } from '../../src/cli/verbs/index.ts';
+import { UsageError } from '../../src/documents/errors.ts';
 
 /** Runs a verb in this process, with times in UTC. Without `connect` it finds its cluster as the program does. */
 export async function runVerb(words: string[], connect?) {

@@ -1,7 +1,7 @@
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { findSchedule } from '../../src/operate/names.ts';
 import { readSchedule } from '../../src/operate/reading.ts';
-import { operatedCluster } from '../../src/simulator/operated-cluster.ts';
+import { operatedCluster } from '../../src/operate/simulated-cluster.ts';
 import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { Simulation } from '../../src/simulator/simulation.ts';
 import { API, at, CONFIG_MAP, JOB, named } from '../support/world.ts';

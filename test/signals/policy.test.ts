@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { parseDocuments } from '../../src/cli/documents.ts';
-import { inspect } from '../../src/cli/inspect/inspect.ts';
+import { parseDocuments } from '../../src/documents/read.ts';
+import { inspect } from '../../src/inspect/inspect.ts';
 import { OFFICE_HOURS } from '../cluster-scaling/world.ts';
 import { API, optOut } from '../support/world.ts';
 import { bodyOf, HTTP, ScalingWorld } from './world.ts';

@@ -6,7 +6,7 @@ import { writeFileSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
 import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
-import { readDocuments } from '../../src/cli/documents.ts';
+import { readDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { FAILING, JOB_DURATION, RELEASES, sequelOf } from './snapshot.ts';
 

@@ -1,5 +1,5 @@
 /** Opens a cluster that some release left, under today's hooks. */
-import { kindsFor } from '../../src/cli/offline-kinds.ts';
+import { kindsFor } from '../../src/documents/offline-kinds.ts';
 import { overrideHooks, targetKindsFor } from '../../src/simulator/overrides.ts';
 import { Simulation } from '../../src/simulator/simulation.ts';
 

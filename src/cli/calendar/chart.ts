@@ -1,8 +1,8 @@
 /** A week at the resolution of a picture. */
-import type { Occurrence } from '../inspect/timetable.ts';
-import { counted } from '../terminal.ts';
-import { wallClock } from '../wall-clock.ts';
-import { midnights, placeOf, type Row, type RowRole, type Week } from './week.ts';
+import type { Occurrence } from '../../forecast/timetable.ts';
+import { midnights, placeOf, type Row, type RowRole, type Week } from '../../forecast/week.ts';
+import { counted } from '../../text/terminal.ts';
+import { wallClock } from '../../text/wall-clock.ts';
 
 /** Occurrences that are too close to tell apart, drawn as one. `left` and `right` run from 0 to 1. */
 export interface Mark extends Occurrence {

@@ -1,11 +1,11 @@
 import { clip } from '../../api/problems.ts';
+import { placeOf, type RowRole, type Week } from '../../forecast/week.ts';
+import { counted } from '../../text/terminal.ts';
+import { formatWall, wallClock } from '../../text/wall-clock.ts';
 import { DAY } from '../../time/instants.ts';
-import { counted } from '../terminal.ts';
-import { formatWall, wallClock } from '../wall-clock.ts';
 import { type Lane, type Layer, type Mark, reasonForEmpty } from './chart.ts';
 import { CHARACTER_WIDTH, HATCH, HEIGHTS, MARGIN, PLOT, xOf } from './svg-layout.ts';
 import { band, bar, COLOURS, element, escaped, FILLS, isBar, label, point } from './svg-marks.ts';
-import { placeOf, type RowRole, type Week } from './week.ts';
 
 function drawShape(week: Week, role: RowRole, mark: Mark, middle: number, crowded: boolean): string {
   const { start, end, count } = mark;

@@ -1,6 +1,7 @@
 /** The shapes of the SVG picture. */
-import { printable } from '../terminal.ts';
-import type { RowRole } from './week.ts';
+
+import type { RowRole } from '../../forecast/week.ts';
+import { printable } from '../../text/terminal.ts';
 
 export const COLOURS: Record<RowRole, string> = {
   run: '#2563eb',

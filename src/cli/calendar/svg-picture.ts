@@ -1,11 +1,11 @@
 import { clip } from '../../api/problems.ts';
-import { counted } from '../terminal.ts';
-import { wallClock } from '../wall-clock.ts';
+import { midnights, placeOf, type Week } from '../../forecast/week.ts';
+import { counted } from '../../text/terminal.ts';
+import { wallClock } from '../../text/wall-clock.ts';
 import { type Chart, captionOf, chartOf, groupNameOf, ROLE_NAMES } from './chart.ts';
 import { drawLane } from './svg-lane.ts';
 import { CHARACTER_WIDTH, HATCH, HEIGHTS, MARGIN, PLOT, WIDTH, xOf } from './svg-layout.ts';
 import { bar, COLOURS, element, escaped, FILLS, isBar, label, point } from './svg-marks.ts';
-import { midnights, placeOf, type Week } from './week.ts';
 
 const STYLE = `text{font-family:Inter,"Segoe UI",Roboto,"Helvetica Neue",Arial,sans-serif;font-size:11px;fill:#64748b}
 .title{font-size:24px;font-weight:700;fill:#0f172a}.caption{font-size:13px}.hour{font-size:10px;fill:#8593a8}

@@ -1,9 +1,9 @@
 import { styleText } from 'node:util';
 import { clip } from '../../api/problems.ts';
-import { printable } from '../terminal.ts';
-import { wallClock } from '../wall-clock.ts';
+import { midnights, placeOf, type Row, type RowRole, type Week } from '../../forecast/week.ts';
+import { printable } from '../../text/terminal.ts';
+import { wallClock } from '../../text/wall-clock.ts';
 import { captionOf, chartOf, groupNameOf, type Mark, ROLE_NAMES, reasonForEmpty } from './chart.ts';
-import { midnights, placeOf, type Row, type RowRole, type Week } from './week.ts';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,14 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError } from 'commander';
+import { UsageError } from '../../documents/errors.ts';
+import { readDocuments } from '../../documents/read.ts';
+import { type Week, weekOf } from '../../forecast/week.ts';
+import { type Inspected, inspect, requireSome } from '../../inspect/inspect.ts';
+import { printJson } from '../../text/terminal.ts';
 import { DAY, formatTime } from '../../time/instants.ts';
 import { parseZone, UTC, type Zone } from '../../time/zone.ts';
 import { svgPicture } from '../calendar/svg-picture.ts';
 import { textPicture } from '../calendar/text-picture.ts';
-import { type Week, weekOf } from '../calendar/week.ts';
-import { readDocuments } from '../documents.ts';
-import { UsageError } from '../errors.ts';
-import { type Inspected, inspect, requireSome } from '../inspect/inspect.ts';
-import { printJson } from '../terminal.ts';
 import { countUpTo, fileCommand, instantOf, namespaceOption, reportAside } from '../tool-options.ts';
 
 interface CalendarOptions {

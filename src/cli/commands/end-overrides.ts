@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { ApiError } from '../../controllers/overrides/api.ts';
 import { endOverrides } from '../../controllers/overrides/ending.ts';
+import { UsageError } from '../../documents/errors.ts';
 import { conditionsOf } from '../../kube/workload-state.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { connect } from '../credentials.ts';
-import { UsageError } from '../errors.ts';
 
 export function endOverridesCommand(): Command {
   return new Command('end-overrides')

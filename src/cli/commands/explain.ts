@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { valueAt } from '../../api/objects.ts';
+import { titleOfObject } from '../../documents/findings.ts';
+import { readDocuments } from '../../documents/read.ts';
+import { objectInWords } from '../../explain/object-words.ts';
+import { scheduleInWords } from '../../explain/schedule-words.ts';
+import { type Occurrence, occurrences, type Timetable } from '../../forecast/timetable.ts';
+import { type Inspected, inspect, requireSome } from '../../inspect/inspect.ts';
+import { printJson, printLines, table } from '../../text/terminal.ts';
+import { formatLocal, formatWall, wallClock } from '../../text/wall-clock.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { formatTime, HOUR, MINUTE, SECOND, wholeSecond } from '../../time/instants.ts';
 import { UTC } from '../../time/zone.ts';
-import { readDocuments } from '../documents.ts';
-import { objectInWords } from '../explain/object-words.ts';
-import { scheduleInWords } from '../explain/schedule-words.ts';
-import { titleOfObject } from '../findings.ts';
-import { type Inspected, inspect, requireSome } from '../inspect/inspect.ts';
-import { type Occurrence, occurrences, type Timetable } from '../inspect/timetable.ts';
-import { printJson, printLines, table } from '../terminal.ts';
 import {
   countUpTo,
   fileCommand,
@@ -19,7 +20,6 @@ import {
   nowOption,
   reportAside,
 } from '../tool-options.ts';
-import { formatLocal, formatWall, wallClock } from '../wall-clock.ts';
 
 interface ExplainOptions {
   now?: string;

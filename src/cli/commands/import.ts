@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
+import { parseDocuments, readTexts } from '../../documents/read.ts';
 import { DOWNSCALED_KINDS } from '../../importers/import/downscaler.ts';
 import { importCalendar, isCalendarFile } from '../../importers/import/holidays.ts';
 import { type Imported, importDocuments, SOURCES } from '../../importers/import/import.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
+import { printJson, printLines } from '../../text/terminal.ts';
 import { parseZone } from '../../time/zone.ts';
-import { parseDocuments, readTexts } from '../documents.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { printJson, printLines } from '../terminal.ts';
 import { fileCommand, formatOption, instantOf, nowOption, reportAside } from '../tool-options.ts';
 
 interface ImportOptions {

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../../api/schema.ts';
+import { UsageError } from '../../documents/errors.ts';
 import { installation, removableObjects } from '../../install/installation.ts';
 import {
   distinctKinds,
@@ -14,7 +15,6 @@ import { APP_KINDS } from '../../install/known-kinds.ts';
 import { DEFAULT_SETTINGS, type InstallSettings, SCHEDULE_CONTROLLERS } from '../../install/settings.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
 import { optionalDuration } from '../../time/duration.ts';
-import { UsageError } from '../errors.ts';
 
 interface ManifestsOptions
   extends Omit<InstallSettings, 'kinds' | 'overrideKinds' | 'resyncPeriodSeconds' | 'controllers'> {

@@ -9,10 +9,10 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { DEFAULT_SETTINGS } from '../../api/planning.ts';
 import type { OverrideApi } from '../../controllers/overrides/api.ts';
 import { sweep } from '../../controllers/overrides/sweep.ts';
+import { UsageError } from '../../documents/errors.ts';
 import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
 import { SECOND } from '../../time/instants.ts';
 import { connect } from '../credentials.ts';
-import { UsageError } from '../errors.ts';
 import { type ServerOptions, serveHooks, serverOption, withServerOptions } from '../server.ts';
 import { eventsOption } from '../settings.ts';
 

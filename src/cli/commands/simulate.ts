@@ -3,20 +3,20 @@ import { OBJECT_SCHEMA } from '../../../hooks/protocol.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
 import { attempt } from '../../api/problems.ts';
 import { checkNesting, conform } from '../../api/validation.ts';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
+import { type Document, readDocuments } from '../../documents/read.ts';
+import { checkEnvelope, isMeantAsOurs } from '../../inspect/envelope.ts';
 import { refusalOf } from '../../simulator/admission.ts';
 import { followSavings, NOT_A_BILL, type Prices, savingsLines } from '../../simulator/savings.ts';
 import { scenarioOf } from '../../simulator/scenario.ts';
 import { followTimeline, type TimelineEvent } from '../../simulator/timeline.ts';
 import { describeEvent } from '../../simulator/timeline-text.ts';
+import { printJson, printLines } from '../../text/terminal.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { formatTime, MINUTE } from '../../time/instants.ts';
 import { parseTime } from '../../time/timestamp.ts';
 import { parseZone } from '../../time/zone.ts';
-import { type Document, readDocuments } from '../documents.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { checkEnvelope, isMeantAsOurs } from '../inspect/envelope.ts';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from '../settings.ts';
-import { printJson, printLines } from '../terminal.ts';
 import { fileCommand, formatOption, namePattern } from '../tool-options.ts';
 
 interface SimulateOptions extends SettingsOptions, Prices {

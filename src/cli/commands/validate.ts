@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { readDocuments } from '../documents.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { formatFinding } from '../findings.ts';
-import { inspect } from '../inspect/inspect.ts';
-import { counted, printJson, printLines } from '../terminal.ts';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
+import { formatFinding } from '../../documents/findings.ts';
+import { readDocuments } from '../../documents/read.ts';
+import { inspect } from '../../inspect/inspect.ts';
+import { counted, printJson, printLines } from '../../text/terminal.ts';
 import { fileCommand, formatOption, instantOf, namespaceOption, nowOption } from '../tool-options.ts';
 
 interface ValidateOptions {

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
+import { hasErrors } from '../../documents/findings.ts';
+import { readDocuments } from '../../documents/read.ts';
 import { type WrapOptions, wrapDocuments } from '../../importers/wrap/wrap.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
+import { printJson, printLines } from '../../text/terminal.ts';
 import { parseCron } from '../../time/cron.ts';
 import { everyInterval } from '../../time/slots.ts';
 import { parseZone } from '../../time/zone.ts';
-import { readDocuments } from '../documents.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { hasErrors } from '../findings.ts';
-import { printJson, printLines } from '../terminal.ts';
 import { fileCommand, formatOption, reportAside } from '../tool-options.ts';
 
 type Flags = Omit<WrapOptions, 'now'> & { strict?: boolean; output: 'yaml' | 'json' };

@@ -1,6 +1,6 @@
 import { planAdoption, waitForAdoption } from '../../operate/actions/adopt.ts';
 import { findSchedule } from '../../operate/names.ts';
-import { counted } from '../terminal.ts';
+import { counted } from '../../text/terminal.ts';
 import { shown } from './session.ts';
 import type { Verb } from './verb.ts';
 

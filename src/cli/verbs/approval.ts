@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { KubeObject } from '../../api/objects.ts';
 import { clip, quote } from '../../api/problems.ts';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
 import { awaitingApproval, planDecision, targetOf } from '../../operate/actions/approval.ts';
 import { isCalled } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
@@ -8,7 +9,6 @@ import { splitName } from '../../operate/names.ts';
 import { listSchedules, OPT_OUTS, readOptOuts } from '../../operate/reading.ts';
 import { titleOf } from '../../operate/schedules.ts';
 import { counts, rulingLine, waitForDecision } from '../../operate/waiting.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
 import { type Session, shown } from './session.ts';
 import { tableIn } from './status.ts';
 import { fromNow } from './times.ts';

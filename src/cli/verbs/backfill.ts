@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { LIMITS } from '../../api/limits.ts';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
 import { newId } from '../../operate/actions/action.ts';
 import {
   type BackfillAction,
@@ -15,7 +16,6 @@ import { readSchedule } from '../../operate/reading.ts';
 import { isCron, runStatus, type Schedule, titleOf } from '../../operate/schedules.ts';
 import { backfillInWords } from '../../operate/why/present.ts';
 import { parseZone } from '../../time/zone.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
 import { countUpTo } from '../tool-options.ts';
 import { type Variables, variableOption } from './run.ts';
 import { type Session, shown } from './session.ts';

@@ -1,8 +1,8 @@
+import { EXIT_INVALID } from '../../documents/errors.ts';
 import { type Diff, diffOf, type FieldChange } from '../../operate/diff.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { isEnvironment } from '../../operate/schedules.ts';
-import { EXIT_INVALID } from '../errors.ts';
-import { printLines } from '../terminal.ts';
+import { printLines } from '../../text/terminal.ts';
 import type { Verb } from './verb.ts';
 
 const SIGNS = { added: '+', changed: '~', removed: '-' };

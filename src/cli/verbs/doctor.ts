@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { Option } from 'commander';
+import { EXIT_INVALID } from '../../documents/errors.ts';
 import { examine, type Result } from '../../operate/doctor/doctor.ts';
-import { EXIT_INVALID } from '../errors.ts';
-import { counted } from '../terminal.ts';
+import { counted } from '../../text/terminal.ts';
 import { tableIn } from './status.ts';
 import type { Verb } from './verb.ts';
 

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { OptOutStatus } from '../../api/opt-out.ts';
+import { EXIT_INVALID } from '../../documents/errors.ts';
 import type { Action } from '../../operate/actions/action.ts';
 import { newId } from '../../operate/actions/action.ts';
 import { planSkip, planWake, sleepsWithin } from '../../operate/actions/opt-out.ts';
@@ -9,7 +10,6 @@ import { readOverview, readSchedule } from '../../operate/reading.ts';
 import { isCron, type Schedule } from '../../operate/schedules.ts';
 import { counts, rulingLine, waitForDeploy, waitForOptOut, waitForRuling } from '../../operate/waiting.ts';
 import { parseDuration } from '../../time/duration.ts';
-import { EXIT_INVALID } from '../errors.ts';
 import { countUpTo } from '../tool-options.ts';
 import { type Session, shown } from './session.ts';
 import { EXIT_CODES, type Verb } from './verb.ts';

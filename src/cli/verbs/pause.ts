@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { UsageError } from '../../documents/errors.ts';
 import type { Action } from '../../operate/actions/action.ts';
 import { planPause, planResume } from '../../operate/actions/pause.ts';
 import { OperateError } from '../../operate/errors.ts';
@@ -7,7 +8,6 @@ import { listSchedules, readSchedule } from '../../operate/reading.ts';
 import { isCron, isScaling, policyOf, type Schedule, titleOf } from '../../operate/schedules.ts';
 import { View } from '../../operate/view.ts';
 import { requireValid } from '../../operate/waiting.ts';
-import { UsageError } from '../errors.ts';
 import { type Session, shown } from './session.ts';
 import type { Verb } from './verb.ts';
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { EXIT_INVALID } from '../../documents/errors.ts';
 import { newId } from '../../operate/actions/action.ts';
 import { planRun } from '../../operate/actions/run.ts';
 import { findSchedule } from '../../operate/names.ts';
@@ -6,7 +7,6 @@ import { readSchedule } from '../../operate/reading.ts';
 import { isCron } from '../../operate/schedules.ts';
 import { waitForDeploy, waitForRun } from '../../operate/waiting.ts';
 import { accountOfRun } from '../../operate/why/present.ts';
-import { EXIT_INVALID } from '../errors.ts';
 import { shown } from './session.ts';
 import type { Verb } from './verb.ts';
 

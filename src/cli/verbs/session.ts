@@ -1,16 +1,16 @@
 /** What every verb has: a cluster, a namespace, an output format, and a way to ask before it acts. */
 import { createInterface } from 'node:readline/promises';
 import { attempt, SpecError } from '../../api/problems.ts';
+import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
 import { type Action, perform, refusalOf } from '../../operate/actions/action.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import type { Namespaces } from '../../operate/reading.ts';
+import { counted, printJson, printLines } from '../../text/terminal.ts';
 import { optionalDuration } from '../../time/duration.ts';
 import { SECOND } from '../../time/instants.ts';
 import { parseZone, UTC, type Zone } from '../../time/zone.ts';
-import { EXIT_INVALID, UsageError } from '../errors.ts';
-import { counted, printJson, printLines } from '../terminal.ts';
 import { inZone } from './times.ts';
 
 export interface SessionOptions {

@@ -1,10 +1,10 @@
 /** Times as the user of a terminal reads and types them. */
 import type { Span } from '../../operate/why/slot.ts';
+import { formatWall, wallClock } from '../../text/wall-clock.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../time/instants.ts';
 import { parseTime } from '../../time/timestamp.ts';
 import type { Zone } from '../../time/zone.ts';
-import { formatWall, wallClock } from '../wall-clock.ts';
 
 /** A command or a quoted value stays as it is. */
 const INSTANT_OR_QUOTE = /`[^`]*`|"[^"]*"|\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g;

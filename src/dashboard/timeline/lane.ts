@@ -1,9 +1,9 @@
 /** The marks in one schedule's row: what happened up to now, and what is due from then on. */
 import { activeRuns } from '../../api/run-status.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
-import { deployed } from '../../cli/calendar/week.ts';
-import type { Timetable } from '../../cli/inspect/timetable.ts';
 import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
+import type { Timetable } from '../../forecast/timetable.ts';
+import { deployed } from '../../forecast/week.ts';
 import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
 import { DayRules } from '../../time/days.ts';
 import { DAY, instantOf } from '../../time/instants.ts';

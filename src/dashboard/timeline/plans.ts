@@ -5,10 +5,10 @@ import { selectsLabels } from '../../api/label-selector.ts';
 import { MAINTENANCE_WINDOW } from '../../api/maintenance-window.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
-import type { Role, Timetable } from '../../cli/inspect/timetable.ts';
 import { compilePolicy } from '../../controllers/cluster-scaling/policy.ts';
 import { applies, compileMaintenanceWindow } from '../../controllers/environments/gate.ts';
 import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
+import type { Role, Timetable } from '../../forecast/timetable.ts';
 import { calendarOf } from '../../operate/calendars.ts';
 import {
   environmentStatus,

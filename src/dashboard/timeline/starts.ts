@@ -1,5 +1,5 @@
 /** In which minutes schedules start, which is where they collide. */
-import type { Timetable } from '../../cli/inspect/timetable.ts';
+import type { Timetable } from '../../forecast/timetable.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { pacer } from '../pacing.ts';
 import type { Range, Starts } from '../protocol.ts';

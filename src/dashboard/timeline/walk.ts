@@ -1,5 +1,5 @@
 /** Goes through a timetable at a cost that follows the picture, and not the number of slots. */
-import { type Occurrence, occurrences, type Timetable } from '../../cli/inspect/timetable.ts';
+import { type Occurrence, occurrences, type Timetable } from '../../forecast/timetable.ts';
 import type { Range } from '../protocol.ts';
 
 export interface Stretch extends Occurrence {

@@ -1,7 +1,7 @@
 /** What the conversions of all kinds share. */
 import { API_VERSION, type JsonMap, type KubeObject, type Metadata } from '../../api/objects.ts';
-import { defined } from '../../cli/documents.ts';
-import type { Warn } from '../../cli/findings.ts';
+import type { Warn } from '../../documents/findings.ts';
+import { defined } from '../../documents/read.ts';
 import { parseCron } from '../../time/cron.ts';
 import { DAY, formatTime } from '../../time/instants.ts';
 import { everyInterval } from '../../time/slots.ts';

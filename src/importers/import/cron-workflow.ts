@@ -3,7 +3,7 @@ import { groupOf, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import { SpecError } from '../../api/problems.ts';
 import { choice, fields, freeForm, list, optional, type Static, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
-import type { Warn } from '../../cli/findings.ts';
+import type { Warn } from '../../documents/findings.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { SECOND } from '../../time/instants.ts';
 import { type ImportContext, type Importer, successor } from './conversion.ts';

@@ -2,8 +2,8 @@
 import type { JsonMap, KubeObject, Metadata } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import type { Schedule, When } from '../../api/schedule.ts';
-import type { Warn } from '../../cli/findings.ts';
 import { groupKind } from '../../controllers/overrides/scalers.ts';
+import type { Warn } from '../../documents/findings.ts';
 import { successor } from './conversion.ts';
 import { schedulesOf, type Week } from './week.ts';
 

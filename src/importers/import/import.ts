@@ -1,9 +1,9 @@
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import { checkNesting } from '../../api/validation.ts';
-import type { Document } from '../../cli/documents.ts';
-import { type Finding, findingAt, titleOfObject } from '../../cli/findings.ts';
-import { inspect } from '../../cli/inspect/inspect.ts';
+import { type Finding, findingAt, titleOfObject } from '../../documents/findings.ts';
+import type { Document } from '../../documents/read.ts';
+import { inspect } from '../../inspect/inspect.ts';
 import type { ImportContext, Importer } from './conversion.ts';
 import { CRON_JOB_IMPORTER } from './cron-job.ts';
 import { CRON_WORKFLOW_IMPORTER } from './cron-workflow.ts';

@@ -1,8 +1,8 @@
 import { isMap, type JsonMap } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { checkNesting } from '../../api/validation.ts';
-import type { Warn } from '../../cli/findings.ts';
-import { jsonOf, parseYaml } from '../../cli/kubectl-yaml.ts';
+import type { Warn } from '../../documents/findings.ts';
+import { jsonOf, parseYaml } from '../../documents/kubectl-yaml.ts';
 
 const hasNull = (value: unknown): boolean =>
   value === null || (typeof value === 'object' && Object.values(value).some(hasNull));

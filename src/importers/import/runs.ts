@@ -3,7 +3,7 @@ import { LIMITS } from '../../api/limits.ts';
 import { isMap, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { choice, flag, integer, optional } from '../../api/schema.ts';
-import type { Warn } from '../../cli/findings.ts';
+import type { Warn } from '../../documents/findings.ts';
 import { escapePlaceholders } from '../../template/placeholders.ts';
 import { everyInterval } from '../../time/slots.ts';
 import { parseZone } from '../../time/zone.ts';

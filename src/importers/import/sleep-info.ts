@@ -4,7 +4,7 @@ import type { ExcludeRef, TargetRef } from '../../api/override.ts';
 import { SpecError } from '../../api/problems.ts';
 import { fields, flag, integerOrText, list, mapOf, optional, type Static, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
-import type { Warn } from '../../cli/findings.ts';
+import type { Warn } from '../../documents/findings.ts';
 import type { ImportContext, Importer } from './conversion.ts';
 import { holdsOf, NEEDS_OVERRIDES, type Target, warnOfTargetKind } from './holds.ts';
 import { patchFields } from './json-patch.ts';

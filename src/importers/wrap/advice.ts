@@ -1,8 +1,8 @@
 /** What to do with a wrapped environment. */
 import { DEFAULT_CHILD_KINDS } from '../../api/child-kinds.ts';
 import { type KubeObject, kindKey } from '../../api/objects.ts';
-import { warnOfSize } from '../../cli/inspect/envelope.ts';
-import { describeKind } from '../../cli/offline-kinds.ts';
+import { describeKind } from '../../documents/offline-kinds.ts';
+import { warnOfSize } from '../../inspect/envelope.ts';
 import { formatKind } from '../../install/kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from '../../install/known-kinds.ts';
 import { shellWord } from '../../template/hand-over.ts';

@@ -2,8 +2,8 @@
 import { isClaim, KEEP_ANNOTATION } from '../../api/markers.ts';
 import { groupOf, isMap, type JsonMap, type KubeObject, kindKey, objectKey, valueAt } from '../../api/objects.ts';
 import { quote } from '../../api/problems.ts';
-import { type Document, defined } from '../../cli/documents.ts';
-import { describeKind } from '../../cli/offline-kinds.ts';
+import { describeKind } from '../../documents/offline-kinds.ts';
+import { type Document, defined } from '../../documents/read.ts';
 import { FORBIDDEN_GROUPS } from '../../install/kind-list.ts';
 import { clean } from '../../template/cleaning.ts';
 import { escapePlaceholders } from '../../template/placeholders.ts';

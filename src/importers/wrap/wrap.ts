@@ -1,9 +1,9 @@
 import { API_VERSION, groupOf, type KubeObject, valueAt } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
-import { type Document, defined } from '../../cli/documents.ts';
-import { UsageError } from '../../cli/errors.ts';
-import { type Finding, findingAt, hasErrors } from '../../cli/findings.ts';
-import { inspect } from '../../cli/inspect/inspect.ts';
+import { UsageError } from '../../documents/errors.ts';
+import { type Finding, findingAt, hasErrors } from '../../documents/findings.ts';
+import { type Document, defined } from '../../documents/read.ts';
+import { inspect } from '../../inspect/inspect.ts';
 import { adviceOn } from './advice.ts';
 import { isSecret, plainSecrets, resourcesOf, type WarnAt, wrappable } from './resources.ts';
 

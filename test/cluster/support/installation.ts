@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { parseDocuments } from '../../../src/cli/documents.ts';
+import { parseDocuments } from '../../../src/documents/read.ts';
 import type { Json } from './api-client.ts';
 import { ROOT, run } from './programs.ts';
 

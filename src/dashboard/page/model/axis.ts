@@ -1,5 +1,5 @@
 /** Which stretch of time is in the picture, and its labels. Time runs evenly, so a day of 25 hours is wider. */
-import { wallClock } from '../../../cli/wall-clock.ts';
+import { wallClock } from '../../../text/wall-clock.ts';
 import { DAY, HOUR, MINUTE, weekdayOf } from '../../../time/instants.ts';
 import type { Zone } from '../../../time/zone.ts';
 import type { Range } from '../../protocol.ts';

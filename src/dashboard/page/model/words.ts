@@ -1,5 +1,5 @@
 /** How the page writes times, numbers and marks. */
-import { wallClock } from '../../../cli/wall-clock.ts';
+import { wallClock } from '../../../text/wall-clock.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../time/instants.ts';
 import type { Zone } from '../../../time/zone.ts';
 import type { Mark, MarkKind, Range } from '../../protocol.ts';

@@ -1,7 +1,7 @@
 /** A form for an action, which shows what the action would do as it is filled in. */
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { wallClock } from '../../../cli/wall-clock.ts';
+import { wallClock } from '../../../text/wall-clock.ts';
 import { DAY } from '../../../time/instants.ts';
 import { parseKey } from '../../keys.ts';
 import type { Preview, SchedulePage, Terms, Verb } from '../../protocol.ts';

@@ -1,0 +1,208 @@
+/** Reads our objects as a cluster would, without one. `validate`, `explain`, `calendar` and `import` all start here. */
+import { type EnabledKinds, enabledKinds } from '../api/child-kinds.ts';
+import type { CronResourceSpec } from '../api/cron-resource.ts';
+import { KINDS } from '../api/kinds.ts';
+import { API_VERSION, type KubeObject, type Resource, valueAt } from '../api/objects.ts';
+import type { OptOutStatus } from '../api/opt-out.ts';
+import { attempt, quote, SpecError } from '../api/problems.ts';
+import { conformStored } from '../api/validation.ts';
+import { type OptOutFields, resolveOptOuts } from '../controllers/opt-outs/opt-outs.ts';
+import { UsageError } from '../documents/errors.ts';
+import { type Finding, findingAt, titleOfObject, type Warn } from '../documents/findings.ts';
+import { kindsFor } from '../documents/offline-kinds.ts';
+import type { Document } from '../documents/read.ts';
+import { formatTime, wholeSecond } from '../time/instants.ts';
+import { CHECKS, type Contents, checkNotify, STAND_IN } from './checks.ts';
+import { checkEnvelope, isMeantAsOurs, repeatedKeys, warnOfSize } from './envelope.ts';
+import { checkRequests, type PlannedBackfill } from './requests.ts';
+import { reopened, schemaFaultsOf } from './template-checks.ts';
+import { warnOfContents } from './warnings.ts';
+
+export interface InspectOptions {
+  now: number;
+  /** For objects that name none. */
+  namespace: string;
+  /** Of a fault against the schema of a built-in kind, which stops no hook. Default: `warning`. */
+  schemaSeverity?: Finding['severity'];
+}
+
+/** A valid object of ours. */
+export interface Inspected extends Contents {
+  document: Document;
+  /** As the API server would store it if it were applied now. */
+  object: Resource;
+  suspended: boolean;
+  /** The one that its annotation would start. */
+  backfill?: PlannedBackfill;
+  /** The opt-outs among the documents that name it; for an opt-out, itself. */
+  optOuts: OptOutStatus[];
+}
+
+export interface Inspection {
+  valid: Inspected[];
+  findings: Finding[];
+  /** How many objects are ours, valid or not. */
+  checked: number;
+}
+
+function stored({ object }: Document, { now, namespace }: InspectOptions): Resource {
+  const namespaced = KINDS.find(({ kind }) => kind === object.kind)?.namespaced ?? true;
+  const metadata = {
+    creationTimestamp: formatTime(wholeSecond(now)),
+    ...object.metadata,
+    namespace: namespaced ? object.metadata.namespace || namespace : undefined,
+  };
+  return { ...object, metadata, spec: object.spec };
+}
+
+/** Takes each HolidayCalendar that is not among the files to be empty. Throws a SpecError. */
+function withCalendars<T>(check: (related: KubeObject[]) => T, related: KubeObject[], warn: Warn): T {
+  const result = attempt(() => check(related));
+  if (!(result instanceof SpecError)) return result;
+  if (result.reason !== 'CalendarNotFound') throw result;
+  const [kind = '', name = ''] = result.problem.split(' ');
+  warn(result.field, `${kind} ${name} is not among the files, so its dates are left out here`);
+  return withCalendars(
+    check,
+    [...related, { apiVersion: API_VERSION, kind, metadata: { name }, spec: { dates: [] } }],
+    warn,
+  );
+}
+
+/** Throws a SpecError. */
+function contentsOf(object: Resource, related: KubeObject[], kinds: EnabledKinds, warn: Warn): Contents {
+  const definition = checkEnvelope(object);
+  if (definition.status && object.status !== undefined) conformStored(definition.status, object.status, 'status');
+  if ('notify' in definition.spec.properties) checkNotify(object, kinds);
+  const check = (checked: Resource): Contents => ({
+    timetables: [],
+    objects: [],
+    ...withCalendars((all) => CHECKS[object.kind]?.(checked, all, kinds), related, warn),
+  });
+  const contents = attempt(() => check(object));
+  if (!(contents instanceof SpecError)) return contents;
+  if (contents.reason === 'VersionDisabled') {
+    warn(contents.field, contents.problem);
+    const version = valueAt(object.spec, ['template', 'objectReference', 'version']);
+    return contentsOf(
+      object,
+      related.map((one) => reopened(one, version)),
+      kinds,
+      warn,
+    );
+  }
+  if (contents.reason !== 'TemplateNotFound') throw contents;
+  const title = contents.problem.replace(/ does not exist$/, '');
+  warn(contents.field, `${title} is not among the files, so what it brings is not checked`);
+  const { completionCriteria, ...spec } = object.spec as CronResourceSpec;
+  const state = { ...STAND_IN, metadata: { namespace: object.metadata.namespace ?? 'default' } };
+  const criteria = completionCriteria && { completionCriteria: { ...completionCriteria, kind: undefined } };
+  const rest = attempt(() => check({ ...object, spec: { ...spec, ...criteria, template: { state } } }));
+  // The missing template may be what defines a variable.
+  if (rest instanceof SpecError && !rest.problem.startsWith('${vars.')) throw rest;
+  return { timetables: rest instanceof SpecError ? [] : rest.timetables, objects: [] };
+}
+
+/** Rules on each opt-out as its target's hook would, and gives the target's timetables their exemptions. */
+function applyOptOuts(valid: Inspected[], now: number, warnOf: (document: Document) => Warn): void {
+  const targetOf = ({ object }: Inspected): string =>
+    titleOfObject({
+      ...object,
+      kind: valueAt(object.spec, ['targetRef', 'kind']) as string,
+      metadata: { ...object.metadata, name: valueAt(object.spec, ['targetRef', 'name']) as string },
+    });
+  const requests = new Map<string, Inspected[]>();
+  for (const each of valid.filter(({ object }) => object.kind === 'ScheduleOptOut')) {
+    requests.set(targetOf(each), [...(requests.get(targetOf(each)) ?? []), each]);
+  }
+  for (const target of valid) {
+    const own = requests.get(titleOfObject(target.object));
+    if (!own) continue;
+    const named = (scheduleName: string | undefined) => {
+      const timetable = target.timetables.find(({ name }) => name === scheduleName);
+      return (
+        timetable?.optOutPolicy && {
+          policy: timetable.optOutPolicy,
+          calendar: timetable.calendar,
+          type: timetable.role,
+        }
+      );
+    };
+    const related = own.map(({ object }) => object);
+    const { status, exemptions } = resolveOptOuts(
+      target.object as Resource<unknown, OptOutFields>,
+      related,
+      named,
+      now,
+    );
+    target.optOuts = status.optOuts ?? [];
+    for (const timetable of target.timetables) {
+      timetable.exemptions = exemptions.filter(({ scheduleName }) => scheduleName === timetable.name);
+    }
+    for (const request of own) {
+      request.optOuts = target.optOuts.filter(({ name }) => name === request.object.metadata.name);
+      const [ruling] = request.optOuts;
+      if (ruling?.state === 'Rejected')
+        warnOf(request.document)('spec', `its target would reject it: ${ruling.message}`);
+    }
+  }
+}
+
+export function inspect(documents: Document[], options: InspectOptions): Inspection {
+  const ours = documents.filter(({ object }) => isMeantAsOurs(object));
+  const objects = ours.map((document) => stored(document, options));
+  // Of two objects of one name, the later is applied over the earlier.
+  const related = objects
+    .filter(
+      ({ kind, apiVersion }) =>
+        ['CronResourceTemplate', 'HolidayCalendar'].includes(kind) && apiVersion === API_VERSION,
+    )
+    .reverse();
+  const kinds = enabledKinds(kindsFor(documents.map(({ object }) => object)));
+  const findings = new Map(ours.map((document): [Document, Finding[]] => [document, []]));
+  const warnOf =
+    (document: Document): Warn =>
+    (field, message) => {
+      findings.get(document)?.push(findingAt(document, 'warning', field, message));
+    };
+  const seen = new Map<string, Document>();
+  const valid = ours.flatMap((document, index): Inspected[] => {
+    const object = objects[index] as Resource;
+    const warn = warnOf(document);
+    for (const { key, line } of repeatedKeys(document)) {
+      const message = `${quote(key)} is given twice in one map, and the last counts; is a "---" or a "-" missing?`;
+      findings.get(document)?.push({ ...findingAt(document, 'warning', key, message), line });
+    }
+    const fail: Warn = (field, message) => findings.get(document)?.push(findingAt(document, 'error', field, message));
+    const contents = attempt(() => contentsOf(object, related, kinds, warn));
+    if (contents instanceof SpecError) {
+      fail(contents.field.replace(/^\./, ''), contents.problem);
+      return [];
+    }
+    const first = seen.get(titleOfObject(object));
+    if (first) warn('metadata.name', `is also that of the object at ${first.file}:${first.line}`);
+    else seen.set(titleOfObject(object), document);
+    for (const { field, problem } of schemaFaultsOf(object, contents.objects)) {
+      findings.get(document)?.push(findingAt(document, options.schemaSeverity ?? 'warning', field, problem));
+    }
+    warnOfSize(object, warn);
+    warnOfContents(object, contents, options.now, warn);
+    const backfill = checkRequests(object, contents, options.now, { warn, fail });
+    // A template's slots, with their stagger and origin, are those of each environment that it binds.
+    if (object.kind === 'CronResourceTemplate') contents.timetables = [];
+    const suspended = valueAt(object.spec, ['suspend']) === true;
+    return [{ ...contents, document, object, suspended, backfill, optOuts: [] }];
+  });
+  applyOptOuts(valid, options.now, warnOf);
+  return { valid, findings: [...findings.values()].flat(), checked: ours.length };
+}
+
+/** For the commands that would otherwise show nothing, and seem to have worked. */
+export function requireSome({ checked }: Inspection, documents: Document[]): void {
+  if (checked > 0) return;
+  const importable = documents.some(({ object }) =>
+    /^(CronJob|CronWorkflow|ScaledObject|SleepInfo)$/.test(object.kind),
+  );
+  const hint = importable ? '; `cronresource import` converts the schedules of other tools' : '';
+  throw new UsageError(`the input holds no object of ${API_VERSION}${hint}`);
+}
