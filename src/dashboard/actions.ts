@@ -15,7 +15,7 @@ import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
 import { type Schedule, titleOf } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
 import { counts, rulingLine, waitForDecision, waitForDeploy, waitForOptOut, waitForRun } from '../operate/waiting.ts';
-import { accountOfRun, backfillInWords } from '../operate/why/present.ts';
+import { backfillInWords, explainRun } from '../operate/why/present.ts';
 import { parseDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
 import { parseKey } from './keys.ts';
@@ -87,7 +87,7 @@ export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) =>
       if (action.run === undefined) return [await waitForDeploy(cluster, schedule, id, false, ANSWER_TIME)];
       const run = await waitForRun(cluster, schedule, action.run, false, ANSWER_TIME);
       const ok = run.succeeded ?? true;
-      return [{ ok, message: accountOfRun(schedule, run).sentences.join(' ') }];
+      return [{ ok, message: explainRun(schedule, run).sentences.join(' ') }];
     };
     return { action, answers };
   },

@@ -1,8 +1,8 @@
 import { awaitingApproval } from '../operate/actions/approval.ts';
 import type { Schedule } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
-import { type Account, explanationOf } from '../operate/why/explanation.ts';
-import { accountOfRun, explain } from '../operate/why/present.ts';
+import { type ExplanationPart, explanationOf } from '../operate/why/explanation.ts';
+import { explain, explainRun } from '../operate/why/present.ts';
 import type { Board } from './board.ts';
 import { byPlace, keyOf } from './keys.ts';
 import type { Attention } from './protocol.ts';
@@ -11,8 +11,8 @@ import { recentMisses } from './rows.ts';
 /** When the controller is down, every schedule has the same trouble. */
 const MOST_TROUBLES = 200;
 
-export function whyOf(schedule: Schedule, view: View): Account {
-  const misses = recentMisses(schedule, view.now).map((entry) => accountOfRun(schedule, { ...entry, state: 'Missed' }));
+export function whyOf(schedule: Schedule, view: View): ExplanationPart {
+  const misses = recentMisses(schedule, view.now).map((entry) => explainRun(schedule, { ...entry, state: 'Missed' }));
   const { sentences, cures } = explanationOf('', [explain(schedule, view), ...misses]);
   return { sentences, cures };
 }

@@ -9,11 +9,11 @@ import type { Namespaces } from '../operate/reading.ts';
 import type { Schedule } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
 import { parseKey } from './keys.ts';
-import { type Frame, HEARTBEAT, type Mark, type Row, type Standing, type Update } from './protocol.ts';
+import { type BoardStatus, type Frame, HEARTBEAT, type Mark, type Row, type Update } from './protocol.ts';
 import { rowOf } from './rows.ts';
 import { Journal } from './timeline/journal.ts';
 import { marksOf } from './timeline/lane.ts';
-import { planIdOf, timetablesOf } from './timeline/plans.ts';
+import { timetablesIdOf, timetablesOf } from './timeline/plans.ts';
 
 export interface BoardOptions {
   namespaces: Namespaces;
@@ -122,7 +122,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
       const row = rowOf(schedule, view);
       const before = this.#items.get(row.key);
       const text = JSON.stringify(row);
-      const planId = before?.schedule === schedule ? before.planId : planIdOf(schedule);
+      const planId = before?.schedule === schedule ? before.planId : timetablesIdOf(schedule);
       const isSamePlan = planId === before?.planId && shared === this.#shared;
       items.set(row.key, { schedule, row, text, planId, timetables: isSamePlan ? before.timetables : undefined });
       if (text !== before?.text) changed.push(row);
@@ -143,7 +143,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     this.#timer = setTimeout(() => this.refresh(), delay);
   }
 
-  #standing(): Standing {
+  #standing(): BoardStatus {
     const { namespaces, readOnly, simulated = false, gaps = [] } = this.options;
     return {
       cluster: this.cluster.name,

@@ -10,7 +10,7 @@ import type { Board } from './board.ts';
 import { POLICY_KEY } from './keys.ts';
 import { offersFor, READ_ONLY } from './offers.ts';
 import { type Calls, LONGEST_RANGE, LONGEST_TRIAL, type Range, VERBS } from './protocol.ts';
-import { Forecaster } from './savings.ts';
+import { SavingsEstimator } from './savings.ts';
 import { schedulePageOf } from './schedule-page.ts';
 import type { Clock } from './simulated.ts';
 import { StartCounter, startsIn } from './timeline/starts.ts';
@@ -48,7 +48,7 @@ function checked<T extends Range>(range: T): T {
 }
 
 export function handlersFor(board: Board, clock?: Clock): Handlers {
-  const [counter, forecaster] = [new StartCounter(), new Forecaster(board)];
+  const [counter, forecaster] = [new StartCounter(), new SavingsEstimator(board)];
   /** A policy starts nothing itself: its copies do. */
   const starting = (keys = board.rows.map(({ key }) => key)): string[] =>
     keys.filter((key) => !key.startsWith(POLICY_KEY));

@@ -1,7 +1,7 @@
 /** Which actions suit an object, and why the user may not take one. */
 import { BACKFILL_ANNOTATION } from '../api/markers.ts';
 import { type Action, annotate, newId, refusalOf } from '../operate/actions/action.ts';
-import { skippable } from '../operate/actions/opt-out.ts';
+import { skippableSchedules } from '../operate/actions/opt-out.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite } from '../operate/errors.ts';
 import {
@@ -45,7 +45,7 @@ function sampleOf(verb: Verb, subject: Subject): Action {
     const value = JSON.stringify({ id, from: formatTime(view.now), to: formatTime(view.now) });
     return { ...action, writes: [annotate(schedule, BACKFILL_ANNOTATION, value)] };
   }
-  const scheduleName = skippable(schedule)[0] ?? namedSchedules(schedule)[0]?.name;
+  const scheduleName = skippableSchedules(schedule)[0] ?? namedSchedules(schedule)[0]?.name;
   return PLANS[verb](subject, { scheduleName }, id).action;
 }
 

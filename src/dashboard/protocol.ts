@@ -4,7 +4,7 @@ import type { OptOutRow } from '../operate/actions/approval.ts';
 import type { Detail } from '../operate/detail.ts';
 import type { Diff } from '../operate/diff.ts';
 import type { Step } from '../operate/summary.ts';
-import type { Account } from '../operate/why/explanation.ts';
+import type { ExplanationPart } from '../operate/why/explanation.ts';
 
 /** A schedule in the list. Its `key` is `Kind/namespace/name`, with an empty namespace at cluster scope. */
 export interface Row {
@@ -23,7 +23,7 @@ export interface Row {
   attention: string[];
 }
 
-export interface Standing {
+export interface BoardStatus {
   cluster: string;
   user?: string;
   /** Those that the command was told to keep to. */
@@ -41,7 +41,7 @@ export interface Standing {
 
 /** One line of `/api/changes`. The first has every row. */
 export interface Update {
-  standing: Standing;
+  standing: BoardStatus;
   changed: Row[];
   removed: string[];
 }
@@ -79,7 +79,7 @@ export interface Starts {
   counts: number[];
 }
 
-export interface Trouble extends Account {
+export interface Trouble extends ExplanationPart {
   row: Row;
 }
 
@@ -93,7 +93,7 @@ export interface Attention {
 export interface SchedulePage {
   row: Row;
   detail: Detail;
-  why: Account;
+  why: ExplanationPart;
   /** By the name of each run that is a retry. */
   attempts: Record<string, number | undefined>;
   description?: string;
@@ -102,7 +102,7 @@ export interface SchedulePage {
   /** The names alone: a value may be on its way into a Secret. */
   variables: string[];
   /** The schedules of an environment that allow opt-outs. */
-  skippable: string[];
+  skippableSchedules: string[];
   /** Or why it cannot be shown. */
   diff?: Diff | string;
   gaps: readonly string[];

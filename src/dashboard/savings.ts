@@ -63,7 +63,7 @@ function hoursHeld(board: Board, key: string): number {
   return held / HOUR;
 }
 
-export class Forecaster {
+export class SavingsEstimator {
   readonly #board: Board;
   #latest?: { id: string; at: number; result: Promise<{ levels: Map<string, Released>; gaps: string[] }> };
 

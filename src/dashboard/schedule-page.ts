@@ -4,7 +4,7 @@ import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
 import { scheduleInWords } from '../explain/schedule-words.ts';
 import type { Timetable } from '../forecast/timetable.ts';
-import { skippable } from '../operate/actions/opt-out.ts';
+import { skippableSchedules } from '../operate/actions/opt-out.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { detailOf, runsOf } from '../operate/detail.ts';
 import { diffOf } from '../operate/diff.ts';
@@ -58,7 +58,7 @@ export async function schedulePageOf(cluster: Cluster, key: string, windows: Kub
     description: schedule.spec.description as string | undefined,
     timings: timingsOf(schedule, timetablesOf(schedule, view)),
     variables: isCron(schedule) ? variablesOf(schedule, view) : [],
-    skippable: skippable(schedule),
+    skippableSchedules: skippableSchedules(schedule),
     diff,
     gaps: view.gaps,
   };

@@ -19,7 +19,7 @@ import { withClaimsRetained } from '../template/claims.ts';
 import { misfit } from './actions/action.ts';
 import type { Cluster } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
-import { counterpartOf, wantedRevision } from './revision.ts';
+import { wantedRevision, withLiveObject } from './revision.ts';
 import { environmentStatus, isEnvironment, type Schedule, titleOf } from './schedules.ts';
 
 /** Without `from` the field is new, and without `to` it goes. */
@@ -135,7 +135,7 @@ export async function diffOf(cluster: Cluster, environment: Schedule): Promise<D
     // A status whose revision in force is lost lists no changes.
     if (pendingChanges && !added?.includes(key) && !changed?.includes(key)) return [];
     const change = added?.includes(key) ? 'added' : 'changed';
-    const found = await counterpartOf(cluster, manifest).catch(despite(['Forbidden'], (error) => error));
+    const found = await withLiveObject(cluster, manifest).catch(despite(['Forbidden'], (error) => error));
     if (found instanceof OperateError) return [{ key, change, fields: [], note: found.message }];
     const note = runsOnce(manifest)
       ? 'it runs again'

@@ -35,7 +35,7 @@ export async function objectsNamed(
   return found.flat();
 }
 
-export function theOne(found: KubeObject[], name: string): KubeObject | undefined {
+export function onlyMatch(found: KubeObject[], name: string): KubeObject | undefined {
   if (found.length <= 1) return found[0];
   const choices = found.map((object) => kubectlName({ ...object, apiVersion: '' }));
   throw new OperateError('Usage', `${quote(name)} is ambiguous; write ${choices.join(' or ')}`);
@@ -57,7 +57,7 @@ export async function findSchedule(
   const named = (await objectsNamed(cluster, types, namespace, name)) as Schedule[];
   // In a namespace, the name of a policy means its copy there: the smaller thing to act on.
   const found = named.some(policyOf) ? named.filter((one) => !isPolicy(one)) : named;
-  const schedule = theOne(found.some(suits) ? found.filter(suits) : found, name);
+  const schedule = onlyMatch(found.some(suits) ? found.filter(suits) : found, name);
   if (schedule) return schedule as Schedule;
   await requireInstall(cluster);
   const others = await listSchedules(cluster, [namespace]).catch(despite(['Forbidden'], () => undefined));

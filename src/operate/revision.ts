@@ -44,14 +44,14 @@ export async function wantedRevision(cluster: Cluster, environment: Schedule): P
   return all.find(({ name }) => name === (pendingRevision ?? appliedRevision)) ?? (all[0] as Revision);
 }
 
-export interface Counterpart {
+export interface ManifestAndLive {
   manifest: KubeObject;
   /** Absent if the cluster does not serve the kind. */
   type?: Type;
   live?: KubeObject;
 }
 
-export async function counterpartOf(cluster: Cluster, manifest: KubeObject): Promise<Counterpart> {
+export async function withLiveObject(cluster: Cluster, manifest: KubeObject): Promise<ManifestAndLive> {
   const [type] = await typesNamed(cluster, [manifest]);
   return { manifest, type, live: type && (await cluster.get(type, placeOf(manifest))) };
 }

@@ -40,7 +40,7 @@ export const isCron = ({ kind }: KubeObject): boolean =>
 export const isScaling = ({ kind }: KubeObject): boolean => kind === SCHEDULED_SCALING.kind;
 export const isEnvironment = ({ kind }: KubeObject): boolean => kind === SCHEDULED_ENVIRONMENT.kind;
 export const isPolicy = ({ kind }: KubeObject): boolean => kind === CLUSTER_SCHEDULED_SCALING.kind;
-export const isGate = ({ kind }: KubeObject): boolean => kind === MAINTENANCE_WINDOW.kind;
+export const isMaintenanceWindow = ({ kind }: KubeObject): boolean => kind === MAINTENANCE_WINDOW.kind;
 
 export const runStatus = (schedule: Schedule): RunStatus => schedule.status ?? {};
 export const scalingStatus = (schedule: Schedule): ScalingStatus => schedule.status ?? {};
@@ -75,8 +75,8 @@ export function isCurrent(object: KubeObject): boolean {
 const PATIENCE = 2 * MINUTE;
 
 /** The evidence that no controller looks after a schedule. Its conditions then say what once was. */
-export function neglectOf(schedule: Schedule, now: number): string | undefined {
-  if (isGate(schedule)) return undefined;
+export function whyNotSynced(schedule: Schedule, now: number): string | undefined {
+  if (isMaintenanceWindow(schedule)) return undefined;
   const { nextScheduleTime, conditions } = runStatus(schedule);
   const isOverdue = (time: string | undefined): boolean => Date.parse(time ?? '') + PATIENCE < now;
   if (!conditions) return isOverdue(schedule.metadata.creationTimestamp) ? 'it has never been synced' : undefined;

@@ -11,16 +11,16 @@ import {
   conditionOf,
   environmentStatus,
   isEnvironment,
-  isGate,
+  isMaintenanceWindow,
   isPolicy,
   isScaling,
-  neglectOf,
   optOutsIn,
   policyStatus,
   putsToSleep,
   runStatus,
   type Schedule,
   scalingStatus,
+  whyNotSynced,
 } from './schedules.ts';
 import type { View } from './view.ts';
 
@@ -207,11 +207,11 @@ export function summarize(schedule: Schedule, view: View): Summary {
     ? ofEnvironment
     : isPolicy(schedule)
       ? ofPolicy
-      : isGate(schedule)
+      : isMaintenanceWindow(schedule)
         ? ofGate
         : ofRuns;
   const own = read(schedule, view);
-  const neglect = neglectOf(schedule, view.now);
+  const neglect = whyNotSynced(schedule, view.now);
   const { status, reason, message } = neglect
     ? { status: 'Unknown' as const, reason: 'NotSynced', message: `No controller looks after it: ${neglect}.` }
     : (own.ready ?? conditionOf(schedule) ?? UNSEEN);

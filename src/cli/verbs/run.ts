@@ -6,7 +6,7 @@ import { findSchedule } from '../../operate/names.ts';
 import { readSchedule } from '../../operate/reading.ts';
 import { isCron } from '../../operate/schedules.ts';
 import { waitForDeploy, waitForRun } from '../../operate/waiting.ts';
-import { accountOfRun } from '../../operate/why/present.ts';
+import { explainRun } from '../../operate/why/present.ts';
 import { shown } from './session.ts';
 import type { Verb } from './verb.ts';
 
@@ -54,13 +54,13 @@ Examples:
     let row = await waitForRun(cluster, schedule, action.run, false, session.answerTime);
     const isOpen = (): boolean => row.state === 'Pending' || row.state === 'Running';
     if (wait && isOpen()) {
-      session.say(accountOfRun(schedule, row).sentences);
+      session.say(explainRun(schedule, row).sentences);
       row = await waitForRun(cluster, schedule, action.run, true, session.waitTime);
     }
     const ok = isOpen() || row.succeeded === true;
     session.print(
       { ...shown(action, true), ok, state: row.state, message: row.message },
-      () => accountOfRun(schedule, row).sentences,
+      () => explainRun(schedule, row).sentences,
     );
     if (!ok) process.exitCode = EXIT_INVALID;
   },

@@ -1,6 +1,6 @@
 import { createContext, type RefObject } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Standing } from '../protocol.ts';
+import type { BoardStatus } from '../protocol.ts';
 import type { Live } from './live.ts';
 import type { Address } from './model/address.ts';
 import type { Here } from './model/words.ts';
@@ -13,7 +13,7 @@ export interface Notice {
 
 /** What every screen has. */
 export interface Page extends Here, Live {
-  standing: Standing;
+  standing: BoardStatus;
   address: Address;
   /** Going to another screen or minute is a step in the history; any other change of the view is not. */
   go(change: Partial<Address>): void;

@@ -1,13 +1,13 @@
 /** Follows the server's stream of changes, and starts again whenever that breaks. */
 import { useEffect, useState } from 'preact/hooks';
 import { byPlace } from '../keys.ts';
-import { HEARTBEAT, type Row, type Standing, type Update } from '../protocol.ts';
+import { type BoardStatus, HEARTBEAT, type Row, type Update } from '../protocol.ts';
 import { send } from './server.ts';
 
 export interface Live {
   /** In the order of `byPlace`. */
   rows: Row[];
-  standing?: Standing;
+  standing?: BoardStatus;
   /** Counts the updates. */
   version: number;
   /** `denied` is for a token that the server does not take. */

@@ -14,7 +14,7 @@ import {
   environmentStatus,
   isCron,
   isEnvironment,
-  isGate,
+  isMaintenanceWindow,
   isPolicy,
   namedSchedules,
   optOutsIn,
@@ -42,7 +42,7 @@ function exemptionsOf(schedule: Schedule, name: string | undefined): Exemption[]
 }
 
 function ownCalendar(schedule: Schedule, { calendars }: View): Calendar | undefined {
-  if (!isPolicy(schedule) && !isGate(schedule)) return calendarOf(schedule, calendars);
+  if (!isPolicy(schedule) && !isMaintenanceWindow(schedule)) return calendarOf(schedule, calendars);
   const calendar = attempt(() =>
     isPolicy(schedule)
       ? compilePolicy(schedule, calendars).rules.calendar
@@ -56,7 +56,13 @@ function ofRuns(schedule: Schedule, view: View): Timetable[] {
   if (!calendar) return [];
   const timing = schedule.spec.schedule as Timing;
   const { runCount = 0, manualRunCount = 0, lastScheduleTime = '' } = runStatus(schedule);
-  const role: Role = isGate(schedule) ? 'gate' : !isCron(schedule) ? 'scaling' : calendar.windowed ? 'window' : 'run';
+  const role: Role = isMaintenanceWindow(schedule)
+    ? 'gate'
+    : !isCron(schedule)
+      ? 'scaling'
+      : calendar.windowed
+        ? 'window'
+        : 'run';
   const policy = (schedule.spec.concurrencyPolicy ?? 'Forbid') as ConcurrencyPolicy;
   return [
     {
@@ -123,7 +129,7 @@ export function timetablesOf(schedule: Schedule, view: View): Timetable[] {
 }
 
 /** All that `timetablesOf` reads of a schedule. An ordinary run changes none of it. */
-export function planIdOf(schedule: Schedule): string {
+export function timetablesIdOf(schedule: Schedule): string {
   const { uid, generation } = schedule.metadata;
   const { optOuts, runCount } = runStatus(schedule);
   const { gate, takenFromTemplate, schedules } = environmentStatus(schedule);

@@ -13,8 +13,16 @@ import { parentLabel } from '../../template/names.ts';
 import { type Cluster, NAMESPACES, ourType, type Type, type Write } from '../cluster.ts';
 import { OperateError } from '../errors.ts';
 import { OVERRIDES, Reading, readByLabel, typesNamed } from '../reading.ts';
-import { counterpartOf, wantedRevision } from '../revision.ts';
-import { environmentStatus, isCron, isEnvironment, isGate, isPolicy, type Schedule, titleOf } from '../schedules.ts';
+import { wantedRevision, withLiveObject } from '../revision.ts';
+import {
+  environmentStatus,
+  isCron,
+  isEnvironment,
+  isMaintenanceWindow,
+  isPolicy,
+  type Schedule,
+  titleOf,
+} from '../schedules.ts';
 import { controllerOf } from '../view.ts';
 import { waitFor } from '../waiting.ts';
 import { type Action, misfit, patchOf, perishable } from './action.ts';
@@ -126,14 +134,14 @@ async function releaseClaims(cluster: Cluster, objects: KubeObject[]): Promise<W
 }
 
 export async function planAdoption(cluster: Cluster, schedule: Schedule): Promise<Adoption> {
-  if (isGate(schedule)) throw misfit(schedule, 'has no objects');
+  if (isMaintenanceWindow(schedule)) throw misfit(schedule, 'has no objects');
   const { namespace, uid } = schedule.metadata;
   const keyOf = (object: KubeObject): string => objectKey(object, namespace);
   const reading = new Reading(cluster);
   const manifests = isEnvironment(schedule) ? (await wantedRevision(cluster, schedule)).objects : [];
   const [former, named] = await Promise.all([
     formerObjects(reading, schedule),
-    Promise.all(manifests.map((manifest) => counterpartOf(cluster, manifest))),
+    Promise.all(manifests.map((manifest) => withLiveObject(cluster, manifest))),
   ]);
   // Half of an adoption would leave the rest to be made a second time.
   if (reading.gaps[0]) throw new OperateError('Forbidden', reading.gaps[0]);

@@ -136,12 +136,12 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
 }
 
 /** The names of an environment's schedules that allow opt-outs. */
-export const skippable = (environment: Schedule): string[] =>
+export const skippableSchedules = (environment: Schedule): string[] =>
   namedSchedules(environment).flatMap(({ name, optOutOptions }) => (optOutOptions?.allowOptOut ? name : []));
 
 function scheduleToSkip(environment: Schedule, given: string | undefined): string {
   const all = namedSchedules(environment).map(({ name }) => name);
-  const open = skippable(environment);
+  const open = skippableSchedules(environment);
   const candidates = given === undefined ? (open.length > 0 ? open : all) : all.filter((name) => name === given);
   if (candidates.length === 1) return candidates[0] as string;
   if (all.length === 0) throw misfit(environment, 'has no schedules');

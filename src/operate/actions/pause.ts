@@ -8,7 +8,7 @@ import {
   environmentStatus,
   isCron,
   isEnvironment,
-  isGate,
+  isMaintenanceWindow,
   isPolicy,
   isScaling,
   policyOf,
@@ -63,14 +63,16 @@ function ofSuspension(schedule: Schedule, view: View): Effects {
 /** Stops a schedule in the gentlest way that its kind has. `suspend` asks a CronResource to delete its objects too. */
 export function planPause(schedule: Schedule, view: View, { suspend = false } = {}): Action {
   checkOwn(schedule, 'pause');
-  const field = isGate(schedule) || (isCron(schedule) && !suspend) ? 'paused' : 'suspend';
+  const field = isMaintenanceWindow(schedule) || (isCron(schedule) && !suspend) ? 'paused' : 'suspend';
   const title = `Pause ${titleOf(schedule)}`;
   if (schedule.spec[field]) return { title, writes: [], ...only(`spec.${field} is true already.`) };
   const effects =
     field === 'suspend'
       ? ofSuspension(schedule, view)
       : only(
-          isGate(schedule) ? 'No environment that it selects takes a change.' : 'No slot starts. Runs under way go on.',
+          isMaintenanceWindow(schedule)
+            ? 'No environment that it selects takes a change.'
+            : 'No slot starts. Runs under way go on.',
         );
   return { title, writes: [patchOf(schedule, { spec: { [field]: true } })], ...effects };
 }
@@ -90,7 +92,7 @@ function ofResumedEnvironment(schedule: Schedule, view: View): Effects {
 
 function ofResumption(schedule: Schedule, view: View): Effects {
   if (isEnvironment(schedule)) return ofResumedEnvironment(schedule, view);
-  if (isGate(schedule)) return only('Pending revisions roll out whenever its gate is open.');
+  if (isMaintenanceWindow(schedule)) return only('Pending revisions roll out whenever its gate is open.');
   if (isPolicy(schedule)) return only('Wherever a window is open, the targets are held at once.');
   const isOpen = calendarOf(schedule, view.calendars)?.openWindow(view.now);
   return isOpen

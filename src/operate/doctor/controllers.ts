@@ -4,7 +4,7 @@ import { someOf } from '../../api/problems.ts';
 import type { CompositeController } from '../../install/controllers.ts';
 import type { Cluster, Type } from '../cluster.ts';
 import { OVERRIDES } from '../reading.ts';
-import { isGate, SCHEDULE_TYPES, type Schedule } from '../schedules.ts';
+import { isMaintenanceWindow, SCHEDULE_TYPES, type Schedule } from '../schedules.ts';
 import { type Finding, failed, unless, warning } from './finding.ts';
 
 const clusterType = (apiVersion: string, kind: string, plural: string): Type => ({
@@ -39,7 +39,9 @@ export const controllerFor = (controllers: CompositeController[], { plural }: Ty
 export function checkControllers(controllers: CompositeController[], schedules: Schedule[]): Finding[] {
   const cure = 'Apply the output of `cronresource manifests`, or the chart.';
   if (controllers.length === 0) return [failed('There is no CompositeController for any kind of schedule.', cure)];
-  const used = SCHEDULE_TYPES.filter(({ kind }) => schedules.some((one) => one.kind === kind && !isGate(one)));
+  const used = SCHEDULE_TYPES.filter(({ kind }) =>
+    schedules.some((one) => one.kind === kind && !isMaintenanceWindow(one)),
+  );
   const problems = used
     .filter((type) => !controllerFor(controllers, type))
     .map(({ kind }) => failed(`Nothing controls the ${kind}s.`, cure));

@@ -7,7 +7,7 @@ import { MINUTE, SECOND } from '../../time/instants.ts';
 import { type Cluster, EVENTS, ourType } from '../cluster.ts';
 import { eventsOf, isHookFailure } from '../detail.ts';
 import { despite } from '../errors.ts';
-import { conditionOf, neglectOf, type Schedule, titleOf } from '../schedules.ts';
+import { conditionOf, type Schedule, titleOf, whyNotSynced } from '../schedules.ts';
 import { View } from '../view.ts';
 import { waitFor } from '../waiting.ts';
 import { type Finding, failed, ok, unknown, unless, warning } from './finding.ts';
@@ -15,7 +15,7 @@ import { type Finding, failed, ok, unknown, unless, warning } from './finding.ts
 const LOOK = "See the findings above. If they are fine, read Metacontroller's log.";
 
 export function checkSchedules({ schedules, now }: View): Finding[] {
-  const stalled = schedules.filter((schedule) => neglectOf(schedule, now));
+  const stalled = schedules.filter((schedule) => whyNotSynced(schedule, now));
   const unready = schedules.filter(
     (schedule) => conditionOf(schedule)?.status === 'False' && !stalled.includes(schedule),
   );

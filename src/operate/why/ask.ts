@@ -4,7 +4,7 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { quote } from '../../api/problems.ts';
 import { type Cluster, isCalled } from '../cluster.ts';
 import { despite, OperateError } from '../errors.ts';
-import { findSchedule, objectsNamed, splitName, theOne } from '../names.ts';
+import { findSchedule, objectsNamed, onlyMatch, splitName } from '../names.ts';
 import { CALENDARS, listSchedules, OVERRIDES, objectsIn, Reading, readSchedule } from '../reading.ts';
 import { SCHEDULE_TYPES, type Schedule, titleOf } from '../schedules.ts';
 import { View } from '../view.ts';
@@ -21,7 +21,7 @@ async function findOther(cluster: Cluster, text: string, namespace: string): Pro
   const { kind, name } = splitName(text);
   if (kind === undefined) {
     const workloads = DEFAULT_TARGET_KINDS.filter((type) => type.kind !== 'HorizontalPodAutoscaler');
-    return theOne(
+    return onlyMatch(
       await objectsNamed(cluster, workloads, namespace, name).catch(despite(['Forbidden'], () => [])),
       name,
     );

@@ -7,15 +7,15 @@ export interface Explanation {
   cures: string[];
 }
 
-export type Account = Pick<Explanation, 'sentences' | 'cures'>;
+export type ExplanationPart = Pick<Explanation, 'sentences' | 'cures'>;
 
-export const account = (sentence: string, ...cures: (string | undefined | false)[]): Account => ({
+export const account = (sentence: string, ...cures: (string | undefined | false)[]): ExplanationPart => ({
   sentences: [sentence],
   cures: cures.filter((cure) => typeof cure === 'string'),
 });
 
-export function explanationOf(subject: string, accounts: Account[]): Explanation {
-  const all = (key: keyof Account): string[] => [...new Set(accounts.flatMap((one) => one[key]))];
+export function explanationOf(subject: string, accounts: ExplanationPart[]): Explanation {
+  const all = (key: keyof ExplanationPart): string[] => [...new Set(accounts.flatMap((one) => one[key]))];
   return { subject, sentences: all('sentences'), cures: all('cures') };
 }
 

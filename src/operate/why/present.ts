@@ -20,10 +20,15 @@ import {
 import { isExpected, type Summary, summarize } from '../summary.ts';
 import type { View } from '../view.ts';
 import { cureFor } from './cures.ts';
-import { type Account, account, type Explanation, explanationOf, stopped } from './explanation.ts';
+import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
 
 /** Metacontroller's report of a failed sync is the only place where a refusal by the API server shows. */
-export function syncErrorOf(schedule: Schedule, view: View, from: number, to = Number.POSITIVE_INFINITY): Account[] {
+export function syncErrorOf(
+  schedule: Schedule,
+  view: View,
+  from: number,
+  to = Number.POSITIVE_INFINITY,
+): ExplanationPart[] {
   const event = eventsOf(schedule, view).find(
     ({ reason, time, firstTime, message }) =>
       // A write that lost a race is tried again at once, and means nothing.
@@ -55,10 +60,10 @@ const OUTCOME_WORDS: Record<string, string> = {
   Skipped: 'was skipped',
 };
 
-export function accountOfRun(
+export function explainRun(
   schedule: Schedule,
   { name, scheduledTime, throughTime, endTime, state, message }: RunRow,
-): Account {
+): ExplanationPart {
   const words = OUTCOME_WORDS[state] ?? `is ${state}`;
   const what = throughTime
     ? `The slots from ${scheduledTime} through ${throughTime} ${words.replace('was', 'were')}`
@@ -77,7 +82,7 @@ export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): s
   return `${name} ${state}: ${succeeded} of ${total} slots succeeded${failed ? `, and ${failed} failed (${someOf(failedSlots)})` : ''}.`;
 }
 
-export const wakeCure = (schedule: Schedule): string =>
+export const wakeAdvice = (schedule: Schedule): string =>
   `Wake it for a while with ${commandFor('wake', schedule, '--for', '2h')}.`;
 
 function openingOf({ paused, holdUntil, nextOpenTime }: GateStatus): string {
@@ -86,12 +91,12 @@ function openingOf({ paused, holdUntil, nextOpenTime }: GateStatus): string {
   return nextOpenTime ? `opens at ${nextOpenTime}` : 'has no opening to come';
 }
 
-function ofEnvironment(schedule: Schedule): Account[] {
+function ofEnvironment(schedule: Schedule): ExplanationPart[] {
   const { exists, lastDestroyTime, schedules = [], pendingRevision, gate, redeploy } = environmentStatus(schedule);
   const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
   const whose = by ? ` by ${by.source === 'Template' ? "its template's" : 'its'} schedule ${by.name}` : '';
   return [
-    ...(exists === false ? [account(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeCure(schedule))] : []),
+    ...(exists === false ? [account(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeAdvice(schedule))] : []),
     ...(pendingRevision && gate && !gate.open
       ? [
           account(
@@ -106,14 +111,14 @@ function ofEnvironment(schedule: Schedule): Account[] {
   ];
 }
 
-function ofState(schedule: Schedule, { state, ready, asleep }: Summary): Account {
+function ofState(schedule: Schedule, { state, ready, asleep }: Summary): ExplanationPart {
   const cure = cureFor(ready.reason, schedule);
   if (ready.reason === 'NotSynced') return account(ready.message, cure);
   if (ready.status === 'False') return account(`It is not ready (${ready.reason}): ${stopped(ready.message)}`, cure);
   if (state === 'Asleep') {
     return account(
       `It is in its time to sleep${asleep ? `, and holds down ${asleep}` : ''}.`,
-      isScaling(schedule) && wakeCure(schedule),
+      isScaling(schedule) && wakeAdvice(schedule),
     );
   }
   if (ready.reason === 'Scheduled')
@@ -124,7 +129,7 @@ function ofState(schedule: Schedule, { state, ready, asleep }: Summary): Account
   );
 }
 
-function ofOptOuts(schedule: Schedule): Account[] {
+function ofOptOuts(schedule: Schedule): ExplanationPart[] {
   const namespace = `-n ${schedule.metadata.namespace}`;
   const rejected = optOutsIn(schedule, 'Rejected').slice(-1);
   return [...optOutsIn(schedule, 'Active', 'Scheduled', 'Pending').slice(0, 3), ...rejected].map(
@@ -164,7 +169,7 @@ export function explain(schedule: Schedule, view: View): Explanation {
     ofState(schedule, summary),
     ...syncErrorOf(schedule, view, since - RECENT),
     ...(isEnvironment(schedule) ? ofEnvironment(schedule) : []),
-    ...(last ? [accountOfRun(schedule, last)] : []),
+    ...(last ? [explainRun(schedule, last)] : []),
     ...others.map(({ type, reason, message }) =>
       account(`${type} is false (${reason}): ${stopped(message)}`, cureFor(reason, schedule)),
     ),

@@ -8,19 +8,19 @@ import { eventsOf, type RunRow, runsOf } from '../detail.ts';
 import {
   environmentStatus,
   isEnvironment,
-  isGate,
+  isMaintenanceWindow,
   isPolicy,
   namedSchedules,
-  neglectOf,
   optOutsIn,
   runStatus,
   type Schedule,
   titleOf,
+  whyNotSynced,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
 import { cureFor } from './cures.ts';
-import { type Account, account, type Explanation, explanationOf, stopped } from './explanation.ts';
-import { accountOfRun, explain, syncErrorOf } from './present.ts';
+import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
+import { explain, explainRun, syncErrorOf } from './present.ts';
 
 /** From `from`, up to but not including `to`: the minute or the day that someone named. */
 export interface Span {
@@ -53,7 +53,7 @@ const LIMITS: [keyof Timing, (timing: Timing) => string][] = [
 ];
 
 /** Takes the limits away one after another, until the slot appears. */
-function whyNoSlot(question: Question, calendar: Calendar): Account {
+function whyNoSlot(question: Question, calendar: Calendar): ExplanationPart {
   const { schedule, view, name, from } = question;
   const timing = timingOf(schedule, name) as Timing;
   let relaxed = timing;
@@ -74,7 +74,7 @@ function whyNoSlot(question: Question, calendar: Calendar): Account {
 }
 
 /** For a slot that no run in the status stands for. */
-function whyNoRecord({ schedule, view, name }: Question, slot: number): Account[] {
+function whyNoRecord({ schedule, view, name }: Question, slot: number): ExplanationPart[] {
   const { cursor, history = [], phase } = runStatus(schedule);
   const record = environmentStatus(schedule).schedules?.find((one) => one.name === name);
   const its = `The ${record ? `${record.type} slot of ${name} at` : 'slot of'} ${formatTime(slot)}`;
@@ -83,7 +83,7 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Account[
     ({ scheduleName, startTime, endTime }) => scheduleName === name && !isBefore(startTime) && isBefore(endTime),
   );
   if (optOut) return [account(`${its} is inside opt-out ${optOut.name}, which lasts until ${optOut.endTime}.`)];
-  if (isGate(schedule)) return [account(`${its} opens the gate, unless the window is paused.`)];
+  if (isMaintenanceWindow(schedule)) return [account(`${its} opens the gate, unless the window is paused.`)];
   const halt = ['Suspended', 'Paused', 'Invalid', 'Completed'].find((one) => one === phase);
   if (slot > view.now) {
     return halt
@@ -105,11 +105,11 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Account[
     ];
   const oldest = record?.lastScheduleTime ?? history.at(-1)?.scheduledTime;
   if (isBefore(oldest)) return [account(`${its} was due, but the status reaches back only to ${oldest}.`)];
-  const isStuck = halt !== undefined || neglectOf(schedule, view.now) !== undefined;
+  const isStuck = halt !== undefined || whyNotSynced(schedule, view.now) !== undefined;
   return [account(`${its} is due, and nothing is on record for it${isStuck ? '' : ' yet'}.`), explain(schedule, view)];
 }
 
-function answer(question: Question): Account[] {
+function answer(question: Question): ExplanationPart[] {
   const { schedule, view, name, from, to } = question;
   const calendar = calendarOf(schedule, view.calendars, name);
   const slot = calendar && slotIn(calendar, question);
@@ -124,7 +124,7 @@ function answer(question: Question): Account[] {
     ...runs
       .slice(0, MOST_RUNS)
       .reverse()
-      .map((run) => accountOfRun(schedule, run)),
+      .map((run) => explainRun(schedule, run)),
     ...unstarted.flatMap(({ scheduledTime, throughTime = scheduledTime }) =>
       syncErrorOf(schedule, view, Date.parse(scheduledTime), Date.parse(throughTime) + 5 * MINUTE),
     ),

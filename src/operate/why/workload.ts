@@ -9,8 +9,8 @@ import { commandFor, conditionOf, policyOf, putsToSleep, titleOf } from '../sche
 import { summarize } from '../summary.ts';
 import type { View } from '../view.ts';
 import { cureFor } from './cures.ts';
-import { type Account, account, type Explanation, explanationOf, stopped } from './explanation.ts';
-import { explain, wakeCure } from './present.ts';
+import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
+import { explain, wakeAdvice } from './present.ts';
 
 function changeInWords(object: KubeObject, { path, original, value }: Change): string {
   const shown = (one: unknown): string => (one === undefined ? 'unset' : clip(JSON.stringify(one), 60));
@@ -19,7 +19,7 @@ function changeInWords(object: KubeObject, { path, original, value }: Change): s
     : `${formatPath(path)} is ${shown(value)} in place of ${shown(original)}`;
 }
 
-function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Account[] {
+function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): ExplanationPart[] {
   const { namespace } = object.metadata;
   const override = view.find(RESOURCE_OVERRIDE.kind, namespace, name);
   if (!override || override.metadata.uid !== uid) {
@@ -49,7 +49,7 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Accoun
   const { next, ready: state, schedule: timing } = summarize(schedule, view);
   const from = policyOf(schedule) ? `, a copy of ClusterScheduledScaling ${policyOf(schedule)},` : '';
   const cure = putsToSleep(schedule)
-    ? wakeCure(schedule)
+    ? wakeAdvice(schedule)
     : `End the window early with ${commandFor('skip', schedule)}.`;
   return [
     account(`ScheduledScaling ${schedule.metadata.name}${from} holds it by the schedule ${timing}.`, cure),
@@ -70,7 +70,7 @@ function scalerOf(object: KubeObject): string {
 export function explainObject(object: KubeObject, view: View): Explanation {
   const record = readRecord(object);
   const parent = view.parentOf(object);
-  const accounts: Account[] = [];
+  const accounts: ExplanationPart[] = [];
   if (record instanceof SpecError) {
     const cure = `Repair the annotation ${RECORD_ANNOTATION}. Or set the fields back by hand, and remove it.`;
     accounts.push(

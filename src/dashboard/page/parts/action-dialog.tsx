@@ -77,7 +77,7 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const zone = zoneNamed(schedule?.timings[0]?.zone ?? '') ?? page.zone;
-  const names = verb === 'skip' ? (schedule?.skippable ?? []) : [];
+  const names = verb === 'skip' ? (schedule?.skippableSchedules ?? []) : [];
   const [terms, setTerms] = useState((): Terms => {
     const daysAgo = (days: number): string => wallClock(page.now - days * DAY, zone).date;
     return verb === 'backfill'
