@@ -1,7 +1,7 @@
 import type { KubeObject } from '../src/api/objects.ts';
 import type { RelatedRule } from '../src/api/planning.ts';
 import { optOutRules } from '../src/controllers/opt-outs/opt-outs.ts';
-import { keeperRules } from '../src/template/keep-always.ts';
+import { namespaceOwnerRules } from '../src/template/keep-always.ts';
 import { leftBehindRules } from '../src/template/left-behind.ts';
 import { podRules } from '../src/template/pod-labels.ts';
 import { restoreRules } from '../src/template/restore.ts';
@@ -12,7 +12,7 @@ export function sharedRules(parent: KubeObject, controller: unknown): RelatedRul
   return [
     ...optOutRules(parent),
     ...calendarRules(parent),
-    ...keeperRules(parent),
+    ...namespaceOwnerRules(parent),
     ...podRules(parent, controller),
     ...leftBehindRules(parent, controller),
     ...restoreRules(parent, controller),

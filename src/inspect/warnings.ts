@@ -9,7 +9,7 @@ import type { Timetable } from '../forecast/timetable.ts';
 import { keepValueProblem } from '../template/keep-problems.ts';
 import { parseCron } from '../time/cron.ts';
 import { parseDuration } from '../time/duration.ts';
-import { runningOut } from '../time/holidays.ts';
+import { expiryWarningOf } from '../time/holidays.ts';
 import { DAY, END_OF_TIME, formatTime, HOUR } from '../time/instants.ts';
 import { everyInterval, expressionsOf } from '../time/slots.ts';
 import { type Windows, windowAt } from '../time/windows.ts';
@@ -101,7 +101,7 @@ export function warnOfContents(
   now: number,
   warn: Warn,
 ): void {
-  const end = holidays && runningOut(holidays);
+  const end = holidays && expiryWarningOf(holidays);
   if (end && now >= end.from) warn('spec.dates', `${end.message}; add more`);
   // A template's schedules are warned of once, with the template.
   for (const timetable of timetables) {

@@ -6,7 +6,7 @@ import { KINDS } from '../api/kinds.ts';
 import { API_VERSION, type KubeObject, kindKey, type Resource } from '../api/objects.ts';
 import { DEFAULT_SETTINGS, type Decision, type RelatedRule, type Settings } from '../api/planning.ts';
 import { type CompositeController, compositeControllers } from '../install/controllers.ts';
-import { LASTING_NAMESPACES } from '../template/keep-always.ts';
+import { UNDELETABLE_NAMESPACES } from '../template/keep-always.ts';
 import { SECOND } from '../time/instants.ts';
 import { type Change, MemoryCluster, NAMESPACE_KIND } from './memory-cluster.ts';
 import { type ClusterCache, type ClusterWriter, claimantUid, ruleMatches, syncParent } from './sync-loop.ts';
@@ -189,7 +189,7 @@ export class Simulation {
     const { cluster } = this;
     const { apiVersion, kind } = NAMESPACE_KIND;
     const implied = (): KubeObject[] =>
-      [...new Set([metadata.namespace ?? 'default', ...LASTING_NAMESPACES])]
+      [...new Set([metadata.namespace ?? 'default', ...UNDELETABLE_NAMESPACES])]
         .map((name) => ({ apiVersion, kind, metadata: { name, uid: `uid-${name}` } }))
         .filter((namespace) => !cluster.get(namespace));
     return {

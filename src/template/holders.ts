@@ -5,18 +5,18 @@ import { annotated } from '../kube/annotated.ts';
 import { keepsItsClaims } from './claims.ts';
 
 /** The keys of the Namespace that holds the object and, for a claim, of the PersistentVolume that holds its data. */
-export function holderKeysOf(object: KubeObject): string[] {
+export function namespaceAndVolumeKeys(object: KubeObject): string[] {
   const { namespace } = object.metadata;
   const volume = isClaim(object) && valueAt(object, ['spec', 'volumeName']);
   return [...(namespace ? [`Namespace/${namespace}`] : []), ...(volume ? [`PersistentVolume/${volume}`] : [])];
 }
 
-export const canHold = ({ apiVersion, kind }: KubeObject): boolean =>
+export const isNamespaceOrVolume = ({ apiVersion, kind }: KubeObject): boolean =>
   apiVersion === 'v1' && (kind === 'Namespace' || kind === 'PersistentVolume');
 
 /** The keys of the holders of the objects that `stays` picks, and of the claims of StatefulSets. */
-export function neededHolders(objects: KubeObject[], stays: (object: KubeObject) => boolean): Set<string> {
-  return new Set(objects.filter((object) => stays(object) || keepsItsClaims(object)).flatMap(holderKeysOf));
+export function neededNamespacesAndVolumes(objects: KubeObject[], stays: (object: KubeObject) => boolean): Set<string> {
+  return new Set(objects.filter((object) => stays(object) || keepsItsClaims(object)).flatMap(namespaceAndVolumeKeys));
 }
 
 /**
@@ -29,14 +29,17 @@ export function holdsRelatedClaim(holder: KubeObject, related: readonly KubeObje
   const counts = (claim: KubeObject): boolean =>
     keepOf(claim) !== undefined || !(isScratch || (run !== undefined && claim.metadata.name.includes(run)));
   return related.some(
-    (one) => isClaim(one) && holderKeysOf(one).includes(objectKey(holder)) && isKept(one) && counts(one),
+    (one) => isClaim(one) && namespaceAndVolumeKeys(one).includes(objectKey(holder)) && isKept(one) && counts(one),
   );
 }
 
 /** The objects of a run, with each holder annotated to stay for as long as what it holds. */
-export function withHoldersKept(objects: KubeObject[]): KubeObject[] {
-  if (!objects.some(canHold)) return objects;
-  const [kept, lasting] = [neededHolders(objects, isKept), neededHolders(objects, isKeptAlways)];
+export function withNamespacesAndVolumesKept(objects: KubeObject[]): KubeObject[] {
+  if (!objects.some(isNamespaceOrVolume)) return objects;
+  const [kept, lasting] = [
+    neededNamespacesAndVolumes(objects, isKept),
+    neededNamespacesAndVolumes(objects, isKeptAlways),
+  ];
   return objects.map((object) => {
     const key = objectKey(object);
     if (!kept.has(key) || isKeptAlways(object)) return object;

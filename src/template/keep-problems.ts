@@ -6,8 +6,8 @@ import type { Observation } from '../api/planning.ts';
 import { quote, someOf } from '../api/problems.ts';
 import { claimsOwnedBy, disowningPatch, retentionPatch } from './claims.ts';
 import { kubectlTargets, shellWord } from './hand-over.ts';
-import { canHold, holdsRelatedClaim, neededHolders } from './holders.ts';
-import { keeperInSight, keeperOf } from './keep-always.ts';
+import { holdsRelatedClaim, isNamespaceOrVolume, neededNamespacesAndVolumes } from './holders.ts';
+import { availableNamespaceOwner, namespaceOwnerOf } from './keep-always.ts';
 import { notReady } from './readiness.ts';
 
 type View = Pick<Observation, 'parent' | 'related' | 'children'>;
@@ -23,7 +23,7 @@ export function keepValueProblem(keep: string | undefined): string | undefined {
 
 function missingOwner(view: View, first: KubeObject, names: string): Verdict {
   const { kind } = view.parent;
-  const keeper = keeperInSight(view);
+  const keeper = availableNamespaceOwner(view);
   const cure = keeper
     ? `Add one with ${patchCommand(first, 'json', [{ op: 'add', path: '/metadata/ownerReferences/-', value: keeper }])}.`
     : `The hook is shown no Namespace to name. Put the annotation in the template, or delete this ${kind} only with \`--cascade=orphan\`.`;
@@ -62,12 +62,12 @@ export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean 
     return affected[0] && verdict(affected[0], someOf(affected.map(keyOf)));
   };
   const lasts = (child: KubeObject): boolean => isKeptAlways(child) || isMeant(child);
-  const holders = neededHolders(children.some(canHold) ? children : [], lasts);
+  const holders = neededNamespacesAndVolumes(children.some(isNamespaceOrVolume) ? children : [], lasts);
   const holdsData = (holder: KubeObject): boolean =>
     holders.has(keyOf(holder)) || holdsRelatedClaim(holder, view.related);
   return (
     report(
-      (child) => (lasts(child) || (canHold(child) && holdsData(child))) && !keeperOf(child),
+      (child) => (lasts(child) || (isNamespaceOrVolume(child) && holdsData(child))) && !namespaceOwnerOf(child),
       (first, names) => missingOwner(view, first, names),
     ) ??
     report((child) => retentionPatch(child, ['whenDeleted']), unsafePolicy) ??

@@ -8,8 +8,8 @@ import { isMap, type JsonMap, type KubeObject, objectKey, valueAt } from '../api
 import type { RelatedRule } from '../api/planning.ts';
 import { parseQuantity } from '../api/quantity.ts';
 import { LABEL_NAME_PATTERN } from '../api/schema.ts';
-import { canHold } from './holders.ts';
-import { keeperOf, mayMention, type View } from './keep-always.ts';
+import { isNamespaceOrVolume } from './holders.ts';
+import { mayMention, namespaceOwnerOf, type View } from './keep-always.ts';
 
 const CLAIMS = 'persistentvolumeclaims';
 const RESOURCES = [CLAIMS, 'namespaces', 'persistentvolumes'];
@@ -56,7 +56,7 @@ export function leftBehindRules(parent: KubeObject, controller: unknown): Relate
 
 function isLeftBehind(object: KubeObject): boolean {
   const { ownerReferences, deletionTimestamp } = object.metadata;
-  if (!(isClaim(object) || canHold(object)) || deletionTimestamp || !keeperOf(object)) return false;
+  if (!(isClaim(object) || isNamespaceOrVolume(object)) || deletionTimestamp || !namespaceOwnerOf(object)) return false;
   return isKept(object) && !ownerReferences?.some((owner) => owner?.controller);
 }
 

@@ -16,12 +16,12 @@ export function isRestored({ metadata }: KubeObject): boolean {
 }
 
 /** From when slots are the parent's own. One in the second of a restore came before it, and may have run. */
-export function birthOf(parent: KubeObject): number {
+export function slotsCountFrom(parent: KubeObject): number {
   return Date.parse(parent.metadata.creationTimestamp ?? '') + (isRestored(parent) ? SECOND : 0);
 }
 
 /** The slot that `Immediately` has only because a restore created the parent again. It ran at the first creation. */
-export function repeatedSlot(parent: KubeObject, { immediateSlot, offset }: Calendar): number | undefined {
+export function slotRepeatedByRestore(parent: KubeObject, { immediateSlot, offset }: Calendar): number | undefined {
   const isAtCreation = immediateSlot === Date.parse(parent.metadata.creationTimestamp ?? '') + offset;
   return isAtCreation && isRestored(parent) ? immediateSlot : undefined;
 }

@@ -166,7 +166,7 @@ export class DayRules {
       return { to: allowed === undefined ? undefined : resume(slot, allowed), counts: !this.usual.has(day) };
     };
     const start = (slot: number): Hop => hopFrom(slot, this.#zone.dayOf(slot));
-    const goOn = (slot: number): Hop => hopFrom(slot, this.#zone.passingDayOf(slot));
+    const goOn = (slot: number): Hop => hopFrom(slot, this.#zone.uncachedDayOf(slot));
     return (first) => {
       for (let slot = first, count = 0; slot !== undefined && count <= MOST_HOPS; ) {
         const { to, counts } = hops.get(slot, slot === first ? start : goOn);

@@ -8,7 +8,7 @@ export function spend(count: number): void {
   steps += count;
 }
 
-export function withEffort<T>(search: () => T): [result: T, steps: number] {
+export function countingSteps<T>(search: () => T): [result: T, steps: number] {
   const before = steps;
   return [search(), steps - before];
 }

@@ -83,7 +83,7 @@ export function findHolidays(names: string[], related: readonly KubeObject[], fi
 const NOTICE = 60 * DAY;
 
 /** From when a calendar is said to run out, and in what words. Undefined for one that never does. */
-export function runningOut({ name, lastDay }: Holidays): { from: number; message: string } | undefined {
+export function expiryWarningOf({ name, lastDay }: Holidays): { from: number; message: string } | undefined {
   if (lastDay === undefined) return undefined;
   const date = formatTime(lastDay * DAY).slice(0, 10);
   return { from: lastDay * DAY - NOTICE, message: `the dates of ${HOLIDAY_CALENDAR.kind} ${name} run out on ${date}` };
@@ -92,7 +92,7 @@ export function runningOut({ name, lastDay }: Holidays): { from: number; message
 /** The condition `CalendarsCurrent`, which a schedule has only if it names a calendar, and when it would change. */
 export function holidayVerdict(calendars: Holidays[], now: number): { verdict?: Verdict; wakeAt?: number } {
   if (calendars.length === 0) return {};
-  const [first] = calendars.flatMap((holidays) => runningOut(holidays) ?? []).sort((a, b) => a.from - b.from);
+  const [first] = calendars.flatMap((holidays) => expiryWarningOf(holidays) ?? []).sort((a, b) => a.from - b.from);
   if (first && now >= first.from) {
     return { verdict: { status: 'False', reason: 'DatesRunningOut', message: `Add more: ${first.message}.` } };
   }

@@ -60,7 +60,7 @@ export class Zone {
   }
 
   /** As `dayOf`, at less than half the cost for a day that is asked about only once. */
-  passingDayOf(instant: number): number {
+  uncachedDayOf(instant: number): number {
     return Math.floor((instant + this.#measure(instant)) / DAY);
   }
 

@@ -4,7 +4,7 @@ import { DEFAULT_CHILD_KINDS, enabledKinds } from '../../src/api/child-kinds.ts'
 import { isKept } from '../../src/api/markers.ts';
 import { threeWayMerge } from '../../src/simulator/three-way-merge.ts';
 import { handOverCommand } from '../../src/template/hand-over.ts';
-import { keeperRules, withKeeper } from '../../src/template/keep-always.ts';
+import { namespaceOwnerRules, withNamespaceOwner } from '../../src/template/keep-always.ts';
 import { keepProblem } from '../../src/template/keep-problems.ts';
 import { restoreVerdict, unadoptedObjects } from '../../src/template/restore.ts';
 import { CONFIG_MAP, cronResource, JOB, named, World, world } from '../support/world.ts';
@@ -18,7 +18,7 @@ const related = ['shop', 'kube-system', 'default'].map(namespace);
 
 describe('keep: always', () => {
   const data = object(CONFIG_MAP, 'data', { annotations: ALWAYS });
-  const ownersOf = (...args) => withKeeper(...args).metadata.ownerReferences;
+  const ownersOf = (...args) => withNamespaceOwner(...args).metadata.ownerReferences;
 
   it.each(['true', 'always', ' Always '])('%j is kept', (value) => {
     expect(isKept(named(CONFIG_MAP, 'a', { 'cronresource.io/keep': value }))).toBe(true);
@@ -31,7 +31,7 @@ describe('keep: always', () => {
     ['a shared template', { template: { objectReference: { objectName: 't' } } }, 1],
     ['a variable', { variables: [{ name: 'a', value: JSON.stringify(ALWAYS) }] }, 1],
   ])('asks to see Namespaces for %s: %#', (_, spec, count) => {
-    expect(keeperRules(parent({}, spec))).toHaveLength(count);
+    expect(namespaceOwnerRules(parent({}, spec))).toHaveLength(count);
   });
 
   it.each([
@@ -52,10 +52,10 @@ describe('keep: always', () => {
   it('an update that drops the annotation takes the keeper off, and leaves the parent', () => {
     const view = { parent: parent(), related };
     const controller = { kind: 'CronResource', name: 's', uid: 'new', controller: true };
-    const applied = withKeeper(data, view);
+    const applied = withNamespaceOwner(data, view);
     const annotations = { 'metacontroller.k8s.io/last-applied-configuration': JSON.stringify(applied) };
     const live = object(CONFIG_MAP, 'data', { annotations, ownerReferences: [keeper('shop'), controller] });
-    const merged = threeWayMerge(live, applied, withKeeper(object(CONFIG_MAP, 'data'), view, live));
+    const merged = threeWayMerge(live, applied, withNamespaceOwner(object(CONFIG_MAP, 'data'), view, live));
     expect(merged.metadata.ownerReferences).toEqual([controller]);
   });
 

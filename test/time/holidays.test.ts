@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Calendar } from '../../src/time/calendar.ts';
-import { calendarRules, compileHolidays, runningOut } from '../../src/time/holidays.ts';
+import { calendarRules, compileHolidays, expiryWarningOf } from '../../src/time/holidays.ts';
 import { API, at } from '../support/world.ts';
 
 const holidays = (name, dates) => ({ apiVersion: API, kind: 'HolidayCalendar', metadata: { name }, spec: { dates } });
@@ -34,7 +34,7 @@ it.each([undefined, [], 'a', [1]])('asks for no calendar for %j, where an empty 
 });
 
 it('runs out with its last date that has a year', () => {
-  const of = (dates) => runningOut(compileHolidays(holidays('a', dates)));
+  const of = (dates) => expiryWarningOf(compileHolidays(holidays('a', dates)));
   expect(of(['12-25'])).toBeUndefined();
   expect(of(['12-25', '2027-04-29..2027-04-30', '2027-01-01'])).toEqual({
     from: at('00:00'),

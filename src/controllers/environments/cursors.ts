@@ -1,7 +1,7 @@
 /** How far each schedule has come: its record in the status as the cursor that all kinds share. */
 import { CRON_RESOURCE_TEMPLATE } from '../../api/cron-resource-template.ts';
 import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
-import { birthOf } from '../../template/restore.ts';
+import { slotsCountFrom } from '../../template/restore.ts';
 import { instantOf, latest, SECOND, wholeSecond } from '../../time/instants.ts';
 import { type Cursor, presentOf, UNSETTLED } from '../runs/cursor.ts';
 import type { CompiledSchedule } from './compile.ts';
@@ -17,7 +17,7 @@ export const afterEdit = (now: number): number => wholeSecond(now) + SECOND;
 
 /** From when a schedule that has no record is known to have stood as it does. */
 function unchangedSince({ source }: CompiledSchedule, { parent, related, children }: Sync): number | undefined {
-  const bornAt = birthOf(parent);
+  const bornAt = slotsCountFrom(parent);
   if ((parent.metadata.generation ?? 1) > 1) return undefined;
   if (source === 'Environment' || (!parent.status?.phase && children.length === 0)) return bornAt;
   const template = related.find(({ kind }) => kind === CRON_RESOURCE_TEMPLATE.kind)?.metadata;

@@ -4,7 +4,7 @@
  */
 import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
 import type { Decision } from '../../api/planning.ts';
-import { repeatedSlot } from '../../template/restore.ts';
+import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { Calendar, ownerOf } from '../../time/calendar.ts';
 import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../../time/instants.ts';
 import type { OptOutTarget } from '../opt-outs/review.ts';
@@ -121,7 +121,7 @@ export function rulingDeploy(all: Progress[], parent: EnvironmentResource): Prog
   const slot = latest(...deploys.map(({ last }) => last));
   // A slot that a restore would have repeated is older than any other.
   return deploys.find(({ last, schedule }) =>
-    slot === undefined ? repeatedSlot(parent, schedule.calendar) : last === slot,
+    slot === undefined ? slotRepeatedByRestore(parent, schedule.calendar) : last === slot,
   );
 }
 

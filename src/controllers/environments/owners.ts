@@ -6,7 +6,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import { annotated } from '../../kube/annotated.ts';
 import { untouched } from '../../kube/untouched.ts';
 import { retentionPatch, withClaimsRetained } from '../../template/claims.ts';
-import { keeperOf, withKeeper } from '../../template/keep-always.ts';
+import { namespaceOwnerOf, withNamespaceOwner } from '../../template/keep-always.ts';
 import { keepProblem } from '../../template/keep-problems.ts';
 import { leftBehind } from '../../template/left-behind.ts';
 import { mergeOver } from '../../template/merge.ts';
@@ -17,7 +17,7 @@ import type { Sync } from './sync.ts';
 /** Whether a live object is to outlive the environment, whatever it says itself. */
 type IsMeant = (object: KubeObject) => boolean;
 
-export const hasKeeper: IsMeant = (object) => keeperOf(object) !== undefined;
+export const hasNamespaceOwner: IsMeant = (object) => namespaceOwnerOf(object) !== undefined;
 
 /** Healing does not put `keep: "false"` back over a value that a person has set on the object to save it. */
 function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
@@ -30,15 +30,15 @@ function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
  * as it refuses to shrink a claim that was enlarged by hand, and the object would then stay unprotected.
  */
 function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefined, isMeant: IsMeant): KubeObject {
-  if (!live) return withKeeper(withClaimsRetained(child), sync);
+  if (!live) return withNamespaceOwner(withClaimsRetained(child), sync);
   const wanted = withKeepByHand(child, live);
   const marked = isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
-  const whole = withKeeper(withClaimsRetained(wanted), sync, marked);
-  const lacksKeeper = isKeptAlways(marked) && !hasKeeper(live) && hasKeeper(whole);
+  const whole = withNamespaceOwner(withClaimsRetained(wanted), sync, marked);
+  const lacksKeeper = isKeptAlways(marked) && !hasNamespaceOwner(live) && hasNamespaceOwner(whole);
   // A revision that brings `keep: "false"` asks for the policy as it is.
   const retention = keepOf(wanted) === 'false' ? undefined : retentionPatch(live);
   if (!lacksKeeper && !retention) return whole;
-  return withKeeper(mergeOver(untouched(live), retention ?? {}) as KubeObject, sync, marked);
+  return withNamespaceOwner(mergeOver(untouched(live), retention ?? {}) as KubeObject, sync, marked);
 }
 
 /** Every child that is updated in place goes through this. It adds the copies, which are never touched. */

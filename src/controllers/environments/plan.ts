@@ -17,7 +17,7 @@ import { reachedIn, startedOver } from './cursors.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
 import { closedGate } from './gate.ts';
 import { Inventory, keyOf } from './inventory.ts';
-import { hasKeeper, inPlace, keptVerdict } from './owners.ts';
+import { hasNamespaceOwner, inPlace, keptVerdict } from './owners.ts';
 import { healthOf, readinessOf } from './readiness.ts';
 import { afterRenames } from './renames.ts';
 import { newRedeploy, usedRequests } from './requests.ts';
@@ -54,7 +54,7 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
       observedGeneration: parent.metadata.generation,
       conditions,
     },
-    children: [...revisions.map(stubOf), ...inPlace(sync, left, hasKeeper)],
+    children: [...revisions.map(stubOf), ...inPlace(sync, left, hasNamespaceOwner)],
     // The next slot may bring variables with which the objects are valid.
     wakeAt: alarm.at,
     decisions: recorded(parent, 'Ready')?.message === message ? [] : [{ action: 'Invalid', message: reason }],

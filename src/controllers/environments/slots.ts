@@ -1,5 +1,5 @@
 import type { ScheduleStatus } from '../../api/environment-status.ts';
-import { repeatedSlot } from '../../template/restore.ts';
+import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { earliest, formatTime, instantOf, SECOND, timeOf, wholeSecond } from '../../time/instants.ts';
 import { type Exemption, exemptionAt } from '../opt-outs/opt-outs.ts';
 import { edited, passedUntil } from '../runs/cursor.ts';
@@ -63,7 +63,7 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   const { parent, now } = sync;
   const [before, stored] = [recordOf(schedule, sync), cursorOf(schedule, sync)];
   const cursor = stored.hash === hash ? stored : edited(stored, hash, calendar.offset, afterEdit(now));
-  const repeated = repeatedSlot(parent, calendar);
+  const repeated = slotRepeatedByRestore(parent, calendar);
   const counts = (slot: number | undefined): slot is number =>
     slot !== undefined && slot >= cursor.since && slot !== repeated;
   const exemptions = context.exemptions.filter(({ scheduleName }) => scheduleName === name);

@@ -1,5 +1,5 @@
 import type { Calendar } from '../../time/calendar.ts';
-import { withEffort } from '../../time/effort.ts';
+import { countingSteps } from '../../time/effort.ts';
 import { formatTime, SECOND } from '../../time/instants.ts';
 import type { OptOutTarget } from './review.ts';
 
@@ -26,7 +26,7 @@ export class Coverage {
 
   refusal(calendar: Calendar, start: number, end: number): string | undefined {
     if (this.#left < 0) return start < end ? undefined : 'it covers no slot and no window; its end has passed';
-    const [gap, steps] = withEffort(() => gapIn(calendar, start, end));
+    const [gap, steps] = countingSteps(() => gapIn(calendar, start, end));
     this.#left += ALLOWANCE.perQuestion - steps;
     return gap && `it covers no slot and no window; ${gap}`;
   }
@@ -34,7 +34,7 @@ export class Coverage {
   /** From the first of `count` slots at `from` or later, until the last is over; or why there is no such span. */
   ofSlots({ calendar, type }: OptOutTarget, from: number, count: number): Span | string {
     const search = <T>(question: () => T): T => {
-      const [answer, steps] = withEffort(question);
+      const [answer, steps] = countingSteps(question);
       this.#left -= steps + 1;
       return answer;
     };

@@ -15,7 +15,7 @@ import { type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
 import { SpecError } from '../../api/problems.ts';
 import { checkedSize, childOf } from '../../template/child.ts';
 import { checkExpansion } from '../../template/expansion.ts';
-import { withHoldersKept } from '../../template/holders.ts';
+import { withNamespacesAndVolumesKept } from '../../template/holders.ts';
 import { type KnownTexts, type Scope, textValue } from '../../template/placeholders.ts';
 import { mostPodsOf, withPodLabels } from '../../template/pod-labels.ts';
 import type { TemplateObject } from '../../template/resolve.ts';
@@ -210,7 +210,7 @@ export class Blueprint {
     };
     return (replica, positions = [...objects.keys()], onChild) => {
       scope.set('run.replica', textValue(String(replica)));
-      return withHoldersKept(positions.map((position) => childAt(replica, position, onChild)));
+      return withNamespacesAndVolumesKept(positions.map((position) => childAt(replica, position, onChild)));
     };
   }
 }

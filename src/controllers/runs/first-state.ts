@@ -1,7 +1,7 @@
 /** The state of a parent whose status has no cursor: one that is new, was restored, or has had its status wiped. */
 import type { KubeObject } from '../../api/objects.ts';
 import type { RunStatus } from '../../api/run-status.ts';
-import { birthOf, isRestored } from '../../template/restore.ts';
+import { isRestored, slotsCountFrom } from '../../template/restore.ts';
 import { instantOf, wholeSecond } from '../../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
@@ -15,7 +15,7 @@ export function firstState(sync: Sync, { runCount = 0, manualRunCount, ...status
   const { parent, timing, now } = sync;
   const { hash, calendar } = timing;
   // A spec that was edited before any status was stored may have had other slots, so only those from now on count.
-  const since = Math.max(birthOf(parent), wasEdited(parent) ? wholeSecond(now) : 0);
+  const since = Math.max(slotsCountFrom(parent), wasEdited(parent) ? wholeSecond(now) : 0);
   const offset = calendar?.offset ?? 0;
   const lastScheduleTime = instantOf(status.lastScheduleTime);
   const slot = lastScheduleTime && lastScheduleTime - offset;

@@ -4,8 +4,8 @@ import { type KubeObject, objectKey, stubOf } from '../../api/objects.ts';
 import { annotated } from '../../kube/annotated.ts';
 import { untouched } from '../../kube/untouched.ts';
 import { wouldDeleteClaims } from '../../template/claims.ts';
-import { canHold, holdsRelatedClaim, neededHolders } from '../../template/holders.ts';
-import { withKeeper } from '../../template/keep-always.ts';
+import { holdsRelatedClaim, isNamespaceOrVolume, neededNamespacesAndVolumes } from '../../template/holders.ts';
+import { withNamespaceOwner } from '../../template/keep-always.ts';
 import { canServeAs, leftBehind } from '../../template/left-behind.ts';
 import type { Observed, ObservedRun } from './observed.ts';
 import { type Identity, isOver, isReleased, isRunning, type Run, type State } from './state.ts';
@@ -30,7 +30,7 @@ function holdsKept(state: State, sync: Sync, key: string, holder: KubeObject): b
   const needed =
     known && known.kept === state.kept
       ? known.holders
-      : neededHolders([...sync.observed.byKey.values()], (child) => keepsItself(state, sync, child));
+      : neededNamespacesAndVolumes([...sync.observed.byKey.values()], (child) => keepsItself(state, sync, child));
   neededBySync.set(sync.observed, { kept: state.kept, holders: needed });
   return needed.has(key) || holdsRelatedClaim(holder, sync.related);
 }
@@ -39,7 +39,7 @@ function holdsKept(state: State, sync: Sync, key: string, holder: KubeObject): b
 export function keeps(state: State, sync: Sync, key: string): boolean {
   const object = sync.observed.byKey.get(key);
   if (!object) return false;
-  return keepsItself(state, sync, object) || (canHold(object) && holdsKept(state, sync, key, object));
+  return keepsItself(state, sync, object) || (isNamespaceOrVolume(object) && holdsKept(state, sync, key, object));
 }
 
 /** The objects of a run that its end would delete. */
@@ -126,5 +126,5 @@ export function stayingChild(state: State, sync: Sync, child: KubeObject): KubeO
   const marks = isDiscarded(state, sync, child) ? { [KEEP_ANNOTATION]: 'false' } : {};
   const isKeptByTemplate = state.kept?.includes(objectKey(child, sync.parent.metadata.namespace));
   const live = annotated(child, isKeptByTemplate ? { [KEEP_ANNOTATION]: 'true' } : marks);
-  return withKeeper(annotated(untouched(child), marks), sync, live);
+  return withNamespaceOwner(annotated(untouched(child), marks), sync, live);
 }

@@ -4,9 +4,9 @@ import type { KubeObject } from '../../api/objects.ts';
 import type { Observation, Plan } from '../../api/planning.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
-import { withKeeper } from '../../template/keep-always.ts';
+import { withNamespaceOwner } from '../../template/keep-always.ts';
 import { recorded } from '../../template/readiness.ts';
-import { birthOf, isRestored, restoreVerdict, unadoptedObjects } from '../../template/restore.ts';
+import { isRestored, restoreVerdict, slotsCountFrom, unadoptedObjects } from '../../template/restore.ts';
 import { earliest, timeOf } from '../../time/instants.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
@@ -66,7 +66,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     rules,
     exemptions: optOuts.exemptions,
     unadoptedObjects: unadoptedObjects(observation),
-    historyLostUntil: isRestored(parent) ? birthOf(parent) : undefined,
+    historyLostUntil: isRestored(parent) ? slotsCountFrom(parent) : undefined,
     ...rendererOf(rules),
   };
   const stored = decoded ?? firstState(sync, before);
@@ -96,7 +96,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
         (child) => kind.whole?.(child, result.state, sync) ?? stayingChild(result.state, sync, child),
       ),
       ...[...result.created.values()].map(
-        (child) => kind.whole?.(child, result.state, sync) ?? withKeeper(child, observation),
+        (child) => kind.whole?.(child, result.state, sync) ?? withNamespaceOwner(child, observation),
       ),
     ],
     wakeAt: earliest(result.wakeAt, optOuts.wakeAt, problem.wakeAt, account.wakeAt),

@@ -1,6 +1,6 @@
 /** What keeps a waiting run from starting at all, whatever the other runs are doing. */
 import { someOf } from '../../api/problems.ts';
-import { repeatedSlot } from '../../template/restore.ts';
+import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { hasSlot } from './cursor.ts';
@@ -59,7 +59,7 @@ export function skipReasonOf(state: State, sync: ValidSync, run: Waiting): SkipR
   }
   if (!hasSlot(rules.calendar, slotOf(run))) return missed('it was not started before the schedule was edited');
   if (runsLeft(state, sync) <= 0) return skipped(`the maxCount of ${rules.maxCount} was reached`);
-  if (run.scheduledTime === repeatedSlot(parent, rules.calendar)) {
+  if (run.scheduledTime === slotRepeatedByRestore(parent, rules.calendar)) {
     return { ...skipped('it ran at the first creation, before the restore'), refused: true };
   }
   const isOpen = isWindow(run) && run.endTime > now;

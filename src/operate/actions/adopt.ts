@@ -7,7 +7,7 @@ import { SCHEDULED_SCALING } from '../../api/scaling.ts';
 import { contentOf } from '../../controllers/environments/rendering.ts';
 import { isTaskJob } from '../../controllers/environments/workflow-jobs.ts';
 import { claimsOwnedBy, disowningPatch, keepsItsClaims, retentionPatch } from '../../template/claims.ts';
-import { keeperInSight, keeperNames, keeperOf } from '../../template/keep-always.ts';
+import { availableNamespaceOwner, namespaceOwnerNames, namespaceOwnerOf } from '../../template/keep-always.ts';
 import { mergeOver } from '../../template/merge.ts';
 import { parentLabel } from '../../template/names.ts';
 import { type Cluster, NAMESPACES, ourType, type Type, type Write } from '../cluster.ts';
@@ -97,8 +97,13 @@ const isDiscarded = (object: KubeObject, manifest: KubeObject | undefined): bool
 /** Undefined if the user may not read the Namespace. The hook then adds the second owner at its next sync. */
 async function findKeeper(cluster: Cluster, schedule: Schedule): Promise<OwnerReference | undefined> {
   const reading = new Reading(cluster);
-  const namespaces = await Promise.all(keeperNames(schedule).map((name) => reading.get(NAMESPACES, undefined, name)));
-  return keeperInSight({ parent: schedule, related: namespaces.filter((namespace) => namespace !== undefined) });
+  const namespaces = await Promise.all(
+    namespaceOwnerNames(schedule).map((name) => reading.get(NAMESPACES, undefined, name)),
+  );
+  return availableNamespaceOwner({
+    parent: schedule,
+    related: namespaces.filter((namespace) => namespace !== undefined),
+  });
 }
 
 /**
@@ -113,7 +118,7 @@ function adoptionPatch(
 ): JsonMap {
   const mayKeep = !isDiscarded(object, manifest);
   const lasts = mayKeep && (isKeptAlways(object) || (manifest !== undefined && isKeptAlways(manifest)));
-  const added = keeper && lasts && !keeperOf(object) ? [keeper] : [];
+  const added = keeper && lasts && !namespaceOwnerOf(object) ? [keeper] : [];
   const others = object.metadata.ownerReferences?.filter(({ controller }) => !controller) ?? [];
   const metadata = {
     labels: { [CONTROLLER_UID_LABEL]: schedule.metadata.uid },
