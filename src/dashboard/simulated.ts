@@ -5,7 +5,6 @@ import { API_VERSION, type KubeObject } from '../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
 import { attempt } from '../api/problems.ts';
 import { conformSpec } from '../api/validation.ts';
-import { storable } from '../cli/commands/simulate.ts';
 import { EXIT_INVALID, UsageError } from '../documents/errors.ts';
 import { findingAt, formatFinding } from '../documents/findings.ts';
 import { kindsFor } from '../documents/offline-kinds.ts';
@@ -16,6 +15,7 @@ import { operatedCluster } from '../operate/simulated-cluster.ts';
 import { targetKindsFor } from '../simulator/overrides.ts';
 import { scenarioOf } from '../simulator/scenario.ts';
 import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
+import { storable } from '../simulator/storable.ts';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../time/instants.ts';
 import { Board } from './board.ts';
 

@@ -1,14 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { OBJECT_SCHEMA } from '../../../hooks/protocol.ts';
-import { API_VERSION, type KubeObject, valueAt } from '../../api/objects.ts';
-import { attempt } from '../../api/problems.ts';
-import { checkNesting, conform } from '../../api/validation.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
-import { type Document, readDocuments } from '../../documents/read.ts';
-import { checkEnvelope, isMeantAsOurs } from '../../inspect/envelope.ts';
-import { refusalOf } from '../../simulator/admission.ts';
+import { readDocuments } from '../../documents/read.ts';
 import { followSavings, NOT_A_BILL, type Prices, savingsLines } from '../../simulator/savings.ts';
 import { scenarioOf } from '../../simulator/scenario.ts';
+import { storable } from '../../simulator/storable.ts';
 import { followTimeline, type TimelineEvent } from '../../simulator/timeline.ts';
 import { describeEvent } from '../../simulator/timeline-text.ts';
 import { printJson, printLines } from '../../text/terminal.ts';
@@ -39,24 +35,6 @@ Examples:
   cronresource simulate manifests/examples/office-hours.yaml
   cronresource simulate manifests/examples/scaling-sleep.yaml --cpu-price 0.04 --memory-price 0.005
   cronresource simulate schedules/ --from 2027-03-26 --for 3d --time-zone Europe/Berlin -o json`;
-
-/** The objects that an API server would store. Others, such as a Kustomization, have no name and no part here. */
-export function storable(documents: Document[]): KubeObject[] {
-  const objects = documents
-    .filter(({ object }) => isMeantAsOurs(object) || object.metadata.name !== undefined)
-    .map(({ file, line, object }) => {
-      const problem = attempt(() => {
-        conform(OBJECT_SCHEMA, object, '');
-        checkNesting(object, object.kind);
-        if (isMeantAsOurs(object)) checkEnvelope(object);
-      });
-      const refusal = problem?.message ?? refusalOf(object);
-      if (refusal) throw new UsageError(`${file}:${line}: ${refusal}`, EXIT_INVALID);
-      return object;
-    });
-  if (objects.some(({ apiVersion }) => apiVersion === API_VERSION)) return objects;
-  throw new UsageError(`found no object in ${API_VERSION} to simulate`, EXIT_INVALID);
-}
 
 function price(text: string): number {
   if (/^(\d{1,9}\.?\d*|\.\d+)$/.test(text.trim())) return Number(text);
