@@ -25,7 +25,7 @@ export const commonStatusFields = {
 };
 
 /** A condition that keeps its `lastTransitionTime` while its status stays the same. `time` is now, formatted. */
-export function conditionOf(
+export function conditionFrom(
   type: string,
   verdict: Verdict,
   parent: { metadata: { generation?: number }; status?: { conditions?: Condition[] } },
@@ -46,11 +46,13 @@ export function conditionOf(
 export function withVerdicts(
   conditions: Condition[] | undefined,
   verdicts: Record<string, Verdict | undefined>,
-  parent: Parameters<typeof conditionOf>[2],
+  parent: Parameters<typeof conditionFrom>[2],
   time: string,
 ): Condition[] | undefined {
   return conditions?.map((condition) => {
     const verdict = verdicts[condition.type];
-    return verdict ? conditionOf(condition.type, verdict, parent, () => time) : condition;
+    return verdict ? conditionFrom(condition.type, verdict, parent, () => time) : condition;
   });
 }
+
+export { conditionFrom as conditionOf };

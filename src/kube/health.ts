@@ -2,9 +2,11 @@
  * Whether an object works, by the rules of kstatus, which Flux and Helm wait by. It departs from them so that a wave
  * can wait for work: a Job is healthy only once it has succeeded, and a Pod has failed only once it has ended.
  */
-import { groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { groupOf, type KubeObject, valueAt } from '../api/objects.ts';
 import { clip } from '../api/problems.ts';
-import { conditionsOf, finishOf } from './workload-state.ts';
+import { conditionOf, isTrue } from './conditions.ts';
+import { isNotReady, isStatusStale, numberAt, observedGenerationOf, type PodCount, podCountsOf } from './readiness.ts';
+import { finishOf } from './workload-state.ts';
 
 export interface HealthProblem {
   /** Whether waiting is not expected to cure it. */
@@ -19,34 +21,23 @@ const waiting = (why: string): HealthProblem => ({ failed: false, why });
 const failed = (why: string): HealthProblem => ({ failed: true, why });
 const because = (reason: unknown): string => (typeof reason === 'string' && reason ? ` (${clip(reason, 100)})` : '');
 
-function numberAt(object: KubeObject, ...path: string[]): number | undefined {
-  const value = valueAt(object, path);
-  return typeof value === 'number' ? value : undefined;
+/** The first of `counts` that is below the desired number of Pods. */
+function shortfall(object: KubeObject, counts: PodCount[], exempt = 0): HealthProblem | undefined {
+  const pods = podCountsOf(object);
+  const wanted = pods.desired - exempt;
+  const short = counts.find((count) => pods[count] < wanted);
+  return short && waiting(`has ${pods[short]} of ${wanted} Pods ${short}`);
 }
 
-const conditionOf = (object: KubeObject, type: string): JsonMap | undefined =>
-  conditionsOf(object).find((condition) => condition.type === type);
-const holds = (object: KubeObject, type: string): boolean => conditionOf(object, type)?.status === 'True';
-
-/** The first of some counts of the status, each with its word, that is below `wanted`. */
-function shortfall(object: KubeObject, wanted: number, counts: Record<string, string>): HealthProblem | undefined {
-  for (const [field, word] of Object.entries(counts)) {
-    const count = numberAt(object, 'status', field) ?? 0;
-    if (count < wanted) return waiting(`has ${count} of ${wanted} Pods ${word}`);
-  }
-  return undefined;
-}
-
-function replicasProblem(object: KubeObject, counts: Record<string, string>): HealthProblem | undefined {
-  const wanted = numberAt(object, 'spec', 'replicas') ?? 1;
-  const surplus = (numberAt(object, 'status', 'replicas') ?? 0) - wanted;
+function replicasProblem(object: KubeObject, counts: PodCount[]): HealthProblem | undefined {
+  const { created, desired } = podCountsOf(object);
+  const surplus = created - desired;
   return (
-    shortfall(object, wanted, { replicas: 'created', ...counts }) ??
+    shortfall(object, ['created', ...counts]) ??
     (surplus > 0 ? waiting(`has ${surplus} old ${surplus === 1 ? 'Pod' : 'Pods'} still to go`) : undefined)
   );
 }
 
-const SERVING = { readyReplicas: 'ready', availableReplicas: 'available' };
 /** The `progressDeadlineSeconds` at which the controller reports no progress. */
 const NO_DEADLINE = 2 ** 31 - 1;
 
@@ -54,38 +45,32 @@ const deployment: Rule = (object) => {
   const progress = conditionOf(object, 'Progressing')?.reason;
   if (progress === 'ProgressDeadlineExceeded') return failed('has passed its progressDeadlineSeconds');
   const hasDeadline = (numberAt(object, 'spec', 'progressDeadlineSeconds') ?? NO_DEADLINE) !== NO_DEADLINE;
-  const isAvailable = holds(object, 'Available') && (!hasDeadline || progress === 'NewReplicaSetAvailable');
+  const isAvailable = isTrue(object, 'Available') && (!hasDeadline || progress === 'NewReplicaSetAvailable');
   return (
-    replicasProblem(object, { updatedReplicas: 'updated', ...SERVING }) ??
+    replicasProblem(object, ['updated', 'ready', 'available']) ??
     (isAvailable ? undefined : waiting('is not available yet'))
   );
 };
 
 const statefulSet: Rule = (object) => {
   if (valueAt(object, ['spec', 'updateStrategy', 'type']) === 'OnDelete') return undefined;
-  const unready = replicasProblem(object, { readyReplicas: 'ready' });
+  const unready = replicasProblem(object, ['ready']);
   if (unready) return unready;
-  const wanted = numberAt(object, 'spec', 'replicas') ?? 1;
   const partition = numberAt(object, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
-  if (partition !== undefined) return shortfall(object, wanted - partition, { updatedReplicas: 'updated' });
+  if (partition !== undefined) return shortfall(object, ['updated'], partition);
+  const [current, { desired }] = [numberAt(object, 'status', 'currentReplicas') ?? 0, podCountsOf(object)];
+  if (current < desired) return waiting(`has ${current} of ${desired} Pods current`);
   const isRolled = valueAt(object, ['status', 'currentRevision']) === valueAt(object, ['status', 'updateRevision']);
-  return shortfall(object, wanted, { currentReplicas: 'current' }) ?? (isRolled ? undefined : waiting('is updating'));
+  return isRolled ? undefined : waiting('is updating');
 };
 
 const UNSEEN = waiting('has a spec that its controller has not seen yet');
 
 const daemonSet: Rule = (object) =>
-  numberAt(object, 'status', 'observedGeneration') === undefined
-    ? UNSEEN
-    : shortfall(object, numberAt(object, 'status', 'desiredNumberScheduled') ?? 0, {
-        currentNumberScheduled: 'scheduled',
-        updatedNumberScheduled: 'updated',
-        numberReady: 'ready',
-        numberAvailable: 'available',
-      });
+  observedGenerationOf(object) === undefined ? UNSEEN : shortfall(object, ['created', 'updated', 'ready', 'available']);
 
 const pod: Rule = (object) => {
-  if (holds(object, 'Ready')) return undefined;
+  if (isTrue(object, 'Ready')) return undefined;
   const containers = valueAt(object, ['status', 'containerStatuses']);
   const reasons = Array.isArray(containers)
     ? containers.map((one) => valueAt(one, ['state', 'waiting', 'reason']))
@@ -99,7 +84,7 @@ const readyCondition: Rule = (object) => {
   if (typeof ready.observedGeneration === 'number' && ready.observedGeneration < (object.metadata.generation ?? 0)) {
     return UNSEEN;
   }
-  return ready.status === 'True' ? undefined : waiting(`is not Ready${because(ready.reason)}`);
+  return isNotReady(object) ? waiting(`is not Ready${because(ready.reason)}`) : undefined;
 };
 
 /** An Argo Rollout has no `Ready` condition. Its controller sums up its state in `status.phase`. */
@@ -116,7 +101,10 @@ const RULES = new Map<string, Rule>([
   ['apps/DaemonSet', daemonSet],
   [
     'apps/ReplicaSet',
-    (object) => (holds(object, 'ReplicaFailure') ? waiting('cannot create Pods') : replicasProblem(object, SERVING)),
+    (object) =>
+      isTrue(object, 'ReplicaFailure')
+        ? waiting('cannot create Pods')
+        : replicasProblem(object, ['ready', 'available']),
   ],
   ['argoproj.io/Rollout', argoRollout],
   ['batch/Job', () => waiting('has not finished')],
@@ -134,22 +122,15 @@ const RULES = new Map<string, Rule>([
   ],
   [
     'apiextensions.k8s.io/CustomResourceDefinition',
-    (object) => (holds(object, 'Established') ? undefined : waiting('is not established')),
+    (object) => (isTrue(object, 'Established') ? undefined : waiting('is not established')),
   ],
 ]);
-
-/** False while the status describes an earlier spec. Argo Rollouts writes `observedGeneration` as a string. */
-function isStatusCurrent(object: KubeObject): boolean {
-  const observed = String(valueAt(object, ['status', 'observedGeneration']));
-  const { generation } = object.metadata;
-  return generation === undefined || !/^-?\d+$/.test(observed) || Number(observed) === generation;
-}
 
 const POD_COUNTS = ['updatedReplicas', 'readyReplicas', 'updatedNumberScheduled', 'numberReady', 'ready', 'succeeded'];
 
 /** A number that rises as the Pods of a workload are updated and become ready, or those of a Job run and succeed. */
 export function podProgress(object: KubeObject): number {
-  if (!isStatusCurrent(object)) return 0;
+  if (isStatusStale(object)) return 0;
   return POD_COUNTS.reduce((sum, field) => sum + Math.trunc(numberAt(object, 'status', field) ?? 0), 0);
 }
 
@@ -158,9 +139,9 @@ export function healthProblemOf(object: KubeObject): HealthProblem | undefined {
   if (object.metadata.deletionTimestamp) return waiting('is being deleted');
   const finish = finishOf(object);
   if (finish) return finish.succeeded ? undefined : failed(`has failed${because(finish.reason)}`);
-  if (!isStatusCurrent(object)) return UNSEEN;
-  if (holds(object, 'Reconciling'))
+  if (isStatusStale(object)) return UNSEEN;
+  if (isTrue(object, 'Reconciling'))
     return waiting(`is reconciling${because(conditionOf(object, 'Reconciling')?.reason)}`);
-  if (holds(object, 'Stalled')) return failed(`has stalled${because(conditionOf(object, 'Stalled')?.reason)}`);
+  if (isTrue(object, 'Stalled')) return failed(`has stalled${because(conditionOf(object, 'Stalled')?.reason)}`);
   return (RULES.get(`${groupOf(object.apiVersion)}/${object.kind}`) ?? readyCondition)(object);
 }

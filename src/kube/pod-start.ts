@@ -1,8 +1,9 @@
 /** Why none of a workload's Pods has started. */
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { clip } from '../api/problems.ts';
-import { podTemplateOf } from '../template/pod-labels.ts';
-import { conditionsOf, finishOf } from './workload-state.ts';
+import { conditionOf, conditionsOf } from './conditions.ts';
+import { podTemplateOf } from './pod-template.ts';
+import { finishOf } from './workload-state.ts';
 
 export interface StartProblem {
   /** When the Pod, or else the workload, was created. */
@@ -35,7 +36,7 @@ function podCause(pod: KubeObject): string | undefined {
       : `container ${name} cannot start (${described(reason, valueAt(state, ['waiting', 'message']))})`;
   }
   if (containers.some(({ state }) => valueAt(state, ['running']) ?? valueAt(state, ['terminated']))) return undefined;
-  const scheduled = conditionsOf(pod).find(({ type }) => type === 'PodScheduled');
+  const scheduled = conditionOf(pod, 'PodScheduled');
   return scheduled?.status === 'False'
     ? `Pod ${pod.metadata.name} has no node (${described(scheduled.reason, scheduled.message)})`
     : `Pod ${pod.metadata.name} is still pending, for example because a volume cannot be mounted`;

@@ -1,31 +1,7 @@
 /** Strategic merge patches, as `kubectl patch` applies them to built-in kinds, except that a new item goes last. */
+
 import { isMap, type JsonMap } from '../api/objects.ts';
-
-/** By the name of a list: the key that Kubernetes merges it by. Any other list, `tolerations` too, is replaced. */
-const MERGE_KEYS = new Map([
-  ...[
-    'containers',
-    'initContainers',
-    'env',
-    'volumes',
-    'imagePullSecrets',
-    'resourceClaims',
-    'schedulingGates',
-    'secrets',
-  ].map((list): [string, string] => [list, 'name']),
-  ['volumeMounts', 'mountPath'],
-  ['volumeDevices', 'devicePath'],
-  ['hostAliases', 'ip'],
-  ['topologySpreadConstraints', 'topologyKey'],
-]);
-
-/** `path` has the names of the maps and lists down to a list. Of a Service's `spec.ports` the key is `port`. */
-export function mergeKeyOf(path: readonly string[]): string | undefined {
-  const [owner, list = ''] = path.slice(-2);
-  if (list !== 'ports') return MERGE_KEYS.get(list);
-  if (owner === 'containers' || owner === 'initContainers') return 'containerPort';
-  return path.length === 2 ? 'port' : undefined;
-}
+import { strategicKeyOf } from './merge-keys.ts';
 
 function mergeList(target: unknown, patch: JsonMap[], key: string, path: string[]): unknown[] {
   const replaces = (item: JsonMap): boolean => item.$patch === 'replace' && !(key in item);
@@ -39,7 +15,7 @@ function mergeList(target: unknown, patch: JsonMap[], key: string, path: string[
 }
 
 export function applyStrategicPatch<T>(target: T, patch: unknown, path: string[] = []): T {
-  const key = Array.isArray(patch) && mergeKeyOf(path);
+  const key = Array.isArray(patch) && strategicKeyOf(path);
   if (key) return mergeList(target, patch, key, path) as T;
   if (!isMap(patch)) return patch as T;
   const { $patch, ...fields } = patch;

@@ -1,14 +1,12 @@
-import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { type KubeObject, valueAt } from '../api/objects.ts';
+import { conditionsOf } from './conditions.ts';
 
 /** Whether objects of this kind finish by themselves. */
 export function canFinish({ apiVersion, kind }: { apiVersion?: unknown; kind?: unknown }): boolean {
   return (apiVersion === 'batch/v1' && kind === 'Job') || (apiVersion === 'v1' && kind === 'Pod');
 }
 
-export function conditionsOf(object: KubeObject): Record<string, unknown>[] {
-  const conditions = valueAt(object, ['status', 'conditions']);
-  return Array.isArray(conditions) ? conditions.filter(isMap) : [];
-}
+export { conditionsOf };
 
 /** How a Job or Pod ended; undefined while it runs, and for any other kind. */
 export function finishOf(object: KubeObject): { succeeded: boolean; reason?: string; time?: number } | undefined {

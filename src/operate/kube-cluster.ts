@@ -1,43 +1,29 @@
 /** A real cluster, with the user's own kubeconfig and rights. */
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { groupOf, type KubeObject } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
+import { KubeClient } from '../kube/client.ts';
+import { rootOf } from '../kube/paths.ts';
+import { kubeconfigTransport } from '../kube/transport.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Access, Cluster, Place, Scope, Sighting, Type, Write } from './cluster.ts';
-import { Connection } from './connection.ts';
 import { despite, OperateError } from './errors.ts';
+import { explainFailure } from './kube-errors.ts';
 import { type ConnectOptions, loadKubeconfig } from './kubeconfig.ts';
-
-interface Page {
-  items: KubeObject[] | null;
-  metadata: { continue?: string; resourceVersion?: string };
-}
 
 interface Discovered {
   resources: { name: string; kind: string; namespaced: boolean; shortNames?: string[] }[];
 }
 
-const METHODS = { create: 'POST', patch: 'PATCH', delete: 'DELETE' };
-/** The server ends each watch after this, so one that outlasts it is on a connection that has died in silence. */
 const WATCH_SECONDS = 60;
-
-const rootOf = (apiVersion: string): string => `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
-
-function pathOf(type: Type, namespace?: string, ...rest: (string | undefined)[]): string {
-  const steps = [...(type.namespaced && namespace ? ['namespaces', namespace] : []), type.plural, ...rest];
-  // A URL would read these as steps up its path, whatever their encoding.
-  if (steps.some((step) => step === '' || step === '.' || step === '..')) {
-    throw new OperateError('Usage', 'a name cannot be empty, "." or ".."');
-  }
-  return [rootOf(type.apiVersion), ...steps.flatMap((step) => (step ? [encodeURIComponent(step)] : []))].join('/');
-}
+const CONNECTIONS = 16;
 
 export class KubeCluster implements Cluster {
   readonly name: string;
   readonly namespace: string;
-  readonly #connection: Connection;
+  readonly #client: KubeClient;
+  readonly #explain: (error: unknown) => never;
   readonly now = Date.now;
   readonly sleep: Cluster['sleep'] = sleep;
   readonly #types = new Map<string, Promise<Type[]>>();
@@ -45,7 +31,12 @@ export class KubeCluster implements Cluster {
   constructor(config: KubeConfig) {
     this.name = config.currentContext;
     this.namespace = config.getContextObject(this.name)?.namespace || 'default';
-    this.#connection = new Connection(config);
+    this.#client = new KubeClient(kubeconfigTransport(config, CONNECTIONS), {
+      userAgent: 'kubectl-cronresource',
+      longestPauseSeconds: 10,
+    });
+    const server = `${config.getCurrentCluster()?.server.replace(/\/$/, '')} (context ${this.name})`;
+    this.#explain = (error) => explainFailure(error, server);
   }
 
   async list(type: Type, scope: Scope = {}): Promise<KubeObject[]> {
@@ -54,36 +45,44 @@ export class KubeCluster implements Cluster {
         ? new OperateError('Usage', `the selector ${quote(scope.labelSelector)} is refused: ${error.message}`)
         : error;
     };
-    return (await this.#listing(type, scope).catch(despite(['Refused'], blame))).items;
+    return (
+      await this.#client
+        .list(type, scope)
+        .catch(this.#explain)
+        .catch(despite(['Refused'], blame))
+    ).items;
   }
 
   get(type: Type, { namespace, name }: Place): Promise<KubeObject | undefined> {
-    return this.#connection
-      .json<KubeObject>(pathOf(type, namespace, name))
+    return this.#client
+      .get(type, namespace, name)
+      .catch(this.#explain)
       .catch(despite(['NotFound'], () => undefined));
   }
 
   async write(write: Write, dryRun = false): Promise<void> {
-    const { type, place, verb } = write;
-    const [body, ...rest] =
-      write.verb === 'create'
-        ? [write.object]
-        : write.verb === 'patch'
-          ? [write.patch, place.name, write.subresource]
-          : [undefined, place.name];
-    // Without Strict, an older install would drop a field that it does not know, and say nothing.
-    const query = { dryRun: dryRun ? 'All' : undefined, fieldValidation: body && 'Strict' };
-    await this.#connection.json(pathOf(type, place.namespace, ...rest), { method: METHODS[verb], query, body });
+    await this.#write(write, dryRun).catch(this.#explain);
+  }
+
+  #write(write: Write, dryRun: boolean): Promise<unknown> {
+    const {
+      type,
+      place: { namespace, name },
+    } = write;
+    if (write.verb === 'create') return this.#client.create(type, namespace, write.object, { dryRun });
+    if (write.verb === 'delete') return this.#client.delete(type, namespace, name, { dryRun });
+    return this.#client.patch(type, namespace, name, write.patch, { dryRun, subresource: write.subresource });
   }
 
   async watch(type: Type, scope: Scope, see: (sighting: Sighting) => void, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const { items, version } = await this.#listing(type, scope);
+      const { items, resourceVersion } = await this.#client.list(type, scope).catch(this.#explain);
       see({ listed: items });
       try {
-        for (let from = version; from && !signal.aborted; ) from = await this.#changes(type, scope, from, see, signal);
+        for (let from: string | undefined = resourceVersion; from && !signal.aborted; )
+          from = await this.#changes(type, scope, from, see, signal);
       } catch (error) {
-        if (!signal.aborted) throw error instanceof OperateError ? error : this.#connection.lost(error as Error);
+        if (!signal.aborted) this.#explain(error);
       }
     }
   }
@@ -99,25 +98,22 @@ export class KubeCluster implements Cluster {
     };
     const call = { method: 'POST', body: { spec: { resourceAttributes } } };
     const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
-    return (await this.#connection.json<{ status: { allowed: boolean } }>(path, call)).status.allowed;
+    return (await this.#request<{ status: { allowed: boolean } }>(path, call)).status.allowed;
   }
 
   async user(): Promise<string> {
     const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
     const call = { method: 'POST', body: {} };
-    return (await this.#connection.json<{ status: { userInfo: { username: string } } }>(path, call)).status.userInfo
-      .username;
+    return (await this.#request<{ status: { userInfo: { username: string } } }>(path, call)).status.userInfo.username;
   }
 
   async version(): Promise<string> {
-    return (await this.#connection.json<{ gitVersion: string }>('/version')).gitVersion;
+    return (await this.#request<{ gitVersion: string }>('/version')).gitVersion;
   }
 
   async types(apiVersion?: string): Promise<Type[]> {
     if (apiVersion === undefined) {
-      const { groups } = await this.#connection.json<{ groups: { preferredVersion: { groupVersion: string } }[] }>(
-        '/apis',
-      );
+      const { groups } = await this.#request<{ groups: { preferredVersion: { groupVersion: string } }[] }>('/apis');
       const versions = ['v1', ...groups.map(({ preferredVersion }) => preferredVersion.groupVersion)];
       // An aggregated API that is down must not hide the others.
       const found = versions.map((version) => this.types(version).catch(despite(['Unreachable'], () => [])));
@@ -134,38 +130,27 @@ export class KubeCluster implements Cluster {
   async #discover(apiVersion: string): Promise<Type[]> {
     // It may come from a template that nothing has checked.
     if (!/^([a-z0-9][-a-z0-9.]*\/)?v\w+$/.test(apiVersion)) return [];
-    const { resources } = await this.#connection.json<Discovered>(rootOf(apiVersion));
+    const { resources } = await this.#request<Discovered>(rootOf(apiVersion));
     return resources
       .filter(({ name }) => !name.includes('/'))
       .map(({ name, kind, namespaced, shortNames }) => ({ apiVersion, kind, plural: name, namespaced, shortNames }));
   }
 
-  async #listing(type: Type, { namespace, ...selectors }: Scope): Promise<{ items: KubeObject[]; version?: string }> {
-    const pages: Page[] = [];
-    do {
-      const query = { ...selectors, limit: '500', continue: pages.at(-1)?.metadata.continue };
-      pages.push(await this.#connection.json<Page>(pathOf(type, namespace), { query }));
-    } while (pages.at(-1)?.metadata.continue);
-    const { apiVersion, kind } = type;
-    const items = pages.flatMap((page) => page.items ?? []).map((item) => ({ ...item, apiVersion, kind }));
-    return { items, version: pages[0]?.metadata.resourceVersion };
+  #request<T>(path: string, call?: { method: string; body: unknown }): Promise<T> {
+    return this.#client.request<T>(path, call).catch(this.#explain);
   }
 
-  /** Follows one connection. Gives the version to go on from, or undefined if the server has forgotten it. */
+  /** Reads one watch to its end. Returns the resourceVersion to resume from, or undefined if that has expired. */
   async #changes(
     type: Type,
-    { namespace, ...selectors }: Scope,
+    scope: Scope,
     from: string,
     see: (sighting: Sighting) => void,
-    stop: AbortSignal,
+    signal: AbortSignal,
   ): Promise<string | undefined> {
-    const bounds = { resourceVersion: from, timeoutSeconds: String(WATCH_SECONDS), allowWatchBookmarks: 'true' };
-    const signal = AbortSignal.any([stop, AbortSignal.timeout((WATCH_SECONDS + 15) * SECOND)]);
-    const query = { ...selectors, ...bounds, watch: 'true' };
-    const input = await this.#connection.open(pathOf(type, namespace), { query, signal });
+    const events = await this.#client.watch(type, scope, { resourceVersion: from, seconds: WATCH_SECONDS, signal });
     let version: string | undefined = from;
-    for await (const line of createInterface({ input })) {
-      const { type: event, object } = JSON.parse(line) as { type: string; object: KubeObject };
+    for await (const { type: event, object } of events) {
       version = event === 'ERROR' ? undefined : object.metadata.resourceVersion;
       if (event === 'DELETED') see({ deleted: object });
       else if (event === 'ADDED' || event === 'MODIFIED') see({ changed: object });

@@ -1,7 +1,5 @@
 import { isMap, type JsonMap } from '../api/objects.ts';
-
-/** A list of maps that all have one of these keys is merged by it. The first that fits is taken. */
-const LIST_KEYS = ['containerPort', 'port', 'mountPath', 'name', 'uid', 'ip', 'path'];
+import { mergeKeyOf } from '../kube/merge-keys.ts';
 
 const entriesOf = (value: unknown): Map<string, unknown> => new Map(isMap(value) ? Object.entries(value) : []);
 
@@ -20,7 +18,7 @@ export function threeWayMerge(live: unknown, lastApplied: unknown, wanted: unkno
   if (isMap(live)) return Object.fromEntries(mergeEntries(entriesOf(live), entriesOf(lastApplied), entriesOf(wanted)));
   if (!Array.isArray(live)) return wanted;
   const lists = [live, lastApplied, wanted].map((list): unknown[] => (Array.isArray(list) ? list : []));
-  const key = LIST_KEYS.find((candidate) => lists.flat().every((item) => isMap(item) && candidate in item));
+  const key = mergeKeyOf(...lists);
   if (key === undefined) return wanted;
   const byKey = (list: unknown[] = []): Map<string, unknown> =>
     new Map(list.map((item) => [String((item as JsonMap)[key]), item]));

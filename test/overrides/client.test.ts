@@ -73,6 +73,6 @@ it.each([
   ["a proxy's page", [404, '<html>'], { status: 502, transient: true }],
   ['silence', undefined, { status: 0, transient: true, message: expect.stringContaining('no answer') }],
 ])('reports %s', async (_, answer, error) => {
-  const { api } = await answering([answer], answer ? undefined : 50);
+  const { api } = await answering([answer], answer ? undefined : 0.05);
   await expect(api.get(DEPLOYMENT, 'shop', 'web')).rejects.toMatchObject(error);
 });

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { all, conditionOf, deployment, hpa, object, ref, World } from './world.ts';
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { ApiError, FIELD_MANAGER } from '../../src/controllers/overrides/api.ts';
+import { FIELD_MANAGER } from '../../src/controllers/overrides/api.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { deployment, ref, World } from './world.ts';
 
 const REPLICAS = { 'f:spec': { 'f:replicas': {} } };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { all, conditionOf, deployment, hpa, object, ref, World } from './world.ts';
 
 const MINUTE = 60_000;

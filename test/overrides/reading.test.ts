@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
 import { Directory } from '../../src/controllers/overrides/directory.ts';
 import { sweep } from '../../src/controllers/overrides/sweep.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
 
 const WEB = [ref('Deployment', 'web')];

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { resourceOverrideHook } from '../../hooks/resource-override.ts';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
 import { sweep } from '../../src/controllers/overrides/sweep.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { conditionOf, KINDS, object, podOf, ref, World } from './world.ts';
 
 const HPA = 'HorizontalPodAutoscaler';

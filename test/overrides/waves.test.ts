@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
 import { sweep } from '../../src/controllers/overrides/sweep.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { all, conditionOf, deployment, hpa, KINDS, object, podOf, ref, World } from './world.ts';
 
 const NAMES = ['db', 'api', 'web'];

@@ -1,7 +1,7 @@
 import { resourceOverrideHook } from '../../hooks/resource-override.ts';
 import { selectsLabels } from '../../src/api/label-selector.ts';
 import { DEFAULT_TARGET_KINDS, SCALED_OBJECT_KIND } from '../../src/api/override.ts';
-import { ApiError } from '../../src/controllers/overrides/api.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 
 export const START = Date.parse('2027-03-05T10:00:00Z');

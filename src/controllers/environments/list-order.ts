@@ -2,17 +2,13 @@
  * Metacontroller pairs the items of a list by a key, leaves those that exist where they are, and appends the rest.
  * No single update can move an item, so one takes out those that are out of place, and the next appends them.
  */
+
 import { fieldAt, withField } from '../../api/field-path.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
+import { mergeKeyOf } from '../../kube/merge-keys.ts';
 
-/** The first of these that all items have is the key. */
-const MERGE_KEYS = ['containerPort', 'port', 'mountPath', 'name', 'uid', 'ip', 'path'];
-
-export function mergeKeyOf(...lists: unknown[]): string | undefined {
-  const items = lists.filter(Array.isArray).flat();
-  return MERGE_KEYS.find((key) => items.every((item) => isMap(item) && Object.hasOwn(item, key)));
-}
+export { mergeKeyOf };
 
 export function itemsByKey(list: unknown, key: string): Map<unknown, JsonMap> {
   return new Map(Array.isArray(list) ? list.map((item) => [item[key], item]) : []);

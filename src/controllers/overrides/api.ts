@@ -11,21 +11,7 @@ export const OVERRIDE_KIND: ChildKind = {
   namespaced: true,
 };
 
-/** A request that failed. Any other error from an `OverrideApi` is a bug. */
-export class ApiError extends Error {
-  /** The HTTP status, or 0 where there was no answer. */
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
-
-  /** Whether the same request may well succeed in a moment. */
-  get transient(): boolean {
-    return [0, 401, 408, 409, 410, 429].includes(this.status) || this.status >= 500;
-  }
-}
+export { ApiError } from '../../kube/api-error.ts';
 
 /** All that overrides need of an API server. `list` and `get` are never from a cache. Failures are `ApiError`s. */
 export interface OverrideApi {

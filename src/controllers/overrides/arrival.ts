@@ -1,7 +1,8 @@
 /** Whether the Pods of a target have followed a change, as far as the status of its workload tells. */
 import { fieldAt, isWithin } from '../../api/field-path.ts';
 import type { TargetProblem, WaveStatus } from '../../api/override.ts';
-import { conditionsOf } from '../../kube/workload-state.ts';
+import { conditionsOf } from '../../kube/conditions.ts';
+import { isNotReady, isStatusStale, numberAt, podCountsOf } from '../../kube/readiness.ts';
 import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
 import { type Scene, subjectOf, workloadOf } from './scene.ts';
 import type { Target } from './target.ts';
@@ -12,13 +13,7 @@ export type Direction = WaveStatus['direction'];
 export const podOwnerOf = (target: Target, scene: Scene): Target | undefined =>
   isAutoscaler(target.kind) ? workloadOf(target, scene) : target;
 
-const countOf = ({ live }: Target, field: string): number => Number(fieldAt(live, ['status', field]) ?? 0);
-
-const isStale = (workload: Target): boolean =>
-  countOf(workload, 'observedGeneration') < (workload.live.metadata.generation ?? 0);
-
-const isNotReady = ({ live }: Target): boolean =>
-  conditionsOf(live).some(({ type, status }) => type === 'Ready' && status !== 'True');
+const isStale = ({ live }: Target): boolean => isStatusStale(live, 0);
 
 const countsItsPods = ({ kind }: Target): boolean => [...WORKLOADS, DAEMON_SET].includes(groupKind(kind));
 
@@ -26,10 +21,9 @@ const countsItsPods = ({ kind }: Target): boolean => [...WORKLOADS, DAEMON_SET].
 export function unreadyPods(target: Target, scene: Scene): number | undefined {
   const workload = podOwnerOf(target, scene);
   if (!workload) return undefined;
-  if (!countsItsPods(workload)) return isNotReady(workload) ? 1 : undefined;
-  const [all, ready] =
-    groupKind(workload.kind) === DAEMON_SET ? ['currentNumberScheduled', 'numberReady'] : ['replicas', 'readyReplicas'];
-  return Math.max(countOf(workload, all) - countOf(workload, ready), 0) || undefined;
+  if (!countsItsPods(workload)) return isNotReady(workload.live) ? 1 : undefined;
+  const { created, ready } = podCountsOf(workload.live);
+  return Math.max(created - ready, 0) || undefined;
 }
 
 /**
@@ -40,27 +34,25 @@ export function hasArrived(target: Target, direction: Direction, scene: Scene, t
   const workload = podOwnerOf(target, scene);
   if (workload?.live.status === undefined) return true;
   const { kind } = workload;
-  const count = (field: string): number => countOf(workload, field);
+  const { desired, created, ready } = podCountsOf(workload.live);
+  const count = (field: string): number => numberAt(workload.live, 'status', field) ?? 0;
   const excused = Math.min(tolerated, unreadyPods(target, scene) ?? 0);
   const stale = isStale(workload);
   const growing = direction === 'Growing';
   if (groupKind(kind) === DAEMON_SET) {
-    return (
-      !stale &&
-      (growing ? count('numberReady') + excused >= count('desiredNumberScheduled') : count('numberMisscheduled') === 0)
-    );
+    return !stale && (growing ? ready + excused >= desired : count('numberMisscheduled') === 0);
   }
   const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, scene))?.range(each.live) ?? [];
   const [least = 0, most = Number.POSITIVE_INFINITY] = rangeOf(target);
   if (!WORKLOADS.includes(groupKind(kind))) {
-    if (!growing) return !(count('replicas') > most);
-    return excused > 0 || !isNotReady(workload);
+    if (!growing) return created <= most;
+    return excused > 0 || !isNotReady(workload.live);
   }
   if (stale) return false;
-  if (!growing) return count('replicas') + count('terminatingReplicas') <= most;
+  if (!growing) return created + count('terminatingReplicas') <= most;
   // An HPA does nothing while its workload is at 0.
   const rests = subjectOf(workload, scene).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
-  return rests || count('readyReplicas') + excused >= least;
+  return rests || ready + excused >= least;
 }
 
 /** How the Pods of a workload fall short. The message has no counts, since each new text costs a status write. */
@@ -83,9 +75,9 @@ function whyNotReady(workload: Target): Pick<Lag, 'message' | 'refused'> {
   }
   if (failure) return { message: `its Ready condition is not true (${failure.reason}); ${see}` };
   // A StatefulSet has no such condition. It creates the next Pod at once when all that exist are available.
-  const created = countOf(workload, 'replicas');
+  const { created, available } = podCountsOf(workload.live);
   const isShort = !isStale(workload) && created < Number(fieldAt(spec, ['replicas']));
-  const refused = isShort && created === countOf(workload, 'availableReplicas');
+  const refused = isShort && created === available;
   const what = refused ? 'its Pods are not being created, as when a quota refuses them' : 'its Pods are not all ready';
   return { message: `${what}; ${see}`, refused };
 }
@@ -118,7 +110,8 @@ export function lagOf(target: Target, isHeld: boolean, tolerated: number, scene:
   if (!hasArrived(target, 'Growing', scene, tolerated)) return { ...lag, ...whyNotReady(workload) };
   const hasNewTemplate = target.ours.some(({ path }) => isWithin(path, ['spec', 'template']));
   const rollsOut = hasNewTemplate && !isCustom && target.kind.kind !== 'ReplicaSet';
-  const isRolledOut = countOf(workload, 'updatedReplicas') >= countOf(workload, 'replicas');
+  const { updated, created } = podCountsOf(workload.live);
+  const isRolledOut = updated >= created;
   return rollsOut && !isRolledOut
     ? {
         ...lag,

@@ -1,16 +1,16 @@
 /**
- * When Metacontroller updates a child, it merges a list by the first of these keys that all items have. Items with
+ * When Metacontroller updates a child, it merges a list by a key that all items have, such as `name`. Items with
  * the same value then become one: of a Deployment and a CronJob that are both called `web`, one would be dropped.
  */
+
 import { isMap } from '../../api/objects.ts';
 import { type ExcludeRef, namesOf, type OverrideSpec } from '../../api/override.ts';
 import { SpecError } from '../../api/problems.ts';
-
-const MERGE_KEYS = ['containerPort', 'port', 'mountPath', 'name', 'uid', 'ip', 'path'];
+import { mergeKeyOf } from '../../kube/merge-keys.ts';
 
 function repeatedKey(list: readonly unknown[]): string | undefined {
   if (!list.every(isMap)) return undefined;
-  const key = MERGE_KEYS.find((candidate) => list.every((item) => candidate in item));
+  const key = mergeKeyOf(list);
   return key && new Set(list.map((item) => String(item[key]))).size < list.length ? key : undefined;
 }
 

@@ -1,22 +1,20 @@
 /** Outlines of all objects of one kind, kept current by a watch. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { fieldAt } from '../../api/field-path.ts';
 import { digest } from '../../api/hash.ts';
 import type { JsonMap, KubeObject, Metadata } from '../../api/objects.ts';
 import { RECORD_ANNOTATION } from '../../api/override-record.ts';
+import { ApiError } from '../../kube/api-error.ts';
+import type { ObjectList, WatchEvent } from '../../kube/client.ts';
 import { SECOND } from '../../time/instants.ts';
-import { ApiError, OVERRIDE_KIND } from './api.ts';
+import { OVERRIDE_KIND } from './api.ts';
 import { hasForeignRecord } from './managers.ts';
-
-export interface WatchEvent {
-  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
-  object: KubeObject;
-}
 
 /** One kind in all namespaces. Failures are `ApiError`s. */
 export interface Feed {
-  pages(): AsyncIterable<{ items: KubeObject[]; resourceVersion: string }>;
+  pages(): AsyncIterable<ObjectList>;
   /** Resolves once the API server has accepted the watch, which it ends after some minutes. */
   watch(resourceVersion: string): Promise<AsyncIterable<WatchEvent>>;
 }

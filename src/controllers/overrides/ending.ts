@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import type { KubeObject } from '../../api/objects.ts';
+import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
-import { ApiError, OVERRIDE_KIND } from './api.ts';
+import { OVERRIDE_KIND } from './api.ts';
 import type { KubernetesApi } from './client.ts';
 
 export const CONTROLLER_KIND: ChildKind = {

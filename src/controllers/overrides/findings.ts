@@ -3,7 +3,7 @@ import { fieldAt, formatPath } from '../../api/field-path.ts';
 import { kindKey } from '../../api/objects.ts';
 import { namesOf, type OverrideSpec, type TargetProblem, type TargetRef } from '../../api/override.ts';
 import { clip, someOf } from '../../api/problems.ts';
-import type { ApiError } from './api.ts';
+import type { ApiError } from '../../kube/api-error.ts';
 import { changesBetween, isIntact } from './changes.ts';
 import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
 import { applyEffect, containerPath, lacksReplicas, misfit } from './effects.ts';

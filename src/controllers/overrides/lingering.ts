@@ -5,8 +5,9 @@
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { fieldAt } from '../../api/field-path.ts';
 import { API_VERSION } from '../../api/objects.ts';
+import { ApiError } from '../../kube/api-error.ts';
 import { DAY, SECOND } from '../../time/instants.ts';
-import { ApiError, type OverrideApi } from './api.ts';
+import type { OverrideApi } from './api.ts';
 import { CONTROLLER_KIND, SCHEDULES_CONTROLLER } from './ending.ts';
 import { type Override, scheduleOf } from './scene.ts';
 

@@ -10,8 +10,9 @@ import { quote, SpecError } from '../../api/problems.ts';
 import { choice, fields, list, optional, text, typed } from '../../api/schema.ts';
 import { checkNesting, conform } from '../../api/validation.ts';
 import { applyJsonPatch, type Operation, stepsOf } from '../../kube/json-patch.ts';
+import { strategicKeyOf } from '../../kube/merge-keys.ts';
 import { applyMergePatch } from '../../kube/merge-patch.ts';
-import { applyStrategicPatch, mergeKeyOf } from '../../kube/strategic-patch.ts';
+import { applyStrategicPatch } from '../../kube/strategic-patch.ts';
 
 const FIELD = 'spec.patch';
 /** Each can double the size of the object. */
@@ -65,7 +66,7 @@ function checkFields(map: JsonMap, parent: FieldPath = []): void {
 function checkStrategic(value: unknown, path: string[]): void {
   const field = [FIELD, ...path].join('.');
   if (Array.isArray(value)) {
-    const key = mergeKeyOf(path);
+    const key = strategicKeyOf(path);
     if (!key) return;
     if (!value.every((item) => isMap(item) && (key in item || item.$patch === 'replace'))) {
       throw new SpecError(field, `each item needs its ${key}, by which the list is merged`);

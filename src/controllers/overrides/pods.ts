@@ -2,8 +2,9 @@
 import { fieldAt } from '../../api/field-path.ts';
 import type { LabelSelector } from '../../api/label-selector.ts';
 import type { KubeObject } from '../../api/objects.ts';
+import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
-import { ApiError, type OverrideApi } from './api.ts';
+import type { OverrideApi } from './api.ts';
 
 const POLL = { shortest: 2 * SECOND, longest: 30 * SECOND };
 

@@ -1,5 +1,5 @@
 /** The status of an override, and when to look again, from what a pass came to. */
-import { conditionOf, type Verdict } from '../../api/conditions.ts';
+import { conditionFrom, type Verdict } from '../../api/conditions.ts';
 import type { Resource } from '../../api/objects.ts';
 import { OVERRIDE_LIMITS, type OverrideStatus } from '../../api/override.ts';
 import type { Plan } from '../../api/planning.ts';
@@ -74,7 +74,10 @@ export function report(override: Override, pass: Pass, scene: Scene): Omit<Plan<
   const wakeTimes = [...tally.wakeTimes, ...tally.deadlines];
   const status: OverrideStatus = {
     observedGeneration: stored.metadata.generation,
-    conditions: [conditionOf('Ready', ready, stored, time), conditionOf('Contested', contention(tally), stored, time)],
+    conditions: [
+      conditionFrom('Ready', ready, stored, time),
+      conditionFrom('Contested', contention(tally), stored, time),
+    ],
     targets: tally.targets,
     applied: tally.applied,
     pending: tally.pending,
@@ -104,7 +107,7 @@ export function standstill(
   const status = { ...parent.status };
   if (ready) {
     const others = status.conditions?.filter(({ type }) => type !== 'Ready') ?? [];
-    status.conditions = [conditionOf('Ready', ready, parent, () => formatTime(wholeSecond(now))), ...others];
+    status.conditions = [conditionFrom('Ready', ready, parent, () => formatTime(wholeSecond(now))), ...others];
   }
   return { status, children: [], wakeAt, decisions: [] };
 }

@@ -9,7 +9,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type FieldPath, fieldAt, isWithin } from '../../api/field-path.ts';
 import type { KubeObject } from '../../api/objects.ts';
-import { ApiError, type OverrideApi } from './api.ts';
+import { ApiError } from '../../kube/api-error.ts';
+import type { OverrideApi } from './api.ts';
 import { podsOf } from './pods.ts';
 import { groupKind, STATEFUL_SET } from './scalers.ts';
 import type { Target } from './target.ts';

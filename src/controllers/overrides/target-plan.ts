@@ -4,8 +4,8 @@ import { type FieldPath, fieldAt, formatPath, isWithin, withField } from '../../
 import { canonicalJson, digest } from '../../api/hash.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import { type Change, type Holder, labelOf, OVERRIDDEN_LABEL, type OverrideRecord } from '../../api/override-record.ts';
+import type { ApiError } from '../../kube/api-error.ts';
 import { MINUTE, SECOND } from '../../time/instants.ts';
-import type { ApiError } from './api.ts';
 import { changesBetween, isIntact, sameValue, undo } from './changes.ts';
 import { type Claim, claimsOn, type Frozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
