@@ -7,13 +7,13 @@ import { despite } from '../operate/errors.ts';
 import { Mirror } from '../operate/mirror.ts';
 import type { Namespaces } from '../operate/reading.ts';
 import type { Schedule } from '../operate/schedules.ts';
+import { timetablesIdOf, timetablesOf } from '../operate/timetables.ts';
 import type { View } from '../operate/view.ts';
 import { parseKey } from './keys.ts';
 import { type BoardStatus, type Frame, HEARTBEAT, type Mark, type Row, type Update } from './protocol.ts';
 import { rowOf } from './rows.ts';
 import { Journal } from './timeline/journal.ts';
 import { marksOf } from './timeline/lane.ts';
-import { timetablesIdOf, timetablesOf } from './timeline/plans.ts';
 
 export interface BoardOptions {
   namespaces: Namespaces;

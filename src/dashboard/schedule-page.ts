@@ -11,12 +11,12 @@ import { diffOf } from '../operate/diff.ts';
 import { despite, OperateError } from '../operate/errors.ts';
 import { readSchedule } from '../operate/reading.ts';
 import { environmentStatus, isCron, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
+import { timetablesOf } from '../operate/timetables.ts';
 import type { View } from '../operate/view.ts';
 import { whyOf } from './attention.ts';
 import { parseKey } from './keys.ts';
 import type { SchedulePage } from './protocol.ts';
 import { rowOf } from './rows.ts';
-import { timetablesOf } from './timeline/plans.ts';
 
 /** A key reads only the kinds that the page shows, whatever it says. */
 export async function getByKey(cluster: Cluster, key: string, types = SCHEDULE_TYPES): Promise<KubeObject> {

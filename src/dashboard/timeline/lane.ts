@@ -2,6 +2,7 @@
 import { activeRuns } from '../../api/run-status.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
+import { sample, stretchesOf } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
 import { deployed } from '../../forecast/week.ts';
 import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
@@ -9,7 +10,6 @@ import { DayRules } from '../../time/days.ts';
 import { DAY, instantOf } from '../../time/instants.ts';
 import type { Frame, Mark, MarkKind, MarkState, Range } from '../protocol.ts';
 import type { Past } from './journal.ts';
-import { sample, stretchesOf } from './walk.ts';
 
 interface Lane {
   schedule: Schedule;

@@ -1,9 +1,10 @@
 /** In which minutes schedules start, which is where they collide. */
+
+import { sample } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { pacer } from '../pacing.ts';
 import type { Range, Starts } from '../protocol.ts';
-import { sample } from './walk.ts';
 
 /** Equal for timetables with the same starts. Thousands of schedules share a few dozen of these. */
 function patternOf(timetable: Timetable): string {

@@ -1,15 +1,16 @@
 /** What a schedule in a cluster has in store. It needs no template, so it asks for no right beyond listing. */
-import type { ConcurrencyPolicy } from '../../api/cron-resource.ts';
-import type { ScheduleRules } from '../../api/environment-schedules.ts';
-import { selectsLabels } from '../../api/label-selector.ts';
-import { MAINTENANCE_WINDOW } from '../../api/maintenance-window.ts';
-import { attempt, SpecError } from '../../api/problems.ts';
-import type { Schedule as Timing } from '../../api/schedule.ts';
-import { compilePolicy } from '../../controllers/cluster-scaling/policy.ts';
-import { applies, compileMaintenanceWindow } from '../../controllers/environments/gate.ts';
-import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
-import type { Role, Timetable } from '../../forecast/timetable.ts';
-import { calendarOf } from '../../operate/calendars.ts';
+import type { ConcurrencyPolicy } from '../api/cron-resource.ts';
+import type { ScheduleRules } from '../api/environment-schedules.ts';
+import { selectsLabels } from '../api/label-selector.ts';
+import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
+import { attempt, SpecError } from '../api/problems.ts';
+import type { Schedule as Timing } from '../api/schedule.ts';
+import { compilePolicy } from '../controllers/cluster-scaling/policy.ts';
+import { applies, compileMaintenanceWindow } from '../controllers/environments/gate.ts';
+import type { Exemption } from '../controllers/opt-outs/opt-outs.ts';
+import type { Role, Timetable } from '../forecast/timetable.ts';
+import type { Calendar } from '../time/calendar.ts';
+import { calendarOf } from './calendars.ts';
 import {
   environmentStatus,
   isCron,
@@ -20,9 +21,8 @@ import {
   optOutsIn,
   runStatus,
   type Schedule,
-} from '../../operate/schedules.ts';
-import type { View } from '../../operate/view.ts';
-import type { Calendar } from '../../time/calendar.ts';
+} from './schedules.ts';
+import type { View } from './view.ts';
 
 const isHalted = (schedule: Schedule): boolean =>
   Boolean(schedule.spec.suspend || schedule.spec.paused) ||

@@ -1,6 +1,7 @@
 /** Goes through a timetable at a cost that follows the picture, and not the number of slots. */
-import { type Occurrence, occurrences, type Timetable } from '../../forecast/timetable.ts';
-import type { Range } from '../protocol.ts';
+
+import type { Range } from '../dashboard/protocol.ts';
+import { type Occurrence, occurrences, type Timetable } from './timetable.ts';
 
 export interface Stretch extends Occurrence {
   band?: boolean;
