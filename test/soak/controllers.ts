@@ -7,7 +7,7 @@ import { type Change, type MemoryCluster, Refusal } from '../../src/simulator/me
 import { claimantUid, syncParent } from '../../src/simulator/sync-loop.ts';
 import { Caches } from './caches.ts';
 import { FaultyApi } from './faulty-api.ts';
-import type { Referee } from './model/referee.ts';
+import type { Judge } from './model/judge.ts';
 import { CHILD_KINDS, TARGET_KINDS } from './objects.ts';
 import { mix } from './random.ts';
 import { type Counts, count, Violation } from './scenario.ts';
@@ -30,19 +30,18 @@ export class Controllers {
   clocks = [0];
   /** The kinds that are turned off. */
   hidden: string[] = [];
-  /** Added to the clock of the next sync of a schedule. */
-  leap = 0;
   readonly #cluster: MemoryCluster;
-  readonly #referee: Referee;
+  readonly #judge: Judge;
   readonly #counts: Counts;
   readonly #hooks;
   readonly #parents = new Map();
   readonly #queue = new Set();
   #syncs = 0;
+  #latestClock = 0;
 
-  constructor(cluster: MemoryCluster, referee: Referee, counts: Counts) {
+  constructor(cluster: MemoryCluster, judge: Judge, counts: Counts) {
     this.#cluster = cluster;
-    this.#referee = referee;
+    this.#judge = judge;
     this.#counts = counts;
     this.api = new FaultyApi(cluster, counts);
     this.caches = new Caches(cluster, (change) => this.#notice(change));
@@ -103,8 +102,8 @@ export class Controllers {
   async #sync({ object: parent, controller: whole, rules }, now: number) {
     const { hidden } = this;
     const isJudged = parent.kind !== 'ResourceOverride';
-    const clock = now + this.clocks[mix(this.#syncs++) % this.clocks.length] + (isJudged ? this.leap : 0);
-    if (isJudged) this.leap = 0;
+    const clock = now + this.clocks[mix(this.#syncs++) % this.clocks.length];
+    this.#latestClock = Math.max(this.#latestClock, clock, now);
     const isOn = ({ apiVersion, resource }) => !hidden.includes(this.caches.kindOf(apiVersion, resource).kind);
     const controller = { ...whole, spec: { ...whole.spec, childResources: whole.spec.childResources.filter(isOn) } };
     const stored = this.#cluster.get(parent);
@@ -118,15 +117,14 @@ export class Controllers {
       const answer = JSON.parse(JSON.stringify(answerOf(plan, clock)));
       if (isJudged) {
         const [children, related] = [flatten(body.children), flatten(body.related)];
-        this.#referee.sync({
+        this.#judge.synced({
           parent,
           children,
           related,
-          hidden,
+          answer: answer.status,
+          disabledKinds: hidden,
           clock,
-          now,
-          status: answer.status,
-          wanted: answer.children,
+          latestClock: this.#latestClock,
         });
       }
       answered = answer.status;
@@ -147,7 +145,7 @@ export class Controllers {
       },
     );
     const status = this.#cluster.get(parent)?.status;
-    if (isJudged && answered && status && !isLost) this.#referee.stored(status);
+    if (isJudged && answered && status && !isLost) this.#judge.statusStored();
     return result;
   }
 

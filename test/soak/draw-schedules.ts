@@ -1,4 +1,4 @@
-import { WRONG_ZONE } from './model/run-spec.ts';
+import { WRONG_ZONE } from './model/calendar.ts';
 import type { Random } from './random.ts';
 import { iso } from './scenario.ts';
 

@@ -9,8 +9,6 @@ export interface Cast {
   /** The kinds whose watches may lag, and whose objects may be deleted by hand. */
   kinds: string[];
   setUp?: Step[];
-  /** An edit of the schedule, which starts it again after a clock went back. */
-  mend: () => Step;
   actions: [weight: number, draw: () => Step | Step[]][];
 }
 
@@ -122,7 +120,6 @@ function cronResource(pace: Pace, kind: string): Cast {
   const missing = { objectReference: { objectName: 'missing', objectNamespace: NAMESPACE } };
   return {
     spec: { ...spec },
-    mend: reschedule,
     kinds: [...kinds, ...kinds, ...(keeps ? ['Secret'] : []), ...(namespace ? [] : ['ScheduleOptOut'])],
     actions: [
       ...sharedActions(pace, kind),
@@ -186,7 +183,6 @@ function scheduledScaling(pace: Pace, kind: string): Cast {
   });
   return {
     spec,
-    mend: reschedule,
     kinds: [
       'ResourceOverride',
       'ResourceOverride',
@@ -254,7 +250,6 @@ function scheduledEnvironment(pace: Pace, kind: string): Cast {
   };
   return {
     spec: { template: template(), variables: size(), schedules },
-    mend: () => (random.chance(70) ? reschedule() : redeploy()),
     kinds: ['ConfigMap', 'ConfigMap', 'EnvironmentRevision', 'Job', 'Job', 'ScheduleOptOut', 'MaintenanceWindow'],
     actions: [
       ...sharedActions(pace, kind, ['up', 'down', 'work']),

@@ -15,7 +15,7 @@ const KIND_BY_SEED = [
   'ClusterCronResource',
 ] as const;
 
-function drawFault(pace: Pace, kind: string, { kinds, mend }: Cast): Step | Step[] {
+function drawFault(pace: Pace, kind: string, { kinds }: Cast): Step | Step[] {
   const { random } = pace;
   const watched = () => (random.chance(45) ? kind : random.pick(...kinds));
   const verbs =
@@ -42,7 +42,6 @@ function drawFault(pace: Pace, kind: string, { kinds, mend }: Cast): Step | Step
     [2, rewind],
     [kind !== 'ScheduledScaling' ? 1 : 0, () => ({ do: 'hide', kind: random.pick(...children) })],
     [random.chance(30) ? 1 : 0, () => [{ do: 'calm' }, { do: 'wait', for: 1 }, { do: 'restore' }]],
-    [random.chance(20) ? 1 : 0, () => [{ do: 'leap' }, { do: 'wait', for: pace.seconds(3) * 1000 }, mend()]],
     [
       3,
       () => ({

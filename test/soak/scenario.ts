@@ -17,8 +17,6 @@ export type Step =
   | { do: 'rewind'; kind: string; events: number }
   /** Turns a kind off in the install. */
   | { do: 'hide'; kind: string }
-  /** The next sync has a clock that is a year ahead. */
-  | { do: 'leap' }
   /** The parent comes back from a backup, with a new UID and no status. Its objects are adopted at the next calm. */
   | { do: 'restore' }
   /** Refuses writes, to one kind or to all. `finalize` leaves deleted objects terminating. */

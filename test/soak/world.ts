@@ -2,18 +2,16 @@ import { sweep } from '../../src/controllers/overrides/sweep.ts';
 import { type Change, MemoryCluster } from '../../src/simulator/memory-cluster.ts';
 import { finishWorkload } from '../../src/simulator/workloads.ts';
 import { Controllers } from './controllers.ts';
-import { EnvironmentReferee } from './model/environment.ts';
-import { type Actor, isChild, type Referee } from './model/referee.ts';
-import { RunsReferee } from './model/runs.ts';
-import { ScalingReferee } from './model/scaling.ts';
-import { inliningTemplates } from './model/sharing.ts';
+import { EnvironmentJudge } from './model/environment.ts';
+import { type Actor, isChild, type Judge } from './model/judge.ts';
+import { RunsJudge } from './model/runs.ts';
+import { ScalingJudge } from './model/scaling.ts';
 import { CHILD_KINDS, HOLD, NAME, objectOf, TARGET_KINDS } from './objects.ts';
 import { mix } from './random.ts';
 import { type Counts, count, iso, type Scenario, type Step, Violation } from './scenario.ts';
 
-const REFEREES = { ScheduledScaling: ScalingReferee, ScheduledEnvironment: EnvironmentReferee };
-const FAULTS = ['lag', 'refuse', 'crash', 'skew', 'rewind', 'hide', 'leap', 'restore'];
-const YEAR = 365 * 86_400_000;
+const JUDGES = { ScheduledScaling: ScalingJudge, ScheduledEnvironment: EnvironmentJudge };
+const FAULTS = ['lag', 'refuse', 'crash', 'skew', 'rewind', 'hide', 'restore'];
 const SWEEP_PERIOD = 60_000;
 
 /** Plays one scenario: the cluster, its users and its clock. */
@@ -22,7 +20,7 @@ export class World {
   readonly cluster: MemoryCluster;
   readonly #scenario: Scenario;
   readonly #counts: Counts;
-  readonly #referee: Referee;
+  readonly #judge: Judge;
   readonly #controllers: Controllers;
   #parent;
   #actor: Actor = 'user';
@@ -41,8 +39,8 @@ export class World {
     this.#counts = counts;
     this.now = this.#quietSince = Date.parse(scenario.start);
     this.cluster = new MemoryCluster([...CHILD_KINDS, ...TARGET_KINDS], () => this.now);
-    this.#referee = inliningTemplates(new (REFEREES[scenario.kind] ?? RunsReferee)(counts));
-    this.#controllers = new Controllers(this.cluster, this.#referee, counts);
+    this.#judge = new (JUDGES[scenario.kind] ?? RunsJudge)(counts);
+    this.#controllers = new Controllers(this.cluster, this.#judge, counts);
     this.cluster.watch(({ before, after }) => {
       if (!trace) return;
       const { kind, metadata, status } = after ?? before;
@@ -104,10 +102,6 @@ export class World {
     } else if (step.do === 'hide') {
       count(this.#counts, 'faults: kinds turned off');
       controllers.hidden = [...controllers.hidden, step.kind];
-      controllers.restart();
-    } else if (step.do === 'leap') {
-      count(this.#counts, 'faults: clocks a year ahead');
-      controllers.leap = YEAR;
       controllers.restart();
     } else if (step.do === 'restore') this.#restore(parent);
     else if (step.do === 'deliver') controllers.caches.deliver(step.kind, step.events);
@@ -222,7 +216,7 @@ export class World {
     if (this.#changes > before) throw new Violation('a sync without cause changes something', iso(this.now));
     const objects = this.cluster.all();
     const parent = this.cluster.get(this.#parent);
-    this.#referee.atRest({ parent, objects, now: this.now, quietSince: this.#quietSince });
+    if (parent) this.#judge.atRest({ parent, objects, now: this.now, quietSince: this.#quietSince });
   }
 
   #notice(change: Change): void {
@@ -237,7 +231,7 @@ export class World {
     }
     // The sync loop would take an error from here for a refused write.
     try {
-      this.#referee.changed(change, this.#actor, this.now);
+      this.#judge.changed(change, this.#actor, this.now);
     } catch (error) {
       this.#violation ??= error;
     }

@@ -8,6 +8,8 @@ const DAY = 24 * HOUR;
 const HORIZON = 9 * DAY;
 const DAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 export const NEVER = Number.POSITIVE_INFINITY;
+/** The time zone with which scenarios make a schedule invalid. */
+export const WRONG_ZONE = 'Mars/Olympus';
 
 /** Scenarios write every duration in seconds. */
 export const lengthOf = (text?: string): number | undefined => text && Number.parseInt(text, 10) * 1000;
@@ -72,7 +74,6 @@ export class Calendar {
   readonly windowed: boolean;
   readonly endTime: number;
   readonly delay: number;
-  readonly immediate: number | undefined;
   readonly #schedule;
   readonly #offsetAt;
   readonly #until;
@@ -93,7 +94,6 @@ export class Calendar {
       Number.parseInt(createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 12), 16);
     this.delay = staggered ? (hash() % (lengthOf(staggered.maxInterval) / 1000)) * 1000 : 0;
     const now = type?.startsWith('Immediately') ? Math.max(createdAt, start ?? 0) : undefined;
-    this.immediate = now && now + this.delay;
     this.#once = type === 'Once' ? start : now;
     if (cron) {
       this.#recurring = { first: now ?? start ?? 0, step: MINUTE, anchor: 0, test: cronTest(cron, this.#offsetAt) };
@@ -109,6 +109,17 @@ export class Calendar {
 
   latest(at: number): number {
     return this.#around(at).latest;
+  }
+
+  /** `slot` is given without the stagger. */
+  hasSlot(slot: number): boolean {
+    return this.latest(slot + this.delay) === slot + this.delay;
+  }
+
+  /** The end of the window of a slot that started with a stagger of its own, or -Infinity if it has no window. */
+  ownWindowEnd(slot: number, start: number): number {
+    if (!this.windowed || !this.hasSlot(slot)) return -NEVER;
+    return Math.min(this.windowEnd(slot + this.delay) - this.delay + start - slot, this.endTime);
   }
 
   /** The slots after `after`, up to `through`. Of very many, those at both ends. */

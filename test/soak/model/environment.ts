@@ -1,210 +1,196 @@
+/** Judges a ScheduledEnvironment: whether it exists, when it takes a revision, and what its objects hold. */
 import { type Counts, count, iso, Violation } from '../scenario.ts';
-import { calendarOf, lengthOf, NEVER } from './calendar.ts';
-import { Creations } from './creations.ts';
+import { type Calendar, calendarOf, lengthOf, NEVER, WRONG_ZONE } from './calendar.ts';
 import {
-  afterRename,
-  type EnvironmentMemory,
-  type EnvironmentView,
-  firstMemory,
-  gateOf,
-  isValid,
-  reachedIn,
-  redeployOf,
-  remember,
-  startedOver,
-  wantedContent,
-} from './environment-memory.ts';
-import { isInForce, leavesOf } from './opt-outs.ts';
-import { type Actor, isChild, isDeletion, isKept, LARGEST_SKEW, type Referee } from './referee.ts';
-import { WorkflowReferee } from './workflows.ts';
+  type Actor,
+  annotationOf,
+  hasSettled,
+  idOf,
+  isChild,
+  isDeletion,
+  isJob,
+  isKept,
+  type Judge,
+  type Rest,
+  resourcesOf,
+  type Sync,
+} from './judge.ts';
+import { hasOptOut } from './opt-outs.ts';
+import { WorkflowJudge } from './workflows.ts';
 
-interface Revision {
-  uid: string;
-  name: string;
-  takenTime: string;
-  /** What each of its objects holds. */
-  content: Map<string, string>;
-  /** The UIDs of those that were in sight as it was taken. */
-  follows: string[];
-}
+/** The version of the template that each object has, by the object's name. */
+type Versions = Map<string, string>;
 
-const contentOf = ({ data }): string => `${data.version} ${data.size}`;
 const isRevision = ({ kind }): boolean => kind === 'EnvironmentRevision';
+const ofType = ({ spec }, wanted: string) => spec.schedules.filter(({ type }) => type === wanted);
+const versionsOf = (objects): Versions => new Map(objects.map(({ metadata, data }) => [metadata.name, data.version]));
+const timeOf = (text?: string): number => (text ? Date.parse(text) : -NEVER);
 
-/** After a restore, Metacontroller sets the owner of an object, and then the new UID in its record of the last apply. */
-function isAdoption({ before, after }): boolean {
-  const applied = before.metadata.annotations['metacontroller.k8s.io/last-applied-configuration'];
-  const isUnchanged = !isDeletion({ before, after }) && JSON.stringify(before.data) === JSON.stringify(after.data);
-  return isUnchanged && !applied.includes(`"${after.metadata.labels['controller-uid']}"`);
+function isValid(parent, related, disabledKinds: string[] = []): boolean {
+  const lacksJobs = disabledKinds.includes('Job') && ofType(parent, 'workflows').length > 0;
+  return resourcesOf(parent, related) !== undefined && !disabledKinds.includes('ConfigMap') && !lacksJobs;
 }
 
-/** Judges a ScheduledEnvironment: its existence, its revisions and its workflows. */
-export class EnvironmentReferee implements Referee {
+/** A schedule that was renamed keeps the stagger of its first name, which the status has. */
+function calendarIn(parent, status, { name, schedule }): Calendar {
+  const firstName = status.schedules?.find((record) => record.name === name)?.firstName;
+  return calendarOf(firstName ? { ...schedule } : schedule, parent, firstName ?? name);
+}
+
+const maintenanceWindows = (objects) =>
+  objects.filter(({ kind, spec }) => kind === 'MaintenanceWindow' && !spec.namespaces);
+
+/** The gate is open for `scheduleWindow` after each slot of a MaintenanceWindow or, if there is none, of a deploy. */
+function isGateOpen(parent, status, related, from: number, through = from): boolean {
+  const isOpen = (calendar: Calendar, { scheduleWindow }): boolean =>
+    !scheduleWindow || from < calendar.latest(through) + lengthOf(scheduleWindow);
+  const windows = maintenanceWindows(related);
+  if (windows.length > 0) {
+    const readable = windows.filter(({ spec }) => spec.schedule.timeZone !== WRONG_ZONE);
+    return readable.some((window) => isOpen(calendarOf(window.spec.schedule, window), window.spec.schedule));
+  }
+  const deploys = ofType(parent, 'deploy');
+  return deploys.length === 0 || deploys.some((deploy) => isOpen(calendarIn(parent, status, deploy), deploy.schedule));
+}
+
+export class EnvironmentJudge implements Judge {
   readonly #counts: Counts;
-  readonly #creations: Creations;
-  readonly #workflows: WorkflowReferee;
-  readonly #memories = new WeakMap<object, EnvironmentMemory>();
-  readonly #revisions: Revision[] = [];
-  #view: EnvironmentView;
-  #lastSync: number | undefined;
-  #isRedeploying = false;
-  #redeploy: string | undefined;
-  #lastLeaveAt = -NEVER;
-  #revisionLostAt = -NEVER;
+  readonly #workflows: WorkflowJudge;
+  /** What the template held when each revision was taken, by the revision's name. */
+  readonly #revisions = new Map<string, Versions>();
+  #sync: Sync;
+  /** The last sync whose request had a spec that the status had not seen. Only later slots are sure to count. */
+  #editSeenAt = -NEVER;
+  /** The value of the `redeploy` annotation at the last rest. */
+  #usedRedeploy: string | undefined;
 
   constructor(counts: Counts) {
     this.#counts = counts;
-    this.#creations = new Creations(counts);
-    this.#workflows = new WorkflowReferee(counts, this.#creations);
+    this.#workflows = new WorkflowJudge(counts);
   }
 
-  sync({ parent, children, related, hidden, clock, now }): void {
-    if (this.#view && this.#view.parent.metadata.uid !== parent.metadata.uid) this.#creations.unrecord(parent);
-    const stored = this.#memories.get(parent.status) ?? firstMemory(parent);
-    const reached = reachedIn(stored, parent);
-    // A replica does not believe a clock that is a little behind what another has recorded.
-    const taken = children.filter(isRevision).map(({ spec }) => Date.parse(spec.takenTime));
-    const time = Math.max(clock, ...[reached, ...taken].filter((instant) => instant <= clock + LARGEST_SKEW));
-    const renamed = isValid(parent, hidden) && afterRename(stored, parent);
-    const resumed = renamed && (reached > clock + LARGEST_SKEW ? startedOver(renamed, parent, time) : renamed);
-    const before = resumed || stored;
-    const memory = resumed
-      ? remember(before, { parent, related }, time)
-      : { ...before, windowsClose: before.windowsClose && -NEVER };
-    memory.sight = this.#creations.see(resumed ? children : [], before.sight);
-    const isWild = clock > now + LARGEST_SKEW;
-    this.#view = { parent, children, related, time, before, memory, isWild, isStopped: !resumed };
-    if (redeployOf(parent) !== this.#redeploy) [this.#redeploy, this.#isRedeploying] = [redeployOf(parent), true];
-    if (!resumed) return;
-    for (const { name, type, schedule } of parent.spec.schedules) {
-      if (calendarOf(schedule, parent, name).latest(now) > this.#lastSync) count(this.#counts, 'slots');
-      const isNew = memory.schedules.get(name).last > (before.schedules.get(name)?.last ?? -NEVER);
-      const leaves = type === 'deploy' ? [memory, before].flatMap(({ optOuts }) => leavesOf(optOuts, name)) : [];
-      if (!isWild && leaves.some(({ start, end }) => start <= time && (end > this.#lastSync || isNew)))
-        this.#lastLeaveAt = Math.max(this.#lastLeaveAt, time);
+  synced(sync: Sync): void {
+    const { parent, answer, latestClock } = sync;
+    for (const schedule of parent.spec.schedules) {
+      if (calendarIn(parent, answer, schedule).latest(latestClock) > this.#sync?.latestClock)
+        count(this.#counts, 'slots');
     }
-    this.#workflows.sync(this.#view);
-    this.#lastSync = now;
+    this.#sync = sync;
+    this.#workflows.synced(sync);
+    if (parent.status?.observedGeneration !== parent.metadata.generation || parent.status.phase === 'Invalid')
+      this.#editSeenAt = latestClock;
+    // Only a slot of a `destroy` schedule destroys the environment.
+    const destroyedAt = timeOf(answer.lastDestroyTime);
+    const isSlot = (schedule): boolean => calendarIn(parent, answer, schedule).latest(destroyedAt) === destroyedAt;
+    const isDue = () => destroyedAt <= latestClock && ofType(parent, 'destroy').some(isSlot);
+    if (destroyedAt > timeOf(parent.status?.lastDestroyTime) && !isDue())
+      this.#fail('destroys without a slot', answer.lastDestroyTime);
+    const isDestroyed = destroyedAt > -NEVER && destroyedAt >= timeOf(answer.lastDeployTime);
+    if (['Deployed', 'Destroyed'].includes(answer.phase) && answer.exists === isDestroyed)
+      this.#fail('does not follow the latest deploy or destroy', answer.phase);
   }
 
-  stored(status: object): void {
-    this.#memories.set(status, this.#view.memory);
-  }
+  statusStored(): void {}
 
-  changed(change, by: Actor, now: number): void {
-    const { before, after } = change;
-    const object = after ?? before;
+  changed(change, by: Actor): void {
+    const object = change.after ?? change.before;
     if (!isChild(object)) return;
-    if (object.kind === 'Job') this.#workflows.changed(change, by, now, this.#view);
-    if (by !== 'controller') {
-      if (isRevision(object) && isDeletion(change)) this.#revisionLostAt = now;
-      return;
+    const { parent, related, answer, disabledKinds } = this.#sync;
+    if (isJob(object)) {
+      const [workflow] = ofType(parent, 'workflows');
+      this.#workflows.changed(change, by, workflow && calendarIn(parent, answer, workflow));
     }
-    if (before && after && isAdoption(change)) return;
-    const fault = this.#view.isStopped
-      ? this.#faultWhileInvalid(change)
-      : isRevision(object)
-        ? this.#faultOfRevision(change)
-        : object.kind !== 'Job' && this.#faultOfObject(change);
-    if (fault) throw new Violation(fault, `${object.kind}/${object.metadata.name} at ${iso(now)}`);
-    if (!before || isDeletion(change)) count(this.#counts, before ? 'objects deleted' : 'objects created');
+    const isWrite =
+      !change.before || isDeletion(change) || JSON.stringify(change.before.data) !== JSON.stringify(object.data);
+    if (by !== 'controller' || !isWrite) return;
+    if (!isValid(parent, related, disabledKinds)) this.#fail('writes while the spec is invalid', idOf(object));
+    if (isRevision(object) && !change.before) this.#checkRevision(object);
+    if (object.kind !== 'ConfigMap') return;
+    if (isDeletion(change)) this.#checkDelete(object);
+    else this.#checkContent(object, change.before !== undefined);
   }
 
-  /** The latest revisions in sight: more than one if they were taken out of sight of each other. */
-  #latest(children, status): Revision[] {
-    // A cache that went back may show an earlier namesake of the one that the status names.
-    const isMeant = ({ metadata }, { uid, name, takenTime }: Revision): boolean =>
-      uid === metadata.uid ||
-      (name === metadata.name && name === status?.appliedRevision && takenTime === status.appliedTime);
-    const shown = children.filter(isRevision).map((child) => this.#revisions.findLast((one) => isMeant(child, one)));
-    return shown.filter(({ uid }) => !shown.some(({ follows }) => follows.includes(uid)));
-  }
-
-  #faultWhileInvalid(change): string | undefined {
-    const { kind } = change.after ?? change.before;
-    if (!isDeletion(change)) return 'a mistake creates or changes an object';
-    return this.#view.before.exists || isKept(change.before) || kind === 'EnvironmentRevision'
-      ? 'a mistake deletes'
-      : undefined;
-  }
-
-  #faultOfRevision({ before, after }): string | undefined {
-    if (before) return undefined;
-    const { parent, children, time, memory } = this.#view;
-    const isRemade = this.#revisionLostAt > -NEVER && parent.status?.appliedRevision === after.metadata.name;
-    const { uid, name } = after.metadata;
-    const follows = isRemade ? [] : children.filter(isRevision).map(({ metadata }) => metadata.uid);
-    this.#revisions.push({
-      uid,
-      name,
-      takenTime: after.spec.takenTime,
-      content: wantedContent(parent, memory),
-      follows,
-    });
-    count(this.#counts, 'revisions taken');
-    const { isOpen, isOwn } = gateOf(parent, memory, time);
-    // A deploy that an opt-out has put off opens the gate as that ends.
-    const longest = Math.max(...parent.spec.schedules.map(({ schedule }) => lengthOf(schedule.scheduleWindow) ?? 0));
-    const mayPass = isOwn && (this.#isRedeploying || time < this.#lastLeaveAt + longest);
-    return isRemade || ((isOpen || mayPass) && !parent.spec.suspend) ? undefined : 'rolls out through a closed gate';
-  }
-
-  #faultOfObject(change): string | undefined {
-    const { parent, children, memory } = this.#view;
-    const { name } = (change.after ?? change.before).metadata;
-    const held = this.#latest(children, parent.status).map(({ content }) => content);
-    if (isDeletion(change)) {
-      if (isKept(change.before)) return 'deletes what is kept';
-      return !memory.exists || (held.some((content) => !content.has(name)) && !parent.spec.suspend)
-        ? undefined
-        : 'deletes early';
-    }
-    // A kept object takes each revision, even while the others are destroyed.
-    const mayChange = memory.exists || (change.before && isKept(change.before));
-    if (!mayChange || parent.spec.suspend) return 'creates or changes while destroyed or suspended';
-    return held.some((content) => content.get(name) === contentOf(change.after))
-      ? undefined
-      : 'an object does not follow the held revision';
-  }
-
-  atRest({ parent, objects, now, quietSince }): void {
-    if (!parent) return;
-    const fail = (rule: string, detail = ''): never => {
-      throw new Violation(rule, `${detail} at ${iso(now)}`);
-    };
+  atRest(rest: Rest): void {
+    const { parent, objects, now } = rest;
     const { spec, status } = parent;
-    const stored = this.#memories.get(status);
-    const isAhead = isValid(parent) && reachedIn(stored, parent) > now + LARGEST_SKEW;
-    const { reason } = status.conditions.find(({ type }) => type === 'Ready');
-    if (isAhead !== (reason === 'ClockWentBack')) fail('status does not say that the clock went back', reason);
-    if (isAhead) return;
-    if (isValid(parent) === (status.phase === 'Invalid')) fail('status does not say whether the spec is valid');
-    if (!isValid(parent)) return;
-    const memory = remember(stored, { parent, related: objects }, Math.max(now, this.#view.time));
-    if (status.exists !== memory.exists) fail(memory.exists ? 'a deploy is missed' : 'a destroy is missed');
-    if (spec.suspend) return;
-    const latest = this.#latest(objects, status);
-    const held = (latest.find(({ name }) => name === status.appliedRevision) ?? latest[0])?.content;
-    const wanted = wantedContent(parent, memory);
-    const { isOpen, isOwn } = gateOf(parent, memory, now);
-    const isPutOff = spec.schedules.some(
-      ({ name, type }) => type === 'deploy' && leavesOf(memory.optOuts, name).some(isInForce),
-    );
-    const isDue = isOpen && !(isOwn && isPutOff) && now > quietSince + 10_000;
-    if (isDue && String([...(held ?? [])].sort()) !== String([...wanted].sort()))
-      fail('an open gate lets nothing through');
-    this.#isRedeploying = false;
-    const live = objects.filter((object) => isChild(object) && object.data);
-    // The exception: an object that the present spec has again stays.
-    const isDropped = ({ metadata: { name } }): boolean => held && !held.has(name) && !wanted.has(name);
-    const extra = live.find((object) => !isKept(object) && (!memory.exists || isDropped(object)));
-    if (extra) fail('objects outlive a destroy or their revision', extra.metadata.name);
-    const isHeldLost =
-      this.#revisionLostAt > -NEVER && !objects.some(({ metadata }) => metadata.name === status.appliedRevision);
-    for (const [name, content] of (memory.exists && !isHeldLost && held) || []) {
-      const object = live.find(({ metadata }) => metadata.name === name);
-      if (!object || contentOf(object) !== content) fail('an object is not healed', name);
+    if (isValid(parent, objects) === (status.phase === 'Invalid'))
+      this.#fail('status does not say whether the spec is valid', status.phase);
+    if (!isValid(parent, objects) || spec.suspend) return;
+    this.#usedRedeploy = annotationOf(parent, 'redeploy');
+    const dueSlot = (schedule): number | undefined => {
+      const calendar = calendarIn(parent, status, schedule);
+      const slot = calendar.latest(now);
+      return slot - calendar.delay > this.#editSeenAt && !hasOptOut(objects, slot) ? slot : undefined;
+    };
+    for (const [type, last] of Object.entries({ deploy: status.lastDeployTime, destroy: status.lastDestroyTime })) {
+      if (ofType(parent, type).some((schedule) => dueSlot(schedule) > timeOf(last)))
+        this.#fail(`a ${type} is missed`, iso(now));
     }
-    this.#workflows.atRest(parent, memory, now, quietSince, fail);
+    for (const workflow of ofType(parent, 'workflows')) this.#workflows.atRest(rest, dueSlot(workflow));
+    this.#checkObjectsAtRest(rest);
+  }
+
+  /** No revision passes a closed gate. */
+  #checkRevision(revision): void {
+    const { parent, related, answer, clock, latestClock } = this.#sync;
+    this.#revisions.set(revision.metadata.name, versionsOf(resourcesOf(parent, related)));
+    count(this.#counts, 'revisions taken');
+    // The applied revision is created again if someone has deleted it.
+    if (revision.metadata.name === parent.status?.appliedRevision) return;
+    // A `redeploy` opens the environment's own gate, and so does the end of an opt-out that has put off a deploy.
+    const longest = Math.max(...ofType(parent, 'deploy').map(({ schedule }) => lengthOf(schedule.scheduleWindow) ?? 0));
+    const isAskedFor =
+      annotationOf(parent, 'redeploy') !== this.#usedRedeploy || hasOptOut(related, clock - longest, latestClock);
+    const isOpen = isGateOpen(parent, answer, related, clock, latestClock);
+    if (parent.spec.suspend || !(isOpen || (isAskedFor && maintenanceWindows(related).length === 0)))
+      this.#fail('rolls out through a closed gate', idOf(revision));
+  }
+
+  #shownRevisions(): Versions[] {
+    return this.#sync.children.filter(isRevision).map(({ metadata }) => this.#revisions.get(metadata.name));
+  }
+
+  /** An object goes only after a destroy that the request's status has, or with a revision that drops it. */
+  #checkDelete(object): void {
+    const { spec, status } = this.#sync.parent;
+    const isDropped = !spec.suspend && this.#shownRevisions().some((versions) => !versions.has(object.metadata.name));
+    if (isKept(object)) this.#fail('deletes what is kept', idOf(object));
+    if (status?.exists !== false && !isDropped) this.#fail('deletes early', idOf(object));
+    count(this.#counts, 'objects deleted');
+  }
+
+  /** An object holds only what has passed the gate. A kept object follows the revisions even after a destroy. */
+  #checkContent(object, isUpdate: boolean): void {
+    const { parent, answer } = this.#sync;
+    if (parent.spec.suspend || !(answer.exists || (isUpdate && isKept(object))))
+      this.#fail('creates while destroyed or suspended', idOf(object));
+    if (!this.#shownRevisions().some((versions) => versions.get(object.metadata.name) === object.data.version))
+      this.#fail('an object does not follow a revision', idOf(object));
+    if (!isUpdate) count(this.#counts, 'objects created');
+  }
+
+  /** The objects are those of the applied revision, and an open gate has let the present template through. */
+  #checkObjectsAtRest(rest: Rest): void {
+    const { parent, objects, now } = rest;
+    const { exists, appliedRevision, gate } = parent.status;
+    const wanted = versionsOf(resourcesOf(parent, objects));
+    const isApplied = objects.some(({ metadata }) => metadata.name === appliedRevision);
+    const applied = isApplied ? this.#revisions.get(appliedRevision) : undefined;
+    const isOpen = isGateOpen(parent, parent.status, objects, now) && !gate.holdUntil && !hasOptOut(objects, now);
+    if (isOpen && hasSettled(rest) && String([...(applied ?? [])]) !== String([...wanted]))
+      this.#fail('an open gate lets nothing through', iso(now));
+    const live = objects.filter((object) => isChild(object) && object.kind === 'ConfigMap');
+    for (const object of live.filter((one) => !isKept(one))) {
+      const { name } = object.metadata;
+      if (!exists || (applied && !applied.has(name) && !wanted.has(name)))
+        this.#fail('objects outlive a destroy or their revision', name);
+    }
+    for (const [name, version] of exists && applied ? applied : []) {
+      if (versionsOf(live).get(name) !== version) this.#fail('an object is not healed', name);
+    }
+  }
+
+  #fail(rule: string, subject: string): never {
+    throw new Violation(rule, `${subject} after the sync of ${iso(this.#sync.clock)}`);
   }
 }

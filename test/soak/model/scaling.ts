@@ -1,7 +1,7 @@
 import { type Counts, count, iso, Violation } from '../scenario.ts';
 import { lengthOf, NEVER } from './calendar.ts';
-import type { Actor } from './referee.ts';
-import { RunsReferee } from './runs.ts';
+import type { Actor } from './judge.ts';
+import { RunsJudge } from './runs.ts';
 import { AUTOSCALER, askedFor, selects, specUnder } from './targets.ts';
 
 /** A fought override is applied again, and an unfinalized one swept up, once a minute, by a clock that may be wrong. */
@@ -12,7 +12,7 @@ const differences = (one, other): string[] =>
   Object.keys({ ...one, ...other }).filter((key) => JSON.stringify(one[key]) !== JSON.stringify(other[key]));
 
 /** A ScheduledScaling's windows are runs. This adds "what was changed is put back". */
-export class ScalingReferee extends RunsReferee {
+export class ScalingJudge extends RunsJudge {
   readonly #counts: Counts;
   /** What each target's user last asked for, and when. */
   readonly #originals = new Map<string, { spec: object; at: number }>();
