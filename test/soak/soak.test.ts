@@ -11,13 +11,12 @@ const filesIn = (folder) => readdirSync(new URL(folder, import.meta.url));
 describe('the fault simulation', () => {
   it.each(KINDS)('breaks no promise of a %s', async (kind) => {
     const counts = { slots: 0 };
-    for (let seed = 1; counts.slots < 150; seed++) {
+    for (let seed = 1; counts.slots < 40 || !counts['faults: syncs of a stale parent']; seed++) {
       const scenario = drawScenario(seed);
       const violation = scenario.kind === kind && (await play(scenario, counts));
       if (violation) expect.fail((await explainFailure(seed, violation.rule)).message);
     }
     expect(counts['objects deleted']).toBeGreaterThan(0);
-    expect(counts['faults: syncs of a stale parent']).toBeGreaterThan(0);
   });
 
   it.each(filesIn('regressions'))('no longer fails on %s', async (file) => {

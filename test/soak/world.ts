@@ -3,7 +3,8 @@ import { type Change, MemoryCluster } from '../../src/simulator/memory-cluster.t
 import { finishWorkload } from '../../src/simulator/workloads.ts';
 import { Controllers } from './controllers.ts';
 import { EnvironmentJudge } from './model/environment.ts';
-import { type Actor, isChild, type Judge } from './model/judge.ts';
+import type { Actor, Judge } from './model/judge.ts';
+import { isChild } from './model/objects.ts';
 import { RunsJudge } from './model/runs.ts';
 import { ScalingJudge } from './model/scaling.ts';
 import { CHILD_KINDS, HOLD, NAME, objectOf, TARGET_KINDS } from './objects.ts';
@@ -213,7 +214,7 @@ export class World {
     if (!isLettingGo && (mix(this.now) % 4 === 0 || this.#scenario.steps.length < 20))
       await this.#controllers.probe(this.now);
     if (this.#violation) throw this.#violation;
-    if (this.#changes > before) throw new Violation('a sync without cause changes something', iso(this.now));
+    if (this.#changes > before) throw new Violation('a sync without cause changes something', 'a write');
     const objects = this.cluster.all();
     const parent = this.cluster.get(this.#parent);
     if (parent) this.#judge.atRest({ parent, objects, now: this.now, quietSince: this.#quietSince });
@@ -241,8 +242,8 @@ export class World {
 
 /** Returns the promise that a scenario breaks, if any. An error in a hook counts as one. */
 export async function play(scenario: Scenario, counts: Counts = {}, trace?): Promise<Violation | undefined> {
+  const world = new World(scenario, counts, trace);
   try {
-    const world = new World(scenario, counts, trace);
     for (const step of scenario.steps) {
       trace?.(`${iso(world.now)} STEP ${JSON.stringify(step)}`);
       count(counts, 'steps');
@@ -251,6 +252,8 @@ export async function play(scenario: Scenario, counts: Counts = {}, trace?): Pro
     await world.finish();
     return undefined;
   } catch (error) {
-    return error instanceof Violation ? error : new Violation('throws', error.stack);
+    const violation = error instanceof Violation ? error : new Violation('throws', error.stack);
+    violation.message += ` at ${iso(world.now)}`;
+    return violation;
   }
 }

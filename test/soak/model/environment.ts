@@ -1,20 +1,8 @@
 /** Judges a ScheduledEnvironment: whether it exists, when it takes a revision, and what its objects hold. */
-import { type Counts, count, iso, Violation } from '../scenario.ts';
+import { type Counts, count, iso } from '../scenario.ts';
 import { type Calendar, calendarOf, lengthOf, NEVER, WRONG_ZONE } from './calendar.ts';
-import {
-  type Actor,
-  annotationOf,
-  hasSettled,
-  idOf,
-  isChild,
-  isDeletion,
-  isJob,
-  isKept,
-  type Judge,
-  type Rest,
-  resourcesOf,
-  type Sync,
-} from './judge.ts';
+import { type Actor, check, hasSettled, isEdited, type Judge, type Rest, type Sync } from './judge.ts';
+import { annotationOf, idOf, isChild, isDeletion, isJob, isKept, resourcesOf } from './objects.ts';
 import { hasOptOut } from './opt-outs.ts';
 import { WorkflowJudge } from './workflows.ts';
 
@@ -77,17 +65,20 @@ export class EnvironmentJudge implements Judge {
     }
     this.#sync = sync;
     this.#workflows.synced(sync);
-    if (parent.status?.observedGeneration !== parent.metadata.generation || parent.status.phase === 'Invalid')
-      this.#editSeenAt = latestClock;
+    if (isEdited(parent) || parent.status.phase === 'Invalid') this.#editSeenAt = latestClock;
     // Only a slot of a `destroy` schedule destroys the environment.
     const destroyedAt = timeOf(answer.lastDestroyTime);
     const isSlot = (schedule): boolean => calendarIn(parent, answer, schedule).latest(destroyedAt) === destroyedAt;
-    const isDue = () => destroyedAt <= latestClock && ofType(parent, 'destroy').some(isSlot);
-    if (destroyedAt > timeOf(parent.status?.lastDestroyTime) && !isDue())
-      this.#fail('destroys without a slot', answer.lastDestroyTime);
+    if (destroyedAt > timeOf(parent.status?.lastDestroyTime)) {
+      check(
+        destroyedAt <= latestClock && ofType(parent, 'destroy').some(isSlot),
+        'destroys without a slot',
+        iso(destroyedAt),
+      );
+    }
     const isDestroyed = destroyedAt > -NEVER && destroyedAt >= timeOf(answer.lastDeployTime);
-    if (['Deployed', 'Destroyed'].includes(answer.phase) && answer.exists === isDestroyed)
-      this.#fail('does not follow the latest deploy or destroy', answer.phase);
+    const isStopped = answer.phase === 'Suspended' || answer.phase === 'Invalid';
+    check(isStopped || answer.exists !== isDestroyed, 'does not follow the latest deploy or destroy', answer.phase);
   }
 
   statusStored(): void {}
@@ -103,7 +94,7 @@ export class EnvironmentJudge implements Judge {
     const isWrite =
       !change.before || isDeletion(change) || JSON.stringify(change.before.data) !== JSON.stringify(object.data);
     if (by !== 'controller' || !isWrite) return;
-    if (!isValid(parent, related, disabledKinds)) this.#fail('writes while the spec is invalid', idOf(object));
+    check(isValid(parent, related, disabledKinds), 'writes while the spec is invalid', idOf(object));
     if (isRevision(object) && !change.before) this.#checkRevision(object);
     if (object.kind !== 'ConfigMap') return;
     if (isDeletion(change)) this.#checkDelete(object);
@@ -113,9 +104,9 @@ export class EnvironmentJudge implements Judge {
   atRest(rest: Rest): void {
     const { parent, objects, now } = rest;
     const { spec, status } = parent;
-    if (isValid(parent, objects) === (status.phase === 'Invalid'))
-      this.#fail('status does not say whether the spec is valid', status.phase);
-    if (!isValid(parent, objects) || spec.suspend) return;
+    const isAccepted = status.phase !== 'Invalid';
+    check(isAccepted === isValid(parent, objects), 'status does not say whether the spec is valid', status.phase);
+    if (!isAccepted || spec.suspend) return;
     this.#usedRedeploy = annotationOf(parent, 'redeploy');
     const dueSlot = (schedule): number | undefined => {
       const calendar = calendarIn(parent, status, schedule);
@@ -123,8 +114,8 @@ export class EnvironmentJudge implements Judge {
       return slot - calendar.delay > this.#editSeenAt && !hasOptOut(objects, slot) ? slot : undefined;
     };
     for (const [type, last] of Object.entries({ deploy: status.lastDeployTime, destroy: status.lastDestroyTime })) {
-      if (ofType(parent, type).some((schedule) => dueSlot(schedule) > timeOf(last)))
-        this.#fail(`a ${type} is missed`, iso(now));
+      const missed = ofType(parent, type).find((schedule) => dueSlot(schedule) > timeOf(last));
+      check(!missed, `a ${type} is missed`, missed?.name);
     }
     for (const workflow of ofType(parent, 'workflows')) this.#workflows.atRest(rest, dueSlot(workflow));
     this.#checkObjectsAtRest(rest);
@@ -142,8 +133,8 @@ export class EnvironmentJudge implements Judge {
     const isAskedFor =
       annotationOf(parent, 'redeploy') !== this.#usedRedeploy || hasOptOut(related, clock - longest, latestClock);
     const isOpen = isGateOpen(parent, answer, related, clock, latestClock);
-    if (parent.spec.suspend || !(isOpen || (isAskedFor && maintenanceWindows(related).length === 0)))
-      this.#fail('rolls out through a closed gate', idOf(revision));
+    const mayPass = isOpen || (isAskedFor && maintenanceWindows(related).length === 0);
+    check(mayPass && !parent.spec.suspend, 'rolls out through a closed gate', idOf(revision));
   }
 
   #shownRevisions(): Versions[] {
@@ -154,18 +145,18 @@ export class EnvironmentJudge implements Judge {
   #checkDelete(object): void {
     const { spec, status } = this.#sync.parent;
     const isDropped = !spec.suspend && this.#shownRevisions().some((versions) => !versions.has(object.metadata.name));
-    if (isKept(object)) this.#fail('deletes what is kept', idOf(object));
-    if (status?.exists !== false && !isDropped) this.#fail('deletes early', idOf(object));
+    check(!isKept(object), 'deletes what is kept', idOf(object));
+    check(status?.exists === false || isDropped, 'deletes early', idOf(object));
     count(this.#counts, 'objects deleted');
   }
 
   /** An object holds only what has passed the gate. A kept object follows the revisions even after a destroy. */
   #checkContent(object, isUpdate: boolean): void {
     const { parent, answer } = this.#sync;
-    if (parent.spec.suspend || !(answer.exists || (isUpdate && isKept(object))))
-      this.#fail('creates while destroyed or suspended', idOf(object));
-    if (!this.#shownRevisions().some((versions) => versions.get(object.metadata.name) === object.data.version))
-      this.#fail('an object does not follow a revision', idOf(object));
+    const mayExist = answer.exists || (isUpdate && isKept(object));
+    check(mayExist && !parent.spec.suspend, 'creates while destroyed or suspended', idOf(object));
+    const allowed = this.#shownRevisions().map((versions) => versions.get(object.metadata.name));
+    check(allowed.includes(object.data.version), 'an object does not follow a revision', idOf(object));
     if (!isUpdate) count(this.#counts, 'objects created');
   }
 
@@ -177,20 +168,16 @@ export class EnvironmentJudge implements Judge {
     const isApplied = objects.some(({ metadata }) => metadata.name === appliedRevision);
     const applied = isApplied ? this.#revisions.get(appliedRevision) : undefined;
     const isOpen = isGateOpen(parent, parent.status, objects, now) && !gate.holdUntil && !hasOptOut(objects, now);
-    if (isOpen && hasSettled(rest) && String([...(applied ?? [])]) !== String([...wanted]))
-      this.#fail('an open gate lets nothing through', iso(now));
+    const isCurrent = String([...(applied ?? [])]) === String([...wanted]);
+    check(isCurrent || !isOpen || !hasSettled(rest), 'an open gate lets nothing through', appliedRevision);
     const live = objects.filter((object) => isChild(object) && object.kind === 'ConfigMap');
     for (const object of live.filter((one) => !isKept(one))) {
       const { name } = object.metadata;
-      if (!exists || (applied && !applied.has(name) && !wanted.has(name)))
-        this.#fail('objects outlive a destroy or their revision', name);
+      const isDropped = applied && !applied.has(name) && !wanted.has(name);
+      check(exists && !isDropped, 'objects outlive a destroy or their revision', name);
     }
     for (const [name, version] of exists && applied ? applied : []) {
-      if (versionsOf(live).get(name) !== version) this.#fail('an object is not healed', name);
+      check(versionsOf(live).get(name) === version, 'an object is not healed', name);
     }
-  }
-
-  #fail(rule: string, subject: string): never {
-    throw new Violation(rule, `${subject} after the sync of ${iso(this.#sync.clock)}`);
   }
 }

@@ -3,6 +3,8 @@
  * It imports nothing from the product. The numbered exceptions in this folder are those of docs/guarantees.md.
  */
 
+import { Violation } from '../scenario.ts';
+
 export type Actor = 'controller' | 'user' | 'cluster';
 
 /** One call of a hook. The writes that follow it are Metacontroller carrying out the answer. */
@@ -45,24 +47,14 @@ export const SKEW = 9000;
 /** Whether every wait for a cache that began during the last fault is over. */
 export const hasSettled = ({ now, quietSince }: Rest): boolean => now > quietSince + CACHE_GRACE + SKEW;
 
-export const annotationOf = ({ metadata }, name: string) => metadata.annotations?.[`cronresource.io/${name}`];
-export const runNameOf = ({ metadata }): string => metadata.labels['cronresource.io/run'];
-export const idOf = ({ kind, metadata }): string => `${kind}/${metadata.name}`;
-export const isChild = (object): boolean => object.metadata.ownerReferences !== undefined;
-export const isKept = (object): boolean => annotationOf(object, 'keep') === 'true';
-export const isJob = (object): boolean => object.kind === 'Job';
-export const hasFinished = (object): boolean => isJob(object) && object.status !== undefined;
-export const hasFailed = (object): boolean => hasFinished(object) && object.status.conditions[0].type === 'Failed';
+/** Whether a run of `status.pending` is due, and has been for longer than a cache is waited for. */
+export const isOverdue = ({ requestTime, dueTime, scheduledTime }, now: number): boolean =>
+  Date.parse(requestTime ?? dueTime ?? scheduledTime) + CACHE_GRACE < now;
 
-/** The objects in a parent's own template, or in the shared one that it names. Undefined if that is missing. */
-export function resourcesOf({ spec: { template } }, related) {
-  const name = template.objectReference?.objectName;
-  const shared = related.find(({ kind, metadata }) => kind === 'CronResourceTemplate' && metadata.name === name);
-  return (shared?.spec ?? template).resources;
+/** `rule` names what has gone wrong if the condition does not hold. */
+export function check(condition: unknown, rule: string, subject: string): void {
+  if (!condition) throw new Violation(rule, subject);
 }
 
-/** Whether a change is the delete request for an object, which a finalizer may then keep for a while. */
-export function isDeletion({ before, after }: { before?; after? }): boolean {
-  if (!before || before.metadata.deletionTimestamp) return false;
-  return !after || after.metadata.deletionTimestamp !== undefined;
-}
+/** Whether the request has a spec that its status has not seen yet. */
+export const isEdited = ({ metadata, status }): boolean => status?.observedGeneration !== metadata.generation;

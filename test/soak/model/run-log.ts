@@ -1,17 +1,7 @@
 /** The log of each run's objects, and the invariants that hold for every run, whether of a schedule or of a workflow. */
-import { type Counts, count, iso, Violation } from '../scenario.ts';
-import {
-  type Actor,
-  annotationOf,
-  CACHE_GRACE,
-  hasFinished,
-  idOf,
-  isDeletion,
-  isJob,
-  isKept,
-  runNameOf,
-  SKEW,
-} from './judge.ts';
+import { type Counts, count, iso } from '../scenario.ts';
+import { type Actor, CACHE_GRACE, check, SKEW } from './judge.ts';
+import { annotationOf, hasFinished, idOf, isDeletion, isJob, isKept, runNameOf } from './objects.ts';
 
 export interface Run {
   name: string;
@@ -22,91 +12,125 @@ export interface Run {
   endTime?: number;
   /** Its objects that exist now, except the kept ones, by UID. */
   objects: Map<string, object>;
-  /** Set once a request's status has listed it as active. */
-  hasStarted?: boolean;
-  /** Set once a user has deleted one of its objects. */
-  isDamaged?: boolean;
+  wasActive?: boolean;
+  hasObjectDeletedByUser?: boolean;
 }
 
 export const isManual = (name: string): boolean => name.includes('-now-');
 export const isBackfill = (name: string): boolean => /-b\w{6}/.test(name);
 export const isScheduled = (name: string): boolean => !isManual(name) && !isBackfill(name) && !/-r\d+$/.test(name);
 export const recordOf = (records, name: string) => records?.find((record) => record.name === name);
-/** Whether a pending run is due, and has been for longer than a cache is waited for. */
-export const isOverdue = ({ requestTime, dueTime, scheduledTime }, now: number): boolean =>
-  Date.parse(requestTime ?? dueTime ?? scheduledTime) + CACHE_GRACE < now;
 const lists = (keys, { kind, metadata }) => keys?.some((key) => key.startsWith(kind) && key.endsWith(metadata.name));
 
 export class RunLog {
-  /** By name, oldest first. */
   readonly runs = new Map<string, Run>();
   /** The runs that have objects now. */
   readonly live = new Set<Run>();
-  readonly #counts: Counts;
-  /** The latest object that was created for each slot and place in the template. */
-  readonly #created = new Map<string, { isRecorded?: boolean; isFinishRecorded?: boolean; exception?: string }>();
-  /** The slots that statuses have named as next. The status of an invalid spec still has that run, but does not name it. */
+  /** What is known of the latest object that was created for each slot and place in the template. */
+  readonly #created = new Map<string, { isRecorded?; isFinishRecorded?; mayRepeat?: 'always' | 'in a window' }>();
+  /** Each `nextScheduleTime` so far. While the spec is invalid, the status keeps that run but does not name it. */
   readonly #announced = new Set<string>();
-  #request: { status; children; clock: number };
+  #request: { uid: string; status; children; clock: number };
 
-  constructor(counts: Counts) {
-    this.#counts = counts;
-  }
+  constructor(private readonly counts: Counts) {}
 
-  /** `status` is the one in the request. */
-  synced(status, children, clock: number): void {
-    this.#request = { status, children, clock };
+  /** `status` is the part of the request's status that lists the runs. */
+  synced({ parent: { metadata }, children, clock }, status): void {
+    if (metadata.uid !== this.#request?.uid) this.#restored(Date.parse(metadata.creationTimestamp));
+    this.#request = { uid: metadata.uid, status, children, clock };
     this.#announced.add(status?.nextScheduleTime);
     for (const run of this.live) {
-      const active = recordOf(status?.active, run.name);
-      run.hasStarted ||= active !== undefined;
-      const isOver = recordOf(status?.retained, run.name) !== undefined;
+      const [active, retained] = [recordOf(status?.active, run.name), recordOf(status?.retained, run.name)];
+      run.wasActive ||= active !== undefined;
       for (const object of run.objects.values()) {
         const created = this.#created.get(this.#placeOf(object));
-        created.isRecorded ||= isOver || (lists(active?.objects, object) && !lists(active.awaited, object));
+        created.isRecorded ||= retained || (lists(active?.objects, object) && !lists(active.awaited, object));
         created.isFinishRecorded ||= hasFinished(object) && lists(active?.finished, object);
       }
     }
   }
 
-  /** Logs a write, and returns the run of its object. `isExclusive` says whether runs must not overlap. */
-  changed(change, by: Actor, isExclusive: (run: Run, other: Run) => boolean): Run {
+  /** Checks and logs a write, and returns the run of its object. */
+  changed(change, by: Actor, mustBeApart: (run: Run, other: Run) => boolean): Run {
     const object = change.after ?? change.before;
-    if (!change.before) this.#logRun(object);
-    const run = this.runs.get(runNameOf(object));
-    if (!change.before) this.#checkStatusAllowsCreate(run, object);
-    if (isDeletion(change) && by === 'controller') this.#checkStatusAllowsDelete(run, object);
+    const run = change.before ? this.runs.get(runNameOf(object)) : this.#checkCreate(object, mustBeApart);
+    if (isDeletion(change) && by === 'controller') this.#checkDelete(run, object);
     if (isKept(object)) return run;
-    if (!change.before) this.#checkCreatedOnce(object);
-    if (!change.before && run.objects.size === 0) this.#checkNoOverlap(run, isExclusive);
-    if (isDeletion(change)) this.#logDeletion(run, change.before, by);
+    if (isDeletion(change)) this.#logDeletion(run, object, by);
     if (change.after) run.objects.set(object.metadata.uid, object);
     else run.objects.delete(object.metadata.uid);
-    this.live[run.objects.size > 0 ? 'add' : 'delete'](run);
+    if (run.objects.size > 0) this.live.add(run);
+    else this.live.delete(run);
     return run;
   }
 
-  /** Exception 6: a restored parent has no record, so an open window, or a slot that a fast clock started early, may run again. */
-  restored({ metadata }): void {
-    for (const created of this.#created.values()) created.isRecorded = created.isFinishRecorded = false;
-    for (const { slot, scheduledTime, endTime, objects } of this.runs.values()) {
-      if (objects.size > 0 || (endTime ?? scheduledTime) <= Date.parse(metadata.creationTimestamp)) continue;
-      for (const place of this.#created.keys()) if (place.startsWith(`${slot} `)) this.#created.delete(place);
-    }
-  }
-
-  fail(rule: string, subject: string): never {
-    throw new Violation(rule, `${subject} at ${iso(this.#request.clock)}`);
-  }
-
-  #logRun(object): void {
+  #checkCreate(object, mustBeApart): Run {
     const name = runNameOf(object);
-    if (this.runs.get(name)?.objects.size > 0) return;
-    if (!this.runs.has(name)) count(this.#counts, 'runs');
     const scheduledTime = Date.parse(annotationOf(object, 'scheduled-time'));
     const slot = scheduledTime - 1000 * Number(annotationOf(object, 'stagger-seconds') ?? 0);
     const endTime = Date.parse(annotationOf(object, 'end-time')) || undefined;
-    this.runs.set(name, { ...this.runs.get(name), name, scheduledTime, slot, endTime, objects: new Map() });
+    if (!this.runs.has(name)) count(this.counts, 'runs');
+    const isFirstObject = !this.live.has(this.runs.get(name));
+    if (isFirstObject) this.runs.set(name, { name, scheduledTime, slot, endTime, objects: new Map() });
+    const run = this.runs.get(name);
+
+    // Every create follows from the status in the request, unless the parent has no status yet.
+    const { status } = this.#request;
+    const record = recordOf(status?.pending, name) ?? recordOf(status?.active, name);
+    const announced = status?.phase === 'Invalid' ? this.#announced : new Set([status?.nextScheduleTime]);
+    const isAskedFor = record ? !record.held && lists(record.objects, object) : announced.has(iso(scheduledTime));
+    check(!status || isAskedFor, 'creates what the status does not ask for', idOf(object));
+    if (isKept(object)) return run;
+
+    // No slot's objects are created twice.
+    const earlier = this.#created.get(this.#placeOf(object));
+    const mayRepeat = earlier?.mayRepeat === 'always' || (earlier?.mayRepeat && endTime);
+    check(!earlier || mayRepeat, 'a slot runs twice', idOf(object));
+    count(this.counts, earlier ? `objects created again (exception ${endTime ? 1 : 2})` : 'objects created');
+    this.#created.set(this.#placeOf(object), {});
+
+    for (const other of this.live) if (isFirstObject && mustBeApart(run, other)) this.#checkNoOverlap(run, other);
+    return run;
+  }
+
+  /** Two unfinished runs never have objects together. Exception 3: neither the cache nor the status shows the other. */
+  #checkNoOverlap(run: Run, other: Run): void {
+    const { status, clock } = this.#request;
+    const work = [...other.objects.values()].filter((one) => other.endTime || (isJob(one) && !hasFinished(one)));
+    if (work.length === 0) return;
+    const isListed = recordOf(status?.active, other.name) ?? recordOf(status?.pending, other.name);
+    const wasWaitedFor = other.wasActive || clock >= other.scheduledTime + CACHE_GRACE - SKEW;
+    const isHidden = !isListed && wasWaitedFor && !work.some((object) => this.#cached(object));
+    check(isHidden, 'two runs overlap', `${run.name} beside ${other.name}`);
+    count(this.counts, 'runs beside one that the cache hides (exception 3)');
+  }
+
+  /** Every delete follows from the status in the request, and no kept object is ever deleted. */
+  #checkDelete(run: Run, object): void {
+    const { status, clock } = this.#request;
+    const record = recordOf(status?.active, run.name) ?? recordOf(status?.retained, run.name);
+    const isDue = Date.parse(record?.outcome ? record.deleteTime : record?.endTime) <= clock + SKEW;
+    check(!isKept(object), 'deletes what is kept', idOf(object));
+    check(status && (!record || record.held || isDue), 'deletes what the status still wants', idOf(object));
+    count(this.counts, 'objects deleted');
+  }
+
+  /** Exception 1: a window's objects come back, except a Job that is known to have finished. Exception 2: no record. */
+  #logDeletion(run: Run, object, by: Actor): void {
+    const created = this.#created.get(this.#placeOf(object));
+    const isFinishKnown = by === 'user' ? created.isFinishRecorded : hasFinished(this.#cached(object) ?? {});
+    if (!isFinishKnown) created.mayRepeat = 'in a window';
+    if (by === 'user' && !created.isRecorded) created.mayRepeat = 'always';
+    if (by === 'user') run.hasObjectDeletedByUser = true;
+  }
+
+  /** Exception 6: a restored parent has no records. A slot that is not over yet and has no objects left runs again. */
+  #restored(time: number): void {
+    for (const [place, created] of this.#created) {
+      const run = [...this.runs.values()].findLast(({ slot }) => place.startsWith(`${slot} `));
+      const isNotOver = run && !this.live.has(run) && (run.endTime ?? run.scheduledTime) > time;
+      this.#created.set(place, { mayRepeat: isNotOver ? 'always' : created.mayRepeat });
+    }
   }
 
   #placeOf(object): string {
@@ -115,62 +139,7 @@ export class RunLog {
     return `${isScheduled(name) ? slot : name} ${object.kind} ${object.metadata.labels.replica} ${task}`;
   }
 
-  #logDeletion(run: Run, object, by: Actor): void {
-    const created = this.#created.get(this.#placeOf(object));
-    const isFinishKnown =
-      created.isFinishRecorded ||
-      (by === 'controller' &&
-        this.#request.children.some((child) => child.metadata.uid === object.metadata.uid && hasFinished(child)));
-    run.isDamaged ||= by === 'user';
-    if (by === 'user' && !created.isRecorded) created.exception = '2, deleted before it was recorded';
-    else if (!isJob(object) || !isFinishKnown) created.exception = '1, created again in an open window';
-  }
-
-  /** No slot's objects are created twice. */
-  #checkCreatedOnce(object): void {
-    const earlier = this.#created.get(this.#placeOf(object));
-    const isOpenWindow = annotationOf(object, 'end-time') !== undefined;
-    if (earlier && !earlier.exception?.startsWith('2') && !(earlier.exception && isOpenWindow))
-      this.fail('a slot runs twice', idOf(object));
-    if (earlier) count(this.#counts, `exception ${earlier.exception}`);
-    count(this.#counts, 'objects created');
-    this.#created.set(this.#placeOf(object), {});
-  }
-
-  /** Under `Forbid`, `Replace` and `Queue`, two unfinished runs never have objects together. */
-  #checkNoOverlap(run: Run, isExclusive: (run: Run, other: Run) => boolean): void {
-    const { status, children, clock } = this.#request;
-    for (const other of this.live) {
-      const work = [...other.objects.values()].filter(
-        (object) => other.endTime || (isJob(object) && !hasFinished(object)),
-      );
-      if (work.length === 0 || !isExclusive(run, other)) continue;
-      const isShown = work.some(({ metadata }) => children.some((child) => child.metadata.uid === metadata.uid));
-      const isListed = recordOf(status?.active, other.name) ?? recordOf(status?.pending, other.name);
-      const isTooSoon = !other.hasStarted && clock < other.scheduledTime + CACHE_GRACE - SKEW;
-      if (isShown || isListed || isTooSoon) this.fail('two runs overlap', `${run.name} beside ${other.name}`);
-      count(this.#counts, 'exception 3, started beside a run that the cache hides');
-    }
-  }
-
-  /** Every create follows from the status in the request, unless the parent has no status yet. */
-  #checkStatusAllowsCreate(run: Run, object): void {
-    const { status } = this.#request;
-    const record = recordOf(status?.pending, run.name) ?? recordOf(status?.active, run.name);
-    const slot = iso(run.scheduledTime);
-    const isNext = status?.phase === 'Invalid' ? this.#announced.has(slot) : status?.nextScheduleTime === slot;
-    const isAllowed = record ? !record.held && lists(record.objects, object) : isNext;
-    if (status && !isAllowed) this.fail('creates what the status does not ask for', idOf(object));
-  }
-
-  /** Every delete follows from the status in the request, and no kept object is ever deleted. */
-  #checkStatusAllowsDelete(run: Run, object): void {
-    const { status, clock } = this.#request;
-    const [active, retained] = [recordOf(status?.active, run.name), recordOf(status?.retained, run.name)];
-    const isWanted = active ? !active.held : retained !== undefined;
-    const isDue = Date.parse(active?.endTime ?? retained?.deleteTime) <= clock + SKEW;
-    if (isKept(object)) this.fail('deletes what is kept', idOf(object));
-    if (!status || (isWanted && !isDue)) this.fail('deletes what the status still wants', idOf(object));
-    count(this.#counts, 'objects deleted');
+  #cached({ metadata }) {
+    return this.#request.children.find((child) => child.metadata.uid === metadata.uid);
   }
 }

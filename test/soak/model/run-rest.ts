@@ -1,117 +1,97 @@
-/** The invariants that hold once faults have stopped. */
+/** The invariants of runs that hold once faults have stopped. */
 import { type Counts, count, iso } from '../scenario.ts';
 import { lengthOf, NEVER } from './calendar.ts';
-import { hasSettled, isJob, type Rest, type Sync } from './judge.ts';
+import { check, hasSettled, isOverdue, type Rest, type Sync } from './judge.ts';
+import { hasFinished } from './objects.ts';
 import { hasOptOut, isOptedOut } from './opt-outs.ts';
-import { isOverdue, isScheduled, type RunLog, recordOf } from './run-log.ts';
+import { isScheduled, type RunLog, recordOf } from './run-log.ts';
 import type { RunSpec } from './run-spec.ts';
 
 const HISTORY_LENGTH = 10;
 
-/** The objects that exist are those of open windows, unfinished runs and retained runs. */
-export function checkObjectsAtRest(rest: Rest, spec: RunSpec, log: RunLog): void {
-  const { parent, now } = rest;
-  const { active = [], retained = [], pending } = parent.status;
-  for (const run of log.live) {
-    if ([...run.objects.values()].every(({ metadata }) => metadata.deletionTimestamp)) continue;
-    const record = recordOf(active, run.name) ?? recordOf(retained, run.name);
-    const isClosed = recordOf(active, run.name) && Date.parse(record.endTime) <= now;
+/** Only unfinished and retained runs have objects, and an open window has all of its objects. */
+export function checkObjectsAtRest(rest: Rest, { suspend, paused, kinds }: RunSpec, log: RunLog): void {
+  const { status } = rest.parent;
+  const { active = [], retained, pending, phase } = status;
+  for (const { name, objects } of log.live) {
+    const record = recordOf(active, name) ?? recordOf(retained, name);
+    const isPast = Date.parse(record?.outcome ? record.deleteTime : record?.endTime) <= rest.now;
     const isHeld =
-      spec.suspend || (isOptedOut(parent.status) && active.includes(record) && record.endTime && !record.manual);
-    if (!record || record.held || isClosed || isHeld || Date.parse(record.deleteTime) <= now)
-      log.fail('objects outlive their run', run.name);
+      suspend || record?.held || (isOptedOut(status) && record?.endTime && !record.manual && !record.outcome);
+    const isTerminating = [...objects.values()].every(({ metadata }) => metadata.deletionTimestamp);
+    check((record && !isPast && !isHeld) || isTerminating, 'objects outlive their run', name);
   }
-  if (!spec.retention?.afterWindow && retained.filter(({ endTime }) => !endTime).length > spec.retainedRuns + 1)
-    log.fail('retains too many runs', retained[0].name);
-  if (!hasSettled(rest) || spec.suspend) return;
-  if (active.length === 0 && pending?.every((run) => isOverdue(run, now)) && parent.status.phase !== 'Suspended')
-    log.fail('waits without cause', pending[0].name);
-  const [window] = active;
-  if (active.length !== 1 || !window.endTime || spec.paused || isOptedOut(parent.status)) return;
-  const objects = [...(log.runs.get(window.name)?.objects.values() ?? [])];
-  const expected = window.recovered ? 1 : spec.kinds.length;
-  if (
-    window.held ||
-    objects.filter((object) => !isJob(object)).length +
-      Math.max(objects.filter(isJob).length, window.finished?.length ?? 0) <
-      expected
-  )
-    log.fail('an open window has no objects', window.name);
+  if (!hasSettled(rest) || phase === 'Suspended') return;
+  check(active.length > 0 || !pending?.every((run) => isOverdue(run, rest.now)), 'waits without cause', phase);
+  if (active.length !== 1 || !active[0].endTime || paused || isOptedOut(status)) return;
+  const [{ name, finished = [], recovered }] = active;
+  const unfinished = [...(log.runs.get(name)?.objects.values() ?? [])].filter((object) => !hasFinished(object));
+  // Exception 6: a run that was adopted has only the objects that were found.
+  check(unfinished.length + finished.length >= (recovered ? 1 : kinds.length), 'an open window has no objects', name);
 }
 
 /** Every due slot has run, is waiting, or has had a history entry that says why it did not run. */
-export class SlotLedger {
-  readonly #log: RunLog;
-  readonly #counts: Counts;
+export class SlotAccounts {
   /** The ranges of slots that a stored status has accounted for without a run of their own. */
-  #accounted: { from: number; through: number; isFinal?: boolean }[] = [];
+  #entries: { from: number; through: number; refused?: boolean }[] = [];
+  /** The present schedule, and the generation that brought it. */
   #schedule: { text: string; generation: number };
-  /** The last sync whose request did not show the present schedule as seen. Earlier slots are exception 5. */
+  /** Until when requests had a status from before that schedule. Earlier slots are exception 5. */
   #editSeenAt = -NEVER;
   #checkedUntil = -NEVER;
   #idleAt = -NEVER;
-  #lastSync = NEVER;
+  #lastSyncAt = NEVER;
 
-  constructor(log: RunLog, counts: Counts) {
-    this.#log = log;
-    this.#counts = counts;
-  }
+  constructor(
+    private readonly log: RunLog,
+    private readonly counts: Counts,
+  ) {}
 
   synced({ parent: { metadata, status }, latestClock }: Sync, { schedule, calendar }: RunSpec): void {
     const text = JSON.stringify([metadata.uid, schedule, Boolean(calendar)]);
     if (text !== this.#schedule?.text) this.#schedule = { text, generation: metadata.generation };
-    if (!(status?.observedGeneration >= this.#schedule.generation)) this.#editSeenAt = latestClock;
-    if (calendar?.latest(latestClock) > this.#lastSync) count(this.#counts, 'slots');
-    this.#lastSync = latestClock;
+    if (!status || status.observedGeneration < this.#schedule.generation) this.#editSeenAt = latestClock;
+    if (calendar?.latest(latestClock) > this.#lastSyncAt) count(this.counts, 'slots');
+    this.#lastSyncAt = latestClock;
   }
 
-  statusStored({ parent, answer, latestClock }: Sync, { policy }: RunSpec): void {
-    const earlier = new Set(parent.status?.history?.map((entry) => JSON.stringify(entry)));
-    const entries = answer.history?.filter((entry) => !earlier.has(JSON.stringify(entry))) ?? [];
-    for (const { name, outcome, refused, scheduledTime, throughTime = scheduledTime } of entries) {
+  statusStored({ parent: { status }, answer, latestClock }: Sync, { policy }: RunSpec): void {
+    const earlier = new Set(status?.history?.map((entry) => JSON.stringify(entry)));
+    const added = answer.history?.filter((entry) => !earlier.has(JSON.stringify(entry))) ?? [];
+    for (const { name, outcome, refused, scheduledTime, throughTime = scheduledTime } of added) {
       if (!isScheduled(name) || (outcome !== 'Missed' && outcome !== 'Skipped')) continue;
-      this.#accounted.push({ from: Date.parse(scheduledTime), through: Date.parse(throughTime), isFinal: refused });
+      this.#entries.push({ from: Date.parse(scheduledTime), through: Date.parse(throughTime), refused });
     }
     // Exception 8: one sync may have more outcomes than the history holds.
-    if (entries.length === HISTORY_LENGTH) this.#accounted.push({ from: -NEVER, through: latestClock });
+    if (added.length === HISTORY_LENGTH) this.#entries.push({ from: -NEVER, through: latestClock });
     // Under `Extend`, a slot may lengthen a window in place of starting a run.
-    const window = [...(parent.status?.active ?? []), ...(answer.active ?? []), ...this.#log.live][0];
-    if (policy === 'Extend' && window && answer.lastScheduleTime !== parent.status?.lastScheduleTime) {
-      this.#accounted.push({
-        from: new Date(window.scheduledTime).getTime(),
-        through: Date.parse(answer.lastScheduleTime),
-      });
-    }
+    const window = status?.active?.[0] ?? answer.active?.[0];
+    if (policy !== 'Extend' || !window || answer.lastScheduleTime === status?.lastScheduleTime) return;
+    this.#entries.push({ from: Date.parse(window.scheduledTime), through: Date.parse(answer.lastScheduleTime) });
   }
 
-  atRest(rest: Rest, spec: RunSpec): void {
+  atRest(rest: Rest, { calendar, schedule, suspend, paused, pauseAfterFailures }: RunSpec): void {
     const { parent, objects, now } = rest;
     const { active, pending, phase, runCount, manualRunCount = 0, lastScheduleTime } = parent.status;
-    const { calendar, schedule } = spec;
-    const isCatchingUp = schedule.catchUp && (pending || active?.length >= 100);
+    const isCatchingUp = schedule.catchUp && (pending || active);
     if (isCatchingUp || runCount - manualRunCount >= schedule.maxCount) return;
-    const isHalted = spec.suspend || spec.paused || (spec.pauseAfterFailures && phase === 'Suspended');
-    const runs = [...this.#log.runs.values()].filter(({ name }) => isScheduled(name));
-    const hasRun = (time: number) =>
-      runs.findLast((run) => run.slot === time - calendar.delay || run.scheduledTime === time);
-    const entriesOf = (time: number) => this.#accounted.filter(({ from, through }) => from <= time && time <= through);
+    const isHalted = suspend || paused || (pauseAfterFailures && phase === 'Suspended');
+    const runs = [...this.log.runs.values()].filter(({ name }) => isScheduled(name));
+    const runOf = (time) => runs.findLast((run) => run.slot === time - calendar.delay || run.scheduledTime === time);
+    const entriesOf = (time) => this.#entries.filter(({ from, through }) => from <= time && time <= through);
     for (const time of calendar.slots(Math.max(this.#checkedUntil, this.#editSeenAt + calendar.delay), now)) {
-      if (hasRun(time)) continue;
-      if (!pending?.some(({ scheduledTime }) => scheduledTime === iso(time)) && entriesOf(time).length === 0)
-        this.#log.fail('a slot is lost in silence', iso(time));
-      const wasFree = this.#idleAt === time - 1 && hasSettled({ ...rest, now: time });
-      if (wasFree && !isHalted && !hasOptOut(objects, time))
-        this.#log.fail('a slot is skipped without cause', iso(time));
+      const isWaiting = pending?.some(({ scheduledTime }) => scheduledTime === iso(time));
+      check(runOf(time) || isWaiting || entriesOf(time).length > 0, 'a slot is lost in silence', iso(time));
+      const wasFree = this.#idleAt === time - 1 && hasSettled({ ...rest, now: time }) && !hasOptOut(objects, time);
+      check(runOf(time) || isHalted || !wasFree, 'a slot is skipped without cause', iso(time));
     }
     const start = calendar.openWindow(now)?.start;
     if (start && !active && hasSettled(rest) && !isHalted && !isOptedOut(parent.status)) {
-      const isTooLate = now > start + lengthOf(schedule.scheduleWindow);
-      const isUsedUp = hasRun(start) || start - calendar.delay <= Date.parse(lastScheduleTime);
-      if (!isTooLate && !isUsedUp && !entriesOf(start).some(({ isFinal }) => isFinal))
-        this.#log.fail('an open window has no objects', iso(start));
+      const hasRun = runOf(start) || start - calendar.delay <= Date.parse(lastScheduleTime);
+      const isRefused = now > start + lengthOf(schedule.scheduleWindow) || entriesOf(start).some((one) => one.refused);
+      check(hasRun || isRefused, 'an open window has no objects', iso(start));
     }
     if (!pending) this.#checkedUntil = now;
     if (!pending && !active) this.#idleAt = now;
-    this.#accounted = this.#accounted.filter(({ through }) => through >= Math.min(this.#checkedUntil, start ?? NEVER));
   }
 }

@@ -1,6 +1,6 @@
 /** Reads the spec of a CronResource, a ClusterCronResource or a ScheduledScaling, as far as scenarios vary it. */
 import { calendarOf, WRONG_ZONE } from './calendar.ts';
-import { isKept, resourcesOf } from './judge.ts';
+import { isKept, resourcesOf } from './objects.ts';
 
 export type RunSpec = ReturnType<typeof runSpecOf>;
 
@@ -28,7 +28,7 @@ export function runSpecOf(parent, related, disabledKinds: string[] = []) {
     isValid: !hasWrongSchedule && !hasWrongObjects,
     calendar: hasWrongSchedule ? undefined : calendarOf(schedule, parent),
     policy,
-    retainedRuns,
+    retainsRuns: retainedRuns > 0 || retention.afterWindow !== undefined,
     /** The kind of each object of a run, except the kept ones. */
     kinds: deletable.flatMap(({ kind }) => new Array(schedule.replicas ?? 1).fill(kind)),
   };

@@ -1,150 +1,116 @@
 /** Judges a kind that has runs. This file has the invariants that depend on the spec: when a run may start and end. */
 import type { Counts } from '../scenario.ts';
-import { lengthOf, NEVER } from './calendar.ts';
-import {
-  type Actor,
-  CACHE_GRACE,
-  hasFailed,
-  hasFinished,
-  idOf,
-  isChild,
-  isDeletion,
-  isJob,
-  type Judge,
-  type Rest,
-  runNameOf,
-  SKEW,
-  type Sync,
-} from './judge.ts';
+import { lengthOf } from './calendar.ts';
+import { type Actor, CACHE_GRACE, check, isEdited, type Judge, type Rest, SKEW, type Sync } from './judge.ts';
+import { hasFailed, hasFinished, idOf, isChild, isDeletion, isJob, runNameOf } from './objects.ts';
 import { hasOptOut } from './opt-outs.ts';
 import { isBackfill, isManual, isScheduled, type Run, RunLog, recordOf } from './run-log.ts';
-import { checkObjectsAtRest, SlotLedger } from './run-rest.ts';
+import { checkObjectsAtRest, SlotAccounts } from './run-rest.ts';
 import { type RunSpec, runSpecOf } from './run-spec.ts';
 
 export class RunsJudge implements Judge {
   readonly #log: RunLog;
-  readonly #ledger: SlotLedger;
+  readonly #slots: SlotAccounts;
   /** The runs that some sync has had a reason to end. Their deletes may come many syncs later. */
   readonly #ended = new WeakSet<Run>();
-  /** Since when the cache has shown only a part of a run. */
-  readonly #incompleteSince = new WeakMap<Run, number>();
   #sync: Sync;
   #spec: RunSpec;
 
   constructor(counts: Counts) {
     this.#log = new RunLog(counts);
-    this.#ledger = new SlotLedger(this.#log, counts);
+    this.#slots = new SlotAccounts(this.#log, counts);
   }
 
   synced(sync: Sync): void {
-    const { parent, children, related, answer, clock } = sync;
-    if (this.#sync && this.#sync.parent.metadata.uid !== parent.metadata.uid) this.#log.restored(parent);
+    const { parent, related, answer } = sync;
     this.#sync = sync;
     this.#spec = runSpecOf(parent, related, sync.disabledKinds);
-    this.#log.synced(parent.status, children, clock);
-    this.#ledger.synced(sync, this.#spec);
+    this.#log.synced(sync, parent.status);
+    this.#slots.synced(sync, this.#spec);
     for (const run of this.#log.live) if (!this.#ended.has(run) && this.#hasEnded(run)) this.#ended.add(run);
-    for (const { name, scheduledTime } of answer.pending ?? []) {
-      const entry = recordOf(parent.status?.history, name);
-      const isEdited = parent.status?.observedGeneration !== parent.metadata.generation;
-      if (entry?.refused && entry.scheduledTime === scheduledTime && !isEdited)
-        this.#log.fail('runs a slot that was skipped', name);
+    for (const { name } of isEdited(parent) ? [] : (answer.pending ?? [])) {
+      check(!recordOf(parent.status.history, name)?.refused, 'runs a slot that was skipped', name);
     }
   }
 
   statusStored(): void {
-    this.#ledger.statusStored(this.#sync, this.#spec);
+    this.#slots.statusStored(this.#sync, this.#spec);
   }
 
   changed(change, by: Actor, _now: number): void {
     const object = change.after ?? change.before;
     if (!isChild(object)) return;
     const run = this.#log.changed(change, by, (one, other) => this.#mustBeApart(one, other));
-    const fault = !change.before && this.#faultOfCreate(run);
-    if (fault) this.#log.fail(fault, idOf(object));
+    if (!change.before) this.#checkStart(run);
     // No object is deleted before its run's end.
-    if (isDeletion(change) && by === 'controller' && !this.#ended.has(run))
-      this.#log.fail('deletes early', idOf(object));
+    if (isDeletion(change) && by === 'controller') check(this.#ended.has(run), 'deletes early', idOf(object));
   }
 
   atRest(rest: Rest): void {
-    const { parent, objects } = rest;
-    const spec = runSpecOf(parent, objects);
-    if (spec.isValid === (parent.status.phase === 'Invalid'))
-      this.#log.fail('status does not say whether the spec is valid', parent.status.phase);
+    const { phase, active = [] } = rest.parent.status;
+    const spec = runSpecOf(rest.parent, rest.objects);
+    check(spec.isValid === (phase !== 'Invalid'), 'status does not say whether the spec is valid', phase);
     if (!spec.isValid) return;
     checkObjectsAtRest(rest, spec, this.#log);
-    this.#ledger.atRest(rest, spec);
-    // A run that was resumed, or whose end was never stored, needs a new reason to end.
-    for (const { name, held } of parent.status.active ?? []) if (!held) this.#ended.delete(this.#log.runs.get(name));
+    this.#slots.atRest(rest, spec);
+    // A run that is still active, for example because its end was never stored, needs a new reason to end.
+    for (const { name, held } of active) if (!held) this.#ended.delete(this.#log.runs.get(name));
   }
 
   #mustBeApart(run: Run, other: Run): boolean {
-    const { policy, retention, retainedRuns } = this.#spec;
+    const { policy, retainsRuns } = this.#spec;
     if (policy === 'Allow' || policy === 'Extend' || (isBackfill(run.name) && isBackfill(other.name))) return false;
     // Exception 4: `retention` keeps the objects of a run that is over, even a Job that is still running.
-    const isRetained = retainedRuns > 0 || retention?.afterWindow;
-    return !(isRetained && this.#ended.has(other) && !recordOf(this.#sync.parent.status?.active, other.name));
+    return !(retainsRuns && this.#ended.has(other) && !recordOf(this.#sync.parent.status?.active, other.name));
   }
 
-  #faultOfCreate({ name, scheduledTime, slot, endTime }: Run): string | undefined {
+  #checkStart({ name, scheduledTime, slot, endTime }: Run): void {
     const { parent, clock, latestClock } = this.#sync;
-    const { isValid, suspend, paused, calendar, schedule } = this.#spec;
-    if (!isValid || suspend) return 'creates while invalid or suspended';
-    if (scheduledTime > latestClock) return 'runs early';
-    if (!isScheduled(name) || recordOf(parent.status?.active, name)) return undefined;
-    if (paused) return 'runs while paused';
-    if (!calendar.hasSlot(slot)) return 'runs what is no slot';
-    if (!endTime && !calendar.allows(clock) && !calendar.allows(latestClock)) return 'runs on an excluded day';
-    const waitedForBackfill = recordOf(parent.status?.pending, name)?.delayedBy === 'Backfill';
-    const deadline = waitedForBackfill ? NEVER : scheduledTime + (lengthOf(schedule.scheduleWindow) ?? NEVER);
-    return clock > Math.min(deadline, calendar.endTime) ? 'runs too late' : undefined;
+    const { isValid, suspend, paused, calendar } = this.#spec;
+    check(isValid && !suspend, 'creates while invalid or suspended', name);
+    check(scheduledTime <= latestClock, 'runs early', name);
+    if (!isScheduled(name) || recordOf(parent.status?.active, name)) return;
+    check(!paused, 'runs while paused', name);
+    check(calendar.hasSlot(slot), 'runs what is no slot', name);
+    check(endTime || calendar.allows(clock) || calendar.allows(latestClock), 'runs on an excluded day', name);
   }
 
-  /** Whether this sync has a reason to end the run, or to hold it. */
+  /** Whether this sync has a reason to end the run, or to hold it. `record` is its entry in the request's status. */
   #hasEnded(run: Run): boolean {
     const { parent, children, answer, latestClock: time } = this.#sync;
     const { isValid, suspend, calendar, policy, completionCriteria, schedule, kinds } = this.#spec;
     const record = recordOf(parent.status?.active, run.name);
-    const cutoff = calendar?.cutoff(run.scheduledTime) ?? Date.parse(record?.cutoffTime);
-    if (time >= cutoff || time >= run.scheduledTime + lengthOf(completionCriteria?.timeout) || (isValid && suspend))
+    const isCutOff = time >= (calendar?.cutoff(run.scheduledTime) ?? Date.parse(record?.cutoffTime));
+    const hasTimedOut = time >= run.scheduledTime + lengthOf(completionCriteria?.timeout);
+    // Exception 3: a run that the cache shows only in part is `Lost` after 30 s, or fails at its `scheduleWindow`.
+    const cached = children.filter((child) => runNameOf(child) === run.name && kinds.includes(child.kind));
+    const isLost = time >= Date.parse(record?.missingTime) + CACHE_GRACE - SKEW;
+    const isLate = time > run.scheduledTime + lengthOf(schedule.scheduleWindow);
+    const isGivenUp = (isLost || isLate) && (cached.length < kinds.length || !isValid || run.hasObjectDeletedByUser);
+    const hasLaterRun = [...this.#log.live].some((other) => other !== run && other.scheduledTime >= run.scheduledTime);
+    const isNextDue = hasLaterRun || answer.pending || calendar?.latest(time) - calendar?.delay > run.slot;
+    if (isCutOff || hasTimedOut || isGivenUp || (isValid && suspend) || (isNextDue && policy === 'Replace'))
       return true;
-    const shown = children.filter((child) => runNameOf(child) === run.name && kinds.includes(child.kind));
-    // Exception 3: a run that the cache shows only in part fails at its `scheduleWindow`, or is `Lost` after 30 s.
-    if (shown.length >= kinds.length) this.#incompleteSince.delete(run);
-    else if (!this.#incompleteSince.has(run)) this.#incompleteSince.set(run, time);
-    const isLate = shown.length < kinds.length && time > run.scheduledTime + lengthOf(schedule.scheduleWindow);
-    const isLost = record?.missingTime && time >= this.#incompleteSince.get(run) + CACHE_GRACE - SKEW;
-    const isFollowed =
-      answer.pending !== undefined ||
-      calendar?.latest(time) - calendar?.delay > run.slot ||
-      [...this.#log.live].some((other) => other !== run && other.scheduledTime >= run.scheduledTime);
-    if (isLate || isLost || (isFollowed && policy === 'Replace')) return true;
     if (run.endTime || record?.endTime) return this.#hasClosed(run, record);
-    // A run without Jobs lasts until the next one is due.
     const jobs = [...run.objects.values()].filter(isJob);
-    const hasJobs = record ? record.objects.some((key) => key.startsWith('Job')) : shown.some(isJob);
-    return run.isDamaged || (hasJobs ? jobs.some(hasFailed) || jobs.every(hasFinished) : isFollowed);
+    const hasJobs = record ? record.objects.some((key) => key.startsWith('Job')) : cached.some(isJob);
+    // A run without Jobs lasts until the next one is due.
+    return hasJobs ? jobs.some(hasFailed) || jobs.every(hasFinished) : Boolean(isNextDue);
   }
 
-  /** `record` is the window's entry in the request's status. Its end may be later than its own, after `Extend` or an edit. */
+  /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */
   #hasClosed(run: Run, record): boolean {
     const { parent, related, clock, latestClock: time } = this.#sync;
     const { calendar, policy, paused } = this.#spec;
     const recordedEnd = Date.parse(record?.endTime) || run.endTime;
     if (hasOptOut(related, clock, time)) return true;
     if (!calendar) return time >= recordedEnd;
-    const ownEnd = (record ? record.manual : isManual(run.name))
-      ? run.endTime
-      : calendar.ownWindowEnd(run.slot, run.scheduledTime);
-    const isEdited = parent.status?.observedGeneration !== parent.metadata.generation;
-    if (time < ownEnd) return false;
-    if (isEdited && !(calendar.openWindow(time) && calendar.openWindow(clock))) return true;
-    const isExtended = policy === 'Extend' && !paused && record && !record.held && this.#log.live.size === 1;
+    const hasOwnTimes = record ? record.manual : isManual(run.name);
+    if (time < (hasOwnTimes ? run.endTime : calendar.ownWindowEnd(run.slot, run.scheduledTime))) return false;
+    if (isEdited(parent)) return time >= recordedEnd || !calendar.openWindow(time) || !calendar.openWindow(clock);
+    const canExtend = policy === 'Extend' && !paused && record && !record.held && this.#log.live.size === 1;
     const nextSlot = calendar.latest(recordedEnd);
-    return (
-      time >= recordedEnd &&
-      !(isExtended && !isEdited && nextSlot > run.scheduledTime && calendar.windowEnd(nextSlot) > time)
-    );
+    const isExtended = canExtend && nextSlot > run.scheduledTime && calendar.windowEnd(nextSlot) > time;
+    return time >= recordedEnd && !isExtended;
   }
 }

@@ -1,4 +1,4 @@
-import { type Counts, count, iso, Violation } from '../scenario.ts';
+import { type Counts, count, Violation } from '../scenario.ts';
 import { lengthOf, NEVER } from './calendar.ts';
 import type { Actor } from './judge.ts';
 import { RunsJudge } from './runs.ts';
@@ -47,7 +47,7 @@ export class ScalingJudge extends RunsJudge {
       return;
     }
     count(this.#counts, kind === AUTOSCALER ? 'autoscalers changed or restored' : 'targets changed or restored');
-    if (spec.minReplicas > spec.maxReplicas) throw new Violation('the bounds of an autoscaler cross', iso(now));
+    if (spec.minReplicas > spec.maxReplicas) throw new Violation('the bounds of an autoscaler cross', key);
     const holders = [...this.#overrides.values(), ...this.#orphans].filter((each) => selects(each, metadata.name));
     for (const field of differences(spec, this.#originals.get(key).spec)) {
       if (!holders.some((override) => askedFor(override, field).includes(spec[field])))
@@ -64,13 +64,13 @@ export class ScalingJudge extends RunsJudge {
       const asked = ({ replicas, minReplicas, patch, targetRefs }) =>
         JSON.stringify([replicas, minReplicas, patch, targetRefs.map(({ name }) => name)]);
       if (asked(child.spec) !== asked(parent.spec))
-        throw new Violation('an edit does not reach the override', iso(now));
+        throw new Violation('an edit does not reach the override', child.metadata.name);
     }
     const patience = (this.#stagger && this.#stagger + 10_000) + (this.#isStranded ? TRUCE : 0);
     if (now < Math.max(this.#changedAt, quietSince) + patience) return;
     this.#isStranded = false;
     const lingering = overrides.find(({ metadata }) => metadata.deletionTimestamp);
-    if (lingering) throw new Violation('an override is never finalized', `${lingering.metadata.name} at ${iso(now)}`);
+    if (lingering) throw new Violation('an override is never finalized', `${lingering.metadata.name} `);
     this.#orphans = [];
     const targets = objects.filter(({ kind }) => kind === 'Deployment' || kind === AUTOSCALER);
     for (const { kind, metadata, spec } of targets) {
@@ -86,7 +86,7 @@ export class ScalingJudge extends RunsJudge {
       if (differences(spec, wanted).length === 0 && (holders.length > 0 || marks.length === 0)) continue;
       const rule = holders.length > 0 ? 'a target is not overridden' : 'a target is not restored';
       const [has, wants] = [spec, wanted].map((each) => JSON.stringify(each));
-      throw new Violation(rule, `${key} has ${has}, not ${wants}, and ${marks} at ${iso(now)}`);
+      throw new Violation(rule, `${key} has ${has}, not ${wants}, and ${marks} `);
     }
   }
 }
