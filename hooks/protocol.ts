@@ -119,7 +119,7 @@ function kindsOf({ controller, children }: HookRequest): EnabledKinds {
   };
 }
 
-export function observationOf(request: HookRequest, hook: Hook, settings: Settings, now: number): Observation {
+function observationOf(request: HookRequest, hook: Hook, settings: Settings, now: number): Observation {
   const parent = request.parent as Resource;
   parent.metadata.creationTimestamp ??= formatTime(wholeSecond(now));
   parent.status ??= undefined;

@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 
-export class Unauthorized extends Error {
+class Unauthorized extends Error {
   readonly statusCode = 401;
 }
 

@@ -164,7 +164,7 @@ function checkStoredFirst({ clock, parent: { status }, created, deleted }): void
 export function judgeSync(theCase: Case, { log: before, objects }, writes): Log {
   const { parent, shown, deleted, created, stored } = writes;
   const log = { ...before, made: { ...before.made } };
-  if (parent.paused) log.wasPaused = true;
+  if (parent.paused || parent.suspend) log.wasPaused = true;
   const listed = parent.status?.active ?? [];
   for (const object of objects) {
     const made = log.made[idOf(object)];

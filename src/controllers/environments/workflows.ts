@@ -19,7 +19,7 @@ import { passedUntil } from '../runs/cursor.ts';
 import { step } from '../runs/engine.ts';
 import { wasEdited } from '../runs/first-state.ts';
 import { Observed } from '../runs/observed.ts';
-import { Pods } from '../runs/pods.ts';
+import { Pods } from '../runs/pod-index.ts';
 import { firstProblem } from '../runs/problems.ts';
 import type { Halt, Retention, Rules } from '../runs/rules.ts';
 import { isRunning, type State } from '../runs/state.ts';

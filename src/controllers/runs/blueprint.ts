@@ -1,5 +1,4 @@
 import type { EnabledKinds } from '../../api/child-kinds.ts';
-import { extended } from '../../api/extended.ts';
 import { jsonSizer } from '../../api/json-size.ts';
 import { formatBytes, LIMITS, observedSize } from '../../api/limits.ts';
 import {
@@ -194,7 +193,7 @@ export class Blueprint {
       const { place, of } = this.#numbering[position] as { place: number; of: { count: number } };
       const defaultName = of.count * replicas > 1 ? `${run.name}-${replica * of.count + place}` : run.name;
       const child = childOf(source, { parent, kinds, scope, defaultName, labels, texts: this.#texts });
-      const annotations = extended(child.metadata.annotations, {});
+      const annotations = { ...child.metadata.annotations };
       // An object that was pasted into the template may have them from its own run.
       for (const key of SOMETIMES_SET) if (key in annotations) delete annotations[key];
       annotations[SCHEDULED_TIME_ANNOTATION] = startTime;

@@ -15,7 +15,7 @@ import { resetFailures, trackHalt } from './halt.ts';
 import { adopt, noticeStarts, trackRuns } from './observe.ts';
 import { trackUnwatchedPods } from './pods.ts';
 import { release } from './retention.ts';
-import type { State } from './state.ts';
+import { isWaiting, type State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
 import { wakeAt } from './wake.ts';
 
@@ -84,18 +84,25 @@ function onTimeStart(
   };
 }
 
+/**
+ * The objects of an on-time start appear within milliseconds. So unless other runs have news too, the run is left in
+ * `next` for now, and the status is written once: when the objects appear, or after 30 s.
+ */
+function withoutOnTimeStart(stored: State, state: State): State {
+  const runs = state.runs.filter((run) => run !== stored.next);
+  const hasNews = state.transitions.length > 0 || runs.some(isWaiting) || state.cursor.hash !== stored.cursor.hash;
+  return hasNews ? state : { ...state, runs, next: stored.next, cursor: stored.cursor };
+}
+
 /** A new parent, which has no status yet, gets its children at once, so that one request shows what the hook would create. */
 export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
   const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
   const created = objectsToCreate(isFirstSync ? state : stored, state, sync);
   const { objects: deleted, decisions } = objectsToDelete(stored, state, sync);
   const start = onTimeStart(stored, state, created, sync.now);
-  // The objects of an on-time start appear within milliseconds. If that start is the only news, the status is left as
-  // it is, and is written once, when they appear or after 30 s.
-  const isOnlyNews = start && state.transitions.length === 0 && state.runs.length === stored.runs.length + 1;
   return {
     state,
-    stateToStore: isOnlyNews ? stored : state,
+    stateToStore: start ? withoutOnTimeStart(stored, state) : state,
     staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
     created,
     decisions: start ? [start, ...decisions] : decisions,

@@ -36,7 +36,7 @@ function holdsKept(state: State, sync: Sync, key: string, holder: KubeObject): b
 }
 
 /** Whether the observed object of this key is kept. */
-export function keeps(state: State, sync: Sync, key: string): boolean {
+function keeps(state: State, sync: Sync, key: string): boolean {
   const object = sync.observed.byKey.get(key);
   if (!object) return false;
   return keepsItself(state, sync, object) || (isNamespaceOrVolume(object) && holdsKept(state, sync, key, object));

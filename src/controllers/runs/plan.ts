@@ -14,7 +14,7 @@ import { type Step, step } from './engine.ts';
 import { firstState, wasEdited } from './first-state.ts';
 import { stayingChild } from './keep.ts';
 import { Observed } from './observed.ts';
-import { Pods } from './pods.ts';
+import { Pods } from './pod-index.ts';
 import { firstProblem } from './problems.ts';
 import { type Summary, summarize } from './report.ts';
 import type { Rules, Timing } from './rules.ts';

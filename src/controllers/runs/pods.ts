@@ -14,28 +14,6 @@ const DEFAULT_GRACE_SECONDS = 30;
 /** Time for the garbage collector to delete a Pod, and for the kubelet to kill it. */
 const MARGIN = 5 * SECOND;
 
-/** Pods by the run and the workload that they belong to. */
-export class Pods {
-  readonly #byWorkload = new Map<string, KubeObject[]>();
-
-  constructor(related: KubeObject[]) {
-    for (const pod of related) {
-      const { labels, annotations } = pod.metadata;
-      if (pod.kind !== 'Pod' || !annotations?.[WORKLOAD_ANNOTATION]) continue;
-      const id = `${labels?.[RUN_LABEL]} ${annotations[WORKLOAD_ANNOTATION]}`;
-      this.#byWorkload.set(id, [...(this.#byWorkload.get(id) ?? []), pod]);
-    }
-  }
-
-  of(run: string, key: string): KubeObject[] {
-    return this.#byWorkload.get(`${run} ${key}`) ?? [];
-  }
-
-  all(): KubeObject[] {
-    return [...this.#byWorkload.values()].flat();
-  }
-}
-
 const hasStopped = (pod: KubeObject): boolean =>
   ['Succeeded', 'Failed'].includes(valueAt(pod, ['status', 'phase']) as string);
 

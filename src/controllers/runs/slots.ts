@@ -4,7 +4,16 @@ import type { Calendar } from '../../time/calendar.ts';
 import { formatTime, latest } from '../../time/instants.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { hasSlot, moved, passedUntil } from './cursor.ts';
-import { type Identity, isScheduled, type Run, type State, slotOf, type Transition, withTransition } from './state.ts';
+import {
+  type Identity,
+  isScheduled,
+  isWaiting,
+  type Run,
+  type State,
+  slotOf,
+  type Transition,
+  withTransition,
+} from './state.ts';
 import type { Sync } from './sync.ts';
 
 /** Why a slot, or a run that is waiting, does not start. */
@@ -29,7 +38,7 @@ export function ownWindowEnd(calendar: Calendar, run: Identity): number | undefi
 /** Records that a slot has a run: its own, or a window that it lengthens. No other run then starts for that slot. */
 export function takeSlot(state: State, taken: Pick<Identity, 'scheduledTime' | 'offset'>): State {
   const slot = slotOf(taken);
-  const isForSlot = (run: Run): boolean => run.stage === 'Queued' && isScheduled(run) && slotOf(run) === slot;
+  const isForSlot = (run: Run): boolean => isWaiting(run) && isScheduled(run) && slotOf(run) === slot;
   return {
     ...state,
     cursor: moved(state.cursor, slot, 'started'),

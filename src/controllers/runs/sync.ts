@@ -2,7 +2,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import type { Exemption } from '../opt-outs/opt-outs.ts';
 import type { Observed } from './observed.ts';
-import type { Pods } from './pods.ts';
+import type { Pods } from './pod-index.ts';
 import type { Rules, Timing } from './rules.ts';
 import type { Identity } from './state.ts';
 
