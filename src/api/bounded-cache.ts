@@ -1,8 +1,8 @@
-/** Remembers the results of a pure function, forgetting the oldest past `capacity`. */
+/** Remembers the results of a pure function. Beyond `capacity` entries, the oldest is dropped. */
 export class BoundedCache<Key, Value> {
   readonly #entries = new Map<Key, Value>();
   readonly #capacity: number;
-  /** Kept, because a new iterator would first step over every entry that was deleted. */
+  /** Reused between calls, because a new iterator would first step over every deleted entry. */
   #oldest: Iterator<Key> | undefined;
 
   constructor(capacity: number) {

@@ -15,7 +15,7 @@ const namespaced = (apiVersion: string, kind: string, plural: string): ChildKind
   namespaced: true,
 });
 
-/** Built-in kinds alone: one child kind whose CRD is missing stops a whole controller. */
+/** Only built-in kinds: if the CRD of one child kind is missing, Metacontroller stops the whole controller. */
 export const DEFAULT_CHILD_KINDS: readonly ChildKind[] = [
   namespaced('v1', 'ConfigMap', 'configmaps'),
   namespaced('v1', 'Secret', 'secrets'),
@@ -35,7 +35,9 @@ export const DEFAULT_CHILD_KINDS: readonly ChildKind[] = [
 /** What one controller may create, as `Kind.apiVersion` keys. */
 export interface EnabledKinds {
   watched: Pick<ReadonlySet<string>, 'has' | 'keys'>;
-  /** May also name kinds that this controller does not watch, for a clearer refusal. */
+  /**
+   * May include kinds that this controller does not watch, so that an error can say that the kind is cluster-scoped.
+   */
   clusterScoped: Pick<ReadonlySet<string>, 'has'>;
 }
 

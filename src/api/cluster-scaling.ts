@@ -18,23 +18,31 @@ import {
   timestamp,
 } from './schema.ts';
 
-/** On a policy's copies and on their overrides. Admission guards whatever has it. */
+/**
+ * On the ScheduledScalings that a ClusterScheduledScaling creates, and on their overrides. Admission protects objects
+ * with this label.
+ */
 export const POLICY_LABEL = 'cronresource.io/policy';
-/** On a copy: a hash of the spec that was asked for, which tells one that has taken an edit from one that has not. */
+/**
+ * On a ScheduledScaling that a ClusterScheduledScaling created: a hash of its spec, which shows whether it has the
+ * latest edit.
+ */
 export const SPEC_HASH_ANNOTATION = 'cronresource.io/spec-hash';
 export const TIME_ZONE_ANNOTATION = 'cronresource.io/time-zone';
 
 export const POLICY_LIMITS = { namespaces: 2000, problems: 100 } as const;
 
 export const ClusterScalingSpecSchema = fields(
-  'Which namespaces, and the spec of the ScheduledScaling in each.',
+  'Which namespaces get a ScheduledScaling, and the spec of that ScheduledScaling.',
   {
     namespaceSelector: labelSelector(
-      "The namespaces, by their labels. `{}` is all, but never `kube-*`, the install's or Metacontroller's.",
+      'Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected.',
     ),
     excludeNamespaces: optional(list('Namespaces to leave out, by name.', shortName(''), { maxItems: 1000 })),
     timeZoneFromNamespace: optional(
-      flag(`A namespace's annotation \`${TIME_ZONE_ANNOTATION}\` takes the place of \`schedule.timeZone\`.`),
+      flag(
+        `If true, the annotation \`${TIME_ZONE_ANNOTATION}\` on a namespace replaces \`schedule.timeZone\` in that namespace.`,
+      ),
     ),
     ...scalingFields,
     notify: optional(PolicyNotifySchema),
@@ -43,40 +51,45 @@ export const ClusterScalingSpecSchema = fields(
 );
 export type ClusterScalingSpec = Static<typeof ClusterScalingSpecSchema>;
 
-const NamespaceProblemSchema = fields('A namespace in trouble.', {
-  namespace: text('Its name.'),
-  reason: text('Why, as one word for programs.'),
-  message: text('Why, for people.'),
+const NamespaceProblemSchema = fields('A namespace that has a problem.', {
+  namespace: text('The name of the namespace.'),
+  reason: text('The cause of the problem, as one CamelCase word.'),
+  message: text('A description of the problem.'),
 });
 export type NamespaceProblem = Static<typeof NamespaceProblemSchema>;
 
-const NamespaceCountsSchema = fields('The namespaces. Each that is selected is in one of the other counts.', {
-  selected: integer('How many the policy applies to.'),
-  held: integer('Those whose targets are overridden now.'),
-  free: integer('Those where the schedule holds nothing now.'),
-  optedOut: integer('Those with an opt-out in force.'),
-  inTrouble: integer('Those with a problem.'),
-  pending: integer('Those whose copy has yet to take up the spec, or whose targets are being changed or put back.'),
+const NamespaceCountsSchema = fields('The number of namespaces in each state. The other counts add up to `selected`.', {
+  selected: integer('The number of namespaces that this policy selects.'),
+  held: integer('The number of namespaces whose targets are overridden now.'),
+  free: integer('The number of namespaces whose targets have their original values.'),
+  optedOut: integer('The number of namespaces with an active ScheduleOptOut.'),
+  inTrouble: integer('The number of namespaces with a problem. `status.problems` describes them.'),
+  pending: integer(
+    'The number of namespaces whose ScheduledScaling does not have the latest spec yet, or whose targets are being changed or restored.',
+  ),
 });
 export type NamespaceCounts = Static<typeof NamespaceCountsSchema>;
 
-export const ClusterScalingStatusSchema = fields('How the namespaces stand.', {
+const ClusterScalingStatusSchema = fields('The state of the selected namespaces.', {
   ...commonStatusFields,
-  phase: optional(choice('The state in one word.', ['Waiting', 'Active', 'Suspended', 'Invalid'])),
-  schedule: optional(text('The schedule in short, for `kubectl get`.')),
+  phase: optional(choice('The state of the policy, in one word.', ['Waiting', 'Active', 'Suspended', 'Invalid'])),
+  schedule: optional(text('A summary of the schedule, shown by `kubectl get`.')),
   namespaces: optional(NamespaceCountsSchema),
   problems: optional(
-    list(`The first ${POLICY_LIMITS.problems} namespaces in trouble, by name.`, NamespaceProblemSchema),
+    list(`The first ${POLICY_LIMITS.problems} namespaces that have a problem, sorted by name.`, NamespaceProblemSchema),
   ),
   savings: optional(SavingsSchema),
   ...signalStatusFields,
   forwarded: optional(
-    list("Identifies the copies' notifications of the last hour that the policy has taken.", text('')),
+    list(
+      'Internal. Identifies the notifications of the last hour that this policy has collected from its ScheduledScalings, so that none is sent twice.',
+      text(''),
+    ),
   ),
   awaited: optional(
-    fields("The controller's bookkeeping of the copies that it waits for.", {
-      hash: text('Identifies them.'),
-      sinceTime: timestamp('Since when it has waited for just these.'),
+    fields('Internal. The ScheduledScalings that the controller is waiting for.', {
+      hash: text('A hash that identifies the set of ScheduledScalings.'),
+      sinceTime: timestamp('When the controller began to wait for this set.'),
     }),
   ),
 });
@@ -87,7 +100,8 @@ export const CLUSTER_SCHEDULED_SCALING: KindDefinition = {
   plural: 'clusterscheduledscalings',
   shortNames: ['csscale'],
   namespaced: false,
-  description: 'Keeps a ScheduledScaling of its own name in each namespace that it selects.',
+  description:
+    'Applies one scaling schedule to many namespaces, by creating a ScheduledScaling of the same name in each.',
   spec: ClusterScalingSpecSchema,
   status: ClusterScalingStatusSchema,
   columns: [

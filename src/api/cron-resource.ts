@@ -27,27 +27,27 @@ const specFields = {
   template: TemplateSchema,
   variables: optional(VariablesSchema),
   concurrencyPolicy: optional(
-    choice('What a slot does while an earlier run is unfinished. Default: `Forbid`.', [
-      'Forbid',
-      'Replace',
-      'Allow',
-      'Extend',
-      'Queue',
-    ]),
+    choice(
+      'What happens when a run is due and an earlier run is unfinished. `Forbid` skips the new run, `Replace` ends the earlier run, `Allow` runs both, `Extend` lengthens the open window, and `Queue` makes the new run wait. Default: `Forbid`.',
+      ['Forbid', 'Replace', 'Allow', 'Extend', 'Queue'],
+    ),
   ),
   maxQueued: optional(
-    integer('Under `Queue`: how many slots may wait. Past it the oldest is `Skipped`. Default: 1.', {
-      minimum: 1,
-      maximum: LIMITS.queuedRuns,
-    }),
+    integer(
+      'With `concurrencyPolicy: Queue`, how many runs may wait. When one more is due, the oldest is `Skipped`. Default: 1.',
+      {
+        minimum: 1,
+        maximum: LIMITS.queuedRuns,
+      },
+    ),
   ),
   retry: optional(
-    fields('Makes a run again for the same slot, under new names.', {
-      limit: integer('How many more attempts there may be.', { minimum: 0, maximum: LIMITS.retries }),
+    fields('Repeats a run that did not succeed. Each attempt has the same scheduled time and a new run name.', {
+      limit: integer('The maximum number of attempts after the first.', { minimum: 0, maximum: LIMITS.retries }),
       backoff: optional(
-        duration('The wait before the second attempt, which doubles for each later one. Default: `10s`.'),
+        duration('The delay before the second attempt. It doubles for each later attempt. Default: `10s`.'),
       ),
-      maxBackoff: optional(duration('The longest wait. Default: `10m`.')),
+      maxBackoff: optional(duration('The longest delay between two attempts. Default: `10m`.')),
       outcomes: optional(
         list(
           'The outcomes that are retried. Default: `Failed` and `TimedOut`.',
@@ -59,18 +59,32 @@ const specFields = {
   ),
   completionCriteria: optional(CompletionCriteriaSchema),
   retention: optional(
-    fields('How long the objects of runs that are over stay.', {
-      successfulRuns: optional(integer('Successful runs to keep after a later run has started. Default: 0.', RETAINED)),
-      failedRuns: optional(integer('Failed runs to keep after a later run has started. Default: 0.', RETAINED)),
-      ttl: optional(duration('Delete them this long after the run finished, whatever else applies.')),
-      afterWindow: optional(duration('Leave the objects of a closed window for this long.')),
+    fields('How long the objects of finished runs are kept.', {
+      successfulRuns: optional(
+        integer('How many successful runs keep their objects after a later run has started. Default: 0.', RETAINED),
+      ),
+      failedRuns: optional(
+        integer('How many failed runs keep their objects after a later run has started. Default: 0.', RETAINED),
+      ),
+      ttl: optional(
+        duration(
+          'Deletes the objects of a run this long after it finished, even if the other retention fields would keep them.',
+        ),
+      ),
+      afterWindow: optional(duration('How long the objects of a window are kept after the window closes.')),
     }),
   ),
   pauseAfterFailures: optional(
-    integer('Start no more runs after this many failures or timeouts in a row, until an edit.', { minimum: 1 }),
+    integer('Stops starting runs after this many failures or timeouts in a row. Edit the spec to resume.', {
+      minimum: 1,
+    }),
   ),
-  paused: optional(flag('Skips every slot, and deletes nothing. Runs under way, `run-now` and a backfill go on.')),
-  suspend: optional(flag('Starts no runs, and deletes the objects of all runs.')),
+  paused: optional(
+    flag(
+      'If true, scheduled runs are skipped and nothing is deleted. Runs in progress, `run-now` requests and backfills continue.',
+    ),
+  ),
+  suspend: optional(flag('If true, no runs start, and the objects of all runs are deleted.')),
 };
 
 const specRules = celRules(

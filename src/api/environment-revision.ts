@@ -2,11 +2,15 @@ import type { KindDefinition } from './kind-definition.ts';
 import { celRules, fields, integer, optional, type Static, text, timestamp } from './schema.ts';
 
 export const RevisionSpecSchema = fields(
-  'The held objects. It cannot be edited.',
+  'The objects of one revision of a ScheduledEnvironment. It cannot be edited.',
   {
-    takenTime: timestamp('When it was taken. Of the revisions of one environment, the latest is in force.'),
-    generation: integer('The generation of the environment that it was taken from.'),
-    environmentUid: optional(text('The UID of that environment, which a restore changes.')),
+    takenTime: timestamp('When the rollout of this revision was allowed. An environment follows its latest revision.'),
+    generation: integer('The `metadata.generation` of the ScheduledEnvironment when this revision was created.'),
+    environmentUid: optional(
+      text(
+        'The UID of the ScheduledEnvironment when this revision was created. A restore from a backup gives the environment a new UID.',
+      ),
+    ),
     objects: text('A JSON list of the objects, gzipped, in base64.', { maxLength: 262_144 }),
   },
   celRules({ rule: 'self == oldSelf', message: 'a revision cannot be edited' }),
@@ -18,7 +22,7 @@ export const ENVIRONMENT_REVISION: KindDefinition = {
   plural: 'environmentrevisions',
   shortNames: [],
   namespaced: true,
-  description: 'Internal: the objects that a ScheduledEnvironment holds to. It may contain Secrets.',
+  description: 'Internal. A snapshot of the objects that a ScheduledEnvironment deploys. It may contain Secrets.',
   spec: RevisionSpecSchema,
   columns: [{ name: 'Taken', type: 'string', jsonPath: '.spec.takenTime' }],
 };

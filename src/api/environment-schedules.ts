@@ -21,21 +21,30 @@ export const SCHEDULE_ACTIONS = ['deploy', 'destroy', 'workflows'] as const;
 const NamedScheduleSchema = fields(
   'One schedule.',
   {
-    name: shortName("Its name, unique among the environment's and its template's."),
+    name: shortName(
+      'The name of the schedule. It must be unique among the schedules of the environment and its template.',
+    ),
     description: descriptionField,
-    type: choice('What its slots do.', SCHEDULE_ACTIONS),
+    type: choice(
+      'What happens at each scheduled time. `deploy` creates the objects and lets pending changes roll out, `destroy` deletes the objects, and `workflows` runs tasks.',
+      SCHEDULE_ACTIONS,
+    ),
     schedule: fields(
-      'When its slots are due.',
+      'The times at which the action is due.',
       {
         ...slotFields,
         scheduleWindow: optional(
-          duration('For `deploy`, how long a slot opens the gate. For `workflows`, how late a run may start.'),
+          duration(
+            'For `deploy`, how long after each scheduled time changes may roll out. For `workflows`, how late a run may start.',
+          ),
         ),
       },
       celRules(...slotRules),
     ),
     enforced: optional(
-      flag("For a template's `destroy`: only the template's own `deploy` or an accepted opt-out undoes it."),
+      flag(
+        "Only for a `destroy` schedule of a CronResourceTemplate. If true, an environment's own `deploy` schedules cannot undo the destroy. Only the template's `deploy` schedules or an accepted ScheduleOptOut can.",
+      ),
     ),
     variables: optional(VariablesSchema),
     workflows: optional(WorkflowSchema),
@@ -48,28 +57,28 @@ const NamedScheduleSchema = fields(
 );
 export type NamedSchedule = Static<typeof NamedScheduleSchema>;
 
-const TargetOverrideSchema = fields('A gate for the environments with certain labels.', {
+const TargetOverrideSchema = fields('Sets when changes may roll out to the environments that have certain labels.', {
   description: descriptionField,
-  selector: labelSelector('Which environments, by their labels. `{}` is all.'),
+  selector: labelSelector('Selects ScheduledEnvironments by label. `{}` selects all.'),
   schedule: fields(
-    'When the gate opens.',
-    { ...slotFields, scheduleWindow: optional(duration('How long each slot opens the gate.')) },
+    'The times at which changes may roll out.',
+    { ...slotFields, scheduleWindow: optional(duration('How long after each scheduled time changes may roll out.')) },
     celRules(...slotRules),
   ),
 });
 
-/** What an environment and a template may both say about time. */
+/** The schedule fields that a ScheduledEnvironment and a CronResourceTemplate share. */
 export const scheduleRuleFields = {
   schedules: optional(
     list(
-      "When a ScheduledEnvironment is deployed, is destroyed and runs workflows. A template's bind all that use it.",
+      'When a ScheduledEnvironment is deployed, is destroyed and runs workflows. The schedules of a template apply to every environment that uses the template.',
       NamedScheduleSchema,
       { maxItems: 32, ...UNIQUE_NAMES },
     ),
   ),
   targetOverrides: optional(
     list(
-      "The first that selects a ScheduledEnvironment sets its gate, in place of its `deploy` schedules. A template's come first.",
+      'Rules for when changes may roll out. The first rule that selects a ScheduledEnvironment decides this in place of its `deploy` schedules. The rules of a template are tried first.',
       TargetOverrideSchema,
       { maxItems: 32 },
     ),

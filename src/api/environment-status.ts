@@ -9,28 +9,39 @@ import { WorkflowRunSchema } from './workflow.ts';
 
 const { runCount, lastScheduleTime, pending, active, retained, cursor } = runStatusFields;
 
-const ScheduleStatusSchema = fields('One schedule.', {
-  name: text('Its name.'),
-  type: choice('What its slots do.', SCHEDULE_ACTIONS),
-  source: choice('Who set it.', ['Environment', 'Template']),
-  hash: text('Identifies its present form.'),
-  variablesHash: optional(text('For `deploy`: identifies its variables, to recognize it after a rename.')),
-  firstName: optional(text('For a staggered schedule that was renamed: the name that its offset is derived from.')),
-  countsFrom: timestamp('Slots before this do not count, because it had another form or did not exist.'),
-  lastScheduleTime: optional(timestamp('Its latest slot that counts.')),
-  staggerSeconds: optional(integer('For `deploy` and `destroy`: the stagger offset of that slot.')),
-  nextScheduleTime: optional(timestamp('Its next slot.')),
+const ScheduleStatusSchema = fields('The state of one schedule.', {
+  name: text('The name of the schedule.'),
+  type: choice('The action of the schedule.', SCHEDULE_ACTIONS),
+  source: choice('Whether the environment or its CronResourceTemplate defines the schedule.', [
+    'Environment',
+    'Template',
+  ]),
+  hash: text('Internal. A hash of the times of the schedule, used to detect an edit.'),
+  variablesHash: optional(
+    text('Internal. A hash of the variables of a `deploy` schedule, used to recognize the schedule after a rename.'),
+  ),
+  firstName: optional(
+    text(
+      'The original name of a staggered schedule that was renamed. The stagger delay is still computed from this name.',
+    ),
+  ),
+  countsFrom: timestamp('When the schedule was added or last edited. Scheduled times before this are ignored.'),
+  lastScheduleTime: optional(timestamp('The latest scheduled time that was acted on.')),
+  staggerSeconds: optional(
+    integer('For `deploy` and `destroy`, the stagger delay that `lastScheduleTime` includes, in seconds.'),
+  ),
+  nextScheduleTime: optional(timestamp('The next scheduled time.')),
   putOff: optional(
-    fields('Its latest slot, if an opt-out put that off.', {
-      scheduledTime: timestamp('The slot.'),
-      until: timestamp('When it takes effect.'),
+    fields('Present if a ScheduleOptOut postponed the latest scheduled time.', {
+      scheduledTime: timestamp('The scheduled time that was postponed.'),
+      until: timestamp('When the postponed action takes effect.'),
     }),
   ),
-  message: optional(text('For `workflows`: what last happened.')),
-  failure: optional(text('For `workflows`: what last went wrong, until a run succeeds.')),
+  message: optional(text('For `workflows`, a description of the latest event.')),
+  failure: optional(text('For `workflows`, a description of the latest failure. It is cleared when a run succeeds.')),
   run: optional(WorkflowRunSchema),
   runs: optional(
-    fields("For `workflows`: the controller's bookkeeping, as in the status of a CronResource.", {
+    fields('Internal. For `workflows`, the record of the runs, as in the status of a CronResource.', {
       runCount,
       lastScheduleTime,
       pending,
@@ -42,90 +53,138 @@ const ScheduleStatusSchema = fields('One schedule.', {
 });
 export type ScheduleStatus = Static<typeof ScheduleStatusSchema>;
 
-const GateStatusSchema = fields('Whether a new revision may be taken.', {
-  open: flag('Whether it may be now.'),
-  rule: choice('What sets the gate.', ['MaintenanceWindow', 'TargetOverride', 'Schedules', 'None']),
-  setBy: optional(text('The windows, the override or the schedules, by name.')),
-  paused: optional(flag('Whether those windows are paused.')),
-  pausedBy: optional(list('The names of the paused windows.', text())),
-  holdUntil: optional(timestamp('Until when the gate stays closed because a window that closed it has disappeared.')),
+const GateStatusSchema = fields('The state of the gate, which decides when changes to the spec may roll out.', {
+  open: flag('True if changes may roll out now.'),
+  rule: choice('The kind of rule that controls the gate. With `None`, the gate is always open.', [
+    'MaintenanceWindow',
+    'TargetOverride',
+    'Schedules',
+    'None',
+  ]),
+  setBy: optional(
+    text('The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate.'),
+  ),
+  paused: optional(flag('True if a paused MaintenanceWindow keeps the gate closed.')),
+  pausedBy: optional(list('The names of the paused MaintenanceWindows.', text())),
+  holdUntil: optional(
+    timestamp(
+      'Set when a MaintenanceWindow that kept the gate closed was deleted. The gate stays closed until this time, in case the window is only being renamed.',
+    ),
+  ),
   closeTime: optional(timestamp('When the open gate closes.')),
   nextOpenTime: optional(timestamp('When the closed gate opens.')),
-  problem: optional(text('What is wrong with a MaintenanceWindow that applies.')),
+  problem: optional(text('The error in a MaintenanceWindow that selects this environment.')),
 });
 export type GateStatus = Static<typeof GateStatusSchema>;
 
-const UnhealthySchema = fields('One object.', {
+const UnhealthySchema = fields('An object that is not healthy yet.', {
   object: text('The object, as `Kind.group/name`.'),
-  since: timestamp('When it became unhealthy, or last made progress.'),
-  progress: integer('The furthest that it has got. This rises with its updated and ready Pods.'),
+  since: timestamp('When the object became unhealthy or last made progress. `healthTimeout` counts from this time.'),
+  progress: integer(
+    'Internal. The highest progress score that the object has reached. The score rises with its updated and ready Pods.',
+  ),
 });
 export type Unhealthy = Static<typeof UnhealthySchema>;
 
-const StoppingSchema = fields('The deleted wave whose Pods the lower waves wait for.', {
-  wave: integer('The wave.'),
-  seconds: integer('How long its Pods may take to stop.'),
-  until: optional(timestamp('When that time is over. Set once its objects are gone.')),
-});
+const StoppingSchema = fields(
+  'Present while the deletion of lower waves waits for the Pods of a deleted wave to stop.',
+  {
+    wave: integer('The number of the deleted wave.'),
+    seconds: integer('How long the Pods of the wave may take to stop, in seconds.'),
+    until: optional(timestamp('When the wait ends. It is set once the objects of the wave are gone.')),
+  },
+);
 export type Stopping = Static<typeof StoppingSchema>;
 
-export const EnvironmentStatusSchema = fields('What was observed, and what comes next.', {
+export const EnvironmentStatusSchema = fields('The current state of the environment, and what happens next.', {
   ...commonStatusFields,
-  phase: optional(choice('The state in one word.', ['Waiting', 'Deployed', 'Destroyed', 'Suspended', 'Invalid'])),
-  exists: optional(flag('False from a `destroy` until the next `deploy`.')),
-  lastDeployTime: optional(timestamp('The latest `deploy` slot or redeploy that counts.')),
-  lastDestroyTime: optional(timestamp('The latest `destroy` slot that counts.')),
-  nextScheduleTime: optional(timestamp('The next slot of any schedule.')),
+  phase: optional(
+    choice('The state of the environment, in one word.', ['Waiting', 'Deployed', 'Destroyed', 'Suspended', 'Invalid']),
+  ),
+  exists: optional(flag('False from the time that the environment is destroyed until it is deployed again.')),
+  lastDeployTime: optional(timestamp('The time of the latest scheduled deploy or accepted redeploy.')),
+  lastDestroyTime: optional(timestamp('The time of the latest scheduled destroy.')),
+  nextScheduleTime: optional(timestamp('The next time at which any schedule is due.')),
   appliedRevision: optional(text('The EnvironmentRevision that the objects follow.')),
-  appliedTime: optional(timestamp('When it was taken.')),
-  pendingRevision: optional(text('The revision that waits for the gate.')),
+  appliedTime: optional(timestamp('When the rollout of `appliedRevision` was allowed.')),
+  pendingRevision: optional(
+    text(
+      'The revision of the current spec, if it has not started to roll out, for example because the gate is closed.',
+    ),
+  ),
   pendingChanges: optional(
-    fields('What the pending revision does, object by object, as `Kind.group/name`.', {
-      added: optional(list('Those that it creates.', text())),
-      changed: optional(list('Those that it updates, and `run-once` Jobs that it runs.', text())),
-      removed: optional(list('Those that it deletes.', text())),
+    fields('The objects that `pendingRevision` will change, each as `Kind.group/name`.', {
+      added: optional(list('The objects that will be created.', text())),
+      changed: optional(list('The objects that will be updated, and the `run-once` Jobs that will run.', text())),
+      removed: optional(list('The objects that will be deleted.', text())),
     }),
   ),
   healthyRevision: optional(text('The latest revision at which all objects were healthy, with their Pods running.')),
   failedRevision: optional(
     fields('The revision that was rolled back.', {
-      name: text('Its name.'),
-      takenTime: timestamp('When it was taken.'),
-      message: text('What failed.'),
-      abandoned: optional(flag('True once it is to be deleted, after a redeploy or a return to the healthy spec.')),
+      name: text('The name of the EnvironmentRevision.'),
+      takenTime: timestamp('When the rollout of the revision was allowed.'),
+      message: text('A description of the failure.'),
+      abandoned: optional(
+        flag(
+          'True if the failed revision is being deleted, for example after a redeploy or after the spec was reverted.',
+        ),
+      ),
     }),
   ),
-  wave: optional(integer('The wave that is being made, updated or deleted, while others wait for it.')),
-  unhealthy: optional(list('The objects whose health is awaited.', UnhealthySchema)),
+  wave: optional(integer('The wave that is being created, updated or deleted while other waves wait.')),
+  unhealthy: optional(list('The objects that the controller is waiting for to become healthy.', UnhealthySchema)),
   stopping: optional(StoppingSchema),
   completedJobs: optional(list('The `run-once` Jobs that have succeeded at the applied revision.', text())),
-  waitingSince: optional(timestamp('Since when something that was asked for has not been observed.')),
+  waitingSince: optional(
+    timestamp(
+      'When the controller began to wait for a create, update or delete that it requested and has not seen yet.',
+    ),
+  ),
   gate: optional(GateStatusSchema),
-  schedules: optional(list("Each schedule, the template's first.", ScheduleStatusSchema)),
+  schedules: optional(
+    list('The state of each schedule. The schedules of the template come first.', ScheduleStatusSchema),
+  ),
   redeploy: optional(
-    fields('The latest value of the annotation `cronresource.io/redeploy`.', {
-      hash: text('Identifies the value.'),
-      time: timestamp('When it was first seen.'),
-      pending: optional(flag('True until its revision is held.')),
-      message: text('What it did.'),
+    fields('The result of the latest value of the annotation `cronresource.io/redeploy`.', {
+      hash: text('A hash of the value of the annotation.'),
+      time: timestamp('When the controller first saw the value.'),
+      pending: optional(flag('True until the revision of the current spec starts to roll out.')),
+      message: text('What the redeploy did, or why it was refused.'),
     }),
   ),
   bypass: optional(
-    fields('The latest value of the annotation `cronresource.io/bypass-gate`.', {
-      hash: text('Identifies the value.'),
-      reason: text('The value.'),
-      time: timestamp('When it was first seen.'),
-      revision: optional(text('The one revision that it lets through.')),
-      state: choice('`Lapsed` if it let nothing through.', ['Pending', 'Used', 'Lapsed']),
+    fields('The result of the latest value of the annotation `cronresource.io/bypass-gate`.', {
+      hash: text('A hash of the value of the annotation.'),
+      reason: text('The value of the annotation.'),
+      time: timestamp('When the controller first saw the value.'),
+      revision: optional(text('The one revision that may roll out while the gate is closed.')),
+      state: choice(
+        '`Pending` until the revision starts to roll out, then `Used`. `Lapsed` if an hour passed, or the spec changed again, before that.',
+        ['Pending', 'Used', 'Lapsed'],
+      ),
     }),
   ),
-  usedRedeploys: optional(list('Identifies the last 50 values of `redeploy`, none of which acts again.', text())),
-  usedBypasses: optional(list('Identifies the last 50 values of `bypass-gate`, none of which acts again.', text())),
+  usedRedeploys: optional(
+    list(
+      'Hashes of the last 50 values of the annotation `cronresource.io/redeploy`. Setting one of them again has no effect.',
+      text(),
+    ),
+  ),
+  usedBypasses: optional(
+    list(
+      'Hashes of the last 50 values of the annotation `cronresource.io/bypass-gate`. Setting one of them again has no effect.',
+      text(),
+    ),
+  ),
   takenFromTemplate: optional(
-    fields('What stays in force while the template is a draft.', {
-      generation: integer('The generation of the environment that took it.'),
-      rules: freeForm("The template's `schedules` and `targetOverrides`."),
-    }),
+    fields(
+      'Internal. A copy of the schedules of the template, which the environment keeps using while the template is a `draft`.',
+      {
+        generation: integer('The `metadata.generation` of the environment when the copy was made.'),
+        rules: freeForm("The template's `schedules` and `targetOverrides`."),
+      },
+    ),
   ),
   ...templateStatusFields,
   ...optOutStatusFields,

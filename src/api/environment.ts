@@ -5,16 +5,20 @@ import { NotifySchema } from './notify.ts';
 import { celRules, descriptionField, duration, fields, flag, list, optional, type Static, text } from './schema.ts';
 import { TemplateSchema, VariablesSchema } from './template.ts';
 
-/** Each new value lets one revision through a closed gate, and is the reason that status gives. */
+/** Each new value lets one revision roll out while the gate is closed. The status shows the value as the reason. */
 export const BYPASS_GATE_ANNOTATION = 'cronresource.io/bypass-gate';
 
-const IgnoreRuleSchema = fields('Some fields of some objects.', {
+const IgnoreRuleSchema = fields('The fields to ignore in the objects of one kind.', {
   kind: text('The kind of the objects, such as `Deployment`.', { minLength: 1, maxLength: 63 }),
-  name: optional(text('The name of the object. Default: all of the kind.', { minLength: 1, maxLength: 253 })),
-  paths: list('Such as `spec.replicas` or `spec.template.spec.containers[web].image`.', text('', { maxLength: 512 }), {
-    minItems: 1,
-    maxItems: 20,
-  }),
+  name: optional(text('The name of the object. Default: every object of the kind.', { minLength: 1, maxLength: 253 })),
+  paths: list(
+    'The paths of the fields, such as `spec.replicas` or `spec.template.spec.containers[web].image`.',
+    text('', { maxLength: 512 }),
+    {
+      minItems: 1,
+      maxItems: 20,
+    },
+  ),
 });
 
 export const EnvironmentSpecSchema = fields(
@@ -25,14 +29,24 @@ export const EnvironmentSpecSchema = fields(
     variables: optional(VariablesSchema),
     ...scheduleRuleFields,
     ignoreFields: optional(
-      list('Fields that are set when an object is created, and never again.', IgnoreRuleSchema, { maxItems: 100 }),
+      list(
+        'Fields that are set when an object is created and are never updated afterwards, so that another controller can manage them.',
+        IgnoreRuleSchema,
+        { maxItems: 100 },
+      ),
     ),
-    rollback: optional(flag('Returns to the last healthy revision when a rollout fails.')),
+    rollback: optional(flag('If true, the environment returns to the last healthy revision when a rollout fails.')),
     healthTimeout: optional(
-      duration('How long an object may be unhealthy without progress, or take to be deleted. Default: 10m.'),
+      duration(
+        'How long an object may stay unhealthy without progress, or take to be deleted, before `Ready` becomes False. Default: `10m`.',
+      ),
     ),
     notify: optional(NotifySchema),
-    suspend: optional(flag("Holds everything as it is, except that a template's `destroy` still happens.")),
+    suspend: optional(
+      flag(
+        'If true, the controller leaves all objects as they are. The `destroy` schedules of a CronResourceTemplate still apply.',
+      ),
+    ),
   },
   celRules({
     rule: "has(self.template) || (has(self.schedules) && self.schedules.all(s, s.type == 'workflows'))",

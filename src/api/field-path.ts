@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, type JsonMap } from './objects.ts';
 
-/** Keys of maps, and `{name}` for the item of a list that has that name, which survives a reordering. */
+/**
+ * The steps to a field. A string is a map key. `{name}` is the list item with that name, wherever it is in the list.
+ */
 export type FieldPath = readonly (string | { name: string })[];
 
 function child(parent: unknown, step: FieldPath[number]): unknown {

@@ -13,7 +13,10 @@ export function canonicalJson(value: unknown): string {
   return `{${text}}`;
 }
 
-/** Hex digits that identify a value. Names, offsets and statuses are made of them, so the method can never change. */
+/**
+ * Hex digits that identify a value. Stored names, stagger offsets and statuses depend on the result, so it must never
+ * change.
+ */
 export function digest(value: unknown, length = 12): string {
   return hash('sha256', canonicalJson(value)).slice(0, length);
 }

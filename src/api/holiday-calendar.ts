@@ -2,9 +2,9 @@ import type { KindDefinition } from './kind-definition.ts';
 import { dateList } from './schedule.ts';
 import { descriptionField, fields, type Static } from './schema.ts';
 
-export const HolidayCalendarSpecSchema = fields('Which days.', {
+export const HolidayCalendarSpecSchema = fields('The days to exclude.', {
   description: descriptionField,
-  dates: dateList('The days, in the zone of each schedule that excludes them'),
+  dates: dateList('The days, in the time zone of each schedule that uses this calendar'),
 });
 export type HolidayCalendarSpec = Static<typeof HolidayCalendarSpecSchema>;
 
@@ -13,7 +13,8 @@ export const HOLIDAY_CALENDAR: KindDefinition = {
   plural: 'holidaycalendars',
   shortNames: ['hcal'],
   namespaced: false,
-  description: 'Days without slots, for every schedule that names this in `excludeCalendars`.',
+  description:
+    'A list of days, such as public holidays. A schedule that names this calendar in `excludeCalendars` is not due on those days.',
   spec: HolidayCalendarSpecSchema,
   columns: [{ name: 'Description', type: 'string', jsonPath: '.spec.description' }],
 };

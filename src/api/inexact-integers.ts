@@ -1,19 +1,23 @@
 /**
- * Kubernetes holds integers of 64 bits, and a number here has 53. One that would be passed on with other digits is
- * read as NaN, which no JSON holds, and whatever checks a spec refuses that.
+ * Kubernetes stores 64-bit integers, but a JavaScript number is exact only up to 53 bits. An integer whose digits would
+ * change is replaced by NaN when it is parsed. JSON cannot contain NaN, so validation can find these integers and
+ * reject them.
  */
 import { SpecError } from './problems.ts';
 
 const INT64_END = 2n ** 63n;
-/** Spelt out, so that the search can skip ahead. */
+/** Written as 16 separate digits, which lets the regular expression engine skip ahead. */
 const LONG_DIGITS = new RegExp(`${'\\d'.repeat(16)}+`, 'g');
 
-/** Beyond 64 bits, Kubernetes rounds just as we do. */
+/** Beyond 64 bits, Kubernetes rounds an integer in the same way as JavaScript, so nothing is lost. */
 export function isInexact(integer: bigint): boolean {
   return integer >= -INT64_END && integer < INT64_END && String(Number(integer)) !== String(integer);
 }
 
-/** Puts NaN for each large number below `roots` that `wasRounded`. It does not recurse: nesting is checked later. */
+/**
+ * Replaces each large number under `roots` for which `wasRounded` is true by NaN. It uses no recursion, because the
+ * depth has not been checked yet.
+ */
 export function markRounded(roots: unknown[], wasRounded: (size: number) => boolean): void {
   const holders: unknown[] = [roots];
   while (holders.length > 0) {
@@ -27,13 +31,13 @@ export function markRounded(roots: unknown[], wasRounded: (size: number) => bool
   }
 }
 
-/** The sizes that the inexact integers of a text are rounded to, whichever their sign. */
+/** The absolute values that the inexact integers in a JSON text are rounded to. */
 function roundedIn(text: string): Set<number> {
   const long = [...new Set(text.match(LONG_DIGITS))].filter((digits) => digits.length <= 19);
   return new Set(long.filter((digits) => isInexact(-BigInt(digits))).map(Number));
 }
 
-/** As `JSON.parse`, with the inexact integers marked: all of them, or those in the maps that `partsOf` picks. */
+/** Like `JSON.parse`, but inexact integers become NaN. With `partsOf`, only those in the maps that it returns do. */
 export function parseMarked(text: string, partsOf?: (value: unknown) => unknown[]): unknown {
   const whole = [JSON.parse(text)];
   if (text.search(LONG_DIGITS) < 0) return whole[0];
@@ -54,7 +58,7 @@ function pathOfMark(value: unknown): string | undefined {
   return undefined;
 }
 
-/** For a value at `field` in which a mark was met, with nothing nested too deep before it. */
+/** The error for a value that contains an inexact integer. The caller has checked the depth up to that integer. */
 export function inexactError(root: unknown, field: string): SpecError {
   return new SpecError(
     `${field}${pathOfMark(root) ?? ''}`.replace(/^\./, ''),

@@ -1,6 +1,6 @@
-/** Text that Go writes as it is, a byte for each character. */
+/** Matches text that Go's JSON encoder writes unchanged, with one byte for each character. */
 const PLAIN = /^[ !#-%'-;=?-[\]-~]*$/;
-/** Go writes these as six bytes, such as `\u003c`. Each has the bytes that this adds. */
+/** Go escapes these characters as six bytes, such as `\u003c`. The number is the bytes that the escape adds. */
 const ESCAPED = Object.entries({ '<': 5, '>': 5, '&': 5, '\u2028': 3, '\u2029': 3 });
 /** A smaller part is quicker to measure again than to remember. */
 const WORTH_REMEMBERING = 2048;
@@ -14,13 +14,13 @@ function escapedSize(text: string): number {
 }
 
 /**
- * Gives the bytes of a value in JSON as Go writes it, which is how Metacontroller and the API server store it. A
- * variable puts one text, list or map into hundreds of objects, and the returned function measures that once. So what
- * it has seen must not change while it is in use.
+ * Returns a function that measures a value as Go's JSON encoder writes it, which is how Metacontroller and the API
+ * server store it. A variable can put the same text, list or map into hundreds of objects, so the function caches
+ * sizes. Do not modify a value after measuring it.
  */
 export function jsonSizer(): (value: unknown) => number {
   const parts = new Map<object, number>();
-  // By length: as keys, long texts of one length would all collide.
+  // Keyed by length, because long strings of equal length would all collide as Map keys.
   const texts = new Map<number, { text: string; bytes: number }>();
   const ofText = (text: string): number => {
     const known = text.length < WORTH_REMEMBERING ? undefined : texts.get(text.length);

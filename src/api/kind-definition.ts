@@ -4,7 +4,7 @@ export interface PrinterColumn {
   name: string;
   type: 'string' | 'integer' | 'boolean' | 'date';
   jsonPath: string;
-  /** 1 shows the column with `-o wide` alone. */
+  /** With 1, kubectl shows the column only with `-o wide`. */
   priority?: 1;
 }
 

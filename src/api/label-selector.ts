@@ -8,8 +8,15 @@ const properties = {
       'Requirements that must all hold.',
       fields('A requirement on one label.', {
         key: text('The label.', { minLength: 1 }),
-        operator: choice('How it relates to `values`.', ['In', 'NotIn', 'Exists', 'DoesNotExist']),
-        values: optional(list('For `In` and `NotIn`.', text())),
+        operator: choice('How the value of the label is compared with `values`.', [
+          'In',
+          'NotIn',
+          'Exists',
+          'DoesNotExist',
+        ]),
+        values: optional(
+          list('The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.', text()),
+        ),
       }),
       { maxItems: 64 },
     ),

@@ -5,7 +5,9 @@ const WORD = '[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?';
 const KEY = new RegExp(`^(?:[a-z0-9][-a-z0-9.]{0,252}/)?${WORD}$`);
 const VALUE = new RegExp(`^(?:${WORD})?$`);
 
-/** Refuses what no label can be, such as `dev-*`. It would match nothing, or under `NotIn` everything. */
+/**
+ * Rejects a key or value that no label can have, such as `dev-*`. It would match nothing, or with `NotIn` everything.
+ */
 export function checkLabelSyntax({ matchLabels = {}, matchExpressions = [] }: LabelSelector, field: string): void {
   const check = (place: string, key: string, values: string[] = []): void => {
     const wrong = KEY.test(key) ? values.find((value) => !VALUE.test(value)) : key;

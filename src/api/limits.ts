@@ -7,7 +7,9 @@ export const LIMITS = {
   bodyValues: 1_500_000,
   /** Keys in one request, counting maps with the same keys once. New keys are far slower to parse than values. */
   bodyKeys: 200_000,
-  /** A whole object, unless etcd's `--max-request-bytes` was raised. Only `validate` need check it. */
+  /**
+   * The size of a whole object in etcd, unless `--max-request-bytes` was raised. Only the `validate` command checks it.
+   */
   storedBytes: 1.5 * MIB,
   /** All the annotations of an object, of which `kubectl apply` fills one with a copy of it. */
   annotationBytes: 256 * KIB,
@@ -26,7 +28,7 @@ export const LIMITS = {
   retries: 100,
   backfillSlots: 10_000,
   parallelBackfill: 50,
-  /** The failed slots of a backfill that its status names. */
+  /** How many failed slots of a backfill the status lists. */
   failedSlots: 20,
   /** The variables of a `run-now` or a backfill, which each of their runs keeps in the status. */
   parameterBytes: 4 * KIB,
@@ -42,7 +44,10 @@ export const LIMITS = {
 /** What the API server adds to a child, `managedFields` mostly. */
 const SERVER_BYTES_PER_OBJECT = 4 * KIB;
 
-/** The size in a request of `objects` children whose templates total `bytes`; each also holds a copy of itself. */
+/**
+ * The size in a hook request of `objects` children whose templates total `bytes`. Each child also has a copy of itself
+ * in an annotation.
+ */
 export function observedSize(objects: number, bytes: number): number {
   return 2 * bytes + objects * SERVER_BYTES_PER_OBJECT;
 }

@@ -16,15 +16,20 @@ import {
 export const MaintenanceWindowSpecSchema = fields('When changes may roll out, and to which environments.', {
   description: descriptionField,
   schedule: fields(
-    'When the gate opens.',
-    { ...slotFields, scheduleWindow: duration('How long each slot opens the gate.') },
+    'The times at which changes may roll out.',
+    { ...slotFields, scheduleWindow: duration('How long after each scheduled time changes may roll out.') },
     celRules(...slotRules),
   ),
-  paused: optional(flag('Closes the gate of every environment that it selects, whatever other windows say.')),
-  namespaces: optional(
-    list('Only environments in these namespaces. Default: all.', shortName(''), { minItems: 1, maxItems: 1000 }),
+  paused: optional(
+    flag('If true, no changes roll out to the selected environments, even while another MaintenanceWindow is open.'),
   ),
-  selector: optional(labelSelector('Only environments with these labels. Default: all.')),
+  namespaces: optional(
+    list('Selects only the environments in these namespaces. Default: all namespaces.', shortName(''), {
+      minItems: 1,
+      maxItems: 1000,
+    }),
+  ),
+  selector: optional(labelSelector('Selects only the environments with these labels. Default: all environments.')),
 });
 export type MaintenanceWindowSpec = Static<typeof MaintenanceWindowSpecSchema>;
 
@@ -33,7 +38,8 @@ export const MAINTENANCE_WINDOW: KindDefinition = {
   plural: 'maintenancewindows',
   shortNames: ['mwin'],
   namespaced: false,
-  description: 'Sets when changes roll out to the ScheduledEnvironments that it selects, in place of their own gate.',
+  description:
+    'Sets when changes may roll out to the ScheduledEnvironments that it selects. It takes precedence over their `deploy` schedules and `targetOverrides` for that.',
   spec: MaintenanceWindowSpecSchema,
   columns: [
     { name: 'Cron', type: 'string', jsonPath: '.spec.schedule.cron' },

@@ -9,9 +9,12 @@ export const RUN_LABEL = 'cronresource.io/run';
 export const SCHEDULED_TIME_ANNOTATION = 'cronresource.io/scheduled-time';
 /** The end of the window that an object was made for. */
 export const END_TIME_ANNOTATION = 'cronresource.io/end-time';
-/** The name that an object was created under, which tells it from a renamed copy. */
+/** The name that an object was created with. If the object has another name, it is a copy that someone made. */
 export const CREATED_AS_ANNOTATION = 'cronresource.io/created-as';
-/** For a parent at cluster scope: the namespace that an object was created in, which tells it from a copy elsewhere. */
+/**
+ * Set by a cluster-scoped parent: the namespace that an object was created in. In another namespace, the object is a
+ * copy.
+ */
 export const CREATED_IN_ANNOTATION = 'cronresource.io/created-in';
 /** The stagger offset of an object's slot, in seconds, if it had one. */
 export const STAGGER_ANNOTATION = 'cronresource.io/stagger-seconds';
@@ -27,7 +30,7 @@ export const CLUSTER_KINDS_ANNOTATION = 'cronresource.io/cluster-scoped-kinds';
 /** Labels that say a parent came from a backup. Velero sets the first on all that it restores. */
 export const RESTORED_LABELS = ['velero.io/restore-name', 'cronresource.io/restored'];
 
-/** The values of the keep annotation that have a meaning. Any other is taken for `always`, and reported. */
+/** The valid values of the keep annotation. Any other value is treated as `always`, and reported. */
 export const KEEP_VALUES = ['true', 'false', 'always'];
 
 /** The value of the keep annotation, in lower case and without spaces around it. */
@@ -43,7 +46,10 @@ export function isNamedAfterRun({ metadata: { name, namespace, labels } }: KubeO
   return run !== undefined && `${namespace}/${name}`.includes(run);
 }
 
-/** Whether no schedule may delete the object. Without the annotation, that is true of a claim with a fixed name. */
+/**
+ * Whether no schedule may delete the object. A PersistentVolumeClaim with a fixed name is kept even without the
+ * annotation.
+ */
 export function isKept(object: KubeObject): boolean {
   const keep = keepOf(object);
   return keep === undefined ? isClaim(object) && !isNamedAfterRun(object) : keep !== 'false';

@@ -73,7 +73,10 @@ export function objectKey(object: KubeObject, home?: string): string {
   return `${object.kind}${group && `.${group}`}/${namespace && namespace !== home ? `${namespace}/` : ''}${name}`;
 }
 
-/** Names an observed child and nothing more. Safe under the `OnDelete` update method alone. */
+/**
+ * Only the identity of an existing child. Returning it keeps the child unchanged, but only with the `OnDelete` update
+ * method.
+ */
 export function stubOf({ apiVersion, kind, metadata: { name, namespace } }: KubeObject): KubeObject {
   return { apiVersion, kind, metadata: { name, namespace } };
 }

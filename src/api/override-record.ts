@@ -8,10 +8,13 @@ import { conformSpec } from './validation.ts';
 
 /** On an overridden object: its original values, as JSON. It is written and removed together with the changes. */
 export const RECORD_ANNOTATION = 'cronresource.io/override-record';
-/** Stands beside the record, since objects cannot be listed by annotation. */
+/** Set together with the record, because objects can be listed by label but not by annotation. */
 export const OVERRIDDEN_LABEL = 'cronresource.io/overridden';
 
-/** Of the labels that show whether a field manager has applied the object again. */
+/**
+ * The prefix of labels that are assigned to another field manager, such as Helm. That manager's next apply removes its
+ * label, which shows that it has applied the object again.
+ */
 export const LENT_PREFIX = 'cronresource.io/lent-';
 
 const BookingSchema = fields('Part of an entry of `metadata.managedFields`.', {
@@ -27,7 +30,7 @@ const ChangeSchema = fields('One changed field.', {
   path: typed<FieldPath>(list('', typed({ anyOf: [text(), fields('', { name: text() })] }), { minItems: 1 })),
   original: optional(typed<unknown>({ description: 'Absent if the field was.' })),
   value: optional(typed<unknown>({ description: 'As the API server stored it. Absent if the field was removed.' })),
-  newParents: optional(integer('How many of the maps around the field were made for it.', { minimum: 1 })),
+  newParents: optional(integer('The field managers that owned the original value.', { minimum: 1 })),
   index: optional(integer('Where a removed item stood in its list.', { minimum: 0 })),
   managers: optional(list('Who managed the original.', BookingSchema)),
   declared: optional(flag('Whether the last `kubectl apply` before the change had this very value.')),
@@ -37,7 +40,7 @@ export type Change = Static<typeof ChangeSchema>;
 const HolderSchema = fields('An override that applies to the object.', {
   name: text(),
   uid: text(),
-  // Stands in for the spec while that is invalid, so that a mistake changes nothing.
+  // Used in place of the override's spec while that spec is invalid, so that a mistake in it changes nothing.
   effect: EffectSchema,
   overruled: optional(
     list('Under Revert and Yield: the first change of each field that others then set.', ChangeSchema),
@@ -46,11 +49,11 @@ const HolderSchema = fields('An override that applies to the object.', {
 export type Holder = Static<typeof HolderSchema>;
 
 const RecordSchema = fields('What overrides did to an object.', {
-  // A Deployment's annotations are copied to its ReplicaSets, where they must mean nothing.
+  // Kubernetes copies a Deployment's annotations to its ReplicaSets. The kind shows that such a copy is to be ignored.
   kind: text(),
-  // Neither UID nor namespace, which a restore from a backup changes. 0.1.0 wrote no name.
+  // The UID and namespace are not recorded, because a restore from a backup can change them. 0.1.0 wrote no name.
   name: optional(text()),
-  holders: list('The weakest first.', HolderSchema),
+  holders: list('The overrides that apply, lowest precedence first.', HolderSchema),
   fields: list('', ChangeSchema),
   asked: text('A hash of the changes as they were sent, which defaults and admission may have altered.'),
   pods: optional(integer('How many Pods ran before, where no field of the object says so.')),
@@ -64,7 +67,7 @@ const RecordSchema = fields('What overrides did to an object.', {
   ),
   lent: optional(
     list(
-      'Present if the changed fields stay booked to their managers: those who apply, and when each last did.',
+      'Present if the changed fields are still owned by their original field managers. Lists the managers that apply the object, and when each last did.',
       fields('', { manager: text(), time: optional(text()) }),
     ),
   ),
@@ -99,7 +102,10 @@ const PROTECTED_KEYS: Record<string, unknown[]> = {
   annotations: [RECORD_ANNOTATION, LAST_APPLIED_ANNOTATION],
 };
 
-/** Whether no override may write to a field: identity, ownership, finalizers, status and our own marks. */
+/**
+ * Whether overrides are forbidden to write a field: identity, ownership, finalizers, status, and our own labels and
+ * annotations.
+ */
 export function isProtected([first, second, third]: FieldPath): boolean {
   if (first !== 'metadata') return first === 'apiVersion' || first === 'kind' || first === 'status';
   if (second !== 'labels' && second !== 'annotations') return true;
@@ -144,12 +150,16 @@ export function labelOf({ kind, fields }: OverrideRecord): string {
   return known ? `replicas-${change.original}-to-${change.value}` : 'true';
 }
 
-/** The object's record, undefined if it has none, or what is wrong with it: anyone who can edit the object can. */
+/**
+ * The record of an object, or undefined if it has none. Anyone who can edit the object can damage the record, which
+ * gives a SpecError.
+ */
 export function readRecord(object: KubeObject): OverrideRecord | SpecError | undefined {
   const record = annotatedRecord(object);
   if (record instanceof SpecError) return record;
   const blank = { kind: object.kind, holders: [], fields: [], asked: '' };
-  // A copy of an overridden object has the values that its author gave it, and only marks to be rid of.
+  // Someone copied an overridden object under a new name. The copy has no values to restore, only our label and
+  // annotation to remove.
   if (record?.name !== undefined && record.name !== object.metadata.name) return blank;
   const label = object.metadata.labels?.[OVERRIDDEN_LABEL];
   if (label === undefined || (record && labelOf(record) === label)) return record;
@@ -160,15 +170,18 @@ export function readRecord(object: KubeObject): OverrideRecord | SpecError | und
   return { ...blank, holders: record?.holders ?? [], fields: [...replicas, ...others] };
 }
 
-/** The fields of a live object that overrides hold, with their values; undefined for one that they removed. */
+/**
+ * The overridden fields of a live object, with their values. The value is undefined if an override removed the field.
+ */
 export function overriddenFields(object: KubeObject): { path: FieldPath; value?: unknown }[] {
   const record = readRecord(object);
   return record === undefined || record instanceof SpecError ? [] : record.fields;
 }
 
 /**
- * `desired`, with the overridden values of `live` in the fields that it sets. It gains no field: Metacontroller
- * would take that for its own, and remove it after the override had put the original back.
+ * `desired`, with the overridden values of `live` in the fields that `desired` already sets. No field is added.
+ * Otherwise Metacontroller would record that field as applied, and would remove it after the override had restored the
+ * original.
  */
 export function keepOverridden(desired: KubeObject, live: KubeObject): KubeObject {
   return overriddenFields(live).reduce(

@@ -46,10 +46,10 @@ export const DEFAULT_TARGET_KINDS: readonly ChildKind[] = [
 
 export const OVERRIDE_LIMITS = {
   refs: 500,
-  /** A target's annotations hold 256 KiB in all, and each patch is there twice: as asked and as stored. */
+  /** A target's annotations hold 256 KiB in all, and the record has each patch twice: as requested and as stored. */
   patchBytes: 16 * 1024,
   problems: 100,
-  /** Of `status.tracked`. An entry for a workload that is asleep takes about 200 bytes. */
+  /** The size of `status.tracked`. The entry for a workload that is scaled to 0 takes about 200 bytes. */
   trackedBytes: 256 * 1024,
 } as const;
 
@@ -63,20 +63,25 @@ const INT32_MAX = 2 ** 31 - 1;
 const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });
 
 const names = optional(
-  list('In place of `name`: several names.', word(''), { minItems: 1, maxItems: OVERRIDE_LIMITS.refs }),
+  list('The names of several objects, as an alternative to `name`.', word(''), {
+    minItems: 1,
+    maxItems: OVERRIDE_LIMITS.refs,
+  }),
 );
 
 const TargetRefSchema = fields(
   'Objects of one kind, by name or by label.',
   {
-    apiVersion: word('Such as `apps/v1`. Only the group counts: the enabled version is the one written to.'),
-    kind: word('Such as `Deployment`. The operator must have enabled it.'),
+    apiVersion: word(
+      'The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.',
+    ),
+    kind: word('The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.'),
     name: optional(word('The name of the object.')),
     names,
     labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
     wave: optional(
       integer(
-        'Targets that grow go in order of wave, the lowest first, and those that shrink the highest first. Default: 0.',
+        'The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0.',
         { minimum: -1000, maximum: 1000 },
       ),
     ),
@@ -89,13 +94,13 @@ const TargetRefSchema = fields(
 export type TargetRef = Static<typeof TargetRefSchema>;
 
 const ExcludeRefSchema = fields(
-  'Objects that match all of the given parts.',
+  'Excludes the objects that match all of the fields that are set.',
   {
-    apiVersion: optional(word('Only the group counts. Default: any.')),
-    kind: optional(word('Default: any.')),
-    name: optional(word('Default: any.')),
+    apiVersion: optional(word('The API version of the objects. Only the group is compared. Default: any.')),
+    kind: optional(word('The kind of the objects. Default: any.')),
+    name: optional(word('The name of the object. Default: any.')),
     names,
-    labelSelector: optional(labelSelector('Default: any labels.')),
+    labelSelector: optional(labelSelector('Selects the objects by label. Default: any labels.')),
   },
   celRules({
     rule: 'has(self.kind) || has(self.name) || has(self.names) || has(self.labelSelector)',
@@ -112,7 +117,7 @@ export function namesOf({ name, names }: ExcludeRef): string[] | undefined {
 const effectFields = {
   replicas: optional(
     integer(
-      'Exactly this many replicas. At 0 a CronJob is suspended and a DaemonSet matches no node; above 0 an HPA is pinned. A ScaledObject is paused at this number.',
+      'Scales each target to exactly this many replicas. With 0, a CronJob is suspended and a DaemonSet is removed from all nodes. Above 0, the minimum and maximum of an HPA are set to this number. A KEDA ScaledObject is paused at this number.',
       {
         minimum: 0,
         maximum: INT32_MAX,
@@ -120,22 +125,28 @@ const effectFields = {
     ),
   ),
   minReplicas: optional(
-    integer('At least this many replicas. Where an HPA or a ScaledObject scales the target, that gets the floor.', {
-      minimum: 1,
-      maximum: INT32_MAX,
-    }),
+    integer(
+      'Scales each target to at least this many replicas. If an HPA or a KEDA ScaledObject scales the target, its minimum is raised instead.',
+      {
+        minimum: 1,
+        maximum: INT32_MAX,
+      },
+    ),
   ),
   maxReplicas: optional(
-    integer('At most this many replicas. It lowers the bounds of an HPA or a ScaledObject, and raises nothing.', {
-      minimum: 1,
-      maximum: INT32_MAX,
-      hint: 'for none, write replicas: 0',
-    }),
+    integer(
+      'Scales each target to at most this many replicas. It lowers the bounds of an HPA or a KEDA ScaledObject, and never raises a value.',
+      {
+        minimum: 1,
+        maximum: INT32_MAX,
+        hint: 'for none, write replicas: 0',
+      },
+    ),
   ),
   minResources: optional(
     list(
-      'At least these requests. Limits below them are raised too. Changing them restarts the Pods.',
-      fields('The floor of one container.', {
+      'Raises the resource requests of containers to at least these values. Limits below them are raised too. The change restarts the Pods.',
+      fields('The minimum requests of one container.', {
         containerName: shortName('The name of a container or init container.'),
         resources: mapOf('Quantities by resource, such as `{cpu: 500m, memory: 2Gi}`.', {
           ...scalar(),
@@ -148,31 +159,37 @@ const effectFields = {
   patch: optional(
     typed<JsonMap | unknown[]>({
       type: ['object', 'array'],
-      description: 'Any other change: a map, or for `patchType: JSON` a list of operations.',
+      description: 'A patch to apply to each target: a map, or with `patchType: JSON` a list of operations.',
     }),
   ),
   patchText: optional(
-    text('In place of `patch`: the same as JSON text, from which `kubectl apply` drops no `null`.', {
-      maxLength: 4 * OVERRIDE_LIMITS.patchBytes,
-    }),
+    text(
+      'The patch as JSON text, as an alternative to `patch`. Use it if the patch contains `null`, which `kubectl apply` drops from `patch`.',
+      {
+        maxLength: 4 * OVERRIDE_LIMITS.patchBytes,
+      },
+    ),
   ),
   patchType: optional(
     choice(
-      '`Merge` (default): maps merge, `null` removes, and a list replaces the whole list. `Strategic`, for built-in kinds: containers, variables and the like merge by their key. `JSON`: the operations of RFC 6902.',
+      'How the patch is applied. `Merge` (default): maps are merged, `null` removes a field, and a list replaces the whole list. `Strategic`, for built-in kinds: lists such as `containers` and `env` are merged by key. `JSON`: the operations of RFC 6902.',
       ['Merge', 'Strategic', 'JSON'],
     ),
   ),
   onChange: optional(
     choice(
-      'When someone else changes an overridden field. `Adopt` (default): it is overridden again, and their value comes back at the end. `Revert`: likewise, but the first original comes back. `Yield`: their value stands.',
+      'What happens when someone else changes an overridden field. `Adopt` (default): the field is overridden again, and their value is restored at the end. `Revert`: the field is overridden again, and the original value is restored at the end. `Yield`: their value stays.',
       ['Adopt', 'Revert', 'Yield'],
     ),
   ),
   priority: optional(
-    integer('Where overrides disagree the higher wins, then the newer. Default: 0.', {
-      minimum: -INT32_MAX,
-      maximum: INT32_MAX,
-    }),
+    integer(
+      'If two overrides set the same field, the higher priority wins. With equal priorities, the newer override wins. Default: 0.',
+      {
+        minimum: -INT32_MAX,
+        maximum: INT32_MAX,
+      },
+    ),
   ),
 };
 
@@ -186,22 +203,32 @@ export const overrideFields = {
     minItems: 1,
     maxItems: OVERRIDE_LIMITS.refs,
   }),
-  excludeRefs: optional(list('Objects to leave alone.', ExcludeRefSchema, { maxItems: OVERRIDE_LIMITS.refs })),
+  excludeRefs: optional(
+    list('Objects to leave unchanged, even if `targetRefs` selects them.', ExcludeRefSchema, {
+      maxItems: OVERRIDE_LIMITS.refs,
+    }),
+  ),
   ...effectFields,
   waveTimeout: optional(
     duration(
-      'How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m.',
+      'How long to wait for the Pods of each wave. After that the next wave starts anyway, and Pods that are not ready are reported. Default: `5m`.',
     ),
   ),
   staggered: optional(
-    fields('Spreads the targets, going in and coming out, by a delay that is fixed for each.', {
-      enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
-      maxInterval: optional(duration('The delay is less than this.')),
-    }),
+    fields(
+      'Spreads load by delaying the change and the restore of each target. A given target always gets the same delay.',
+      {
+        enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
+        maxInterval: optional(duration('The upper bound of the delay.')),
+      },
+    ),
   ),
 };
 
-/** What a CRD can check of `overrideFields`. It cannot see `patch`, which has two types; the admission policy does. */
+/**
+ * The CEL rules for `overrideFields`. CEL cannot read `patch`, which has two types, so the admission policy checks that
+ * field.
+ */
 export const overrideRules: CelRule[] = [
   { rule: '!(has(self.replicas) && has(self.minReplicas))', message: 'set replicas or minReplicas, not both' },
   { rule: '!(has(self.replicas) && has(self.maxReplicas))', message: 'set replicas or maxReplicas, not both' },
@@ -212,12 +239,12 @@ export const overrideRules: CelRule[] = [
 ];
 
 export const OverrideSpecSchema = fields(
-  'Which objects have which values while this exists.',
+  'Which objects to change, and how.',
   {
     ...overrideFields,
     endTime: optional(
       text(
-        'When the targets are put back, such as `2027-03-01T09:00:00Z`; without an offset it is UTC. While a ScheduledScaling controls the override, that ends it instead.',
+        'When the original values are restored, such as `2027-03-01T09:00:00Z`. A time without an offset is in UTC. If a ScheduledScaling controls this override, the ScheduledScaling ends it instead.',
         { maxLength: 64 },
       ),
     ),
@@ -226,9 +253,9 @@ export const OverrideSpecSchema = fields(
 );
 export type OverrideSpec = Static<typeof OverrideSpecSchema>;
 
-const ProblemSchema = fields('A target that does not have the values asked for.', {
-  target: text('Its kind and name, or the entry of `targetRefs`.'),
-  reason: choice('Why, as one word for programs.', [
+const ProblemSchema = fields('A problem with one target.', {
+  target: text('The kind and name of the target, or the item of `targetRefs` that has the problem.'),
+  reason: choice('The cause of the problem, as one CamelCase word.', [
     'KindNotEnabled',
     'TargetNotFound',
     'TargetRefused',
@@ -245,12 +272,12 @@ const ProblemSchema = fields('A target that does not have the values asked for.'
     'WaveTimedOut',
     'ChangedByOthers',
   ]),
-  message: text('Why, for people.'),
+  message: text('A description of the problem.'),
 });
 export type TargetProblem = Static<typeof ProblemSchema>;
 
-export const ReleasedSchema = fields(
-  'The requests of the Pods that do not run because of this. Absent if there are none.',
+const ReleasedSchema = fields(
+  'The total resource requests of the Pods that this override has stopped. Absent if there are none.',
   {
     cpuMillis: integer('CPU, in thousandths of a core.'),
     memoryBytes: integer('Memory, in bytes.'),
@@ -258,37 +285,57 @@ export const ReleasedSchema = fields(
 );
 export type Released = Static<typeof ReleasedSchema>;
 
-const WaveSchema = fields('The wave whose turn it is.', {
-  direction: choice('Of which targets.', ['Growing', 'Shrinking']),
-  wave: integer('Its number.'),
-  since: timestamp('When its turn came. `waveTimeout` counts from here.'),
+const WaveSchema = fields('The wave that is being changed.', {
+  direction: choice('Whether this entry is for the targets that scale up or those that scale down.', [
+    'Growing',
+    'Shrinking',
+  ]),
+  wave: integer('The number of the wave.'),
+  since: timestamp('When the wave started. `waveTimeout` counts from this time.'),
 });
 export type WaveStatus = Static<typeof WaveSchema>;
 
-const TrackedTargetSchema = fields('A target that this has changed, or has put back and still waits for.', {
-  target: text('Its kind and name.'),
-  uid: optional(text('Its UID.')),
-  revision: optional(text('A hash of the overridden values. Absent once they are put back.')),
-  copy: optional(text('Its original values as JSON, in case the record on the target is removed.')),
-  unready: optional(integer('How many of its Pods were not ready before the change. So many are not waited for.')),
-  waitingSince: optional(timestamp('When it was changed, if its Pods have not followed yet.')),
-  refusedSince: optional(timestamp('Since when its missing Pods are not being created.')),
-});
+const TrackedTargetSchema = fields(
+  'A target that is overridden, or that has been restored and whose Pods are still awaited.',
+  {
+    target: text('The kind and name of the target.'),
+    uid: optional(text('The UID of the target.')),
+    revision: optional(text('A hash of the overridden values. Absent once the original values are restored.')),
+    copy: optional(
+      text('The original values as JSON. They are used if someone removes the record annotation from the target.'),
+    ),
+    unready: optional(
+      integer(
+        'How many Pods of the target were not ready before the change. The controller does not wait for that many.',
+      ),
+    ),
+    waitingSince: optional(timestamp('When the target was changed. Present until its Pods match the change.')),
+    refusedSince: optional(
+      timestamp('When the controller first saw that the missing Pods of the target were not being created.'),
+    ),
+  },
+);
 export type TrackedTarget = Static<typeof TrackedTargetSchema>;
 
-export const OverrideStatusSchema = fields('What was observed.', {
+const OverrideStatusSchema = fields('The current state of the targets.', {
   ...commonStatusFields,
-  targets: optional(integer('How many objects this applies to, or has yet to put back.')),
-  applied: optional(integer('How many of them have the values asked for.')),
-  pending: optional(integer('How many of them are waiting for their turn, going in or coming out.')),
-  problems: optional(list(`The first ${OVERRIDE_LIMITS.problems} problems, the gravest first.`, ProblemSchema)),
-  heldKinds: optional(list('The kinds of the objects that this has changed and not yet put back.', text())),
-  waves: optional(list('Present while targets move in waves.', WaveSchema)),
-  tracked: optional(list("The controller's notes on each target, up to 256 KiB.", TrackedTargetSchema)),
+  targets: optional(integer('The number of objects that this override applies to or has yet to restore.')),
+  applied: optional(integer('The number of targets that have the requested values.')),
+  pending: optional(integer('The number of targets that are waiting for their turn to be changed or restored.')),
+  problems: optional(list(`The first ${OVERRIDE_LIMITS.problems} problems, the most serious first.`, ProblemSchema)),
+  heldKinds: optional(list('The kinds of the objects that this override has changed and not yet restored.', text())),
+  waves: optional(
+    list('The waves in progress. Present only while targets are changed or restored in waves.', WaveSchema),
+  ),
+  tracked: optional(
+    list('Internal. What the controller remembers about each target, up to 256 KiB in all.', TrackedTargetSchema),
+  ),
   deadline: optional(
     timestamp('While `Ready` is Unknown: the time by which the controller will write the status again.'),
   ),
-  wokenAt: optional(timestamp('When the controller last saw a target change, and wrote this in order to be called.')),
+  wokenAt: optional(
+    timestamp('Internal. The controller writes this time when it sees a target change, to trigger a sync.'),
+  ),
   released: optional(ReleasedSchema),
 });
 export type OverrideStatus = Static<typeof OverrideStatusSchema>;
@@ -298,7 +345,8 @@ export const RESOURCE_OVERRIDE: KindDefinition = {
   plural: 'resourceoverrides',
   shortNames: ['rovr'],
   namespaced: true,
-  description: 'Changes existing objects for as long as it exists, and puts them back when it is deleted.',
+  description:
+    'Changes existing objects for as long as it exists, and restores their original values when it is deleted.',
   spec: OverrideSpecSchema,
   status: OverrideStatusSchema,
   columns: [

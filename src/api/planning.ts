@@ -1,14 +1,14 @@
 import type { EnabledKinds } from './child-kinds.ts';
 import type { KubeObject, Resource } from './objects.ts';
 
-/** The operator's choices. They and the request are all that a plan may depend on. */
+/** The settings of the install. A plan depends only on these and on the hook request. */
 export interface Settings {
   /** In milliseconds: how long a `deploy` slot without a `scheduleWindow` opens the gate. */
   defaultScheduleWindow?: number;
   curlImage: string;
-  /** Those of the install and of Metacontroller, which no ClusterScheduledScaling selects. */
+  /** The namespaces of the install and of Metacontroller, which no ClusterScheduledScaling selects. */
   systemNamespaces: readonly string[];
-  /** Whether answers hold Events. `serve` turns this on; a simulation has the decisions themselves. */
+  /** Whether hook responses include Events. `serve` turns this on. A simulation reads the decisions directly. */
   events?: boolean;
 }
 
@@ -35,9 +35,9 @@ export interface Decision {
   /** The run, schedule or target concerned. */
   subject?: string;
   message: string;
-  /** For a run that is asked for: how long after its slot, in milliseconds. */
+  /** For a run that is being started: how long after its slot, in milliseconds. */
   lateness?: number;
-  /** For the end of a run: false if it fell short, whatever its outcome is called. */
+  /** For the end of a run: false if it counts as a failure, whatever the name of its outcome. */
   healthy?: boolean;
 }
 
@@ -48,7 +48,7 @@ export interface Plan<Status = unknown> {
   wakeAt?: number;
   decisions: Decision[];
   finalized?: boolean;
-  /** For how long the server holds the answer back, in milliseconds. The parent's next sync waits for it. */
+  /** How long the server delays the response, in milliseconds. The parent's next sync waits for the response. */
   pause?: number;
 }
 

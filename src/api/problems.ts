@@ -23,7 +23,7 @@ export class SpecError extends Error {
   }
 }
 
-/** The result of `compile`, or the mistake that it found. Any other error is a bug, and is thrown on. */
+/** The result of `compile`, or the SpecError that it threw. Any other error is a bug, and is rethrown. */
 export function attempt<T>(compile: () => T): T | SpecError {
   try {
     return compile();

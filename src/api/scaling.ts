@@ -10,17 +10,23 @@ import { type CelRule, celRules, choice, fields, flag, optional, type Static } f
 
 export const WINDOW_NEEDED = 'needs duration or until, or else only startTime and endTime';
 
-/** Each would be about the schedule's windows to the reader, and about the gaps between them to the controller. */
+/**
+ * Not allowed with `when: Outside`. A reader would expect them to apply to the windows, but they would apply to the
+ * gaps between them.
+ */
 export const NOT_WITH_OUTSIDE = ['maxCount', 'scheduleWindow'] as const;
 
 /** The fields of a ScheduledScaling's spec, which a ClusterScheduledScaling has too. */
 export const scalingFields = {
   schedule: ScheduleSchema,
   when: optional(
-    choice('Whether the targets are held while a window is open, or while none is. Default: `Inside`.', WHEN),
+    choice(
+      'With `Inside`, the targets are overridden while a window of the schedule is open. With `Outside`, they are overridden while no window is open. Default: `Inside`.',
+      WHEN,
+    ),
   ),
   ...overrideFields,
-  suspend: optional(flag('Holds no targets, and puts back those that are held.')),
+  suspend: optional(flag('If true, the original values of all targets are restored, and no target is overridden.')),
   optOutOptions: optional(OptOutOptionsSchema),
 };
 
@@ -39,21 +45,19 @@ export const scalingRules: CelRule[] = [
 ];
 
 export const ScheduledScalingSpecSchema = fields(
-  'When to override which objects, and with what.',
+  'Which objects to override, with which values, and when.',
   { ...scalingFields, notify: optional(NotifySchema), notifyPolicy: optional(ForwardedNotifySchema) },
   celRules(...scalingRules),
 );
 export type ScheduledScalingSpec = Static<typeof ScheduledScalingSpecSchema>;
 
-export const ScalingStatusSchema = fields('Which windows were held, what comes next, and what was saved.', {
+const ScalingStatusSchema = fields('The current and past windows, the next window, and the resources saved.', {
   ...runStatusFields,
   targetState: optional(
-    choice('Whether the targets have their own values, are being changed, are held, or are being put back.', [
-      'Free',
-      'Applying',
-      'Held',
-      'Restoring',
-    ]),
+    choice(
+      '`Free`: the targets have their original values. `Applying`: they are being changed. `Held`: they are overridden. `Restoring`: their original values are being restored.',
+      ['Free', 'Applying', 'Held', 'Restoring'],
+    ),
   ),
   savings: optional(SavingsSchema),
 });
@@ -64,7 +68,7 @@ export const SCHEDULED_SCALING: KindDefinition = {
   plural: 'scheduledscalings',
   shortNames: ['sscale'],
   namespaced: true,
-  description: 'Scales or patches existing objects while a window is open, and puts them back afterwards.',
+  description: 'Scales or patches existing objects on a schedule, and restores their original values afterwards.',
   spec: ScheduledScalingSpecSchema,
   status: ScalingStatusSchema,
   columns: RUN_COLUMNS,

@@ -32,7 +32,7 @@ export type When = (typeof WHEN)[number];
 
 const cron = (description: string): ReturnType<typeof text> => text(description, { maxLength: 512 });
 const time = (description: string): ReturnType<typeof text> =>
-  text(`${description} RFC 3339; without an offset it is read in \`timeZone\`.`, { maxLength: 64 });
+  text(`${description} Use RFC 3339. A time without an offset is in \`timeZone\`.`, { maxLength: 64 });
 
 export const MOST_DATES = 1000;
 
@@ -43,42 +43,63 @@ export const dateList = (which: string): ReturnType<typeof list<ReturnType<typeo
     { maxItems: MOST_DATES },
   );
 
-export const StaggeredSchema = fields('Delays by an offset that is fixed for each object, to spread load.', {
-  enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
-  maxInterval: optional(duration('The delay is less than this.')),
-});
+const StaggeredSchema = fields(
+  'Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.',
+  {
+    enabled: optional(flag('Turns the delay on. Default: true if `maxInterval` is set.')),
+    maxInterval: optional(duration('The upper bound of the delay.')),
+  },
+);
 export type Staggered = Static<typeof StaggeredSchema>;
 
 /** The fields that say when slots are due, which every kind of schedule shares. */
 export const slotFields = {
   scheduleType: optional(
     choice(
-      'Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`.',
+      'How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`.',
       SCHEDULE_TYPES,
     ),
   ),
-  cron: optional(cron('Five fields, as in a CronJob, or a descriptor such as `@daily`.')),
-  crons: optional(list('Several expressions; a slot of any is a slot.', cron(''), { minItems: 1, maxItems: 100 })),
-  repeatInterval: optional(duration('The time between slots, at least `1s`. Default: `1h`.')),
-  every: optional(
-    integer('With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1.', {
-      minimum: 1,
-      maximum: 1000,
-    }),
-  ),
-  timeZone: optional(text('A tz database name, such as `Europe/Berlin`. Default: UTC.', { maxLength: 64 })),
-  staggered: optional(StaggeredSchema),
-  startTime: optional(time('No slot comes before this, and intervals count from it.')),
-  endTime: optional(time('No slot comes at or after this.')),
-  scheduleWindow: optional(duration('How long after a slot it may still be acted on.')),
-  eligibleDays: optional(
-    list('The only weekdays with slots: `Mon`, `Monday` or `Everyday`.', text('', { maxLength: 16 }), {
+  cron: optional(cron('A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.')),
+  crons: optional(
+    list('Several cron expressions. The schedule is due whenever any of them is.', cron(''), {
       minItems: 1,
-      maxItems: 16,
+      maxItems: 100,
     }),
   ),
-  excludeDates: optional(dateList('Days without slots')),
-  excludeCalendars: optional(list('HolidayCalendars whose dates are excluded too.', objectName(''), { maxItems: 8 })),
+  repeatInterval: optional(duration('The interval between scheduled times, at least `1s`. Default: `1h`.')),
+  every: optional(
+    integer(
+      'With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1.',
+      {
+        minimum: 1,
+        maximum: 1000,
+      },
+    ),
+  ),
+  timeZone: optional(
+    text('The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC.', {
+      maxLength: 64,
+    }),
+  ),
+  staggered: optional(StaggeredSchema),
+  startTime: optional(time('The schedule is not due before this time, and intervals count from it.')),
+  endTime: optional(time('The schedule is not due at or after this time.')),
+  scheduleWindow: optional(duration('How long after a scheduled time its action may still start.')),
+  eligibleDays: optional(
+    list(
+      'The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.',
+      text('', { maxLength: 16 }),
+      {
+        minItems: 1,
+        maxItems: 16,
+      },
+    ),
+  ),
+  excludeDates: optional(dateList('Days on which the schedule is not due')),
+  excludeCalendars: optional(
+    list('The names of HolidayCalendars. The schedule is not due on their dates.', objectName(''), { maxItems: 8 }),
+  ),
 };
 
 const typeIsOneOf = (...types: ScheduleType[]): string =>
@@ -116,19 +137,32 @@ export const ScheduleSchema = fields(
   'When runs start and end.',
   {
     ...slotFields,
-    endTime: optional(time('No slot comes at or after this, and all objects are deleted then.')),
-    scheduleWindow: optional(duration('How late a run may start. Any later, its slot is `Missed`.')),
-    duration: optional(durationOrMinutes('Makes each run a window of this length.')),
-    until: optional(cron('Makes each run a window that ends at the next slot of this cron expression.')),
-    catchUp: optional(
-      choice('Which slots run that were missed within `scheduleWindow`. `All` needs that field. Default: `Latest`.', [
-        'Latest',
-        'All',
-      ]),
+    endTime: optional(
+      time('The schedule is not due at or after this time, and the objects of all runs are deleted at this time.'),
     ),
-    maxCount: optional(integer('Stop after this many runs have started.', { minimum: 1 })),
+    scheduleWindow: optional(
+      duration(
+        'How long after its scheduled time a run may still start. A run that cannot start by then is recorded as `Missed`.',
+      ),
+    ),
+    duration: optional(
+      durationOrMinutes('Makes each run a window: its objects exist for this long after the scheduled time.'),
+    ),
+    until: optional(
+      cron('Makes each run a window: its objects exist until the next time that this cron expression is due.'),
+    ),
+    catchUp: optional(
+      choice(
+        'Which overdue runs start after an outage: only the `Latest`, or `All` that are still within `scheduleWindow`. `All` requires `scheduleWindow`. Default: `Latest`.',
+        ['Latest', 'All'],
+      ),
+    ),
+    maxCount: optional(integer('The schedule stops after this many runs have started.', { minimum: 1 })),
     replicas: optional(
-      integer('Copies of the template in each run. Default: 1.', { minimum: 1, maximum: LIMITS.replicas }),
+      integer('How many copies of the template each run creates. Default: 1.', {
+        minimum: 1,
+        maximum: LIMITS.replicas,
+      }),
     ),
   },
   celRules(...slotRules, {

@@ -1,7 +1,8 @@
 /**
- * Builders for schemas that are structural by construction, so that one schema serves as type, validator and CRD.
- * Two keywords are ours: `hint` is what a refusal adds, and `crd` holds what only the API server checks, because
- * the hook has a better message for it. typebox gives only the types: loading it would cost a server 15 MiB.
+ * Builders for schemas that are always structural, so that one schema serves as TypeScript type, validator and CRD. Two
+ * keywords are our own. `hint` is advice that is appended to a validation error. `crd` holds rules that only the API
+ * server checks, because the hook has its own check with a better message. typebox is used only for types: loading it
+ * would cost a server 15 MiB.
  */
 import type { Static, TArray, TObject, TOptional, TProperties, TSchema, TUnsafe } from 'typebox';
 import type { JsonMap } from './objects.ts';
@@ -127,4 +128,4 @@ export function shortName(description: string): TUnsafe<string> {
   return text(description, { maxLength: 63, pattern: LABEL_NAME_PATTERN, hint });
 }
 
-export const descriptionField = optional(text('A note for people. It changes nothing.', { maxLength: 4096 }));
+export const descriptionField = optional(text('A free-text note. The controller ignores it.', { maxLength: 4096 }));

@@ -15,17 +15,17 @@ import {
 export const VariablesSchema = list(
   'Values for `${vars.NAME}` placeholders.',
   fields('One variable.', {
-    name: text('Its name.', {
+    name: text('The name of the variable.', {
       maxLength: 63,
       pattern: '^[A-Za-z_][-A-Za-z0-9_]*$',
       hint: 'a name has letters, digits, "_" and "-", and starts with a letter or "_"',
     }),
-    value: text('Its value, always written as text.'),
+    value: text('The value of the variable. Always write it as a string, even with `valueType: json`.'),
     valueType: optional(
-      choice('With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`.', [
-        'text',
-        'json',
-      ]),
+      choice(
+        'With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`.',
+        ['text', 'json'],
+      ),
     ),
   }),
   { maxItems: 200 },
@@ -33,11 +33,15 @@ export const VariablesSchema = list(
 export type Variables = Static<typeof VariablesSchema>;
 
 export const objectFields = {
-  state: optional(freeForm('One object.')),
-  resources: optional(list('Several objects.', freeForm('An object.'), { maxItems: LIMITS.objectsPerRun })),
+  state: optional(freeForm('The manifest of one Kubernetes object to create.')),
+  resources: optional(
+    list('The manifests of several Kubernetes objects to create.', freeForm('An object.'), {
+      maxItems: LIMITS.objectsPerRun,
+    }),
+  ),
 };
 
-/** The kinds that a template is held to. Admission asks its author for the rights on these alone. */
+/** The kinds that a template is limited to. Admission checks the author's permissions for these kinds only. */
 export function declaredKinds(description: string): ReturnType<typeof list<ReturnType<typeof text>>> {
   const kind = text('A kind, as `Deployment` or `Deployment.apps/v1`.', {
     maxLength: 320,
@@ -57,7 +61,7 @@ export const versionName = (description: string): ReturnType<typeof text> =>
 /** For the status of every kind that can refer to a template. */
 export const templateStatusFields = {
   templateVersion: optional(
-    fields('The version in use, if the shared template has versions.', {
+    fields('The version of the CronResourceTemplate that is in use, if that template has versions.', {
       template: text('The template, as `namespace/name`.'),
       version: text('The name of the version.'),
     }),
@@ -69,13 +73,17 @@ export const TemplateSchema = fields(
   {
     ...objectFields,
     objectReference: optional(
-      fields('A CronResourceTemplate, over which `state` and `resources` are merged.', {
-        objectName: objectName('Its name.'),
-        objectNamespace: optional(shortName('Its namespace. Default: that of this object.')),
-        version: optional(versionName('One of its `versions`. Default: the last that is `active`.')),
+      fields('Takes the objects from a CronResourceTemplate. `state` and `resources` are merged over those objects.', {
+        objectName: objectName('The name of the CronResourceTemplate.'),
+        objectNamespace: optional(
+          shortName('The namespace of the CronResourceTemplate. Default: the namespace of this object.'),
+        ),
+        version: optional(
+          versionName('The name of one of the `versions` of the template. Default: the last version that is `active`.'),
+        ),
         kinds: optional(
           declaredKinds(
-            'All that it may bring. Without this, the author needs the right to create every enabled kind.',
+            'The only kinds that the template may create for this object. If unset, the author of this object needs permission to create every enabled kind.',
           ),
         ),
       }),

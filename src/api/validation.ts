@@ -4,7 +4,7 @@ import { inexactError } from './inexact-integers.ts';
 import { formatBytes, LIMITS } from './limits.ts';
 import { quote, SpecError } from './problems.ts';
 
-/** `Date.parse` reads all that this admits, and the same in any zone. */
+/** `Date.parse` reads every text that matches this, with the same result in any local time zone. */
 const RFC_3339 =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
@@ -78,7 +78,10 @@ function toSpecError(root: string, error: ErrorObject): SpecError {
   return new SpecError(fieldOf(root, instancePath), explain(error) + hint);
 }
 
-/** Everything that walks a user's value recurses and copies, so this comes first. It bounds the size too. */
+/**
+ * Limits the depth and size of a user's value. Call it first, because the code that processes the value recurses and
+ * copies.
+ */
 export function checkNesting(root: unknown, field: string): void {
   let bytes = 0;
   const visit = (value: unknown, levels: number): void => {

@@ -15,32 +15,39 @@ import {
 } from './schema.ts';
 
 const SecretKeySchema = fields("A key of a Secret in the Job's namespace.", {
-  name: objectName('The Secret.'),
-  key: text('The key.', { maxLength: 253, pattern: '^[-._A-Za-z0-9]+$' }),
+  name: objectName('The name of the Secret.'),
+  key: text('The key in the Secret.', { maxLength: 253, pattern: '^[-._A-Za-z0-9]+$' }),
 });
-const FromSecretSchema = fields('Where its value is kept.', { secretKeyRef: SecretKeySchema });
+const FromSecretSchema = fields('Reads the value of the header from a Secret.', { secretKeyRef: SecretKeySchema });
 
 const HeaderSchema = fields(
   'One header.',
   {
-    name: text('Its name.', {
+    name: text('The name of the header.', {
       maxLength: 256,
       pattern: "^[-A-Za-z0-9!#$%&'*+.^_`|~]+$",
       hint: 'a header name has letters, digits and "-", and no space or ":"',
     }),
-    value: optional(text('Its value, on one line.', { maxLength: 8192 })),
+    value: optional(text('The value of the header, on one line. Set either this or `valueFrom`.', { maxLength: 8192 })),
     valueFrom: optional(FromSecretSchema),
   },
   celRules({ rule: 'has(self.value) != has(self.valueFrom)', message: 'set either value or valueFrom' }),
 );
 
-/** What a task's request shares with a notification's. */
+/** The fields that the HTTP requests of tasks and of notifications share. */
 export const httpRequestFields = {
-  endpoint: optional(text('An `http://` or `https://` URL.', { maxLength: 8192 })),
-  endpointFrom: optional(
-    fields('In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.', {
-      secretKeyRef: SecretKeySchema,
+  endpoint: optional(
+    text('The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.', {
+      maxLength: 8192,
     }),
+  ),
+  endpointFrom: optional(
+    fields(
+      'Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.',
+      {
+        secretKeyRef: SecretKeySchema,
+      },
+    ),
   ),
   headers: optional(list('Headers to send.', HeaderSchema, { maxItems: 32 })),
   timeout: optional(duration('How long the request may take. Default: `30s`.')),
@@ -51,13 +58,21 @@ export const ONE_ENDPOINT = celRules({
 });
 
 const HttpTaskSchema = fields(
-  'One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.',
+  'One HTTP request, sent by curl in a Job. A response status of 300 or more fails the task.',
   {
     ...httpRequestFields,
     method: optional(
-      choice('Default: `POST` with a body, else `GET`.', ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']),
+      choice('The HTTP method. Default: `POST` if `body` is set, and otherwise `GET`.', [
+        'GET',
+        'HEAD',
+        'POST',
+        'PUT',
+        'PATCH',
+        'DELETE',
+        'OPTIONS',
+      ]),
     ),
-    body: optional(text('Sent as it is, up to 64 KiB.', { maxLength: 65_536 })),
+    body: optional(text('The body of the request, up to 64 KiB.', { maxLength: 65_536 })),
   },
   ONE_ENDPOINT,
 );
@@ -66,7 +81,7 @@ export type HttpTask = Static<typeof HttpTaskSchema>;
 const TaskSchema = fields(
   'One task.',
   {
-    name: shortName('Its name, unique in the workflow.'),
+    name: shortName('The name of the task. It must be unique in the workflow.'),
     job: optional(freeForm('The `spec` of a Job. `backoffLimit` defaults to 0, and `restartPolicy` to `Never`.')),
     http: optional(HttpTaskSchema),
   },
@@ -77,25 +92,41 @@ export type Task = Static<typeof TaskSchema>;
 /** Makes the API server refuse two items of one name. */
 export const UNIQUE_NAMES = { crd: { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] } };
 
-export const WorkflowSchema = fields('What a slot of a `workflows` schedule runs.', {
-  tasks: list('Run one after the other, as Jobs, until one fails.', TaskSchema, {
-    minItems: 1,
-    maxItems: 20,
-    ...UNIQUE_NAMES,
-  }),
-  runWhenDestroyed: optional(flag('Also runs while the environment is destroyed. Default: false.')),
+export const WorkflowSchema = fields('The tasks that a `workflows` schedule runs at each scheduled time.', {
+  tasks: list(
+    'The tasks run as Jobs, one after the other. If a task fails, the remaining tasks are skipped.',
+    TaskSchema,
+    {
+      minItems: 1,
+      maxItems: 20,
+      ...UNIQUE_NAMES,
+    },
+  ),
+  runWhenDestroyed: optional(
+    flag('If true, the workflow also runs while the environment is destroyed. Default: false.'),
+  ),
 });
 
 export const WorkflowRunSchema = fields('The latest run of a `workflows` schedule.', {
-  scheduledTime: timestamp('Its slot.'),
-  outcome: optional(choice('How it ended; absent while it runs.', ['Succeeded', 'Failed', 'Lost', 'Missed', 'Ended'])),
-  waitingSince: optional(timestamp('Since when the Job of the current task has been awaited.')),
+  scheduledTime: timestamp('The scheduled time of the run.'),
+  outcome: optional(
+    choice('How the run ended. Absent while it is in progress.', ['Succeeded', 'Failed', 'Lost', 'Missed', 'Ended']),
+  ),
+  waitingSince: optional(timestamp('When the controller began to wait for the Job of the current task to appear.')),
   tasks: list(
-    'Its tasks, in order.',
+    'The tasks of the run, in order.',
     fields('One task.', {
-      name: text('Its name.'),
-      job: text('The name of its Job.'),
-      state: choice('Where it stands.', ['Pending', 'Requested', 'Running', 'Succeeded', 'Failed', 'Lost', 'Skipped']),
+      name: text('The name of the task.'),
+      job: text('The name of the Job that runs the task.'),
+      state: choice('The state of the task.', [
+        'Pending',
+        'Requested',
+        'Running',
+        'Succeeded',
+        'Failed',
+        'Lost',
+        'Skipped',
+      ]),
     }),
   ),
 });

@@ -1,4 +1,7 @@
-/** What kubectl makes of a YAML scalar without quotes. It follows neither YAML 1.1 nor 1.2, but Go's own numbers. */
+/**
+ * Parses an unquoted YAML scalar as kubectl does. kubectl follows neither YAML 1.1 nor 1.2 exactly, and uses Go's
+ * number syntax.
+ */
 
 const WORDS = new Map<string, null | boolean | number>(
   (
@@ -15,7 +18,7 @@ const WORDS = new Map<string, null | boolean | number>(
 
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
-/** Here alone an underscore must stand between digits. */
+/** In a number that starts with a dot, and only there, an underscore must stand between digits. */
 const FRACTION = /^\.\d+(?:_\d+)*(?:e[-+]?\d+(?:_\d+)*)?$/i;
 
 /** Undefined for what does not fit into 64 bits. */

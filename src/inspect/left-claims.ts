@@ -2,7 +2,7 @@ import { isKept } from '../api/markers.ts';
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import type { Warn } from '../documents/findings.ts';
 import { claimTemplatesOf, hasClaimsPerRun } from '../template/claims.ts';
-import type { TemplateObject } from '../template/resolve.ts';
+import type { TemplateObject } from '../template/shared-template.ts';
 
 /** An object without a name is named after its run. */
 const nameOf = (object: unknown): string => String(valueAt(object, ['metadata', 'name']) ?? '${run.name}');

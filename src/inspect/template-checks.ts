@@ -3,8 +3,9 @@ import type { CronResourceTemplateSpec } from '../api/cron-resource-template.ts'
 import type { ScheduleRules } from '../api/environment-schedules.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { checkWorkflowKind, declarations } from '../template/declared-kinds.ts';
-import { type SharedTemplate, type TemplateObject, templateObjects } from '../template/resolve.ts';
+import { templateObjects } from '../template/resolve.ts';
 import { type SchemaFault, schemaFaults } from '../template/schema-check.ts';
+import type { SharedTemplate, TemplateObject } from '../template/shared-template.ts';
 import { atVersion } from '../template/versions.ts';
 
 /** A template as it stands, and at each of its versions. Throws a SpecError. */

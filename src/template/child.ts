@@ -10,7 +10,7 @@ import { withClaimRules } from './claims.ts';
 import { clean } from './cleaning.ts';
 import { parentLabel } from './names.ts';
 import { fill, type KnownTexts, type Scope } from './placeholders.ts';
-import type { TemplateObject } from './resolve.ts';
+import type { TemplateObject } from './shared-template.ts';
 
 const NAME = new RegExp(NAME_PATTERN);
 const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
@@ -21,12 +21,12 @@ export interface ChildContext {
   scope: Scope;
   /** For an object that has no `metadata.name`. */
   defaultName: string;
-  /** Added to the object's own, beside the parent label. */
+  /** Labels to add to the object, in addition to the parent label. */
   labels?: Record<string, string>;
   texts?: KnownTexts;
 }
 
-/** Checks the kind of an object against the controller and the parent, and says whether it has a namespace. */
+/** Checks that the object's kind is enabled and allowed for the parent. Returns whether the kind is namespaced. */
 function checkKind({ field, object }: TemplateObject, { parent, kinds }: ChildContext): boolean {
   for (const key of ['apiVersion', 'kind']) {
     const value = object[key];
@@ -50,7 +50,10 @@ function checkKind({ field, object }: TemplateObject, { parent, kinds }: ChildCo
   );
 }
 
-/** A label that is not text would fail Metacontroller's whole sync, status and all. */
+/**
+ * Checks that all values are strings. One label that is not a string would make Metacontroller fail the whole sync,
+ * including the status write.
+ */
 function textMap(value: unknown, field: string): Record<string, string> | undefined {
   if (value === undefined || value === null) return undefined;
   if (!isMap(value)) throw new SpecError(field, `must be a map, not ${quote(value)}`);
@@ -82,14 +85,18 @@ function checkNamespace(given: unknown, home: string | undefined, field: string)
   throw new SpecError(field, `${quote(namespace)} is not the name of a namespace`);
 }
 
-/** The child that a template object stands for: filled in, named, placed and labelled. Throws a SpecError. */
+/**
+ * Renders one template object as a child: fills in its placeholders, and sets its name, namespace and labels. Throws a
+ * SpecError.
+ */
 export function childOf(source: TemplateObject, context: ChildContext): KubeObject {
   const { parent, scope, defaultName, labels } = context;
   const namespaced = checkKind(source, context);
-  // Admission judged the kind as written, so no placeholder in a key may become `kind` or `apiVersion`.
+  // Admission checked the author's permissions for the kind as written. A placeholder in a key could become `kind` or
+  // `apiVersion` and change that.
   const disguised = Object.keys(source.object).find((key) => key.includes('${'));
   if (disguised) throw new SpecError(source.field, `its top-level key ${quote(disguised)} may not hold a placeholder`);
-  // Cleaned again, because a variable can bring in what was cleaned out, such as owners.
+  // Clean again, because a JSON variable can reintroduce a field that was removed, such as `ownerReferences`.
   const object = clean(fill(source.object, scope, source.field, context.texts)) as KubeObject;
   const field = `${source.field}.metadata`;
   const given: unknown = object.metadata ?? {};
@@ -107,7 +114,8 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
     annotations: textMap(given.annotations, `${field}.annotations`),
   });
   object.metadata = metadata;
-  // An environment's manifests are hashed to name its revision, so it protects claims later, in its answer.
+  // An environment names its revision after a hash of these manifests, so it protects its claims in a later step
+  // (`owners.ts`).
   return labels?.[RUN_LABEL] === undefined ? object : withClaimRules(object, source.object);
 }
 

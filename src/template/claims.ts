@@ -1,11 +1,11 @@
-/** Which claims are scratch space, and how the others are protected from the StatefulSet that created them. */
+/** Decides which PersistentVolumeClaims are temporary, and keeps a StatefulSet from deleting the others. */
 import { isClaim, isNamedAfterRun, KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
 import { groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { annotated } from '../kube/annotated.ts';
 import { mergeOver } from './merge.ts';
 
 /** On a StatefulSet: the fields of its claim retention policy that were changed from `Delete` to `Retain`. */
-export const RETAINED_ANNOTATION = 'cronresource.io/claims-retained';
+const RETAINED_ANNOTATION = 'cronresource.io/claims-retained';
 
 const POLICY = 'persistentVolumeClaimRetentionPolicy';
 type PolicyField = 'whenDeleted' | 'whenScaled';
@@ -20,7 +20,7 @@ export function claimTemplatesOf(object: JsonMap): unknown[] {
   return Array.isArray(templates) ? templates : [];
 }
 
-/** Whether a claim or a StatefulSet, as the template has it with its placeholders, gives each run claims of its own. */
+/** Whether a claim or StatefulSet, with its placeholders still unfilled, gives each run its own claims. */
 export function hasClaimsPerRun(source: JsonMap): boolean {
   const nameOf = (object: unknown): unknown => valueAt(object, ['metadata', 'name']);
   const varies = (name: unknown): boolean => typeof name === 'string' && RUN_PLACEHOLDER.test(name);
@@ -82,9 +82,9 @@ export function disowningPatch(claim: KubeObject, set: KubeObject): JsonMap {
 }
 
 /**
- * Whether deleting this live object now would delete claims that are kept. Under `whenDeleted: Delete` a StatefulSet
- * owns its claims. After a change to `Retain` its controller releases them, but only those whose Pod is pending or
- * ready. So a StatefulSet that is scaled to 0 goes on owning them, which only the claims among `related` show.
+ * Whether deleting this live object now would delete claims that are kept. With `whenDeleted: Delete`, a StatefulSet
+ * owns its claims. After a change to `Retain`, Kubernetes removes that owner, but only from claims whose Pod is pending
+ * or ready. So a StatefulSet that is scaled to 0 still owns its claims, and only the claims in `related` show that.
  */
 export function wouldDeleteClaims(live: KubeObject, related: readonly KubeObject[] = []): boolean {
   if (!keepsItsClaims(live)) return false;
@@ -95,8 +95,9 @@ export function wouldDeleteClaims(live: KubeObject, related: readonly KubeObject
 }
 
 /**
- * An object of a run, made from `source`. A name such as `data-${run.date}` does not show on the live object that it
- * is scratch space, so such an object is annotated. A run never scales its StatefulSets, so `whenScaled` stays.
+ * Applies the claim rules to an object of a run, rendered from `source`. Once a name such as `data-${run.date}` is
+ * filled in, nothing shows that the claim is temporary, so the object is annotated `keep: "false"`. A run never scales
+ * its StatefulSets, so `whenScaled` is left as it is.
  */
 export function withClaimRules(child: KubeObject, source: JsonMap): KubeObject {
   if (!isClaim(child) && !keepsItsClaims(child)) return child;

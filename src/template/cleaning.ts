@@ -29,7 +29,7 @@ const JOB_LABELS = [
   'batch.kubernetes.io/job-name',
 ];
 
-/** `value` without `keys` in the map at `path`. What it leaves alone is shared, not copied. */
+/** `value` without `keys` in the map at `path`. Unchanged parts are shared, not copied. */
 function omit(value: JsonMap, path: string[], keys: string[]): JsonMap {
   const [step, ...rest] = path;
   if (step === undefined) {
@@ -54,7 +54,7 @@ export function clean(pasted: JsonMap): JsonMap {
   object = omit(object, ['metadata', 'annotations'], SERVER_ANNOTATIONS);
   object = omit(object, ['metadata', 'labels'], [CONTROLLER_UID_LABEL]);
   if (object.apiVersion === 'batch/v1' && object.kind === 'Job') return cleanJob(object);
-  // The original holds its address and its volume, so a copy cannot have them.
+  // The original object still has its cluster IP or its volume, so a copy cannot use them.
   const fromCluster = valueAt(pasted, ['metadata', 'uid']) !== undefined;
   if (fromCluster && object.kind === 'Service' && valueAt(object, ['spec', 'clusterIP']) !== 'None') {
     return omit(object, ['spec'], ['clusterIP', 'clusterIPs']);

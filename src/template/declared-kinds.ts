@@ -1,8 +1,11 @@
-/** Admission cannot read a template that a spec refers to, and trusts `kinds` instead. These checks make that true. */
+/**
+ * Admission cannot read the shared template that a spec refers to, so it checks permissions against the declared
+ * `kinds`. These checks ensure that the template creates no other kind.
+ */
 import { kindKey } from '../api/objects.ts';
 import { clip, SpecError, someOf } from '../api/problems.ts';
 import type { Template } from '../api/template.ts';
-import type { SharedTemplate, TemplateObject } from './resolve.ts';
+import type { SharedTemplate, TemplateObject } from './shared-template.ts';
 
 interface Declaration {
   field: string;
@@ -18,14 +21,17 @@ export function declarations({ field, spec }: SharedTemplate, reference?: Templa
 
 function requireKind(apiVersion: string, kind: string, user: string, declared: readonly Declaration[]): void {
   const key = kindKey({ apiVersion, kind });
-  // A kind with a dot is no kind, and must not pass for the key of one.
+  // A real kind has no dot. Without this check, `kind: Job.batch/v1` would match a declared key.
   const lacking = declared.find(({ kinds }) => kind.includes('.') || !(kinds.includes(kind) || kinds.includes(key)));
   if (!lacking) return;
   const listed = lacking.kinds.length > 0 ? `; it lists ${someOf(lacking.kinds, 8)}` : '';
   throw new SpecError(lacking.field, `lacks ${clip(key, 150)}, which ${user} needs${listed}`, 'KindNotDeclared');
 }
 
-/** An object whose type is missing or no text is refused later, when it is made. Throws a SpecError. */
+/**
+ * Throws a SpecError for an undeclared kind. An object without a valid `apiVersion` or `kind` is rejected later, when
+ * it is rendered.
+ */
 export function checkKinds(objects: readonly TemplateObject[], declared: readonly Declaration[]): void {
   for (const { field, object } of objects) {
     const { apiVersion, kind } = object;

@@ -1,4 +1,4 @@
-/** Bounds what replicas and JSON variables make of a small template, before any of it is made. */
+/** Limits how much replicas and JSON variables can enlarge a template. The check runs before anything is rendered. */
 import { SpecError } from '../api/problems.ts';
 import { placeholdersIn, type Scope } from './placeholders.ts';
 
@@ -6,7 +6,7 @@ import { placeholdersIn, type Scope } from './placeholders.ts';
 const MOST_REPLICATED = 200_000;
 const MOST_FILLED = 50_000;
 
-/** Counts `value` and all that is in it, and shows each text and key to `onText`. */
+/** Counts `value` and all the values inside it, and calls `onText` with each string and key. */
 function countValues(value: unknown, onText?: (text: string) => void): number {
   if (typeof value === 'string') onText?.(value);
   if (typeof value !== 'object' || value === null) return 1;
@@ -17,7 +17,10 @@ function countValues(value: unknown, onText?: (text: string) => void): number {
 /** A part of a spec, and the variables that fill it. */
 type Part = [template: unknown, scope: Scope];
 
-/** Throws a SpecError. One copy of a template without maps or lists in its variables costs no more than its size. */
+/**
+ * Throws a SpecError past a limit. A single replica with no map or list among its variables cannot grow, and is not
+ * counted.
+ */
 export function checkExpansion(parts: Part[], field: string, replicas = 1): void {
   const sizes = new Map<unknown, number>();
   for (const scope of new Set(parts.map(([, scope]) => scope))) {

@@ -37,7 +37,7 @@ function nearestName(key: string, names: Iterable<string>): string | undefined {
   return best;
 }
 
-/** From a CronJob's spec it is five levels down to a container, but so far off a match is chance. */
+/** How far down to look for a misplaced field. A match that is further away is probably a coincidence. */
 const LEVELS_DOWN = 3;
 
 const join = (path: string, key: string): string => (path ? `${path}.${key}` : key);
@@ -59,11 +59,13 @@ function homeOf(key: string, levels: readonly Level[]): Level | undefined {
   return undefined;
 }
 
-/** `levels` run from the object down to the map that has `key` and should not. */
+/**
+ * Advice for an unknown `key`. `levels` are the maps from the top of the object down to the one that contains the key.
+ */
 export function adviceFor(key: string, levels: readonly Level[]): string | undefined {
   const names = [...(fieldsOf((levels.at(-1) as Level).type)?.keys() ?? [])];
   const nearest = nearestName(key, names);
-  // A name that is right somewhere near is more likely misindented than misspelt.
+  // If a nearby map has a field of this name, wrong indentation is more likely than a typo.
   const home = nearest?.toLowerCase() === key.toLowerCase() ? undefined : homeOf(key, levels);
   if (home) return `check the indentation: it belongs ${home.path ? `under ${home.path}` : 'at the top of the object'}`;
   return nearest && `did you mean ${nearest}?`;

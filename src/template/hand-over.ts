@@ -9,10 +9,10 @@ export interface Named {
   metadata: { name: string; namespace?: string };
 }
 
-/** More than these would not fit a condition that people read. */
+/** More objects would make the message of a condition too long to read. */
 const MOST_IN_A_COMMAND = 20;
 
-/** The name of an RBAC object may hold anything that a shell acts on. */
+/** Quotes a word for a shell. The name of an RBAC object may contain shell metacharacters. */
 export function shellWord(text: string): string {
   return /^[\w./:=,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -29,14 +29,19 @@ export function kubectlTargets(objects: readonly Named[]): string {
   return [...(namespace ? ['-n', namespace] : []), ...objects.map(kubectlName)].map(shellWord).join(' ');
 }
 
-/** The command that gives `parent` the first of `objects`, and as many more as share its namespace and fit. */
+/**
+ * The command that makes `parent` adopt `objects`. It names only those in the namespace of the first, up to the limit.
+ */
 export function handOverCommand(parent: KubeObject, objects: readonly Named[]): string {
   const together = objects.filter(({ metadata }) => metadata.namespace === objects[0]?.metadata.namespace);
   const label = shellWord(`${CONTROLLER_UID_LABEL}=${parent.metadata.uid ?? 'UID'}`);
   return `kubectl label --overwrite ${kubectlTargets(together.slice(0, MOST_IN_A_COMMAND))} ${label}`;
 }
 
-/** For objects that were asked for and have not appeared. The hook cannot see whether their names are taken. */
+/**
+ * Advice for objects that were requested and have not appeared. The hook cannot see whether their names are already in
+ * use.
+ */
 export function handOverAdvice(parent: KubeObject, objects: readonly Named[]): string {
   const [they, them] = objects.length === 1 ? ['it exists', 'it'] : ['they exist', 'them'];
   const command = handOverCommand(parent, objects);

@@ -1,11 +1,14 @@
-/** Deleting a Namespace deletes all that is in it, and a claim needs its volume. So both stay with a kept object. */
+/**
+ * Deleting a Namespace deletes everything in it, and a claim needs its PersistentVolume. So the Namespace and the
+ * volume of a kept object are kept too.
+ */
 import { isClaim, isKept, isKeptAlways, isNamedAfterRun, KEEP_ANNOTATION, keepOf, RUN_LABEL } from '../api/markers.ts';
 import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import { annotated } from '../kube/annotated.ts';
 import { keepsItsClaims } from './claims.ts';
 
 /** The keys of the Namespace that holds the object and, for a claim, of the PersistentVolume that holds its data. */
-export function namespaceAndVolumeKeys(object: KubeObject): string[] {
+function namespaceAndVolumeKeys(object: KubeObject): string[] {
   const { namespace } = object.metadata;
   const volume = isClaim(object) && valueAt(object, ['spec', 'volumeName']);
   return [...(namespace ? [`Namespace/${namespace}`] : []), ...(volume ? [`PersistentVolume/${volume}`] : [])];
@@ -14,14 +17,18 @@ export function namespaceAndVolumeKeys(object: KubeObject): string[] {
 export const isNamespaceOrVolume = ({ apiVersion, kind }: KubeObject): boolean =>
   apiVersion === 'v1' && (kind === 'Namespace' || kind === 'PersistentVolume');
 
-/** The keys of the holders of the objects that `stays` picks, and of the claims of StatefulSets. */
+/**
+ * The keys of the Namespaces and volumes needed by the objects that `stays` selects, and by the kept claims of
+ * StatefulSets.
+ */
 export function neededNamespacesAndVolumes(objects: KubeObject[], stays: (object: KubeObject) => boolean): Set<string> {
   return new Set(objects.filter((object) => stays(object) || keepsItsClaims(object)).flatMap(namespaceAndVolumeKeys));
 }
 
 /**
- * Whether the holder has a kept claim among `related`, whoever created it. A claim without the annotation does not count
- * if the holder is scratch space, or if the claim is named after the holder's run, as a StatefulSet's may be.
+ * Whether a kept claim among `related` needs this Namespace or volume, whoever created the claim. A claim without the
+ * keep annotation does not count if the Namespace or volume is temporary, or if the claim is named after the same run,
+ * as a StatefulSet's claims may be.
  */
 export function holdsRelatedClaim(holder: KubeObject, related: readonly KubeObject[] = []): boolean {
   const run = holder.metadata.labels?.[RUN_LABEL];
@@ -33,7 +40,9 @@ export function holdsRelatedClaim(holder: KubeObject, related: readonly KubeObje
   );
 }
 
-/** The objects of a run, with each holder annotated to stay for as long as what it holds. */
+/**
+ * The objects of a run, with each Namespace and volume annotated to be kept for as long as the objects that need it.
+ */
 export function withNamespacesAndVolumesKept(objects: KubeObject[]): KubeObject[] {
   if (!objects.some(isNamespaceOrVolume)) return objects;
   const [kept, lasting] = [

@@ -1,12 +1,13 @@
 /**
- * Objects that outlive their parent: kept claims, and those with `cronresource.io/keep: always`. The garbage collector
- * spares an object while any of its owners exists, so each gets a Namespace as a second owner, called its keeper here.
+ * Objects that outlive their parent: kept claims, and objects with `cronresource.io/keep: always`. The garbage
+ * collector keeps an object while any of its owners exists, so each of these objects gets a Namespace as a second
+ * owner.
  */
 import { isKeptAlways, KEEP_ANNOTATION, LAST_APPLIED_ANNOTATION } from '../api/markers.ts';
 import { type KubeObject, type OwnerReference, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
 
-/** The API server refuses to delete these. One is the keeper where the object's own Namespace cannot be. */
+/** The API server refuses to delete these. One of them is the second owner if the object's own Namespace cannot be. */
 export const UNDELETABLE_NAMESPACES = ['kube-system', 'default'];
 
 export interface View {
@@ -18,8 +19,8 @@ export const isNamespace = ({ apiVersion, kind }: { apiVersion: string; kind: st
   kind === 'Namespace' && apiVersion === 'v1';
 
 /**
- * The Namespaces that can keep an object of `parent`, best first. Metacontroller merges owners by `name`, so an update
- * would melt a keeper and a parent of one name into one owner.
+ * The Namespaces that can be the second owner of an object of `parent`, best first. A Namespace with the parent's name
+ * cannot, because Metacontroller merges owner references by `name` and would combine the two.
  */
 export function namespaceOwnerNames({ metadata }: KubeObject): string[] {
   return [metadata.namespace, ...UNDELETABLE_NAMESPACES]
@@ -36,8 +37,8 @@ export function mayMention(parent: KubeObject, words: string[]): boolean {
 }
 
 /**
- * Shows the hook the keepers, if an object may need one. An environment always asks, because it can still have a
- * claim that was removed from its template.
+ * The related-object rule for those Namespaces, if an object may need a second owner. An environment always has the
+ * rule, because it can still have a claim that was removed from its template.
  */
 export function namespaceOwnerRules(parent: KubeObject): RelatedRule[] {
   const mayNeed =
@@ -46,7 +47,7 @@ export function namespaceOwnerRules(parent: KubeObject): RelatedRule[] {
   return mayNeed ? [{ apiVersion: 'v1', resource: 'namespaces', names: namespaceOwnerNames(parent) }] : [];
 }
 
-/** The owner reference to the best keeper among the related objects. */
+/** An owner reference to the best of those Namespaces that is among the related objects. */
 export function availableNamespaceOwner({ parent, related = [] }: View): OwnerReference | undefined {
   for (const name of namespaceOwnerNames(parent)) {
     const uid = related.find((object) => isNamespace(object) && object.metadata.name === name)?.metadata.uid;
@@ -61,8 +62,9 @@ export function namespaceOwnerOf(object: KubeObject | undefined): OwnerReference
 }
 
 /**
- * `child` with its keeper, if it is to have one. Where children are updated in place, pass every child of every
- * answer through this, last, with the `live` object: an answer that stops naming owners strips them all.
+ * `child` with a Namespace as its second owner, if it needs one. Where children are updated in place, call this last on
+ * every child of every response, with the `live` object. If one response lists `ownerReferences` and the next does not,
+ * Metacontroller removes all owners.
  */
 export function withNamespaceOwner(child: KubeObject, view: View, live?: KubeObject): KubeObject {
   const isWanted = isKeptAlways(child) || (live !== undefined && isKeptAlways(live));

@@ -50,7 +50,10 @@ function ownedClaims({ related }: View, set: KubeObject, names: string): Verdict
   );
 }
 
-/** `isMeant` picks the children that only the template says are to outlive the parent. */
+/**
+ * The `Kept` condition, if there is a problem. `isMeant` selects children that must outlive the parent according to the
+ * template, though their own annotations do not say so.
+ */
 export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean = () => false): Verdict | undefined {
   const keyOf = (child: KubeObject): string => objectKey(child, view.parent.metadata.namespace);
   const children = view.children.filter(({ metadata }) => !metadata.deletionTimestamp);

@@ -1,6 +1,7 @@
 /**
- * Claims, and their Namespaces, that have outlived an earlier parent, as after a rename in Git. The hook cannot adopt
- * one, because only a change of its label does that. A new parent that wants an object of the same name uses it as it is.
+ * Claims, and their Namespaces, that have outlived an earlier parent, for example after a rename in Git. The hook
+ * cannot adopt them, because that takes a change of their `controller-uid` label. A new parent that needs an object of
+ * the same name uses the existing object unchanged.
  */
 import { isDeepStrictEqual } from 'node:util';
 import { CONTROLLER_UID_LABEL, isClaim, isKept, PARENT_LABEL } from '../api/markers.ts';
@@ -26,9 +27,9 @@ function namespacesIn(parent: KubeObject): string[] {
 }
 
 /**
- * Shows the hook the claims and holders that other parents created. A parent that creates a Namespace also sees the
- * claims in it. One whose StatefulSet may own claims sees all the claims of its namespace.
- * Only child kinds are named, which Metacontroller is sure to be allowed to watch.
+ * The related-object rules for claims, Namespaces and volumes that other parents created. A parent that creates a
+ * Namespace also sees the claims in it. A parent whose StatefulSet may own claims sees all claims in its namespace. The
+ * rules name only child kinds, which Metacontroller is certain to have permission to watch.
  */
 export function leftBehindRules(parent: KubeObject, controller: unknown): RelatedRule[] {
   const { namespace, uid = '' } = parent.metadata;
@@ -66,8 +67,8 @@ export function leftBehind({ parent, related = [] }: View): Map<string, KubeObje
 }
 
 /**
- * Whether an object that was left behind gives all that `manifest` asks for. A manifest with `keep: "false"` asks for a
- * new one each time, and nobody would enlarge a claim that is too small.
+ * Whether an object that was left behind can be used in place of `manifest`. It cannot if the manifest has `keep:
+ * "false"`, which asks for a new object each time, or if the claim is too small, since nothing would enlarge it.
  */
 export function canServeAs(object: KubeObject, manifest: KubeObject): boolean {
   if (!isKept(manifest)) return false;

@@ -6,11 +6,11 @@ import { attempt, clip, quote, SpecError, someOf } from '../api/problems.ts';
 import type { Variables } from '../api/template.ts';
 import { checkNesting } from '../api/validation.ts';
 
-/** What a placeholder becomes inside a string, and as a whole string. */
+/** The value of a placeholder: `text` inside a longer string, and `whole` if the string is only the placeholder. */
 export interface Value {
   text: string;
   whole: unknown;
-  /** Only a time has it. Takes filters as `add:-1d|format:%F`, and throws a SpecError without a field. */
+  /** Present only for times. Applies filters such as `add:-1d|format:%F`. Throws a SpecError without a field. */
   through?(filters: string): string;
 }
 
@@ -31,13 +31,13 @@ export function escapePlaceholders(text: string): string {
 
 interface Placeholder {
   written: string;
-  /** What stands between the braces, and its parts before and after the first bar. */
+  /** The text between the braces. `name` and `filters` are its parts before and after the first `|`. */
   inside: string;
   name: string;
   filters?: string;
 }
 
-/** A text as its placeholders and what lies between them. */
+/** A string, split into placeholders and the literal text between them. */
 type Parts = (string | Placeholder)[];
 
 function partsOf(text: string): Parts {
@@ -114,12 +114,13 @@ function evaluate({ inside, name, filters }: Placeholder, scope: Scope): Value |
 const plain = new WeakSet<object>();
 /** Fewer values are quicker to search again than to remember. */
 const WORTH_REMEMBERING = 64;
-/** Texts that `fill` has taken apart. Replicas share one, so that they do not each do it. */
+/** A cache of the strings that `fill` has parsed. The replicas of a run share one cache. */
 export type KnownTexts = Map<string, Parts>;
 
 /**
- * A copy of `object` with its placeholders replaced, in keys too. Values go into strings that are already parsed,
- * and are not searched again, so they stay text. Below the top, what holds no placeholder is shared, not copied.
+ * A copy of `object` with its placeholders replaced, in keys too. Values are inserted into the parsed object and are
+ * not searched for placeholders again, so they cannot inject structure. Nested parts without placeholders are shared,
+ * not copied.
  */
 export function fill(object: JsonMap, scope: Scope, field: string, known: KnownTexts = new Map()): JsonMap {
   const path: (string | number)[] = [];
@@ -128,7 +129,7 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
   let visited = 0;
   let suspects = 0;
   const lookUp = (placeholder: Placeholder): Value => {
-    // Where there is no run, the form with spaces is someone else's text.
+    // Outside a run, a placeholder with spaces is assumed to belong to another language, and is left as it is.
     if (!hasRun && placeholder.inside.includes(' ')) return textValue(placeholder.written);
     const value = evaluate(placeholder, scope);
     if (typeof value !== 'string') {

@@ -1,4 +1,7 @@
-/** What runs, workflows and an environment's objects share: what a wave waits for, what goes first, and how it is said. */
+/**
+ * Readiness logic that runs, workflows and environments share: what a wave waits for, which wave is deleted first, and
+ * how conditions are built.
+ */
 import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type HealthProblem, healthProblemOf } from '../kube/health.ts';
@@ -6,15 +9,19 @@ import { canFinish } from '../kube/workload-state.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
 import { awaitedWaves, waveOf } from './waves.ts';
 
+/** An object that is not ready, and why. */
 export interface Finding extends HealthProblem {
   key: string;
-  /** Later waves wait for it. */
+  /** Waves after this one wait for the object. */
   wave: number;
   /** Whether it is a Job or a Pod. */
   isWork: boolean;
 }
 
-/** The live object to judge a manifest by, or why there is none yet. Undefined if nothing is to wait for it. */
+/**
+ * The live object to check, or a message that says why there is none yet. Undefined if the object need not be waited
+ * for.
+ */
 type Sighting = KubeObject | string | undefined;
 
 /** Those of `manifests` that are not ready, in their order. */
@@ -35,7 +42,7 @@ export function findingsOf(
   return findings;
 }
 
-/** Of objects that are to go, those that go now. The lower waves wait until they are gone. */
+/** The objects of the highest wave, which are deleted first. Lower waves wait until they are gone. */
 export function highestWave(objects: [string, KubeObject][]): [string, KubeObject][] {
   const highest = objects.reduce((most, [, object]) => Math.max(most, waveOf(object)), Number.NEGATIVE_INFINITY);
   return objects.filter(([, object]) => waveOf(object) === highest);

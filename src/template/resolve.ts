@@ -1,8 +1,4 @@
-import {
-  CRON_RESOURCE_TEMPLATE,
-  type CronResourceTemplateSpec,
-  CronResourceTemplateSpecSchema,
-} from '../api/cron-resource-template.ts';
+import { CRON_RESOURCE_TEMPLATE, CronResourceTemplateSpecSchema } from '../api/cron-resource-template.ts';
 import { API_VERSION, groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
 import { quote, SpecError } from '../api/problems.ts';
@@ -11,26 +7,10 @@ import { conformSpec } from '../api/validation.ts';
 import { clean } from './cleaning.ts';
 import { checkKinds, checkWorkflowKind, declarations } from './declared-kinds.ts';
 import { mergeOver } from './merge.ts';
-import { atVersion, chooseVersion, type VersionInUse } from './versions.ts';
+import type { SharedTemplate, TemplateObject } from './shared-template.ts';
+import { atVersion, chooseVersion } from './versions.ts';
 
 const REFERENCE = 'spec.template.objectReference';
-
-/** One object of a template, with its placeholders still in it, and the field to blame for it. */
-export interface TemplateObject {
-  field: string;
-  object: JsonMap;
-}
-
-/** The CronResourceTemplate that a parent refers to. */
-export interface SharedTemplate {
-  /** The field to blame for its spec: `CronResourceTemplate shop/preview spec`. */
-  field: string;
-  /** As the version in use has it. */
-  spec: CronResourceTemplateSpec;
-  /** The field to blame for a key of `spec`, which may be the version's. */
-  fieldOf(key: keyof CronResourceTemplateSpec): string;
-  inUse?: VersionInUse;
-}
 
 /** The rule that makes Metacontroller send the template which an unchecked spec refers to. */
 export function templateRules(parent: KubeObject): RelatedRule[] {
@@ -58,7 +38,8 @@ export function findSharedTemplate(
       kind === CRON_RESOURCE_TEMPLATE.kind && metadata.name === objectName && metadata.namespace === objectNamespace,
   );
   if (!found) throw new SpecError(REFERENCE, `${title} does not exist`, 'TemplateNotFound');
-  // Checked before the rest, so that no message quotes a template to a namespace that it is not shared with.
+  // Check sharing first, so that no error message reveals the template's contents to a namespace that it is not shared
+  // with.
   const allowed = valueAt(found, ['spec', 'allowedNamespaces']);
   const isShared = Array.isArray(allowed) && (allowed.includes('*') || allowed.includes(home));
   if (home !== undefined && home !== objectNamespace && !isShared) {

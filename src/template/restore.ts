@@ -1,4 +1,7 @@
-/** A restore gives a parent a new UID and no status, so the objects that came back with it are no longer its own. */
+/**
+ * A restore from a backup gives a parent a new UID and no status, so it no longer owns the objects that were restored
+ * with it.
+ */
 import type { Verdict } from '../api/conditions.ts';
 import { CONTROLLER_UID_LABEL, PARENT_LABEL, RESTORED_LABELS } from '../api/markers.ts';
 import { type KubeObject, kindKey, objectKey, valueAt } from '../api/objects.ts';
@@ -15,20 +18,27 @@ export function isRestored({ metadata }: KubeObject): boolean {
   return RESTORED_LABELS.some((label) => metadata.labels?.[label] !== undefined);
 }
 
-/** From when slots are the parent's own. One in the second of a restore came before it, and may have run. */
+/**
+ * The time from which the slots of a parent count. A slot in the same second as a restore may already have run, so it
+ * is left out.
+ */
 export function slotsCountFrom(parent: KubeObject): number {
   return Date.parse(parent.metadata.creationTimestamp ?? '') + (isRestored(parent) ? SECOND : 0);
 }
 
-/** The slot that `Immediately` has only because a restore created the parent again. It ran at the first creation. */
+/**
+ * The `Immediately` slot that exists only because a restore created the parent again. It already ran when the parent
+ * was first created.
+ */
 export function slotRepeatedByRestore(parent: KubeObject, { immediateSlot, offset }: Calendar): number | undefined {
   const isAtCreation = immediateSlot === Date.parse(parent.metadata.creationTimestamp ?? '') + offset;
   return isAtCreation && isRestored(parent) ? immediateSlot : undefined;
 }
 
 /**
- * Shows the hook of a restored parent the objects that name it and are not its own. The kinds are the controller's
- * child kinds: any other might be unknown to the cluster, which fails every sync.
+ * For a restored parent, the related-object rules for objects that have its name in their parent label but that it does
+ * not own. The rules name only the controller's child kinds, because a kind that the cluster does not know would fail
+ * every sync.
  */
 export function restoreRules(parent: KubeObject, controller: unknown): RelatedRule[] {
   const childResources = valueAt(controller, ['spec', 'childResources']);
@@ -51,7 +61,7 @@ function isFreeFor(parent: KubeObject, { metadata: { ownerReferences } }: KubeOb
   return !owner || (owner.kind === parent.kind && owner.name === parent.metadata.name);
 }
 
-/** The objects that a restored parent made in its earlier life and has not adopted, in a fixed order. */
+/** The objects that a restored parent created before the backup and has not adopted yet, sorted by key. */
 export function unadoptedObjects({ parent, children, related, kinds }: View): KubeObject[] {
   if (!isRestored(parent)) return [];
   const { name, namespace } = parent.metadata;
@@ -70,7 +80,7 @@ export function unadoptedObjects({ parent, children, related, kinds }: View): Ku
     .sort((one, other) => (objectKey(one) < objectKey(other) ? -1 : 1));
 }
 
-/** `Ready` for a parent that has unadoptedObjects, or undefined. */
+/** The `Ready` condition of a restored parent that has objects to adopt. Undefined if it has none. */
 export function restoreVerdict(view: View): Verdict | undefined {
   const { parent } = view;
   const found = unadoptedObjects(view);

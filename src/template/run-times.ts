@@ -7,7 +7,7 @@ import { filtered, type Moment } from './time-filters.ts';
 class TimeValue implements Value {
   readonly #find: () => Moment;
   #moment: Moment | undefined;
-  /** Each replica asks for the same. */
+  /** Cached by filters, because every replica asks for the same texts. */
   #texts: Map<string | undefined, string> | undefined;
 
   constructor(find: () => Moment) {
@@ -44,7 +44,8 @@ export function withRunTimes(scope: Scope, calendar: Calendar, { start, offset, 
   scope.set('run.startTime', new TimeValue(() => ({ instant: start, zone })));
   if (end !== undefined) scope.set('run.endTime', new TimeValue(() => ({ instant: end, zone })));
   if (!type.endsWith('Once')) {
-    // A schedule that is never due can still be run by hand. Such a run has no time to cover.
+    // A schedule that is never due can still be run with `run-now`. Then there is no previous slot, and the start time
+    // is used.
     scope.set('run.previousTime', new TimeValue(() => ({ instant: calendar.previous(start) ?? start, zone })));
   }
   return scope.set(

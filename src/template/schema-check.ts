@@ -1,14 +1,17 @@
-/** The API server drops an unknown field of a built-in kind without a word to Metacontroller, and so to the author. */
+/**
+ * Checks templates against the schemas of built-in kinds. The API server silently drops an unknown field that
+ * Metacontroller sends, so the author would not find out.
+ */
 import type { Verdict } from '../api/conditions.ts';
 import { isMap, valueAt } from '../api/objects.ts';
 import { clip, quote } from '../api/problems.ts';
 import { builtInKind, type FieldType, fieldsOf } from '../kube/built-in-kinds.ts';
 import { KUBERNETES_RELEASE } from '../kube/built-in-schemas.ts';
 import { adviceFor, type Level } from './field-advice.ts';
-import type { TemplateObject } from './resolve.ts';
+import type { TemplateObject } from './shared-template.ts';
 
 /** With `"false"`, an object is not checked: it may use a field of another release. */
-export const CHECK_SCHEMA_ANNOTATION = 'cronresource.io/check-schema';
+const CHECK_SCHEMA_ANNOTATION = 'cronresource.io/check-schema';
 
 export interface SchemaFault {
   field: string;
@@ -23,7 +26,7 @@ const SCALARS: Record<string, [words: string, fits: (value: unknown) => boolean]
   q: ['text or a number', (value) => typeof value === 'string' || typeof value === 'number'],
 };
 
-/** Never the value itself, which may be a Secret's. */
+/** Describes the type of a value. It never shows the value, which may come from a Secret. */
 function wordsFor(value: unknown): string {
   if (typeof value === 'object') return quote(value);
   return typeof value === 'string' ? 'text' : `a ${typeof value}`;
@@ -42,7 +45,7 @@ function check({ field, object }: TemplateObject, root: FieldType, faults: Schem
     faults.push({ field: field + pathOf(steps), problem });
   };
   const mismatch = (value: unknown, wanted: string): void => {
-    // What a placeholder becomes is not known yet.
+    // The value of a placeholder is not known yet, so its type cannot be checked.
     if (typeof value === 'string' && value.startsWith('${')) return;
     const cure = wanted === 'text' && typeof value !== 'object' ? '; put it in quotes' : '';
     report(`must be ${wanted}, not ${wordsFor(value)}${cure}`);
@@ -102,11 +105,13 @@ export function schemaFaults(
   return faults;
 }
 
-/** The type of the condition that `schemaVerdict` is for. It is there only while it is false. */
+/** The type of the condition that `schemaVerdict` returns. The condition is present only while it is False. */
 export const SCHEMA_CONDITION = 'TemplateValid';
 const MOST_IN_A_CONDITION = 3;
 
-/** A warning, or undefined. It stops nothing: the API server takes an object with an unknown field. */
+/**
+ * A warning, or undefined. It does not block anything, because the API server accepts an object with an unknown field.
+ */
 export function schemaVerdict(
   objects: readonly TemplateObject[],
   jobSpecs: readonly TemplateObject[] = [],

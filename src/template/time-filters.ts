@@ -8,7 +8,7 @@ import type { Zone } from '../time/zone.ts';
 export interface Moment {
   instant: number;
   zone: Zone;
-  /** It stands for the day that begins at `instant`. */
+  /** If true, the value is the whole day that begins at `instant`. */
   isDate?: boolean;
 }
 
@@ -24,7 +24,7 @@ function lengthOf(part: string): number | SpecError {
   return /^(0+[wdhms] *)*$/.test(part) ? 0 : attempt(() => parseDuration(part, ''));
 }
 
-/** Days keep the wall time. What is left of the amount is elapsed time, and is added after them. */
+/** Adds days first, keeping the wall-clock time. Hours, minutes and seconds are then added as elapsed time. */
 function add({ instant, zone, isDate }: Moment, amount: string): Moment {
   const [, sign, calendarPart = '', elapsedPart = ''] = AMOUNT.exec(amount) ?? [];
   const [days, elapsed] = [lengthOf(calendarPart), lengthOf(elapsedPart)];
@@ -34,7 +34,8 @@ function add({ instant, zone, isDate }: Moment, amount: string): Moment {
   if (isDate && elapsed > 0) refuse(`cannot add ${quote(amount)} to a date; write days, or use run.startTime`);
   const direction = sign === '-' ? -1 : 1;
   const wall = isDate ? zone.dayOf(instant) * DAY : zone.toWall(instant);
-  // Without days it stays in the pass of a repeated hour that it is in.
+  // With no days to add, skip the conversion to wall time, which would lose track of which pass of a repeated hour this
+  // is.
   const moved = days === 0 ? instant : zone.toInstant(wall + direction * days);
   return { instant: moved + direction * elapsed, zone, isDate };
 }

@@ -5,7 +5,10 @@ import { TemplateSchema } from '../api/template.ts';
 import { conformSpec } from '../api/validation.ts';
 import { findSharedTemplate } from './resolve.ts';
 
-/** `plan`, with the version that the parent uses in its status. A mistake or a missing template keeps the record. */
+/**
+ * `plan`, with `status.templateVersion` set. If the spec is invalid or the template is missing, the stored value is
+ * kept.
+ */
 export function withTemplateVersion<Status>(
   plan: Plan<Status>,
   { parent, related }: Observation<Status>,

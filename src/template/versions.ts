@@ -1,22 +1,17 @@
-/** Which of a template's versions a parent uses, and what the template then says. */
+/** Chooses which version of a shared template a parent uses, and applies that version to the template's spec. */
+
 import type { CronResourceTemplateSpec, TemplateVersion } from '../api/cron-resource-template.ts';
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { quote, SpecError, someOf } from '../api/problems.ts';
 import { variableScope } from './placeholders.ts';
-import type { SharedTemplate } from './resolve.ts';
 import { isRestored } from './restore.ts';
-
-/** `status.templateVersion`, which is how a disabled version knows its users. */
-export interface VersionInUse {
-  template: string;
-  version: string;
-}
+import type { SharedTemplate, VersionInUse } from './shared-template.ts';
 
 const PIN = 'spec.template.objectReference.version';
 
 const isActive = ({ versionState = 'active' }: TemplateVersion): boolean => versionState === 'active';
 
-/** Undefined where the template is used as it stands. Throws a SpecError. */
+/** The version to use, or undefined to use the template without a version. Throws a SpecError. */
 export function chooseVersion(
   { versions = [], state, resources, schedules }: CronResourceTemplateSpec,
   template: string,
@@ -27,7 +22,7 @@ export function chooseVersion(
   const isHeld = ({ name }: TemplateVersion): boolean => recorded?.template === template && recorded.version === name;
   const title = `CronResourceTemplate ${template}`;
   if (pin === undefined) {
-    // A user of a version stays with it, whatever its state, until a later one is active.
+    // A parent stays on the version that it uses, even a disabled one, until a later version is active.
     const last = versions.findLast((version) => isActive(version) || isHeld(version));
     if (last || versions.length === 0 || state || resources || schedules) return last;
     throw new SpecError(PIN, `is required, because ${title} has no active version`, 'VersionNotFound');
@@ -36,7 +31,7 @@ export function chooseVersion(
   const active = versions.filter(isActive).map(({ name }) => name);
   const cure = active.length > 0 ? `; use ${someOf(active.reverse(), 8)}` : '';
   if (!pinned) throw new SpecError(PIN, `${title} has no version ${quote(pin)}${cure}`, 'VersionNotFound');
-  // A restore loses the record, and its parents are no new users.
+  // A restore loses the status, so a restored parent is assumed to have used the version before.
   const isUser = isHeld(pinned) || (isRestored(parent) && recorded === undefined);
   if (pinned.versionState !== 'disabled' || isUser) return pinned;
   throw new SpecError(PIN, `${quote(pin)} of ${title} is disabled, and takes no new users${cure}`, 'VersionDisabled');
@@ -55,7 +50,7 @@ export function atVersion(
   if (spec.versions?.findIndex((other) => other.name === name) !== place) {
     throw new SpecError(`${versionField}.name`, `${quote(name)} is defined twice`);
   }
-  // Here, because the merged list no longer says where a mistake was written.
+  // Validate the variables now, because after the merge an error could not name the right field.
   variableScope([spec.variables, `${field}.variables`], [variables, `${versionField}.variables`]);
   const inherited = (spec.variables ?? []).filter((one) => !variables.some((other) => other.name === one.name));
   return {

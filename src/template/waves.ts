@@ -8,7 +8,7 @@ export const RUN_ONCE_ANNOTATION = 'cronresource.io/run-once';
 
 const WAVE = /^\s*[-+]?\d{1,9}\s*$/;
 
-/** Anyone may annotate a live object, so what is no number counts as 0. */
+/** Anyone may annotate a live object, so a value that is not a number counts as 0. */
 export function waveOf({ metadata }: KubeObject): number {
   const text = metadata.annotations?.[WAVE_ANNOTATION];
   return text !== undefined && WAVE.test(text) ? Number(text) : 0;
@@ -27,8 +27,9 @@ export function checkWave({ metadata }: KubeObject, field: string): void {
 const POD_SPECS = [['spec'], ['spec', 'template', 'spec']];
 
 /**
- * For each of `objects`, the wave in which its health is waited for. That is its own, but for a claim that only a later
- * wave mounts: with `WaitForFirstConsumer` it is not bound before.
+ * Returns a function that gives the wave in which an object's health is waited for. That is normally the object's own
+ * wave. A claim is waited for in the first wave that mounts it, if that is later, because with `WaitForFirstConsumer`
+ * it is not bound before.
  */
 export function awaitedWaves(objects: readonly KubeObject[]): (object: KubeObject) => number {
   const mountedIn = new Map<unknown, number>();

@@ -15,7 +15,7 @@ import { parseTime } from './timestamp.ts';
 import { type Gaps, gapsBetween, type Window, type Windows, windowAt } from './windows.ts';
 import { parseZone, type Zone } from './zone.ts';
 
-/** Whose schedule it is. */
+/** The object that a schedule belongs to. */
 export interface CalendarOwner {
   /** What the stagger offset is a hash of. */
   identity: string[];
@@ -77,10 +77,16 @@ function cutoffOf(start: number, days: DayRules | undefined, offset: number, end
   return earliest(endTime, midnight === undefined ? undefined : midnight + offset);
 }
 
-/** How many searches of a cron expression it may take to pass windows that touch: a day of minutes, for one. */
+/**
+ * How many cron searches may be spent looking for a gap between adjoining windows. It covers one day of one-minute
+ * windows.
+ */
 const SEARCHES_FOR_A_GAP = 1500;
 
-/** A schedule, checked and ready for questions. It knows nothing of runs, so a cron has slots before the creation. */
+/**
+ * A validated schedule that can be searched for slots and windows. It knows nothing about runs, so a cron schedule also
+ * has slots before its owner was created.
+ */
 export class Calendar implements Series {
   readonly type: ScheduleType;
   readonly zone: Zone;
@@ -93,21 +99,27 @@ export class Calendar implements Series {
   readonly windowed: boolean;
   /** Those of `excludeCalendars`. */
   readonly holidays: Holidays[];
-  /** Identifies what the slots depend on beside the schedule itself. Undefined if nothing does. */
+  /**
+   * A hash of what the slots depend on other than the schedule: HolidayCalendars and `when`. Undefined if there is
+   * nothing.
+   */
   readonly fingerprint: string | undefined;
-  /** Under `Outside`, the schedule's own windows. This calendar's are then the gaps between them. */
+  /**
+   * With `when: Outside`, the windows of the schedule as written. The windows of this calendar are then the gaps
+   * between them.
+   */
   readonly inside: Windows | undefined;
   readonly #slots: Series;
   readonly #windows: Windows | undefined;
   readonly #gaps: Gaps | undefined;
   readonly #days: DayRules | undefined;
   readonly #startTime: number | undefined;
-  /** The slots as if there had always been such a schedule. Few syncs ask, so they are made on the first question. */
+  /** The slots, extended back to before the schedule started. Few syncs need them, so they are built on first use. */
   readonly #always: () => Series;
 
   /**
-   * Throws a SpecError, whose field starts with `field`, for a schedule that is wrong or that names a HolidayCalendar
-   * which is wrong or not among `related`. `Outside` is for a schedule with windows.
+   * Throws a SpecError, whose field starts with `field`, if the schedule is invalid or names a HolidayCalendar that is
+   * invalid or missing from `related`. `Outside` applies only to a schedule with windows.
    */
   constructor(
     schedule: Schedule,
@@ -148,7 +160,8 @@ export class Calendar implements Series {
     const hashes = this.holidays.map(({ hash }) => hash);
     this.fingerprint = hashes.length > 0 || when === 'Outside' ? digest([hashes, when]) : undefined;
     if (windows && when === 'Outside') {
-      // The times of a single window say where that is. Those of recurring ones bound the whole, gaps included.
+      // For a single window, `startTime` and `endTime` describe that window. For recurring windows, they limit the
+      // whole schedule, including its gaps.
       const recurs = !this.type.endsWith('Once');
       const since = (recurs ? origin.startTime : undefined) ?? owner.createdAt;
       const steps = SEARCHES_FOR_A_GAP / Math.max(1, expressionsOf(schedule).length);
@@ -173,7 +186,10 @@ export class Calendar implements Series {
     return this.#slots.latest(Math.floor(at));
   }
 
-  /** The slots from `startTime` to `endTime`, with those that intervals would have had before the creation. */
+  /**
+   * The slots from `startTime` to `endTime`, including those that an interval would have had before the owner was
+   * created.
+   */
   get withPast(): Series {
     return between(this.#always(), (this.#startTime ?? 0) + this.offset, this.endTime ?? END_OF_TIME);
   }
@@ -188,20 +204,25 @@ export class Calendar implements Series {
     return this.#windows?.endOf(start);
   }
 
-  /** The latest window that is open at `at`. Later windows never end sooner, so no earlier one need be asked. */
+  /**
+   * The latest window that is open at `at`. A later window never ends sooner, so only the latest needs to be checked.
+   */
   openWindow(at: number): Window | undefined {
     const instant = Math.floor(at);
-    // Asking the schedule's own windows first saves the walk back to the last gap.
+    // If one of the schedule's own windows is open, no gap is. Checking that first avoids searching back to the last
+    // gap.
     if (!this.#windows || (this.inside && windowAt(this.inside, instant))) return undefined;
     return windowAt(this.#windows, instant);
   }
 
-  /** Under `Outside`, where the schedule's windows touch for as far as `next` searches: when to ask it again. */
+  /** With `when: Outside`, if `next` found no gap within its search limit: the time at which to search again. */
   lookAgainAt(now: number): number | undefined {
     return this.#gaps?.gaveUpAt(Math.floor(now));
   }
 
-  /** When whatever started at `start` must be gone: at `endTime`, or as an ineligible day begins. */
+  /**
+   * When the objects of a run that started at `start` must be deleted: at `endTime`, or when an ineligible day begins.
+   */
   cutoff(start: number): number | undefined {
     return cutoffOf(start, this.#days, this.offset, this.endTime);
   }

@@ -46,12 +46,12 @@ function asCronJobWeekday(item: string): string {
   return item.replace(/^(?!7)(\w+)\//, '$1-6/').replace(/^(?!0|sun)(\w+)-sun\b/, '$1-7');
 }
 
-/** Without a date, each call would ask for the time and the local zone. */
+/** Without `currentDate`, each call of the parser would look up the current time and the local time zone. */
 const OPTIONS = { currentDate: new CronDate(0, 'UTC') };
 
 /** Each comma item is parsed alone, because cron-parser refuses items that overlap. */
 function parseItem(position: number, item: string): number[] {
-  // A star in the other fields would cost more than the item. January has every date.
+  // Fill the other fields with single values, which parse faster than `*`. January is used because it has all 31 dates.
   const fields = ['0', '0', '1', '1', '0'];
   fields[position] = (position === WEEKDAY ? asCronJobWeekday(item) : item).toUpperCase();
   const parsed = CronExpressionParser.parse(fields.join(' '), OPTIONS).fields;
@@ -64,10 +64,10 @@ function parseItem(position: number, item: string): number[] {
   });
 }
 
-/** Holds all that one schedule can have: 101 expressions, each with room for 128 ranges or steps. */
+/** Large enough for the items of one schedule: 101 expressions, each with up to 128 ranges or steps. */
 const items = new BoundedCache<string, number[]>(16_384);
 
-/** Wherever it stands, cron-parser puts a random number in its place. The H of a name such as THU is none. */
+/** Matches `H`, which cron-parser would replace with a random number. It does not match the H in a name such as THU. */
 const HASHED = /(?<![a-z])l*h[hl]*(?![a-z])/;
 
 function parseField(position: number, text: string, refuse: (problem: string) => never): number[] {
@@ -87,15 +87,15 @@ function parseField(position: number, text: string, refuse: (problem: string) =>
   return values;
 }
 
-/** As in a CronJob, a step of 1 leaves a star a star, and any other step does not. */
+/** As in a CronJob, `*` with a step of 1 still counts as `*`, and with any other step it does not. */
 function isStar(text: string): boolean {
   return text.split(',').some((item) => /^[*?](\/0*1)?$/.test(item));
 }
 
-/** A CronJob passes over empty items, the plus sign of a number, and the end of a range that starts with a star. */
+/** What a CronJob ignores: empty items, the plus sign of a number, and the end of a range that starts with `*`. */
 const PASSED_OVER = /^,+(?=[^,])|(?<=[^,]),+$|(?<=[^,],),+|(?<=^|[,/-])\+(?=\d)|(?<=(?:^|,)[*?])-[^,/]*/g;
 
-/** The five fields that an expression or descriptor stands for, in lower case and without what means nothing. */
+/** The fields of an expression or descriptor, in lower case and without the parts that a CronJob ignores. */
 export function cronWords(expression: string): string[] {
   const text = expression.trim().toLowerCase();
   const words = (DESCRIPTORS.get(text) ?? text).split(/\s+/).filter(Boolean);

@@ -2,7 +2,10 @@ import { SpecError } from '../api/problems.ts';
 import type { Schedule } from '../api/schedule.ts';
 import { cronWords } from './cron-fields.ts';
 
-/** Each takes a call of cron-parser. All the single values of the five fields, with their names, are about 200. */
+/**
+ * Each distinct item costs one call of cron-parser. All single values of the five fields, including names, come to
+ * about 200.
+ */
 const MOST_ITEMS = 500;
 
 /** Refuses schedules whose expressions have too many different items, such as `5` or `9-17/2`, between them. */

@@ -73,13 +73,18 @@ export class Cron {
     return this.fields.eitherDay ? byDate | byWeekday : byDate & byWeekday;
   }
 
-  /** Of the slots that it has if it is due on `day`, the nearest to `from` in `direction`, `from` included. */
+  /**
+   * The slot on `day` that is nearest to `from` in `direction`, `from` included. The caller has checked that the
+   * expression is due on that day.
+   */
   searchDay(zone: Zone, day: number, from: number, direction: Direction): number | undefined {
     const { before, after, change } = zone.offsetsOn(day);
     const start = day * DAY;
     if (before === after) return this.#within(start, start, start + DAY, before, from, direction);
-    // Every hour: real time, so a repeated hour counts twice and a missing one not at all. Otherwise the old
-    // offset lasts through the gap or the first pass, which moves a missing time forward and drops a second pass.
+    // The clocks change on this day. An expression that is due every hour follows elapsed time: it is due twice in a
+    // repeated hour, and not at all in a skipped hour. For any other expression, the old offset applies through the
+    // skipped hour or the first pass of the repeated hour. So a skipped time moves forward, and a repeated time is due
+    // once.
     const realTime = this.fields.hours.length === 24;
     const seam = change + Math.max(before, after);
     const early = this.#within(start, start, realTime ? change + before : seam, before, from, direction);
@@ -125,7 +130,7 @@ function nearer(one: number | undefined, other: number | undefined, direction: D
   return one === undefined || (other !== undefined && (other - one) * direction < 0) ? other : one;
 }
 
-/** To find a day and its offsets, before any expression is asked. */
+/** The search steps charged for finding a day and its UTC offsets, in addition to one step for each expression. */
 const STEPS_FOR_A_DAY = 4;
 
 /** The slots of all of `crons`, on the days that `rules` allow. One search finds the day, however many they are. */
@@ -158,7 +163,7 @@ export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules): Series {
     return best;
   };
 
-  // A clock change can carry a slot over midnight, so near one the neighbouring days take part.
+  // A clock change can move a slot past midnight, so near a change the neighbouring days are searched too.
   const search = (from: number, direction: Direction): number | undefined => {
     const origin = zone.dayOf(from);
     let day = days.nearest(changesNear(zone, origin) ? origin - direction : origin, direction);

@@ -1,7 +1,7 @@
 import { quote, SpecError } from '../api/problems.ts';
 import { dayOfDate } from './instants.ts';
 
-/** The year in which the days of every year are counted, since it has them all. */
+/** Yearly dates are stored as dates of this year, because a leap year has all of them. */
 export const LEAP_YEAR = 2000;
 
 /** Days counted from 1970-01-01, both ends included. A yearly range that crosses New Year has `last` before `first`. */

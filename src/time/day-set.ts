@@ -21,7 +21,10 @@ export type Dates = number;
 /** From 1 March of the year 0. */
 const DAYS_BEFORE_1970 = 719_468;
 
-/** Counts years from March, which puts the leap day last. A search asks for thousands, and `Date.UTC` is slow. */
+/**
+ * The first day of a month. Years are counted from March, which puts the leap day last. A search calls this thousands
+ * of times, and `Date.UTC` is slow.
+ */
 function firstDayOf(index: number): number {
   const years = Math.floor((index - 2) / 12);
   const year = 1970 + years;
@@ -43,7 +46,10 @@ export function monthOf(day: number): Month {
   return day < near.firstDay + near.length ? near : monthAt(near.index + 1);
 }
 
-/** Months of one shape have each date on the same weekday. There are 91. */
+/**
+ * The shape of a month is its number, length and first weekday. There are 91 shapes, and a cron expression is due on
+ * the same dates in all months of one shape.
+ */
 export function shapeOf({ number, firstWeekday, length }: Month): number {
   return (length === 29 ? 0 : number) * 7 + firstWeekday;
 }
@@ -68,17 +74,20 @@ export function onWeekdays(month: Month, weekdays: number): Dates {
   return (week | (week << 7) | (week << 14) | (week << 21) | (week << 28)) & allDates(month);
 }
 
-/** A day further off than a century counts as none. The rarest cron, a fifth Monday in February, needs 40 years. */
+/** A search gives up after 100 years. The rarest cron expression, a fifth Monday in February, needs 40. */
 const SEARCH_MONTHS = 1200;
 
 export class DaySet {
   readonly datesIn: (month: Month) => Dates;
   readonly #atMostIn: (month: Month) => Dates;
   #isVoid: boolean | undefined;
-  /** The longest run of months found empty, so that many questions cost no more than one. */
+  /** The longest range of months known to have no days in the set. Later searches skip it. */
   #empty: Range = [1, 0];
 
-  /** `atMostIn` gives all of those dates or more, and depends on a month's shape alone. */
+  /**
+   * `atMostIn` returns a superset of `datesIn` that depends only on the shape of the month. It is used to detect an
+   * empty set quickly.
+   */
   constructor(datesIn: (month: Month) => Dates, atMostIn = datesIn) {
     this.datesIn = datesIn;
     this.#atMostIn = atMostIn;

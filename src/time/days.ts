@@ -20,11 +20,14 @@ import type { Zone } from './zone.ts';
 
 export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
-/** An interval that the weekdays and the yearly dates bar this often in a row has no slot left. */
+/**
+ * If this many slots of an interval in a row fall on excluded weekdays or yearly dates, the schedule is assumed to have
+ * no more slots.
+ */
 const MOST_HOPS = 200;
-/** Nor is a long interval followed further than this. */
+/** A search also gives up this far from where it started. */
 const HORIZON = 36_525 * DAY;
-/** Most of it goes to asking the zone about new days. */
+/** The search steps charged for one hop. Most of the cost is looking up the UTC offset of a new day. */
 const STEPS_FOR_A_HOP = 40;
 /** How far from UTC a zone has been, since 1970. */
 const [MOST_AHEAD, MOST_BEHIND] = [14 * HOUR, 12 * HOUR];
@@ -92,7 +95,10 @@ function exclusionsOf(ranges: DateRange[]): Exclusions {
   return exclusions;
 }
 
-/** Where a search goes from a slot, and whether that counts towards `MOST_HOPS`. An allowed slot leads to itself. */
+/**
+ * One step of a search, from a slot on an excluded day to the next candidate. For an allowed slot, `to` is the slot
+ * itself. `counts` says whether the step counts towards `MOST_HOPS`.
+ */
 interface Hop {
   to: number | undefined;
   counts: boolean;
@@ -102,7 +108,7 @@ interface Hop {
 export class DayRules {
   /** The days on which a run may start. */
   readonly allowed: DaySet;
-  /** Those and the ones that only a date with a year bars. */
+  /** The allowed days, plus the days that are excluded only by a date with a year. */
   readonly usual: DaySet;
   readonly #zone: Zone;
   readonly #weekdays: number;

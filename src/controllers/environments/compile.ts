@@ -1,7 +1,7 @@
 import type { EnabledKinds } from '../../api/child-kinds.ts';
 import { type EnvironmentSpec, EnvironmentSpecSchema } from '../../api/environment.ts';
 import { type NamedSchedule, type ScheduleRules, ScheduleRulesSchema } from '../../api/environment-schedules.ts';
-import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
+import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { digest } from '../../api/hash.ts';
 import { checkLabelSelector, type LabelSelector } from '../../api/label-selector.ts';
 import { formatBytes, LIMITS } from '../../api/limits.ts';
@@ -10,47 +10,23 @@ import type { Observation, Settings } from '../../api/planning.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { conformSpec } from '../../api/validation.ts';
 import { type Scope, variableScope } from '../../template/placeholders.ts';
-import {
-  findSharedTemplate,
-  type SharedTemplate,
-  type TemplateObject,
-  templateObjects,
-} from '../../template/resolve.ts';
+import { findSharedTemplate, templateObjects } from '../../template/resolve.ts';
+import type { SharedTemplate, TemplateObject } from '../../template/shared-template.ts';
 import { Calendar, ownerOf } from '../../time/calendar.ts';
 import { checkCronItems } from '../../time/cron-items.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { expressionsOf } from '../../time/slots.ts';
-import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
+import { compileOptOutPolicy } from '../opt-outs/policy.ts';
+import type { CompiledSchedule, EnvironmentResource, Source } from './compiled-schedule.ts';
 import { checkIgnoredFields, compileIgnoredFields, type IgnoredField } from './ignored-fields.ts';
 import { renderRevision } from './rendering.ts';
 import { newRedeploy } from './requests.ts';
 import { type CompiledWorkflow, compileWorkflows } from './workflow-jobs.ts';
 
-export type EnvironmentResource = Resource<unknown, EnvironmentStatus>;
-type Source = ScheduleStatus['source'];
-
-/** An environment's `endTime` and ineligible days only leave slots out. They end no workflow that has begun. */
+/** In an environment, `endTime` and ineligible days only skip slots. They do not end a workflow that has started. */
 class SlotCalendar extends Calendar {
   override cutoff = (): undefined => undefined;
   override allowsDay = (): boolean => true;
-}
-
-export interface CompiledSchedule {
-  name: string;
-  type: NamedSchedule['type'];
-  source: Source;
-  field: string;
-  definition: NamedSchedule;
-  calendar: Calendar;
-  /** Identifies its slots alone, so that an edit of variables, tasks or the window loses none. */
-  hash: string;
-  /** Undefined if it has no variables. */
-  variablesHash: string | undefined;
-  /** The name that the stagger offset is derived from, if a rename has made that differ from `name`. */
-  firstName: string | undefined;
-  policy: OptOutPolicy;
-  /** The environment's variables, and the schedule's over them. */
-  scope: Scope;
 }
 
 export interface CompiledOverride {
@@ -60,14 +36,14 @@ export interface CompiledOverride {
   calendar: Calendar;
 }
 
-/** A spec and its template, checked. In each list the template's come first. */
+/** A validated spec together with its shared template. In each list, the template's items come first. */
 export interface Environment {
   spec: EnvironmentSpec;
   schedules: CompiledSchedule[];
-  /** Those of the schedules that are `workflows`. */
+  /** The schedules of type `workflows`. */
   workflows: CompiledWorkflow[];
   overrides: CompiledOverride[];
-  /** Empty for an environment of workflows alone. */
+  /** Empty if the environment has only workflows. */
   objects: TemplateObject[];
   scope: Scope;
   ignored: IgnoredField[];
@@ -76,6 +52,10 @@ export interface Environment {
   takenFromTemplate: EnvironmentStatus['takenFromTemplate'];
 }
 
+/**
+ * The schedules and `targetOverrides` of the shared template. While the template is a draft, the environment keeps the
+ * copy in its status until it is edited or redeployed.
+ */
 function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: SharedTemplate): ScheduleRules {
   const taken = parent.status?.takenFromTemplate;
   if (
@@ -86,7 +66,7 @@ function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: Sh
     return conformSpec(ScheduleRulesSchema, taken.rules, 'status.takenFromTemplate.rules');
   }
   const rules = { schedules: spec.schedules, targetOverrides: spec.targetOverrides };
-  // They are copied into each environment's status.
+  // These rules are copied into the status of each environment, so their size is limited.
   const bytes = Buffer.byteLength(JSON.stringify(rules));
   if (bytes <= LIMITS.objectBytes) return rules;
   throw new SpecError(
@@ -95,7 +75,7 @@ function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: Sh
   );
 }
 
-/** Each sync searches every expression, so an environment may have no more than one CronResource may. */
+/** Each sync searches every cron expression, so an environment has the same limit as one CronResource. */
 const MOST_EXPRESSIONS = 100;
 
 function checkExpressionCount(...holders: ScheduleRules[]): void {
@@ -127,9 +107,13 @@ function checkFieldsOfType(definition: NamedSchedule, field: string, source: Sou
     throw new SpecError(`${field}.workflows`, workflows ? `contradicts type ${type}` : 'is required with this type');
   }
   if (type !== 'destroy') return;
-  if (variables?.length) throw new SpecError(`${field}.variables`, 'a destroy creates nothing, so it takes none');
+  if (variables?.length)
+    throw new SpecError(`${field}.variables`, `is not allowed with type destroy, which creates nothing; remove it`);
   if (schedule.scheduleWindow !== undefined) {
-    throw new SpecError(`${field}.schedule.scheduleWindow`, 'a destroy happens however late, so it takes none');
+    throw new SpecError(
+      `${field}.schedule.scheduleWindow`,
+      `is not allowed with type destroy, which runs however late it is; remove it`,
+    );
   }
 }
 
@@ -181,7 +165,7 @@ function objectsOf(
   return templateObjects(template, shared);
 }
 
-/** Checks all of an environment but its objects, which depend on the time. Throws a SpecError. */
+/** Validates an environment, except for its objects, whose variables depend on the time. Throws a SpecError. */
 export function compileEnvironment(
   parent: EnvironmentResource,
   related: KubeObject[],

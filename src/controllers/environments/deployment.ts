@@ -1,4 +1,4 @@
-/** One sync of the long-lived objects: which revision is taken and followed, and how far the objects have got. */
+/** Plans the environment's objects for one sync: which revision they follow, and how far its rollout has got. */
 
 import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import type { KubeObject } from '../../api/objects.ts';
@@ -28,14 +28,18 @@ export interface Deployment {
   revisions: KubeObject[];
   inventory: Inventory;
   rollout: Rollout;
-  /** The object that has failed the rollout. */
+  /** The object that caused the rollout to fail. */
   failure: Finding | undefined;
   /** The objects that are not healthy yet. */
   waits: HealthWait[];
-  /** The workloads that have no Pods, and so keep the revision from counting as healthy. */
+  /** The workloads that are scaled to 0. The revision does not count as healthy until they have run. */
   untried: string[];
-  /** Whether a deploy or destroy is decided, and waits for its status to be read back. */
+  /**
+   * True if this sync decided to deploy or destroy. The objects change in the next sync, once the status records the
+   * decision.
+   */
   isTurning: boolean;
+  /** True if the status names an applied revision that is not among the children. */
   isRevisionLost: boolean;
   decisions: Decision[];
 }
@@ -55,7 +59,7 @@ function decisionsOf(
   const decisions: Decision[] = [];
   if (appliedRevision !== before.appliedRevision) {
     const action = failedRevision?.name === before.appliedRevision && failedRevision ? 'RolledBack' : 'RolledOut';
-    decisions.push({ action, subject: appliedRevision, message: 'it is now in force' });
+    decisions.push({ action, subject: appliedRevision, message: 'its objects are being rolled out' });
   }
   if (bypass?.state === 'Used' && before.bypass?.state !== 'Used') {
     decisions.push({ action: 'GateBypassed', subject: bypass.revision, message: bypass.reason });
@@ -92,8 +96,9 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     now,
     failedJobs: failed && (abandoned ? 'go' : 'stay'),
   });
-  // Objects are created or destroyed only once the status in the request agrees. Otherwise a replica whose clock is
-  // behind would heal what another has just destroyed, and a lost write followed by an edit would take a slot back.
+  // Objects are created or destroyed only after the stored status records the decision. Otherwise two things could go
+  // wrong. One hook replica destroys the objects, and another, whose clock is behind, creates them again. Or the
+  // objects are destroyed, the status write is lost, the schedule is edited, and the destroy is forgotten.
   const isTurning = exists !== (before.exists ?? true);
   const follows = exists && !isTurning && !suspended && followed !== undefined;
   if (follows) rollout.follow();

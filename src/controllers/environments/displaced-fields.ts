@@ -1,7 +1,9 @@
 /**
- * A field that the API server defaulted, or that someone else set, may be forbidden by a new value beside it:
- * `rollingUpdate` by `type: Recreate`. Metacontroller removes only what it has applied, and null does not remove a
- * map. So one update claims such a field as it is, and the next, which leaves it out, removes it.
+ * Finds fields that must be removed for an update to be valid. For example, the API server defaults `rollingUpdate` on
+ * a Deployment, the template changes to `type: Recreate`, and the API server rejects an object that has both.
+ * Metacontroller removes only fields that it has applied, and null does not remove a map. So the update takes two
+ * steps. The first applies the conflicting field with its live value. The second leaves the field out, which removes
+ * it.
  */
 import { isMap, type JsonMap, valueAt } from '../../api/objects.ts';
 import { itemsByKey, mergeKeyOf } from './list-order.ts';
@@ -9,21 +11,26 @@ import { TEXT_MAPS } from './stored-form.ts';
 
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];
 
-/** The keys of `live`, a map at `name`, that cannot stay beside `wanted`. */
+/** The keys of the map `live` that conflict with `wanted`. `name` is the key under which the map is found. */
 function displacedKeys(wanted: JsonMap, live: JsonMap, applied: unknown, name: string): string[] {
   const others = Object.keys(live).filter((key) => !Object.hasOwn(wanted, key));
   const added = Object.keys(wanted).filter((key) => !Object.hasOwn(live, key));
-  // A `type` chooses among the fields beside it. For a Service's own, the API server drops what no longer fits.
+  // A `type` decides which of its sibling fields are allowed. For a Service's `spec.type`, the API server drops the
+  // others itself.
   if (name !== 'spec' && name !== '' && typeof wanted.type === 'string' && wanted.type !== live.type) return others;
   // A volume has one source, a variable one value, and a probe or a hook one action.
   if ((name === 'volumes' || name === 'env') && added.length > 0) return others;
   if (added.some((key) => HANDLERS.includes(key))) return others.filter((key) => HANDLERS.includes(key));
-  // The old spelling, which the server fills in, would bring a dropped name back.
+  // The API server copies `serviceAccountName` to the deprecated `serviceAccount`, from which a removed name would come
+  // back.
   const dropsAccount = others.includes('serviceAccountName') && valueAt(applied, ['serviceAccountName']) !== undefined;
   return dropsAccount ? others.filter((key) => key === 'serviceAccount') : [];
 }
 
-/** The part of `live` that an update to `wanted` must remove and could not; undefined if there is none. */
+/**
+ * The fields of `live` that conflict with `wanted` and that Metacontroller would not remove. Undefined if there are
+ * none.
+ */
 export function displacedFields(wanted: unknown, live: unknown, applied: unknown, name = ''): unknown {
   if (Array.isArray(wanted) && Array.isArray(live)) {
     const key = mergeKeyOf(wanted, live, applied);

@@ -1,14 +1,14 @@
 /**
- * Whether an environment exists. The latest deploy and destroy are kept apart from the records of the schedules, so
- * that editing or removing a schedule takes back nothing that it has done.
+ * Decides whether an environment is deployed or destroyed. The times of the latest deploy and destroy are stored
+ * separately from the records of the schedules, so that editing or removing a schedule does not undo what it did.
  */
 import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-status.ts';
 import type { Decision } from '../../api/planning.ts';
 import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { Calendar, ownerOf } from '../../time/calendar.ts';
 import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../../time/instants.ts';
-import type { OptOutTarget } from '../opt-outs/review.ts';
-import type { CompiledSchedule, EnvironmentResource } from './compile.ts';
+import type { OptOutTarget } from '../opt-outs/policy.ts';
+import type { CompiledSchedule, EnvironmentResource } from './compiled-schedule.ts';
 import { newRedeploy } from './requests.ts';
 import type { Progress } from './slots.ts';
 import type { Sync } from './sync.ts';
@@ -26,8 +26,9 @@ function isDestroyed(deploy: number | undefined, destroy: number | undefined): b
 }
 
 /**
- * The latest slot of the `deploy` schedules that this sync finds edited or removed, in either form. If the controller
- * was down or the spec invalid, the edit may have come after that slot, which then ought to have counted.
+ * The latest past slot of the `deploy` schedules that were edited or removed since the last sync, by their old or new
+ * times. Suppose that the controller is down, a deploy becomes due, and someone then edits its schedule. Slots before
+ * an edit are normally ignored, so without this the environment would stay destroyed.
  */
 function slotLostToEdit(records: ScheduleStatus[], deploys: Progress[], now: number): number | undefined {
   const unchanged = deploys.filter(({ before, record }) => before?.hash === record.hash);
@@ -38,7 +39,10 @@ function slotLostToEdit(records: ScheduleStatus[], deploys: Progress[], now: num
   return latest(...[...oldForms, ...newForms].filter((slot) => hasCome(slot, now)));
 }
 
-/** The template's `destroy` schedules that a later deploy would undo: in force, or put off by an opt-out. */
+/**
+ * The template's `destroy` schedules whose latest slot is not before `deploy`, including slots that an opt-out has
+ * postponed.
+ */
 function bindingDestroys(destroys: Progress[], deploy: number | undefined): Progress[] {
   return destroys.filter(
     ({ schedule, record, last }) =>
@@ -46,12 +50,12 @@ function bindingDestroys(destroys: Progress[], deploy: number | undefined): Prog
   );
 }
 
-/** Whether an opt-out that began after the latest destroy sets this schedule aside now. */
+/** Whether this schedule has an active opt-out that began after the latest destroy, or at its own latest slot. */
 function isLifted({ exemptions, last }: Progress, destroy = 0): boolean {
   return exemptions.some(({ active, start }) => active && (start > destroy || start === last));
 }
 
-/** Whether the status shows an environment that exists after `destroy` only because an opt-out lifts that. */
+/** Whether the stored status shows that the environment exists after `destroy` only because of an opt-out. */
 function wasLifted(
   { exists, lastDestroyTime, optOuts = [], schedules = [] }: EnvironmentStatus,
   destroy: number,
@@ -87,7 +91,8 @@ export function decideExistence(
     const lost = slotLostToEdit(records ?? [], deploys, now);
     if (!isDestroyed(lost, destroy)) deploy = lost;
   }
-  // An opt-out has brought the environment back, and the schedule that would end that is no longer enforced.
+  // An opt-out brought the environment back from an enforced destroy, and that schedule is no longer enforced. Record a
+  // deploy, so that the environment stays up when the opt-out ends.
   if (enforced.length === 0 && destroy !== undefined && wasLifted(before, destroy))
     deploy = latest(deploy, destroy + 1);
   const decisions: Decision[] = [];
@@ -115,19 +120,20 @@ export function decideExistence(
   return { status: { exists, lastDeployTime: timeOf(deploy), lastDestroyTime: timeOf(destroy), redeploy }, decisions };
 }
 
-/** The `deploy` schedule whose variables are in force: the one with the latest slot, and on a tie the first. */
+/** The `deploy` schedule whose variables apply: the one with the latest slot, or the first of them on a tie. */
 export function rulingDeploy(all: Progress[], parent: EnvironmentResource): Progress | undefined {
   const deploys = ofType(all, 'deploy');
   const slot = latest(...deploys.map(({ last }) => last));
-  // A slot that a restore would have repeated is older than any other.
+  // An `Immediately` slot that a restore would repeat counts as older than any other slot.
   return deploys.find(({ last, schedule }) =>
     slot === undefined ? slotRepeatedByRestore(parent, schedule.calendar) : last === slot,
   );
 }
 
 /**
- * What an opt-out of a schedule is judged by. One must cover a slot or a window, and the time for which an enforced
- * destroy keeps the environment down is that schedule's window.
+ * The policy and calendar against which an opt-out of this schedule is checked. An opt-out must cover a slot or a
+ * window. While an enforced destroy keeps the environment down, that time counts as a window, so that an opt-out can
+ * bring the environment back.
  */
 export function optOutTarget(schedule: CompiledSchedule, { parent, related }: Sync): OptOutTarget {
   const { definition, name, firstName = name, field, policy } = schedule;

@@ -1,4 +1,7 @@
-/** The two ways past a closed gate: `redeploy` past the environment's own, and `bypass-gate` past any. */
+/**
+ * The two annotations that let a revision through a closed gate. `redeploy` passes only a gate that the environment's
+ * own spec sets. `bypass-gate` passes any gate.
+ */
 import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { clip } from '../../api/problems.ts';
 import { formatTime, HOUR, wholeSecond } from '../../time/instants.ts';
@@ -6,7 +9,10 @@ import type { Gate } from './gate.ts';
 import { bypassValue, newBypass } from './requests.ts';
 import type { Sync } from './sync.ts';
 
-/** A redeploy stays pending until its revision is held, or turns out to wait for a gate that it may not pass. */
+/**
+ * A redeploy stays pending until its revision starts to roll out, or turns out to be blocked by a gate that a redeploy
+ * cannot pass.
+ */
 export function settleRedeploy(redeploy: EnvironmentStatus['redeploy'], gate: Gate, isHeld: boolean): typeof redeploy {
   if (!redeploy?.pending || (!isHeld && gate.isOwn)) return redeploy;
   const waits = !isHeld && !gate.status.open;
@@ -14,10 +20,13 @@ export function settleRedeploy(redeploy: EnvironmentStatus['redeploy'], gate: Ga
   return { ...redeploy, pending: undefined, message };
 }
 
-/** Long enough to annotate first and edit next; short enough that it lets no stranger's edit through next week. */
+/**
+ * Long enough to set the annotation first and edit the spec afterwards. Short enough that a forgotten annotation does
+ * not let someone else's edit through a week later.
+ */
 const BYPASS_LIFE = HOUR;
 
-/** A bypass is bound to the first revision that waits, and is of no use to any other. */
+/** A bypass applies to the first revision that waits for the gate, and to no other. */
 export function settleBypass(
   { parent, now, alarm }: Sync,
   wanted?: string,
@@ -35,7 +44,10 @@ export function settleBypass(
   return { ...bypass, revision };
 }
 
-/** Only once the status in the request names the revision, or a lost write would let a second one through. */
+/**
+ * A bypass opens the gate only after the stored status names its revision. Otherwise a revision could pass, the status
+ * write be lost, and a second revision pass on the same value.
+ */
 export function isBypassed({ parent }: Sync, bypass: EnvironmentStatus['bypass']): boolean {
   return (
     bypass?.state === 'Pending' && bypass.revision !== undefined && bypass.revision === parent.status?.bypass?.revision

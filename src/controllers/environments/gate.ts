@@ -1,4 +1,7 @@
-/** Whether a new revision may be taken, and who says so. */
+/**
+ * The gate decides whether a new revision may roll out now. MaintenanceWindows set it, or else `targetOverrides`, or
+ * else the `deploy` schedules.
+ */
 import type { EnvironmentStatus, GateStatus } from '../../api/environment-status.ts';
 import { checkLabelSelector, selectsLabels } from '../../api/label-selector.ts';
 import {
@@ -18,21 +21,21 @@ import type { Progress } from './slots.ts';
 
 export interface Gate {
   status: GateStatus;
-  /** Whether the environment's own spec sets it, so that a redeploy may pass. */
+  /** Whether the environment's own spec sets the gate. Only then may a redeploy pass it. */
   isOwn: boolean;
   wakeAt?: number;
   /** The HolidayCalendars of the MaintenanceWindows that apply. */
   holidays?: Holidays[];
 }
 
-/** One schedule that opens a gate. Without a `length` it holds the gate open. */
+/** One schedule that opens a gate. If it has no `length`, the gate is always open. */
 interface Opener {
   openedAt: number | undefined;
   opensAt: number | undefined;
   length: number | undefined;
 }
 
-/** Throws a SpecError. A stagger spreads the environments, so the calendar is that of `environment` if one is given. */
+/** Throws a SpecError. If `environment` is given, the calendar has the stagger offset of that environment. */
 export function compileMaintenanceWindow(
   window: KubeObject,
   environment?: Resource,
@@ -46,7 +49,10 @@ export function compileMaintenanceWindow(
   return { spec, calendar: new Calendar(spec.schedule, owner, 'spec.schedule', related) };
 }
 
-/** A window whose namespaces or selector cannot be read is taken to apply, which keeps the gate closed. */
+/**
+ * Whether a MaintenanceWindow selects an environment. An invalid selector counts as a match, which keeps the gate
+ * closed.
+ */
 export function applies(window: KubeObject, { metadata: { namespace, labels } }: Resource): boolean {
   const namespaces = valueAt(window, ['spec', 'namespaces']);
   if (Array.isArray(namespaces) && namespaces.length > 0 && !namespaces.includes(namespace)) return false;
@@ -81,17 +87,25 @@ function gateOf(rule: GateStatus['rule'], setBy: string, isOwn: boolean, openers
   };
 }
 
-/** Git renames a window by deleting it and creating another. This is how long the second step may take. */
+/**
+ * A GitOps tool renames a MaintenanceWindow by deleting it and creating another. This is how long the gate waits for
+ * the new one.
+ */
 const RENAME_TIME = 5 * MINUTE;
 
-/** What an invalid environment keeps of its gate, so that it still notices when a window disappears. */
+/**
+ * The part of the gate's status that an invalid environment keeps, so that it still notices when a MaintenanceWindow is
+ * deleted.
+ */
 export function closedGate(gate: GateStatus | undefined): GateStatus | undefined {
   if (gate?.rule !== 'MaintenanceWindow') return undefined;
   const { rule, setBy, paused, pausedBy, holdUntil } = gate;
   return { open: false, rule, setBy, paused, pausedBy, holdUntil };
 }
 
-/** Keeps a closed gate closed for a while after its last window, or a window that paused it, has disappeared. */
+/**
+ * Keeps a closed gate closed for `RENAME_TIME` after its last MaintenanceWindow, or one that paused it, was deleted.
+ */
 function heldGate(before: GateStatus | undefined, windows: KubeObject[], now: number): Gate | undefined {
   const closed = closedGate(before);
   if (!closed || (before?.open && !hasCome(instantOf(before.closeTime), now))) return undefined;

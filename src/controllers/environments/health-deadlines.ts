@@ -17,7 +17,7 @@ export interface HealthWait {
   finding: Finding;
   record: Unhealthy;
   isOverdue: boolean;
-  /** Whether it is overdue and a workload whose Pods should be running, so that its revision has failed. */
+  /** Whether the object is an overdue workload whose Pods should be running, which fails its revision. */
   failsRevision: boolean;
 }
 
@@ -31,8 +31,9 @@ const shouldRunPods = (object: KubeObject): boolean =>
   groupOf(object.apiVersion) === 'apps' && valueAt(object, ['spec', 'paused']) !== true;
 
 /**
- * The findings that `Ready` waits for: not those of waves whose turn has not come. An unbound claim counts only if a
- * wave waits for it, because it may stay unbound until a Pod mounts it, and that Pod's workload reports any trouble.
+ * The unhealthy objects that `Ready` waits for. Objects in waves that have not started are left out. An unbound claim
+ * counts only if a wave waits for it, because it may stay unbound until a Pod mounts it, and that Pod's workload
+ * reports any problem.
  */
 export function awaitedFindings(inventory: Inventory, { reached, isHeldUp, sleeper }: Rollout): Finding[] {
   const { findings, live } = inventory;
@@ -43,7 +44,7 @@ export function awaitedFindings(inventory: Inventory, { reached, isHeldUp, sleep
   });
 }
 
-/** `before` are the records of the same revision from the status in the request. `timeout` is in milliseconds. */
+/** `before` holds the stored records, if they are of the same revision. `timeout` is in milliseconds. */
 export function healthWaits(
   { now, alarm }: Sync,
   inventory: Inventory,
@@ -55,13 +56,14 @@ export function healthWaits(
   return findings.map((finding) => {
     const { key, why } = finding;
     const object = inventory.isCurrent(key) ? inventory.live.get(key) : undefined;
-    // Taking the revision is the first step. Only a new best counts, or a Pod that keeps crashing would look like progress.
+    // Being updated to the revision scores 1. Only a higher score than before counts as progress, so that a Pod in a
+    // crash loop does not keep resetting the deadline.
     const progress = object ? 1 + podProgress(object) : 0;
     const earlier = records.get(key);
     const isStalled = earlier && progress <= earlier.progress;
     const since = Math.min(wholeSecond(now), isStalled ? Date.parse(earlier.since) : now);
     const record = { object: key, since: formatTime(since), progress: isStalled ? earlier.progress : progress };
-    // A Job may be allowed hours for its work, but not for starting.
+    // A Job's own deadline may allow hours for its work, but the Job must start within `timeout`.
     const noStart = object?.kind === 'Job' && record.progress === 1 ? startProblemOf(object, []) : undefined;
     const limit = noStart ? timeout : (ownDeadline(object) ?? timeout);
     alarm.set(since + limit);

@@ -94,7 +94,7 @@ function methodOptions({ method, body }: HttpTask, field: string): string[] {
   return ['--request', method ?? 'POST', '--data-raw', literal(data, `${field}.body`)];
 }
 
-/** A request has only text, so there a JSON variable is its text too. */
+/** An HTTP request consists only of text, so a JSON variable is inserted as its text. */
 export function asTexts(scope: Scope): Scope {
   return new Map([...scope].map(([name, value]) => [name, name.startsWith('vars.') ? textValue(value.text) : value]));
 }
@@ -104,7 +104,7 @@ export function httpJobSpec(definition: HttpTask, texts: Scope, image: string, f
   return requestJobSpec(fill(definition, texts, field) as HttpTask, image, field);
 }
 
-/** The same, for a request without placeholders. */
+/** Like `httpJobSpec`, for a request without placeholders. */
 export function requestJobSpec(task: HttpTask, image: string, field: string): JsonMap {
   const timeout = parseDuration(task.timeout ?? '30s', `${field}.timeout`);
   const options = [...headerOptions(task, field), urlOptions(task, field)];

@@ -63,7 +63,10 @@ export function replicasLeftToKeda(objects: KubeObject[]): IgnoredField[] {
 const selects = ({ kind, name }: IgnoredField, object: KubeObject): boolean =>
   kind === object.kind && (name === undefined || name === object.metadata.name);
 
-/** Only what the template sets is ever healed, so a path that it does not set is a slip. Throws a SpecError. */
+/**
+ * Rejects an ignored path that the template does not set. Such a field is never updated anyway, so the path is probably
+ * a typo. Throws a SpecError.
+ */
 export function checkIgnoredFields(ignored: IgnoredField[], objects: KubeObject[]): void {
   for (const one of ignored) {
     if (objects.some((object) => selects(one, object) && fieldAt(object, one.path) !== undefined)) continue;
@@ -71,7 +74,10 @@ export function checkIgnoredFields(ignored: IgnoredField[], objects: KubeObject[
   }
 }
 
-/** Sets a field that `object` may lack the way to. Metacontroller would remove one that was applied and is left out. */
+/**
+ * Sets a field, and creates the missing maps on the way to it. This keeps a field that was applied before, which
+ * Metacontroller would otherwise remove.
+ */
 function withValue(object: unknown, [step, ...rest]: FieldPath, value: unknown): unknown {
   if (step === undefined) return value;
   const holder = object ?? (typeof step === 'string' ? {} : undefined);
@@ -96,7 +102,7 @@ export function keepIgnored(
   if (dropsReplicas(desired, live)) paths.push(REPLICAS);
   for (const path of paths) {
     const value = fieldAt(live, path);
-    // An item that the revision adds or drops comes or goes whole.
+    // If the path is inside a list item that the revision adds or removes, the whole item is added or removed.
     const item = path.slice(0, path.findLastIndex((step) => typeof step !== 'string') + 1);
     if (fieldAt(live, item) === undefined || fieldAt(object, item) === undefined) continue;
     if (fieldAt(object, path) !== undefined) object = withField(object, path, value);

@@ -1,4 +1,4 @@
-/** The live objects beside the revisions that speak of them, and what can be read from that. */
+/** Compares the live objects of an environment with the manifests of its revisions. */
 
 import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { isKept } from '../../api/markers.ts';
@@ -19,7 +19,7 @@ export const describe = ({ key, why }: Finding): string => `${key} ${why}`;
 export const keyOf = (object: KubeObject): string => objectKey(object, object.metadata.namespace);
 const byKey = (objects: KubeObject[] = []): Objects => new Map(objects.map((object) => [keyOf(object), object]));
 
-/** The claims of an earlier parent that serve as objects of this revision. They count as up to date. */
+/** Claims that an earlier parent left behind and that this revision can use. They count as up to date. */
 function usedClaims(sync: Sync, manifests: Objects): KubeObject[] {
   return [...leftBehind(sync)].flatMap(([key, claim]) => {
     const manifest = manifests.get(key);
@@ -31,11 +31,14 @@ function usedClaims(sync: Sync, manifests: Objects): KubeObject[] {
 
 export class Inventory {
   readonly live: Objects;
-  /** The objects of the revision that is followed, of the last healthy one, and of the present spec. */
+  /**
+   * The manifests of the revision that the objects follow. `healthy` has those of the last healthy revision, and
+   * `wanted` those of the current spec.
+   */
   readonly manifests: Objects;
   readonly healthy: Objects;
   readonly wanted: Objects;
-  /** What is not healthy, in the order of the waves. */
+  /** The objects that are not healthy, in the order of their waves. */
   readonly findings: Finding[];
   readonly #sync: Sync;
   readonly #completed: Set<string>;
@@ -56,7 +59,7 @@ export class Inventory {
     );
   }
 
-  /** An object of a kind that has been turned off would be created and never seen again. */
+  /** Whether the kind is still enabled. If not, the hook could create the object but would never see it. */
   isWatched(manifest: KubeObject): boolean {
     const { watched, clusterScoped } = this.#sync.kinds;
     return watched.has(kindKey(manifest)) && !clusterScoped.has(kindKey(manifest));
@@ -68,8 +71,9 @@ export class Inventory {
   }
 
   /**
-   * Whether the live object, the followed revision or the present spec keeps the object. Any one is enough: the gate may
-   * hold an edit back, and the API server may refuse it. A StatefulSet also stays until its claims would survive it.
+   * Whether the live object, the followed revision or the current spec marks the object as kept. Any one is enough,
+   * because the gate may delay an edit and the API server may reject it. A StatefulSet is also kept while deleting it
+   * would delete its claims.
    */
   isKept(key: string, says = isKept): boolean {
     const live = this.live.get(key);
@@ -80,7 +84,7 @@ export class Inventory {
     });
   }
 
-  /** Whether the status in the request knows that this `run-once` Job has succeeded. */
+  /** Whether the stored status records that this `run-once` Job has succeeded. */
   hasRun(key: string): boolean {
     return this.#completed.has(key);
   }

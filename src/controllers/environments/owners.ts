@@ -1,4 +1,7 @@
-/** The last step of an environment's answer, which protects kept objects and the claims of StatefulSets. */
+/**
+ * The last step in planning an environment's children. It protects kept objects and the claims of StatefulSets from
+ * garbage collection.
+ */
 
 import type { Verdict } from '../../api/conditions.ts';
 import { isKeptAlways, KEEP_ANNOTATION, keepOf } from '../../api/markers.ts';
@@ -14,20 +17,23 @@ import { keyOf } from './inventory.ts';
 import { contentOf } from './rendering.ts';
 import type { Sync } from './sync.ts';
 
-/** Whether a live object is to outlive the environment, whatever it says itself. */
+/** Whether a live object must outlive the environment, even if its own annotations do not say so. */
 type IsMeant = (object: KubeObject) => boolean;
 
 export const hasNamespaceOwner: IsMeant = (object) => namespaceOwnerOf(object) !== undefined;
 
-/** Healing does not put `keep: "false"` back over a value that a person has set on the object to save it. */
+/**
+ * If someone changes `keep` on the live object to save it, reconciling does not reset it to the template's `"false"`.
+ */
 function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
   const isOverruled = keepOf(child) === 'false' && keepOf(live) !== undefined && contentOf(live) === contentOf(child);
   return isOverruled ? annotated(child, { [KEEP_ANNOTATION]: live.metadata.annotations?.[KEEP_ANNOTATION] }) : child;
 }
 
 /**
- * An existing object gets its protection in an update that changes nothing else. The API server may refuse the rest,
- * as it refuses to shrink a claim that was enlarged by hand, and the object would then stay unprotected.
+ * An existing object is protected by an update that changes nothing else. If other changes were included, the API
+ * server could reject them (for example, shrinking a claim that was enlarged by hand), and the object would stay
+ * unprotected.
  */
 function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefined, isMeant: IsMeant): KubeObject {
   if (!live) return withNamespaceOwner(withClaimsRetained(child), sync);
@@ -35,13 +41,15 @@ function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefi
   const marked = isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
   const whole = withNamespaceOwner(withClaimsRetained(wanted), sync, marked);
   const lacksKeeper = isKeptAlways(marked) && !hasNamespaceOwner(live) && hasNamespaceOwner(whole);
-  // A revision that brings `keep: "false"` asks for the policy as it is.
+  // With `keep: "false"`, the StatefulSet's claim retention policy stays as its author wrote it.
   const retention = keepOf(wanted) === 'false' ? undefined : retentionPatch(live);
   if (!lacksKeeper && !retention) return whole;
   return withNamespaceOwner(mergeOver(untouched(live), retention ?? {}) as KubeObject, sync, marked);
 }
 
-/** Every child that is updated in place goes through this. It adds the copies, which are never touched. */
+/**
+ * Protects every child that is updated in place. Also adds the copies that users made in other namespaces, unchanged.
+ */
 export function inPlace(sync: Sync, children: KubeObject[], isMeant: IsMeant): KubeObject[] {
   const observed = new Map([...sync.objects, ...sync.jobs].map((object) => [keyOf(object), object]));
   const left = leftBehind(sync);

@@ -1,4 +1,7 @@
-/** One sync of a ScheduledEnvironment: what the time says, then which revision, then the children and the status. */
+/**
+ * One sync of a ScheduledEnvironment. It evaluates the schedules, chooses the revision, and then builds the children
+ * and the status.
+ */
 
 import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { isKeptAlways, REDEPLOY_ANNOTATION } from '../../api/markers.ts';
@@ -12,11 +15,12 @@ import { SCHEMA_CONDITION, schemaVerdict } from '../../template/schema-check.ts'
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest, hasCome, instantOf, timeOf, wholeSecond } from '../../time/instants.ts';
 import { LARGEST_SKEW, presentOf } from '../runs/cursor.ts';
+import { reachedIn, startedOver } from './clock.ts';
 import { compileEnvironment, type Environment } from './compile.ts';
-import { reachedIn, startedOver } from './cursors.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
 import { closedGate } from './gate.ts';
 import { Inventory, keyOf } from './inventory.ts';
+import { withMigratedStatus } from './migrate.ts';
 import { hasNamespaceOwner, inPlace, keptVerdict } from './owners.ts';
 import { healthOf, readinessOf } from './readiness.ts';
 import { afterRenames } from './renames.ts';
@@ -27,7 +31,9 @@ import { timelineOf } from './timeline.ts';
 import { jobSpecsOf } from './workflow-jobs.ts';
 import { formerJobs, planWorkflow, workflowVerdict } from './workflows.ts';
 
-/** Changes nothing. Even a destroy that is under way stops, since a spec that cannot be read may say `keep`. */
+/**
+ * A plan that changes no objects. Even a destroy in progress stops, because the invalid spec may mark objects as kept.
+ */
 function stoppedPlan(sync: Sync, reason: string, message: string): Plan<EnvironmentStatus> {
   const { parent, now, revisions, jobs, objects, alarm } = sync;
   const inventory = new Inventory(sync, courseOf(sync));
@@ -67,7 +73,7 @@ function phaseOf(suspended: boolean, exists: boolean, awaitsFirstRevision: boole
   return awaitsFirstRevision ? 'Waiting' : 'Deployed';
 }
 
-/** Since when something has been awaited. Each revision and each wave has its own time. */
+/** When the wait for requested writes began. The wait starts again with each revision and each wave. */
 function waitingSince({ parent, now }: Sync, { status, rollout, isRevisionLost }: Deployment): number | undefined {
   if (!isRevisionLost && rollout.missing.length + rollout.outdated.length + rollout.leftOver.length === 0)
     return undefined;
@@ -129,14 +135,20 @@ function validPlan(sync: Sync, environment: Environment, statusWasLost: boolean)
   return { status: { ...status, conditions }, children, wakeAt: alarm.at, decisions };
 }
 
-/** One of two clocks was wrong, and only a person can tell which: by an edit of a schedule, or a redeploy. */
+/**
+ * If the status is far ahead of the clock, only a person can tell which clock was wrong. So the environment stops until
+ * someone edits a schedule or redeploys.
+ */
 function clockedPlan(sync: Sync): Plan<EnvironmentStatus> {
   const { parent, related, kinds, settings, now, wentBack } = sync;
-  const { status } = parent;
   const environment = compileEnvironment(parent, related, kinds, settings);
   const renamed = afterRenames(parent, environment.schedules);
   if (renamed !== parent) return clockedPlan({ ...sync, parent: renamed });
-  if (!status || !wentBack) return validPlan(sync, environment, isRestored(parent) && status?.exists === undefined);
+  const migrated = withMigratedStatus(parent, environment.schedules);
+  const { status } = migrated;
+  if (!status || !wentBack) {
+    return validPlan({ ...sync, parent: migrated }, environment, isRestored(parent) && status?.exists === undefined);
+  }
   const forms = status.schedules?.map(({ hash }) => hash) ?? [];
   if (String(environment.schedules.map(({ hash }) => hash)) !== String(forms) || newRedeploy(parent)) {
     return validPlan({ ...sync, parent: { ...parent, status: startedOver(status, now) } }, environment, true);

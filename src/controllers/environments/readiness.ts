@@ -14,13 +14,13 @@ import { REORDER_ANNOTATION } from './update.ts';
 export interface Situation extends Deployment {
   parent: KubeObject;
   status: EnvironmentStatus & { gate: GateStatus };
-  /** Whether what is awaited has had its time to happen. */
+  /** Whether the requested writes have taken longer than `APPEARANCE_TIMEOUT`. */
   isOverdue: boolean;
   /** The keys of the deleted objects that have not gone within `healthTimeout`. */
   stuck: string[];
 }
 
-const EVENTS = 'The events in `kubectl describe` give any refusal';
+const EVENTS = 'If the API server rejected a request, the events in `kubectl describe` say why';
 
 const progressing = (message: string): Verdict => undecided('Progressing', message);
 
@@ -88,7 +88,7 @@ function deletionVerdict({ rollout: { terminating, stopping }, stuck }: Situatio
   return stopping && progressing(`Waiting for the Pods of wave ${stopping.wave} to stop`);
 }
 
-/** What is wrong while nothing is being changed. */
+/** Problems that are not about a rollout or a deletion in progress. */
 function standingVerdict({
   status,
   rollout: { misordered },
@@ -137,7 +137,10 @@ export function readinessOf(situation: Situation): Verdict {
   );
 }
 
-/** Undefined for an environment of workflows alone. `deployment` is missing if the spec is invalid. */
+/**
+ * The `Healthy` condition. Undefined if the environment has only workflows. `deployment` is undefined if the spec is
+ * invalid.
+ */
 export function healthOf(
   { manifests, wanted, findings }: Inventory,
   exists: boolean,

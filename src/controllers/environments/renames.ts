@@ -6,7 +6,7 @@ import type { EnvironmentStatus, ScheduleStatus } from '../../api/environment-st
 import { withField } from '../../api/field-path.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../../api/opt-out.ts';
-import type { CompiledSchedule, EnvironmentResource } from './compile.ts';
+import type { CompiledSchedule, EnvironmentResource } from './compiled-schedule.ts';
 
 type Identity = Pick<ScheduleStatus, 'name' | 'type'>;
 
@@ -35,7 +35,9 @@ function findRenames(records: ScheduleStatus[], schedules: CompiledSchedule[]): 
   return renames;
 }
 
-/** The parent, with the new names of its schedules in its status. It is `parent` itself if none was renamed. */
+/**
+ * The parent, with the new names of its schedules in its status. Returns `parent` itself if no schedule was renamed.
+ */
 export function afterRenames(parent: EnvironmentResource, schedules: CompiledSchedule[]): EnvironmentResource {
   const before = parent.status ?? {};
   const renames = findRenames(before.schedules ?? [], schedules);
@@ -56,7 +58,10 @@ export function afterRenames(parent: EnvironmentResource, schedules: CompiledSch
   return { ...parent, status };
 }
 
-/** An opt-out cannot be edited, so only its entry in the status knows the present name of its schedule. */
+/**
+ * An opt-out cannot be edited, so it still has the old name of a renamed schedule. Its entry in the status has the new
+ * name.
+ */
 export function withRenamedOptOuts(related: KubeObject[], { status }: EnvironmentResource): KubeObject[] {
   const names = new Map(status?.optOuts?.map(({ uid, scheduleName }) => [uid, scheduleName]));
   return related.map((object) => {

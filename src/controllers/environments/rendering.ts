@@ -12,14 +12,14 @@ import { checkedSize, childOf } from '../../template/child.ts';
 import { checkExpansion } from '../../template/expansion.ts';
 import { deriveName } from '../../template/names.ts';
 import type { Scope } from '../../template/placeholders.ts';
-import type { TemplateObject } from '../../template/resolve.ts';
+import type { TemplateObject } from '../../template/shared-template.ts';
 import { checkWave, RUN_ONCE_ANNOTATION } from '../../template/waves.ts';
 import { checkMergeKeys } from './list-order.ts';
 import { packedIfLarge, type Revision, revisionName } from './revision-format.ts';
 
 /**
- * A hash of what was asked for. It changes in the same write as the rest of the object, so it tells an update that
- * the API server took from one that it refused.
+ * A hash of the manifest. It is written together with the rest of the object, so it shows whether the API server
+ * accepted an update.
  */
 export const CONTENT_ANNOTATION = 'cronresource.io/content-hash';
 
@@ -54,17 +54,20 @@ function scaleTargetOf(object: KubeObject): string[] {
   return typeof kind === 'string' && typeof name === 'string' ? [`${kind}/${name}`] : [];
 }
 
-/** Without what would make healing fight the cluster for ever. */
+/** Removes or converts the fields that Metacontroller and the cluster would otherwise keep changing back and forth. */
 function settled(object: KubeObject, field: string, autoscaled: Set<string>): KubeObject {
   const { apiVersion, kind, metadata } = object;
   if (apiVersion === 'v1' && kind === 'Secret') encodeStringData(object, field);
-  // A Job that its TTL removed would be healed, and so run again.
+  // If a TTL deleted the finished Job, the next sync would create it and run it again.
   const isJob = apiVersion === 'batch/v1' && kind === 'Job';
   const lasting = isJob ? withField(object, ['spec', 'ttlSecondsAfterFinished'], undefined) : object;
   return autoscaled.has(`${kind}/${metadata.name}`) ? withField(lasting, ['spec', 'replicas'], undefined) : lasting;
 }
 
-/** The objects of a template as the children of `parent`, and the name that they have together. Throws a SpecError. */
+/**
+ * Renders the objects of a template as children of `parent`, and names the revision after their hash. Throws a
+ * SpecError.
+ */
 export function renderRevision(
   sources: TemplateObject[],
   scope: Scope,
@@ -83,7 +86,7 @@ export function renderRevision(
     if (valueAt(object, ['metadata', 'name'])) return '';
     const number = (unnamed.get(object.kind) ?? 0) + 1;
     unnamed.set(object.kind, number);
-    // The first has no number, so that adding a second does not rename it.
+    // The first object of a kind has no number, so that adding a second does not rename it.
     const limit = object.kind === 'CronJob' ? CRON_JOB_NAME_LIMIT : undefined;
     return deriveName(parent.metadata.name, number === 1 ? '' : `-${number}`, limit);
   };
@@ -114,7 +117,8 @@ export function renderRevision(
     return annotated(object, { [CREATED_AS_ANNOTATION]: object.metadata.name, [CONTENT_ANNOTATION]: digest(object) });
   });
   const hash = digest(hashed.map(contentOf).sort());
-  // Such a Job is another in each revision, even where its own fields are the same.
+  // A `run-once` Job gets the hash of the whole revision, so that it runs again for each revision even if its own
+  // fields are unchanged.
   const objects = hashed.map((one) => (runsOnce(one) ? annotated(one, { [CONTENT_ANNOTATION]: hash }) : one));
   return { name: revisionName(parent, hash), objects, packed: packedIfLarge(objects, bytes) };
 }

@@ -7,7 +7,7 @@ import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { digest } from '../../api/hash.ts';
 import { LIMITS } from '../../api/limits.ts';
 import { REDEPLOY_ANNOTATION } from '../../api/markers.ts';
-import type { EnvironmentResource } from './compile.ts';
+import type { EnvironmentResource } from './compiled-schedule.ts';
 
 export const redeployValue = ({ metadata }: EnvironmentResource): string | undefined =>
   metadata.annotations?.[REDEPLOY_ANNOTATION];
@@ -27,17 +27,20 @@ export const newRedeploy = (parent: EnvironmentResource): string | undefined =>
 export const newBypass = (parent: EnvironmentResource): string | undefined =>
   hashIfNew(bypassValue(parent), parent.status?.bypass?.hash, parent.status?.usedBypasses);
 
-/** The present value moves to the end, so one that Git keeps applying is never forgotten. */
-function remembered(value?: string, latest?: string, used: string[] = latest ? [latest] : []): string[] | undefined {
+/**
+ * Adds the current value to the used values. It moves to the end of the list, so a value that Git keeps applying is
+ * never dropped.
+ */
+function remembered(value?: string, used: string[] = []): string[] | undefined {
   const hash = value ? digest(value) : undefined;
   const all = hash ? [...used.filter((other) => other !== hash), hash] : used;
   return all.length > 0 ? all.slice(-LIMITS.usedIds) : undefined;
 }
 
 export function usedRequests(parent: EnvironmentResource): Pick<EnvironmentStatus, 'usedRedeploys' | 'usedBypasses'> {
-  const { redeploy, bypass, usedRedeploys, usedBypasses } = parent.status ?? {};
+  const { usedRedeploys, usedBypasses } = parent.status ?? {};
   return {
-    usedRedeploys: remembered(redeployValue(parent), redeploy?.hash, usedRedeploys),
-    usedBypasses: remembered(bypassValue(parent), bypass?.hash, usedBypasses),
+    usedRedeploys: remembered(redeployValue(parent), usedRedeploys),
+    usedBypasses: remembered(bypassValue(parent), usedBypasses),
   };
 }

@@ -1,10 +1,13 @@
-/** An environment that came from a backup has lost its status, and must not do again what that recorded. */
+/**
+ * An environment that was restored from a backup has no status. It must not repeat a redeploy or bypass that the lost
+ * status recorded.
+ */
 import { digest } from '../../api/hash.ts';
 import { isRestored } from '../../template/restore.ts';
-import type { EnvironmentResource } from './compile.ts';
+import type { EnvironmentResource } from './compiled-schedule.ts';
 import { bypassValue, redeployValue } from './requests.ts';
 
-/** The parent, with the annotations that it came with recorded as spent. */
+/** The parent, with the `redeploy` and `bypass-gate` values that it was restored with recorded as used. */
 export function afterRestore(parent: EnvironmentResource): EnvironmentResource {
   if (!isRestored(parent) || parent.status?.phase) return parent;
   const time = parent.metadata.creationTimestamp;

@@ -1,4 +1,6 @@
-/** How objects are stored in an EnvironmentRevision. Revisions outlive upgrades, so this may only be added to. */
+/**
+ * How objects are stored in an EnvironmentRevision. Revisions outlive upgrades, so changes must be backward compatible.
+ */
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { ENVIRONMENT_REVISION, type RevisionSpec } from '../../api/environment-revision.ts';
 import { formatBytes, LIMITS } from '../../api/limits.ts';
@@ -11,7 +13,7 @@ import { formatTime } from '../../time/instants.ts';
 export interface Revision {
   name: string;
   objects: KubeObject[];
-  /** The objects as they are stored, if that has been worked out. */
+  /** The compressed objects, if they have been computed already. */
   packed?: string;
 }
 
@@ -30,7 +32,10 @@ function pack(objects: KubeObject[]): string {
   return gzipSync(JSON.stringify(objects)).toString('base64');
 }
 
-/** Packs objects that might not fit, and throws a SpecError if they do not. `bytes` is about their size as JSON. */
+/**
+ * Compresses objects that might exceed the size limit, and throws a SpecError if they do. `bytes` is their approximate
+ * size as JSON.
+ */
 export function packedIfLarge(objects: KubeObject[], bytes: number): string | undefined {
   // Base64 adds a third, so below half of the limit even what does not compress at all fits.
   if (bytes < LIMITS.objectBytes / 2) return undefined;
@@ -62,7 +67,7 @@ function isPlacedObject(value: unknown, namespace: string | undefined): value is
   );
 }
 
-/** The objects of a revision, or undefined if it is damaged or reaches outside its namespace. */
+/** The objects of a revision. Undefined if the revision is damaged or has an object in another namespace. */
 export function unpack(spec: RevisionSpec, namespace: string | undefined): KubeObject[] | undefined {
   let objects: unknown;
   try {

@@ -1,21 +1,23 @@
 /**
- * Which revision the objects follow: the held one, or the last healthy one if that has failed. The failure is
- * recorded first and acted on once it is read back, because going back removes the signs of it. The failed revision
- * stays, so that the gate does not let it through again.
+ * Chooses the revision that the objects follow: the latest, or the last healthy one if the latest has failed. One sync
+ * records the failure in the status, and a later sync rolls back, because the rollback removes the evidence of the
+ * failure. The failed revision is kept, so that it is not rolled out again.
  */
 import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { instantOf } from '../../time/instants.ts';
 import { newRedeploy } from './requests.ts';
 import type { Revision } from './revision-format.ts';
-import { firstSound, type HeldRevision, heldRevision } from './revisions.ts';
+import { firstSound, type HeldRevision, heldRevision } from './stored-revisions.ts';
 import type { Sync } from './sync.ts';
 
 export interface Course {
-  /** That of the present spec. */
+  /** The revision of the current spec. */
   wanted: Revision | undefined;
-  /** The latest that the gate let through. */
+  /** The latest revision that the gate let through. */
   held: HeldRevision | undefined;
+  /** The last revision at which all objects were healthy. */
   healthy: HeldRevision | undefined;
+  /** The revision that the objects are reconciled to: `healthy` during a rollback, and otherwise the latest. */
   followed: HeldRevision | undefined;
   failed: EnvironmentStatus['failedRevision'];
 }
@@ -34,7 +36,7 @@ export function courseOf({ parent, stored }: Sync, wanted?: Revision, rollback =
   return { wanted, held, healthy, followed: healthy, failed: { ...failed, abandoned: abandoned || undefined } };
 }
 
-/** The record of a failure, which starts a rollback if the revision has never been healthy and another has. */
+/** `status.failedRevision`. Setting it starts a rollback, so it is set only if another revision has been healthy. */
 export function failureOf({ held, healthy, failed }: Course, message: string | undefined): Course['failed'] {
   if (failed || !message || !held || !healthy || held === healthy) return failed;
   return { name: held.name, takenTime: held.spec.takenTime, message };

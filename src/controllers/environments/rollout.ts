@@ -1,4 +1,6 @@
-/** The long-lived objects: following a revision wave by wave, staying as they are, or going. */
+/**
+ * Decides for each object of an environment whether it is created, updated, left unchanged or deleted, wave by wave.
+ */
 
 import type { Stopping } from '../../api/environment-status.ts';
 import type { KubeObject } from '../../api/objects.ts';
@@ -14,37 +16,39 @@ import { storedForm } from './stored-form.ts';
 import { type UpdateRules, updateOf } from './update.ts';
 
 export interface RolloutRules extends UpdateRules {
-  /** False while a revision that is on its way, or a rollback, may want back what this one dropped. */
+  /** False while a new revision or a rollback may still need the objects that this revision removed. */
   mayPrune: boolean;
-  /** What becomes of the failed Jobs of a revision that was rolled back; undefined if none was. */
+  /** Whether the failed Jobs of a rolled-back revision stay or are deleted. Undefined if there was no rollback. */
   failedJobs: 'stay' | 'go' | undefined;
-  /** From the status in the request. */
+  /** From the stored status. */
   stopping: Stopping | undefined;
   now: number;
 }
 
-/** The answer for each object. One that no method speaks of stays untouched. */
+/** Collects the desired state of each object. An object that no method changes is returned as it is. */
 export class Rollout {
-  /** Objects that were asked for and have not appeared. */
+  /** Objects that were requested and do not exist yet. */
   readonly missing: KubeObject[] = [];
-  /** The keys of those that have not been updated, have not gone, or have a list out of order. */
+  /** The keys of the objects whose update has not been seen yet. */
   readonly outdated: string[] = [];
+  /** The keys of the objects whose deletion has not been seen yet. */
   readonly leftOver: string[] = [];
+  /** The objects that have a list in the wrong order, each with the path of that list. */
   readonly misordered: string[] = [];
   /** Objects that have been deleted, and that a finalizer or their grace period still holds. */
   readonly terminating: KubeObject[] = [];
   stopping: Stopping | undefined;
   /** The wave that others wait for. */
   wave: number | undefined;
-  /** Whether a part of the revision waits for the health of an object. */
+  /** Whether part of the revision is waiting for an object to become healthy. */
   isHeldUp = false;
-  /** The highest wave whose turn has come. */
+  /** The highest wave that has started. */
   reached = Number.POSITIVE_INFINITY;
-  /** The key of a sleeping workload that the later waves wait for. */
+  /** The key of a workload that is scaled to 0 and that later waves wait for. */
   sleeper: string | undefined;
   readonly #inventory: Inventory;
   readonly #rules: RolloutRules;
-  /** Undefined for an object that is to go. */
+  /** The desired state of each object, by key. Undefined means that the object is deleted. */
   readonly #answers = new Map<string, KubeObject | undefined>();
 
   constructor(inventory: Inventory, rules: RolloutRules) {
@@ -80,11 +84,12 @@ export class Rollout {
       this.#holdToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], hasFailed);
     }
     const { mayPrune, failedJobs } = this.#rules;
-    // An object that waits, or whose update was refused, may still need one that this revision dropped.
+    // An object that is not updated yet may still need an object that this revision removed.
     const prunes = mayPrune && !this.isHeldUp && this.missing.length + this.outdated.length === 0;
     const goes = (key: string, object: KubeObject): boolean => {
       if (failedJobs && finishOf(object)?.succeeded === false) return failedJobs === 'go';
-      // One that the spec has may be of a later revision, which a cache that went back no longer shows.
+      // An object that the current spec has may belong to a later revision, which a stale cache does not show. Do not
+      // delete it.
       return prunes && (failedJobs !== undefined || wanted === manifests || !wanted.has(key));
     };
     this.#remove([...live].filter(([key, object]) => dropped(key) && isOurs(object) && goes(key, object)));
@@ -93,7 +98,8 @@ export class Rollout {
   destroy(): void {
     const inventory = this.#inventory;
     const { live, manifests } = inventory;
-    // Without it, or the record of its success, it would run again at the next deploy.
+    // A finished `run-once` Job stays until the status records its success. Otherwise it would run again at the next
+    // deploy.
     const isEvidence = (key: string, object: KubeObject): boolean =>
       runsOnce(object) && inventory.isCurrent(key) && finishOf(object) !== undefined && !inventory.hasRun(key);
     this.#remove(
@@ -101,7 +107,10 @@ export class Rollout {
     );
   }
 
-  /** While the rest is destroyed, kept objects of the first wave take each revision. They are not healed. */
+  /**
+   * While the environment is destroyed, the kept objects of the first wave are still updated to each new revision.
+   * Drift in them is not corrected.
+   */
   updateKept(): void {
     const inventory = this.#inventory;
     const first = Math.min(...[...inventory.manifests.values()].map(waveOf));
@@ -129,7 +138,10 @@ export class Rollout {
     }
   }
 
-  /** Objects that wait heal to the last healthy revision. After a failure, absent ones are made at it too. */
+  /**
+   * Objects that wait for their wave are reconciled to the last healthy revision. After a failure, missing objects are
+   * also created from that revision.
+   */
   #holdToHealthy(keys: string[], hasFailed: boolean): void {
     const inventory = this.#inventory;
     for (const key of keys) {

@@ -14,7 +14,7 @@ function isAsleep(object: KubeObject, manifest: KubeObject): boolean {
   return fieldAt(object, REPLICAS) === 0 && fieldAt(manifest, REPLICAS) !== 0;
 }
 
-/** The workloads that an override or an autoscaler keeps without Pods. They look healthy even with a broken image. */
+/** The workloads that an override or an autoscaler has scaled to 0. They look healthy even with a broken image. */
 export function sleepingWorkloads({ live, manifests }: Inventory): string[] {
   return [...manifests].flatMap(([key, manifest]) => {
     const object = live.get(key);
@@ -23,8 +23,9 @@ export function sleepingWorkloads({ live, manifests }: Inventory): string[] {
 }
 
 /**
- * The first workload that an override has put to sleep and that a Job of a later wave must wait for. A migration would
- * fail against a sleeping database. A workload that an autoscaler keeps at 0 holds nothing up, since it may never wake.
+ * The first workload that an override has scaled to 0 and that a Job of a later wave must wait for. For example, a
+ * migration would fail while its database has no Pods. A workload that an autoscaler keeps at 0 blocks nothing, because
+ * it may never be scaled up.
  */
 export function sleeperBeforeJob(inventory: Inventory): { key: string; wave: number } | undefined {
   const { live, manifests } = inventory;

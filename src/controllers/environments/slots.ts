@@ -3,37 +3,44 @@ import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { earliest, formatTime, instantOf, SECOND, timeOf, wholeSecond } from '../../time/instants.ts';
 import { type Exemption, exemptionAt } from '../opt-outs/opt-outs.ts';
 import { edited, passedUntil } from '../runs/cursor.ts';
-import type { CompiledSchedule } from './compile.ts';
+import type { CompiledSchedule } from './compiled-schedule.ts';
 import { afterEdit, cursorOf, recordOf } from './cursors.ts';
 import type { Sync } from './sync.ts';
 
+/** The state of one `deploy` or `destroy` schedule in this sync. */
 export interface Progress {
   schedule: CompiledSchedule;
-  /** Its record in the request, if it had this name and type. */
+  /** The schedule's record in the stored status. */
   before: ScheduleStatus | undefined;
   record: ScheduleStatus;
   exemptions: Exemption[];
-  /** The latest slot that counts. */
+  /** The latest slot that has been acted on, including in this sync. */
   last: number | undefined;
-  /** The same, if the request had not recorded it. */
+  /** The slot that this sync acts on, if there is a new one. */
   due: number | undefined;
-  /** When its latest slot took effect, whether or not that counts. */
+  /** When the latest slot opened the gate. A slot from before an edit of the schedule opens it too. */
   openedAt: number | undefined;
-  /** When a slot next takes effect. */
+  /** When a slot will next open the gate. */
   opensAt: number | undefined;
-  /** Its next slot, whether or not that counts or is put off. */
+  /** The next slot, even if it will be ignored or postponed. */
   wakeAt: number | undefined;
 }
 
 export interface SlotContext {
   exemptions: Exemption[];
-  /** Whether its past is lost, so that the latest `deploy` slot sets the variables, however early it was. */
+  /**
+   * If the status was lost, the latest `deploy` slot sets the variables, even if it came before the environment was
+   * created.
+   */
   statusWasLost: boolean;
-  /** Whether it has a revision, adopted or not. Without one, even a repeated slot opens the gate. */
+  /**
+   * Whether the environment has a revision, adopted or not. If it has none, even a slot that a restore repeats opens
+   * the gate.
+   */
   hasRevision: boolean;
 }
 
-/** The latest slot that no opt-out is putting off. */
+/** The latest slot that no active opt-out postpones. */
 function latestReleased({ calendar }: CompiledSchedule, active: Exemption[], now: number): number | undefined {
   let slot = calendar.latest(now);
   for (;;) {
@@ -52,7 +59,7 @@ function putOffOf(
   const scheduledTime = formatTime(slot);
   const recorded = before?.putOff?.scheduledTime === scheduledTime ? before.putOff : undefined;
   if (before?.lastScheduleTime === scheduledTime) return recorded;
-  // An opt-out that is deleted or withdrawn ends as that is seen.
+  // If the opt-out was deleted or its approval withdrawn, the postponed slot takes effect now.
   const until =
     exemptionAt(exemptions, slot)?.end ?? (recorded && Math.min(Date.parse(recorded.until), wholeSecond(now)));
   return until === undefined ? undefined : { scheduledTime, until: formatTime(until) };
@@ -81,7 +88,8 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   const putOff =
     counts(newest) && (isNew(newest) || newest === last) ? putOffOf(newest, before, exemptions, now) : undefined;
   const isPutOff = putOff !== undefined && putOff.scheduledTime !== timeOf(last);
-  // A slot that a new stagger has brought round again does not count, but it does open the gate.
+  // After an edit of the stagger, a slot that was already handled can come again. It is not acted on twice, but it
+  // opens the gate.
   const next = calendar.next(Math.max(now, cursor.since - 1));
   const [lastScheduleTime, nextScheduleTime] = [last, calendar.next(Math.max(now, passedUntil(cursor, calendar)))].map(
     timeOf,

@@ -25,8 +25,9 @@ function secondsToStop(object: KubeObject): number {
 }
 
 /**
- * Whether `going`, the highest wave that is left, may be deleted now, and what the status must remember. `before` is
- * the record in the request. A wave is deleted only once that holds its grace period, which is unknown afterwards.
+ * Whether `going`, the highest remaining wave, may be deleted now, and what to store in `status.stopping`. `before` is
+ * the stored value. A wave is deleted only after the status records its grace period, because that cannot be read once
+ * the objects are gone.
  */
 export function paceDeletion(
   going: KubeObject[],

@@ -4,19 +4,19 @@ import type { KubeObject } from '../../api/objects.ts';
 import type { Observation } from '../../api/planning.ts';
 import { Alarm } from '../../time/instants.ts';
 import { presentOf } from '../runs/cursor.ts';
-import { reachedIn } from './cursors.ts';
+import { reachedIn } from './clock.ts';
 import { afterRestore } from './restored.ts';
 import { isRevision } from './revision-format.ts';
-import { type StoredRevision, storedRevisions } from './revisions.ts';
+import { type StoredRevision, storedRevisions } from './stored-revisions.ts';
 import { isTaskJob } from './workflow-jobs.ts';
 
-/** An observation with its children sorted, and a `now` that does not go back. */
+/** The hook request, with its children grouped by role and a `now` that is never earlier than the status. */
 export interface Sync extends Observation<EnvironmentStatus> {
   revisions: KubeObject[];
   stored: StoredRevision[];
   jobs: KubeObject[];
   objects: KubeObject[];
-  /** Those in another namespace, where the environment made none. */
+  /** Children in another namespace. An environment creates none there, so these are copies that someone made. */
   copies: KubeObject[];
   /** Set if the status is far ahead of the clock. */
   wentBack: Verdict | undefined;
@@ -38,7 +38,7 @@ export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
   }
   const stored = storedRevisions(groups.revisions, parent);
   const present = presentOf(observation.now, reachedIn(parent.status));
-  // A revision that a wrong clock has dated stays the latest, and stops nothing.
+  // A revision whose time is far in the future stays the latest revision, but does not stop the environment.
   const now = Math.max(present.now, ...stored.map(({ takenAt }) => presentOf(observation.now, takenAt).now));
   return { ...observation, ...groups, parent, stored, now, wentBack: present.wentBack, alarm: new Alarm(now) };
 }

@@ -2,7 +2,7 @@ import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import type { Decision } from '../../api/planning.ts';
 import { unadoptedObjects } from '../../template/restore.ts';
 import { type Exemption, resolveOptOuts } from '../opt-outs/opt-outs.ts';
-import type { OptOutTarget } from '../opt-outs/review.ts';
+import type { OptOutTarget } from '../opt-outs/policy.ts';
 import type { Environment } from './compile.ts';
 import { decideExistence, optOutTarget } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
@@ -11,7 +11,7 @@ import { isRevision } from './revision-format.ts';
 import { type Progress, progressOf } from './slots.ts';
 import type { Sync } from './sync.ts';
 
-/** What follows from the schedules, the opt-outs and the time, whatever the children are. */
+/** The results that depend only on the schedules, the opt-outs and the time, and not on the live objects. */
 export interface Timeline {
   /** The `deploy` and `destroy` schedules. */
   all: Progress[];

@@ -1,4 +1,7 @@
-/** What to ask for, so that Metacontroller's merge takes a live object to its manifest. That may take several syncs. */
+/**
+ * Computes the child to return so that Metacontroller's merge turns a live object into its manifest. That may take
+ * several syncs.
+ */
 
 import { digest } from '../../api/hash.ts';
 import { groupOf, isMap, type KubeObject } from '../../api/objects.ts';
@@ -13,14 +16,20 @@ import { cutToOrder, heldStill } from './list-order.ts';
 import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
 import { isBuiltIn, storedForm } from './stored-form.ts';
 
-/** By a user, on an object that cannot be held still: it may be seen for a moment with a list cut short. */
+/**
+ * Set by a user on an object that cannot be paused. It allows a list to be shortened for a moment in order to reorder
+ * it.
+ */
 export const REORDER_ANNOTATION = 'cronresource.io/reorder';
-/** The wrong order that was last put right. If it comes back, admission insists on it, and to try again would loop. */
+/**
+ * A hash of the wrong order that was last corrected. If that order comes back, an admission webhook enforces it, and
+ * another attempt would loop.
+ */
 const REORDERED_ANNOTATION = 'cronresource.io/reordered';
 
 export interface UpdateRules {
   ignored: IgnoredField[];
-  /** Putting a list in order restarts Pods, so where nothing else is wrong it waits for the gate. */
+  /** Reordering a list restarts Pods, so if only the order is wrong, the update waits for the gate to open. */
   gateOpen: boolean;
 }
 
@@ -28,7 +37,7 @@ export interface Update {
   child: KubeObject;
   /** Whether another update must follow this one. */
   isStep?: boolean;
-  /** A list that stays in another order than the manifest's. */
+  /** The path of a list whose order still differs from the manifest. */
   misordered?: string;
 }
 
@@ -43,9 +52,9 @@ function agrees(wanted: unknown, live: unknown): boolean {
 
 export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gateOpen }: UpdateRules): Update {
   const isCurrent = contentOf(live) === contentOf(manifest);
-  // Undoing what admission added to a Job or Pod would be refused on every sync.
+  // A Job or Pod is mostly immutable. An update that removed what admission added would be rejected on every sync.
   if (isCurrent && canFinish(live)) return { child: untouched(live, manifest) };
-  // An adopted Job is taken for this revision's.
+  // An adopted `run-once` Job counts as the Job of this revision.
   if (runsOnce(manifest)) return { child: { ...untouched(live), metadata: manifest.metadata } };
   const reordered = isCurrent ? live.metadata.annotations?.[REORDERED_ANNOTATION] : undefined;
   const stored = storedForm(manifest, live, isCurrent);
@@ -56,11 +65,12 @@ export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gate
     live,
   );
   const child = reordered ? annotated(form, { [REORDERED_ANNOTATION]: reordered }) : form;
-  // What nearly every sync finds.
+  // The common case: the object is up to date.
   if (isCurrent && agrees(child.spec, live.spec)) return { child };
   const claimed = lastApplied(live);
   const applied = claimed ?? {};
-  // Server-side apply orders lists itself, and keeps no record that a step could be seen in.
+  // Server-side apply orders lists itself, and leaves no last-applied annotation from which to tell that a step is
+  // done.
   if (canFinish(live) || (!claimed && serverSideApplied(live))) return { child };
   const unfinished = { [CONTENT_ANNOTATION]: contentOf(live) };
 
@@ -75,7 +85,8 @@ export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gate
   if (!first) return { child };
   const step = misorders.every(({ isClaimed }) => isClaimed) ? object : child;
   const still = heldStill(step, live, applied) ?? (child.metadata.annotations?.[REORDER_ANNOTATION] === 'true' && step);
-  // In the other built-in kinds, such as a Service's ports, order means nothing and a gap would be felt.
+  // In other built-in kinds, such as the ports of a Service, order does not matter, and removing an item for a moment
+  // would cause an outage.
   if (!still && (isBuiltIn(live) || groupOf(live.apiVersion) === 'rbac.authorization.k8s.io')) return { child };
   const order = isCurrent && step === object ? digest(misorders.map((misorder) => misorder.order)) : undefined;
   const waits = isCurrent && !gateOpen && misorders.every(({ isComplete }) => isComplete);

@@ -13,10 +13,10 @@ import { clean } from '../../template/cleaning.ts';
 import { checkExpansion } from '../../template/expansion.ts';
 import { deriveName, slotSuffix } from '../../template/names.ts';
 import { fill, type Scope, textValue } from '../../template/placeholders.ts';
-import type { TemplateObject } from '../../template/resolve.ts';
 import { withRunTimes } from '../../template/run-times.ts';
+import type { TemplateObject } from '../../template/shared-template.ts';
 import { formatTime, SECOND } from '../../time/instants.ts';
-import type { CompiledSchedule } from './compile.ts';
+import type { CompiledSchedule } from './compiled-schedule.ts';
 import { asTexts, httpJobSpec } from './http-task.ts';
 import { CONTENT_ANNOTATION } from './rendering.ts';
 

@@ -1,11 +1,14 @@
-/** Whose word on an opt-out counts. Admission holds the two names to the users who wrote them. */
+/**
+ * Decides whether an opt-out is approved. The admission policy ensures that `requester` and `approver` name the users
+ * who wrote them.
+ */
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import type { OptOutPolicy } from './policy.ts';
 
 export interface Approval {
-  /** Undefined while there is no decision that counts. */
+  /** Undefined until there is a valid decision. */
   approved?: boolean;
-  /** What it then waits for. */
+  /** The message to show while `approved` is undefined. */
   awaited: string;
 }
 

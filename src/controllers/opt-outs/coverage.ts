@@ -1,14 +1,17 @@
 import type { Calendar } from '../../time/calendar.ts';
 import { countingSteps } from '../../time/effort.ts';
 import { formatTime, SECOND } from '../../time/instants.ts';
-import type { OptOutTarget } from './review.ts';
+import type { OptOutTarget } from './policy.ts';
 
 export interface Span {
   start: number;
   end: number;
 }
 
-/** In steps of a search: a few milliseconds, and for each opt-out more than any usual schedule needs. */
+/**
+ * The budget for calendar searches, in steps. `perSync` takes a few milliseconds. `perQuestion` is added for each
+ * opt-out, and is more than a usual schedule needs.
+ */
 const ALLOWANCE = { perSync: 50_000, perQuestion: 100 };
 
 function gapIn(calendar: Calendar, start: number, end: number): string | undefined {
@@ -18,8 +21,9 @@ function gapIn(calendar: Calendar, start: number, end: number): string | undefin
 }
 
 /**
- * Finds, for one sync, the opt-outs that would set nothing aside. Rejecting them only saves their authors a use. So
- * where hundreds of them each need a long search, the later ones pass unasked, and other schedules are not kept waiting.
+ * Checks, within one sync, whether each opt-out covers any slot or window. Rejecting one that does not only saves its
+ * author from using up `maxAllowedTimes`. So if hundreds of opt-outs exhaust the search budget, the rest are accepted
+ * unchecked, and other schedules are not delayed.
  */
 export class Coverage {
   #left = ALLOWANCE.perSync;
@@ -31,7 +35,10 @@ export class Coverage {
     return gap && `it covers no slot and no window; ${gap}`;
   }
 
-  /** From the first of `count` slots at `from` or later, until the last is over; or why there is no such span. */
+  /**
+   * The span that covers `count` slots, starting with the first at or after `from`. Returns a message if there is no
+   * such span.
+   */
   ofSlots({ calendar, type }: OptOutTarget, from: number, count: number): Span | string {
     const search = <T>(question: () => T): T => {
       const [answer, steps] = countingSteps(question);
@@ -47,7 +54,7 @@ export class Coverage {
       if (this.#left < 0) return tooMany;
       last = search(() => calendar.next(last)) ?? last;
     }
-    // What is put off happens when the opt-out ends, so that must not be before the next slot.
+    // A postponed deploy or destroy happens when the opt-out ends, so the opt-out must last until the next slot.
     const end = search(() =>
       type === 'deploy' || type === 'destroy' ? calendar.next(last) : (calendar.windowEnd(last) ?? last + SECOND),
     );

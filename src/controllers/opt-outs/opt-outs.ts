@@ -3,17 +3,20 @@ import { type OptOutStatus, type OptOutUse, SCHEDULE_OPT_OUT } from '../../api/o
 import type { Decision, RelatedRule } from '../../api/planning.ts';
 import { Alarm, formatTime } from '../../time/instants.ts';
 import { Coverage } from './coverage.ts';
-import type { OptOutTarget } from './review.ts';
+import type { OptOutTarget } from './policy.ts';
 import { review } from './review.ts';
 import { Uses } from './uses.ts';
 
-/** The time for which an accepted opt-out counts: from `start`, up to but not including `end`. */
+/** The period of an accepted opt-out: from `start`, up to but not including `end`. */
 export interface Exemption {
   name: string;
   scheduleName?: string;
   start: number;
   end: number;
-  /** Whether it is in force now. Prefer this to the clock: it never goes back, whichever replica answers. */
+  /**
+   * Whether the opt-out is active now. Use this and not the clock: it never goes back, even if the clocks of hook
+   * replicas differ.
+   */
   active: boolean;
 }
 
@@ -25,7 +28,7 @@ export interface OptOutFields {
 export interface OptOutResult {
   /** To spread into the target's status. */
   status: OptOutFields;
-  /** Expired ones too, for as long as their objects exist. */
+  /** Includes expired opt-outs, for as long as their ScheduleOptOut objects exist. */
   exemptions: Exemption[];
   decisions: Decision[];
   wakeAt?: number;
@@ -48,8 +51,8 @@ function namesTarget(object: KubeObject, parent: KubeObject): boolean {
 const arrival = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${metadata.name}`;
 
 /**
- * Decides which of the related opt-outs count, first come first served. `targetOf` gives the schedule that an
- * opt-out names (undefined but for environments), or undefined if there is none of that name.
+ * Decides which of the related opt-outs are accepted, in the order of their creation. `targetOf` returns the schedule
+ * with a given name, or undefined if there is none. Only an environment's schedules have names.
  */
 export function resolveOptOuts(
   parent: Resource<unknown, OptOutFields>,
@@ -90,7 +93,7 @@ export function resolveOptOuts(
   return { ...result, status: { optOuts, optOutUses: uses.toStore() }, wakeAt: alarm.at };
 }
 
-/** The exemption that holds `instant`; of several, the one that ends last. */
+/** The exemption that contains `instant`. If several do, the one that ends last. */
 export function exemptionAt(exemptions: Exemption[], instant: number): Exemption | undefined {
   let found: Exemption | undefined;
   for (const exemption of exemptions) {

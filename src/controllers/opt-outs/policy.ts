@@ -1,4 +1,5 @@
 import type { OptOutOptions } from '../../api/opt-out.ts';
+import type { Calendar } from '../../time/calendar.ts';
 import { optionalDuration } from '../../time/duration.ts';
 
 /** `optOutOptions`, with its durations in milliseconds. */
@@ -10,6 +11,16 @@ export interface OptOutPolicy {
   maxDuration?: number;
   maxTimes?: number;
   resetPeriod?: number;
+}
+
+/** The schedule that an opt-out applies to. */
+export interface OptOutTarget {
+  policy: OptOutPolicy;
+  calendar: Calendar;
+  /**
+   * The type of an environment's schedule. An opt-out postpones a `deploy` or `destroy` slot, and skips any other slot.
+   */
+  type?: string;
 }
 
 export function compileOptOutPolicy(options: OptOutOptions | undefined, field: string): OptOutPolicy {

@@ -2,27 +2,18 @@ import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { ONE_LENGTH, type OptOutStatus, type OptOutUse, ScheduleOptOutSpecSchema } from '../../api/opt-out.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import { conformSpec } from '../../api/validation.ts';
-import type { Calendar } from '../../time/calendar.ts';
 import { formatDuration, parseDurationOrMinutes } from '../../time/duration.ts';
 import { formatTime, wholeSecond } from '../../time/instants.ts';
 import { parseTime } from '../../time/timestamp.ts';
 import type { Zone } from '../../time/zone.ts';
 import { approvalOf, requesterRefusal } from './approval.ts';
 import type { Coverage, Span } from './coverage.ts';
-import type { OptOutPolicy } from './policy.ts';
+import type { OptOutPolicy, OptOutTarget } from './policy.ts';
 import type { Uses } from './uses.ts';
-
-/** The schedule that an opt-out asks to set aside. */
-export interface OptOutTarget {
-  policy: OptOutPolicy;
-  calendar: Calendar;
-  /** That of an environment's schedule. The slot of a `deploy` or `destroy` is put off, where any other is skipped. */
-  type?: string;
-}
 
 interface Case {
   request: KubeObject;
-  /** What the target's status last said of it. */
+  /** The opt-out's entry in the stored status of the target. */
   before: OptOutStatus | undefined;
   /** Gains an entry if this opt-out is accepted for the first time. */
   uses: Uses;
@@ -31,7 +22,7 @@ interface Case {
   now: number;
 }
 
-/** `start` is set only for an opt-out that counts. */
+/** The decision on one opt-out. `start` is set only if the opt-out is accepted. */
 export interface Ruling extends Pick<OptOutStatus, 'state' | 'message' | 'scheduleName' | 'approvalTime'> {
   start?: number;
   end?: number;
@@ -67,7 +58,7 @@ function countRefusal({ maxTimes, resetPeriod }: OptOutPolicy, uses: Uses, use: 
 }
 
 function inForce(start: number, end: number, { before, now }: Case): Ruling {
-  // A replica whose clock is behind must not undo what another has begun or ended.
+  // A hook replica whose clock is behind must not undo the start or end that another replica recorded.
   if (now >= end || before?.state === 'Expired') {
     return { state: 'Expired', message: `it ended at ${formatTime(end)}`, start, end };
   }
@@ -115,12 +106,13 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
         : coverage.ofSlots(target, Math.max(from, createdAt), asked.slots as number);
   if (typeof span === 'string') return rejected(span);
   const excess = lengthRefusal(policy, span);
-  // Which slots it means is open until the approval.
+  // Until the approval it is not known which slots the opt-out covers, so its length cannot be checked yet.
   if (excess && !(waitsForApproval && approved !== true && asked.slots)) return rejected(excess);
   if (approved === false) return rejected('an approver declined it');
   if (approved === true && accepted) return inForce(...accepted, item);
 
-  // Once an opt-out has been seen not to count, or if it needs approval, it counts from now: it undoes nothing.
+  // An opt-out that was pending or rejected before, or that needs approval, takes effect from now and not
+  // retroactively.
   const { end } = span;
   const earliestStart = Math.max(span.start, createdAt);
   const start = before || policy.needsApproval ? Math.max(earliestStart, wholeSecond(now)) : earliestStart;
@@ -145,13 +137,14 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
   return inForce(start, end, item);
 }
 
-/** Decides whether one opt-out counts, and for what time. */
+/** Decides whether one opt-out is accepted, and for which period. */
 export function review(item: Case): Ruling {
   const given = valueAt(item.request, ['spec', 'scheduleName']);
   const scheduleName = typeof given === 'string' ? given.slice(0, 63) : undefined;
   const isApproved =
     countsFromApproval(item.request) && approvalOf(item.request, item.targetOf(scheduleName)?.policy).approved;
-  // It is stored, so that a span which was rejected does not slide along with the clock until it fits.
+  // The approval time is stored. Otherwise the period of a rejected opt-out would move with the clock until it was
+  // accepted.
   const approvalTime = isApproved ? (item.before?.approvalTime ?? formatTime(wholeSecond(item.now))) : undefined;
   return { scheduleName, approvalTime, ...rule(item, scheduleName, approvalTime) };
 }

@@ -6,7 +6,7 @@ import { countBelow } from '../../api/sorted.ts';
 export class Uses {
   readonly #all: OptOutUse[] = [];
   readonly #uids = new Set<string>();
-  /** Sorted, for each schedule. */
+  /** The sorted start times of the uses of each schedule. */
   readonly #starts = new Map<string | undefined, number[]>();
 
   constructor(stored: OptOutUse[] = []) {
@@ -26,14 +26,14 @@ export class Uses {
     this.#all.push(use);
   }
 
-  /** How many of the same schedule start less than `period` from `use`. */
+  /** How many uses of the same schedule start less than `period` before or after `use`. */
   near(use: OptOutUse, period = Number.POSITIVE_INFINITY): number {
     const start = Date.parse(use.startTime);
     const starts = this.#starts.get(use.scheduleName) ?? [];
     return countBelow(starts, start + period) - countBelow(starts, start - period + 1);
   }
 
-  /** No limit can be higher than `LIMITS.optOutUses`, so older uses of a schedule decide nothing. */
+  /** `maxAllowedTimes` is at most `LIMITS.optOutUses`, so only that many uses of each schedule need to be stored. */
   toStore(): OptOutUse[] | undefined {
     const counts = new Map<string | undefined, number>();
     const kept = this.#all.toReversed().filter(({ scheduleName }) => {
