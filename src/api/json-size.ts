@@ -3,7 +3,7 @@ const PLAIN = /^[ !#-%'-;=?-[\]-~]*$/;
 /** Go escapes these characters as six bytes, such as `\u003c`. The number is the bytes that the escape adds. */
 const ESCAPED = Object.entries({ '<': 5, '>': 5, '&': 5, '\u2028': 3, '\u2029': 3 });
 /** A smaller part is quicker to measure again than to remember. */
-const WORTH_REMEMBERING = 2048;
+const MIN_CACHED_BYTES = 2048;
 
 function escapedSize(text: string): number {
   let bytes = Buffer.byteLength(JSON.stringify(text));
@@ -23,10 +23,10 @@ export function jsonSizer(): (value: unknown) => number {
   // Keyed by length, because long strings of equal length would all collide as Map keys.
   const texts = new Map<number, { text: string; bytes: number }>();
   const ofText = (text: string): number => {
-    const known = text.length < WORTH_REMEMBERING ? undefined : texts.get(text.length);
+    const known = text.length < MIN_CACHED_BYTES ? undefined : texts.get(text.length);
     if (known?.text === text) return known.bytes;
     const bytes = PLAIN.test(text) ? text.length + 2 : escapedSize(text);
-    if (text.length >= WORTH_REMEMBERING) texts.set(text.length, { text, bytes });
+    if (text.length >= MIN_CACHED_BYTES) texts.set(text.length, { text, bytes });
     return bytes;
   };
   const ofPart = (part: object): number => {
@@ -40,7 +40,7 @@ export function jsonSizer(): (value: unknown) => number {
         if (value !== undefined) bytes += ofText(key) + sizeOf(value) + 2;
       }
     }
-    if (bytes >= WORTH_REMEMBERING) parts.set(part, bytes);
+    if (bytes >= MIN_CACHED_BYTES) parts.set(part, bytes);
     return Math.max(bytes, 2);
   };
   const sizeOf = (value: unknown): number => {

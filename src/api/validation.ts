@@ -19,7 +19,7 @@ const OPTIONS: Options = {
   formats: { 'date-time': RFC_3339 },
 };
 const strict = new Ajv(OPTIONS);
-const forgetful = new Ajv({ ...OPTIONS, removeAdditional: true });
+const lenient = new Ajv({ ...OPTIONS, removeAdditional: true });
 
 const TYPE_WORDS: Record<string, string> = {
   object: 'a map',
@@ -118,7 +118,7 @@ export function conform<T extends TSchema>(schema: T, value: unknown, field: str
 /** As `conform`, for what a hook stored. Unknown fields are removed: a later release may have written them. */
 export function conformStored<T extends TSchema>(schema: T, value: unknown, field: string): Static<T> {
   checkNesting(value, field);
-  return check(forgetful, schema, value, field);
+  return check(lenient, schema, value, field);
 }
 
 /** As `conform`, for a value with free-form parts. */

@@ -94,8 +94,9 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
   const namespaced = checkKind(source, context);
   // Admission checked the author's permissions for the kind as written. A placeholder in a key could become `kind` or
   // `apiVersion` and change that.
-  const disguised = Object.keys(source.object).find((key) => key.includes('${'));
-  if (disguised) throw new SpecError(source.field, `its top-level key ${quote(disguised)} may not hold a placeholder`);
+  const keyWithPlaceholder = Object.keys(source.object).find((key) => key.includes('${'));
+  if (keyWithPlaceholder)
+    throw new SpecError(source.field, `its top-level key ${quote(keyWithPlaceholder)} may not hold a placeholder`);
   // Clean again, because a JSON variable can reintroduce a field that was removed, such as `ownerReferences`.
   const object = clean(fill(source.object, scope, source.field, context.texts)) as KubeObject;
   const field = `${source.field}.metadata`;

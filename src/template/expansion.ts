@@ -3,8 +3,8 @@ import { SpecError } from '../api/problems.ts';
 import { placeholdersIn, type Scope } from './placeholders.ts';
 
 /** An object of 400 values, in each of 500 replicas. */
-const MOST_REPLICATED = 200_000;
-const MOST_FILLED = 50_000;
+const MAX_REPLICATED_VALUES = 200_000;
+const MAX_FILLED_VALUES = 50_000;
 
 /** Counts `value` and all the values inside it, and calls `onText` with each string and key. */
 function countValues(value: unknown, onText?: (text: string) => void): number {
@@ -35,16 +35,16 @@ export function checkExpansion(parts: Part[], field: string, replicas = 1): void
       for (const name of placeholdersIn(text)) filled += sizes.get(scope.get(name)?.whole) ?? 1;
     });
   }
-  if (replicas > 1 && values * replicas > MOST_REPLICATED) {
+  if (replicas > 1 && values * replicas > MAX_REPLICATED_VALUES) {
     throw new SpecError(
       field,
-      `has ${values} values in each of ${replicas} replicas; the limit is ${MOST_REPLICATED} in all`,
+      `has ${values} values in each of ${replicas} replicas; the limit is ${MAX_REPLICATED_VALUES} in all`,
     );
   }
-  if (filled * replicas <= MOST_FILLED) return;
+  if (filled * replicas <= MAX_FILLED_VALUES) return;
   throw new SpecError(
     field,
     `its placeholders fill in ${filled * replicas} values, counting each replica and all that a JSON variable holds; ` +
-      `the limit is ${MOST_FILLED}`,
+      `the limit is ${MAX_FILLED_VALUES}`,
   );
 }

@@ -10,7 +10,7 @@ export interface Named {
 }
 
 /** More objects would make the message of a condition too long to read. */
-const MOST_IN_A_COMMAND = 20;
+const MAX_OBJECTS_IN_COMMAND = 20;
 
 /** Quotes a word for a shell. The name of an RBAC object may contain shell metacharacters. */
 export function shellWord(text: string): string {
@@ -35,7 +35,7 @@ export function kubectlTargets(objects: readonly Named[]): string {
 export function handOverCommand(parent: KubeObject, objects: readonly Named[]): string {
   const together = objects.filter(({ metadata }) => metadata.namespace === objects[0]?.metadata.namespace);
   const label = shellWord(`${CONTROLLER_UID_LABEL}=${parent.metadata.uid ?? 'UID'}`);
-  return `kubectl label --overwrite ${kubectlTargets(together.slice(0, MOST_IN_A_COMMAND))} ${label}`;
+  return `kubectl label --overwrite ${kubectlTargets(together.slice(0, MAX_OBJECTS_IN_COMMAND))} ${label}`;
 }
 
 /**

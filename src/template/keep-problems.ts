@@ -24,12 +24,12 @@ export function keepValueProblem(keep: string | undefined): string | undefined {
 function missingOwner(view: View, first: KubeObject, names: string): Verdict {
   const { kind } = view.parent;
   const keeper = availableNamespaceOwner(view);
-  const cure = keeper
+  const advice = keeper
     ? `Add one with ${patchCommand(first, 'json', [{ op: 'add', path: '/metadata/ownerReferences/-', value: keeper }])}.`
     : `The hook is shown no Namespace to name. Put the annotation in the template, or delete this ${kind} only with \`--cascade=orphan\`.`;
   return notReady(
     'KeepNotSet',
-    `${names} would be deleted with this ${kind}, because an object outlives its parent only with a Namespace as a second owner. ${cure}`,
+    `${names} would be deleted with this ${kind}, because an object outlives its parent only with a Namespace as a second owner. ${advice}`,
   );
 }
 
@@ -51,10 +51,13 @@ function ownedClaims({ related }: View, set: KubeObject, names: string): Verdict
 }
 
 /**
- * The `Kept` condition, if there is a problem. `isMeant` selects children that must outlive the parent according to the
+ * The `Kept` condition, if there is a problem. `outlivesParent` selects children that must outlive the parent according to the
  * template, though their own annotations do not say so.
  */
-export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean = () => false): Verdict | undefined {
+export function keepProblem(
+  view: View,
+  outlivesParent: (child: KubeObject) => boolean = () => false,
+): Verdict | undefined {
   const keyOf = (child: KubeObject): string => objectKey(child, view.parent.metadata.namespace);
   const children = view.children.filter(({ metadata }) => !metadata.deletionTimestamp);
   const report = (
@@ -64,7 +67,7 @@ export function keepProblem(view: View, isMeant: (child: KubeObject) => boolean 
     const affected = children.filter(isAffected).sort((one, other) => (keyOf(one) < keyOf(other) ? -1 : 1));
     return affected[0] && verdict(affected[0], someOf(affected.map(keyOf)));
   };
-  const lasts = (child: KubeObject): boolean => isKeptAlways(child) || isMeant(child);
+  const lasts = (child: KubeObject): boolean => isKeptAlways(child) || outlivesParent(child);
   const holders = neededNamespacesAndVolumes(children.some(isNamespaceOrVolume) ? children : [], lasts);
   const holdsData = (holder: KubeObject): boolean =>
     holders.has(keyOf(holder)) || holdsRelatedClaim(holder, view.related);

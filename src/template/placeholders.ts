@@ -11,7 +11,7 @@ export interface Value {
   text: string;
   whole: unknown;
   /** Present only for times. Applies filters such as `add:-1d|format:%F`. Throws a SpecError without a field. */
-  through?(filters: string): string;
+  withFilters?(filters: string): string;
 }
 
 /** The placeholders that may be used, by their full names: `run.name`, `vars.size`. */
@@ -93,11 +93,11 @@ export function variableScope(...lists: [variables: Variables | undefined, field
 function unknownPlaceholder(name: string, inside: string, scope: Scope): string {
   const prefix = name.slice(0, name.indexOf('.') + 1);
   const known = [...scope.keys()].filter((key) => key.startsWith(prefix));
-  let cure = known.length > 0 ? `use ${someOf(known, 10)}` : 'define it in spec.variables';
-  if (prefix === 'run.' && known.length === 0) cure = 'there is no run here';
-  else if (name === 'run.endTime') cure = 'it needs schedule.duration, until or endTime';
-  else if (name === 'run.previousTime') cure = 'it needs a schedule that repeats';
-  return `\${${name}} is not defined; ${cure}. For the text itself, write $\${${inside}}`;
+  let advice = known.length > 0 ? `use ${someOf(known, 10)}` : 'define it in spec.variables';
+  if (prefix === 'run.' && known.length === 0) advice = 'there is no run here';
+  else if (name === 'run.endTime') advice = 'it needs schedule.duration, until or endTime';
+  else if (name === 'run.previousTime') advice = 'it needs a schedule that repeats';
+  return `\${${name}} is not defined; ${advice}. For the text itself, write $\${${inside}}`;
 }
 
 /** The value of a placeholder, or the reason why it has none. */
@@ -105,7 +105,7 @@ function evaluate({ inside, name, filters }: Placeholder, scope: Scope): Value |
   const value = scope.get(name);
   if (!value) return unknownPlaceholder(name, inside, scope);
   if (filters === undefined) return value;
-  const text = attempt(() => value.through?.(filters));
+  const text = attempt(() => value.withFilters?.(filters));
   if (typeof text === 'string') return textValue(text);
   return `\${${clip(inside, 120)}}: ${text?.problem ?? `${name} is not a time, so it takes no filter`}`;
 }
@@ -113,7 +113,7 @@ function evaluate({ inside, name, filters }: Placeholder, scope: Scope): Value |
 /** Lists and maps in which `fill` found no placeholder, so that 500 replicas do not each search them. */
 const plain = new WeakSet<object>();
 /** Fewer values are quicker to search again than to remember. */
-const WORTH_REMEMBERING = 64;
+const MIN_CACHED_VALUES = 64;
 /** A cache of the strings that `fill` has parsed. The replicas of a run share one cache. */
 export type KnownTexts = Map<string, Parts>;
 
@@ -127,7 +127,7 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
   const hasRun = scope.has('run.name');
   let added = 0;
   let visited = 0;
-  let suspects = 0;
+  let placeholderTexts = 0;
   const lookUp = (placeholder: Placeholder): Value => {
     // Outside a run, a placeholder with spaces is assumed to belong to another language, and is left as it is.
     if (!hasRun && placeholder.inside.includes(' ')) return textValue(placeholder.written);
@@ -150,7 +150,7 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
   const fillMap = (map: JsonMap): JsonMap => {
     const keys = Object.keys(map);
     if (keys.some((key) => key.includes('${'))) {
-      suspects++;
+      placeholderTexts++;
       return Object.fromEntries(keys.map((key) => [joined(partsIn(key)), visit(map[key], key)]));
     }
     let copy = map;
@@ -170,7 +170,7 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
     visited++;
     if (typeof value === 'string' ? !value.includes('${') : typeof value !== 'object' || value === null) return value;
     if (typeof value === 'object' && plain.has(value as object)) return value;
-    const [visitedBefore, suspectsBefore] = [visited, suspects];
+    const [visitedBefore, placeholderTextsBefore] = [visited, placeholderTexts];
     if (step !== undefined) path.push(step);
     let filled: unknown;
     if (isMap(value)) {
@@ -178,12 +178,13 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
     } else if (Array.isArray(value)) {
       filled = fillList(value);
     } else {
-      suspects++;
+      placeholderTexts++;
       const parts = partsIn(value as string);
       filled = parts.length === 1 && typeof parts[0] === 'object' ? lookUp(parts[0]).whole : joined(parts);
     }
     path.pop();
-    if (suspects === suspectsBefore && visited - visitedBefore >= WORTH_REMEMBERING) plain.add(value as object);
+    if (placeholderTexts === placeholderTextsBefore && visited - visitedBefore >= MIN_CACHED_VALUES)
+      plain.add(value as object);
     return filled;
   };
   return extended(fillMap(object), {});

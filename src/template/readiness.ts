@@ -22,12 +22,12 @@ export interface Finding extends HealthProblem {
  * The live object to check, or a message that says why there is none yet. Undefined if the object need not be waited
  * for.
  */
-type Sighting = KubeObject | string | undefined;
+type ObjectToCheck = KubeObject | string | undefined;
 
 /** Those of `manifests` that are not ready, in their order. */
 export function findingsOf(
   manifests: ReadonlyMap<string, KubeObject>,
-  look: (key: string, manifest: KubeObject) => Sighting,
+  look: (key: string, manifest: KubeObject) => ObjectToCheck,
 ): Finding[] {
   const findings: Finding[] = [];
   let awaitedIn: typeof waveOf | undefined;

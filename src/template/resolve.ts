@@ -91,7 +91,7 @@ export function templateObjects(
     object,
   }));
   objects.push(...inherited);
-  const brought = objects.slice(template.state && !state ? 1 : 0);
+  const fromShared = objects.slice(template.state && !state ? 1 : 0);
   const identity = (object: JsonMap): unknown[] => [
     object.kind,
     valueAt(object, ['metadata', 'name']),
@@ -114,6 +114,6 @@ export function templateObjects(
       : new SpecError(field, 'has no objects; set state, resources or objectReference');
   }
   // After the merge, which can change an object's API version.
-  if (shared) checkKinds(brought, declarations(shared, template.objectReference));
+  if (shared) checkKinds(fromShared, declarations(shared, template.objectReference));
   return objects.map((entry) => ({ field: entry.field, object: clean(entry.object) }));
 }

@@ -56,7 +56,7 @@ export function restoreRules(parent: KubeObject, controller: unknown): RelatedRu
 }
 
 /** Whether the object has no controller, or names as its controller an earlier parent of this kind and name. */
-function isFreeFor(parent: KubeObject, { metadata: { ownerReferences } }: KubeObject): boolean {
+function isAdoptableBy(parent: KubeObject, { metadata: { ownerReferences } }: KubeObject): boolean {
   const owner = Array.isArray(ownerReferences) ? ownerReferences.find((one) => one?.controller) : undefined;
   return !owner || (owner.kind === parent.kind && owner.name === parent.metadata.name);
 }
@@ -74,7 +74,7 @@ export function unadoptedObjects({ parent, children, related, kinds }: View): Ku
         object.metadata.labels?.[PARENT_LABEL] === label &&
         kinds.watched.has(kindKey(object)) &&
         (namespace === undefined || object.metadata.namespace === namespace) &&
-        isFreeFor(parent, object) &&
+        isAdoptableBy(parent, object) &&
         !own.has(objectKey(object)),
     )
     .sort((one, other) => (objectKey(one) < objectKey(other) ? -1 : 1));

@@ -14,7 +14,7 @@ class TimeValue implements Value {
     this.#find = find;
   }
 
-  through(filters?: string): string {
+  withFilters(filters?: string): string {
     this.#moment ??= this.#find();
     this.#texts ??= new Map();
     const text = this.#texts.get(filters) ?? filtered(this.#moment, filters?.split('|'));
@@ -23,7 +23,7 @@ class TimeValue implements Value {
   }
 
   get text(): string {
-    return this.through();
+    return this.withFilters();
   }
 
   get whole(): string {

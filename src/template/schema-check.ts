@@ -47,8 +47,8 @@ function check({ field, object }: TemplateObject, root: FieldType, faults: Schem
   const mismatch = (value: unknown, wanted: string): void => {
     // The value of a placeholder is not known yet, so its type cannot be checked.
     if (typeof value === 'string' && value.startsWith('${')) return;
-    const cure = wanted === 'text' && typeof value !== 'object' ? '; put it in quotes' : '';
-    report(`must be ${wanted}, not ${wordsFor(value)}${cure}`);
+    const advice = wanted === 'text' && typeof value !== 'object' ? '; put it in quotes' : '';
+    report(`must be ${wanted}, not ${wordsFor(value)}${advice}`);
   };
   const unknown = (key: string): void => {
     const levels = types.map((type, depth): Level => ({ type, path: pathOf(steps.slice(0, depth)).slice(1) }));
@@ -107,7 +107,7 @@ export function schemaFaults(
 
 /** The type of the condition that `schemaVerdict` returns. The condition is present only while it is False. */
 export const SCHEMA_CONDITION = 'TemplateValid';
-const MOST_IN_A_CONDITION = 3;
+const MAX_FAULTS_IN_CONDITION = 3;
 
 /**
  * A warning, or undefined. It does not block anything, because the API server accepts an object with an unknown field.
@@ -116,7 +116,7 @@ export function schemaVerdict(
   objects: readonly TemplateObject[],
   jobSpecs: readonly TemplateObject[] = [],
 ): Verdict | undefined {
-  const faults = schemaFaults(objects, jobSpecs, MOST_IN_A_CONDITION);
+  const faults = schemaFaults(objects, jobSpecs, MAX_FAULTS_IN_CONDITION);
   if (faults.length === 0) return undefined;
   const message = faults.map(({ field, problem }) => `${clip(field, 400)}: ${clip(problem, 400)}`).join(' | ');
   return { status: 'False', reason: 'SchemaMismatch', message };

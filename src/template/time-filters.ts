@@ -13,7 +13,7 @@ export interface Moment {
 }
 
 /** Each moves a time by 200 years at most, so that every result has a year of four digits. */
-const MOST_FILTERS = 4;
+const MAX_FILTERS = 4;
 const AMOUNT = /^([+-]?) *((?:\d+[wd] *)*)([^wd]*)$/;
 
 function refuse(problem: string): never {
@@ -50,7 +50,7 @@ function format({ instant, zone }: Moment, pattern: string): string {
 
 /** The text of a moment after `filters`. Throws a SpecError without a field. */
 export function filtered(start: Moment, filters: string[] = []): string {
-  if (filters.length > MOST_FILTERS) refuse(`it has ${filters.length} filters; the limit is ${MOST_FILTERS}`);
+  if (filters.length > MAX_FILTERS) refuse(`it has ${filters.length} filters; the limit is ${MAX_FILTERS}`);
   let moment = start;
   for (const [place, filter] of filters.entries()) {
     const [, name, argument = ''] = /^ *(add|format) *:(.*)$/s.exec(filter) ?? [];

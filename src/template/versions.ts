@@ -19,22 +19,22 @@ export function chooseVersion(
   parent: KubeObject,
 ): TemplateVersion | undefined {
   const recorded = valueAt(parent, ['status', 'templateVersion']) as VersionInUse | undefined;
-  const isHeld = ({ name }: TemplateVersion): boolean => recorded?.template === template && recorded.version === name;
+  const isInUse = ({ name }: TemplateVersion): boolean => recorded?.template === template && recorded.version === name;
   const title = `CronResourceTemplate ${template}`;
   if (pin === undefined) {
     // A parent stays on the version that it uses, even a disabled one, until a later version is active.
-    const last = versions.findLast((version) => isActive(version) || isHeld(version));
+    const last = versions.findLast((version) => isActive(version) || isInUse(version));
     if (last || versions.length === 0 || state || resources || schedules) return last;
     throw new SpecError(PIN, `is required, because ${title} has no active version`, 'VersionNotFound');
   }
   const pinned = versions.find(({ name }) => name === pin);
   const active = versions.filter(isActive).map(({ name }) => name);
-  const cure = active.length > 0 ? `; use ${someOf(active.reverse(), 8)}` : '';
-  if (!pinned) throw new SpecError(PIN, `${title} has no version ${quote(pin)}${cure}`, 'VersionNotFound');
+  const advice = active.length > 0 ? `; use ${someOf(active.reverse(), 8)}` : '';
+  if (!pinned) throw new SpecError(PIN, `${title} has no version ${quote(pin)}${advice}`, 'VersionNotFound');
   // A restore loses the status, so a restored parent is assumed to have used the version before.
-  const isUser = isHeld(pinned) || (isRestored(parent) && recorded === undefined);
+  const isUser = isInUse(pinned) || (isRestored(parent) && recorded === undefined);
   if (pinned.versionState !== 'disabled' || isUser) return pinned;
-  throw new SpecError(PIN, `${quote(pin)} of ${title} is disabled, and takes no new users${cure}`, 'VersionDisabled');
+  throw new SpecError(PIN, `${quote(pin)} of ${title} is disabled, and takes no new users${advice}`, 'VersionDisabled');
 }
 
 /** The spec with a version laid over it. `field` is the spec's own. Throws a SpecError. */

@@ -93,13 +93,13 @@ function isStar(text: string): boolean {
 }
 
 /** What a CronJob ignores: empty items, the plus sign of a number, and the end of a range that starts with `*`. */
-const PASSED_OVER = /^,+(?=[^,])|(?<=[^,]),+$|(?<=[^,],),+|(?<=^|[,/-])\+(?=\d)|(?<=(?:^|,)[*?])-[^,/]*/g;
+const IGNORED_BY_CRONJOB = /^,+(?=[^,])|(?<=[^,]),+$|(?<=[^,],),+|(?<=^|[,/-])\+(?=\d)|(?<=(?:^|,)[*?])-[^,/]*/g;
 
 /** The fields of an expression or descriptor, in lower case and without the parts that a CronJob ignores. */
 export function cronWords(expression: string): string[] {
   const text = expression.trim().toLowerCase();
   const words = (DESCRIPTORS.get(text) ?? text).split(/\s+/).filter(Boolean);
-  return words.map((word) => word.replace(PASSED_OVER, ''));
+  return words.map((word) => word.replace(IGNORED_BY_CRONJOB, ''));
 }
 
 export function parseCronFields(expression: string, field: string): CronFields {

@@ -80,7 +80,7 @@ const SEARCH_MONTHS = 1200;
 export class DaySet {
   readonly datesIn: (month: Month) => Dates;
   readonly #atMostIn: (month: Month) => Dates;
-  #isVoid: boolean | undefined;
+  #isAlwaysEmpty: boolean | undefined;
   /** The longest range of months known to have no days in the set. Later searches skip it. */
   #empty: Range = [1, 0];
 
@@ -116,8 +116,9 @@ export class DaySet {
     const inReach = (index: number): boolean => Math.abs(index - from) < SEARCH_MONTHS;
     let index = from;
     for (; inReach(index); index += direction) {
-      if (index === from + 12 * direction) this.#isVoid ??= EACH_SHAPE.every((month) => this.#atMostIn(month) === 0);
-      if (this.#isVoid) return undefined;
+      if (index === from + 12 * direction)
+        this.#isAlwaysEmpty ??= EACH_SHAPE.every((month) => this.#atMostIn(month) === 0);
+      if (this.#isAlwaysEmpty) return undefined;
       spend(1);
       if (low <= index && index <= high) index = direction > 0 ? high : low;
       else if (this.datesIn(monthAt(index)) !== 0) break;

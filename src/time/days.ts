@@ -24,7 +24,7 @@ export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday',
  * If this many slots of an interval in a row fall on excluded weekdays or yearly dates, the schedule is assumed to have
  * no more slots.
  */
-const MOST_HOPS = 200;
+const MAX_HOPS = 200;
 /** A search also gives up this far from where it started. */
 const HORIZON = 36_525 * DAY;
 /** The search steps charged for one hop. Most of the cost is looking up the UTC offset of a new day. */
@@ -97,7 +97,7 @@ function exclusionsOf(ranges: DateRange[]): Exclusions {
 
 /**
  * One step of a search, from a slot on an excluded day to the next candidate. For an allowed slot, `to` is the slot
- * itself. `counts` says whether the step counts towards `MOST_HOPS`.
+ * itself. `counts` says whether the step counts towards `MAX_HOPS`.
  */
 interface Hop {
   to: number | undefined;
@@ -174,7 +174,7 @@ export class DayRules {
     const start = (slot: number): Hop => hopFrom(slot, this.#zone.dayOf(slot));
     const goOn = (slot: number): Hop => hopFrom(slot, this.#zone.uncachedDayOf(slot));
     return (first) => {
-      for (let slot = first, count = 0; slot !== undefined && count <= MOST_HOPS; ) {
+      for (let slot = first, count = 0; slot !== undefined && count <= MAX_HOPS; ) {
         const { to, counts } = hops.get(slot, slot === first ? start : goOn);
         if (to === slot) return slot;
         slot = Math.abs(slot - (first as number)) > HORIZON ? undefined : to;

@@ -80,13 +80,16 @@ export function findHolidays(names: string[], related: readonly KubeObject[], fi
   });
 }
 
-const NOTICE = 60 * DAY;
+const EXPIRY_NOTICE = 60 * DAY;
 
 /** From when a calendar is said to run out, and in what words. Undefined for one that never does. */
 export function expiryWarningOf({ name, lastDay }: Holidays): { from: number; message: string } | undefined {
   if (lastDay === undefined) return undefined;
   const date = formatTime(lastDay * DAY).slice(0, 10);
-  return { from: lastDay * DAY - NOTICE, message: `the dates of ${HOLIDAY_CALENDAR.kind} ${name} run out on ${date}` };
+  return {
+    from: lastDay * DAY - EXPIRY_NOTICE,
+    message: `the dates of ${HOLIDAY_CALENDAR.kind} ${name} run out on ${date}`,
+  };
 }
 
 /** The condition `CalendarsCurrent`, which a schedule has only if it names a calendar, and when it would change. */

@@ -26,12 +26,12 @@ export interface Gaps extends Windows {
 }
 
 /** Far enough to find a yearly holiday. */
-const REACH = 400 * DAY;
+const MAX_SEARCH_SPAN = 400 * DAY;
 
 /**
  * The stretches in which none of `windows` is open, before `endTime`. A gap begins where a window closes with no other
  * open, or at `origin` if no window has opened by then. Windows may touch for ever, so a search passes at most `steps`
- * of them, and no more than `REACH`; what it then fails to find, one that starts nearer does.
+ * of them, and no more than `MAX_SEARCH_SPAN`; what it then fails to find, one that starts nearer does.
  */
 export function gapsBetween(windows: Windows, origin: number, steps: number, endTime = END_OF_TIME): Gaps {
   const first = windows.latest(origin) === undefined && origin < endTime ? origin : undefined;
@@ -41,14 +41,14 @@ export function gapsBetween(windows: Windows, origin: number, steps: number, end
     for (let at = from, step = 0; at < endTime; step++) {
       const open = windowAt(windows, at);
       if (!open) return { gap: at };
-      if (step >= steps || at - from >= REACH) return { gaveUpAt: at };
+      if (step >= steps || at - from >= MAX_SEARCH_SPAN) return { gaveUpAt: at };
       at = open.end;
     }
     return {};
   });
   const latest = (until: number): number | undefined => {
     let at = Math.min(until, endTime - 1);
-    for (let step = 0; step < steps && Math.min(until, endTime) - at < REACH; step++) {
+    for (let step = 0; step < steps && Math.min(until, endTime) - at < MAX_SEARCH_SPAN; step++) {
       const start = windows.latest(at);
       if (start === undefined) return first !== undefined && first <= at ? first : undefined;
       const end = windows.endOf(start);

@@ -4,7 +4,7 @@ import { instantOf, latest, SECOND } from '../../time/instants.ts';
 import { presentOf, UNSETTLED } from '../runs/cursor.ts';
 
 /** The latest time that the status records as past. */
-export function reachedIn({
+export function latestRecordedTime({
   schedules = [],
   lastDeployTime,
   lastDestroyTime,
@@ -18,13 +18,13 @@ export function reachedIn({
  * Resets the status after a wrong clock wrote it, so that every schedule counts as edited now. If the latest deploy or
  * destroy is in the future, both are forgotten, and so the environment is deployed.
  */
-export function startedOver(status: EnvironmentStatus, now: number): EnvironmentStatus {
-  const isDecided = !presentOf(now, reachedIn({ ...status, schedules: [] })).wentBack;
+export function resetAfterWrongClock(status: EnvironmentStatus, now: number): EnvironmentStatus {
+  const isExistenceInPast = !presentOf(now, latestRecordedTime({ ...status, schedules: [] })).wentBack;
   const schedules = status.schedules?.map((record) => {
     const isAhead = presentOf(now, instantOf(record.lastScheduleTime)).wentBack;
-    const stands = !isAhead && (isDecided || record.type === 'workflows');
-    const slots = stands ? {} : { lastScheduleTime: undefined, putOff: undefined };
+    const keepsLastSlot = !isAhead && (isExistenceInPast || record.type === 'workflows');
+    const slots = keepsLastSlot ? {} : { lastScheduleTime: undefined, putOff: undefined };
     return { ...record, ...slots, hash: UNSETTLED, nextScheduleTime: undefined };
   });
-  return { ...status, schedules, ...(!isDecided && { lastDeployTime: undefined, lastDestroyTime: undefined }) };
+  return { ...status, schedules, ...(!isExistenceInPast && { lastDeployTime: undefined, lastDestroyTime: undefined }) };
 }

@@ -56,7 +56,7 @@ export interface Environment {
  * The schedules and `targetOverrides` of the shared template. While the template is a draft, the environment keeps the
  * copy in its status until it is edited or redeployed.
  */
-function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: SharedTemplate): ScheduleRules {
+function effectiveTemplateRules(parent: EnvironmentResource, { spec, fieldOf }: SharedTemplate): ScheduleRules {
   const taken = parent.status?.takenFromTemplate;
   if (
     spec.versionState === 'draft' &&
@@ -76,7 +76,7 @@ function templateRulesInForce(parent: EnvironmentResource, { spec, fieldOf }: Sh
 }
 
 /** Each sync searches every cron expression, so an environment has the same limit as one CronResource. */
-const MOST_EXPRESSIONS = 100;
+const MAX_EXPRESSIONS = 100;
 
 function checkExpressionCount(...holders: ScheduleRules[]): void {
   const all = holders
@@ -84,10 +84,10 @@ function checkExpressionCount(...holders: ScheduleRules[]): void {
     .map(({ schedule }) => schedule);
   checkCronItems(all, 'spec.schedules');
   const count = all.reduce((sum, schedule) => sum + expressionsOf(schedule).length, 0);
-  if (count <= MOST_EXPRESSIONS) return;
+  if (count <= MAX_EXPRESSIONS) return;
   throw new SpecError(
     'spec.schedules',
-    `has ${count} cron expressions, with those of targetOverrides and the template; the limit is ${MOST_EXPRESSIONS}`,
+    `has ${count} cron expressions, with those of targetOverrides and the template; the limit is ${MAX_EXPRESSIONS}`,
   );
 }
 
@@ -189,7 +189,7 @@ export function compileEnvironment(
     healthTimeout: parseDuration(spec.healthTimeout ?? '10m', 'spec.healthTimeout'),
     takenFromTemplate: undefined,
   };
-  const rules = shared ? templateRulesInForce(parent, shared) : {};
+  const rules = shared ? effectiveTemplateRules(parent, shared) : {};
   checkExpressionCount(rules, spec);
   if (shared) {
     environment.takenFromTemplate = { generation: parent.metadata.generation ?? 1, rules };

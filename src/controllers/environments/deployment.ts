@@ -8,18 +8,18 @@ import { type Finding, recorded } from '../../template/readiness.ts';
 import { instantOf } from '../../time/instants.ts';
 import { orNone } from '../runs/state.ts';
 import type { Environment } from './compile.ts';
-import { rulingDeploy } from './existence.ts';
-import { isBypassed, settleBypass, settleRedeploy } from './gate-passes.ts';
+import { deployForVariables } from './existence.ts';
+import { bypassStatusOf, isBypassed, redeployStatusOf } from './gate-annotations.ts';
 import { awaitedFindings, type HealthWait, healthWaits } from './health-deadlines.ts';
 import { replicasLeftToKeda } from './ignored-fields.ts';
 import { describe, Inventory } from './inventory.ts';
 import { renderRevision } from './rendering.ts';
 import type { Revision } from './revision-format.ts';
 import { planRevisions } from './revisions.ts';
-import { courseOf, failureOf } from './rollback.ts';
+import { chooseRevisions, failureOf } from './rollback.ts';
 import { Rollout } from './rollout.ts';
 import { sleepingWorkloads } from './sleeping.ts';
-import type { Progress } from './slots.ts';
+import type { ScheduleState } from './slots.ts';
 import type { Sync } from './sync.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -33,21 +33,21 @@ export interface Deployment {
   /** The objects that are not healthy yet. */
   waits: HealthWait[];
   /** The workloads that are scaled to 0. The revision does not count as healthy until they have run. */
-  untried: string[];
+  scaledToZero: string[];
   /**
    * True if this sync decided to deploy or destroy. The objects change in the next sync, once the status records the
    * decision.
    */
-  isTurning: boolean;
+  isExistenceChanging: boolean;
   /** True if the status names an applied revision that is not among the children. */
   isRevisionLost: boolean;
   decisions: Decision[];
 }
 
-function wantedRevision(sync: Sync, { objects, scope }: Environment, all: Progress[]): Revision | undefined {
+function wantedRevision(sync: Sync, { objects, scope }: Environment, all: ScheduleState[]): Revision | undefined {
   const { parent, kinds, stored } = sync;
   if (objects.length > 0)
-    return renderRevision(objects, rulingDeploy(all, parent)?.schedule.scope ?? scope, parent, kinds);
+    return renderRevision(objects, deployForVariables(all, parent)?.schedule.scope ?? scope, parent, kinds);
   if (stored.length === 0 && !parent.status?.appliedRevision) return undefined;
   throw new SpecError('spec.template', 'has no objects any more; to delete them all, delete the environment');
 }
@@ -74,24 +74,26 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   const { all, gate, exists } = timeline;
 
   const wanted = wantedRevision(sync, environment, all);
-  const course = courseOf(sync, wanted, rollback);
-  const { held, followed, healthy, failed } = course;
+  const choice = chooseRevisions(sync, wanted, rollback);
+  const { current, followed, healthy, failed } = choice;
   const appliedRevision = followed?.name ?? before.appliedRevision;
-  const redeploy = settleRedeploy(timeline.status.redeploy, gate, wanted?.name === followed?.name);
-  const bypass = settleBypass(sync, wanted?.name, held?.name ?? appliedRevision);
+  const redeploy = redeployStatusOf(timeline.status.redeploy, gate, wanted?.name === followed?.name);
+  const bypass = bypassStatusOf(sync, wanted?.name, current?.name ?? appliedRevision);
   const gateOpen = !suspended && (gate.status.open || Boolean(redeploy?.pending) || isBypassed(sync, bypass));
   const abandoned = failed?.abandoned && !suspended ? failed.name : undefined;
-  const revisions = planRevisions(sync, course, gateOpen && wanted?.name !== failed?.name, abandoned);
+  const revisions = planRevisions(sync, choice, gateOpen && wanted?.name !== failed?.name, abandoned);
 
-  const inventory = new Inventory(sync, course);
+  const inventory = new Inventory(sync, choice);
   const { findings } = inventory;
-  const isOnTrial = rollback && healthy !== undefined && healthy !== followed;
-  const untried = appliedRevision === before.healthyRevision ? [] : sleepingWorkloads(inventory);
-  const isProven = findings.length + untried.length === 0;
+  const canRollBack = rollback && healthy !== undefined && healthy !== followed;
+  const scaledToZero = appliedRevision === before.healthyRevision ? [] : sleepingWorkloads(inventory);
+  const isVerifiedHealthy = findings.length + scaledToZero.length === 0;
   const rollout = new Rollout(inventory, {
     ignored: [...environment.ignored, ...replicasLeftToKeda(followed?.objects ?? [])],
     gateOpen,
-    mayPrune: !revisions.taking && (isOnTrial ? isProven : !findings.some((one) => one.failed && one.isWork)),
+    mayPrune:
+      !revisions.awaitedRevision &&
+      (canRollBack ? isVerifiedHealthy : !findings.some((one) => one.failed && one.isWork)),
     stopping: before.stopping,
     now,
     failedJobs: failed && (abandoned ? 'go' : 'stay'),
@@ -99,17 +101,17 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   // Objects are created or destroyed only after the stored status records the decision. Otherwise two things could go
   // wrong. One hook replica destroys the objects, and another, whose clock is behind, creates them again. Or the
   // objects are destroyed, the status write is lost, the schedule is edited, and the destroy is forgotten.
-  const isTurning = exists !== (before.exists ?? true);
-  const follows = exists && !isTurning && !suspended && followed !== undefined;
+  const isExistenceChanging = exists !== (before.exists ?? true);
+  const follows = exists && !isExistenceChanging && !suspended && followed !== undefined;
   if (follows) rollout.follow();
-  if (!exists && !isTurning) rollout.destroy();
-  if (!exists && !isTurning && !suspended) rollout.updateKept();
-  if (revisions.taking) rollout.missing.push(revisions.taking);
+  if (!exists && !isExistenceChanging) rollout.destroy();
+  if (!exists && !isExistenceChanging && !suspended) rollout.updateKept();
+  if (revisions.awaitedRevision) rollout.missing.push(revisions.awaitedRevision);
   alarm.set(instantOf(rollout.stopping?.until));
   const awaited = follows ? awaitedFindings(inventory, rollout) : [];
   const unhealthy = appliedRevision === before.appliedRevision ? before.unhealthy : undefined;
   const waits = healthWaits(sync, inventory, awaited, unhealthy, environment.healthTimeout);
-  const failure = waits.find(({ finding, failsRevision }) => finding.failed || (isOnTrial && failsRevision))?.finding;
+  const failure = waits.find(({ finding, failsRevision }) => finding.failed || (canRollBack && failsRevision))?.finding;
 
   const isRevisionLost = !followed && appliedRevision !== undefined;
   const isPending = wanted?.name !== appliedRevision && (wanted?.name !== failed?.name || abandoned !== undefined);
@@ -120,8 +122,8 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     appliedTime: followed?.spec.takenTime ?? before.appliedTime,
     pendingRevision: isPending ? wanted?.name : undefined,
     pendingChanges: isPending && !isRevisionLost ? inventory.pendingChanges : undefined,
-    healthyRevision: follows && isProven ? appliedRevision : before.healthyRevision,
-    failedRevision: failureOf(course, isOnTrial && failure ? describe(failure) : undefined),
+    healthyRevision: follows && isVerifiedHealthy ? appliedRevision : before.healthyRevision,
+    failedRevision: failureOf(choice, canRollBack && failure ? describe(failure) : undefined),
     wave: rollout.wave,
     unhealthy: orNone(waits.map(({ record }) => record)),
     stopping: rollout.stopping,
@@ -138,8 +140,8 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     rollout,
     failure,
     waits,
-    untried,
-    isTurning,
+    scaledToZero,
+    isExistenceChanging,
     isRevisionLost,
     decisions,
   };

@@ -10,7 +10,7 @@ import { formatTime, hasCome, instantOf, latest, timeOf, wholeSecond } from '../
 import type { OptOutTarget } from '../opt-outs/policy.ts';
 import type { CompiledSchedule, EnvironmentResource } from './compiled-schedule.ts';
 import { newRedeploy } from './requests.ts';
-import type { Progress } from './slots.ts';
+import type { ScheduleState } from './slots.ts';
 import type { Sync } from './sync.ts';
 
 interface Existence {
@@ -18,7 +18,8 @@ interface Existence {
   decisions: Decision[];
 }
 
-const ofType = (all: Progress[], type: string): Progress[] => all.filter(({ schedule }) => schedule.type === type);
+const ofType = (all: ScheduleState[], type: string): ScheduleState[] =>
+  all.filter(({ schedule }) => schedule.type === type);
 
 /** On a tie, the destroy wins. */
 function isDestroyed(deploy: number | undefined, destroy: number | undefined): boolean {
@@ -30,20 +31,20 @@ function isDestroyed(deploy: number | undefined, destroy: number | undefined): b
  * times. Suppose that the controller is down, a deploy becomes due, and someone then edits its schedule. Slots before
  * an edit are normally ignored, so without this the environment would stay destroyed.
  */
-function slotLostToEdit(records: ScheduleStatus[], deploys: Progress[], now: number): number | undefined {
+function slotLostToEdit(records: ScheduleStatus[], deploys: ScheduleState[], now: number): number | undefined {
   const unchanged = deploys.filter(({ before, record }) => before?.hash === record.hash);
-  const oldForms = records
+  const oldSlots = records
     .filter((record) => record.type === 'deploy' && !unchanged.some(({ before }) => before === record))
     .map(({ nextScheduleTime }) => instantOf(nextScheduleTime));
-  const newForms = deploys.filter((progress) => !unchanged.includes(progress)).map(({ openedAt }) => openedAt);
-  return latest(...[...oldForms, ...newForms].filter((slot) => hasCome(slot, now)));
+  const newSlots = deploys.filter((progress) => !unchanged.includes(progress)).map(({ openedAt }) => openedAt);
+  return latest(...[...oldSlots, ...newSlots].filter((slot) => hasCome(slot, now)));
 }
 
 /**
  * The template's `destroy` schedules whose latest slot is not before `deploy`, including slots that an opt-out has
  * postponed.
  */
-function bindingDestroys(destroys: Progress[], deploy: number | undefined): Progress[] {
+function templateDestroysSince(destroys: ScheduleState[], deploy: number | undefined): ScheduleState[] {
   return destroys.filter(
     ({ schedule, record, last }) =>
       schedule.source === 'Template' && isDestroyed(deploy, latest(last, instantOf(record.putOff?.scheduledTime))),
@@ -51,12 +52,12 @@ function bindingDestroys(destroys: Progress[], deploy: number | undefined): Prog
 }
 
 /** Whether this schedule has an active opt-out that began after the latest destroy, or at its own latest slot. */
-function isLifted({ exemptions, last }: Progress, destroy = 0): boolean {
+function hasActiveOptOut({ exemptions, last }: ScheduleState, destroy = 0): boolean {
   return exemptions.some(({ active, start }) => active && (start > destroy || start === last));
 }
 
 /** Whether the stored status shows that the environment exists after `destroy` only because of an opt-out. */
-function wasLifted(
+function existsOnlyByOptOut(
   { exists, lastDestroyTime, optOuts = [], schedules = [] }: EnvironmentStatus,
   destroy: number,
 ): boolean {
@@ -71,17 +72,17 @@ function wasLifted(
 
 export function decideExistence(
   parent: EnvironmentResource,
-  all: Progress[],
+  all: ScheduleState[],
   suspended: boolean,
   now: number,
 ): Existence {
   const before = parent.status ?? {};
   const destroys = ofType(all, 'destroy');
   const destroy = latest(instantOf(before.lastDestroyTime), ...destroys.map(({ last }) => last));
-  const latestOf = (some: Progress[]): number | undefined =>
+  const latestOf = (some: ScheduleState[]): number | undefined =>
     latest(instantOf(before.lastDeployTime), ...some.map(({ due }) => due));
   const byTemplate = ofType(all, 'deploy').filter(({ schedule }) => schedule.source === 'Template');
-  const enforced = bindingDestroys(destroys, latestOf(byTemplate)).filter(
+  const enforced = templateDestroysSince(destroys, latestOf(byTemplate)).filter(
     ({ schedule }) => schedule.definition.enforced,
   );
   const deploys = enforced.length > 0 ? byTemplate : ofType(all, 'deploy');
@@ -93,13 +94,13 @@ export function decideExistence(
   }
   // An opt-out brought the environment back from an enforced destroy, and that schedule is no longer enforced. Record a
   // deploy, so that the environment stays up when the opt-out ends.
-  if (enforced.length === 0 && destroy !== undefined && wasLifted(before, destroy))
+  if (enforced.length === 0 && destroy !== undefined && existsOnlyByOptOut(before, destroy))
     deploy = latest(deploy, destroy + 1);
   const decisions: Decision[] = [];
   let { redeploy } = before;
   const hash = newRedeploy(parent);
   if (hash) {
-    const [binding] = bindingDestroys(destroys, deploy);
+    const [binding] = templateDestroysSince(destroys, deploy);
     const message = binding ? `refused: it cannot undo the template's ${binding.schedule.name}` : 'counts as a deploy';
     if (!binding) deploy = latest(deploy, wholeSecond(now), destroy === undefined ? undefined : destroy + 1);
     redeploy = { hash, time: formatTime(wholeSecond(now)), pending: binding ? undefined : true, message };
@@ -107,11 +108,11 @@ export function decideExistence(
   }
   const existed = before.exists ?? true;
   const inForce = enforced.filter(({ last }) => isDestroyed(deploy, last));
-  const isOptedOut = inForce.length > 0 && inForce.every((progress) => isLifted(progress, destroy));
-  const isTakenDown =
+  const isOptedOut = inForce.length > 0 && inForce.every((progress) => hasActiveOptOut(progress, destroy));
+  const isDestroyedByTemplate =
     (inForce.length > 0 && !isOptedOut) ||
     destroys.some(({ schedule, due }) => schedule.source === 'Template' && due !== undefined);
-  const exists = suspended ? existed && !isTakenDown : isOptedOut || !isDestroyed(deploy, destroy);
+  const exists = suspended ? existed && !isDestroyedByTemplate : isOptedOut || !isDestroyed(deploy, destroy);
   if (exists !== existed) {
     const [action, slot, candidates] = exists ? ['Deployed', deploy, deploys] : ['Destroyed', destroy, destroys];
     const subject = candidates.find(({ last }) => last === slot)?.schedule.name;
@@ -121,7 +122,7 @@ export function decideExistence(
 }
 
 /** The `deploy` schedule whose variables apply: the one with the latest slot, or the first of them on a tie. */
-export function rulingDeploy(all: Progress[], parent: EnvironmentResource): Progress | undefined {
+export function deployForVariables(all: ScheduleState[], parent: EnvironmentResource): ScheduleState | undefined {
   const deploys = ofType(all, 'deploy');
   const slot = latest(...deploys.map(({ last }) => last));
   // An `Immediately` slot that a restore would repeat counts as older than any other slot.

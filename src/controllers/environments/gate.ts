@@ -17,7 +17,7 @@ import { Calendar, ownerOf } from '../../time/calendar.ts';
 import type { Holidays } from '../../time/holidays.ts';
 import { earliest, hasCome, instantOf, latest, MINUTE, timeOf, wholeSecond } from '../../time/instants.ts';
 import type { Environment } from './compile.ts';
-import type { Progress } from './slots.ts';
+import type { ScheduleState } from './slots.ts';
 
 export interface Gate {
   status: GateStatus;
@@ -106,7 +106,7 @@ export function closedGate(gate: GateStatus | undefined): GateStatus | undefined
 /**
  * Keeps a closed gate closed for `RENAME_TIME` after its last MaintenanceWindow, or one that paused it, was deleted.
  */
-function heldGate(before: GateStatus | undefined, windows: KubeObject[], now: number): Gate | undefined {
+function gateAfterWindowDeleted(before: GateStatus | undefined, windows: KubeObject[], now: number): Gate | undefined {
   const closed = closedGate(before);
   if (!closed || (before?.open && !hasCome(instantOf(before.closeTime), now))) return undefined;
   const isGone = (name: string): boolean => !windows.some(({ metadata }) => metadata.name === name);
@@ -126,7 +126,7 @@ function maintenanceGate({ parent, related }: Observation<EnvironmentStatus>, no
     const setBy = someOf(pausedBy);
     return { status: { open: false, rule: 'MaintenanceWindow', setBy, paused: true, pausedBy }, isOwn: false };
   }
-  const held = heldGate(parent.status?.gate, windows, now);
+  const held = gateAfterWindowDeleted(parent.status?.gate, windows, now);
   if (held || windows.length === 0) return held;
   const calendars: Calendar[] = [];
   let problem: string | undefined;
@@ -143,7 +143,7 @@ function maintenanceGate({ parent, related }: Observation<EnvironmentStatus>, no
 export function decideGate(
   observation: Observation<EnvironmentStatus>,
   { overrides }: Environment,
-  all: Progress[],
+  all: ScheduleState[],
   now: number,
 ): Gate {
   const { parent, settings } = observation;

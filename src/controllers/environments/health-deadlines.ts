@@ -35,12 +35,12 @@ const shouldRunPods = (object: KubeObject): boolean =>
  * counts only if a wave waits for it, because it may stay unbound until a Pod mounts it, and that Pod's workload
  * reports any problem.
  */
-export function awaitedFindings(inventory: Inventory, { reached, isHeldUp, sleeper }: Rollout): Finding[] {
+export function awaitedFindings(inventory: Inventory, { reached, isBlocked, sleepingWorkload }: Rollout): Finding[] {
   const { findings, live } = inventory;
   return findings.filter(({ key, wave }) => {
     const isReached = wave <= reached;
     const isClaim = live.get(key)?.kind === 'PersistentVolumeClaim';
-    return isClaim ? isReached && isHeldUp && !sleeper : isReached || inventory.isCurrent(key);
+    return isClaim ? isReached && isBlocked && !sleepingWorkload : isReached || inventory.isCurrent(key);
   });
 }
 

@@ -10,7 +10,7 @@ import { canServeAs, leftBehind } from '../../template/left-behind.ts';
 import { type Finding, findingsOf } from '../../template/readiness.ts';
 import { orNone } from '../runs/state.ts';
 import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
-import type { Course } from './rollback.ts';
+import type { RevisionChoice } from './rollback.ts';
 import type { Sync } from './sync.ts';
 
 type Objects = Map<string, KubeObject>;
@@ -43,7 +43,7 @@ export class Inventory {
   readonly #sync: Sync;
   readonly #completed: Set<string>;
 
-  constructor(sync: Sync, { followed, healthy, wanted }: Course) {
+  constructor(sync: Sync, { followed, healthy, wanted }: RevisionChoice) {
     const { appliedRevision, healthyRevision, completedJobs } = sync.parent.status ?? {};
     this.#sync = sync;
     this.manifests = byKey(followed?.objects);
@@ -54,7 +54,7 @@ export class Inventory {
     this.#completed = new Set(
       followed?.name === healthyRevision ? followed?.objects.filter(runsOnce).map(keyOf) : recorded,
     );
-    this.findings = findingsOf(this.manifests, (key, manifest) => this.#sight(key, manifest)).sort(
+    this.findings = findingsOf(this.manifests, (key, manifest) => this.#objectToCheck(key, manifest)).sort(
       (a, b) => a.wave - b.wave,
     );
   }
@@ -75,12 +75,12 @@ export class Inventory {
    * because the gate may delay an edit and the API server may reject it. A StatefulSet is also kept while deleting it
    * would delete its claims.
    */
-  isKept(key: string, says = isKept): boolean {
+  isKept(key: string, isMarked = isKept): boolean {
     const live = this.live.get(key);
-    if (says === isKept && live && wouldDeleteClaims(live, this.#sync.related)) return true;
+    if (isMarked === isKept && live && wouldDeleteClaims(live, this.#sync.related)) return true;
     return [this.live, this.manifests, this.wanted].some((objects) => {
       const object = objects.get(key);
-      return object !== undefined && says(object);
+      return object !== undefined && isMarked(object);
     });
   }
 
@@ -107,7 +107,7 @@ export class Inventory {
     };
   }
 
-  #sight(key: string, manifest: KubeObject): KubeObject | string | undefined {
+  #objectToCheck(key: string, manifest: KubeObject): KubeObject | string | undefined {
     const object = this.live.get(key);
     if (this.hasRun(key)) return undefined;
     if (this.isCurrent(key)) return object;

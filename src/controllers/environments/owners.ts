@@ -18,9 +18,9 @@ import { contentOf } from './rendering.ts';
 import type { Sync } from './sync.ts';
 
 /** Whether a live object must outlive the environment, even if its own annotations do not say so. */
-type IsMeant = (object: KubeObject) => boolean;
+type OutlivesParent = (object: KubeObject) => boolean;
 
-export const hasNamespaceOwner: IsMeant = (object) => namespaceOwnerOf(object) !== undefined;
+export const hasNamespaceOwner: OutlivesParent = (object) => namespaceOwnerOf(object) !== undefined;
 
 /**
  * If someone changes `keep` on the live object to save it, reconciling does not reset it to the template's `"false"`.
@@ -35,10 +35,15 @@ function withKeepByHand(child: KubeObject, live: KubeObject): KubeObject {
  * server could reject them (for example, shrinking a claim that was enlarged by hand), and the object would stay
  * unprotected.
  */
-function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefined, isMeant: IsMeant): KubeObject {
+function protectedChild(
+  sync: Sync,
+  child: KubeObject,
+  live: KubeObject | undefined,
+  outlivesParent: OutlivesParent,
+): KubeObject {
   if (!live) return withNamespaceOwner(withClaimsRetained(child), sync);
   const wanted = withKeepByHand(child, live);
-  const marked = isMeant(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
+  const marked = outlivesParent(live) ? annotated(live, { [KEEP_ANNOTATION]: 'always' }) : live;
   const whole = withNamespaceOwner(withClaimsRetained(wanted), sync, marked);
   const lacksKeeper = isKeptAlways(marked) && !hasNamespaceOwner(live) && hasNamespaceOwner(whole);
   // With `keep: "false"`, the StatefulSet's claim retention policy stays as its author wrote it.
@@ -50,17 +55,17 @@ function protectedChild(sync: Sync, child: KubeObject, live: KubeObject | undefi
 /**
  * Protects every child that is updated in place. Also adds the copies that users made in other namespaces, unchanged.
  */
-export function inPlace(sync: Sync, children: KubeObject[], isMeant: IsMeant): KubeObject[] {
+export function protectedChildren(sync: Sync, children: KubeObject[], outlivesParent: OutlivesParent): KubeObject[] {
   const observed = new Map([...sync.objects, ...sync.jobs].map((object) => [keyOf(object), object]));
   const left = leftBehind(sync);
   const own = children.flatMap((child) => {
     const live = observed.get(keyOf(child));
     // A claim that an earlier parent left exists already, so creating it could only fail.
-    return !live && left.has(keyOf(child)) ? [] : protectedChild(sync, child, live, isMeant);
+    return !live && left.has(keyOf(child)) ? [] : protectedChild(sync, child, live, outlivesParent);
   });
   return [...own, ...sync.copies.map((copy) => untouched(copy))];
 }
 
-export function keptVerdict(sync: Sync, isMeant: IsMeant): Verdict | undefined {
-  return keepProblem({ ...sync, children: sync.objects }, isMeant);
+export function keptVerdict(sync: Sync, outlivesParent: OutlivesParent): Verdict | undefined {
+  return keepProblem({ ...sync, children: sync.objects }, outlivesParent);
 }

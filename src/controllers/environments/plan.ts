@@ -15,17 +15,17 @@ import { SCHEMA_CONDITION, schemaVerdict } from '../../template/schema-check.ts'
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest, hasCome, instantOf, timeOf, wholeSecond } from '../../time/instants.ts';
 import { LARGEST_SKEW, presentOf } from '../runs/cursor.ts';
-import { reachedIn, startedOver } from './clock.ts';
+import { latestRecordedTime, resetAfterWrongClock } from './clock.ts';
 import { compileEnvironment, type Environment } from './compile.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
 import { closedGate } from './gate.ts';
 import { Inventory, keyOf } from './inventory.ts';
 import { withMigratedStatus } from './migrate.ts';
-import { hasNamespaceOwner, inPlace, keptVerdict } from './owners.ts';
+import { hasNamespaceOwner, keptVerdict, protectedChildren } from './owners.ts';
 import { healthOf, readinessOf } from './readiness.ts';
 import { afterRenames } from './renames.ts';
 import { newRedeploy, usedRequests } from './requests.ts';
-import { courseOf } from './rollback.ts';
+import { chooseRevisions } from './rollback.ts';
 import { type Sync, syncOf } from './sync.ts';
 import { timelineOf } from './timeline.ts';
 import { jobSpecsOf } from './workflow-jobs.ts';
@@ -36,13 +36,13 @@ import { formerJobs, planWorkflow, workflowVerdict } from './workflows.ts';
  */
 function stoppedPlan(sync: Sync, reason: string, message: string): Plan<EnvironmentStatus> {
   const { parent, now, revisions, jobs, objects, alarm } = sync;
-  const inventory = new Inventory(sync, courseOf(sync));
+  const inventory = new Inventory(sync, chooseRevisions(sync));
   const conditions = conditionsAt(now, parent, {
     Ready: notReady(reason, message),
     LastRunSucceeded: recorded(parent, 'LastRunSucceeded'),
     Healthy: healthOf(inventory, parent.status?.exists ?? true),
   });
-  const outlook = {
+  const cleared = {
     nextScheduleTime: undefined,
     waitingSince: undefined,
     gate: closedGate(parent.status?.gate),
@@ -54,13 +54,13 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
   return {
     status: {
       ...parent.status,
-      ...outlook,
+      ...cleared,
       ...pending,
       phase: 'Invalid',
       observedGeneration: parent.metadata.generation,
       conditions,
     },
-    children: [...revisions.map(stubOf), ...inPlace(sync, left, hasNamespaceOwner)],
+    children: [...revisions.map(stubOf), ...protectedChildren(sync, left, hasNamespaceOwner)],
     // The next slot may bring variables with which the objects are valid.
     wakeAt: alarm.at,
     decisions: recorded(parent, 'Ready')?.message === message ? [] : [{ action: 'Invalid', message: reason }],
@@ -75,7 +75,7 @@ function phaseOf(suspended: boolean, exists: boolean, awaitsFirstRevision: boole
 
 /** When the wait for requested writes began. The wait starts again with each revision and each wave. */
 function waitingSince({ parent, now }: Sync, { status, rollout, isRevisionLost }: Deployment): number | undefined {
-  if (!isRevisionLost && rollout.missing.length + rollout.outdated.length + rollout.leftOver.length === 0)
+  if (!isRevisionLost && rollout.missing.length + rollout.outdated.length + rollout.undeleted.length === 0)
     return undefined;
   const { appliedRevision, wave, waitingSince: since } = parent.status ?? {};
   const isSameWait =
@@ -118,7 +118,7 @@ function validPlan(sync: Sync, environment: Environment, statusWasLost: boolean)
     nextScheduleTime: timeOf(earliest(...records.map(({ nextScheduleTime }) => instantOf(nextScheduleTime)))),
     schedules: schedules.length > 0 ? schedules : undefined,
   };
-  const isMeant = (object: KubeObject): boolean => inventory.isKept(keyOf(object), isKeptAlways);
+  const outlivesParent = (object: KubeObject): boolean => inventory.isKept(keyOf(object), isKeptAlways);
   const stuck = stuckDeletions(sync, rollout.terminating, environment.healthTimeout);
   const ready = readinessOf({ ...deployment, parent, status, isOverdue: hasCome(overdueAt, now), stuck });
   const trouble = ready.status === 'False' ? undefined : workflows.find((workflow) => workflow.trouble)?.trouble;
@@ -127,11 +127,14 @@ function validPlan(sync: Sync, environment: Environment, statusWasLost: boolean)
     LastRunSucceeded: workflowVerdict(workflows, recorded(parent, 'LastRunSucceeded')),
     Healthy: healthOf(inventory, exists, deployment),
     [SCHEMA_CONDITION]: schemaVerdict(environment.objects, environment.schedules.flatMap(jobSpecsOf)),
-    Kept: keptVerdict(sync, isMeant),
+    Kept: keptVerdict(sync, outlivesParent),
     CalendarsCurrent: calendars.verdict,
   });
   const jobs = [...workflows.flatMap((workflow) => workflow.children), ...formerJobs(sync, environment, exists)];
-  const children = [...deployment.revisions, ...inPlace(sync, [...rollout.children, ...jobs], isMeant)];
+  const children = [
+    ...deployment.revisions,
+    ...protectedChildren(sync, [...rollout.children, ...jobs], outlivesParent),
+  ];
   return { status: { ...status, conditions }, children, wakeAt: alarm.at, decisions };
 }
 
@@ -139,26 +142,26 @@ function validPlan(sync: Sync, environment: Environment, statusWasLost: boolean)
  * If the status is far ahead of the clock, only a person can tell which clock was wrong. So the environment stops until
  * someone edits a schedule or redeploys.
  */
-function clockedPlan(sync: Sync): Plan<EnvironmentStatus> {
+function planUnlessClockWentBack(sync: Sync): Plan<EnvironmentStatus> {
   const { parent, related, kinds, settings, now, wentBack } = sync;
   const environment = compileEnvironment(parent, related, kinds, settings);
   const renamed = afterRenames(parent, environment.schedules);
-  if (renamed !== parent) return clockedPlan({ ...sync, parent: renamed });
+  if (renamed !== parent) return planUnlessClockWentBack({ ...sync, parent: renamed });
   const migrated = withMigratedStatus(parent, environment.schedules);
   const { status } = migrated;
   if (!status || !wentBack) {
     return validPlan({ ...sync, parent: migrated }, environment, isRestored(parent) && status?.exists === undefined);
   }
-  const forms = status.schedules?.map(({ hash }) => hash) ?? [];
-  if (String(environment.schedules.map(({ hash }) => hash)) !== String(forms) || newRedeploy(parent)) {
-    return validPlan({ ...sync, parent: { ...parent, status: startedOver(status, now) } }, environment, true);
+  const storedHashes = status.schedules?.map(({ hash }) => hash) ?? [];
+  if (String(environment.schedules.map(({ hash }) => hash)) !== String(storedHashes) || newRedeploy(parent)) {
+    return validPlan({ ...sync, parent: { ...parent, status: resetAfterWrongClock(status, now) } }, environment, true);
   }
-  sync.alarm.set(Number(reachedIn(status)) - LARGEST_SKEW);
+  sync.alarm.set(Number(latestRecordedTime(status)) - LARGEST_SKEW);
   return stoppedPlan(sync, wentBack.reason, `${wentBack.message} A new value of ${REDEPLOY_ANNOTATION} does that too.`);
 }
 
 export function planEnvironment(observation: Observation<EnvironmentStatus>): Plan<EnvironmentStatus> {
   const sync = syncOf(observation);
-  const plan = attempt(() => clockedPlan(sync));
+  const plan = attempt(() => planUnlessClockWentBack(sync));
   return plan instanceof SpecError ? stoppedPlan(sync, plan.reason, plan.message) : plan;
 }

@@ -11,7 +11,7 @@ import type { Deployment } from './deployment.ts';
 import { describe, type Inventory, keyOf } from './inventory.ts';
 import { REORDER_ANNOTATION } from './update.ts';
 
-export interface Situation extends Deployment {
+export interface ReadinessInput extends Deployment {
   parent: KubeObject;
   status: EnvironmentStatus & { gate: GateStatus };
   /** Whether the requested writes have taken longer than `APPEARANCE_TIMEOUT`. */
@@ -24,7 +24,7 @@ const EVENTS = 'If the API server rejected a request, the events in `kubectl des
 
 const progressing = (message: string): Verdict => undecided('Progressing', message);
 
-function untilGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
+function describeGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
   if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} has disappeared`;
   const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
   return `the gate (${rule}: ${setBy}), which ${when}`;
@@ -33,7 +33,7 @@ function untilGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus)
 function failureVerdict({
   status: { exists, failedRevision, healthyRevision },
   failure,
-}: Situation): Verdict | undefined {
+}: ReadinessInput): Verdict | undefined {
   if (exists && failedRevision && !failedRevision.abandoned) {
     return notReady(
       'RolledBack',
@@ -41,15 +41,15 @@ function failureVerdict({
         `Correct the template, or try again with a new value of the annotation ${REDEPLOY_ANNOTATION}`,
     );
   }
-  const cure = failure?.isWork ? 'Correct the template, or delete it to run it again' : 'Correct it or the template';
-  return failure && notReady('RolloutFailed', `${describe(failure)}. ${cure}`);
+  const advice = failure?.isWork ? 'Correct the template, or delete it to run it again' : 'Correct it or the template';
+  return failure && notReady('RolloutFailed', `${describe(failure)}. ${advice}`);
 }
 
 /** For objects that were asked for, and that the API server has not created, updated or deleted. */
-function writesVerdict({ parent, rollout, isOverdue }: Situation): Verdict | undefined {
-  const { outdated, leftOver } = rollout;
+function writesVerdict({ parent, rollout, isOverdue }: ReadinessInput): Verdict | undefined {
+  const { outdated, undeleted } = rollout;
   const missing = rollout.missing.map(keyOf);
-  const awaited = [...outdated, ...missing, ...leftOver].sort();
+  const awaited = [...outdated, ...missing, ...undeleted].sort();
   const failed = (reason: string, keys: string[], what: string, advice = ''): Verdict =>
     notReady(reason, `${someOf(keys.toSorted())}: ${what}. ${EVENTS}${advice && `. ${advice}`}`);
   if (awaited.length === 0) return undefined;
@@ -62,10 +62,10 @@ function writesVerdict({ parent, rollout, isOverdue }: Situation): Verdict | und
       'not created; a quota, admission or a name in use',
       handOverAdvice(parent, rollout.missing),
     );
-  return failed('DeletionRefused', leftOver, 'not deleted');
+  return failed('DeletionRefused', undeleted, 'not deleted');
 }
 
-function healthVerdict({ waits, rollout }: Situation): Verdict | undefined {
+function healthVerdict({ waits, rollout }: ReadinessInput): Verdict | undefined {
   const overdue = waits.find(({ isOverdue }) => isOverdue)?.finding;
   if (overdue) {
     return notReady(
@@ -76,11 +76,11 @@ function healthVerdict({ waits, rollout }: Situation): Verdict | undefined {
   const first = waits[0]?.finding;
   if (!first) return undefined;
   return progressing(
-    rollout.isHeldUp ? `The rollout is at wave ${first.wave}, where ${describe(first)}` : describe(first),
+    rollout.isBlocked ? `The rollout is at wave ${first.wave}, where ${describe(first)}` : describe(first),
   );
 }
 
-function deletionVerdict({ rollout: { terminating, stopping }, stuck }: Situation): Verdict | undefined {
+function deletionVerdict({ rollout: { terminating, stopping }, stuck }: ReadinessInput): Verdict | undefined {
   if (stuck.length > 0) {
     return notReady('DeletionRefused', `${someOf(stuck)}: deleted, but still there. Look at \`metadata.finalizers\``);
   }
@@ -89,24 +89,24 @@ function deletionVerdict({ rollout: { terminating, stopping }, stuck }: Situatio
 }
 
 /** Problems that are not about a rollout or a deletion in progress. */
-function standingVerdict({
+function idleVerdict({
   status,
   rollout: { misordered },
   isRevisionLost,
   isOverdue,
-}: Situation): Verdict | undefined {
+}: ReadinessInput): Verdict | undefined {
   const { phase, gate, appliedRevision } = status;
   if (phase === 'Suspended') return undefined;
   if (isRevisionLost) {
     if (!isOverdue) return progressing(`Waiting for EnvironmentRevision/${appliedRevision}`);
     return notReady(
       'RevisionLost',
-      `EnvironmentRevision ${appliedRevision} is gone, so nothing heals until ${untilGate(gate)}`,
+      `EnvironmentRevision ${appliedRevision} is gone, so nothing heals until ${describeGate(gate)}`,
     );
   }
   if (gate.problem && !gate.open) return notReady('InvalidMaintenanceWindow', gate.problem);
   if (phase === 'Waiting' && !(gate.open || gate.nextOpenTime || gate.paused || gate.holdUntil)) {
-    return notReady('GateNeverOpens', `The first revision waits for ${untilGate(gate)}. Correct that schedule`);
+    return notReady('GateNeverOpens', `The first revision waits for ${describeGate(gate)}. Correct that schedule`);
   }
   if (misordered.length === 0) return undefined;
   return notReady(
@@ -116,21 +116,22 @@ function standingVerdict({
   );
 }
 
-const CHECKS = [failureVerdict, writesVerdict, healthVerdict, deletionVerdict, standingVerdict];
+const CHECKS = [failureVerdict, writesVerdict, healthVerdict, deletionVerdict, idleVerdict];
 
-export function readinessOf(situation: Situation): Verdict {
-  const { phase, exists, gate, appliedRevision, pendingRevision, lastDestroyTime } = situation.status;
-  const verdicts = CHECKS.flatMap((check) => check(situation) ?? []);
+export function readinessOf(input: ReadinessInput): Verdict {
+  const { phase, exists, gate, appliedRevision, pendingRevision, lastDestroyTime } = input.status;
+  const verdicts = CHECKS.flatMap((check) => check(input) ?? []);
   // Work that is in progress must not hide something else that is wrong.
   const trouble = verdicts.find(({ status }) => status === 'False') ?? verdicts[0];
   if (trouble) return trouble;
-  if (situation.isTurning) return progressing('Waiting for the next sync');
+  if (input.isExistenceChanging) return progressing('Waiting for the next sync');
   if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
   if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
-  if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${untilGate(gate)}`);
-  const { sleeper } = situation.rollout;
-  if (sleeper) return ready('RolloutHeld', `A Job of revision ${appliedRevision} waits for ${sleeper} to wake`);
-  if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${untilGate(gate)}`);
+  if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${describeGate(gate)}`);
+  const { sleepingWorkload } = input.rollout;
+  if (sleepingWorkload)
+    return ready('RolloutHeld', `A Job of revision ${appliedRevision} waits for ${sleepingWorkload} to wake`);
+  if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${describeGate(gate)}`);
   return ready(
     'Deployed',
     appliedRevision ? `All objects are at revision ${appliedRevision}` : 'It has workflows alone',
@@ -149,10 +150,10 @@ export function healthOf(
   if (manifests.size + wanted.size === 0) return undefined;
   if (!exists) return undecided('Destroyed', 'It is destroyed');
   if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
-  const sleeper = deployment?.rollout.sleeper;
-  const first = findings.find(({ failed }) => failed) ?? (sleeper ? undefined : findings[0]);
+  const sleepingWorkload = deployment?.rollout.sleepingWorkload;
+  const first = findings.find(({ failed }) => failed) ?? (sleepingWorkload ? undefined : findings[0]);
   if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
-  const asleep = sleeper ? [sleeper] : (deployment?.untried ?? []);
+  const asleep = sleepingWorkload ? [sleepingWorkload] : (deployment?.scaledToZero ?? []);
   if (asleep.length > 0)
     return undecided('Asleep', `${someOf(asleep)}: scaled to 0, so the revision cannot be judged yet`);
   return ready('Healthy', 'All objects are healthy');

@@ -55,13 +55,15 @@ function scaleTargetOf(object: KubeObject): string[] {
 }
 
 /** Removes or converts the fields that Metacontroller and the cluster would otherwise keep changing back and forth. */
-function settled(object: KubeObject, field: string, autoscaled: Set<string>): KubeObject {
+function withoutContestedFields(object: KubeObject, field: string, autoscaled: Set<string>): KubeObject {
   const { apiVersion, kind, metadata } = object;
   if (apiVersion === 'v1' && kind === 'Secret') encodeStringData(object, field);
   // If a TTL deleted the finished Job, the next sync would create it and run it again.
   const isJob = apiVersion === 'batch/v1' && kind === 'Job';
-  const lasting = isJob ? withField(object, ['spec', 'ttlSecondsAfterFinished'], undefined) : object;
-  return autoscaled.has(`${kind}/${metadata.name}`) ? withField(lasting, ['spec', 'replicas'], undefined) : lasting;
+  const withoutTtl = isJob ? withField(object, ['spec', 'ttlSecondsAfterFinished'], undefined) : object;
+  return autoscaled.has(`${kind}/${metadata.name}`)
+    ? withField(withoutTtl, ['spec', 'replicas'], undefined)
+    : withoutTtl;
 }
 
 /**
@@ -112,7 +114,7 @@ export function renderRevision(
   const hashed = rendered.map(({ object: given, field }) => {
     const encodes = given.stringData !== undefined;
     for (const check of [checkMergeKeys, checkWave, checkRunOnce]) check(given, field);
-    const object = settled(given, field, autoscaled);
+    const object = withoutContestedFields(given, field, autoscaled);
     if (encodes) checkedSize(object, field);
     return annotated(object, { [CREATED_AS_ANNOTATION]: object.metadata.name, [CONTENT_ANNOTATION]: digest(object) });
   });

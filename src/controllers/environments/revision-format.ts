@@ -60,7 +60,7 @@ export function revisionChild({ name, objects, packed }: Revision, parent: KubeO
   return { apiVersion: API_VERSION, kind: ENVIRONMENT_REVISION.kind, metadata, spec };
 }
 
-function isPlacedObject(value: unknown, namespace: string | undefined): value is KubeObject {
+function isObjectInNamespace(value: unknown, namespace: string | undefined): value is KubeObject {
   return (
     [['apiVersion'], ['kind'], ['metadata', 'name']].every((path) => typeof valueAt(value, path) === 'string') &&
     valueAt(value, ['metadata', 'namespace']) === namespace
@@ -76,7 +76,7 @@ export function unpack(spec: RevisionSpec, namespace: string | undefined): KubeO
   } catch {
     return undefined;
   }
-  const isSound =
-    Array.isArray(objects) && objects.length > 0 && objects.every((one) => isPlacedObject(one, namespace));
-  return isSound ? (objects as KubeObject[]) : undefined;
+  const isValid =
+    Array.isArray(objects) && objects.length > 0 && objects.every((one) => isObjectInNamespace(one, namespace));
+  return isValid ? (objects as KubeObject[]) : undefined;
 }

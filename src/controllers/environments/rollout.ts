@@ -10,7 +10,7 @@ import { highestWave } from '../../template/readiness.ts';
 import { waveOf } from '../../template/waves.ts';
 import type { Inventory } from './inventory.ts';
 import { contentOf, runsOnce } from './rendering.ts';
-import { sleeperBeforeJob } from './sleeping.ts';
+import { sleepingWorkloadBeforeJob } from './sleeping.ts';
 import { paceDeletion } from './stopping.ts';
 import { storedForm } from './stored-form.ts';
 import { type UpdateRules, updateOf } from './update.ts';
@@ -32,7 +32,7 @@ export class Rollout {
   /** The keys of the objects whose update has not been seen yet. */
   readonly outdated: string[] = [];
   /** The keys of the objects whose deletion has not been seen yet. */
-  readonly leftOver: string[] = [];
+  readonly undeleted: string[] = [];
   /** The objects that have a list in the wrong order, each with the path of that list. */
   readonly misordered: string[] = [];
   /** Objects that have been deleted, and that a finalizer or their grace period still holds. */
@@ -41,11 +41,11 @@ export class Rollout {
   /** The wave that others wait for. */
   wave: number | undefined;
   /** Whether part of the revision is waiting for an object to become healthy. */
-  isHeldUp = false;
+  isBlocked = false;
   /** The highest wave that has started. */
   reached = Number.POSITIVE_INFINITY;
   /** The key of a workload that is scaled to 0 and that later waves wait for. */
-  sleeper: string | undefined;
+  sleepingWorkload: string | undefined;
   readonly #inventory: Inventory;
   readonly #rules: RolloutRules;
   /** The desired state of each object, by key. Undefined means that the object is deleted. */
@@ -66,26 +66,26 @@ export class Rollout {
   follow(): void {
     const inventory = this.#inventory;
     const { live, manifests, wanted, findings } = inventory;
-    const sleeper = sleeperBeforeJob(inventory);
-    const reached = Math.min(...[findings[0], sleeper].map((one) => one?.wave ?? Number.POSITIVE_INFINITY));
+    const sleepingWorkload = sleepingWorkloadBeforeJob(inventory);
+    const reached = Math.min(...[findings[0], sleepingWorkload].map((one) => one?.wave ?? Number.POSITIVE_INFINITY));
     this.reached = reached;
-    if (sleeper?.wave === reached) this.sleeper = sleeper.key;
+    if (sleepingWorkload?.wave === reached) this.sleepingWorkload = sleepingWorkload.key;
     const waiting: string[] = [];
     for (const [key, manifest] of manifests) {
       if (!inventory.isWatched(manifest) || inventory.hasRun(key)) continue;
-      if (waveOf(manifest) <= reached || inventory.isCurrent(key)) this.#bringTo(key, manifest);
+      if (waveOf(manifest) <= reached || inventory.isCurrent(key)) this.#reconcile(key, manifest);
       else waiting.push(key);
     }
     const hasFailed = findings.some(({ failed }) => failed);
     const dropped = (key: string): boolean =>
       !manifests.has(key) || (inventory.hasRun(key) && !inventory.isCurrent(key));
     if (waiting.length > 0) {
-      [this.wave, this.isHeldUp] = [reached, true];
-      this.#holdToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], hasFailed);
+      [this.wave, this.isBlocked] = [reached, true];
+      this.#reconcileToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], hasFailed);
     }
     const { mayPrune, failedJobs } = this.#rules;
     // An object that is not updated yet may still need an object that this revision removed.
-    const prunes = mayPrune && !this.isHeldUp && this.missing.length + this.outdated.length === 0;
+    const prunes = mayPrune && !this.isBlocked && this.missing.length + this.outdated.length === 0;
     const goes = (key: string, object: KubeObject): boolean => {
       if (failedJobs && finishOf(object)?.succeeded === false) return failedJobs === 'go';
       // An object that the current spec has may belong to a later revision, which a stale cache does not show. Do not
@@ -100,10 +100,10 @@ export class Rollout {
     const { live, manifests } = inventory;
     // A finished `run-once` Job stays until the status records its success. Otherwise it would run again at the next
     // deploy.
-    const isEvidence = (key: string, object: KubeObject): boolean =>
+    const awaitsRecord = (key: string, object: KubeObject): boolean =>
       runsOnce(object) && inventory.isCurrent(key) && finishOf(object) !== undefined && !inventory.hasRun(key);
     this.#remove(
-      [...live].filter(([key, object]) => (manifests.has(key) || isOurs(object)) && !isEvidence(key, object)),
+      [...live].filter(([key, object]) => (manifests.has(key) || isOurs(object)) && !awaitsRecord(key, object)),
     );
   }
 
@@ -116,11 +116,11 @@ export class Rollout {
     const first = Math.min(...[...inventory.manifests.values()].map(waveOf));
     for (const [key, manifest] of inventory.manifests) {
       const isBehind = inventory.live.has(key) && !inventory.isCurrent(key) && !canFinish(manifest);
-      if (isBehind && inventory.isKept(key) && waveOf(manifest) === first) this.#bringTo(key, manifest);
+      if (isBehind && inventory.isKept(key) && waveOf(manifest) === first) this.#reconcile(key, manifest);
     }
   }
 
-  #bringTo(key: string, manifest: KubeObject): void {
+  #reconcile(key: string, manifest: KubeObject): void {
     const object = this.#inventory.live.get(key);
     if (!object || object.metadata.deletionTimestamp) {
       this.missing.push(manifest);
@@ -129,7 +129,7 @@ export class Rollout {
       // A Job cannot be updated, and a migration that is stopped half-way may do harm.
       if (finishOf(object) && !this.#inventory.isKept(key)) this.#delete(key, object);
       else if (finishOf(object)) this.outdated.push(key);
-      this.isHeldUp = true;
+      this.isBlocked = true;
     } else {
       const { child, isStep, misordered } = updateOf(manifest, object, this.#rules);
       if (isStep || contentOf(object) !== contentOf(manifest)) this.outdated.push(key);
@@ -142,13 +142,13 @@ export class Rollout {
    * Objects that wait for their wave are reconciled to the last healthy revision. After a failure, missing objects are
    * also created from that revision.
    */
-  #holdToHealthy(keys: string[], hasFailed: boolean): void {
+  #reconcileToHealthy(keys: string[], hasFailed: boolean): void {
     const inventory = this.#inventory;
     for (const key of keys) {
       const manifest = inventory.healthy.get(key);
       if (!manifest || canFinish(manifest) || !inventory.isWatched(manifest)) continue;
       if (inventory.live.has(key) ? inventory.isCurrent(key, inventory.healthy) : hasFailed)
-        this.#bringTo(key, manifest);
+        this.#reconcile(key, manifest);
     }
   }
 
@@ -167,6 +167,6 @@ export class Rollout {
   #delete(key: string, object: KubeObject): void {
     this.#answers.set(key, undefined);
     if (object.metadata.deletionTimestamp) this.terminating.push(object);
-    else this.leftOver.push(key);
+    else this.undeleted.push(key);
   }
 }

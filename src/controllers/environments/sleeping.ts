@@ -27,7 +27,7 @@ export function sleepingWorkloads({ live, manifests }: Inventory): string[] {
  * migration would fail while its database has no Pods. A workload that an autoscaler keeps at 0 blocks nothing, because
  * it may never be scaled up.
  */
-export function sleeperBeforeJob(inventory: Inventory): { key: string; wave: number } | undefined {
+export function sleepingWorkloadBeforeJob(inventory: Inventory): { key: string; wave: number } | undefined {
   const { live, manifests } = inventory;
   const jobWaves = [...manifests]
     .filter(([key, manifest]) => canFinish(manifest) && !inventory.hasRun(key) && !inventory.isCurrent(key))

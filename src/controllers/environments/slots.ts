@@ -8,7 +8,7 @@ import { afterEdit, cursorOf, recordOf } from './cursors.ts';
 import type { Sync } from './sync.ts';
 
 /** The state of one `deploy` or `destroy` schedule in this sync. */
-export interface Progress {
+export interface ScheduleState {
   schedule: CompiledSchedule;
   /** The schedule's record in the stored status. */
   before: ScheduleStatus | undefined;
@@ -41,7 +41,7 @@ export interface SlotContext {
 }
 
 /** The latest slot that no active opt-out postpones. */
-function latestReleased({ calendar }: CompiledSchedule, active: Exemption[], now: number): number | undefined {
+function latestNotPostponed({ calendar }: CompiledSchedule, active: Exemption[], now: number): number | undefined {
   let slot = calendar.latest(now);
   for (;;) {
     const exemption = slot === undefined ? undefined : exemptionAt(active, slot);
@@ -65,7 +65,7 @@ function putOffOf(
   return until === undefined ? undefined : { scheduledTime, until: formatTime(until) };
 }
 
-export function progressOf(schedule: CompiledSchedule, sync: Sync, context: SlotContext): Progress {
+export function scheduleStateOf(schedule: CompiledSchedule, sync: Sync, context: SlotContext): ScheduleState {
   const { name, type, source, calendar, hash, variablesHash, firstName } = schedule;
   const { parent, now } = sync;
   const [before, stored] = [recordOf(schedule, sync), cursorOf(schedule, sync)];
@@ -74,15 +74,15 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   const counts = (slot: number | undefined): slot is number =>
     slot !== undefined && slot >= cursor.since && slot !== repeated;
   const exemptions = context.exemptions.filter(({ scheduleName }) => scheduleName === name);
-  const released = latestReleased(
+  const effective = latestNotPostponed(
     schedule,
     exemptions.filter(({ active }) => active),
     now,
   );
   const isNew = (slot: number | undefined): boolean => counts(slot) && slot > passedUntil(cursor, calendar);
   const setsVariables =
-    context.statusWasLost && type === 'deploy' && released !== repeated && cursor.slot === undefined;
-  const due = isNew(released) || setsVariables ? released : undefined;
+    context.statusWasLost && type === 'deploy' && effective !== repeated && cursor.slot === undefined;
+  const due = isNew(effective) || setsVariables ? effective : undefined;
   const last = due ?? instantOf(before?.lastScheduleTime);
   const newest = calendar.latest(now);
   const putOff =
@@ -97,7 +97,7 @@ export function progressOf(schedule: CompiledSchedule, sync: Sync, context: Slot
   const stagger = (due === undefined ? stored.offset : calendar.offset) / SECOND;
   const staggerSeconds = last !== undefined && (stagger > 0 || calendar.offset > 0) ? stagger : undefined;
   const countsFrom = formatTime(cursor.since);
-  const opened = released === repeated && context.hasRevision ? undefined : released;
+  const opened = effective === repeated && context.hasRevision ? undefined : effective;
   return {
     schedule,
     before,

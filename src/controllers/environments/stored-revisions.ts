@@ -18,7 +18,7 @@ export interface StoredRevision {
   takenAt: number;
 }
 
-export type HeldRevision = StoredRevision & Revision;
+export type LoadedRevision = StoredRevision & Revision;
 
 /** The observed revisions that have a valid spec, latest first. */
 export function storedRevisions(observed: KubeObject[], parent: EnvironmentResource): StoredRevision[] {
@@ -38,11 +38,11 @@ export function storedRevisions(observed: KubeObject[], parent: EnvironmentResou
 }
 
 /** The first revision in `stored` whose objects can be read. */
-export function firstSound(
+export function firstReadable(
   parent: EnvironmentResource,
   stored: StoredRevision[],
   wanted?: Revision,
-): HeldRevision | undefined {
+): LoadedRevision | undefined {
   for (const revision of stored) {
     const objects = revision.name === wanted?.name ? wanted.objects : unpack(revision.spec, parent.metadata.namespace);
     if (objects) return { ...revision, objects };
@@ -51,14 +51,14 @@ export function firstSound(
 }
 
 /** The latest revision. Undefined if the status names a later one, which was deleted or is not in the cache yet. */
-export function heldRevision(
+export function currentRevision(
   parent: EnvironmentResource,
   stored: StoredRevision[],
   wanted?: Revision,
-): HeldRevision | undefined {
+): LoadedRevision | undefined {
   const { appliedRevision, appliedTime } = parent.status ?? {};
   const current = stored.filter(
     ({ name, takenAt }) => name === appliedRevision || takenAt >= (instantOf(appliedTime) ?? 0),
   );
-  return firstSound(parent, current, wanted);
+  return firstReadable(parent, current, wanted);
 }

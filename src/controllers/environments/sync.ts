@@ -4,7 +4,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import type { Observation } from '../../api/planning.ts';
 import { Alarm } from '../../time/instants.ts';
 import { presentOf } from '../runs/cursor.ts';
-import { reachedIn } from './clock.ts';
+import { latestRecordedTime } from './clock.ts';
 import { afterRestore } from './restored.ts';
 import { isRevision } from './revision-format.ts';
 import { type StoredRevision, storedRevisions } from './stored-revisions.ts';
@@ -37,7 +37,7 @@ export function syncOf(observation: Observation<EnvironmentStatus>): Sync {
     groups[isAtHome ? group : 'copies'].push(child);
   }
   const stored = storedRevisions(groups.revisions, parent);
-  const present = presentOf(observation.now, reachedIn(parent.status));
+  const present = presentOf(observation.now, latestRecordedTime(parent.status));
   // A revision whose time is far in the future stays the latest revision, but does not stop the environment.
   const now = Math.max(present.now, ...stored.map(({ takenAt }) => presentOf(observation.now, takenAt).now));
   return { ...observation, ...groups, parent, stored, now, wentBack: present.wentBack, alarm: new Alarm(now) };

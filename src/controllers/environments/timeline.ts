@@ -8,13 +8,13 @@ import { decideExistence, optOutTarget } from './existence.ts';
 import { decideGate, type Gate } from './gate.ts';
 import { withRenamedOptOuts } from './renames.ts';
 import { isRevision } from './revision-format.ts';
-import { type Progress, progressOf } from './slots.ts';
+import { type ScheduleState, scheduleStateOf } from './slots.ts';
 import type { Sync } from './sync.ts';
 
 /** The results that depend only on the schedules, the opt-outs and the time, and not on the live objects. */
 export interface Timeline {
   /** The `deploy` and `destroy` schedules. */
-  all: Progress[];
+  all: ScheduleState[];
   exemptions: Exemption[];
   gate: Gate;
   exists: boolean;
@@ -34,7 +34,7 @@ export function timelineOf(sync: Sync, environment: Environment, statusWasLost: 
   const { exemptions } = optOuts;
   const all = schedules
     .filter(({ type }) => type !== 'workflows')
-    .map((schedule) => progressOf(schedule, sync, { exemptions, statusWasLost, hasRevision }));
+    .map((schedule) => scheduleStateOf(schedule, sync, { exemptions, statusWasLost, hasRevision }));
   const gate = decideGate(sync, environment, all, now);
   const existence = decideExistence(parent, all, spec.suspend ?? false, now);
   sync.alarm.set(...all.map(({ wakeAt }) => wakeAt), optOuts.wakeAt, gate.wakeAt);

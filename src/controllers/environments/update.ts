@@ -10,7 +10,7 @@ import { annotated } from '../../kube/annotated.ts';
 import { lastApplied, serverSideApplied, untouched } from '../../kube/untouched.ts';
 import { canFinish } from '../../kube/workload-state.ts';
 import { mergeOver } from '../../template/merge.ts';
-import { displacedFields } from './displaced-fields.ts';
+import { conflictingFields } from './conflicting-fields.ts';
 import { dropsReplicas, type IgnoredField, keepIgnored } from './ignored-fields.ts';
 import { cutToOrder, heldStill } from './list-order.ts';
 import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
@@ -74,9 +74,9 @@ export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gate
   if (canFinish(live) || (!claimed && serverSideApplied(live))) return { child };
   const unfinished = { [CONTENT_ANNOTATION]: contentOf(live) };
 
-  const displaced = isBuiltIn(live) && displacedFields(child, live, applied);
-  if (displaced) {
-    const claim = mergeOver(untouched(live), displaced) as KubeObject;
+  const conflicting = isBuiltIn(live) && conflictingFields(child, live, applied);
+  if (conflicting) {
+    const claim = mergeOver(untouched(live), conflicting) as KubeObject;
     return { child: annotated(claim, { ...(claimed ? {} : child.metadata.annotations), ...unfinished }), isStep: true };
   }
 

@@ -9,12 +9,12 @@ export interface Span {
 }
 
 /**
- * The budget for calendar searches, in steps. `perSync` takes a few milliseconds. `perQuestion` is added for each
+ * The budget for calendar searches, in steps. `perSync` takes a few milliseconds. `perOptOut` is added for each
  * opt-out, and is more than a usual schedule needs.
  */
-const ALLOWANCE = { perSync: 50_000, perQuestion: 100 };
+const SEARCH_BUDGET = { perSync: 50_000, perOptOut: 100 };
 
-function gapIn(calendar: Calendar, start: number, end: number): string | undefined {
+function whyNothingIsCovered(calendar: Calendar, start: number, end: number): string | undefined {
   const slot = calendar.next(start - 1);
   if (start < end && ((slot !== undefined && slot < end) || calendar.openWindow(start))) return undefined;
   return slot === undefined ? 'none is to come' : `the next slot is ${formatTime(slot)}`;
@@ -26,12 +26,12 @@ function gapIn(calendar: Calendar, start: number, end: number): string | undefin
  * unchecked, and other schedules are not delayed.
  */
 export class Coverage {
-  #left = ALLOWANCE.perSync;
+  #left = SEARCH_BUDGET.perSync;
 
   refusal(calendar: Calendar, start: number, end: number): string | undefined {
     if (this.#left < 0) return start < end ? undefined : 'it covers no slot and no window; its end has passed';
-    const [gap, steps] = countingSteps(() => gapIn(calendar, start, end));
-    this.#left += ALLOWANCE.perQuestion - steps;
+    const [gap, steps] = countingSteps(() => whyNothingIsCovered(calendar, start, end));
+    this.#left += SEARCH_BUDGET.perOptOut - steps;
     return gap && `it covers no slot and no window; ${gap}`;
   }
 

@@ -48,7 +48,7 @@ function namesTarget(object: KubeObject, parent: KubeObject): boolean {
   );
 }
 
-const arrival = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${metadata.name}`;
+const creationOrder = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${metadata.name}`;
 
 /**
  * Decides which of the related opt-outs are accepted, in the order of their creation. `targetOf` returns the schedule
@@ -69,7 +69,7 @@ export function resolveOptOuts(
   const result = { exemptions: [] as Exemption[], decisions: [] as Decision[] };
   const alarm = new Alarm(now);
   const optOuts = requests
-    .map((request) => ({ request, order: arrival(request) }))
+    .map((request) => ({ request, order: creationOrder(request) }))
     .sort((a, b) => (a.order < b.order ? -1 : 1))
     .map(({ request }): OptOutStatus => {
       const { name, uid } = request.metadata;

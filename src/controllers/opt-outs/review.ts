@@ -11,7 +11,7 @@ import type { Coverage, Span } from './coverage.ts';
 import type { OptOutPolicy, OptOutTarget } from './policy.ts';
 import type { Uses } from './uses.ts';
 
-interface Case {
+interface ReviewInput {
   request: KubeObject;
   /** The opt-out's entry in the stored status of the target. */
   before: OptOutStatus | undefined;
@@ -23,20 +23,20 @@ interface Case {
 }
 
 /** The decision on one opt-out. `start` is set only if the opt-out is accepted. */
-export interface Ruling extends Pick<OptOutStatus, 'state' | 'message' | 'scheduleName' | 'approvalTime'> {
+export interface ReviewResult extends Pick<OptOutStatus, 'state' | 'message' | 'scheduleName' | 'approvalTime'> {
   start?: number;
   end?: number;
 }
 
 /** What an opt-out asks for: from `start`, a `length` of time or a number of `slots`. */
-interface Asked {
+interface RequestedSpan {
   start: number;
   length?: number;
   slots?: number;
 }
 
 /** Throws a SpecError. */
-export function requestedSpan(request: KubeObject, zone: Zone, createdAt: number): Asked {
+export function requestedSpan(request: KubeObject, zone: Zone, createdAt: number): RequestedSpan {
   const { startTime, duration, slots } = conformSpec(ScheduleOptOutSpecSchema, request.spec);
   if ((duration === undefined) === (slots === undefined)) throw new SpecError('spec.duration', ONE_LENGTH);
   const start = startTime === undefined ? createdAt : parseTime(startTime, zone, 'spec.startTime');
@@ -47,7 +47,7 @@ export function requestedSpan(request: KubeObject, zone: Zone, createdAt: number
   };
 }
 
-const rejected = (message: string): Ruling => ({ state: 'Rejected', message });
+const rejected = (message: string): ReviewResult => ({ state: 'Rejected', message });
 
 function countRefusal({ maxTimes, resetPeriod }: OptOutPolicy, uses: Uses, use: OptOutUse): string | undefined {
   if (maxTimes === undefined) return undefined;
@@ -57,7 +57,7 @@ function countRefusal({ maxTimes, resetPeriod }: OptOutPolicy, uses: Uses, use: 
   return `maxAllowedTimes is ${maxTimes}, and ${used} ${used === 1 ? 'has' : 'have'} been used${period}`;
 }
 
-function inForce(start: number, end: number, { before, now }: Case): Ruling {
+function acceptedResult(start: number, end: number, { before, now }: ReviewInput): ReviewResult {
   // A hook replica whose clock is behind must not undo the start or end that another replica recorded.
   if (now >= end || before?.state === 'Expired') {
     return { state: 'Expired', message: `it ended at ${formatTime(end)}`, start, end };
@@ -75,12 +75,12 @@ function lengthRefusal({ maxDuration }: OptOutPolicy, { start, end }: Span): str
 
 const countsFromApproval = (request: KubeObject): boolean => valueAt(request, ['spec', 'countFrom']) === 'Approval';
 
-function rule(item: Case, scheduleName: string | undefined, approvalTime: string | undefined): Ruling {
-  const { request, before, uses, coverage, now } = item;
+function decide(input: ReviewInput, scheduleName: string | undefined, approvalTime: string | undefined): ReviewResult {
+  const { request, before, uses, coverage, now } = input;
   const accepted =
     before?.startTime && before.endTime && ([Date.parse(before.startTime), Date.parse(before.endTime)] as const);
-  if (accepted && (before.state === 'Expired' || now >= accepted[1])) return inForce(...accepted, item);
-  const target = item.targetOf(scheduleName);
+  if (accepted && (before.state === 'Expired' || now >= accepted[1])) return acceptedResult(...accepted, input);
+  const target = input.targetOf(scheduleName);
   if (!target) {
     return rejected(
       scheduleName ? `the target has no schedule named ${scheduleName}` : 'spec.scheduleName is required',
@@ -91,11 +91,11 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
   const asked = attempt(() => requestedSpan(request, calendar.zone, createdAt));
   if (asked instanceof SpecError) return rejected(asked.message);
   if (!policy.allowed) return rejected('optOutOptions.allowOptOut is not true');
-  const nameless = requesterRefusal(policy, request);
-  if (nameless) return rejected(nameless);
+  const missingRequester = requesterRefusal(policy, request);
+  if (missingRequester) return rejected(missingRequester);
   const approval = approvalOf(request, policy);
   const approved = policy.needsApproval ? approval.approved : true;
-  const pending: Ruling = { state: 'Pending', message: approval.awaited };
+  const pending: ReviewResult = { state: 'Pending', message: approval.awaited };
   const waitsForApproval = policy.needsApproval && countsFromApproval(request);
   const from = Math.max(asked.start, waitsForApproval && approvalTime ? Date.parse(approvalTime) : 0);
   const span =
@@ -105,11 +105,11 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
         ? { start: accepted[0], end: accepted[1] }
         : coverage.ofSlots(target, Math.max(from, createdAt), asked.slots as number);
   if (typeof span === 'string') return rejected(span);
-  const excess = lengthRefusal(policy, span);
+  const tooLong = lengthRefusal(policy, span);
   // Until the approval it is not known which slots the opt-out covers, so its length cannot be checked yet.
-  if (excess && !(waitsForApproval && approved !== true && asked.slots)) return rejected(excess);
+  if (tooLong && !(waitsForApproval && approved !== true && asked.slots)) return rejected(tooLong);
   if (approved === false) return rejected('an approver declined it');
-  if (approved === true && accepted) return inForce(...accepted, item);
+  if (approved === true && accepted) return acceptedResult(...accepted, input);
 
   // An opt-out that was pending or rejected before, or that needs approval, takes effect from now and not
   // retroactively.
@@ -122,8 +122,8 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
     startTime: formatTime(earliestStart),
   };
   const counted = uses.has(use);
-  const overuse = counted ? undefined : countRefusal(policy, uses, use);
-  if (overuse) return rejected(overuse);
+  const limitReached = counted ? undefined : countRefusal(policy, uses, use);
+  if (limitReached) return rejected(limitReached);
   if (waitsForApproval && approved !== true) return pending;
   const refusal = coverage.refusal(calendar, earliestStart, end);
   if (refusal) return rejected(refusal);
@@ -134,17 +134,17 @@ function rule(item: Case, scheduleName: string | undefined, approvalTime: string
     return rejected('its slots had passed by the time that it could count');
   }
   if (!counted) uses.add(use);
-  return inForce(start, end, item);
+  return acceptedResult(start, end, input);
 }
 
 /** Decides whether one opt-out is accepted, and for which period. */
-export function review(item: Case): Ruling {
-  const given = valueAt(item.request, ['spec', 'scheduleName']);
+export function review(input: ReviewInput): ReviewResult {
+  const given = valueAt(input.request, ['spec', 'scheduleName']);
   const scheduleName = typeof given === 'string' ? given.slice(0, 63) : undefined;
   const isApproved =
-    countsFromApproval(item.request) && approvalOf(item.request, item.targetOf(scheduleName)?.policy).approved;
+    countsFromApproval(input.request) && approvalOf(input.request, input.targetOf(scheduleName)?.policy).approved;
   // The approval time is stored. Otherwise the period of a rejected opt-out would move with the clock until it was
   // accepted.
-  const approvalTime = isApproved ? (item.before?.approvalTime ?? formatTime(wholeSecond(item.now))) : undefined;
-  return { scheduleName, approvalTime, ...rule(item, scheduleName, approvalTime) };
+  const approvalTime = isApproved ? (input.before?.approvalTime ?? formatTime(wholeSecond(input.now))) : undefined;
+  return { scheduleName, approvalTime, ...decide(input, scheduleName, approvalTime) };
 }

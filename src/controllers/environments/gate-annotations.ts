@@ -13,9 +13,13 @@ import type { Sync } from './sync.ts';
  * A redeploy stays pending until its revision starts to roll out, or turns out to be blocked by a gate that a redeploy
  * cannot pass.
  */
-export function settleRedeploy(redeploy: EnvironmentStatus['redeploy'], gate: Gate, isHeld: boolean): typeof redeploy {
-  if (!redeploy?.pending || (!isHeld && gate.isOwn)) return redeploy;
-  const waits = !isHeld && !gate.status.open;
+export function redeployStatusOf(
+  redeploy: EnvironmentStatus['redeploy'],
+  gate: Gate,
+  isRolledOut: boolean,
+): typeof redeploy {
+  if (!redeploy?.pending || (!isRolledOut && gate.isOwn)) return redeploy;
+  const waits = !isRolledOut && !gate.status.open;
   const message = waits ? `counts as a deploy, but may not pass the gate of ${gate.status.setBy}` : redeploy.message;
   return { ...redeploy, pending: undefined, message };
 }
@@ -24,23 +28,24 @@ export function settleRedeploy(redeploy: EnvironmentStatus['redeploy'], gate: Ga
  * Long enough to set the annotation first and edit the spec afterwards. Short enough that a forgotten annotation does
  * not let someone else's edit through a week later.
  */
-const BYPASS_LIFE = HOUR;
+const BYPASS_LIFETIME = HOUR;
 
 /** A bypass applies to the first revision that waits for the gate, and to no other. */
-export function settleBypass(
+export function bypassStatusOf(
   { parent, now, alarm }: Sync,
   wanted?: string,
-  held?: string,
+  current?: string,
 ): EnvironmentStatus['bypass'] {
   const [hash, value = ''] = [newBypass(parent), bypassValue(parent)];
   let bypass = parent.status?.bypass;
   if (hash) bypass = { hash, reason: clip(value, 1024), time: formatTime(wholeSecond(now)), state: 'Pending' };
   if (bypass?.state !== 'Pending') return bypass;
-  const revision = bypass.revision ?? (wanted === held ? undefined : wanted);
-  if (revision !== undefined && revision === held) return { ...bypass, state: 'Used' };
+  const revision = bypass.revision ?? (wanted === current ? undefined : wanted);
+  if (revision !== undefined && revision === current) return { ...bypass, state: 'Used' };
   const seenAt = Date.parse(bypass.time);
-  if (Math.abs(now - seenAt) >= BYPASS_LIFE || (revision ?? wanted) !== wanted) return { ...bypass, state: 'Lapsed' };
-  alarm.set(seenAt + BYPASS_LIFE);
+  if (Math.abs(now - seenAt) >= BYPASS_LIFETIME || (revision ?? wanted) !== wanted)
+    return { ...bypass, state: 'Lapsed' };
+  alarm.set(seenAt + BYPASS_LIFETIME);
   return { ...bypass, revision };
 }
 

@@ -12,7 +12,7 @@ import { TEXT_MAPS } from './stored-form.ts';
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];
 
 /** The keys of the map `live` that conflict with `wanted`. `name` is the key under which the map is found. */
-function displacedKeys(wanted: JsonMap, live: JsonMap, applied: unknown, name: string): string[] {
+function conflictingKeys(wanted: JsonMap, live: JsonMap, applied: unknown, name: string): string[] {
   const others = Object.keys(live).filter((key) => !Object.hasOwn(wanted, key));
   const added = Object.keys(wanted).filter((key) => !Object.hasOwn(live, key));
   // A `type` decides which of its sibling fields are allowed. For a Service's `spec.type`, the API server drops the
@@ -31,24 +31,24 @@ function displacedKeys(wanted: JsonMap, live: JsonMap, applied: unknown, name: s
  * The fields of `live` that conflict with `wanted` and that Metacontroller would not remove. Undefined if there are
  * none.
  */
-export function displacedFields(wanted: unknown, live: unknown, applied: unknown, name = ''): unknown {
+export function conflictingFields(wanted: unknown, live: unknown, applied: unknown, name = ''): unknown {
   if (Array.isArray(wanted) && Array.isArray(live)) {
     const key = mergeKeyOf(wanted, live, applied);
     if (!key) return undefined;
     const [liveItems, appliedItems] = [itemsByKey(live, key), itemsByKey(applied, key)];
     const items = wanted.flatMap((item) => {
-      const part = displacedFields(item, liveItems.get(item[key]), appliedItems.get(item[key]), name);
+      const part = conflictingFields(item, liveItems.get(item[key]), appliedItems.get(item[key]), name);
       return part ? [{ [key]: item[key], ...part }] : [];
     });
     return items.length > 0 ? items : undefined;
   }
   if (!isMap(wanted) || !isMap(live) || TEXT_MAPS.has(name) || name === 'selector') return undefined;
-  const own = displacedKeys(wanted, live, applied, name).filter((key) => valueAt(applied, [key]) === undefined);
+  const own = conflictingKeys(wanted, live, applied, name).filter((key) => valueAt(applied, [key]) === undefined);
   const entries = [
     ...own.map((key) => [key, live[key]]),
     ...Object.entries(wanted).map(([key, inner]) => [
       key,
-      displacedFields(inner, valueAt(live, [key]), valueAt(applied, [key]), key),
+      conflictingFields(inner, valueAt(live, [key]), valueAt(applied, [key]), key),
     ]),
   ].filter(([, part]) => part !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
