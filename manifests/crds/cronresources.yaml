@@ -76,7 +76,7 @@ spec:
               message: schedule.catchUp All needs schedule.scheduleWindow
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               schedule:
@@ -99,7 +99,7 @@ spec:
                   message: set duration or until, not both
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                    description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron
@@ -111,11 +111,11 @@ spec:
                     - Immediately
                     - ImmediatelyOnce
                   cron:
-                    description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                    description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                     type: string
                     maxLength: 512
                   crons:
-                    description: Several expressions; a slot of any is a slot.
+                    description: Several cron expressions. The schedule is due whenever any of them is.
                     type: array
                     minItems: 1
                     maxItems: 100
@@ -123,52 +123,52 @@ spec:
                       type: string
                       maxLength: 512
                   repeatInterval:
-                    description: "The time between slots, at least `1s`. Default: `1h`."
+                    description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   every:
-                    description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                    description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                     type: integer
                     minimum: 1
                     maximum: 1000
                   timeZone:
-                    description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                    description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                     type: string
                     maxLength: 64
                   staggered:
-                    description: Delays by an offset that is fixed for each object, to spread load.
+                    description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                     type: object
                     properties:
                       enabled:
                         description: "Turns the delay on. Default: true if `maxInterval` is set."
                         type: boolean
                       maxInterval:
-                        description: The delay is less than this.
+                        description: The upper bound of the delay.
                         type: string
                         maxLength: 40
                         x-kubernetes-validations:
                         - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                           message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   startTime:
-                    description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   endTime:
-                    description: No slot comes at or after this, and all objects are deleted then. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due at or after this time, and the objects of all runs are deleted at this time. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   scheduleWindow:
-                    description: How late a run may start. Any later, its slot is `Missed`.
+                    description: How long after its scheduled time a run may still start. A run that cannot start by then is recorded as `Missed`.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   eligibleDays:
-                    description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                    description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                     type: array
                     minItems: 1
                     maxItems: 16
@@ -176,14 +176,14 @@ spec:
                       type: string
                       maxLength: 16
                   excludeDates:
-                    description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                    description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                     type: array
                     maxItems: 1000
                     items:
                       type: string
                       maxLength: 32
                   excludeCalendars:
-                    description: HolidayCalendars whose dates are excluded too.
+                    description: The names of HolidayCalendars. The schedule is not due on their dates.
                     type: array
                     maxItems: 8
                     items:
@@ -191,27 +191,27 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                   duration:
-                    description: Makes each run a window of this length. A bare number is minutes.
+                    description: "Makes each run a window: its objects exist for this long after the scheduled time. A bare number is minutes."
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     minimum: 1
                     pattern: ^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$|^ *[0-9]+ *$
                   until:
-                    description: Makes each run a window that ends at the next slot of this cron expression.
+                    description: "Makes each run a window: its objects exist until the next time that this cron expression is due."
                     type: string
                     maxLength: 512
                   catchUp:
-                    description: "Which slots run that were missed within `scheduleWindow`. `All` needs that field. Default: `Latest`."
+                    description: "Which overdue runs start after an outage: only the `Latest`, or `All` that are still within `scheduleWindow`. `All` requires `scheduleWindow`. Default: `Latest`."
                     type: string
                     enum:
                     - Latest
                     - All
                   maxCount:
-                    description: Stop after this many runs have started.
+                    description: The schedule stops after this many runs have started.
                     type: integer
                     minimum: 1
                   replicas:
-                    description: "Copies of the template in each run. Default: 1."
+                    description: "How many copies of the template each run creates. Default: 1."
                     type: integer
                     minimum: 1
                     maximum: 500
@@ -223,11 +223,11 @@ spec:
                   message: set state, resources or objectReference
                 properties:
                   state:
-                    description: One object.
+                    description: The manifest of one Kubernetes object to create.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
-                    description: Several objects.
+                    description: The manifests of several Kubernetes objects to create.
                     type: array
                     maxItems: 500
                     items:
@@ -235,28 +235,28 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   objectReference:
-                    description: A CronResourceTemplate, over which `state` and `resources` are merged.
+                    description: Takes the objects from a CronResourceTemplate. `state` and `resources` are merged over those objects.
                     type: object
                     required:
                     - objectName
                     properties:
                       objectName:
-                        description: Its name.
+                        description: The name of the CronResourceTemplate.
                         type: string
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       objectNamespace:
-                        description: "Its namespace. Default: that of this object."
+                        description: "The namespace of the CronResourceTemplate. Default: the namespace of this object."
                         type: string
                         maxLength: 63
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       version:
-                        description: "One of its `versions`. Default: the last that is `active`."
+                        description: "The name of one of the `versions` of the template. Default: the last version that is `active`."
                         type: string
                         maxLength: 63
                         pattern: ^[A-Za-z0-9][-A-Za-z0-9._+]*$
                       kinds:
-                        description: All that it may bring. Without this, the author needs the right to create every enabled kind.
+                        description: The only kinds that the template may create for this object. If unset, the author of this object needs permission to create every enabled kind.
                         type: array
                         maxItems: 64
                         items:
@@ -276,21 +276,21 @@ spec:
                   - value
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the variable.
                       type: string
                       maxLength: 63
                       pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                     value:
-                      description: Its value, always written as text.
+                      description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                       type: string
                     valueType:
-                      description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                      description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                       type: string
                       enum:
                       - text
                       - json
               concurrencyPolicy:
-                description: "What a slot does while an earlier run is unfinished. Default: `Forbid`."
+                description: "What happens when a run is due and an earlier run is unfinished. `Forbid` skips the new run, `Replace` ends the earlier run, `Allow` runs both, `Extend` lengthens the open window, and `Queue` makes the new run wait. Default: `Forbid`."
                 type: string
                 enum:
                 - Forbid
@@ -299,30 +299,30 @@ spec:
                 - Extend
                 - Queue
               maxQueued:
-                description: "Under `Queue`: how many slots may wait. Past it the oldest is `Skipped`. Default: 1."
+                description: "With `concurrencyPolicy: Queue`, how many runs may wait. When one more is due, the oldest is `Skipped`. Default: 1."
                 type: integer
                 minimum: 1
                 maximum: 100
               retry:
-                description: Makes a run again for the same slot, under new names.
+                description: Repeats a run that did not succeed. Each attempt has the same scheduled time and a new run name.
                 type: object
                 required:
                 - limit
                 properties:
                   limit:
-                    description: How many more attempts there may be.
+                    description: The maximum number of attempts after the first.
                     type: integer
                     minimum: 0
                     maximum: 100
                   backoff:
-                    description: "The wait before the second attempt, which doubles for each later one. Default: `10s`."
+                    description: "The delay before the second attempt. It doubles for each later attempt. Default: `10s`."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   maxBackoff:
-                    description: "The longest wait. Default: `10m`."
+                    description: "The longest delay between two attempts. Default: `10m`."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
@@ -344,18 +344,18 @@ spec:
                 type: object
                 properties:
                   selector:
-                    description: The run succeeds when all judged objects match.
+                    description: The run succeeds when all of its objects of kind `kind` match this selector.
                     type: object
                     required:
                     - selectorTerms
                     properties:
                       selectorTerms:
-                        description: Terms, of which one must hold.
+                        description: An object matches the selector if it matches at least one of these terms.
                         type: array
                         minItems: 1
                         maxItems: 64
                         items:
-                          description: Parts that must all hold.
+                          description: A set of requirements. An object matches if it meets all of them.
                           type: object
                           properties:
                             matchLabels:
@@ -369,7 +369,7 @@ spec:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
                             matchFields:
-                              description: Dotted paths that must have these values.
+                              description: "Fields that must have these values, by path, such as `status.phase: Succeeded`."
                               type: object
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
@@ -378,18 +378,18 @@ spec:
                               type: array
                               maxItems: 64
                               items:
-                                description: A requirement on one key.
+                                description: A requirement on one label or annotation.
                                 type: object
                                 required:
                                 - key
                                 - operator
                                 properties:
                                   key:
-                                    description: The key.
+                                    description: The key of the label or annotation.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the label or annotation is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -397,7 +397,7 @@ spec:
                                     - Exists
                                     - DoesNotExist
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
@@ -407,18 +407,18 @@ spec:
                               type: array
                               maxItems: 64
                               items:
-                                description: A requirement on one key.
+                                description: A requirement on one label or annotation.
                                 type: object
                                 required:
                                 - key
                                 - operator
                                 properties:
                                   key:
-                                    description: The key.
+                                    description: The key of the label or annotation.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the label or annotation is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -426,7 +426,7 @@ spec:
                                     - Exists
                                     - DoesNotExist
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
@@ -443,11 +443,11 @@ spec:
                                 - operator
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the field is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -457,13 +457,13 @@ spec:
                                     - Gt
                                     - Lt
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchSlice:
-                              description: Paths whose lists must equal these, in any order.
+                              description: List fields, by path, that must have exactly these items, in any order.
                               type: object
                               additionalProperties:
                                 type: array
@@ -481,11 +481,11 @@ spec:
                                 - operator
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: "`Equals`: the same items in any order. `In`: holds all of `values`."
+                                    description: "`Equals`: the list has exactly the items of `values`, in any order. `In`: the list contains all of `values`. The other two are their opposites."
                                     type: string
                                     enum:
                                     - Equals
@@ -493,30 +493,30 @@ spec:
                                     - In
                                     - NotIn
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchReference:
-                              description: Comparisons of the object with the parent. A bare path means `Equals`.
+                              description: Fields of the object to compare with fields of the CronResource. A plain path means that the two fields must be equal.
                               type: array
                               maxItems: 64
                               items:
-                                description: One comparison.
+                                description: Compares a field of the created object with a field of the CronResource.
                                 x-kubernetes-preserve-unknown-fields: true
                                 required:
                                 - key
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   refKey:
-                                    description: "The path in the parent. Default: `key`."
+                                    description: "The path of the field in the CronResource. Default: the same as `key`."
                                     type: string
                                   operator:
-                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    description: "How the fields are compared. `EqualsWatchUID`, `EqualsWatchName` and `EqualsWatchNamespace` compare with the UID, name or namespace of the CronResource. Default: `Equals`."
                                     type: string
                                     enum:
                                     - Equals
@@ -525,24 +525,24 @@ spec:
                                     - EqualsWatchName
                                     - EqualsWatchNamespace
                             matchReferenceExpressions:
-                              description: Comparisons of the object with the parent.
+                              description: Fields of the object to compare with fields of the CronResource.
                               type: array
                               maxItems: 64
                               items:
-                                description: One comparison.
+                                description: Compares a field of the created object with a field of the CronResource.
                                 type: object
                                 required:
                                 - key
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   refKey:
-                                    description: "The path in the parent. Default: `key`."
+                                    description: "The path of the field in the CronResource. Default: the same as `key`."
                                     type: string
                                   operator:
-                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    description: "How the fields are compared. `EqualsWatchUID`, `EqualsWatchName` and `EqualsWatchNamespace` compare with the UID, name or namespace of the CronResource. Default: `Equals`."
                                     type: string
                                     enum:
                                     - Equals
@@ -561,28 +561,28 @@ spec:
                                 - type
                                 properties:
                                   type:
-                                    description: Its type.
+                                    description: The type of the condition, such as `Ready`.
                                     type: string
                                     minLength: 1
                                   status:
-                                    description: 'Its status. Default: `"True"`.'
+                                    description: 'The status that the condition must have. Default: `"True"`.'
                                     x-kubernetes-preserve-unknown-fields: true
                                   reason:
-                                    description: "Its reason. Default: any."
+                                    description: "The reason that the condition must have. Default: any."
                                     type: string
                   failureSelector:
-                    description: The run fails when one judged object matches. Fields as `selector`.
+                    description: The run fails when any of its objects of kind `kind` matches this selector. Fields as `selector`.
                     type: object
                     required:
                     - selectorTerms
                     properties:
                       selectorTerms:
-                        description: Terms, of which one must hold.
+                        description: An object matches the selector if it matches at least one of these terms.
                         type: array
                         minItems: 1
                         maxItems: 64
                         items:
-                          description: Parts that must all hold.
+                          description: A set of requirements. An object matches if it meets all of them.
                           type: object
                           properties:
                             matchLabels:
@@ -596,7 +596,7 @@ spec:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
                             matchFields:
-                              description: Dotted paths that must have these values.
+                              description: "Fields that must have these values, by path, such as `status.phase: Succeeded`."
                               type: object
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
@@ -605,18 +605,18 @@ spec:
                               type: array
                               maxItems: 64
                               items:
-                                description: A requirement on one key.
+                                description: A requirement on one label or annotation.
                                 type: object
                                 required:
                                 - key
                                 - operator
                                 properties:
                                   key:
-                                    description: The key.
+                                    description: The key of the label or annotation.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the label or annotation is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -624,7 +624,7 @@ spec:
                                     - Exists
                                     - DoesNotExist
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
@@ -634,18 +634,18 @@ spec:
                               type: array
                               maxItems: 64
                               items:
-                                description: A requirement on one key.
+                                description: A requirement on one label or annotation.
                                 type: object
                                 required:
                                 - key
                                 - operator
                                 properties:
                                   key:
-                                    description: The key.
+                                    description: The key of the label or annotation.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the label or annotation is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -653,7 +653,7 @@ spec:
                                     - Exists
                                     - DoesNotExist
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
@@ -670,11 +670,11 @@ spec:
                                 - operator
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: How its value relates to `values`.
+                                    description: How the value of the field is compared with `values`.
                                     type: string
                                     enum:
                                     - In
@@ -684,13 +684,13 @@ spec:
                                     - Gt
                                     - Lt
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchSlice:
-                              description: Paths whose lists must equal these, in any order.
+                              description: List fields, by path, that must have exactly these items, in any order.
                               type: object
                               additionalProperties:
                                 type: array
@@ -708,11 +708,11 @@ spec:
                                 - operator
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   operator:
-                                    description: "`Equals`: the same items in any order. `In`: holds all of `values`."
+                                    description: "`Equals`: the list has exactly the items of `values`, in any order. `In`: the list contains all of `values`. The other two are their opposites."
                                     type: string
                                     enum:
                                     - Equals
@@ -720,30 +720,30 @@ spec:
                                     - In
                                     - NotIn
                                   values:
-                                    description: The values to compare with, by their text.
+                                    description: The values to compare with. They are compared as text.
                                     type: array
                                     maxItems: 256
                                     items:
                                       x-kubernetes-preserve-unknown-fields: true
                             matchReference:
-                              description: Comparisons of the object with the parent. A bare path means `Equals`.
+                              description: Fields of the object to compare with fields of the CronResource. A plain path means that the two fields must be equal.
                               type: array
                               maxItems: 64
                               items:
-                                description: One comparison.
+                                description: Compares a field of the created object with a field of the CronResource.
                                 x-kubernetes-preserve-unknown-fields: true
                                 required:
                                 - key
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   refKey:
-                                    description: "The path in the parent. Default: `key`."
+                                    description: "The path of the field in the CronResource. Default: the same as `key`."
                                     type: string
                                   operator:
-                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    description: "How the fields are compared. `EqualsWatchUID`, `EqualsWatchName` and `EqualsWatchNamespace` compare with the UID, name or namespace of the CronResource. Default: `Equals`."
                                     type: string
                                     enum:
                                     - Equals
@@ -752,24 +752,24 @@ spec:
                                     - EqualsWatchName
                                     - EqualsWatchNamespace
                             matchReferenceExpressions:
-                              description: Comparisons of the object with the parent.
+                              description: Fields of the object to compare with fields of the CronResource.
                               type: array
                               maxItems: 64
                               items:
-                                description: One comparison.
+                                description: Compares a field of the created object with a field of the CronResource.
                                 type: object
                                 required:
                                 - key
                                 properties:
                                   key:
-                                    description: A dotted path, with `\.` for a dot and a number for a list index.
+                                    description: The path of a field, such as `status.phase`. Write a number for a list index, and `\.` for a dot inside a key.
                                     type: string
                                     minLength: 1
                                   refKey:
-                                    description: "The path in the parent. Default: `key`."
+                                    description: "The path of the field in the CronResource. Default: the same as `key`."
                                     type: string
                                   operator:
-                                    description: "Default: `Equals`. `EqualsWatch…` compares with the UID, name or namespace of the parent."
+                                    description: "How the fields are compared. `EqualsWatchUID`, `EqualsWatchName` and `EqualsWatchNamespace` compare with the UID, name or namespace of the CronResource. Default: `Equals`."
                                     type: string
                                     enum:
                                     - Equals
@@ -788,72 +788,72 @@ spec:
                                 - type
                                 properties:
                                   type:
-                                    description: Its type.
+                                    description: The type of the condition, such as `Ready`.
                                     type: string
                                     minLength: 1
                                   status:
-                                    description: 'Its status. Default: `"True"`.'
+                                    description: 'The status that the condition must have. Default: `"True"`.'
                                     x-kubernetes-preserve-unknown-fields: true
                                   reason:
-                                    description: "Its reason. Default: any."
+                                    description: "The reason that the condition must have. Default: any."
                                     type: string
                   timeout:
-                    description: The run is `TimedOut`, and its objects are deleted, this long after it started.
+                    description: How long a run may take. After that it ends as `TimedOut`, and its objects are deleted.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   kind:
-                    description: The kind of the objects to judge. Required with a selector if the template mixes kinds.
+                    description: The kind of the objects that the selectors apply to. Required with a selector if the template has several kinds.
                     type: string
               retention:
-                description: How long the objects of runs that are over stay.
+                description: How long the objects of finished runs are kept.
                 type: object
                 properties:
                   successfulRuns:
-                    description: "Successful runs to keep after a later run has started. Default: 0."
+                    description: "How many successful runs keep their objects after a later run has started. Default: 0."
                     type: integer
                     minimum: 0
                     maximum: 100
                   failedRuns:
-                    description: "Failed runs to keep after a later run has started. Default: 0."
+                    description: "How many failed runs keep their objects after a later run has started. Default: 0."
                     type: integer
                     minimum: 0
                     maximum: 100
                   ttl:
-                    description: Delete them this long after the run finished, whatever else applies.
+                    description: Deletes the objects of a run this long after it finished, even if the other retention fields would keep them.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   afterWindow:
-                    description: Leave the objects of a closed window for this long.
+                    description: How long the objects of a window are kept after the window closes.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               pauseAfterFailures:
-                description: Start no more runs after this many failures or timeouts in a row, until an edit.
+                description: Stops starting runs after this many failures or timeouts in a row. Edit the spec to resume.
                 type: integer
                 minimum: 1
               paused:
-                description: Skips every slot, and deletes nothing. Runs under way, `run-now` and a backfill go on.
+                description: If true, scheduled runs are skipped and nothing is deleted. Runs in progress, `run-now` requests and backfills continue.
                 type: boolean
               suspend:
-                description: Starts no runs, and deletes the objects of all runs.
+                description: If true, no runs start, and the objects of all runs are deleted.
                 type: boolean
               optOutOptions:
-                description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                description: Whether a ScheduleOptOut may skip or postpone this schedule, and within which limits.
                 type: object
                 properties:
                   allowOptOut:
-                    description: "Allows opt-outs. Default: false."
+                    description: "If true, ScheduleOptOuts are allowed. Default: false."
                     type: boolean
                   maxAllowedDuration:
-                    description: "The longest opt-out. Default: no limit."
+                    description: "The maximum duration of one opt-out. Default: no limit."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
@@ -865,27 +865,27 @@ spec:
                     minimum: 0
                     maximum: 100
                   resetPeriod:
-                    description: Only opt-outs that start within this of each other count towards the limit.
+                    description: "The period that `maxAllowedTimes` applies to. Only opt-outs that start within this time of a new opt-out are counted. Default: all are counted."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   approval:
-                    description: Who must agree.
+                    description: Whether opt-outs need approval, and by whom.
                     type: object
                     properties:
                       required:
-                        description: "An opt-out counts only once its `status.approval.approved` is true. Default: with `allowSelf: false`."
+                        description: "If true, an opt-out takes effect only after its `status.approval.approved` is set to true. Default: true if `allowSelf` is false, otherwise false."
                         type: boolean
                       requireNames:
-                        description: "An opt-out must name its requester, and an approval its approver. Default: false."
+                        description: "If true, an opt-out must set `spec.requester`, and an approval must set `status.approval.approver`. Default: false."
                         type: boolean
                       allowSelf:
-                        description: "With false, nobody approves their own, and names are required. Default: true."
+                        description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                         type: boolean
               notify:
-                description: Whom to tell of trouble, of opt-outs and of a coming end.
+                description: HTTP endpoints to notify of failures, missed runs, recoveries, opt-out requests and windows that end soon.
                 type: array
                 maxItems: 8
                 items:
@@ -928,25 +928,25 @@ spec:
                         - OptOutRequested
                         - EndingSoon
                     before:
-                      description: "For `EndingSoon`, how long before. Default: `15m`."
+                      description: "For `EndingSoon`, how long before the end the notification is sent. Default: `15m`."
                       type: string
                       maxLength: 40
                       x-kubernetes-validations:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 300 or more fails it.
+                      description: The HTTP request to send. A response status of 300 or more counts as a failure.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
                         message: set either endpoint or endpointFrom
                       properties:
                         endpoint:
-                          description: An `http://` or `https://` URL.
+                          description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                           type: string
                           maxLength: 8192
                         endpointFrom:
-                          description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                          description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                           type: object
                           required:
                           - secretKeyRef
@@ -959,12 +959,12 @@ spec:
                               - key
                               properties:
                                 name:
-                                  description: The Secret.
+                                  description: The name of the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                 key:
-                                  description: The key.
+                                  description: The key in the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[-._A-Za-z0-9]+$
@@ -982,16 +982,16 @@ spec:
                               message: set either value or valueFrom
                             properties:
                               name:
-                                description: Its name.
+                                description: The name of the header.
                                 type: string
                                 maxLength: 256
                                 pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                               value:
-                                description: Its value, on one line.
+                                description: The value of the header, on one line. Set either this or `valueFrom`.
                                 type: string
                                 maxLength: 8192
                               valueFrom:
-                                description: Where its value is kept.
+                                description: Reads the value of the header from a Secret.
                                 type: object
                                 required:
                                 - secretKeyRef
@@ -1004,12 +1004,12 @@ spec:
                                     - key
                                     properties:
                                       name:
-                                        description: The Secret.
+                                        description: The name of the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                       key:
-                                        description: The key.
+                                        description: The key in the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[-._A-Za-z0-9]+$
@@ -1021,20 +1021,20 @@ spec:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         method:
-                          description: "Default: `POST`."
+                          description: "The HTTP method. Default: `POST`."
                           type: string
                           enum:
                           - POST
                           - PUT
                           - PATCH
                         format:
-                          description: "Which ready body to send. Default: `JSON`."
+                          description: "The built-in format of the request body. Default: `JSON`."
                           type: string
                           enum:
                           - JSON
                           - Slack
                         body:
-                          description: JSON of your own. `${notification.FIELD}`, inside a string, is a field of the `JSON` format.
+                          description: A custom JSON body. Inside a string, `${notification.FIELD}` is replaced by that field of the `JSON` format.
                           type: string
                           maxLength: 16384
           status:
@@ -1461,7 +1461,7 @@ spec:
                     description: How many of its runs may be unfinished at once, if more than one.
                     type: integer
               optOuts:
-                description: The ScheduleOptOuts that name this object.
+                description: The ScheduleOptOuts whose `targetRef` is this object.
                 type: array
                 items:
                   description: One opt-out.
@@ -1472,16 +1472,16 @@ spec:
                   - message
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the ScheduleOptOut.
                       type: string
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it names.
+                      description: The schedule that the opt-out applies to.
                       type: string
                     state:
-                      description: Where it stands.
+                      description: The state of the opt-out.
                       type: string
                       enum:
                       - Pending
@@ -1490,22 +1490,22 @@ spec:
                       - Expired
                       - Rejected
                     message:
-                      description: Why.
+                      description: An explanation of the state.
                       type: string
                     startTime:
-                      description: When it counts from, once accepted.
+                      description: When the opt-out takes effect. Set once it is accepted.
                       type: string
                       format: date-time
                     endTime:
-                      description: When it ends.
+                      description: When the opt-out ends.
                       type: string
                       format: date-time
                     approvalTime:
-                      description: "Under `countFrom: Approval`, when the approval was seen."
+                      description: "With `countFrom: Approval`, when the controller saw the approval."
                       type: string
                       format: date-time
               optOutUses:
-                description: The opt-outs that count towards `maxAllowedTimes`, deleted ones too.
+                description: The opt-outs that count towards `maxAllowedTimes`, including those that have been deleted.
                 type: array
                 items:
                   description: One accepted opt-out.
@@ -1515,30 +1515,30 @@ spec:
                   - startTime
                   properties:
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it named.
+                      description: The schedule that the opt-out applied to.
                       type: string
                     startTime:
-                      description: Its start.
+                      description: When the opt-out started.
                       type: string
                       format: date-time
               calendars:
-                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                description: The last valid dates of each HolidayCalendar in use. They apply while the calendar is missing or invalid.
                 type: array
                 items:
-                  description: One HolidayCalendar.
+                  description: The saved dates of one HolidayCalendar.
                   type: object
                   required:
                   - name
                   - dates
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the HolidayCalendar.
                       type: string
                     dates:
-                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      description: The dates of the calendar. If it has more than 100, only the yearly dates and the next upcoming dates are saved.
                       type: array
                       items:
                         type: string
@@ -1557,10 +1557,10 @@ spec:
                   - state
                   properties:
                     job:
-                      description: The name of its Job.
+                      description: The name of the Job that sends the notification.
                       type: string
                     occasion:
-                      description: What it is sent on.
+                      description: The event that caused the notification.
                       type: string
                       enum:
                       - Failed
@@ -1569,27 +1569,27 @@ spec:
                       - OptOutRequested
                       - EndingSoon
                     namespace:
-                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      description: In a ClusterScheduledScaling, the namespace that the notification is about.
                       type: string
                     subject:
-                      description: The run, schedule, revision or opt-out concerned.
+                      description: The run, schedule, revision or opt-out that the notification is about.
                       type: string
                     message:
-                      description: What it says.
+                      description: The text of the notification.
                       type: string
                     time:
-                      description: When that was seen.
+                      description: When the controller saw the event.
                       type: string
                       format: date-time
                     endTime:
-                      description: For `EndingSoon`, the end.
+                      description: For `EndingSoon`, the time of the end.
                       type: string
                       format: date-time
                     receiver:
-                      description: Identifies the item of `notify`.
+                      description: Identifies the item of `spec.notify` that receives the notification.
                       type: string
                     state:
-                      description: Where it stands. `Forwarded` means that the policy sends it.
+                      description: The delivery state. `Forwarded` means that a ClusterScheduledScaling sends the notification.
                       type: string
                       enum:
                       - Pending
@@ -1599,22 +1599,22 @@ spec:
                       - Failed
                       - Forwarded
                     waitingSince:
-                      description: Since when its Job has been awaited.
+                      description: When the controller began to wait for the Job to appear.
                       type: string
                       format: date-time
                     failure:
-                      description: Why it failed.
+                      description: Why the notification could not be sent.
                       type: string
               unrecovered:
-                description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
+                description: Internal. Identifies a failure for which no `Recovered` notification has been sent yet.
                 type: string
               notifiedReasons:
-                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                description: Internal. The reasons of the `Ready` condition that have been notified since the last recovery.
                 type: array
                 items:
                   type: string
               heldEvents:
-                description: Events that wait for the next sync, so as not to delay this one's creates.
+                description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array
                 items:
                   description: One Event.
@@ -1626,19 +1626,19 @@ spec:
                   - time
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the Event.
                       type: string
                     reason:
-                      description: Its reason.
+                      description: The reason of the Event.
                       type: string
                     message:
-                      description: Its message.
+                      description: The message of the Event.
                       type: string
                     warning:
                       description: True for the type `Warning`.
                       type: boolean
                     time:
-                      description: When it happened.
+                      description: When the event happened.
                       type: string
                       format: date-time
               cursor:
@@ -2008,7 +2008,7 @@ spec:
                     description: "Written by 0.1.0 and 0.2.0: true if `lastWindow` was held."
                     type: boolean
               templateVersion:
-                description: The version in use, if the shared template has versions.
+                description: The version of the CronResourceTemplate that is in use, if that template has versions.
                 type: object
                 required:
                 - template

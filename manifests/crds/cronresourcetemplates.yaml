@@ -40,19 +40,19 @@ spec:
           metadata:
             type: object
           spec:
-            description: Objects and defaults to share.
+            description: The objects, variables and schedules that this template shares.
             type: object
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               state:
-                description: One object.
+                description: The manifest of one Kubernetes object to create.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               resources:
-                description: Several objects.
+                description: The manifests of several Kubernetes objects to create.
                 type: array
                 maxItems: 500
                 items:
@@ -71,15 +71,15 @@ spec:
                   - value
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the variable.
                       type: string
                       maxLength: 63
                       pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                     value:
-                      description: Its value, always written as text.
+                      description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                       type: string
                     valueType:
-                      description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                      description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                       type: string
                       enum:
                       - text
@@ -92,7 +92,7 @@ spec:
                   type: string
                   maxLength: 63
               kinds:
-                description: All that it may create. Without this, its author needs the right to create every enabled kind.
+                description: The only kinds that this template may create. If unset, the author of the template needs permission to create every enabled kind.
                 type: array
                 maxItems: 64
                 items:
@@ -109,33 +109,33 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 items:
-                  description: One version. What it sets replaces the template's own; variables go by name.
+                  description: One version of the template. Its fields replace those of the template, except that variables are merged by name.
                   type: object
                   required:
                   - name
                   properties:
                     name:
-                      description: Its name, for `objectReference.version`.
+                      description: The name of the version, which `objectReference.version` refers to.
                       type: string
                       maxLength: 63
                       pattern: ^[A-Za-z0-9][-A-Za-z0-9._+]*$
                     description:
-                      description: A note for people. It changes nothing.
+                      description: A free-text note. The controller ignores it.
                       type: string
                       maxLength: 4096
                     versionState:
-                      description: "A `draft` is used only where it is pinned. `disabled` takes no new users. Default: `active`."
+                      description: "A `draft` version is used only by objects that name it in `objectReference.version`. A `disabled` version can be used only by objects that already use it. Default: `active`."
                       type: string
                       enum:
                       - active
                       - draft
                       - disabled
                     state:
-                      description: One object.
+                      description: The manifest of one Kubernetes object to create.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     resources:
-                      description: Several objects.
+                      description: The manifests of several Kubernetes objects to create.
                       type: array
                       maxItems: 500
                       items:
@@ -154,21 +154,21 @@ spec:
                         - value
                         properties:
                           name:
-                            description: Its name.
+                            description: The name of the variable.
                             type: string
                             maxLength: 63
                             pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                           value:
-                            description: Its value, always written as text.
+                            description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                             type: string
                           valueType:
-                            description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                            description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                             type: string
                             enum:
                             - text
                             - json
                     schedules:
-                      description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. A template's bind all that use it.
+                      description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. The schedules of a template apply to every environment that uses the template.
                       type: array
                       maxItems: 32
                       x-kubernetes-list-type: map
@@ -186,23 +186,23 @@ spec:
                           message: workflows is required with type workflows, and with no other type
                         properties:
                           name:
-                            description: Its name, unique among the environment's and its template's.
+                            description: The name of the schedule. It must be unique among the schedules of the environment and its template.
                             type: string
                             maxLength: 63
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                           description:
-                            description: A note for people. It changes nothing.
+                            description: A free-text note. The controller ignores it.
                             type: string
                             maxLength: 4096
                           type:
-                            description: What its slots do.
+                            description: What happens at each scheduled time. `deploy` creates the objects and lets pending changes roll out, `destroy` deletes the objects, and `workflows` runs tasks.
                             type: string
                             enum:
                             - deploy
                             - destroy
                             - workflows
                           schedule:
-                            description: When its slots are due.
+                            description: The times at which the action is due.
                             type: object
                             x-kubernetes-validations:
                             - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -219,7 +219,7 @@ spec:
                               message: every needs scheduleType Daily or Weekly
                             properties:
                               scheduleType:
-                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                                description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                                 type: string
                                 enum:
                                 - Cron
@@ -231,11 +231,11 @@ spec:
                                 - Immediately
                                 - ImmediatelyOnce
                               cron:
-                                description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                                description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                                 type: string
                                 maxLength: 512
                               crons:
-                                description: Several expressions; a slot of any is a slot.
+                                description: Several cron expressions. The schedule is due whenever any of them is.
                                 type: array
                                 minItems: 1
                                 maxItems: 100
@@ -243,52 +243,52 @@ spec:
                                   type: string
                                   maxLength: 512
                               repeatInterval:
-                                description: "The time between slots, at least `1s`. Default: `1h`."
+                                description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
                                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               every:
-                                description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                                description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                                 type: integer
                                 minimum: 1
                                 maximum: 1000
                               timeZone:
-                                description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                                description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                                 type: string
                                 maxLength: 64
                               staggered:
-                                description: Delays by an offset that is fixed for each object, to spread load.
+                                description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                                 type: object
                                 properties:
                                   enabled:
                                     description: "Turns the delay on. Default: true if `maxInterval` is set."
                                     type: boolean
                                   maxInterval:
-                                    description: The delay is less than this.
+                                    description: The upper bound of the delay.
                                     type: string
                                     maxLength: 40
                                     x-kubernetes-validations:
                                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               startTime:
-                                description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                                description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                                 type: string
                                 maxLength: 64
                               endTime:
-                                description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                                description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                                 type: string
                                 maxLength: 64
                               scheduleWindow:
-                                description: For `deploy`, how long a slot opens the gate. For `workflows`, how late a run may start.
+                                description: For `deploy`, how long after each scheduled time changes may roll out. For `workflows`, how late a run may start.
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
                                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               eligibleDays:
-                                description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                                description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                                 type: array
                                 minItems: 1
                                 maxItems: 16
@@ -296,14 +296,14 @@ spec:
                                   type: string
                                   maxLength: 16
                               excludeDates:
-                                description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                                description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                                 type: array
                                 maxItems: 1000
                                 items:
                                   type: string
                                   maxLength: 32
                               excludeCalendars:
-                                description: HolidayCalendars whose dates are excluded too.
+                                description: The names of HolidayCalendars. The schedule is not due on their dates.
                                 type: array
                                 maxItems: 8
                                 items:
@@ -311,7 +311,7 @@ spec:
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                           enforced:
-                            description: "For a template's `destroy`: only the template's own `deploy` or an accepted opt-out undoes it."
+                            description: Only for a `destroy` schedule of a CronResourceTemplate. If true, an environment's own `deploy` schedules cannot undo the destroy. Only the template's `deploy` schedules or an accepted ScheduleOptOut can.
                             type: boolean
                           variables:
                             description: Values for `${vars.NAME}` placeholders.
@@ -325,27 +325,27 @@ spec:
                               - value
                               properties:
                                 name:
-                                  description: Its name.
+                                  description: The name of the variable.
                                   type: string
                                   maxLength: 63
                                   pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                                 value:
-                                  description: Its value, always written as text.
+                                  description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                                   type: string
                                 valueType:
-                                  description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                                  description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                                   type: string
                                   enum:
                                   - text
                                   - json
                           workflows:
-                            description: What a slot of a `workflows` schedule runs.
+                            description: The tasks that a `workflows` schedule runs at each scheduled time.
                             type: object
                             required:
                             - tasks
                             properties:
                               tasks:
-                                description: Run one after the other, as Jobs, until one fails.
+                                description: The tasks run as Jobs, one after the other. If a task fails, the remaining tasks are skipped.
                                 type: array
                                 minItems: 1
                                 maxItems: 20
@@ -362,7 +362,7 @@ spec:
                                     message: set either job or http
                                   properties:
                                     name:
-                                      description: Its name, unique in the workflow.
+                                      description: The name of the task. It must be unique in the workflow.
                                       type: string
                                       maxLength: 63
                                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -371,18 +371,18 @@ spec:
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
                                     http:
-                                      description: One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.
+                                      description: One HTTP request, sent by curl in a Job. A response status of 300 or more fails the task.
                                       type: object
                                       x-kubernetes-validations:
                                       - rule: has(self.endpoint) != has(self.endpointFrom)
                                         message: set either endpoint or endpointFrom
                                       properties:
                                         endpoint:
-                                          description: An `http://` or `https://` URL.
+                                          description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                                           type: string
                                           maxLength: 8192
                                         endpointFrom:
-                                          description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                                          description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                                           type: object
                                           required:
                                           - secretKeyRef
@@ -395,12 +395,12 @@ spec:
                                               - key
                                               properties:
                                                 name:
-                                                  description: The Secret.
+                                                  description: The name of the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                                 key:
-                                                  description: The key.
+                                                  description: The key in the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[-._A-Za-z0-9]+$
@@ -418,16 +418,16 @@ spec:
                                               message: set either value or valueFrom
                                             properties:
                                               name:
-                                                description: Its name.
+                                                description: The name of the header.
                                                 type: string
                                                 maxLength: 256
                                                 pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                                               value:
-                                                description: Its value, on one line.
+                                                description: The value of the header, on one line. Set either this or `valueFrom`.
                                                 type: string
                                                 maxLength: 8192
                                               valueFrom:
-                                                description: Where its value is kept.
+                                                description: Reads the value of the header from a Secret.
                                                 type: object
                                                 required:
                                                 - secretKeyRef
@@ -440,12 +440,12 @@ spec:
                                                     - key
                                                     properties:
                                                       name:
-                                                        description: The Secret.
+                                                        description: The name of the Secret.
                                                         type: string
                                                         maxLength: 253
                                                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                                       key:
-                                                        description: The key.
+                                                        description: The key in the Secret.
                                                         type: string
                                                         maxLength: 253
                                                         pattern: ^[-._A-Za-z0-9]+$
@@ -457,7 +457,7 @@ spec:
                                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                                         method:
-                                          description: "Default: `POST` with a body, else `GET`."
+                                          description: "The HTTP method. Default: `POST` if `body` is set, and otherwise `GET`."
                                           type: string
                                           enum:
                                           - GET
@@ -468,21 +468,21 @@ spec:
                                           - DELETE
                                           - OPTIONS
                                         body:
-                                          description: Sent as it is, up to 64 KiB.
+                                          description: The body of the request, up to 64 KiB.
                                           type: string
                                           maxLength: 65536
                               runWhenDestroyed:
-                                description: "Also runs while the environment is destroyed. Default: false."
+                                description: "If true, the workflow also runs while the environment is destroyed. Default: false."
                                 type: boolean
                           optOutOptions:
-                            description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                            description: Whether a ScheduleOptOut may skip or postpone this schedule, and within which limits.
                             type: object
                             properties:
                               allowOptOut:
-                                description: "Allows opt-outs. Default: false."
+                                description: "If true, ScheduleOptOuts are allowed. Default: false."
                                 type: boolean
                               maxAllowedDuration:
-                                description: "The longest opt-out. Default: no limit."
+                                description: "The maximum duration of one opt-out. Default: no limit."
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
@@ -494,42 +494,42 @@ spec:
                                 minimum: 0
                                 maximum: 100
                               resetPeriod:
-                                description: Only opt-outs that start within this of each other count towards the limit.
+                                description: "The period that `maxAllowedTimes` applies to. Only opt-outs that start within this time of a new opt-out are counted. Default: all are counted."
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
                                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               approval:
-                                description: Who must agree.
+                                description: Whether opt-outs need approval, and by whom.
                                 type: object
                                 properties:
                                   required:
-                                    description: "An opt-out counts only once its `status.approval.approved` is true. Default: with `allowSelf: false`."
+                                    description: "If true, an opt-out takes effect only after its `status.approval.approved` is set to true. Default: true if `allowSelf` is false, otherwise false."
                                     type: boolean
                                   requireNames:
-                                    description: "An opt-out must name its requester, and an approval its approver. Default: false."
+                                    description: "If true, an opt-out must set `spec.requester`, and an approval must set `status.approval.approver`. Default: false."
                                     type: boolean
                                   allowSelf:
-                                    description: "With false, nobody approves their own, and names are required. Default: true."
+                                    description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                                     type: boolean
                     targetOverrides:
-                      description: The first that selects a ScheduledEnvironment sets its gate, in place of its `deploy` schedules. A template's come first.
+                      description: Rules for when changes may roll out. The first rule that selects a ScheduledEnvironment decides this in place of its `deploy` schedules. The rules of a template are tried first.
                       type: array
                       maxItems: 32
                       items:
-                        description: A gate for the environments with certain labels.
+                        description: Sets when changes may roll out to the environments that have certain labels.
                         type: object
                         required:
                         - selector
                         - schedule
                         properties:
                           description:
-                            description: A note for people. It changes nothing.
+                            description: A free-text note. The controller ignores it.
                             type: string
                             maxLength: 4096
                           selector:
-                            description: Which environments, by their labels. `{}` is all.
+                            description: Selects ScheduledEnvironments by label. `{}` selects all.
                             type: object
                             properties:
                               matchLabels:
@@ -553,7 +553,7 @@ spec:
                                       type: string
                                       minLength: 1
                                     operator:
-                                      description: How it relates to `values`.
+                                      description: How the value of the label is compared with `values`.
                                       type: string
                                       enum:
                                       - In
@@ -561,12 +561,12 @@ spec:
                                       - Exists
                                       - DoesNotExist
                                     values:
-                                      description: For `In` and `NotIn`.
+                                      description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                       type: array
                                       items:
                                         type: string
                           schedule:
-                            description: When the gate opens.
+                            description: The times at which changes may roll out.
                             type: object
                             x-kubernetes-validations:
                             - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -583,7 +583,7 @@ spec:
                               message: every needs scheduleType Daily or Weekly
                             properties:
                               scheduleType:
-                                description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                                description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                                 type: string
                                 enum:
                                 - Cron
@@ -595,11 +595,11 @@ spec:
                                 - Immediately
                                 - ImmediatelyOnce
                               cron:
-                                description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                                description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                                 type: string
                                 maxLength: 512
                               crons:
-                                description: Several expressions; a slot of any is a slot.
+                                description: Several cron expressions. The schedule is due whenever any of them is.
                                 type: array
                                 minItems: 1
                                 maxItems: 100
@@ -607,52 +607,52 @@ spec:
                                   type: string
                                   maxLength: 512
                               repeatInterval:
-                                description: "The time between slots, at least `1s`. Default: `1h`."
+                                description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
                                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               every:
-                                description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                                description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                                 type: integer
                                 minimum: 1
                                 maximum: 1000
                               timeZone:
-                                description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                                description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                                 type: string
                                 maxLength: 64
                               staggered:
-                                description: Delays by an offset that is fixed for each object, to spread load.
+                                description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                                 type: object
                                 properties:
                                   enabled:
                                     description: "Turns the delay on. Default: true if `maxInterval` is set."
                                     type: boolean
                                   maxInterval:
-                                    description: The delay is less than this.
+                                    description: The upper bound of the delay.
                                     type: string
                                     maxLength: 40
                                     x-kubernetes-validations:
                                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               startTime:
-                                description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                                description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                                 type: string
                                 maxLength: 64
                               endTime:
-                                description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                                description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                                 type: string
                                 maxLength: 64
                               scheduleWindow:
-                                description: How long each slot opens the gate.
+                                description: How long after each scheduled time changes may roll out.
                                 type: string
                                 maxLength: 40
                                 x-kubernetes-validations:
                                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                               eligibleDays:
-                                description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                                description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                                 type: array
                                 minItems: 1
                                 maxItems: 16
@@ -660,14 +660,14 @@ spec:
                                   type: string
                                   maxLength: 16
                               excludeDates:
-                                description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                                description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                                 type: array
                                 maxItems: 1000
                                 items:
                                   type: string
                                   maxLength: 32
                               excludeCalendars:
-                                description: HolidayCalendars whose dates are excluded too.
+                                description: The names of HolidayCalendars. The schedule is not due on their dates.
                                 type: array
                                 maxItems: 8
                                 items:
@@ -675,7 +675,7 @@ spec:
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
               schedules:
-                description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. A template's bind all that use it.
+                description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. The schedules of a template apply to every environment that uses the template.
                 type: array
                 maxItems: 32
                 x-kubernetes-list-type: map
@@ -693,23 +693,23 @@ spec:
                     message: workflows is required with type workflows, and with no other type
                   properties:
                     name:
-                      description: Its name, unique among the environment's and its template's.
+                      description: The name of the schedule. It must be unique among the schedules of the environment and its template.
                       type: string
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     description:
-                      description: A note for people. It changes nothing.
+                      description: A free-text note. The controller ignores it.
                       type: string
                       maxLength: 4096
                     type:
-                      description: What its slots do.
+                      description: What happens at each scheduled time. `deploy` creates the objects and lets pending changes roll out, `destroy` deletes the objects, and `workflows` runs tasks.
                       type: string
                       enum:
                       - deploy
                       - destroy
                       - workflows
                     schedule:
-                      description: When its slots are due.
+                      description: The times at which the action is due.
                       type: object
                       x-kubernetes-validations:
                       - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -726,7 +726,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                          description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -738,11 +738,11 @@ spec:
                           - Immediately
                           - ImmediatelyOnce
                         cron:
-                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                           type: string
                           maxLength: 512
                         crons:
-                          description: Several expressions; a slot of any is a slot.
+                          description: Several cron expressions. The schedule is due whenever any of them is.
                           type: array
                           minItems: 1
                           maxItems: 100
@@ -750,52 +750,52 @@ spec:
                             type: string
                             maxLength: 512
                         repeatInterval:
-                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         every:
-                          description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                          description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                           type: integer
                           minimum: 1
                           maximum: 1000
                         timeZone:
-                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                           type: string
                           maxLength: 64
                         staggered:
-                          description: Delays by an offset that is fixed for each object, to spread load.
+                          description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                           type: object
                           properties:
                             enabled:
                               description: "Turns the delay on. Default: true if `maxInterval` is set."
                               type: boolean
                             maxInterval:
-                              description: The delay is less than this.
+                              description: The upper bound of the delay.
                               type: string
                               maxLength: 40
                               x-kubernetes-validations:
                               - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                 message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         startTime:
-                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         endTime:
-                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         scheduleWindow:
-                          description: For `deploy`, how long a slot opens the gate. For `workflows`, how late a run may start.
+                          description: For `deploy`, how long after each scheduled time changes may roll out. For `workflows`, how late a run may start.
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         eligibleDays:
-                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                           type: array
                           minItems: 1
                           maxItems: 16
@@ -803,14 +803,14 @@ spec:
                             type: string
                             maxLength: 16
                         excludeDates:
-                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                           type: array
                           maxItems: 1000
                           items:
                             type: string
                             maxLength: 32
                         excludeCalendars:
-                          description: HolidayCalendars whose dates are excluded too.
+                          description: The names of HolidayCalendars. The schedule is not due on their dates.
                           type: array
                           maxItems: 8
                           items:
@@ -818,7 +818,7 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     enforced:
-                      description: "For a template's `destroy`: only the template's own `deploy` or an accepted opt-out undoes it."
+                      description: Only for a `destroy` schedule of a CronResourceTemplate. If true, an environment's own `deploy` schedules cannot undo the destroy. Only the template's `deploy` schedules or an accepted ScheduleOptOut can.
                       type: boolean
                     variables:
                       description: Values for `${vars.NAME}` placeholders.
@@ -832,27 +832,27 @@ spec:
                         - value
                         properties:
                           name:
-                            description: Its name.
+                            description: The name of the variable.
                             type: string
                             maxLength: 63
                             pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                           value:
-                            description: Its value, always written as text.
+                            description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                             type: string
                           valueType:
-                            description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                            description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                             type: string
                             enum:
                             - text
                             - json
                     workflows:
-                      description: What a slot of a `workflows` schedule runs.
+                      description: The tasks that a `workflows` schedule runs at each scheduled time.
                       type: object
                       required:
                       - tasks
                       properties:
                         tasks:
-                          description: Run one after the other, as Jobs, until one fails.
+                          description: The tasks run as Jobs, one after the other. If a task fails, the remaining tasks are skipped.
                           type: array
                           minItems: 1
                           maxItems: 20
@@ -869,7 +869,7 @@ spec:
                               message: set either job or http
                             properties:
                               name:
-                                description: Its name, unique in the workflow.
+                                description: The name of the task. It must be unique in the workflow.
                                 type: string
                                 maxLength: 63
                                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -878,18 +878,18 @@ spec:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                               http:
-                                description: One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.
+                                description: One HTTP request, sent by curl in a Job. A response status of 300 or more fails the task.
                                 type: object
                                 x-kubernetes-validations:
                                 - rule: has(self.endpoint) != has(self.endpointFrom)
                                   message: set either endpoint or endpointFrom
                                 properties:
                                   endpoint:
-                                    description: An `http://` or `https://` URL.
+                                    description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                                     type: string
                                     maxLength: 8192
                                   endpointFrom:
-                                    description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                                    description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                                     type: object
                                     required:
                                     - secretKeyRef
@@ -902,12 +902,12 @@ spec:
                                         - key
                                         properties:
                                           name:
-                                            description: The Secret.
+                                            description: The name of the Secret.
                                             type: string
                                             maxLength: 253
                                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                           key:
-                                            description: The key.
+                                            description: The key in the Secret.
                                             type: string
                                             maxLength: 253
                                             pattern: ^[-._A-Za-z0-9]+$
@@ -925,16 +925,16 @@ spec:
                                         message: set either value or valueFrom
                                       properties:
                                         name:
-                                          description: Its name.
+                                          description: The name of the header.
                                           type: string
                                           maxLength: 256
                                           pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                                         value:
-                                          description: Its value, on one line.
+                                          description: The value of the header, on one line. Set either this or `valueFrom`.
                                           type: string
                                           maxLength: 8192
                                         valueFrom:
-                                          description: Where its value is kept.
+                                          description: Reads the value of the header from a Secret.
                                           type: object
                                           required:
                                           - secretKeyRef
@@ -947,12 +947,12 @@ spec:
                                               - key
                                               properties:
                                                 name:
-                                                  description: The Secret.
+                                                  description: The name of the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                                 key:
-                                                  description: The key.
+                                                  description: The key in the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[-._A-Za-z0-9]+$
@@ -964,7 +964,7 @@ spec:
                                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                                   method:
-                                    description: "Default: `POST` with a body, else `GET`."
+                                    description: "The HTTP method. Default: `POST` if `body` is set, and otherwise `GET`."
                                     type: string
                                     enum:
                                     - GET
@@ -975,21 +975,21 @@ spec:
                                     - DELETE
                                     - OPTIONS
                                   body:
-                                    description: Sent as it is, up to 64 KiB.
+                                    description: The body of the request, up to 64 KiB.
                                     type: string
                                     maxLength: 65536
                         runWhenDestroyed:
-                          description: "Also runs while the environment is destroyed. Default: false."
+                          description: "If true, the workflow also runs while the environment is destroyed. Default: false."
                           type: boolean
                     optOutOptions:
-                      description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                      description: Whether a ScheduleOptOut may skip or postpone this schedule, and within which limits.
                       type: object
                       properties:
                         allowOptOut:
-                          description: "Allows opt-outs. Default: false."
+                          description: "If true, ScheduleOptOuts are allowed. Default: false."
                           type: boolean
                         maxAllowedDuration:
-                          description: "The longest opt-out. Default: no limit."
+                          description: "The maximum duration of one opt-out. Default: no limit."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
@@ -1001,42 +1001,42 @@ spec:
                           minimum: 0
                           maximum: 100
                         resetPeriod:
-                          description: Only opt-outs that start within this of each other count towards the limit.
+                          description: "The period that `maxAllowedTimes` applies to. Only opt-outs that start within this time of a new opt-out are counted. Default: all are counted."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         approval:
-                          description: Who must agree.
+                          description: Whether opt-outs need approval, and by whom.
                           type: object
                           properties:
                             required:
-                              description: "An opt-out counts only once its `status.approval.approved` is true. Default: with `allowSelf: false`."
+                              description: "If true, an opt-out takes effect only after its `status.approval.approved` is set to true. Default: true if `allowSelf` is false, otherwise false."
                               type: boolean
                             requireNames:
-                              description: "An opt-out must name its requester, and an approval its approver. Default: false."
+                              description: "If true, an opt-out must set `spec.requester`, and an approval must set `status.approval.approver`. Default: false."
                               type: boolean
                             allowSelf:
-                              description: "With false, nobody approves their own, and names are required. Default: true."
+                              description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                               type: boolean
               targetOverrides:
-                description: The first that selects a ScheduledEnvironment sets its gate, in place of its `deploy` schedules. A template's come first.
+                description: Rules for when changes may roll out. The first rule that selects a ScheduledEnvironment decides this in place of its `deploy` schedules. The rules of a template are tried first.
                 type: array
                 maxItems: 32
                 items:
-                  description: A gate for the environments with certain labels.
+                  description: Sets when changes may roll out to the environments that have certain labels.
                   type: object
                   required:
                   - selector
                   - schedule
                   properties:
                     description:
-                      description: A note for people. It changes nothing.
+                      description: A free-text note. The controller ignores it.
                       type: string
                       maxLength: 4096
                     selector:
-                      description: Which environments, by their labels. `{}` is all.
+                      description: Selects ScheduledEnvironments by label. `{}` selects all.
                       type: object
                       properties:
                         matchLabels:
@@ -1060,7 +1060,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -1068,12 +1068,12 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
                     schedule:
-                      description: When the gate opens.
+                      description: The times at which changes may roll out.
                       type: object
                       x-kubernetes-validations:
                       - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -1090,7 +1090,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                          description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -1102,11 +1102,11 @@ spec:
                           - Immediately
                           - ImmediatelyOnce
                         cron:
-                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                           type: string
                           maxLength: 512
                         crons:
-                          description: Several expressions; a slot of any is a slot.
+                          description: Several cron expressions. The schedule is due whenever any of them is.
                           type: array
                           minItems: 1
                           maxItems: 100
@@ -1114,52 +1114,52 @@ spec:
                             type: string
                             maxLength: 512
                         repeatInterval:
-                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         every:
-                          description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                          description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                           type: integer
                           minimum: 1
                           maximum: 1000
                         timeZone:
-                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                           type: string
                           maxLength: 64
                         staggered:
-                          description: Delays by an offset that is fixed for each object, to spread load.
+                          description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                           type: object
                           properties:
                             enabled:
                               description: "Turns the delay on. Default: true if `maxInterval` is set."
                               type: boolean
                             maxInterval:
-                              description: The delay is less than this.
+                              description: The upper bound of the delay.
                               type: string
                               maxLength: 40
                               x-kubernetes-validations:
                               - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                 message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         startTime:
-                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         endTime:
-                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         scheduleWindow:
-                          description: How long each slot opens the gate.
+                          description: How long after each scheduled time changes may roll out.
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         eligibleDays:
-                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                           type: array
                           minItems: 1
                           maxItems: 16
@@ -1167,14 +1167,14 @@ spec:
                             type: string
                             maxLength: 16
                         excludeDates:
-                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                           type: array
                           maxItems: 1000
                           items:
                             type: string
                             maxLength: 32
                         excludeCalendars:
-                          description: HolidayCalendars whose dates are excluded too.
+                          description: The names of HolidayCalendars. The schedule is not due on their dates.
                           type: array
                           maxItems: 8
                           items:
@@ -1182,7 +1182,7 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
               versionState:
-                description: "While `draft`, environments keep the schedules and gates that they last took. Default: `active`."
+                description: "While this is `draft`, edits to `schedules` and `targetOverrides` do not reach an environment until that environment is edited or redeployed. Default: `active`."
                 type: string
                 enum:
                 - active

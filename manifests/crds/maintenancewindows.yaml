@@ -35,7 +35,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Sets when changes roll out to the ScheduledEnvironments that it selects, in place of their own gate.
+        description: Sets when changes may roll out to the ScheduledEnvironments that it selects. It takes precedence over their `deploy` schedules and `targetOverrides` for that.
         type: object
         required:
         - spec
@@ -53,11 +53,11 @@ spec:
             - schedule
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               schedule:
-                description: When the gate opens.
+                description: The times at which changes may roll out.
                 type: object
                 required:
                 - scheduleWindow
@@ -76,7 +76,7 @@ spec:
                   message: every needs scheduleType Daily or Weekly
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                    description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron
@@ -88,11 +88,11 @@ spec:
                     - Immediately
                     - ImmediatelyOnce
                   cron:
-                    description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                    description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                     type: string
                     maxLength: 512
                   crons:
-                    description: Several expressions; a slot of any is a slot.
+                    description: Several cron expressions. The schedule is due whenever any of them is.
                     type: array
                     minItems: 1
                     maxItems: 100
@@ -100,52 +100,52 @@ spec:
                       type: string
                       maxLength: 512
                   repeatInterval:
-                    description: "The time between slots, at least `1s`. Default: `1h`."
+                    description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   every:
-                    description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                    description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                     type: integer
                     minimum: 1
                     maximum: 1000
                   timeZone:
-                    description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                    description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                     type: string
                     maxLength: 64
                   staggered:
-                    description: Delays by an offset that is fixed for each object, to spread load.
+                    description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                     type: object
                     properties:
                       enabled:
                         description: "Turns the delay on. Default: true if `maxInterval` is set."
                         type: boolean
                       maxInterval:
-                        description: The delay is less than this.
+                        description: The upper bound of the delay.
                         type: string
                         maxLength: 40
                         x-kubernetes-validations:
                         - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                           message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   startTime:
-                    description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   endTime:
-                    description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   scheduleWindow:
-                    description: How long each slot opens the gate.
+                    description: How long after each scheduled time changes may roll out.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   eligibleDays:
-                    description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                    description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                     type: array
                     minItems: 1
                     maxItems: 16
@@ -153,14 +153,14 @@ spec:
                       type: string
                       maxLength: 16
                   excludeDates:
-                    description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                    description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                     type: array
                     maxItems: 1000
                     items:
                       type: string
                       maxLength: 32
                   excludeCalendars:
-                    description: HolidayCalendars whose dates are excluded too.
+                    description: The names of HolidayCalendars. The schedule is not due on their dates.
                     type: array
                     maxItems: 8
                     items:
@@ -168,10 +168,10 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
               paused:
-                description: Closes the gate of every environment that it selects, whatever other windows say.
+                description: If true, no changes roll out to the selected environments, even while another MaintenanceWindow is open.
                 type: boolean
               namespaces:
-                description: "Only environments in these namespaces. Default: all."
+                description: "Selects only the environments in these namespaces. Default: all namespaces."
                 type: array
                 minItems: 1
                 maxItems: 1000
@@ -180,7 +180,7 @@ spec:
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
               selector:
-                description: "Only environments with these labels. Default: all."
+                description: "Selects only the environments with these labels. Default: all environments."
                 type: object
                 properties:
                   matchLabels:
@@ -204,7 +204,7 @@ spec:
                           type: string
                           minLength: 1
                         operator:
-                          description: How it relates to `values`.
+                          description: How the value of the label is compared with `values`.
                           type: string
                           enum:
                           - In
@@ -212,7 +212,7 @@ spec:
                           - Exists
                           - DoesNotExist
                         values:
-                          description: For `In` and `NotIn`.
+                          description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                           type: array
                           items:
                             type: string

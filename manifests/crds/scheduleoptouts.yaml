@@ -61,7 +61,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Sets a schedule aside for a while.
+        description: Skips or postpones the schedule of a CronResource, ScheduledScaling or ScheduledEnvironment for a limited time.
         type: object
         required:
         - spec
@@ -73,7 +73,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to set aside, and for how long. It cannot be edited.
+            description: Which schedule to skip or postpone, and for how long. It cannot be edited.
             type: object
             required:
             - targetRef
@@ -86,64 +86,64 @@ spec:
               message: scheduleName is required for a ScheduledEnvironment, and for no other kind
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               targetRef:
-                description: The object with the schedule, in the same namespace.
+                description: The object that has the schedule. It must be in the same namespace.
                 type: object
                 required:
                 - kind
                 - name
                 properties:
                   kind:
-                    description: Its kind.
+                    description: The kind of the object.
                     type: string
                     enum:
                     - CronResource
                     - ScheduledEnvironment
                     - ScheduledScaling
                   name:
-                    description: Its name.
+                    description: The name of the object.
                     type: string
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
               scheduleName:
-                description: Which schedule of a ScheduledEnvironment.
+                description: The name of the schedule. Required for a ScheduledEnvironment, and not allowed for other kinds.
                 type: string
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
               startTime:
-                description: "RFC 3339; without an offset it is read in the zone of the schedule. Default: the creation."
+                description: "When the opt-out starts, in RFC 3339. A time without an offset is in the time zone of the schedule. Default: when the opt-out is created."
                 type: string
                 maxLength: 64
               duration:
-                description: How long it lasts, from `startTime`. A bare number is minutes.
+                description: How long the opt-out lasts, from `startTime`. Set either this or `slots`. A bare number is minutes.
                 x-kubernetes-int-or-string: true
                 maxLength: 40
                 minimum: 1
                 pattern: ^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$|^ *[0-9]+ *$
               slots:
-                description: "In place of `duration`: how many slots it skips. A window that is open counts as the first."
+                description: How many scheduled times to skip. A window that is already open counts as the first. Set either this or `duration`.
                 type: integer
                 minimum: 1
                 maximum: 100
               countFrom:
-                description: "With `Approval`, the duration or the slots count from the approval, if that is later. Default: `Start`."
+                description: "With `Approval`, `duration` or `slots` counts from the time of approval, if that is later than `startTime`. Default: `Start`."
                 type: string
                 enum:
                 - Start
                 - Approval
               reason:
-                description: Why, for the approver.
+                description: Why the opt-out is needed, for the approver to read.
                 type: string
                 maxLength: 4096
               requester:
-                description: Who asks, as `kubectl auth whoami` names them. Admission refuses any other name.
+                description: The user who requests the opt-out, as shown by `kubectl auth whoami`. The admission policy rejects any name but your own.
                 type: string
                 maxLength: 1024
           status:
-            description: Its state, and an approver's decision.
+            description: The state of the opt-out, and the decision of an approver.
             type: object
             properties:
               observedGeneration:
@@ -187,7 +187,7 @@ spec:
                       description: The generation of the spec that this describes.
                       type: integer
               state:
-                description: Where it stands. Absent until its target has answered.
+                description: The state of the opt-out. Absent until the controller of the target has processed it.
                 type: string
                 enum:
                 - Pending
@@ -197,25 +197,25 @@ spec:
                 - Rejected
                 - TargetNotFound
               message:
-                description: Why.
+                description: An explanation of the state.
                 type: string
               startTime:
-                description: When it counts from, once accepted.
+                description: When the opt-out takes effect. Set once it is accepted.
                 type: string
                 format: date-time
               endTime:
-                description: When it ends.
+                description: When the opt-out ends.
                 type: string
                 format: date-time
               approval:
-                description: The decision, written through the status subresource.
+                description: The decision of an approver, who writes it through the status subresource.
                 type: object
                 properties:
                   approved:
-                    description: True approves, and false declines.
+                    description: Set to true to approve the opt-out, or to false to decline it.
                     type: boolean
                   approver:
-                    description: Who decided, as `kubectl auth whoami` names them. Admission refuses any other name.
+                    description: The user who made the decision, as shown by `kubectl auth whoami`. The admission policy rejects any name but your own.
                     type: string
                     maxLength: 1024
                   message:

@@ -24,7 +24,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: "Internal: the objects that a ScheduledEnvironment holds to. It may contain Secrets."
+        description: Internal. A snapshot of the objects that a ScheduledEnvironment deploys. It may contain Secrets.
         type: object
         required:
         - spec
@@ -36,7 +36,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: The held objects. It cannot be edited.
+            description: The objects of one revision of a ScheduledEnvironment. It cannot be edited.
             type: object
             required:
             - takenTime
@@ -47,14 +47,14 @@ spec:
               message: a revision cannot be edited
             properties:
               takenTime:
-                description: When it was taken. Of the revisions of one environment, the latest is in force.
+                description: When the rollout of this revision was allowed. An environment follows its latest revision.
                 type: string
                 format: date-time
               generation:
-                description: The generation of the environment that it was taken from.
+                description: The `metadata.generation` of the ScheduledEnvironment when this revision was created.
                 type: integer
               environmentUid:
-                description: The UID of that environment, which a restore changes.
+                description: The UID of the ScheduledEnvironment when this revision was created. A restore from a backup gives the environment a new UID.
                 type: string
               objects:
                 description: A JSON list of the objects, gzipped, in base64.

@@ -26,7 +26,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Days without slots, for every schedule that names this in `excludeCalendars`.
+        description: A list of days, such as public holidays. A schedule that names this calendar in `excludeCalendars` is not due on those days.
         type: object
         required:
         - spec
@@ -38,17 +38,17 @@ spec:
           metadata:
             type: object
           spec:
-            description: Which days.
+            description: The days to exclude.
             type: object
             required:
             - dates
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               dates:
-                description: "The days, in the zone of each schedule that excludes them: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                description: "The days, in the time zone of each schedule that uses this calendar: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                 type: array
                 maxItems: 1000
                 items:

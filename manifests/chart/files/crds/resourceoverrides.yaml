@@ -43,7 +43,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Changes existing objects for as long as it exists, and puts them back when it is deleted.
+        description: Changes existing objects for as long as it exists, and restores their original values when it is deleted.
         type: object
         required:
         - spec
@@ -55,7 +55,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: Which objects have which values while this exists.
+            description: Which objects to change, and how.
             type: object
             required:
             - targetRefs
@@ -68,7 +68,7 @@ spec:
               message: minReplicas must not be above maxReplicas
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               targetRefs:
@@ -87,12 +87,12 @@ spec:
                     message: "set one of name, names and labelSelector; labelSelector: {} selects all"
                   properties:
                     apiVersion:
-                      description: "Such as `apps/v1`. Only the group counts: the enabled version is the one written to."
+                      description: The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.
                       type: string
                       minLength: 1
                       maxLength: 253
                     kind:
-                      description: Such as `Deployment`. The operator must have enabled it.
+                      description: The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -102,7 +102,7 @@ spec:
                       minLength: 1
                       maxLength: 253
                     names:
-                      description: "In place of `name`: several names."
+                      description: The names of several objects, as an alternative to `name`.
                       type: array
                       minItems: 1
                       maxItems: 500
@@ -135,7 +135,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -143,43 +143,43 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
                     wave:
-                      description: "Targets that grow go in order of wave, the lowest first, and those that shrink the highest first. Default: 0."
+                      description: "The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0."
                       type: integer
                       minimum: -1000
                       maximum: 1000
               excludeRefs:
-                description: Objects to leave alone.
+                description: Objects to leave unchanged, even if `targetRefs` selects them.
                 type: array
                 maxItems: 500
                 items:
-                  description: Objects that match all of the given parts.
+                  description: Excludes the objects that match all of the fields that are set.
                   type: object
                   x-kubernetes-validations:
                   - rule: has(self.kind) || has(self.name) || has(self.names) || has(self.labelSelector)
                     message: set kind, name, names or labelSelector
                   properties:
                     apiVersion:
-                      description: "Only the group counts. Default: any."
+                      description: "The API version of the objects. Only the group is compared. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     kind:
-                      description: "Default: any."
+                      description: "The kind of the objects. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     name:
-                      description: "Default: any."
+                      description: "The name of the object. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     names:
-                      description: "In place of `name`: several names."
+                      description: The names of several objects, as an alternative to `name`.
                       type: array
                       minItems: 1
                       maxItems: 500
@@ -188,7 +188,7 @@ spec:
                         minLength: 1
                         maxLength: 253
                     labelSelector:
-                      description: "Default: any labels."
+                      description: "Selects the objects by label. Default: any labels."
                       type: object
                       properties:
                         matchLabels:
@@ -212,7 +212,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -220,32 +220,32 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
               replicas:
-                description: Exactly this many replicas. At 0 a CronJob is suspended and a DaemonSet matches no node; above 0 an HPA is pinned. A ScaledObject is paused at this number.
+                description: Scales each target to exactly this many replicas. With 0, a CronJob is suspended and a DaemonSet is removed from all nodes. Above 0, the minimum and maximum of an HPA are set to this number. A KEDA ScaledObject is paused at this number.
                 type: integer
                 minimum: 0
                 maximum: 2147483647
               minReplicas:
-                description: At least this many replicas. Where an HPA or a ScaledObject scales the target, that gets the floor.
+                description: Scales each target to at least this many replicas. If an HPA or a KEDA ScaledObject scales the target, its minimum is raised instead.
                 type: integer
                 minimum: 1
                 maximum: 2147483647
               maxReplicas:
-                description: At most this many replicas. It lowers the bounds of an HPA or a ScaledObject, and raises nothing.
+                description: Scales each target to at most this many replicas. It lowers the bounds of an HPA or a KEDA ScaledObject, and never raises a value.
                 type: integer
                 minimum: 1
                 maximum: 2147483647
               minResources:
-                description: At least these requests. Limits below them are raised too. Changing them restarts the Pods.
+                description: Raises the resource requests of containers to at least these values. Limits below them are raised too. The change restarts the Pods.
                 type: array
                 minItems: 1
                 maxItems: 32
                 items:
-                  description: The floor of one container.
+                  description: The minimum requests of one container.
                   type: object
                   required:
                   - containerName
@@ -262,58 +262,58 @@ spec:
                       additionalProperties:
                         x-kubernetes-preserve-unknown-fields: true
               patch:
-                description: "Any other change: a map, or for `patchType: JSON` a list of operations."
+                description: "A patch to apply to each target: a map, or with `patchType: JSON` a list of operations."
                 x-kubernetes-preserve-unknown-fields: true
               patchText:
-                description: "In place of `patch`: the same as JSON text, from which `kubectl apply` drops no `null`."
+                description: The patch as JSON text, as an alternative to `patch`. Use it if the patch contains `null`, which `kubectl apply` drops from `patch`.
                 type: string
                 maxLength: 65536
               patchType:
-                description: "`Merge` (default): maps merge, `null` removes, and a list replaces the whole list. `Strategic`, for built-in kinds: containers, variables and the like merge by their key. `JSON`: the operations of RFC 6902."
+                description: "How the patch is applied. `Merge` (default): maps are merged, `null` removes a field, and a list replaces the whole list. `Strategic`, for built-in kinds: lists such as `containers` and `env` are merged by key. `JSON`: the operations of RFC 6902."
                 type: string
                 enum:
                 - Merge
                 - Strategic
                 - JSON
               onChange:
-                description: "When someone else changes an overridden field. `Adopt` (default): it is overridden again, and their value comes back at the end. `Revert`: likewise, but the first original comes back. `Yield`: their value stands."
+                description: "What happens when someone else changes an overridden field. `Adopt` (default): the field is overridden again, and their value is restored at the end. `Revert`: the field is overridden again, and the original value is restored at the end. `Yield`: their value stays."
                 type: string
                 enum:
                 - Adopt
                 - Revert
                 - Yield
               priority:
-                description: "Where overrides disagree the higher wins, then the newer. Default: 0."
+                description: "If two overrides set the same field, the higher priority wins. With equal priorities, the newer override wins. Default: 0."
                 type: integer
                 minimum: -2147483647
                 maximum: 2147483647
               waveTimeout:
-                description: "How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m."
+                description: "How long to wait for the Pods of each wave. After that the next wave starts anyway, and Pods that are not ready are reported. Default: `5m`."
                 type: string
                 maxLength: 40
                 x-kubernetes-validations:
                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               staggered:
-                description: Spreads the targets, going in and coming out, by a delay that is fixed for each.
+                description: Spreads load by delaying the change and the restore of each target. A given target always gets the same delay.
                 type: object
                 properties:
                   enabled:
                     description: "Turns the delay on. Default: true if `maxInterval` is set."
                     type: boolean
                   maxInterval:
-                    description: The delay is less than this.
+                    description: The upper bound of the delay.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               endTime:
-                description: When the targets are put back, such as `2027-03-01T09:00:00Z`; without an offset it is UTC. While a ScheduledScaling controls the override, that ends it instead.
+                description: When the original values are restored, such as `2027-03-01T09:00:00Z`. A time without an offset is in UTC. If a ScheduledScaling controls this override, the ScheduledScaling ends it instead.
                 type: string
                 maxLength: 64
           status:
-            description: What was observed.
+            description: The current state of the targets.
             type: object
             properties:
               observedGeneration:
@@ -357,19 +357,19 @@ spec:
                       description: The generation of the spec that this describes.
                       type: integer
               targets:
-                description: How many objects this applies to, or has yet to put back.
+                description: The number of objects that this override applies to or has yet to restore.
                 type: integer
               applied:
-                description: How many of them have the values asked for.
+                description: The number of targets that have the requested values.
                 type: integer
               pending:
-                description: How many of them are waiting for their turn, going in or coming out.
+                description: The number of targets that are waiting for their turn to be changed or restored.
                 type: integer
               problems:
-                description: The first 100 problems, the gravest first.
+                description: The first 100 problems, the most serious first.
                 type: array
                 items:
-                  description: A target that does not have the values asked for.
+                  description: A problem with one target.
                   type: object
                   required:
                   - target
@@ -377,10 +377,10 @@ spec:
                   - message
                   properties:
                     target:
-                      description: Its kind and name, or the entry of `targetRefs`.
+                      description: The kind and name of the target, or the item of `targetRefs` that has the problem.
                       type: string
                     reason:
-                      description: Why, as one word for programs.
+                      description: The cause of the problem, as one CamelCase word.
                       type: string
                       enum:
                       - KindNotEnabled
@@ -399,18 +399,18 @@ spec:
                       - WaveTimedOut
                       - ChangedByOthers
                     message:
-                      description: Why, for people.
+                      description: A description of the problem.
                       type: string
               heldKinds:
-                description: The kinds of the objects that this has changed and not yet put back.
+                description: The kinds of the objects that this override has changed and not yet restored.
                 type: array
                 items:
                   type: string
               waves:
-                description: Present while targets move in waves.
+                description: The waves in progress. Present only while targets are changed or restored in waves.
                 type: array
                 items:
-                  description: The wave whose turn it is.
+                  description: The wave that is being changed.
                   type: object
                   required:
                   - direction
@@ -418,48 +418,48 @@ spec:
                   - since
                   properties:
                     direction:
-                      description: Of which targets.
+                      description: Whether this entry is for the targets that scale up or those that scale down.
                       type: string
                       enum:
                       - Growing
                       - Shrinking
                     wave:
-                      description: Its number.
+                      description: The number of the wave.
                       type: integer
                     since:
-                      description: When its turn came. `waveTimeout` counts from here.
+                      description: When the wave started. `waveTimeout` counts from this time.
                       type: string
                       format: date-time
               tracked:
-                description: The controller's notes on each target, up to 256 KiB.
+                description: Internal. What the controller remembers about each target, up to 256 KiB in all.
                 type: array
                 items:
-                  description: A target that this has changed, or has put back and still waits for.
+                  description: A target that is overridden, or that has been restored and whose Pods are still awaited.
                   type: object
                   required:
                   - target
                   properties:
                     target:
-                      description: Its kind and name.
+                      description: The kind and name of the target.
                       type: string
                     uid:
-                      description: Its UID.
+                      description: The UID of the target.
                       type: string
                     revision:
-                      description: A hash of the overridden values. Absent once they are put back.
+                      description: A hash of the overridden values. Absent once the original values are restored.
                       type: string
                     copy:
-                      description: Its original values as JSON, in case the record on the target is removed.
+                      description: The original values as JSON. They are used if someone removes the record annotation from the target.
                       type: string
                     unready:
-                      description: How many of its Pods were not ready before the change. So many are not waited for.
+                      description: How many Pods of the target were not ready before the change. The controller does not wait for that many.
                       type: integer
                     waitingSince:
-                      description: When it was changed, if its Pods have not followed yet.
+                      description: When the target was changed. Present until its Pods match the change.
                       type: string
                       format: date-time
                     refusedSince:
-                      description: Since when its missing Pods are not being created.
+                      description: When the controller first saw that the missing Pods of the target were not being created.
                       type: string
                       format: date-time
               deadline:
@@ -467,11 +467,11 @@ spec:
                 type: string
                 format: date-time
               wokenAt:
-                description: When the controller last saw a target change, and wrote this in order to be called.
+                description: Internal. The controller writes this time when it sees a target change, to trigger a sync.
                 type: string
                 format: date-time
               released:
-                description: The requests of the Pods that do not run because of this. Absent if there are none.
+                description: The total resource requests of the Pods that this override has stopped. Absent if there are none.
                 type: object
                 required:
                 - cpuMillis

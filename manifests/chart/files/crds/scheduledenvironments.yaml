@@ -80,7 +80,7 @@ spec:
               message: template is required, unless all schedules are workflows
             properties:
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               template:
@@ -91,11 +91,11 @@ spec:
                   message: set state, resources or objectReference
                 properties:
                   state:
-                    description: One object.
+                    description: The manifest of one Kubernetes object to create.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
-                    description: Several objects.
+                    description: The manifests of several Kubernetes objects to create.
                     type: array
                     maxItems: 500
                     items:
@@ -103,28 +103,28 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   objectReference:
-                    description: A CronResourceTemplate, over which `state` and `resources` are merged.
+                    description: Takes the objects from a CronResourceTemplate. `state` and `resources` are merged over those objects.
                     type: object
                     required:
                     - objectName
                     properties:
                       objectName:
-                        description: Its name.
+                        description: The name of the CronResourceTemplate.
                         type: string
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       objectNamespace:
-                        description: "Its namespace. Default: that of this object."
+                        description: "The namespace of the CronResourceTemplate. Default: the namespace of this object."
                         type: string
                         maxLength: 63
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       version:
-                        description: "One of its `versions`. Default: the last that is `active`."
+                        description: "The name of one of the `versions` of the template. Default: the last version that is `active`."
                         type: string
                         maxLength: 63
                         pattern: ^[A-Za-z0-9][-A-Za-z0-9._+]*$
                       kinds:
-                        description: All that it may bring. Without this, the author needs the right to create every enabled kind.
+                        description: The only kinds that the template may create for this object. If unset, the author of this object needs permission to create every enabled kind.
                         type: array
                         maxItems: 64
                         items:
@@ -144,21 +144,21 @@ spec:
                   - value
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the variable.
                       type: string
                       maxLength: 63
                       pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                     value:
-                      description: Its value, always written as text.
+                      description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                       type: string
                     valueType:
-                      description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                      description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                       type: string
                       enum:
                       - text
                       - json
               schedules:
-                description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. A template's bind all that use it.
+                description: When a ScheduledEnvironment is deployed, is destroyed and runs workflows. The schedules of a template apply to every environment that uses the template.
                 type: array
                 maxItems: 32
                 x-kubernetes-list-type: map
@@ -176,23 +176,23 @@ spec:
                     message: workflows is required with type workflows, and with no other type
                   properties:
                     name:
-                      description: Its name, unique among the environment's and its template's.
+                      description: The name of the schedule. It must be unique among the schedules of the environment and its template.
                       type: string
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     description:
-                      description: A note for people. It changes nothing.
+                      description: A free-text note. The controller ignores it.
                       type: string
                       maxLength: 4096
                     type:
-                      description: What its slots do.
+                      description: What happens at each scheduled time. `deploy` creates the objects and lets pending changes roll out, `destroy` deletes the objects, and `workflows` runs tasks.
                       type: string
                       enum:
                       - deploy
                       - destroy
                       - workflows
                     schedule:
-                      description: When its slots are due.
+                      description: The times at which the action is due.
                       type: object
                       x-kubernetes-validations:
                       - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -209,7 +209,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                          description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -221,11 +221,11 @@ spec:
                           - Immediately
                           - ImmediatelyOnce
                         cron:
-                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                           type: string
                           maxLength: 512
                         crons:
-                          description: Several expressions; a slot of any is a slot.
+                          description: Several cron expressions. The schedule is due whenever any of them is.
                           type: array
                           minItems: 1
                           maxItems: 100
@@ -233,52 +233,52 @@ spec:
                             type: string
                             maxLength: 512
                         repeatInterval:
-                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         every:
-                          description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                          description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                           type: integer
                           minimum: 1
                           maximum: 1000
                         timeZone:
-                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                           type: string
                           maxLength: 64
                         staggered:
-                          description: Delays by an offset that is fixed for each object, to spread load.
+                          description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                           type: object
                           properties:
                             enabled:
                               description: "Turns the delay on. Default: true if `maxInterval` is set."
                               type: boolean
                             maxInterval:
-                              description: The delay is less than this.
+                              description: The upper bound of the delay.
                               type: string
                               maxLength: 40
                               x-kubernetes-validations:
                               - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                 message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         startTime:
-                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         endTime:
-                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         scheduleWindow:
-                          description: For `deploy`, how long a slot opens the gate. For `workflows`, how late a run may start.
+                          description: For `deploy`, how long after each scheduled time changes may roll out. For `workflows`, how late a run may start.
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         eligibleDays:
-                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                           type: array
                           minItems: 1
                           maxItems: 16
@@ -286,14 +286,14 @@ spec:
                             type: string
                             maxLength: 16
                         excludeDates:
-                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                           type: array
                           maxItems: 1000
                           items:
                             type: string
                             maxLength: 32
                         excludeCalendars:
-                          description: HolidayCalendars whose dates are excluded too.
+                          description: The names of HolidayCalendars. The schedule is not due on their dates.
                           type: array
                           maxItems: 8
                           items:
@@ -301,7 +301,7 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     enforced:
-                      description: "For a template's `destroy`: only the template's own `deploy` or an accepted opt-out undoes it."
+                      description: Only for a `destroy` schedule of a CronResourceTemplate. If true, an environment's own `deploy` schedules cannot undo the destroy. Only the template's `deploy` schedules or an accepted ScheduleOptOut can.
                       type: boolean
                     variables:
                       description: Values for `${vars.NAME}` placeholders.
@@ -315,27 +315,27 @@ spec:
                         - value
                         properties:
                           name:
-                            description: Its name.
+                            description: The name of the variable.
                             type: string
                             maxLength: 63
                             pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                           value:
-                            description: Its value, always written as text.
+                            description: "The value of the variable. Always write it as a string, even with `valueType: json`."
                             type: string
                           valueType:
-                            description: "With `json`, a placeholder that is a whole string becomes the parsed value. Default: `text`."
+                            description: "With `json`, the value is parsed as JSON, and a string that consists only of the placeholder is replaced by the parsed value. Default: `text`."
                             type: string
                             enum:
                             - text
                             - json
                     workflows:
-                      description: What a slot of a `workflows` schedule runs.
+                      description: The tasks that a `workflows` schedule runs at each scheduled time.
                       type: object
                       required:
                       - tasks
                       properties:
                         tasks:
-                          description: Run one after the other, as Jobs, until one fails.
+                          description: The tasks run as Jobs, one after the other. If a task fails, the remaining tasks are skipped.
                           type: array
                           minItems: 1
                           maxItems: 20
@@ -352,7 +352,7 @@ spec:
                               message: set either job or http
                             properties:
                               name:
-                                description: Its name, unique in the workflow.
+                                description: The name of the task. It must be unique in the workflow.
                                 type: string
                                 maxLength: 63
                                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -361,18 +361,18 @@ spec:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                               http:
-                                description: One HTTP request, sent by curl in a Job. A status of 300 or more fails the task.
+                                description: One HTTP request, sent by curl in a Job. A response status of 300 or more fails the task.
                                 type: object
                                 x-kubernetes-validations:
                                 - rule: has(self.endpoint) != has(self.endpointFrom)
                                   message: set either endpoint or endpointFrom
                                 properties:
                                   endpoint:
-                                    description: An `http://` or `https://` URL.
+                                    description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                                     type: string
                                     maxLength: 8192
                                   endpointFrom:
-                                    description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                                    description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                                     type: object
                                     required:
                                     - secretKeyRef
@@ -385,12 +385,12 @@ spec:
                                         - key
                                         properties:
                                           name:
-                                            description: The Secret.
+                                            description: The name of the Secret.
                                             type: string
                                             maxLength: 253
                                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                           key:
-                                            description: The key.
+                                            description: The key in the Secret.
                                             type: string
                                             maxLength: 253
                                             pattern: ^[-._A-Za-z0-9]+$
@@ -408,16 +408,16 @@ spec:
                                         message: set either value or valueFrom
                                       properties:
                                         name:
-                                          description: Its name.
+                                          description: The name of the header.
                                           type: string
                                           maxLength: 256
                                           pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                                         value:
-                                          description: Its value, on one line.
+                                          description: The value of the header, on one line. Set either this or `valueFrom`.
                                           type: string
                                           maxLength: 8192
                                         valueFrom:
-                                          description: Where its value is kept.
+                                          description: Reads the value of the header from a Secret.
                                           type: object
                                           required:
                                           - secretKeyRef
@@ -430,12 +430,12 @@ spec:
                                               - key
                                               properties:
                                                 name:
-                                                  description: The Secret.
+                                                  description: The name of the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                                 key:
-                                                  description: The key.
+                                                  description: The key in the Secret.
                                                   type: string
                                                   maxLength: 253
                                                   pattern: ^[-._A-Za-z0-9]+$
@@ -447,7 +447,7 @@ spec:
                                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                                   method:
-                                    description: "Default: `POST` with a body, else `GET`."
+                                    description: "The HTTP method. Default: `POST` if `body` is set, and otherwise `GET`."
                                     type: string
                                     enum:
                                     - GET
@@ -458,21 +458,21 @@ spec:
                                     - DELETE
                                     - OPTIONS
                                   body:
-                                    description: Sent as it is, up to 64 KiB.
+                                    description: The body of the request, up to 64 KiB.
                                     type: string
                                     maxLength: 65536
                         runWhenDestroyed:
-                          description: "Also runs while the environment is destroyed. Default: false."
+                          description: "If true, the workflow also runs while the environment is destroyed. Default: false."
                           type: boolean
                     optOutOptions:
-                      description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                      description: Whether a ScheduleOptOut may skip or postpone this schedule, and within which limits.
                       type: object
                       properties:
                         allowOptOut:
-                          description: "Allows opt-outs. Default: false."
+                          description: "If true, ScheduleOptOuts are allowed. Default: false."
                           type: boolean
                         maxAllowedDuration:
-                          description: "The longest opt-out. Default: no limit."
+                          description: "The maximum duration of one opt-out. Default: no limit."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
@@ -484,42 +484,42 @@ spec:
                           minimum: 0
                           maximum: 100
                         resetPeriod:
-                          description: Only opt-outs that start within this of each other count towards the limit.
+                          description: "The period that `maxAllowedTimes` applies to. Only opt-outs that start within this time of a new opt-out are counted. Default: all are counted."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         approval:
-                          description: Who must agree.
+                          description: Whether opt-outs need approval, and by whom.
                           type: object
                           properties:
                             required:
-                              description: "An opt-out counts only once its `status.approval.approved` is true. Default: with `allowSelf: false`."
+                              description: "If true, an opt-out takes effect only after its `status.approval.approved` is set to true. Default: true if `allowSelf` is false, otherwise false."
                               type: boolean
                             requireNames:
-                              description: "An opt-out must name its requester, and an approval its approver. Default: false."
+                              description: "If true, an opt-out must set `spec.requester`, and an approval must set `status.approval.approver`. Default: false."
                               type: boolean
                             allowSelf:
-                              description: "With false, nobody approves their own, and names are required. Default: true."
+                              description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                               type: boolean
               targetOverrides:
-                description: The first that selects a ScheduledEnvironment sets its gate, in place of its `deploy` schedules. A template's come first.
+                description: Rules for when changes may roll out. The first rule that selects a ScheduledEnvironment decides this in place of its `deploy` schedules. The rules of a template are tried first.
                 type: array
                 maxItems: 32
                 items:
-                  description: A gate for the environments with certain labels.
+                  description: Sets when changes may roll out to the environments that have certain labels.
                   type: object
                   required:
                   - selector
                   - schedule
                   properties:
                     description:
-                      description: A note for people. It changes nothing.
+                      description: A free-text note. The controller ignores it.
                       type: string
                       maxLength: 4096
                     selector:
-                      description: Which environments, by their labels. `{}` is all.
+                      description: Selects ScheduledEnvironments by label. `{}` selects all.
                       type: object
                       properties:
                         matchLabels:
@@ -543,7 +543,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -551,12 +551,12 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
                     schedule:
-                      description: When the gate opens.
+                      description: The times at which changes may roll out.
                       type: object
                       x-kubernetes-validations:
                       - rule: "[has(self.cron), has(self.crons), has(self.repeatInterval)].filter(given, given).size() <= 1"
@@ -573,7 +573,7 @@ spec:
                         message: every needs scheduleType Daily or Weekly
                       properties:
                         scheduleType:
-                          description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                          description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                           type: string
                           enum:
                           - Cron
@@ -585,11 +585,11 @@ spec:
                           - Immediately
                           - ImmediatelyOnce
                         cron:
-                          description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                          description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                           type: string
                           maxLength: 512
                         crons:
-                          description: Several expressions; a slot of any is a slot.
+                          description: Several cron expressions. The schedule is due whenever any of them is.
                           type: array
                           minItems: 1
                           maxItems: 100
@@ -597,52 +597,52 @@ spec:
                             type: string
                             maxLength: 512
                         repeatInterval:
-                          description: "The time between slots, at least `1s`. Default: `1h`."
+                          description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         every:
-                          description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                          description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                           type: integer
                           minimum: 1
                           maximum: 1000
                         timeZone:
-                          description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                          description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                           type: string
                           maxLength: 64
                         staggered:
-                          description: Delays by an offset that is fixed for each object, to spread load.
+                          description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                           type: object
                           properties:
                             enabled:
                               description: "Turns the delay on. Default: true if `maxInterval` is set."
                               type: boolean
                             maxInterval:
-                              description: The delay is less than this.
+                              description: The upper bound of the delay.
                               type: string
                               maxLength: 40
                               x-kubernetes-validations:
                               - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                                 message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         startTime:
-                          description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         endTime:
-                          description: No slot comes at or after this. RFC 3339; without an offset it is read in `timeZone`.
+                          description: The schedule is not due at or after this time. Use RFC 3339. A time without an offset is in `timeZone`.
                           type: string
                           maxLength: 64
                         scheduleWindow:
-                          description: How long each slot opens the gate.
+                          description: How long after each scheduled time changes may roll out.
                           type: string
                           maxLength: 40
                           x-kubernetes-validations:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         eligibleDays:
-                          description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                          description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                           type: array
                           minItems: 1
                           maxItems: 16
@@ -650,14 +650,14 @@ spec:
                             type: string
                             maxLength: 16
                         excludeDates:
-                          description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                          description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                           type: array
                           maxItems: 1000
                           items:
                             type: string
                             maxLength: 32
                         excludeCalendars:
-                          description: HolidayCalendars whose dates are excluded too.
+                          description: The names of HolidayCalendars. The schedule is not due on their dates.
                           type: array
                           maxItems: 8
                           items:
@@ -665,11 +665,11 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
               ignoreFields:
-                description: Fields that are set when an object is created, and never again.
+                description: Fields that are set when an object is created and are never updated afterwards, so that another controller can manage them.
                 type: array
                 maxItems: 100
                 items:
-                  description: Some fields of some objects.
+                  description: The fields to ignore in the objects of one kind.
                   type: object
                   required:
                   - kind
@@ -681,12 +681,12 @@ spec:
                       minLength: 1
                       maxLength: 63
                     name:
-                      description: "The name of the object. Default: all of the kind."
+                      description: "The name of the object. Default: every object of the kind."
                       type: string
                       minLength: 1
                       maxLength: 253
                     paths:
-                      description: Such as `spec.replicas` or `spec.template.spec.containers[web].image`.
+                      description: The paths of the fields, such as `spec.replicas` or `spec.template.spec.containers[web].image`.
                       type: array
                       minItems: 1
                       maxItems: 20
@@ -694,17 +694,17 @@ spec:
                         type: string
                         maxLength: 512
               rollback:
-                description: Returns to the last healthy revision when a rollout fails.
+                description: If true, the environment returns to the last healthy revision when a rollout fails.
                 type: boolean
               healthTimeout:
-                description: "How long an object may be unhealthy without progress, or take to be deleted. Default: 10m."
+                description: "How long an object may stay unhealthy without progress, or take to be deleted, before `Ready` becomes False. Default: `10m`."
                 type: string
                 maxLength: 40
                 x-kubernetes-validations:
                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               notify:
-                description: Whom to tell of trouble, of opt-outs and of a coming end.
+                description: HTTP endpoints to notify of failures, missed runs, recoveries, opt-out requests and windows that end soon.
                 type: array
                 maxItems: 8
                 items:
@@ -747,25 +747,25 @@ spec:
                         - OptOutRequested
                         - EndingSoon
                     before:
-                      description: "For `EndingSoon`, how long before. Default: `15m`."
+                      description: "For `EndingSoon`, how long before the end the notification is sent. Default: `15m`."
                       type: string
                       maxLength: 40
                       x-kubernetes-validations:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 300 or more fails it.
+                      description: The HTTP request to send. A response status of 300 or more counts as a failure.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
                         message: set either endpoint or endpointFrom
                       properties:
                         endpoint:
-                          description: An `http://` or `https://` URL.
+                          description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                           type: string
                           maxLength: 8192
                         endpointFrom:
-                          description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                          description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                           type: object
                           required:
                           - secretKeyRef
@@ -778,12 +778,12 @@ spec:
                               - key
                               properties:
                                 name:
-                                  description: The Secret.
+                                  description: The name of the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                 key:
-                                  description: The key.
+                                  description: The key in the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[-._A-Za-z0-9]+$
@@ -801,16 +801,16 @@ spec:
                               message: set either value or valueFrom
                             properties:
                               name:
-                                description: Its name.
+                                description: The name of the header.
                                 type: string
                                 maxLength: 256
                                 pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                               value:
-                                description: Its value, on one line.
+                                description: The value of the header, on one line. Set either this or `valueFrom`.
                                 type: string
                                 maxLength: 8192
                               valueFrom:
-                                description: Where its value is kept.
+                                description: Reads the value of the header from a Secret.
                                 type: object
                                 required:
                                 - secretKeyRef
@@ -823,12 +823,12 @@ spec:
                                     - key
                                     properties:
                                       name:
-                                        description: The Secret.
+                                        description: The name of the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                       key:
-                                        description: The key.
+                                        description: The key in the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[-._A-Za-z0-9]+$
@@ -840,27 +840,27 @@ spec:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         method:
-                          description: "Default: `POST`."
+                          description: "The HTTP method. Default: `POST`."
                           type: string
                           enum:
                           - POST
                           - PUT
                           - PATCH
                         format:
-                          description: "Which ready body to send. Default: `JSON`."
+                          description: "The built-in format of the request body. Default: `JSON`."
                           type: string
                           enum:
                           - JSON
                           - Slack
                         body:
-                          description: JSON of your own. `${notification.FIELD}`, inside a string, is a field of the `JSON` format.
+                          description: A custom JSON body. Inside a string, `${notification.FIELD}` is replaced by that field of the `JSON` format.
                           type: string
                           maxLength: 16384
               suspend:
-                description: Holds everything as it is, except that a template's `destroy` still happens.
+                description: If true, the controller leaves all objects as they are. The `destroy` schedules of a CronResourceTemplate still apply.
                 type: boolean
           status:
-            description: What was observed, and what comes next.
+            description: The current state of the environment, and what happens next.
             type: object
             properties:
               observedGeneration:
@@ -904,7 +904,7 @@ spec:
                       description: The generation of the spec that this describes.
                       type: integer
               phase:
-                description: The state in one word.
+                description: The state of the environment, in one word.
                 type: string
                 enum:
                 - Waiting
@@ -913,46 +913,46 @@ spec:
                 - Suspended
                 - Invalid
               exists:
-                description: False from a `destroy` until the next `deploy`.
+                description: False from the time that the environment is destroyed until it is deployed again.
                 type: boolean
               lastDeployTime:
-                description: The latest `deploy` slot or redeploy that counts.
+                description: The time of the latest scheduled deploy or accepted redeploy.
                 type: string
                 format: date-time
               lastDestroyTime:
-                description: The latest `destroy` slot that counts.
+                description: The time of the latest scheduled destroy.
                 type: string
                 format: date-time
               nextScheduleTime:
-                description: The next slot of any schedule.
+                description: The next time at which any schedule is due.
                 type: string
                 format: date-time
               appliedRevision:
                 description: The EnvironmentRevision that the objects follow.
                 type: string
               appliedTime:
-                description: When it was taken.
+                description: When the rollout of `appliedRevision` was allowed.
                 type: string
                 format: date-time
               pendingRevision:
-                description: The revision that waits for the gate.
+                description: The revision of the current spec, if it has not started to roll out, for example because the gate is closed.
                 type: string
               pendingChanges:
-                description: What the pending revision does, object by object, as `Kind.group/name`.
+                description: The objects that `pendingRevision` will change, each as `Kind.group/name`.
                 type: object
                 properties:
                   added:
-                    description: Those that it creates.
+                    description: The objects that will be created.
                     type: array
                     items:
                       type: string
                   changed:
-                    description: Those that it updates, and `run-once` Jobs that it runs.
+                    description: The objects that will be updated, and the `run-once` Jobs that will run.
                     type: array
                     items:
                       type: string
                   removed:
-                    description: Those that it deletes.
+                    description: The objects that will be deleted.
                     type: array
                     items:
                       type: string
@@ -968,26 +968,26 @@ spec:
                 - message
                 properties:
                   name:
-                    description: Its name.
+                    description: The name of the EnvironmentRevision.
                     type: string
                   takenTime:
-                    description: When it was taken.
+                    description: When the rollout of the revision was allowed.
                     type: string
                     format: date-time
                   message:
-                    description: What failed.
+                    description: A description of the failure.
                     type: string
                   abandoned:
-                    description: True once it is to be deleted, after a redeploy or a return to the healthy spec.
+                    description: True if the failed revision is being deleted, for example after a redeploy or after the spec was reverted.
                     type: boolean
               wave:
-                description: The wave that is being made, updated or deleted, while others wait for it.
+                description: The wave that is being created, updated or deleted while other waves wait.
                 type: integer
               unhealthy:
-                description: The objects whose health is awaited.
+                description: The objects that the controller is waiting for to become healthy.
                 type: array
                 items:
-                  description: One object.
+                  description: An object that is not healthy yet.
                   type: object
                   required:
                   - object
@@ -998,27 +998,27 @@ spec:
                       description: The object, as `Kind.group/name`.
                       type: string
                     since:
-                      description: When it became unhealthy, or last made progress.
+                      description: When the object became unhealthy or last made progress. `healthTimeout` counts from this time.
                       type: string
                       format: date-time
                     progress:
-                      description: The furthest that it has got. This rises with its updated and ready Pods.
+                      description: Internal. The highest progress score that the object has reached. The score rises with its updated and ready Pods.
                       type: integer
               stopping:
-                description: The deleted wave whose Pods the lower waves wait for.
+                description: Present while the deletion of lower waves waits for the Pods of a deleted wave to stop.
                 type: object
                 required:
                 - wave
                 - seconds
                 properties:
                   wave:
-                    description: The wave.
+                    description: The number of the deleted wave.
                     type: integer
                   seconds:
-                    description: How long its Pods may take to stop.
+                    description: How long the Pods of the wave may take to stop, in seconds.
                     type: integer
                   until:
-                    description: When that time is over. Set once its objects are gone.
+                    description: When the wait ends. It is set once the objects of the wave are gone.
                     type: string
                     format: date-time
               completedJobs:
@@ -1027,21 +1027,21 @@ spec:
                 items:
                   type: string
               waitingSince:
-                description: Since when something that was asked for has not been observed.
+                description: When the controller began to wait for a create, update or delete that it requested and has not seen yet.
                 type: string
                 format: date-time
               gate:
-                description: Whether a new revision may be taken.
+                description: The state of the gate, which decides when changes to the spec may roll out.
                 type: object
                 required:
                 - open
                 - rule
                 properties:
                   open:
-                    description: Whether it may be now.
+                    description: True if changes may roll out now.
                     type: boolean
                   rule:
-                    description: What sets the gate.
+                    description: The kind of rule that controls the gate. With `None`, the gate is always open.
                     type: string
                     enum:
                     - MaintenanceWindow
@@ -1049,18 +1049,18 @@ spec:
                     - Schedules
                     - None
                   setBy:
-                    description: The windows, the override or the schedules, by name.
+                    description: The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate.
                     type: string
                   paused:
-                    description: Whether those windows are paused.
+                    description: True if a paused MaintenanceWindow keeps the gate closed.
                     type: boolean
                   pausedBy:
-                    description: The names of the paused windows.
+                    description: The names of the paused MaintenanceWindows.
                     type: array
                     items:
                       type: string
                   holdUntil:
-                    description: Until when the gate stays closed because a window that closed it has disappeared.
+                    description: Set when a MaintenanceWindow that kept the gate closed was deleted. The gate stays closed until this time, in case the window is only being renamed.
                     type: string
                     format: date-time
                   closeTime:
@@ -1072,13 +1072,13 @@ spec:
                     type: string
                     format: date-time
                   problem:
-                    description: What is wrong with a MaintenanceWindow that applies.
+                    description: The error in a MaintenanceWindow that selects this environment.
                     type: string
               schedules:
-                description: Each schedule, the template's first.
+                description: The state of each schedule. The schedules of the template come first.
                 type: array
                 items:
-                  description: One schedule.
+                  description: The state of one schedule.
                   type: object
                   required:
                   - name
@@ -1088,65 +1088,65 @@ spec:
                   - countsFrom
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the schedule.
                       type: string
                     type:
-                      description: What its slots do.
+                      description: The action of the schedule.
                       type: string
                       enum:
                       - deploy
                       - destroy
                       - workflows
                     source:
-                      description: Who set it.
+                      description: Whether the environment or its CronResourceTemplate defines the schedule.
                       type: string
                       enum:
                       - Environment
                       - Template
                     hash:
-                      description: Identifies its present form.
+                      description: Internal. A hash of the times of the schedule, used to detect an edit.
                       type: string
                     variablesHash:
-                      description: "For `deploy`: identifies its variables, to recognize it after a rename."
+                      description: Internal. A hash of the variables of a `deploy` schedule, used to recognize the schedule after a rename.
                       type: string
                     firstName:
-                      description: "For a staggered schedule that was renamed: the name that its offset is derived from."
+                      description: The original name of a staggered schedule that was renamed. The stagger delay is still computed from this name.
                       type: string
                     countsFrom:
-                      description: Slots before this do not count, because it had another form or did not exist.
+                      description: When the schedule was added or last edited. Scheduled times before this are ignored.
                       type: string
                       format: date-time
                     lastScheduleTime:
-                      description: Its latest slot that counts.
+                      description: The latest scheduled time that was acted on.
                       type: string
                       format: date-time
                     staggerSeconds:
-                      description: "For `deploy` and `destroy`: the stagger offset of that slot."
+                      description: For `deploy` and `destroy`, the stagger delay that `lastScheduleTime` includes, in seconds.
                       type: integer
                     nextScheduleTime:
-                      description: Its next slot.
+                      description: The next scheduled time.
                       type: string
                       format: date-time
                     putOff:
-                      description: Its latest slot, if an opt-out put that off.
+                      description: Present if a ScheduleOptOut postponed the latest scheduled time.
                       type: object
                       required:
                       - scheduledTime
                       - until
                       properties:
                         scheduledTime:
-                          description: The slot.
+                          description: The scheduled time that was postponed.
                           type: string
                           format: date-time
                         until:
-                          description: When it takes effect.
+                          description: When the postponed action takes effect.
                           type: string
                           format: date-time
                     message:
-                      description: "For `workflows`: what last happened."
+                      description: For `workflows`, a description of the latest event.
                       type: string
                     failure:
-                      description: "For `workflows`: what last went wrong, until a run succeeds."
+                      description: For `workflows`, a description of the latest failure. It is cleared when a run succeeds.
                       type: string
                     run:
                       description: The latest run of a `workflows` schedule.
@@ -1156,11 +1156,11 @@ spec:
                       - tasks
                       properties:
                         scheduledTime:
-                          description: Its slot.
+                          description: The scheduled time of the run.
                           type: string
                           format: date-time
                         outcome:
-                          description: How it ended; absent while it runs.
+                          description: How the run ended. Absent while it is in progress.
                           type: string
                           enum:
                           - Succeeded
@@ -1169,11 +1169,11 @@ spec:
                           - Missed
                           - Ended
                         waitingSince:
-                          description: Since when the Job of the current task has been awaited.
+                          description: When the controller began to wait for the Job of the current task to appear.
                           type: string
                           format: date-time
                         tasks:
-                          description: Its tasks, in order.
+                          description: The tasks of the run, in order.
                           type: array
                           items:
                             description: One task.
@@ -1184,13 +1184,13 @@ spec:
                             - state
                             properties:
                               name:
-                                description: Its name.
+                                description: The name of the task.
                                 type: string
                               job:
-                                description: The name of its Job.
+                                description: The name of the Job that runs the task.
                                 type: string
                               state:
-                                description: Where it stands.
+                                description: The state of the task.
                                 type: string
                                 enum:
                                 - Pending
@@ -1201,7 +1201,7 @@ spec:
                                 - Lost
                                 - Skipped
                     runs:
-                      description: "For `workflows`: the controller's bookkeeping, as in the status of a CronResource."
+                      description: Internal. For `workflows`, the record of the runs, as in the status of a CronResource.
                       type: object
                       properties:
                         runCount:
@@ -1795,7 +1795,7 @@ spec:
                               description: "Written by 0.1.0 and 0.2.0: true if `lastWindow` was held."
                               type: boolean
               redeploy:
-                description: The latest value of the annotation `cronresource.io/redeploy`.
+                description: The result of the latest value of the annotation `cronresource.io/redeploy`.
                 type: object
                 required:
                 - hash
@@ -1803,20 +1803,20 @@ spec:
                 - message
                 properties:
                   hash:
-                    description: Identifies the value.
+                    description: A hash of the value of the annotation.
                     type: string
                   time:
-                    description: When it was first seen.
+                    description: When the controller first saw the value.
                     type: string
                     format: date-time
                   pending:
-                    description: True until its revision is held.
+                    description: True until the revision of the current spec starts to roll out.
                     type: boolean
                   message:
-                    description: What it did.
+                    description: What the redeploy did, or why it was refused.
                     type: string
               bypass:
-                description: The latest value of the annotation `cronresource.io/bypass-gate`.
+                description: The result of the latest value of the annotation `cronresource.io/bypass-gate`.
                 type: object
                 required:
                 - hash
@@ -1825,51 +1825,51 @@ spec:
                 - state
                 properties:
                   hash:
-                    description: Identifies the value.
+                    description: A hash of the value of the annotation.
                     type: string
                   reason:
-                    description: The value.
+                    description: The value of the annotation.
                     type: string
                   time:
-                    description: When it was first seen.
+                    description: When the controller first saw the value.
                     type: string
                     format: date-time
                   revision:
-                    description: The one revision that it lets through.
+                    description: The one revision that may roll out while the gate is closed.
                     type: string
                   state:
-                    description: "`Lapsed` if it let nothing through."
+                    description: "`Pending` until the revision starts to roll out, then `Used`. `Lapsed` if an hour passed, or the spec changed again, before that."
                     type: string
                     enum:
                     - Pending
                     - Used
                     - Lapsed
               usedRedeploys:
-                description: Identifies the last 50 values of `redeploy`, none of which acts again.
+                description: Hashes of the last 50 values of the annotation `cronresource.io/redeploy`. Setting one of them again has no effect.
                 type: array
                 items:
                   type: string
               usedBypasses:
-                description: Identifies the last 50 values of `bypass-gate`, none of which acts again.
+                description: Hashes of the last 50 values of the annotation `cronresource.io/bypass-gate`. Setting one of them again has no effect.
                 type: array
                 items:
                   type: string
               takenFromTemplate:
-                description: What stays in force while the template is a draft.
+                description: Internal. A copy of the schedules of the template, which the environment keeps using while the template is a `draft`.
                 type: object
                 required:
                 - generation
                 - rules
                 properties:
                   generation:
-                    description: The generation of the environment that took it.
+                    description: The `metadata.generation` of the environment when the copy was made.
                     type: integer
                   rules:
                     description: The template's `schedules` and `targetOverrides`.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
               templateVersion:
-                description: The version in use, if the shared template has versions.
+                description: The version of the CronResourceTemplate that is in use, if that template has versions.
                 type: object
                 required:
                 - template
@@ -1882,7 +1882,7 @@ spec:
                     description: The name of the version.
                     type: string
               optOuts:
-                description: The ScheduleOptOuts that name this object.
+                description: The ScheduleOptOuts whose `targetRef` is this object.
                 type: array
                 items:
                   description: One opt-out.
@@ -1893,16 +1893,16 @@ spec:
                   - message
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the ScheduleOptOut.
                       type: string
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it names.
+                      description: The schedule that the opt-out applies to.
                       type: string
                     state:
-                      description: Where it stands.
+                      description: The state of the opt-out.
                       type: string
                       enum:
                       - Pending
@@ -1911,22 +1911,22 @@ spec:
                       - Expired
                       - Rejected
                     message:
-                      description: Why.
+                      description: An explanation of the state.
                       type: string
                     startTime:
-                      description: When it counts from, once accepted.
+                      description: When the opt-out takes effect. Set once it is accepted.
                       type: string
                       format: date-time
                     endTime:
-                      description: When it ends.
+                      description: When the opt-out ends.
                       type: string
                       format: date-time
                     approvalTime:
-                      description: "Under `countFrom: Approval`, when the approval was seen."
+                      description: "With `countFrom: Approval`, when the controller saw the approval."
                       type: string
                       format: date-time
               optOutUses:
-                description: The opt-outs that count towards `maxAllowedTimes`, deleted ones too.
+                description: The opt-outs that count towards `maxAllowedTimes`, including those that have been deleted.
                 type: array
                 items:
                   description: One accepted opt-out.
@@ -1936,30 +1936,30 @@ spec:
                   - startTime
                   properties:
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it named.
+                      description: The schedule that the opt-out applied to.
                       type: string
                     startTime:
-                      description: Its start.
+                      description: When the opt-out started.
                       type: string
                       format: date-time
               calendars:
-                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                description: The last valid dates of each HolidayCalendar in use. They apply while the calendar is missing or invalid.
                 type: array
                 items:
-                  description: One HolidayCalendar.
+                  description: The saved dates of one HolidayCalendar.
                   type: object
                   required:
                   - name
                   - dates
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the HolidayCalendar.
                       type: string
                     dates:
-                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      description: The dates of the calendar. If it has more than 100, only the yearly dates and the next upcoming dates are saved.
                       type: array
                       items:
                         type: string
@@ -1978,10 +1978,10 @@ spec:
                   - state
                   properties:
                     job:
-                      description: The name of its Job.
+                      description: The name of the Job that sends the notification.
                       type: string
                     occasion:
-                      description: What it is sent on.
+                      description: The event that caused the notification.
                       type: string
                       enum:
                       - Failed
@@ -1990,27 +1990,27 @@ spec:
                       - OptOutRequested
                       - EndingSoon
                     namespace:
-                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      description: In a ClusterScheduledScaling, the namespace that the notification is about.
                       type: string
                     subject:
-                      description: The run, schedule, revision or opt-out concerned.
+                      description: The run, schedule, revision or opt-out that the notification is about.
                       type: string
                     message:
-                      description: What it says.
+                      description: The text of the notification.
                       type: string
                     time:
-                      description: When that was seen.
+                      description: When the controller saw the event.
                       type: string
                       format: date-time
                     endTime:
-                      description: For `EndingSoon`, the end.
+                      description: For `EndingSoon`, the time of the end.
                       type: string
                       format: date-time
                     receiver:
-                      description: Identifies the item of `notify`.
+                      description: Identifies the item of `spec.notify` that receives the notification.
                       type: string
                     state:
-                      description: Where it stands. `Forwarded` means that the policy sends it.
+                      description: The delivery state. `Forwarded` means that a ClusterScheduledScaling sends the notification.
                       type: string
                       enum:
                       - Pending
@@ -2020,22 +2020,22 @@ spec:
                       - Failed
                       - Forwarded
                     waitingSince:
-                      description: Since when its Job has been awaited.
+                      description: When the controller began to wait for the Job to appear.
                       type: string
                       format: date-time
                     failure:
-                      description: Why it failed.
+                      description: Why the notification could not be sent.
                       type: string
               unrecovered:
-                description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
+                description: Internal. Identifies a failure for which no `Recovered` notification has been sent yet.
                 type: string
               notifiedReasons:
-                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                description: Internal. The reasons of the `Ready` condition that have been notified since the last recovery.
                 type: array
                 items:
                   type: string
               heldEvents:
-                description: Events that wait for the next sync, so as not to delay this one's creates.
+                description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array
                 items:
                   description: One Event.
@@ -2047,19 +2047,19 @@ spec:
                   - time
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the Event.
                       type: string
                     reason:
-                      description: Its reason.
+                      description: The reason of the Event.
                       type: string
                     message:
-                      description: Its message.
+                      description: The message of the Event.
                       type: string
                     warning:
                       description: True for the type `Warning`.
                       type: boolean
                     time:
-                      description: When it happened.
+                      description: When the event happened.
                       type: string
                       format: date-time
             default:

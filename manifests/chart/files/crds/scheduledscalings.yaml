@@ -49,7 +49,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Scales or patches existing objects while a window is open, and puts them back afterwards.
+        description: Scales or patches existing objects on a schedule, and restores their original values afterwards.
         type: object
         required:
         - spec
@@ -61,7 +61,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: When to override which objects, and with what.
+            description: Which objects to override, with which values, and when.
             type: object
             required:
             - schedule
@@ -102,7 +102,7 @@ spec:
                   message: set duration or until, not both
                 properties:
                   scheduleType:
-                    description: "Default: `Cron` with `cron` or `crons`, `Repeat` with `repeatInterval`, else `Hourly`. A scaling with only a `startTime` and an end is `Once`."
+                    description: "How the scheduled times are computed. Default: `Cron` if `cron` or `crons` is set, `Repeat` if `repeatInterval` is set, and otherwise `Hourly`. A ScheduledScaling with only a `startTime` and an end is `Once`."
                     type: string
                     enum:
                     - Cron
@@ -114,11 +114,11 @@ spec:
                     - Immediately
                     - ImmediatelyOnce
                   cron:
-                    description: Five fields, as in a CronJob, or a descriptor such as `@daily`.
+                    description: A cron expression with five fields, as in a CronJob, or a descriptor such as `@daily`.
                     type: string
                     maxLength: 512
                   crons:
-                    description: Several expressions; a slot of any is a slot.
+                    description: Several cron expressions. The schedule is due whenever any of them is.
                     type: array
                     minItems: 1
                     maxItems: 100
@@ -126,52 +126,52 @@ spec:
                       type: string
                       maxLength: 512
                   repeatInterval:
-                    description: "The time between slots, at least `1s`. Default: `1h`."
+                    description: "The interval between scheduled times, at least `1s`. Default: `1h`."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   every:
-                    description: "With `Daily` or `Weekly`: the days or weeks from one slot to the next. Default: 1."
+                    description: "With `scheduleType` `Daily` or `Weekly`, the number of days or weeks between scheduled times. Default: 1."
                     type: integer
                     minimum: 1
                     maximum: 1000
                   timeZone:
-                    description: "A tz database name, such as `Europe/Berlin`. Default: UTC."
+                    description: "The time zone of the schedule, as a tz database name such as `Europe/Berlin`. Default: UTC."
                     type: string
                     maxLength: 64
                   staggered:
-                    description: Delays by an offset that is fixed for each object, to spread load.
+                    description: Spreads load by delaying the schedule. The delay is computed from the name of the object, so it is the same every time.
                     type: object
                     properties:
                       enabled:
                         description: "Turns the delay on. Default: true if `maxInterval` is set."
                         type: boolean
                       maxInterval:
-                        description: The delay is less than this.
+                        description: The upper bound of the delay.
                         type: string
                         maxLength: 40
                         x-kubernetes-validations:
                         - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                           message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   startTime:
-                    description: No slot comes before this, and intervals count from it. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due before this time, and intervals count from it. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   endTime:
-                    description: No slot comes at or after this, and all objects are deleted then. RFC 3339; without an offset it is read in `timeZone`.
+                    description: The schedule is not due at or after this time, and the objects of all runs are deleted at this time. Use RFC 3339. A time without an offset is in `timeZone`.
                     type: string
                     maxLength: 64
                   scheduleWindow:
-                    description: How late a run may start. Any later, its slot is `Missed`.
+                    description: How long after its scheduled time a run may still start. A run that cannot start by then is recorded as `Missed`.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   eligibleDays:
-                    description: "The only weekdays with slots: `Mon`, `Monday` or `Everyday`."
+                    description: The only weekdays on which the schedule is due, each written as `Mon`, `Monday` or `Everyday`.
                     type: array
                     minItems: 1
                     maxItems: 16
@@ -179,14 +179,14 @@ spec:
                       type: string
                       maxLength: 16
                   excludeDates:
-                    description: "Days without slots: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                    description: "Days on which the schedule is not due: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
                     type: array
                     maxItems: 1000
                     items:
                       type: string
                       maxLength: 32
                   excludeCalendars:
-                    description: HolidayCalendars whose dates are excluded too.
+                    description: The names of HolidayCalendars. The schedule is not due on their dates.
                     type: array
                     maxItems: 8
                     items:
@@ -194,38 +194,38 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                   duration:
-                    description: Makes each run a window of this length. A bare number is minutes.
+                    description: "Makes each run a window: its objects exist for this long after the scheduled time. A bare number is minutes."
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     minimum: 1
                     pattern: ^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$|^ *[0-9]+ *$
                   until:
-                    description: Makes each run a window that ends at the next slot of this cron expression.
+                    description: "Makes each run a window: its objects exist until the next time that this cron expression is due."
                     type: string
                     maxLength: 512
                   catchUp:
-                    description: "Which slots run that were missed within `scheduleWindow`. `All` needs that field. Default: `Latest`."
+                    description: "Which overdue runs start after an outage: only the `Latest`, or `All` that are still within `scheduleWindow`. `All` requires `scheduleWindow`. Default: `Latest`."
                     type: string
                     enum:
                     - Latest
                     - All
                   maxCount:
-                    description: Stop after this many runs have started.
+                    description: The schedule stops after this many runs have started.
                     type: integer
                     minimum: 1
                   replicas:
-                    description: "Copies of the template in each run. Default: 1."
+                    description: "How many copies of the template each run creates. Default: 1."
                     type: integer
                     minimum: 1
                     maximum: 500
               when:
-                description: "Whether the targets are held while a window is open, or while none is. Default: `Inside`."
+                description: "With `Inside`, the targets are overridden while a window of the schedule is open. With `Outside`, they are overridden while no window is open. Default: `Inside`."
                 type: string
                 enum:
                 - Inside
                 - Outside
               description:
-                description: A note for people. It changes nothing.
+                description: A free-text note. The controller ignores it.
                 type: string
                 maxLength: 4096
               targetRefs:
@@ -244,12 +244,12 @@ spec:
                     message: "set one of name, names and labelSelector; labelSelector: {} selects all"
                   properties:
                     apiVersion:
-                      description: "Such as `apps/v1`. Only the group counts: the enabled version is the one written to."
+                      description: The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.
                       type: string
                       minLength: 1
                       maxLength: 253
                     kind:
-                      description: Such as `Deployment`. The operator must have enabled it.
+                      description: The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -259,7 +259,7 @@ spec:
                       minLength: 1
                       maxLength: 253
                     names:
-                      description: "In place of `name`: several names."
+                      description: The names of several objects, as an alternative to `name`.
                       type: array
                       minItems: 1
                       maxItems: 500
@@ -292,7 +292,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -300,43 +300,43 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
                     wave:
-                      description: "Targets that grow go in order of wave, the lowest first, and those that shrink the highest first. Default: 0."
+                      description: "The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0."
                       type: integer
                       minimum: -1000
                       maximum: 1000
               excludeRefs:
-                description: Objects to leave alone.
+                description: Objects to leave unchanged, even if `targetRefs` selects them.
                 type: array
                 maxItems: 500
                 items:
-                  description: Objects that match all of the given parts.
+                  description: Excludes the objects that match all of the fields that are set.
                   type: object
                   x-kubernetes-validations:
                   - rule: has(self.kind) || has(self.name) || has(self.names) || has(self.labelSelector)
                     message: set kind, name, names or labelSelector
                   properties:
                     apiVersion:
-                      description: "Only the group counts. Default: any."
+                      description: "The API version of the objects. Only the group is compared. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     kind:
-                      description: "Default: any."
+                      description: "The kind of the objects. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     name:
-                      description: "Default: any."
+                      description: "The name of the object. Default: any."
                       type: string
                       minLength: 1
                       maxLength: 253
                     names:
-                      description: "In place of `name`: several names."
+                      description: The names of several objects, as an alternative to `name`.
                       type: array
                       minItems: 1
                       maxItems: 500
@@ -345,7 +345,7 @@ spec:
                         minLength: 1
                         maxLength: 253
                     labelSelector:
-                      description: "Default: any labels."
+                      description: "Selects the objects by label. Default: any labels."
                       type: object
                       properties:
                         matchLabels:
@@ -369,7 +369,7 @@ spec:
                                 type: string
                                 minLength: 1
                               operator:
-                                description: How it relates to `values`.
+                                description: How the value of the label is compared with `values`.
                                 type: string
                                 enum:
                                 - In
@@ -377,32 +377,32 @@ spec:
                                 - Exists
                                 - DoesNotExist
                               values:
-                                description: For `In` and `NotIn`.
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
                                 type: array
                                 items:
                                   type: string
               replicas:
-                description: Exactly this many replicas. At 0 a CronJob is suspended and a DaemonSet matches no node; above 0 an HPA is pinned. A ScaledObject is paused at this number.
+                description: Scales each target to exactly this many replicas. With 0, a CronJob is suspended and a DaemonSet is removed from all nodes. Above 0, the minimum and maximum of an HPA are set to this number. A KEDA ScaledObject is paused at this number.
                 type: integer
                 minimum: 0
                 maximum: 2147483647
               minReplicas:
-                description: At least this many replicas. Where an HPA or a ScaledObject scales the target, that gets the floor.
+                description: Scales each target to at least this many replicas. If an HPA or a KEDA ScaledObject scales the target, its minimum is raised instead.
                 type: integer
                 minimum: 1
                 maximum: 2147483647
               maxReplicas:
-                description: At most this many replicas. It lowers the bounds of an HPA or a ScaledObject, and raises nothing.
+                description: Scales each target to at most this many replicas. It lowers the bounds of an HPA or a KEDA ScaledObject, and never raises a value.
                 type: integer
                 minimum: 1
                 maximum: 2147483647
               minResources:
-                description: At least these requests. Limits below them are raised too. Changing them restarts the Pods.
+                description: Raises the resource requests of containers to at least these values. Limits below them are raised too. The change restarts the Pods.
                 type: array
                 minItems: 1
                 maxItems: 32
                 items:
-                  description: The floor of one container.
+                  description: The minimum requests of one container.
                   type: object
                   required:
                   - containerName
@@ -419,64 +419,64 @@ spec:
                       additionalProperties:
                         x-kubernetes-preserve-unknown-fields: true
               patch:
-                description: "Any other change: a map, or for `patchType: JSON` a list of operations."
+                description: "A patch to apply to each target: a map, or with `patchType: JSON` a list of operations."
                 x-kubernetes-preserve-unknown-fields: true
               patchText:
-                description: "In place of `patch`: the same as JSON text, from which `kubectl apply` drops no `null`."
+                description: The patch as JSON text, as an alternative to `patch`. Use it if the patch contains `null`, which `kubectl apply` drops from `patch`.
                 type: string
                 maxLength: 65536
               patchType:
-                description: "`Merge` (default): maps merge, `null` removes, and a list replaces the whole list. `Strategic`, for built-in kinds: containers, variables and the like merge by their key. `JSON`: the operations of RFC 6902."
+                description: "How the patch is applied. `Merge` (default): maps are merged, `null` removes a field, and a list replaces the whole list. `Strategic`, for built-in kinds: lists such as `containers` and `env` are merged by key. `JSON`: the operations of RFC 6902."
                 type: string
                 enum:
                 - Merge
                 - Strategic
                 - JSON
               onChange:
-                description: "When someone else changes an overridden field. `Adopt` (default): it is overridden again, and their value comes back at the end. `Revert`: likewise, but the first original comes back. `Yield`: their value stands."
+                description: "What happens when someone else changes an overridden field. `Adopt` (default): the field is overridden again, and their value is restored at the end. `Revert`: the field is overridden again, and the original value is restored at the end. `Yield`: their value stays."
                 type: string
                 enum:
                 - Adopt
                 - Revert
                 - Yield
               priority:
-                description: "Where overrides disagree the higher wins, then the newer. Default: 0."
+                description: "If two overrides set the same field, the higher priority wins. With equal priorities, the newer override wins. Default: 0."
                 type: integer
                 minimum: -2147483647
                 maximum: 2147483647
               waveTimeout:
-                description: "How long Pods are waited for. After that the next wave goes anyway, and Pods that are not ready are reported. Default: 5m."
+                description: "How long to wait for the Pods of each wave. After that the next wave starts anyway, and Pods that are not ready are reported. Default: `5m`."
                 type: string
                 maxLength: 40
                 x-kubernetes-validations:
                 - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                   message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               staggered:
-                description: Spreads the targets, going in and coming out, by a delay that is fixed for each.
+                description: Spreads load by delaying the change and the restore of each target. A given target always gets the same delay.
                 type: object
                 properties:
                   enabled:
                     description: "Turns the delay on. Default: true if `maxInterval` is set."
                     type: boolean
                   maxInterval:
-                    description: The delay is less than this.
+                    description: The upper bound of the delay.
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               suspend:
-                description: Holds no targets, and puts back those that are held.
+                description: If true, the original values of all targets are restored, and no target is overridden.
                 type: boolean
               optOutOptions:
-                description: Whether, and how far, a ScheduleOptOut may set this schedule aside.
+                description: Whether a ScheduleOptOut may skip or postpone this schedule, and within which limits.
                 type: object
                 properties:
                   allowOptOut:
-                    description: "Allows opt-outs. Default: false."
+                    description: "If true, ScheduleOptOuts are allowed. Default: false."
                     type: boolean
                   maxAllowedDuration:
-                    description: "The longest opt-out. Default: no limit."
+                    description: "The maximum duration of one opt-out. Default: no limit."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
@@ -488,27 +488,27 @@ spec:
                     minimum: 0
                     maximum: 100
                   resetPeriod:
-                    description: Only opt-outs that start within this of each other count towards the limit.
+                    description: "The period that `maxAllowedTimes` applies to. Only opt-outs that start within this time of a new opt-out are counted. Default: all are counted."
                     type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                   approval:
-                    description: Who must agree.
+                    description: Whether opt-outs need approval, and by whom.
                     type: object
                     properties:
                       required:
-                        description: "An opt-out counts only once its `status.approval.approved` is true. Default: with `allowSelf: false`."
+                        description: "If true, an opt-out takes effect only after its `status.approval.approved` is set to true. Default: true if `allowSelf` is false, otherwise false."
                         type: boolean
                       requireNames:
-                        description: "An opt-out must name its requester, and an approval its approver. Default: false."
+                        description: "If true, an opt-out must set `spec.requester`, and an approval must set `status.approval.approver`. Default: false."
                         type: boolean
                       allowSelf:
-                        description: "With false, nobody approves their own, and names are required. Default: true."
+                        description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                         type: boolean
               notify:
-                description: Whom to tell of trouble, of opt-outs and of a coming end.
+                description: HTTP endpoints to notify of failures, missed runs, recoveries, opt-out requests and windows that end soon.
                 type: array
                 maxItems: 8
                 items:
@@ -551,25 +551,25 @@ spec:
                         - OptOutRequested
                         - EndingSoon
                     before:
-                      description: "For `EndingSoon`, how long before. Default: `15m`."
+                      description: "For `EndingSoon`, how long before the end the notification is sent. Default: `15m`."
                       type: string
                       maxLength: 40
                       x-kubernetes-validations:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                     http:
-                      description: The request. A status of 300 or more fails it.
+                      description: The HTTP request to send. A response status of 300 or more counts as a failure.
                       type: object
                       x-kubernetes-validations:
                       - rule: has(self.endpoint) != has(self.endpointFrom)
                         message: set either endpoint or endpointFrom
                       properties:
                         endpoint:
-                          description: An `http://` or `https://` URL.
+                          description: The `http://` or `https://` URL to send the request to. Set either this or `endpointFrom`.
                           type: string
                           maxLength: 8192
                         endpointFrom:
-                          description: In place of `endpoint`, where the URL is kept. It needs curl 8.3 or later.
+                          description: Reads the URL from a Secret, as an alternative to `endpoint`. The curl image must have curl 8.3 or later.
                           type: object
                           required:
                           - secretKeyRef
@@ -582,12 +582,12 @@ spec:
                               - key
                               properties:
                                 name:
-                                  description: The Secret.
+                                  description: The name of the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                 key:
-                                  description: The key.
+                                  description: The key in the Secret.
                                   type: string
                                   maxLength: 253
                                   pattern: ^[-._A-Za-z0-9]+$
@@ -605,16 +605,16 @@ spec:
                               message: set either value or valueFrom
                             properties:
                               name:
-                                description: Its name.
+                                description: The name of the header.
                                 type: string
                                 maxLength: 256
                                 pattern: ^[-A-Za-z0-9!#$%&'*+.^_`|~]+$
                               value:
-                                description: Its value, on one line.
+                                description: The value of the header, on one line. Set either this or `valueFrom`.
                                 type: string
                                 maxLength: 8192
                               valueFrom:
-                                description: Where its value is kept.
+                                description: Reads the value of the header from a Secret.
                                 type: object
                                 required:
                                 - secretKeyRef
@@ -627,12 +627,12 @@ spec:
                                     - key
                                     properties:
                                       name:
-                                        description: The Secret.
+                                        description: The name of the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                       key:
-                                        description: The key.
+                                        description: The key in the Secret.
                                         type: string
                                         maxLength: 253
                                         pattern: ^[-._A-Za-z0-9]+$
@@ -644,24 +644,24 @@ spec:
                           - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                             message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
                         method:
-                          description: "Default: `POST`."
+                          description: "The HTTP method. Default: `POST`."
                           type: string
                           enum:
                           - POST
                           - PUT
                           - PATCH
                         format:
-                          description: "Which ready body to send. Default: `JSON`."
+                          description: "The built-in format of the request body. Default: `JSON`."
                           type: string
                           enum:
                           - JSON
                           - Slack
                         body:
-                          description: JSON of your own. `${notification.FIELD}`, inside a string, is a field of the `JSON` format.
+                          description: A custom JSON body. Inside a string, `${notification.FIELD}` is replaced by that field of the `JSON` format.
                           type: string
                           maxLength: 16384
               notifyPolicy:
-                description: "Set by a ClusterScheduledScaling on its copies: what to record in `status.notifications`, for the policy to send."
+                description: Internal. Set by a ClusterScheduledScaling. The notifications to record in `status.notifications`, which the ClusterScheduledScaling then sends.
                 type: array
                 maxItems: 8
                 items:
@@ -683,14 +683,14 @@ spec:
                         - OptOutRequested
                         - EndingSoon
                     before:
-                      description: "For `EndingSoon`, how long before. Default: `15m`."
+                      description: "For `EndingSoon`, how long before the end the notification is sent. Default: `15m`."
                       type: string
                       maxLength: 40
                       x-kubernetes-validations:
                       - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                         message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
           status:
-            description: Which windows were held, what comes next, and what was saved.
+            description: The current and past windows, the next window, and the resources saved.
             type: object
             properties:
               observedGeneration:
@@ -1113,7 +1113,7 @@ spec:
                     description: How many of its runs may be unfinished at once, if more than one.
                     type: integer
               optOuts:
-                description: The ScheduleOptOuts that name this object.
+                description: The ScheduleOptOuts whose `targetRef` is this object.
                 type: array
                 items:
                   description: One opt-out.
@@ -1124,16 +1124,16 @@ spec:
                   - message
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the ScheduleOptOut.
                       type: string
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it names.
+                      description: The schedule that the opt-out applies to.
                       type: string
                     state:
-                      description: Where it stands.
+                      description: The state of the opt-out.
                       type: string
                       enum:
                       - Pending
@@ -1142,22 +1142,22 @@ spec:
                       - Expired
                       - Rejected
                     message:
-                      description: Why.
+                      description: An explanation of the state.
                       type: string
                     startTime:
-                      description: When it counts from, once accepted.
+                      description: When the opt-out takes effect. Set once it is accepted.
                       type: string
                       format: date-time
                     endTime:
-                      description: When it ends.
+                      description: When the opt-out ends.
                       type: string
                       format: date-time
                     approvalTime:
-                      description: "Under `countFrom: Approval`, when the approval was seen."
+                      description: "With `countFrom: Approval`, when the controller saw the approval."
                       type: string
                       format: date-time
               optOutUses:
-                description: The opt-outs that count towards `maxAllowedTimes`, deleted ones too.
+                description: The opt-outs that count towards `maxAllowedTimes`, including those that have been deleted.
                 type: array
                 items:
                   description: One accepted opt-out.
@@ -1167,30 +1167,30 @@ spec:
                   - startTime
                   properties:
                     uid:
-                      description: Its UID.
+                      description: The UID of the ScheduleOptOut.
                       type: string
                     scheduleName:
-                      description: The schedule that it named.
+                      description: The schedule that the opt-out applied to.
                       type: string
                     startTime:
-                      description: Its start.
+                      description: When the opt-out started.
                       type: string
                       format: date-time
               calendars:
-                description: The last valid dates of each calendar, which apply while it is missing or wrong.
+                description: The last valid dates of each HolidayCalendar in use. They apply while the calendar is missing or invalid.
                 type: array
                 items:
-                  description: One HolidayCalendar.
+                  description: The saved dates of one HolidayCalendar.
                   type: object
                   required:
                   - name
                   - dates
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the HolidayCalendar.
                       type: string
                     dates:
-                      description: Its entries. Of more than 100, the yearly ones and the next to come.
+                      description: The dates of the calendar. If it has more than 100, only the yearly dates and the next upcoming dates are saved.
                       type: array
                       items:
                         type: string
@@ -1209,10 +1209,10 @@ spec:
                   - state
                   properties:
                     job:
-                      description: The name of its Job.
+                      description: The name of the Job that sends the notification.
                       type: string
                     occasion:
-                      description: What it is sent on.
+                      description: The event that caused the notification.
                       type: string
                       enum:
                       - Failed
@@ -1221,27 +1221,27 @@ spec:
                       - OptOutRequested
                       - EndingSoon
                     namespace:
-                      description: For a notification that a policy sends for one of its copies, the copy's namespace.
+                      description: In a ClusterScheduledScaling, the namespace that the notification is about.
                       type: string
                     subject:
-                      description: The run, schedule, revision or opt-out concerned.
+                      description: The run, schedule, revision or opt-out that the notification is about.
                       type: string
                     message:
-                      description: What it says.
+                      description: The text of the notification.
                       type: string
                     time:
-                      description: When that was seen.
+                      description: When the controller saw the event.
                       type: string
                       format: date-time
                     endTime:
-                      description: For `EndingSoon`, the end.
+                      description: For `EndingSoon`, the time of the end.
                       type: string
                       format: date-time
                     receiver:
-                      description: Identifies the item of `notify`.
+                      description: Identifies the item of `spec.notify` that receives the notification.
                       type: string
                     state:
-                      description: Where it stands. `Forwarded` means that the policy sends it.
+                      description: The delivery state. `Forwarded` means that a ClusterScheduledScaling sends the notification.
                       type: string
                       enum:
                       - Pending
@@ -1251,22 +1251,22 @@ spec:
                       - Failed
                       - Forwarded
                     waitingSince:
-                      description: Since when its Job has been awaited.
+                      description: When the controller began to wait for the Job to appear.
                       type: string
                       format: date-time
                     failure:
-                      description: Why it failed.
+                      description: Why the notification could not be sent.
                       type: string
               unrecovered:
-                description: Under `notify`, identifies the trouble that `Recovered` is still to follow.
+                description: Internal. Identifies a failure for which no `Recovered` notification has been sent yet.
                 type: string
               notifiedReasons:
-                description: Under `notify`, the reasons of `Ready` that were sent since the last recovery.
+                description: Internal. The reasons of the `Ready` condition that have been notified since the last recovery.
                 type: array
                 items:
                   type: string
               heldEvents:
-                description: Events that wait for the next sync, so as not to delay this one's creates.
+                description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array
                 items:
                   description: One Event.
@@ -1278,19 +1278,19 @@ spec:
                   - time
                   properties:
                     name:
-                      description: Its name.
+                      description: The name of the Event.
                       type: string
                     reason:
-                      description: Its reason.
+                      description: The reason of the Event.
                       type: string
                     message:
-                      description: Its message.
+                      description: The message of the Event.
                       type: string
                     warning:
                       description: True for the type `Warning`.
                       type: boolean
                     time:
-                      description: When it happened.
+                      description: When the event happened.
                       type: string
                       format: date-time
               cursor:
@@ -1660,7 +1660,7 @@ spec:
                     description: "Written by 0.1.0 and 0.2.0: true if `lastWindow` was held."
                     type: boolean
               targetState:
-                description: Whether the targets have their own values, are being changed, are held, or are being put back.
+                description: "`Free`: the targets have their original values. `Applying`: they are being changed. `Held`: they are overridden. `Restoring`: their original values are being restored."
                 type: string
                 enum:
                 - Free
@@ -1668,7 +1668,7 @@ spec:
                 - Held
                 - Restoring
               savings:
-                description: "The requests of the Pods that did not run. They are not a bill: nodes cost the same until an autoscaler removes them."
+                description: The resource requests of the Pods that this schedule has stopped. This saves money only if a node autoscaler removes the unused nodes.
                 type: object
                 required:
                 - cpuMillis
@@ -1684,7 +1684,7 @@ spec:
                     description: Memory released now, in bytes.
                     type: integer
                   sinceTime:
-                    description: When those two last changed. The hours are counted up to this.
+                    description: When `cpuMillis` or `memoryBytes` last changed. `cpuCoreHours` and `memoryGiBHours` are counted up to this time.
                     type: string
                     format: date-time
                   cpuCoreHours:
