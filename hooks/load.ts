@@ -13,10 +13,10 @@ const SHARE = 0.5;
 
 export class Load {
   #bytes = 0;
-  /** By namespace: when its costly syncs will have been paid for. */
+  /** By namespace: until when its slow syncs have used up its share of the server's time. */
   readonly #paidAt = new Map<string | undefined, number>();
 
-  /** Makes room for a body, before it is read. For a large one it returns what gives the room back. */
+  /** Reserves memory for a large body before it is read, and returns the function that releases it. */
   reserve(bytes: number): (() => void) | undefined {
     // One past the limit gets a 413, since it would never fit.
     if (bytes <= SMALL_BYTES || bytes > LIMITS.bodyBytes) return undefined;

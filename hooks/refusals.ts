@@ -29,8 +29,8 @@ const TURNS = { interval: SECOND, saved: 10, earned: 5 };
 const MEMORY = 2 * HOUR;
 
 interface Refused {
-  /** What a person would change to have it tried again. */
-  edition: string;
+  /** A hash of the generation and the annotations. When a user changes either, the next try comes at once. */
+  revision: string;
   runCount: unknown;
   /** The objects that it was last seen to lack. */
   absent: string[];
@@ -75,14 +75,14 @@ function turnOf(tenant: Tenant, refused: Refused, writes: string, now: number): 
 export type Forecast = (time: number) => Plan | Promise<Plan>;
 
 /** For how many milliseconds a sync looks ahead. */
-const FORESIGHT = 25;
+const LOOK_AHEAD = 25;
 
 /**
  * When a parent that waits for its turn has to wake. A planner wakes every 30 s only to ask again. Were the hook down
  * then, each of those syncs would fail and book a retry, so a wake-up that would bring the same plan is passed over.
  */
 function wakeBefore(turn: number, plan: Plan, forecast: Forecast): number {
-  const deadline = performance.now() + FORESIGHT;
+  const deadline = performance.now() + LOOK_AHEAD;
   const textOf = ({ status, children }: Plan): string => JSON.stringify([status, children]);
   const text = textOf(plan);
   let wakeAt = plan.wakeAt ?? turn;
@@ -113,7 +113,7 @@ export class Refusals {
     const children = objectsOf(request.children);
     const keyOf = (object: KubeObject): string => objectKey(object, namespace);
     const observed = new Set(children.map(keyOf));
-    const edition = digest([generation, annotations]);
+    const revision = digest([generation, annotations]);
     const runCount = valueAt(parent.status, ['runCount']);
 
     // A new slot clears the reason for 30 s, so a parent stays refused until something of it has been created.
@@ -121,15 +121,15 @@ export class Refusals {
     const hasRecovered = before && (before.runCount !== runCount || before.absent.some((key) => observed.has(key)));
     if (hasRecovered || (!isRefused && before?.absent.length === 0)) {
       tenant.parents.delete(uid);
-      // What was lifted for one has likely been lifted for its neighbours.
+      // A quota that no longer refuses this parent probably no longer refuses the others in its namespace.
       tenant.spareTurns = Math.min(tenant.spareTurns + TURNS.earned, tenant.parents.size);
       return plan;
     }
-    const refused = before ?? { edition, runCount, absent: [], seenAt: now };
+    const refused = before ?? { revision, runCount, absent: [], seenAt: now };
     tenant.parents.set(uid, refused);
     refused.seenAt = now;
-    if (refused.edition !== edition) {
-      Object.assign(refused, { edition, lastTurn: undefined, nextTurn: now });
+    if (refused.revision !== revision) {
+      Object.assign(refused, { revision, lastTurn: undefined, nextTurn: now });
     }
 
     // Events and notifications are how people learn of the refusal.

@@ -16,7 +16,7 @@ const SLOW = { status: 'Unknown', reason: 'Progressing', message: 'Waiting for t
 
 /**
  * The ResourceOverride controller. A pass that outlasts its request goes on, and the next request waits for it, so
- * that an API server of any slowness is still got through.
+ * that the work completes however slow the API server is.
  */
 export function resourceOverrideHook(
   api: OverrideApi,

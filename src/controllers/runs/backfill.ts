@@ -1,4 +1,4 @@
-/** A backfill: a second cursor, over a range of past slots. Only the runs under way are listed, however long the range. */
+/** A backfill runs a range of past slots. It keeps its own position, so the status lists only the runs under way. */
 import { digest } from '../../api/hash.ts';
 import { LIMITS } from '../../api/limits.ts';
 import { BACKFILL_ANNOTATION } from '../../api/markers.ts';
@@ -64,7 +64,7 @@ export function countSlots(calendar: Calendar, before: Count, budget = Number.PO
   return { total, countedTime: slot, toTime: before.toTime };
 }
 
-/** Each expression of the schedule is searched for each slot, so with many the count takes several syncs. */
+/** Counting costs one search for each slot and cron expression, so a schedule with many expressions needs several syncs. */
 function counted(backfill: Backfill, { rules, parent }: ValidSync): Backfill {
   const crons = valueAt(parent.spec, ['schedule', 'crons']);
   const budget = (LIMITS.backfillSlots + 1) / (Array.isArray(crons) ? crons.length : 1);
@@ -85,7 +85,7 @@ function accepted({ backfill }: State, sync: ValidSync, request: BackfillRequest
   return counted({ id, phase: 'Running', ...range, ...terms, total: 0, succeeded: 0, failed: 0 }, sync);
 }
 
-/** After an edit of the schedule, what is left of the range has other slots, which are counted again. */
+/** After an edit of the schedule, the rest of the range may have other slots, so they are counted again. */
 export function recounted({ backfill, runs }: State): Backfill | undefined {
   if (backfill?.phase !== 'Running') return backfill;
   const underWay = runs.filter((run) => run.backfill === backfillToken(backfill.id) && !isOver(run)).length;
@@ -140,7 +140,8 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
 /** A restored parent may have run all of the backfill that it came with, and nothing says how much. */
 export function refusalAfterRestore({ metadata }: KubeObject): State['backfillRefusal'] {
   const value = metadata.annotations?.[BACKFILL_ANNOTATION]?.trim();
-  const message = 'It came back with a restore, and may have run already. To run any of it, set the annotation anew.';
+  const message =
+    'The annotation came back with a restore, so the backfill may have run already. To run it, set the annotation again with a new id.';
   return value ? { hash: digest(value), message } : undefined;
 }
 
@@ -155,7 +156,7 @@ export function followBackfill(state: State, sync: ValidSync): State {
       state.backfill?.phase === 'Running' ? { ...state.backfill, phase: 'Cancelled' as const } : state.backfill;
     return { ...state, backfill, backfillRefusal: undefined };
   }
-  // A refusal stands until the value changes. What reached into the future must not start by itself one day.
+  // A refusal lasts until the value changes. Otherwise a range that was in the future would start by itself one day.
   const hash = digest(value);
   if (hash === state.backfillRefusal?.hash) return state;
   const result = attempt(() => {
@@ -171,7 +172,7 @@ export function followBackfill(state: State, sync: ValidSync): State {
   }
   const given = valueAt(parseJson(value), ['id']);
   const id = typeof given === 'string' ? clip(given, 63) : undefined;
-  // One that was still being counted has run nothing, and may come again with another range.
+  // A backfill that was refused while it was being counted has run nothing, so its id may be used with another range.
   const backfill = state.backfill?.countedTime === undefined || state.backfill.slotTime ? state.backfill : undefined;
   const refused = { ...state, backfill, backfillRefusal: { id, hash, message: result.message } };
   const transition = { action: 'BackfillRefused', message: 'see status.backfill.message' };

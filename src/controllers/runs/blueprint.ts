@@ -45,10 +45,10 @@ const MOST_WATCHED_PODS = 1000;
 
 const SOMETIMES_SET = [END_TIME_ANNOTATION, STAGGER_ANNOTATION, CREATED_IN_ANNOTATION];
 
-/** Give two made-up runs names that are as long as real ones get. */
+/** The slots of two sample runs. They have seconds, so that the names are as long as any real run's. */
 const SAMPLES = [Date.UTC(2031, 0, 1, 0, 0, 1), Date.UTC(2032, 1, 2, 1, 1, 2)];
 
-/** Stands for `${run.index}`, which neither the objects of a run nor its record once it is over have. */
+/** Rendered in place of `${run.index}` where the index is not known, and then matched against any number. */
 const ANY_INDEX = 9_876_543;
 
 function keysLike(key: string, objects: Map<string, KubeObject>): string[] {
@@ -100,7 +100,7 @@ export class Blueprint {
     return this.#kept.length * this.#source.replicas;
   }
 
-  /** The manifests that keep objects of a run, each with the key of its object. */
+  /** The objects of a run that the present template keeps, each as its key and its manifest. */
   keptIn({ name, scheduledTime, offset = 0, attempt, endTime, objects }: ObservedRun): [string, KubeObject][] {
     // The run may be of an earlier schedule that had no windows.
     const run = { name, scheduledTime, offset, attempt, index: ANY_INDEX, endTime: endTime ?? scheduledTime };
@@ -109,13 +109,14 @@ export class Blueprint {
     );
   }
 
-  /** The keys of a window's objects that are told its end. */
+  /** The keys of the objects whose template uses `${run.endTime}`. */
   keysUsingEndTime(run: Identity): string[] {
-    const isTold = ({ object }: TemplateObject): boolean => /(?<!\$)\$\{ *run\.endTime/.test(JSON.stringify(object));
+    const usesEndTime = ({ object }: TemplateObject): boolean =>
+      /(?<!\$)\$\{ *run\.endTime/.test(JSON.stringify(object));
     return [
       ...this.render(
         run,
-        this.#source.objects.flatMap((one, position) => (isTold(one) ? [position] : [])),
+        this.#source.objects.flatMap((one, position) => (usesEndTime(one) ? [position] : [])),
       ).keys(),
     ];
   }
@@ -136,7 +137,7 @@ export class Blueprint {
       replicas,
     );
     const sample = (which: 0 | 1, replica: number, onChild?: OnChild): KubeObject[] => {
-      // Their times are alike in any format: a name that only a date sets apart is the same when a slot runs again.
+      // The samples have the same date and time, because a name that varies only by date repeats in a retry or a backfill.
       const scheduledTime = (SAMPLES[0] as number) + which;
       const endTime = calendar.windowed ? scheduledTime : undefined;
       const name = runName(parent, SAMPLES[which] as number);
@@ -145,7 +146,7 @@ export class Blueprint {
     };
     let bytes = 0;
     const sizeOf = jsonSizer();
-    // Counted as they are made: placeholders can fill each of 500 objects from one small variable.
+    // The size is checked object by object, because one variable can be copied into 500 objects.
     const children = sample(0, replicas - 1, (child, field) => {
       checkWave(child, field);
       bytes += replicas * checkedSize(child, field, sizeOf);

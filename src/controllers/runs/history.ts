@@ -1,4 +1,4 @@
-/** The history and the counts. They are written from transitions, for people, and nothing decides by them. */
+/** The history and the counts. They are written from the transitions for people to read. The engine never reads them. */
 import type { Verdict } from '../../api/conditions.ts';
 import { LIMITS } from '../../api/limits.ts';
 import { OUTCOMES, type Outcome, type RunStatus } from '../../api/run-status.ts';
@@ -7,7 +7,7 @@ import type { Transition } from './state.ts';
 
 type Entry = NonNullable<RunStatus['history']>[number];
 
-export interface Chronicle extends Pick<RunStatus, 'history' | 'counts' | 'lastSuccessfulTime'> {
+export interface History extends Pick<RunStatus, 'history' | 'counts' | 'lastSuccessfulTime'> {
   /** The new `LastRunSucceeded`, if it changes. */
   lastRun?: Verdict;
 }
@@ -17,7 +17,7 @@ const neverRan = (outcome: Outcome): boolean => outcome === 'Missed' || outcome 
 const counterOf = (outcome: Outcome): Uncapitalize<Outcome> =>
   (outcome.charAt(0).toLowerCase() + outcome.slice(1)) as Uncapitalize<Outcome>;
 
-export function chronicle(status: RunStatus, transitions: Transition[]): Chronicle {
+export function updatedHistory(status: RunStatus, transitions: Transition[]): History {
   let { history = [], lastSuccessfulTime } = status;
   const counts = { ...status.counts };
   let lastRun: Verdict | undefined;
@@ -33,7 +33,7 @@ export function chronicle(status: RunStatus, transitions: Transition[]): Chronic
     );
     // A run that was recovered from its objects may have its entry already.
     if (earlier && !neverRan(earlier.outcome) && action !== 'Rejoined') continue;
-    // An entry is taken back when its run turns out to be under way after all, so that each is counted once.
+    // A slot that was called missed or skipped can start after all, as when a window is joined late. Its entry goes.
     if (earlier && !throughTime) {
       history = history.filter((entry) => entry !== earlier);
       count(earlier.outcome, -1);

@@ -17,7 +17,7 @@ const MOST_COMPARED = 1000;
 const keptSets = new WeakMap<string[], Set<string>>();
 const neededBySync = new WeakMap<Observed, { kept: State['kept']; holders: Set<string> }>();
 
-/** Whether a child is kept for its own sake. */
+/** Whether a child is kept itself, and not only because it holds a kept object. */
 function keepsItself({ kept }: State, { timing, parent, related }: Sync, object: KubeObject): boolean {
   if (isKept(object) || wouldDeleteClaims(object, related) || timing.keptKinds?.has(object.kind)) return true;
   if (kept && !keptSets.has(kept)) keptSets.set(kept, new Set(kept));
@@ -70,7 +70,7 @@ function comparedRuns(state: State, sync: Sync): Run[] {
   return [...runs.filter(isReleased), ...others].slice(0, comparedAtOnce(sync));
 }
 
-/** Whether this sync has compared a run, so that its objects may go. `stored` is the state that the request brought. */
+/** Whether this sync has compared a run with the template. Only then may its objects be deleted. `stored` is the state that the request brought. */
 export function wasCompared(stored: State, sync: Sync): (run: Run) => boolean {
   if (sync.observed.runs.size <= comparedAtOnce(sync)) return () => true;
   const compared = comparedRuns(stored, sync).filter(isReleased);
@@ -87,7 +87,7 @@ export function keptByTemplate({ runs }: State, sync: Sync, found: ObservedRun):
 
 /**
  * Records the objects that only the template keeps. A run's objects are never updated, so they cannot gain the
- * annotation, and the template may be missing when their run ends.
+ * annotation. The status has to remember them, because the template may be missing when their run ends.
  */
 export function recordKept(state: State, sync: Sync): State {
   const { rules, observed } = sync;

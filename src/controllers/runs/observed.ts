@@ -12,7 +12,7 @@ import { type KubeObject, objectKey } from '../../api/objects.ts';
 import { earliest, SECOND } from '../../time/instants.ts';
 import { type Origin, originOf, runName } from './run-names.ts';
 
-/** The children that say that they belong to one run. */
+/** The children whose labels name one run. */
 export interface ObservedRun extends Origin {
   name: string;
   scheduledTime: number;
@@ -42,7 +42,7 @@ function isCopy({ metadata: { name, namespace, annotations = {} } }: KubeObject,
 
 /**
  * The children of a request, sorted into runs. Metacontroller adopts any ownerless object with the parent's label,
- * so a child may be anyone's. One whose labels do not hold together belongs to no run, and is never deleted.
+ * so anyone may have made a child. One whose labels and annotations disagree belongs to no run, and is never deleted.
  */
 export class Observed {
   readonly byKey = new Map<string, KubeObject>();
@@ -76,7 +76,7 @@ export class Observed {
     return this.runs.get(name)?.objects ?? NOTHING;
   }
 
-  /** Whether the object would be in sight if it existed. Nothing is known of a kind that is not watched. */
+  /** Whether the request would hold the object if it existed. Nothing is known of a kind that is not watched. */
   canSee(key: string): boolean {
     if (this.byKey.has(key)) return true;
     const kind = key.slice(0, key.indexOf('/'));
@@ -84,12 +84,12 @@ export class Observed {
     return [...this.#kinds.watched.keys()].some((watched) => watched.startsWith(prefix));
   }
 
-  /** Whether a run of this time would have this name. One of a clock that was far ahead has been given another time. */
-  fits(name: string, scheduledTime: number, offset?: number): boolean {
+  /** Whether a run of this time would have this name. */
+  #fits(name: string, scheduledTime: number, offset?: number): boolean {
     return this.nameOf(scheduledTime) === name || runName(this.#parent, scheduledTime, originOf(name), offset) === name;
   }
 
-  /** A `run-now` that is asked for again has a later time on what is made then. The earliest is the run's. */
+  /** Two syncs of a stale parent can give the objects of one `run-now` different times. The run takes the earliest. */
   #runFor({ metadata: { labels, annotations = {} } }: KubeObject): ObservedRun | undefined {
     const name = labels?.[RUN_LABEL];
     const scheduledTime = timeOf(annotations[SCHEDULED_TIME_ANNOTATION]);
@@ -98,7 +98,7 @@ export class Observed {
     if (known && known.scheduledTime <= scheduledTime) return known;
     const seconds = Number(annotations[STAGGER_ANNOTATION]);
     const offset = seconds > 0 && seconds * SECOND < scheduledTime ? seconds * SECOND : undefined;
-    if (!this.fits(name, scheduledTime, offset)) return known;
+    if (!this.#fits(name, scheduledTime, offset)) return known;
     const times = { scheduledTime, endTime: timeOf(annotations[END_TIME_ANNOTATION]), offset };
     if (known) return Object.assign(known, times);
     const run: ObservedRun = { name, ...originOf(name), ...times, objects: new Map() };

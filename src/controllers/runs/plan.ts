@@ -20,7 +20,7 @@ import { type Summary, summarize } from './report.ts';
 import type { Rules, Timing } from './rules.ts';
 import { runName } from './run-names.ts';
 import type { State } from './state.ts';
-import { accountOf } from './status.ts';
+import { historyAndConditions } from './status.ts';
 import { decode, encode } from './stored.ts';
 import { isValid, rendererOf, type Sync } from './sync.ts';
 
@@ -80,7 +80,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
   const isRunnable = isValid(sync) && summary.phase !== 'Suspended';
   const problem = isRunnable ? firstProblem(state, sync, recorded(parent, 'Ready')?.message) : {};
   const ready = (rules && restoreVerdict(observation)) ?? problem.verdict ?? summary.ready;
-  const account = accountOf(observation, state, sync, ready);
+  const report = historyAndConditions(observation, state, sync, ready);
   return {
     status: {
       phase: summary.phase,
@@ -89,7 +89,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
       nextScheduleTime: timeOf(rules && state.next?.scheduledTime),
       ...encode(state),
       ...optOuts.status,
-      ...account.status,
+      ...report.status,
     },
     children: [
       ...result.staying.map(
@@ -99,7 +99,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
         (child) => kind.whole?.(child, result.state, sync) ?? withNamespaceOwner(child, observation),
       ),
     ],
-    wakeAt: earliest(result.wakeAt, optOuts.wakeAt, problem.wakeAt, account.wakeAt),
+    wakeAt: earliest(result.wakeAt, optOuts.wakeAt, problem.wakeAt, report.wakeAt),
     decisions: [...optOuts.decisions, ...state.transitions, ...result.decisions],
   };
 }

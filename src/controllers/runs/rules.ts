@@ -51,7 +51,7 @@ export interface Halt {
   cause: string;
 }
 
-/** What decides when runs end. Of a spec that is invalid, it holds the parts that are sound. */
+/** What decides when runs end. For an invalid spec, it holds the parts that are valid by themselves. */
 export interface Timing {
   /** Identifies the schedule, to notice an edit. */
   hash: string;
@@ -63,11 +63,11 @@ export interface Timing {
   halt?: Halt;
   /** Where the template cannot be rendered: the kinds of which it keeps any object. */
   keptKinds?: ReadonlySet<unknown>;
-  /** Why a run that has had its time, with these objects, was no success; undefined if it was one. */
+  /** Why a run that reached its planned end with these objects was not a success. Undefined if it was. */
   shortfall?(objects: KubeObject[]): string | undefined;
 }
 
-/** A spec that has passed every check, in the form that the planner asks of it. */
+/** A spec that has passed every check, in the form that the engine uses. */
 export interface Rules extends Timing {
   calendar: Calendar;
   criteria: Criteria;
@@ -79,15 +79,15 @@ export interface Rules extends Timing {
   takesRunNow: boolean;
   /** Whether the hook is shown the Pods of its runs. */
   watchesPods: boolean;
-  /** The blueprint with other values for some variables. Throws a SpecError, which blames `field`. */
+  /** The blueprint with other values for some variables. Throws a SpecError that names `field`. */
   blueprintWith?(parameters: Parameters, field: string): Rules['blueprint'];
-  /** Whether the objects of a plain run can give it a verdict. */
+  /** Whether the objects of a plain run can make it succeed or fail. */
   canFinish?: boolean;
   maxQueued?: number;
   catchesUp?: boolean;
   maxCount?: number;
   pauseAfterFailures?: number;
-  /** What the template has that its kinds lack. It stops nothing. */
+  /** A warning about fields of the template that their kinds do not have. */
   schemaWarning?: Verdict;
   /** How many runs may have objects at once, before a request would grow too large to answer. */
   capacity: number;
@@ -106,14 +106,14 @@ function checkJudgedKind({ completionCriteria }: CronResourceSpec, objects: Temp
   }
 }
 
-/** `replicas` says nothing of when. */
+/** Changes when the slots may have changed. `replicas` is left out, because it does not affect them. */
 export function scheduleHash({ spec }: Resource, calendar: Calendar): string {
   const { schedule } = spec as CronResourceSpec;
   const hash = digest(schedule.replicas === undefined ? schedule : { ...schedule, replicas: undefined });
   return calendar.fingerprint ? digest([hash, calendar.fingerprint]) : hash;
 }
 
-/** The calendar of a spec, if it has the windows that the rest of the spec counts on. Throws a SpecError. */
+/** The calendar of a spec. Throws a SpecError, also if other fields need windows and the schedule has none, or the reverse. */
 export function calendarOf(
   { schedule, concurrencyPolicy, retention }: Pick<CronResourceSpec, 'schedule' | 'concurrencyPolicy' | 'retention'>,
   parent: Resource,
@@ -187,7 +187,7 @@ export function rulesOf(
   const objects = templateObjects(spec.template, shared);
   const retained = retention.successfulRuns + retention.failedRuns;
   const coexisting = policy === 'Allow' ? 'concurrencyPolicy Allow' : retained > 0 ? 'spec.retention' : undefined;
-  const draw = (...given: [Variables, field: string][]): [Blueprint, size: number] => {
+  const checkedBlueprint = (...given: [Variables, field: string][]): [Blueprint, size: number] => {
     const variables = variableScope(
       [shared?.spec.variables, `${shared?.field}.variables`],
       [spec.variables, 'spec.variables'],
@@ -198,13 +198,14 @@ export function rulesOf(
     const blueprint = new Blueprint({ parent, kinds, objects, variables, replicas, calendar, coexistingRuns });
     return [blueprint, blueprint.check(coexisting)];
   };
-  const [blueprint, size] = draw();
-  const drawn = new Map<string, Blueprint>();
+  const [blueprint, size] = checkedBlueprint();
+  const byParameters = new Map<string, Blueprint>();
   const blueprintWith = (parameters: Parameters, field: string): Blueprint => {
     const key = JSON.stringify(parameters);
     const declared = [...(shared?.spec.variables ?? []), ...(spec.variables ?? [])];
-    if (!drawn.has(key)) drawn.set(key, draw([asVariables(parameters, declared, field), field])[0]);
-    return drawn.get(key) as Blueprint;
+    if (!byParameters.has(key))
+      byParameters.set(key, checkedBlueprint([asVariables(parameters, declared, field), field])[0]);
+    return byParameters.get(key) as Blueprint;
   };
   if (spec.maxQueued !== undefined && policy !== 'Queue')
     throw new SpecError('spec.maxQueued', 'needs concurrencyPolicy Queue');

@@ -20,8 +20,8 @@ export const runNowToken = (id: string): string => digest(id, 8);
 export const backfillToken = (id: string): string => digest(id, 6);
 
 /**
- * The name is the lock: whoever asks for a run again asks for the same objects, and the API server refuses. That of a
- * backfill's run leaves out the stagger, `offset`, so that no edit of it gives one slot the name of another.
+ * A slot always gives the same name, so a second request for a run names the same objects, and the API server refuses
+ * it. The name of a backfill's run leaves out the stagger, so that an edit of the stagger cannot make two slots collide.
  */
 export function runName(parent: KubeObject, slot: number, origin: Origin = {}, offset = 0): string {
   const { token, backfill, attempt } = origin;

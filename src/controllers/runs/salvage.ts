@@ -13,7 +13,7 @@ import { UNSETTLED } from './cursor.ts';
 import { compileRetry } from './retry.ts';
 import { calendarOf, compileRetention, haltIn, scheduleHash, type Timing } from './rules.ts';
 
-function sound<T>(compile: () => T): T | undefined {
+function unlessInvalid<T>(compile: () => T): T | undefined {
   const part = attempt(compile);
   return part instanceof SpecError ? undefined : part;
 }
@@ -34,17 +34,19 @@ function keptKindsIn(specs: unknown[]): Set<unknown> {
 export function salvageTiming(parent: Resource, related: KubeObject[], compile?: () => Calendar): Timing {
   const spec = (isMap(parent.spec) ? parent.spec : {}) as Partial<CronResourceSpec>;
   const schedule = (): CronResourceSpec['schedule'] => conformSpec(ScheduleSchema, spec.schedule);
-  const calendar = sound(compile ?? (() => calendarOf({ ...spec, schedule: schedule() }, parent, related)));
+  const calendar = unlessInvalid(compile ?? (() => calendarOf({ ...spec, schedule: schedule() }, parent, related)));
   const templates = related.filter(({ kind }) => kind === CRON_RESOURCE_TEMPLATE.kind);
   return {
     hash: calendar ? scheduleHash(parent, calendar) : UNSETTLED,
     calendar,
     policy: spec.concurrencyPolicy ?? 'Forbid',
-    criteria: sound(() => new Criteria(conformSpec(CompletionCriteriaSchema, spec.completionCriteria ?? {}))),
-    retention: sound(() =>
+    criteria: unlessInvalid(() => new Criteria(conformSpec(CompletionCriteriaSchema, spec.completionCriteria ?? {}))),
+    retention: unlessInvalid(() =>
       compileRetention(conformSpec(CronResourceSpecSchema.properties.retention, spec.retention ?? {})),
     ),
-    retry: sound(() => spec.retry && compileRetry(conformSpec(CronResourceSpecSchema.properties.retry, spec.retry))),
+    retry: unlessInvalid(
+      () => spec.retry && compileRetry(conformSpec(CronResourceSpecSchema.properties.retry, spec.retry)),
+    ),
     halt: haltIn(spec),
     keptKinds: keptKindsIn([spec.template, ...templates.map((template) => template.spec)]),
   };

@@ -7,7 +7,7 @@ import { keepProblem } from '../../template/keep-problems.ts';
 import { conditionsAt, recorded } from '../../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../../template/schema-check.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
-import { chronicle } from './history.ts';
+import { updatedHistory } from './history.ts';
 import { comparedAtOnce, keptByTemplate } from './keep.ts';
 import { outdatedEnds } from './report.ts';
 import type { State } from './state.ts';
@@ -16,7 +16,7 @@ import { isValid, type Sync } from './sync.ts';
 const NO_RUN_YET: Verdict = { status: 'Unknown', reason: 'NoRunYet', message: 'No run has had an outcome yet.' };
 
 /** The children of the newest runs that the template says are to outlive the parent. */
-function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
+function keptAlwaysByTemplate(state: State, sync: Sync): Set<KubeObject | undefined> {
   const { runs, byKey } = sync.observed;
   const newest = [...runs.values()].sort((a, b) => b.scheduledTime - a.scheduledTime).slice(0, comparedAtOnce(sync));
   const kept = newest.flatMap((found) => keptByTemplate(state, sync, found));
@@ -24,7 +24,7 @@ function meantToLast(state: State, sync: Sync): Set<KubeObject | undefined> {
 }
 
 /** The part of a status that is for people: the history and the conditions. */
-export function accountOf(
+export function historyAndConditions(
   observation: Observation<RunStatus>,
   state: State,
   sync: Sync,
@@ -33,8 +33,8 @@ export function accountOf(
   const { parent } = observation;
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
-  const { lastRun, ...history } = chronicle(before, state.transitions);
-  const lasting = meantToLast(state, sync);
+  const { lastRun, ...history } = updatedHistory(before, state.transitions);
+  const lasting = keptAlwaysByTemplate(state, sync);
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
     Ready: ready,
