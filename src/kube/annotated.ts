@@ -1,9 +1,8 @@
-import { extended } from '../api/extended.ts';
 import type { KubeObject } from '../api/objects.ts';
 
 /** A copy with these annotations, and without those that are given as undefined. */
-export function annotated(object: KubeObject, marks: Record<string, string | undefined>): KubeObject {
-  const annotations = extended(object.metadata.annotations, marks);
-  for (const key in marks) if (marks[key] === undefined) delete annotations[key];
-  return { ...object, metadata: extended(object.metadata, { annotations }) };
+export function annotated(object: KubeObject, changes: Record<string, string | undefined>): KubeObject {
+  const annotations = { ...object.metadata.annotations, ...changes };
+  for (const key in changes) if (changes[key] === undefined) delete annotations[key];
+  return { ...object, metadata: { ...object.metadata, annotations: annotations as Record<string, string> } };
 }

@@ -3,7 +3,6 @@
  * the whole object would claim fields that others own. So the answer is the fields that were applied, with the values
  * that the object has now, which changes nothing even if the list of fields was forged.
  */
-import { extended } from '../api/extended.ts';
 import { CREATED_AS_ANNOTATION, LAST_APPLIED_ANNOTATION } from '../api/markers.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { checkNesting } from '../api/validation.ts';
@@ -75,7 +74,8 @@ export function untouched(live: KubeObject, manifest?: KubeObject): KubeObject {
     return entries.length > 0 ? (Object.fromEntries(entries) as Record<string, string>) : undefined;
   };
   const { name, namespace } = live.metadata;
-  return extended(body, {
+  return {
+    ...body,
     apiVersion: live.apiVersion,
     kind: live.kind,
     metadata: {
@@ -85,5 +85,5 @@ export function untouched(live: KubeObject, manifest?: KubeObject): KubeObject {
       annotations: textOnly(annotations),
       finalizers: Array.isArray(finalizers) ? finalizers : undefined,
     },
-  });
+  };
 }

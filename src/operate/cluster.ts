@@ -73,9 +73,3 @@ export function isCalled(type: Type, word: string): boolean {
   const names = [type.kind.toLowerCase(), type.plural, ...(type.shortNames ?? [])];
   return names.includes(name) && (group.length === 0 || group.join('.') === groupOf(type.apiVersion));
 }
-
-export function accessOf(write: Write): Access {
-  const { verb, type, place } = write;
-  const subresource = write.verb === 'patch' ? write.subresource : undefined;
-  return { verb, type, subresource, namespace: place.namespace, name: verb === 'create' ? undefined : place.name };
-}

@@ -10,7 +10,7 @@ import { SECOND } from '../time/instants.ts';
 import type { Access, Cluster, Place, Scope, Sighting, Type, Write } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import { explainFailure } from './kube-errors.ts';
-import { type ConnectOptions, loadKubeconfig } from './kubeconfig.ts';
+import { type ConnectOptions, KubeconfigError, loadKubeconfig } from './kubeconfig.ts';
 
 interface Discovered {
   resources: { name: string; kind: string; namespaced: boolean; shortNames?: string[] }[];
@@ -19,7 +19,7 @@ interface Discovered {
 const WATCH_SECONDS = 60;
 const CONNECTIONS = 16;
 
-export class KubeCluster implements Cluster {
+class KubeCluster implements Cluster {
   readonly name: string;
   readonly namespace: string;
   readonly #client: KubeClient;
@@ -162,5 +162,8 @@ export class KubeCluster implements Cluster {
 }
 
 export async function connect(options: ConnectOptions = {}): Promise<KubeCluster> {
-  return new KubeCluster(await loadKubeconfig(options));
+  const config = await loadKubeconfig(options).catch((error) => {
+    throw error instanceof KubeconfigError ? new OperateError('Unreachable', error.message) : error;
+  });
+  return new KubeCluster(config);
 }

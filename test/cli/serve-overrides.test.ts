@@ -31,7 +31,7 @@ it.each([
   await expect(start(undefined, `--target-kinds=${kind}`)).rejects.toThrow(message);
 });
 
-it('shares the API client with the verbs alone, and each loads it only when it runs', () => {
+it('imports the Kubernetes client library in one place, and only on demand', () => {
   const root = new URL('../../', import.meta.url);
   const loads = ['src', 'hooks']
     .flatMap((top) => readdirSync(new URL(top, root), { recursive: true }).map((file) => `${top}/${file}`))
@@ -42,8 +42,5 @@ it('shares the API client with the verbs alone, and each loads it only when it r
         .filter((line) => line.includes('@kubernetes/') && !line.startsWith('import type'))
         .map((line) => [file, line.includes('await import(')]),
     );
-  expect(loads).toEqual([
-    ['src/cli/credentials.ts', true],
-    ['src/operate/kubeconfig.ts', true],
-  ]);
+  expect(loads).toEqual([['src/kube/kubeconfig.ts', true]]);
 });

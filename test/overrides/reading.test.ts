@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { Directory } from '../../src/controllers/overrides/directory.ts';
+import { WatchCache } from '../../src/controllers/overrides/directory.ts';
 import { sweep } from '../../src/controllers/overrides/sweep.ts';
 import { ApiError } from '../../src/kube/api-error.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
@@ -69,7 +69,7 @@ it("is woken by Metacontroller's related objects while the watches are down, by 
 
 it('keeps outlines from a list and its watches, and none from a watch that has expired', async () => {
   const versioned = (name, resourceVersion) => deployment(name, 3, { resourceVersion, annotations: { large: '…' } });
-  const directory = new Directory(DEFAULT_TARGET_KINDS[0]);
+  const directory = new WatchCache(DEFAULT_TARGET_KINDS[0]);
   const names = () => directory.listCached('shop')?.map(({ metadata }) => metadata.name);
   const [stop, log] = [new AbortController(), []];
   const watches = [

@@ -1,7 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { OVERRIDE_KIND } from '../../src/controllers/overrides/api.ts';
-import { Directory } from '../../src/controllers/overrides/directory.ts';
+import { WatchCache } from '../../src/controllers/overrides/directory.ts';
 import { Waker } from '../../src/controllers/overrides/waker.ts';
 import { ApiError } from '../../src/kube/api-error.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
@@ -16,7 +16,7 @@ async function watching(world) {
   vi.useFakeTimers({ toFake: ['setTimeout'] });
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
-  const directories = new Map([OVERRIDE_KIND, ...KINDS].map((kind) => [kind, new Directory(kind)]));
+  const directories = new Map([OVERRIDE_KIND, ...KINDS].map((kind) => [kind, new WatchCache(kind)]));
   const api = {
     listCached: (kind, namespace) => directories.get(kind).listCached(namespace),
     wake: vi.fn(async () => {}),

@@ -1,11 +1,16 @@
 import { resourceOverrideHook } from '../../hooks/resource-override.ts';
 import { selectsLabels } from '../../src/api/label-selector.ts';
-import { DEFAULT_TARGET_KINDS, SCALED_OBJECT_KIND } from '../../src/api/override.ts';
+import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { ApiError } from '../../src/kube/api-error.ts';
 import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 
 export const START = Date.parse('2027-03-05T10:00:00Z');
-export const SCALED_OBJECT = SCALED_OBJECT_KIND;
+export const SCALED_OBJECT = {
+  apiVersion: 'keda.sh/v1alpha1',
+  kind: 'ScaledObject',
+  plural: 'scaledobjects',
+  namespaced: true,
+};
 const kind = (apiVersion, name) => ({ apiVersion, kind: name, plural: `${name.toLowerCase()}s`, namespaced: true });
 export const KINDS = [
   ...DEFAULT_TARGET_KINDS,

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { ApiError } from '../../controllers/overrides/api.ts';
 import { endOverrides } from '../../controllers/overrides/ending.ts';
 import { UsageError } from '../../documents/errors.ts';
-import { conditionsOf } from '../../kube/workload-state.ts';
+import { ApiError } from '../../kube/api-error.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { connect } from '../credentials.ts';
 
@@ -21,7 +21,7 @@ export function endOverridesCommand(): Command {
       });
       for (const override of left) {
         const { namespace, name } = override.metadata;
-        const ready = conditionsOf(override).find(({ type }) => type === 'Ready');
+        const ready = conditionOf(override);
         process.stderr.write(`${namespace}/${name} has not ended: ${ready?.message ?? 'it has no status'}\n`);
       }
       if (left.length > 0) process.exitCode = 1;

@@ -4,7 +4,7 @@ import { awaitingApproval } from '../../operate/actions/approval.ts';
 import { NAMESPACES } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { connect } from '../../operate/kube-cluster.ts';
-import { readKubeconfig } from '../../operate/kubeconfig.ts';
+import { KubeconfigError, readKubeconfig } from '../../operate/kubeconfig.ts';
 import { listSchedules, readOptOuts } from '../../operate/reading.ts';
 import { isCron, isEnvironment, isScaling, type Schedule } from '../../operate/schedules.ts';
 import type { Connect } from './verb.ts';
@@ -65,7 +65,7 @@ export async function complete(commands: Command[], typed: string[], open: Conne
     : !option && current.startsWith('-')
       ? command.options.flatMap(({ long }) => long ?? [])
       : await candidates(command, option, words, open).catch((error) => {
-          if (error instanceof OperateError) return [];
+          if (error instanceof OperateError || error instanceof KubeconfigError) return [];
           throw error;
         });
   return [...new Set(found?.filter((word) => word.startsWith(current)).sort()), found ? NO_FILES : FILES];

@@ -1,4 +1,5 @@
 /** How a policy's namespaces stand, read from the statuses of their copies. */
+
 import {
   type ClusterScalingStatus,
   type NamespaceCounts,
@@ -12,12 +13,12 @@ import { CONTROLLER_UID_LABEL } from '../../api/markers.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation } from '../../api/planning.ts';
 import { clip } from '../../api/problems.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { parentLabel } from '../../template/names.ts';
 import { formatTime, wholeSecond } from '../../time/instants.ts';
-import { readinessOf } from '../scaling/readiness.ts';
-import type { Member } from './placement.ts';
+import type { SelectedNamespace } from './placement.ts';
 
-export interface Census extends Pick<ClusterScalingStatus, 'awaited'> {
+export interface NamespaceSummary extends Pick<ClusterScalingStatus, 'awaited'> {
   namespaces: NamespaceCounts;
   problems: NamespaceProblem[];
   wakeAt?: number;
@@ -25,7 +26,7 @@ export interface Census extends Pick<ClusterScalingStatus, 'awaited'> {
 
 type Problem = Omit<NamespaceProblem, 'namespace'>;
 
-function isCurrent({ observed, wanted }: Member): boolean {
+function isCurrent({ observed, wanted }: SelectedNamespace): boolean {
   if (!observed || observed.metadata.deletionTimestamp) return false;
   const hashOf = (copy?: KubeObject): string | undefined => copy?.metadata.annotations?.[SPEC_HASH_ANNOTATION];
   return (
@@ -34,7 +35,7 @@ function isCurrent({ observed, wanted }: Member): boolean {
   );
 }
 
-function overdue({ metadata: { name, uid } }: KubeObject, { observed }: Member): Problem {
+function overdue({ metadata: { name, uid } }: KubeObject, { observed }: SelectedNamespace): Problem {
   const events = `see \`kubectl describe clusterscheduledscaling ${name}\``;
   if (observed) {
     const message = `its copy has not taken up the spec. Is the controller of scheduledscalings on? For a refusal ${events}`;
@@ -45,37 +46,40 @@ function overdue({ metadata: { name, uid } }: KubeObject, { observed }: Member):
   return { reason: 'CopyMissing', message };
 }
 
-function troubleOf(copy: KubeObject): Problem | undefined {
-  const ready = readinessOf(copy);
+function problemOf(copy: KubeObject): Problem | undefined {
+  const ready = conditionOf(copy);
   if (ready?.status !== 'False') return undefined;
   return { reason: clip(String(ready.reason), 100), message: clip(String(ready.message), 500) };
 }
 
 function stateOf(copy: KubeObject): 'held' | 'free' | 'optedOut' | 'pending' {
-  if (readinessOf(copy)?.status === 'Unknown') return 'pending';
+  if (conditionOf(copy)?.status === 'Unknown') return 'pending';
   const optOuts = valueAt(copy, ['status', 'optOuts']);
   if (Array.isArray(optOuts) && optOuts.some((optOut) => valueAt(optOut, ['state']) === 'Active')) return 'optedOut';
   return valueAt(copy, ['status', 'phase']) === 'Active' ? 'held' : 'free';
 }
 
-export function takeCensus({ parent, now }: Observation<ClusterScalingStatus>, members: Member[]): Census {
+export function summarizeNamespaces(
+  { parent, now }: Observation<ClusterScalingStatus>,
+  members: SelectedNamespace[],
+): NamespaceSummary {
   // Metacontroller writes a thousand copies one by one, so the time allowed runs from the last sign of progress.
   const waiting = new Set(members.filter((member) => !member.problem && !isCurrent(member)));
   const hash = digest([parent.metadata.generation, ...[...waiting].map(({ namespace }) => namespace)]);
   const before = parent.status?.awaited;
   const awaited = before?.hash === hash ? before : { hash, sinceTime: formatTime(wholeSecond(now)) };
   const deadline = Date.parse(awaited.sinceTime) + APPEARANCE_TIMEOUT;
-  const said = new Map(parent.status?.problems?.map(({ namespace, reason }) => [namespace, reason]));
-  const lateness = (member: Member): Problem | undefined => {
+  const reportedReasons = new Map(parent.status?.problems?.map(({ namespace, reason }) => [namespace, reason]));
+  const overdueProblem = (member: SelectedNamespace): Problem | undefined => {
     const problem = overdue(parent, member);
-    return now >= deadline || said.get(member.namespace) === problem.reason ? problem : undefined;
+    return now >= deadline || reportedReasons.get(member.namespace) === problem.reason ? problem : undefined;
   };
 
   const namespaces = { selected: members.length, held: 0, free: 0, optedOut: 0, inTrouble: 0, pending: 0 };
   const problems: NamespaceProblem[] = [];
   for (const member of members) {
     const copy = waiting.has(member) ? undefined : member.observed;
-    const problem = member.problem ?? (copy ? troubleOf(copy) : lateness(member));
+    const problem = member.problem ?? (copy ? problemOf(copy) : overdueProblem(member));
     namespaces[problem ? 'inTrouble' : copy ? stateOf(copy) : 'pending']++;
     if (problem && problems.length < POLICY_LIMITS.problems) problems.push({ namespace: member.namespace, ...problem });
   }

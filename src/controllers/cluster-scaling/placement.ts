@@ -6,7 +6,7 @@ import { attempt, SpecError } from '../../api/problems.ts';
 import { contentIn, copyOf, isNamespace, namespaceTest, type Policy, zoneFor } from './policy.ts';
 
 /** A selected namespace. */
-export interface Member {
+export interface SelectedNamespace {
   namespace: string;
   observed?: KubeObject;
   wanted?: KubeObject;
@@ -15,7 +15,7 @@ export interface Member {
 
 export interface Placement {
   /** By name. */
-  members: Member[];
+  members: SelectedNamespace[];
   children: KubeObject[];
 }
 
@@ -33,15 +33,15 @@ export function underInvalidPolicy(parent: KubeObject, copy: KubeObject): KubeOb
 
 export function place({ parent, children, related, settings }: Observation, policy: Policy): Placement {
   const copies = new Map(children.map((child) => [child.metadata.namespace, child]));
-  const living = related.filter((object) => isNamespace(object) && !object.metadata.deletionTimestamp);
-  const selected = living
+  const existing = related.filter((object) => isNamespace(object) && !object.metadata.deletionTimestamp);
+  const selected = existing
     .filter(namespaceTest(policy.spec, settings.systemNamespaces))
     .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
   // At the limit those that have a copy keep it, so that a new namespace wakes no other.
   let room = policy.capacity - selected.filter(({ metadata }) => copies.has(metadata.name)).length;
   const isOverfull = room < 0;
 
-  const members = selected.map((object): Member => {
+  const members = selected.map((object): SelectedNamespace => {
     const namespace = object.metadata.name;
     const observed = copies.get(namespace);
     const inZone = (zone: string | undefined): KubeObject => copyOf(parent, namespace, contentIn(policy, zone));
@@ -59,7 +59,7 @@ export function place({ parent, children, related, settings }: Observation, poli
 
   // A copy goes only once its namespace is seen to have left. One that is missing from the cache has not, and one that
   // is being deleted takes its copy along.
-  const known = new Set<string | undefined>(living.map(({ metadata }) => metadata.name));
+  const known = new Set<string | undefined>(existing.map(({ metadata }) => metadata.name));
   const undecided = children.filter(({ metadata }) => !known.has(metadata.namespace));
   const wanted = members.flatMap((member) => member.wanted ?? []);
   return { members, children: [...wanted, ...undecided.map((child) => unchanged(parent, child))] };

@@ -9,7 +9,7 @@ import { conditionsAt } from '../../template/readiness.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest } from '../../time/instants.ts';
 import { savingsAt, totalReleased } from '../scaling/savings.ts';
-import { type Census, takeCensus } from './census.ts';
+import { type NamespaceSummary, summarizeNamespaces } from './census.ts';
 import { place, underInvalidPolicy } from './placement.ts';
 import { compilePolicy } from './policy.ts';
 
@@ -21,7 +21,7 @@ type Sync = Observation<ClusterScalingStatus>;
  */
 const PAUSE = { perCopy: 4, most: 4000 };
 
-function readiness({ namespaces: { selected, inTrouble, pending }, problems: [first] }: Census): Verdict {
+function readiness({ namespaces: { selected, inTrouble, pending }, problems: [first] }: NamespaceSummary): Verdict {
   if (first) {
     const others = inTrouble > 1 ? ` (${inTrouble - 1} more in trouble; see status.problems)` : '';
     return {
@@ -71,9 +71,9 @@ export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
     return { status, children, decisions: [] };
   }
   const { members, children } = place(sync, policy);
-  const census = takeCensus(sync, members);
-  const { namespaces, problems, awaited } = census;
-  const ready = readiness(census);
+  const summary = summarizeNamespaces(sync, members);
+  const { namespaces, problems, awaited } = summary;
+  const ready = readiness(summary);
   const holidays = holidayVerdict(policy.rules.calendar.holidays, now);
   const status: ClusterScalingStatus = {
     ...statusOf(sync, { Ready: ready, CalendarsCurrent: holidays.verdict }),
@@ -83,7 +83,7 @@ export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
     problems: problems.length > 0 ? problems : undefined,
     awaited,
   };
-  const wakeAt = earliest(census.wakeAt, holidays.wakeAt);
+  const wakeAt = earliest(summary.wakeAt, holidays.wakeAt);
   const writesNoCopy = awaited === undefined && children.length === sync.children.length;
   const pause = writesNoCopy ? Math.min(PAUSE.perCopy * children.length, PAUSE.most) : undefined;
   return { status, children, wakeAt, pause, decisions: decisionsOf(sync, children) };

@@ -4,22 +4,22 @@ import type { TargetProblem, WaveStatus } from '../../api/override.ts';
 import { conditionsOf } from '../../kube/conditions.ts';
 import { isNotReady, isStatusStale, numberAt, podCountsOf } from '../../kube/readiness.ts';
 import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
-import { type Scene, subjectOf, workloadOf } from './scene.ts';
+import { type Snapshot, subjectOf, workloadOf } from './scene.ts';
 import type { Target } from './target.ts';
 
 export type Direction = WaveStatus['direction'];
 
 /** The target itself, or the workload that it scales if it is an autoscaler. */
-export const podOwnerOf = (target: Target, scene: Scene): Target | undefined =>
-  isAutoscaler(target.kind) ? workloadOf(target, scene) : target;
+export const podOwnerOf = (target: Target, snapshot: Snapshot): Target | undefined =>
+  isAutoscaler(target.kind) ? workloadOf(target, snapshot) : target;
 
 const isStale = ({ live }: Target): boolean => isStatusStale(live, 0);
 
 const countsItsPods = ({ kind }: Target): boolean => [...WORKLOADS, DAEMON_SET].includes(groupKind(kind));
 
 /** How many Pods of a target exist and are not ready, if any. A custom kind that is not `Ready` counts as one. */
-export function unreadyPods(target: Target, scene: Scene): number | undefined {
-  const workload = podOwnerOf(target, scene);
+export function unreadyPods(target: Target, snapshot: Snapshot): number | undefined {
+  const workload = podOwnerOf(target, snapshot);
   if (!workload) return undefined;
   if (!countsItsPods(workload)) return isNotReady(workload.live) ? 1 : undefined;
   const { created, ready } = podCountsOf(workload.live);
@@ -30,39 +30,39 @@ export function unreadyPods(target: Target, scene: Scene): number | undefined {
  * True for a workload that reports no status, since there is nothing to wait for. Up to `tolerated` Pods count as ready
  * as soon as they exist.
  */
-export function hasArrived(target: Target, direction: Direction, scene: Scene, tolerated = 0): boolean {
-  const workload = podOwnerOf(target, scene);
+export function hasArrived(target: Target, direction: Direction, snapshot: Snapshot, tolerated = 0): boolean {
+  const workload = podOwnerOf(target, snapshot);
   if (workload?.live.status === undefined) return true;
   const { kind } = workload;
   const { desired, created, ready } = podCountsOf(workload.live);
   const count = (field: string): number => numberAt(workload.live, 'status', field) ?? 0;
-  const excused = Math.min(tolerated, unreadyPods(target, scene) ?? 0);
+  const toleratedPods = Math.min(tolerated, unreadyPods(target, snapshot) ?? 0);
   const stale = isStale(workload);
   const growing = direction === 'Growing';
   if (groupKind(kind) === DAEMON_SET) {
-    return !stale && (growing ? ready + excused >= desired : count('numberMisscheduled') === 0);
+    return !stale && (growing ? ready + toleratedPods >= desired : count('numberMisscheduled') === 0);
   }
-  const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, scene))?.range(each.live) ?? [];
+  const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, snapshot))?.range(each.live) ?? [];
   const [least = 0, most = Number.POSITIVE_INFINITY] = rangeOf(target);
   if (!WORKLOADS.includes(groupKind(kind))) {
     if (!growing) return created <= most;
-    return excused > 0 || !isNotReady(workload.live);
+    return toleratedPods > 0 || !isNotReady(workload.live);
   }
   if (stale) return false;
   if (!growing) return created + count('terminatingReplicas') <= most;
   // An HPA does nothing while its workload is at 0.
-  const rests = subjectOf(workload, scene).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
-  return rests || ready + excused >= least;
+  const isHpaIdle = subjectOf(workload, snapshot).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
+  return isHpaIdle || ready + toleratedPods >= least;
 }
 
 /** How the Pods of a workload fall short. The message has no counts, since each new text costs a status write. */
-export interface Lag extends Pick<TargetProblem, 'reason' | 'message'> {
+export interface PodDelay extends Pick<TargetProblem, 'reason' | 'message'> {
   workload: string;
   /** Whether Pods are not even created, so that waiting longer is unlikely to help. */
   refused?: boolean;
 }
 
-function whyNotReady(workload: Target): Pick<Lag, 'message' | 'refused'> {
+function whyNotReady(workload: Target): Pick<PodDelay, 'message' | 'refused'> {
   const { kind, metadata, spec } = workload.live;
   const see = `see kubectl describe ${kind.toLowerCase()} ${metadata.name} -n ${metadata.namespace}`;
   const failure = conditionsOf(workload.live).find(({ type, status }) =>
@@ -89,32 +89,37 @@ function isReportedOn(target: Target): boolean {
 }
 
 /** What has yet to happen to the Pods of a target that an override has changed (`isHeld`) or put back. */
-export function lagOf(target: Target, isHeld: boolean, tolerated: number, scene: Scene): Lag | undefined {
-  const workload = podOwnerOf(target, scene);
+export function podDelayOf(
+  target: Target,
+  isHeld: boolean,
+  tolerated: number,
+  snapshot: Snapshot,
+): PodDelay | undefined {
+  const workload = podOwnerOf(target, snapshot);
   if (!workload || !isReportedOn(workload) || !isReportedOn(target)) return undefined;
-  const scaler = scalerOf(subjectOf(target, scene));
+  const scaler = scalerOf(subjectOf(target, snapshot));
   const [[least, most], [leastBefore, mostBefore]] = [
     scaler?.range(target.live) ?? [1, 1],
     scaler?.range(target.base) ?? [1, 1],
   ];
   const isCustom = !countsItsPods(workload);
   // Kubernetes' own controllers can be trusted to scale down, and following each would double the cost of a night.
-  if ((isCustom || workload !== target) && most < mostBefore && !hasArrived(target, 'Shrinking', scene)) {
+  if ((isCustom || workload !== target) && most < mostBefore && !hasArrived(target, 'Shrinking', snapshot)) {
     const controller = isCustom ? 'its controller' : `the controller of ${target.key}`;
     const message = `has more replicas than asked for; check that ${controller} is running`;
     return { workload: workload.key, reason: 'PodsNotStopped', message };
   }
   // A patch may put a custom kind to sleep, and it is then not Ready on purpose.
   if (least === 0 || (isCustom && isHeld && least <= leastBefore)) return undefined;
-  const lag = { workload: workload.key, reason: 'PodsNotReady' } as const;
-  if (!hasArrived(target, 'Growing', scene, tolerated)) return { ...lag, ...whyNotReady(workload) };
+  const delay = { workload: workload.key, reason: 'PodsNotReady' } as const;
+  if (!hasArrived(target, 'Growing', snapshot, tolerated)) return { ...delay, ...whyNotReady(workload) };
   const hasNewTemplate = target.ours.some(({ path }) => isWithin(path, ['spec', 'template']));
   const rollsOut = hasNewTemplate && !isCustom && target.kind.kind !== 'ReplicaSet';
   const { updated, created } = podCountsOf(workload.live);
   const isRolledOut = updated >= created;
   return rollsOut && !isRolledOut
     ? {
-        ...lag,
+        ...delay,
         message: `still has Pods with the old template; see kubectl rollout status ${workload.key.toLowerCase()}`,
       }
     : undefined;

@@ -71,7 +71,7 @@ function boundsAround(path: FieldPath): [FieldPath, FieldPath] | undefined {
 }
 
 /** Someone may have moved one bound past the other's original, which the API server would refuse for ever. */
-function uncrossed(object: KubeObject, restored: FieldPath): KubeObject {
+function withOrderedBounds(object: KubeObject, restored: FieldPath): KubeObject {
   const bounds = boundsAround(restored);
   if (!bounds) return object;
   const [low, high] = bounds.map((path) => parseQuantity(fieldAt(object, path)));
@@ -94,7 +94,7 @@ export function undo(changed: KubeObject, changes: readonly Change[]): KubeObjec
   for (const { path, newParents = 0 } of changes) {
     for (let up = 1; up <= newParents && up < path.length; up++) object = withoutIfEmpty(object, path.slice(0, -up));
   }
-  return changes.reduce((result, { path }) => uncrossed(result, path), object);
+  return changes.reduce((result, { path }) => withOrderedBounds(result, path), object);
 }
 
 export const addsItem = ({ path, original }: Change): boolean =>

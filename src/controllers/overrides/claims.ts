@@ -8,7 +8,7 @@ import { changesBetween } from './changes.ts';
 import { type CompiledOverride, checkEffect } from './compile.ts';
 import { applyEffect } from './effects.ts';
 import { groupKind, isScaledObject } from './scalers.ts';
-import { type Override, type Scene, subjectOf, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, subjectOf, workloadOf } from './scene.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 export interface Claim {
@@ -21,14 +21,14 @@ export interface Claim {
 }
 
 /** Whether an override goes on as the target's record has it, whatever its spec now says. */
-export type Frozen = (override: Override) => boolean;
+export type IsFrozen = (override: Override) => boolean;
 
-function picks(ref: ExcludeRef, { metadata }: KubeObject): boolean {
+function matchesNameAndLabels(ref: ExcludeRef, { metadata }: KubeObject): boolean {
   return (namesOf(ref)?.includes(metadata.name) ?? true) && selectsLabels(ref.labelSelector ?? {}, metadata.labels);
 }
 
 export function refersTo(ref: TargetRef, object: KubeObject): boolean {
-  return ref.kind === object.kind && picks(ref, object) && groupKind(ref) === groupKind(object);
+  return ref.kind === object.kind && matchesNameAndLabels(ref, object) && groupKind(ref) === groupKind(object);
 }
 
 /** Lenient, since an exclusion that misses by a letter's case would scale what it was meant to protect. */
@@ -37,7 +37,7 @@ export function isExcluded({ excludeRefs = [] }: OverrideSpec, { base, kind: { p
     (ref) =>
       (ref.kind === undefined || [base.kind.toLowerCase(), plural].includes(ref.kind.toLowerCase())) &&
       ['', groupOf(base.apiVersion)].includes(groupOf(ref.apiVersion ?? '')) &&
-      picks(ref, base),
+      matchesNameAndLabels(ref, base),
   );
 }
 
@@ -64,12 +64,12 @@ export function numbersOf({ replicas, minReplicas, maxReplicas, priority, onChan
  * checked that their author may patch that. The exception is a workload that has left the number at which its
  * ScaledObject is paused: whoever may pause a ScaledObject may set that very number.
  */
-function effectOn(target: Target, { spec, effect }: CompiledOverride, scene: Scene): Effect | undefined {
+function effectOn(target: Target, { spec, effect }: CompiledOverride, snapshot: Snapshot): Effect | undefined {
   if (selects(spec, target)) return effect;
   const { replicas, minReplicas, maxReplicas } = effect;
-  const steers = replicas || minReplicas || maxReplicas || (replicas === 0 && isScaledObject(target.kind));
-  const isPaused = replicas !== undefined && replicas === subjectOf(target, scene).pausedAt;
-  const source = isPaused ? scene.autoscalers.get(target.key) : steers && workloadOf(target, scene);
+  const affectsAutoscaler = replicas || minReplicas || maxReplicas || (replicas === 0 && isScaledObject(target.kind));
+  const isPaused = replicas !== undefined && replicas === subjectOf(target, snapshot).pausedAt;
+  const source = isPaused ? snapshot.autoscalers.get(target.key) : affectsAutoscaler && workloadOf(target, snapshot);
   return source && selects(spec, source) && mayChange(spec, target) ? numbersOf(effect) : undefined;
 }
 
@@ -80,26 +80,26 @@ function recordedClaim(target: Target, override: Override): Claim | undefined {
 }
 
 /** Whether an effect asks for what a target has, or had. Left out, it would let another override make a dip. */
-function movesNothing(target: Target, effect: Effect, scene: Scene): boolean {
-  const subject = subjectOf(target, scene);
+function movesNothing(target: Target, effect: Effect, snapshot: Snapshot): boolean {
+  const subject = subjectOf(target, snapshot);
   return [target.base, withoutMarks(target.live)].some(
     (object) => changesBetween(object, applyEffect(object, effect, subject)).length === 0,
   );
 }
 
-function claimOf(target: Target, override: Override, scene: Scene, frozen: boolean): Claim | undefined {
+function claimOf(target: Target, override: Override, snapshot: Snapshot, frozen: boolean): Claim | undefined {
   const { compiled, createdAt, endedAt } = override;
   const holder = holderOf(target, override);
   if (compiled instanceof SpecError) return endedAt === undefined ? recordedClaim(target, override) : undefined;
   if (frozen && holder) return recordedClaim(target, override);
-  const effect = effectOn(target, compiled, scene);
-  if (!effect || (frozen && !movesNothing(target, effect, scene))) return undefined;
+  const effect = effectOn(target, compiled, snapshot);
+  if (!effect || (frozen && !movesNothing(target, effect, snapshot))) return undefined;
   // An HPA takes the turn of its workload, or the two would disagree in between.
-  const identity = [scene.namespace, scaledKey(target) ?? target.key];
+  const identity = [snapshot.namespace, scaledKey(target) ?? target.key];
   const offset = staggerOffset(compiled.spec.staggered, identity, 'spec.staggered');
   const turnAt = (endedAt ?? createdAt) + offset;
   // Without an offset the clocks are not compared: that of the API server may be ahead.
-  const early = offset > 0 && scene.now < turnAt;
+  const early = offset > 0 && snapshot.now < turnAt;
   if (endedAt !== undefined) {
     return holder && early ? { override, effect, active: true, turnAt } : undefined;
   }
@@ -107,8 +107,8 @@ function claimOf(target: Target, override: Override, scene: Scene, frozen: boole
 }
 
 /** The weakest first. An override with an invalid spec is frozen until it ends. */
-export function claimsOn(target: Target, scene: Scene, frozen: Frozen): Claim[] {
-  return scene.overrides
-    .flatMap((override) => claimOf(target, override, scene, frozen(override)) ?? [])
+export function claimsOn(target: Target, snapshot: Snapshot, frozen: IsFrozen): Claim[] {
+  return snapshot.overrides
+    .flatMap((override) => claimOf(target, override, snapshot, frozen(override)) ?? [])
     .sort((one, other) => (one.effect.priority ?? 0) - (other.effect.priority ?? 0));
 }

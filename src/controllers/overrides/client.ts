@@ -9,7 +9,7 @@ import { KubeClient } from '../../kube/client.ts';
 import { kubeconfigTransport } from '../../kube/transport.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { FIELD_MANAGER, OVERRIDE_KIND, type OverrideApi } from './api.ts';
-import { Directory, type Feed } from './directory.ts';
+import { WatchCache, type WatchSource } from './directory.ts';
 import { isAutoscaler } from './scalers.ts';
 import { Waker } from './waker.ts';
 
@@ -32,7 +32,7 @@ function formatSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelect
 
 export class KubernetesApi implements OverrideApi {
   readonly #client: KubeClient;
-  readonly #caches = new Map<ChildKind, Directory>();
+  readonly #caches = new Map<ChildKind, WatchCache>();
   readonly #replicasPaths = new Map<ChildKind, { path?: FieldPath; until: number }>();
 
   constructor(config: KubeConfig, timeoutSeconds?: number) {
@@ -91,10 +91,10 @@ export class KubernetesApi implements OverrideApi {
   follow(kinds: readonly ChildKind[], signal: AbortSignal, warn: (what: string, error: Error) => void): void {
     const waker = new Waker(this, kinds, (error) => warn('could not trigger a sync of an override', error));
     for (const kind of [OVERRIDE_KIND, ...kinds]) {
-      const cache = new Directory(kind);
+      const cache = new WatchCache(kind);
       this.#caches.set(kind, cache);
       const options = { metadataOnly: kind !== OVERRIDE_KIND && !isAutoscaler(kind) };
-      const source: Feed = {
+      const source: WatchSource = {
         pages: () => this.#client.pages(kind, options),
         watch: (resourceVersion) =>
           this.#client.watch(kind, options, { resourceVersion, seconds: WATCH_SECONDS, signal }),

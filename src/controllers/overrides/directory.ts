@@ -13,7 +13,7 @@ import { OVERRIDE_KIND } from './api.ts';
 import { hasForeignRecord } from './managers.ts';
 
 /** One kind in all namespaces. Failures are `ApiError`s. */
-export interface Feed {
+export interface WatchSource {
   pages(): AsyncIterable<ObjectList>;
   /** Resolves once the API server has accepted the watch, which it ends after some minutes. */
   watch(resourceVersion: string): Promise<AsyncIterable<WatchEvent>>;
@@ -21,7 +21,7 @@ export interface Feed {
 
 const PAUSE = { first: SECOND, longest: 60 * SECOND };
 
-export interface Outline extends KubeObject {
+export interface CachedObject extends KubeObject {
   /** Changes with all but the status. */
   fingerprint?: string;
   isOurRecord?: boolean;
@@ -30,11 +30,11 @@ export interface Outline extends KubeObject {
 export interface Listener {
   /** The watch has begun, or begun again. */
   started(): void;
-  changed(before: Outline | undefined, after: Outline | undefined): void;
+  changed(before: CachedObject | undefined, after: CachedObject | undefined): void;
   failed(error: Error): void;
 }
 
-type Namespaces = Map<string, Map<string, Outline>>;
+type Namespaces = Map<string, Map<string, CachedObject>>;
 
 /** Of most kinds the feed has only the metadata, and of a few even that has no generation. */
 function fingerprintOf({ metadata, spec }: KubeObject): string {
@@ -44,7 +44,7 @@ function fingerprintOf({ metadata, spec }: KubeObject): string {
 }
 
 /** What tells whether an object concerns an override. */
-function outlineOf({ apiVersion, kind }: ChildKind, object: KubeObject): Outline {
+function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): CachedObject {
   const { name, namespace, uid, generation, labels, annotations } = object.metadata;
   if (kind === OVERRIDE_KIND.kind) {
     const status = { waves: fieldAt(object, ['status', 'waves']) };
@@ -61,7 +61,7 @@ function outlineOf({ apiVersion, kind }: ChildKind, object: KubeObject): Outline
   };
 }
 
-export class Directory {
+export class WatchCache {
   readonly #kind: ChildKind;
   /** Undefined while the watch is down. */
   #namespaces: Namespaces | undefined;
@@ -77,10 +77,10 @@ export class Directory {
   }
 
   /** Follows the feed until the signal says otherwise, and starts again after any failure. */
-  async follow(feed: Feed, signal: AbortSignal, listener: Listener): Promise<void> {
+  async follow(source: WatchSource, signal: AbortSignal, listener: Listener): Promise<void> {
     for (let pause = PAUSE.first; !signal.aborted; pause = Math.min(2 * pause, PAUSE.longest)) {
       try {
-        await this.#listAndWatch(feed, listener);
+        await this.#listAndWatch(source, listener);
       } catch (error) {
         if (this.#namespaces?.size) pause = PAUSE.first;
         // A kind whose CRD is missing has no objects.
@@ -93,15 +93,15 @@ export class Directory {
     }
   }
 
-  async #listAndWatch(feed: Feed, listener: Listener): Promise<never> {
+  async #listAndWatch(source: WatchSource, listener: Listener): Promise<never> {
     const namespaces: Namespaces = new Map();
     let version = '';
-    for await (const { items, resourceVersion } of feed.pages()) {
+    for await (const { items, resourceVersion } of source.pages()) {
       for (const object of items) this.#note(namespaces, { type: 'ADDED', object });
       version = resourceVersion;
     }
     for (;;) {
-      const events = await feed.watch(version);
+      const events = await source.watch(version);
       if (this.#namespaces !== namespaces) {
         this.#namespaces = namespaces;
         listener.started();
@@ -116,12 +116,12 @@ export class Directory {
     }
   }
 
-  #note(namespaces: Namespaces, { type, object }: WatchEvent): [Outline | undefined, Outline | undefined] {
+  #note(namespaces: Namespaces, { type, object }: WatchEvent): [CachedObject | undefined, CachedObject | undefined] {
     const { namespace = '', name } = object.metadata;
-    const objects = namespaces.get(namespace) ?? new Map<string, Outline>();
+    const objects = namespaces.get(namespace) ?? new Map<string, CachedObject>();
     const before = objects.get(name);
     if (type === 'DELETED') objects.delete(name);
-    else objects.set(name, outlineOf(this.#kind, object));
+    else objects.set(name, trimForCache(this.#kind, object));
     if (objects.size > 0) namespaces.set(namespace, objects);
     else namespaces.delete(namespace);
     return [before, objects.get(name)];

@@ -52,7 +52,7 @@ export function lacksReplicas(subject: Subject, { patch, minResources }: Effect)
 }
 
 /** Why an effect's patch does not fit an object, or no part of it means anything there, if that is so. */
-export function misfit(subject: Subject, effect: Effect): string | undefined {
+export function whyNotApplicable(subject: Subject, effect: Effect): string | undefined {
   const { replicas, minReplicas, maxReplicas, minResources, patch } = effect;
   const patched = attempt(() => applyPatch(subject.base, effect));
   if (patched instanceof SpecError) return patched.message;

@@ -6,19 +6,19 @@ import { clip, someOf } from '../../api/problems.ts';
 import type { ApiError } from '../../kube/api-error.ts';
 import { changesBetween, isIntact } from './changes.ts';
 import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
-import { applyEffect, containerPath, lacksReplicas, misfit } from './effects.ts';
+import { applyEffect, containerPath, lacksReplicas, whyNotApplicable } from './effects.ts';
 import { groupKind, isPausedInPlace, isScaledObject, scalerOf } from './scalers.ts';
-import { type Scene, subjectOf, workloadOf } from './scene.ts';
+import { type Snapshot, subjectOf, workloadOf } from './scene.ts';
 import { holderOf, type Target } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
 
 export interface Finding extends TargetProblem {
   /** Whether it makes `Ready` false. */
-  grave: boolean;
+  isBlocking: boolean;
 }
 
-export function finding(target: string, reason: Finding['reason'], message: string, grave = true): Finding {
-  return { target, reason, message: clip(message, 500), grave };
+export function finding(target: string, reason: Finding['reason'], message: string, isBlocking = true): Finding {
+  return { target, reason, message: clip(message, 500), isBlocking };
 }
 
 export function failure(target: string, error: ApiError, restoring: boolean): Finding {
@@ -45,39 +45,39 @@ function ownedMessage(target: Target): string | undefined {
   return `is controlled by ${owner.kind} ${owner.name}, which would undo a change; ${cure}`;
 }
 
-function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, scene: Scene): Finding[] {
+function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot: Snapshot): Finding[] {
   const label = `targetRefs[${index}]`;
-  const kind = scene.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
+  const kind = snapshot.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
   if (!kind) {
-    const enabled = scene.kinds.map(kindKey).join(', ');
+    const enabled = snapshot.kinds.map(kindKey).join(', ');
     const message = `${kindKey(ref)} is not enabled; --target-kinds of serve-overrides has ${enabled}`;
     return [finding(label, 'KindNotEnabled', message)];
   }
-  if (scene.unreadable.has(kind)) return [];
+  if (snapshot.unreadable.has(kind)) return [];
   const missing = namesOf(ref)
     ?.map((name) => `${groupKind(ref)}/${name}`)
-    .filter((key) => !scene.targets.has(key));
+    .filter((key) => !snapshot.targets.has(key));
   if (missing) return missing.map((key) => finding(key, 'TargetNotFound', 'does not exist'));
-  if ([...scene.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
-  const floorIsIdle = hasFloor(spec) && ![...scene.targets.values()].some((target) => selects(spec, target));
+  if ([...snapshot.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
+  const floorIsIdle = hasFloor(spec) && ![...snapshot.targets.values()].some((target) => selects(spec, target));
   return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];
 }
 
 /** What the spec asks for and the namespace does not offer. */
-export function specFindings(spec: OverrideSpec, scene: Scene): Finding[] {
-  const findings = spec.targetRefs.flatMap((ref, index) => refFindings(ref, index, spec, scene));
-  const matched = [...scene.targets.values()].filter(
+export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] {
+  const findings = spec.targetRefs.flatMap((ref, index) => refFindings(ref, index, spec, snapshot));
+  const matched = [...snapshot.targets.values()].filter(
     (target) => spec.targetRefs.some((ref) => refersTo(ref, target.base)) && !isExcluded(spec, target),
   );
   for (const target of matched) {
     const owned = ownedMessage(target);
     // KEDA's HPA follows the ScaledObject that a selected workload leads to.
-    const workload = workloadOf(target, scene);
-    const steered = workload && selects(spec, workload) && scene.autoscalers.get(workload.key) !== target;
-    if (owned && !steered) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
+    const workload = workloadOf(target, snapshot);
+    const viaAutoscaler = workload && selects(spec, workload) && snapshot.autoscalers.get(workload.key) !== target;
+    if (owned && !viaAutoscaler) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
   }
   spec.minResources?.forEach(({ containerName }, index) => {
-    if (matched.length === 0 || scene.unreadable.size > 0) return;
+    if (matched.length === 0 || snapshot.unreadable.size > 0) return;
     if (matched.some(({ base }) => containerPath(base, containerName))) return;
     findings.push(
       finding(`minResources[${index}]`, 'NotApplicable', `no target has a container named ${containerName}`),
@@ -91,9 +91,9 @@ function autoscalerFinding(
   { target, subject }: TargetPlan,
   { effect }: Claim,
   spec: OverrideSpec,
-  scene: Scene,
+  snapshot: Snapshot,
 ): Finding | undefined {
-  const autoscaler = scene.autoscalers.get(target.key);
+  const autoscaler = snapshot.autoscalers.get(target.key);
   const { replicas, minReplicas, maxReplicas } = effect;
   if (!autoscaler || !(replicas || minReplicas || maxReplicas || (replicas === 0 && subject.scaledBy === 'Keda'))) {
     return undefined;
@@ -103,8 +103,8 @@ function autoscalerFinding(
   const owned = ownedMessage(autoscaler);
   if (owned) return found('TargetOwned', owned);
   if (isExcluded(spec, autoscaler)) return found('NotApplicable', 'is in excludeRefs');
-  const rests = minReplicas && subject.scaledBy === 'Hpa' && scalerOf(subject)?.range(target.base)[0] === 0;
-  return rests ? found('NotApplicable', 'rests while it has 0 replicas') : undefined;
+  const isHpaIdle = minReplicas && subject.scaledBy === 'Hpa' && scalerOf(subject)?.range(target.base)[0] === 0;
+  return isHpaIdle ? found('NotApplicable', 'rests while it has 0 replicas') : undefined;
 }
 
 /** Why the bounds that an autoscaler has been given are not kept. */
@@ -112,7 +112,7 @@ function idleBounds(
   { target, subject }: TargetPlan,
   { effect }: Claim,
   spec: OverrideSpec,
-  scene: Scene,
+  snapshot: Snapshot,
 ): Finding | undefined {
   const floor = effect.minReplicas ?? effect.replicas;
   if (isScaledObject(target.kind) && (floor ?? effect.maxReplicas) && isPausedInPlace(target.live)) {
@@ -125,11 +125,11 @@ function idleBounds(
     const paused = (scalerOf(subject)?.range(target.live)[1] ?? 0) < floor;
     return paused ? finding(target.key, 'NotApplicable', 'is paused below the floor') : undefined;
   }
-  const workload = workloadOf(target, scene);
-  if (!workload || selects(spec, workload) || scalerOf(subjectOf(workload, scene))?.range(workload.live)[0] !== 0) {
+  const workload = workloadOf(target, snapshot);
+  if (!workload || selects(spec, workload) || scalerOf(subjectOf(workload, snapshot))?.range(workload.live)[0] !== 0) {
     return undefined;
   }
-  const message = `rests while ${workload.key} has 0 replicas; put that in targetRefs to lift a weaker override`;
+  const message = `isHpaIdle while ${workload.key} has 0 replicas; put that in targetRefs to lift a weaker override`;
   return finding(target.key, 'NotApplicable', message, isNeeded(spec, target));
 }
 
@@ -145,11 +145,21 @@ function isOutranked({ desired, subject }: TargetPlan, { effect }: Claim): boole
 }
 
 /** What keeps an override from having its effect on a target that needs no write. */
-export function claimFinding(plan: TargetPlan, claim: Claim, spec: OverrideSpec, scene: Scene): Finding | undefined {
+export function claimFinding(
+  plan: TargetPlan,
+  claim: Claim,
+  spec: OverrideSpec,
+  snapshot: Snapshot,
+): Finding | undefined {
   const { target, desired, subject, claims } = plan;
-  const unfit = misfit(subject, claim.effect);
-  if (unfit)
-    return finding(target.key, 'NotApplicable', unfit, isNeeded(spec, target) || lacksReplicas(subject, claim.effect));
+  const problem = whyNotApplicable(subject, claim.effect);
+  if (problem)
+    return finding(
+      target.key,
+      'NotApplicable',
+      problem,
+      isNeeded(spec, target) || lacksReplicas(subject, claim.effect),
+    );
   const yielded = claim.effect.onChange === 'Yield' && holderOf(target, claim.override)?.overruled;
   if (yielded) {
     const paths = someOf(yielded.map(({ path }) => formatPath(path)));
@@ -171,5 +181,5 @@ export function claimFinding(plan: TargetPlan, claim: Claim, spec: OverrideSpec,
     const message = `admission stored ${fieldAt(target.live, altered.path)} in ${formatPath(altered.path)}`;
     return finding(target.key, 'TargetRefused', `${message}, not ${altered.value}`);
   }
-  return autoscalerFinding(plan, claim, spec, scene) ?? idleBounds(plan, claim, spec, scene);
+  return autoscalerFinding(plan, claim, spec, snapshot) ?? idleBounds(plan, claim, spec, snapshot);
 }

@@ -22,15 +22,15 @@ const SCHEDULE_KIND: ChildKind = {
  * Metacontroller deletes the override first, and then writes the schedule's status. For a moment, therefore, the
  * schedule still shows the window that has just ended. Most Pods are also ready by then, which saves the requests.
  */
-const UNCHECKED = 10 * SECOND;
-const LONGEST = 7 * DAY;
+const GRACE_PERIOD = 10 * SECOND;
+const LONGEST_DELAY = 7 * DAY;
 
-export async function mayLinger(api: OverrideApi, { stored }: Override, now: number): Promise<boolean> {
+export async function mayDelayDeletion(api: OverrideApi, { stored }: Override, now: number): Promise<boolean> {
   const { namespace = '', deletionTimestamp = '' } = stored.metadata;
   const owner = scheduleOf(stored);
   const elapsed = now - Date.parse(deletionTimestamp);
-  if (!owner || elapsed >= LONGEST) return false;
-  if (elapsed < UNCHECKED) return true;
+  if (!owner || elapsed >= LONGEST_DELAY) return false;
+  if (elapsed < GRACE_PERIOD) return true;
   try {
     // An uninstall begins by deleting the controller of ScheduledScalings.
     const [schedule] = await Promise.all([

@@ -34,7 +34,8 @@ function entriesOf(live: KubeObject): Entry[] {
   return entries.map((entry) => ({ manager: '', operation: 'Update', fieldsV1: {}, ...entry }));
 }
 
-const othersOf = (live: KubeObject): Entry[] => entriesOf(live).filter(({ manager }) => manager !== FIELD_MANAGER);
+const otherManagersOf = (live: KubeObject): Entry[] =>
+  entriesOf(live).filter(({ manager }) => manager !== FIELD_MANAGER);
 const isGitOps = ({ manager }: Booking): boolean => GITOPS_MANAGERS.includes(manager);
 const applies = ({ operation, subresource }: Booking): boolean => operation === 'Apply' && !subresource;
 
@@ -80,7 +81,7 @@ function partAt(set: unknown, object: unknown, [step, ...rest]: FieldPath, aroun
 
 /** The other managers who have set a field. */
 export function managersOf(live: KubeObject, path: FieldPath, around = false): Booking[] {
-  return othersOf(live).flatMap(({ manager, operation, apiVersion, subresource, fieldsV1: all }) => {
+  return otherManagersOf(live).flatMap(({ manager, operation, apiVersion, subresource, fieldsV1: all }) => {
     const fieldsV1 = partAt(all, live, path, around);
     return fieldsV1 ? { manager, operation, apiVersion, subresource, fieldsV1 } : [];
   });
@@ -112,7 +113,7 @@ export const hasForeignRecord = (live: KubeObject): boolean => managersOf(live, 
 /** The changes whose value someone has since asked for themselves, which no comparison of values can show. */
 export function appliedByOthers(live: KubeObject, record: OverrideRecord): Change[] {
   // Such a record knows nothing of the present managers, and nor does one of 0.1.0 or one made up from the label.
-  if (hasForeignRecord(live) || record.name === undefined || othersOf(live).some(isGitOps)) return [];
+  if (hasForeignRecord(live) || record.name === undefined || otherManagersOf(live).some(isGitOps)) return [];
   const manifest = lastApplied(live);
   // One that has our record was made with `kubectl get`, and only repeats what it found.
   const isOwnManifest = fieldAt(manifest, RECORD_PATH) === undefined;
@@ -137,14 +138,14 @@ const overlap = (one: Change, other: Change): boolean =>
   isWithin(one.path, other.path) || isWithin(other.path, one.path);
 
 /** What a write takes over from the record before it. */
-export interface Legacy {
+export interface PreviousRecord {
   record?: OverrideRecord;
   /** The changes whose former managers are still owed their fields. */
   owed: Change[];
 }
 
 /** The record to store with the values: who managed each field, and what is then to be handed back. */
-export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: Legacy): OverrideRecord {
+export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: PreviousRecord): OverrideRecord {
   const manifest = lastApplied(live);
   // An unfinished handover is carried on, so its managers will have their fields. Unless the record names them as former
   // ones, they would then seem to have asked for our values, which would replace the originals.
@@ -158,7 +159,7 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
   });
   if (entriesOf(live).length === 0) return { ...next, fields };
 
-  const present = [...othersOf(live), ...fields.flatMap(({ managers = [] }) => managers)];
+  const present = [...otherManagersOf(live), ...fields.flatMap(({ managers = [] }) => managers)];
   const lends = fields.length > 0 && present.some(applies) && !present.some(isGitOps);
   const released = owed.filter((change) => !fields.some((other) => overlap(change, other)));
   if (!lends && released.length === 0 && !record?.handover && fields.length > 0) return { ...next, fields };
@@ -179,7 +180,10 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
 }
 
 /** `managedFields` once the record's handover is done. We keep our marks, and the fields that are not lent. */
-export function handedBack(live: KubeObject, { fields, holders, lent, handover }: OverrideRecord): object[] {
+export function managedFieldsAfterHandover(
+  live: KubeObject,
+  { fields, holders, lent, handover }: OverrideRecord,
+): object[] {
   const marks = [RECORD_PATH, ['metadata', 'labels', OVERRIDDEN_LABEL]];
   const kept = holders.length === 0 ? [] : [...marks, ...(lent ? [] : fields.map(({ path }) => path))];
   const ours = entriesOf(live)
@@ -198,7 +202,7 @@ export function handedBack(live: KubeObject, { fields, holders, lent, handover }
       ...booking,
       fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(booking.manager)}`]: {} } } },
     }));
-  const entries = joined([...othersOf(live), ...ours, ...to, ...labels]);
+  const entries = joined([...otherManagersOf(live), ...ours, ...to, ...labels]);
   // An empty list would leave the managers as they are.
   return entries.length > 0 ? entries.map((entry) => ({ ...entry, fieldsType: 'FieldsV1' })) : [{}];
 }

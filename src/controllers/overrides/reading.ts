@@ -10,14 +10,14 @@ import { ApiError } from '../../kube/api-error.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
 import { compileOverride } from './compile.ts';
-import { targetAmong } from './record-copy.ts';
+import { targetWithRecordCopies } from './record-copy.ts';
 import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
 import { groupKind, isBuiltIn } from './scalers.ts';
-import { autoscalersAmong, type Override, overrideOf, type Scene } from './scene.ts';
+import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './scene.ts';
 import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
 /** What a pass is about. None of it is believed: at worst, the wrong objects are read. */
-export interface Focus {
+export interface ReadScope {
   override?: Override['stored'];
   /** Objects that may be targets, whether or not a watch has shown them. */
   objects: readonly KubeObject[];
@@ -26,7 +26,7 @@ export interface Focus {
 /** A list is one request, and is preferred while it brings at most this many times what is wanted. */
 const LIST_FACTOR = 4;
 
-function remembered<Value>(compute: (object: KubeObject, kind: ChildKind) => Value) {
+function memoized<Value>(compute: (object: KubeObject, kind: ChildKind) => Value) {
   const values = new WeakMap<KubeObject, Value>();
   return (object: KubeObject, kind = OVERRIDE_KIND): Value => {
     if (!values.has(object)) values.set(object, compute(object, kind));
@@ -35,8 +35,8 @@ function remembered<Value>(compute: (object: KubeObject, kind: ChildKind) => Val
 }
 
 /** An outline lasts until its object changes, and every pass in its namespace looks at it. */
-export const outlined = remembered((object, kind) => targetOf(kind, object));
-export const refsOf = remembered(({ spec }): TargetRef[] => {
+export const cachedTargetOf = memoized((object, kind) => targetOf(kind, object));
+export const refsOf = memoized(({ spec }): TargetRef[] => {
   const compiled = attempt(() => compileOverride(spec));
   return compiled instanceof SpecError ? [] : compiled.spec.targetRefs;
 });
@@ -53,7 +53,7 @@ async function readNamed(api: OverrideApi, kind: ChildKind, namespace: string, n
 }
 
 /** The keys of what an override names, selects or holds, with the autoscalers and workloads that go with those. */
-function wantedKeys(known: Target[], { override, objects }: Focus): Set<string> {
+function wantedKeys(known: Target[], { override, objects }: ReadScope): Set<string> {
   const refs = override ? refsOf(override) : [];
   const keys = new Set([
     ...objects.map((object) => objectKey(object, object.metadata.namespace)),
@@ -80,17 +80,17 @@ function wantedKeys(known: Target[], { override, objects }: Focus): Set<string> 
  */
 export async function readOverrides(
   api: OverrideApi,
-  { namespace, now }: Pick<Scene, 'namespace' | 'now'>,
+  { namespace, now }: Pick<Snapshot, 'namespace' | 'now'>,
   targets: Target[],
   also: string[],
 ): Promise<Override[]> {
-  const bearing = (api.listCached?.(OVERRIDE_KIND, namespace) ?? []).filter((override) =>
+  const relevant = (api.listCached?.(OVERRIDE_KIND, namespace) ?? []).filter((override) =>
     refsOf(override).some((ref) => targets.some(({ base }) => refersTo(ref, base))),
   );
   const names = new Set([
     ...also,
     ...targets.flatMap(({ record }) => record?.holders.map(({ name }) => name) ?? []),
-    ...bearing.map(({ metadata }) => metadata.name),
+    ...relevant.map(({ metadata }) => metadata.name),
   ]);
   const overrides = (await readNamed(api, OVERRIDE_KIND, namespace, [...names])).map((each) => overrideOf(each, now));
   return overrides.sort((one, other) => one.createdAt - other.createdAt || (one.name < other.name ? -1 : 1));
@@ -104,13 +104,13 @@ async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set
 }
 
 /** Every enabled kind is looked at, named in the spec or not: one that has left it may still have to be put back. */
-export async function readScene(
+export async function readSnapshot(
   api: OverrideApi,
   kinds: readonly ChildKind[],
   namespace: string,
   now: number,
-  focus: Focus,
-): Promise<Scene> {
+  scope: ReadScope,
+): Promise<Snapshot> {
   const unreadable = new Map<ChildKind, ApiError>();
   const read = async (kind: ChildKind, names: string[]): Promise<Target[]> => {
     try {
@@ -125,20 +125,24 @@ export async function readScene(
       return [];
     }
   };
-  const glances = new Map(kinds.map((kind) => [kind, api.listCached?.(kind, namespace)]));
-  const listed = (await Promise.all(kinds.map((kind) => (glances.get(kind) ? [] : read(kind, []))))).flat();
-  const outlines = kinds.flatMap((kind) => glances.get(kind)?.map((object) => outlined(object, kind)) ?? []);
-  const wanted = wantedKeys([...listed, ...outlines], focus);
+  const cachedByKind = new Map(kinds.map((kind) => [kind, api.listCached?.(kind, namespace)]));
+  const listed = (await Promise.all(kinds.map((kind) => (cachedByKind.get(kind) ? [] : read(kind, []))))).flat();
+  const cachedTargets = kinds.flatMap(
+    (kind) => cachedByKind.get(kind)?.map((object) => cachedTargetOf(object, kind)) ?? [],
+  );
+  const wanted = wantedKeys([...listed, ...cachedTargets], scope);
   const reads = kinds.map((kind) => {
     const prefix = `${groupKind(kind)}/`;
     const names = [...wanted].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-    return glances.get(kind) ? read(kind, names) : [];
+    return cachedByKind.get(kind) ? read(kind, names) : [];
   });
   const found = [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
 
-  const own = focus.override ? [focus.override.metadata.name] : [];
+  const own = scope.override ? [scope.override.metadata.name] : [];
   const overrides = await readOverrides(api, { namespace, now }, found, own);
-  const targets = new Map(found.map((target) => [target.key, targetAmong(overrides, target.kind, target.live)]));
+  const targets = new Map(
+    found.map((target) => [target.key, targetWithRecordCopies(overrides, target.kind, target.live)]),
+  );
   const autoscalers = autoscalersAmong(targets.values());
   const scaledDown = await scaledDownAmong(api, [...targets.values()]);
   return { namespace, now, kinds, overrides, targets, autoscalers, unreadable, scaledDown };

@@ -7,17 +7,17 @@ import { LABEL_NAME_PATTERN } from '../../api/schema.ts';
 import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import type { OverrideApi } from './api.ts';
-import { mayLinger } from './lingering.ts';
-import { readScene } from './reading.ts';
+import { mayDelayDeletion } from './lingering.ts';
+import { readSnapshot } from './reading.ts';
 import { entryOf } from './record-copy.ts';
 import { report, standstill } from './report.ts';
-import { type Override, type Scene, withTargets } from './scene.ts';
+import { type Override, type Snapshot, withTargets } from './scene.ts';
 import { RETRY } from './tally.ts';
 import { holds, isStranded } from './target.ts';
 import { planTarget } from './target-plan.ts';
 import { track } from './tracking.ts';
-import { inWaves, movesInWaves } from './waves.ts';
-import { type Outcome, settleAll, type WriteBudget } from './writes.ts';
+import { movesInWaves, orderByWaves } from './waves.ts';
+import { applyPlans, type Outcome, type WriteBudget } from './writes.ts';
 
 /** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook by default. */
 export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
@@ -37,9 +37,9 @@ export async function reconcile(
   const { namespace = '', uid } = parent.metadata;
   const unknown = { ...standstill(parent, now, undefined), finalized: true };
   if (!NAMESPACE.test(namespace)) return unknown;
-  let scene: Scene;
+  let snapshot: Snapshot;
   try {
-    scene = await readScene(api, kinds, namespace, now, { override: parent, objects: related });
+    snapshot = await readSnapshot(api, kinds, namespace, now, { override: parent, objects: related });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     // Not a 500, after which Metacontroller may back off for longer than the window lasts.
@@ -47,7 +47,7 @@ export async function reconcile(
     const message = before?.message ?? clip(`The overrides cannot be read: ${error.message}`, 500);
     return standstill(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
   }
-  const override = scene.overrides.find((each) => each.uid === uid);
+  const override = snapshot.overrides.find((each) => each.uid === uid);
   if (!override) return unknown;
 
   // The targets were read for another spec, so this request is stale, and one with the edit follows.
@@ -56,9 +56,9 @@ export async function reconcile(
   }
 
   const frozen = (other: Override): boolean => other.uid !== uid && movesInWaves(other);
-  const all = [...scene.targets.values()].map((target) => planTarget(target, scene, frozen));
-  const { plans: gated, waves } = await inWaves(api, all, override, scene);
-  const uids = new Set(scene.overrides.map((each) => each.uid));
+  const all = [...snapshot.targets.values()].map((target) => planTarget(target, snapshot, frozen));
+  const { plans: gated, waves } = await orderByWaves(api, all, override, snapshot);
+  const uids = new Set(snapshot.overrides.map((each) => each.uid));
   const plans = gated.filter(
     ({ target, claims, holders }) =>
       holds(override, target) ||
@@ -68,19 +68,19 @@ export async function reconcile(
       claims.some((claim) => claim.override === override) ||
       isStranded(target, uids),
   );
-  const mistaken = override.compiled instanceof SpecError && override.endedAt === undefined;
-  const settled: Outcome[] = mistaken
+  const isInvalid = override.compiled instanceof SpecError && override.endedAt === undefined;
+  const applied: Outcome[] = isInvalid
     ? plans.map((plan) => ({ plan: { ...plan, write: undefined, reapplyAt: undefined } }))
-    : await settleAll(api, plans, scene, budget, override);
-  const outcomes = settled.filter(({ gone }) => !gone);
+    : await applyPlans(api, plans, snapshot, budget, override);
+  const outcomes = applied.filter(({ gone }) => !gone);
   const written = outcomes.map(({ plan }) => plan);
   const after = withTargets(
-    scene,
+    snapshot,
     written.map(({ target }) => target),
   );
-  const tracking = track(override, written, scene, after);
+  const tracking = track(override, written, snapshot, after);
   const isDeleted = override.stored.metadata.deletionTimestamp !== undefined;
-  const lingers = isDeleted && tracking.waits.length > 0 && (await mayLinger(api, override, now));
-  const decisions = [...waves.decisions, ...settled.flatMap(({ decision }) => decision ?? [])];
-  return { ...report(override, { outcomes, waves, tracking, lingers }, after), decisions };
+  const delaysDeletion = isDeleted && tracking.waits.length > 0 && (await mayDelayDeletion(api, override, now));
+  const decisions = [...waves.decisions, ...applied.flatMap(({ decision }) => decision ?? [])];
+  return { ...report(override, { outcomes, waves, tracking, delaysDeletion }, after), decisions };
 }

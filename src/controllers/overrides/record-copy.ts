@@ -58,7 +58,7 @@ function effectOf({ compiled }: Override, { base }: Target): Effect {
 }
 
 /** A target, with what the statuses of these overrides know of it if its own record is gone. */
-export function targetAmong(overrides: Override[], kind: TargetKind, live: KubeObject): Target {
+export function targetWithRecordCopies(overrides: Override[], kind: TargetKind, live: KubeObject): Target {
   const inForce = (name: string): boolean => overrides.some((each) => each.name === name && each.endedAt === undefined);
   const target = targetOf(kind, live, inForce);
   // A record with no hash was made up from the label, which has only the replicas.

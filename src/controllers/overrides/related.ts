@@ -21,8 +21,8 @@ export function relatedRules(parent: Resource, kinds: readonly ChildKind[]): Rel
     const rule = { apiVersion: kind.apiVersion, resource: kind.plural, namespace };
     const refs = targetRefs.filter((ref) => groupKind(ref) === groupKind(kind));
     const names = refs.flatMap((ref) => namesOf(ref) ?? []);
-    const steered = isAutoscaler(kind) && isBuiltIn(kind) && (replicas || minReplicas || maxReplicas);
-    if (steered || refs.some((ref) => ref.labelSelector)) return rule;
+    const viaAutoscaler = isAutoscaler(kind) && isBuiltIn(kind) && (replicas || minReplicas || maxReplicas);
+    if (viaAutoscaler || refs.some((ref) => ref.labelSelector)) return rule;
     return names.length > 0 ? { ...rule, names } : [];
   });
 }

@@ -3,25 +3,25 @@ import { fieldAt } from '../../api/field-path.ts';
 import type { Released } from '../../api/override.ts';
 import { parseQuantity } from '../../api/quantity.ts';
 import { DAEMON_SET, groupKind, isAutoscaler } from './scalers.ts';
-import { mostPods, type Override, type Scene, workloadOf } from './scene.ts';
+import { mostPods, type Override, type Snapshot, workloadOf } from './scene.ts';
 import type { Target } from './target.ts';
 
 /** For the record of a DaemonSet or an autoscaler, whose own spec does not say how many Pods there were. */
-export function podsBefore(target: Target, scene: Scene): number | undefined {
+export function podsBefore(target: Target, snapshot: Snapshot): number | undefined {
   if (groupKind(target.kind) === DAEMON_SET)
     return Number(fieldAt(target.live, ['status', 'desiredNumberScheduled']) ?? 0);
-  const workload = workloadOf(target, scene);
-  return workload && mostPods(workload, workload.base, scene);
+  const workload = workloadOf(target, snapshot);
+  return workload && mostPods(workload, workload.base, snapshot);
 }
 
-function podsSpared(target: Target, scene: Scene): number {
-  const [before, now] = [mostPods(target, target.base, scene), mostPods(target, target.live, scene)];
+function podsRemoved(target: Target, snapshot: Snapshot): number {
+  const [before, now] = [mostPods(target, target.base, snapshot), mostPods(target, target.live, snapshot)];
   const { pods } = target.record ?? {};
   if (now >= before) return 0;
   if (!isAutoscaler(target.kind)) return pods ?? before - now;
   // A workload whose own replicas are held counts for itself.
-  const workload = workloadOf(target, scene);
-  return workload && podsSpared(workload, scene) === 0 ? Math.max((pods ?? 0) - now, 0) : 0;
+  const workload = workloadOf(target, snapshot);
+  return workload && podsRemoved(workload, snapshot) === 0 ? Math.max((pods ?? 0) - now, 0) : 0;
 }
 
 /** As the scheduler counts it, in billionths: sidecars add up, and other init containers run alone. */
@@ -41,15 +41,15 @@ function podRequest(pod: unknown, resource: string): bigint {
 }
 
 /** A target under several overrides counts for the strongest that limits it, so that their figures add up. */
-export function releasedBy({ name }: Override, targets: Target[], scene: Scene): Released | undefined {
+export function releasedBy({ name }: Override, targets: Target[], snapshot: Snapshot): Released | undefined {
   let [cpu, memory] = [0n, 0n];
   for (const target of targets) {
     const limiting = target.record?.holders.findLast(
       ({ effect }) => (effect.replicas ?? effect.maxReplicas) !== undefined,
     );
     if (limiting?.name !== name) continue;
-    const pod = fieldAt((workloadOf(target, scene) ?? target).base, ['spec', 'template', 'spec']);
-    const count = BigInt(Math.floor(podsSpared(target, scene)) || 0);
+    const pod = fieldAt((workloadOf(target, snapshot) ?? target).base, ['spec', 'template', 'spec']);
+    const count = BigInt(Math.floor(podsRemoved(target, snapshot)) || 0);
     cpu += count * podRequest(pod, 'cpu');
     memory += count * podRequest(pod, 'memory');
   }

@@ -6,27 +6,27 @@ import type { Plan } from '../../api/planning.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
 import { formatTime, instantOf, MINUTE, wholeSecond } from '../../time/instants.ts';
 import { releasedBy } from './released.ts';
-import type { Override, Scene } from './scene.ts';
-import { type Pass, type Tally, tallyOf } from './tally.ts';
+import type { Override, Snapshot } from './scene.ts';
+import { type Progress, progressOf, type SyncResult } from './tally.ts';
 
 /** How long writes may take that wait for nothing but the API server. */
-const WRITE_PATIENCE = MINUTE;
+const WRITE_TIMEOUT = MINUTE;
 
 const andMore = (first: string, count: number): string => (count > 1 ? `${first} (and ${count - 1} more)` : first);
 
 function readiness(
   { compiled, endedAt, stored }: Override,
-  { targets, applied, pending, findings, waves, awaited: workloads }: Tally,
+  { targets, applied, pending, findings, waves, awaited: workloads }: Progress,
 ): Verdict {
   const pods = workloads.size > 0 ? `waiting for the Pods of ${someOf([...workloads])}` : undefined;
   const awaited = (waves.awaited ?? pods) ? `; ${waves.awaited ?? pods}` : '';
-  const grave = findings.filter((each) => each.grave);
+  const isBlocking = findings.filter((each) => each.isBlocking);
   if (compiled instanceof SpecError && endedAt === undefined) {
     return { status: 'False', reason: compiled.reason, message: compiled.message };
   }
-  if (grave[0]) {
-    const { reason, target, message } = grave[0];
-    return { status: 'False', reason, message: andMore(`${target}: ${message}`, grave.length) };
+  if (isBlocking[0]) {
+    const { reason, target, message } = isBlocking[0];
+    return { status: 'False', reason, message: andMore(`${target}: ${message}`, isBlocking.length) };
   }
   if (endedAt !== undefined && targets === 0 && pods) {
     return { status: 'Unknown', reason: 'Restoring', message: `The targets are put back${awaited}` };
@@ -44,48 +44,56 @@ function readiness(
   return { status: 'True', reason: 'Applied', message };
 }
 
-function contention({ contests }: Tally): Verdict {
+function contention({ contests }: Progress): Verdict {
   if (!contests[0]) return { status: 'False', reason: 'Undisturbed', message: 'Nothing else changes the fields' };
   const message = `${andMore(contests[0], contests.length)}. The override is applied again`;
   return { status: 'True', reason: 'ChangedByOthers', message };
 }
 
 /** A deadline that no wait gives is kept until it passes, so that the status stays the same from pass to pass. */
-function deadlineOf({ deadlines }: Tally, { stored }: Override, now: number): number {
+function deadlineOf({ deadlines }: Progress, { stored }: Override, now: number): number {
   if (deadlines.length > 0) return deadlines.reduce((a, b) => Math.min(a, b));
   const before = instantOf(stored.status?.deadline) ?? now;
-  return before > now && before <= now + WRITE_PATIENCE ? before : now + WRITE_PATIENCE;
+  return before > now && before <= now + WRITE_TIMEOUT ? before : now + WRITE_TIMEOUT;
 }
 
-export function report(override: Override, pass: Pass, scene: Scene): Omit<Plan<OverrideStatus>, 'decisions'> {
-  const { outcomes, waves, tracking, lingers } = pass;
+export function report(
+  override: Override,
+  pass: SyncResult,
+  snapshot: Snapshot,
+): Omit<Plan<OverrideStatus>, 'decisions'> {
+  const { outcomes, waves, tracking, delaysDeletion } = pass;
   const { stored } = override;
-  const tally = tallyOf(override, pass, scene);
+  const progress = progressOf(override, pass, snapshot);
   const deleted = stored.metadata.deletionTimestamp !== undefined;
-  const time = (): string => formatTime(wholeSecond(scene.now));
-  const problems = tally.findings.slice(0, OVERRIDE_LIMITS.problems).map(({ grave, ...problem }) => problem);
+  const time = (): string => formatTime(wholeSecond(snapshot.now));
+  const problems = progress.findings.slice(0, OVERRIDE_LIMITS.problems).map(({ isBlocking, ...problem }) => problem);
   const released = releasedBy(
     override,
     outcomes.map(({ plan }) => plan.target),
-    scene,
+    snapshot,
   );
-  const ready = readiness(override, tally);
-  const isWaiting = tracking.waits.some(({ required, deadline }) => lingers || (required && scene.now < deadline));
-  const wakeTimes = [...tally.wakeTimes, ...tally.deadlines];
+  const ready = readiness(override, progress);
+  const isWaiting = tracking.waits.some(
+    ({ required, deadline }) => delaysDeletion || (required && snapshot.now < deadline),
+  );
+  const wakeTimes = [...progress.wakeTimes, ...progress.deadlines];
   const status: OverrideStatus = {
     observedGeneration: stored.metadata.generation,
     conditions: [
       conditionFrom('Ready', ready, stored, time),
-      conditionFrom('Contested', contention(tally), stored, time),
+      conditionFrom('Contested', contention(progress), stored, time),
     ],
-    targets: tally.targets,
-    applied: tally.applied,
-    pending: tally.pending,
+    targets: progress.targets,
+    applied: progress.applied,
+    pending: progress.pending,
     ...(problems.length > 0 && { problems }),
-    ...(tally.heldKinds.size > 0 && { heldKinds: [...tally.heldKinds].sort() }),
-    ...(waves.fronts.length > 0 && { waves: waves.fronts }),
+    ...(progress.heldKinds.size > 0 && { heldKinds: [...progress.heldKinds].sort() }),
+    ...(waves.current.length > 0 && { waves: waves.current }),
     ...(tracking.entries.length > 0 && { tracked: tracking.entries }),
-    ...(ready.status === 'Unknown' && { deadline: formatTime(wholeSecond(deadlineOf(tally, override, scene.now))) }),
+    ...(ready.status === 'Unknown' && {
+      deadline: formatTime(wholeSecond(deadlineOf(progress, override, snapshot.now))),
+    }),
     ...(released && { released }),
     ...(stored.status?.wokenAt && { wokenAt: stored.status.wokenAt }),
   };
@@ -93,7 +101,7 @@ export function report(override: Override, pass: Pass, scene: Scene): Omit<Plan<
     status,
     children: [],
     wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((a, b) => Math.min(a, b)) : undefined,
-    ...(deleted && { finalized: !tally.blind && tally.heldKinds.size === 0 && !isWaiting }),
+    ...(deleted && { finalized: !progress.hasUnreadableKind && progress.heldKinds.size === 0 && !isWaiting }),
   };
 }
 

@@ -35,7 +35,7 @@ export function groupKind({ apiVersion = '', kind }: Type): string {
 }
 
 const HPA = 'HorizontalPodAutoscaler.autoscaling';
-export const SCALED_OBJECT = 'ScaledObject.keda.sh';
+const SCALED_OBJECT = 'ScaledObject.keda.sh';
 export const DAEMON_SET = 'DaemonSet.apps';
 export const STATEFUL_SET = 'StatefulSet.apps';
 /** They have `spec.replicas`, 1 by default, and count their Pods in `status`. */

@@ -23,7 +23,7 @@ export interface Override {
   stored: Resource<unknown, OverrideStatus>;
 }
 
-export interface Scene {
+export interface Snapshot {
   namespace: string;
   now: number;
   kinds: readonly ChildKind[];
@@ -70,12 +70,12 @@ export function autoscalersAmong(targets: Iterable<Target>): Map<string, Target>
 }
 
 /** For an autoscaler its workload, if that was read. */
-export function workloadOf(target: Target, scene: Scene): Target | undefined {
-  return scene.targets.get(scaledKey(target) ?? '');
+export function workloadOf(target: Target, snapshot: Snapshot): Target | undefined {
+  return snapshot.targets.get(scaledKey(target) ?? '');
 }
 
-export function subjectOf({ key, base, kind, ours }: Target, scene: Scene): Subject {
-  const { base: autoscaler, live } = scene.autoscalers.get(key) ?? {};
+export function subjectOf({ key, base, kind, ours }: Target, snapshot: Snapshot): Subject {
+  const { base: autoscaler, live } = snapshot.autoscalers.get(key) ?? {};
   // Whoever may patch an HPA can give it any owner, so that alone takes back no replicas that still stand.
   const stands = ours.some(({ path }) => isWithin(path, kind.replicasPath ?? ['spec', 'replicas']));
   const owners = stands ? [] : (autoscaler?.metadata.ownerReferences ?? []);
@@ -85,11 +85,11 @@ export function subjectOf({ key, base, kind, ours }: Target, scene: Scene): Subj
 }
 
 /** The most Pods that a version of a target asks for. */
-export const mostPods = (target: Target, object: KubeObject, scene: Scene): number =>
-  scalerOf(subjectOf(target, scene))?.range(object)[1] ?? 0;
+export const mostPods = (target: Target, object: KubeObject, snapshot: Snapshot): number =>
+  scalerOf(subjectOf(target, snapshot))?.range(object)[1] ?? 0;
 
 /** The scene with newer versions of some of its targets. */
-export function withTargets(scene: Scene, newer: Target[]): Scene {
-  const targets = new Map([...scene.targets, ...newer.map((target): [string, Target] => [target.key, target])]);
-  return { ...scene, targets, autoscalers: autoscalersAmong(targets.values()) };
+export function withTargets(snapshot: Snapshot, newer: Target[]): Snapshot {
+  const targets = new Map([...snapshot.targets, ...newer.map((target): [string, Target] => [target.key, target])]);
+  return { ...snapshot, targets, autoscalers: autoscalersAmong(targets.values()) };
 }

@@ -4,12 +4,12 @@ import { OVERRIDDEN_LABEL } from '../../api/override-record.ts';
 import type { Decision } from '../../api/planning.ts';
 import { ApiError } from '../../kube/api-error.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
-import { outlined, readScene } from './reading.ts';
+import { cachedTargetOf, readSnapshot } from './reading.ts';
 import { WRITE_BUDGET } from './reconcile.ts';
 import { isStranded, type Target } from './target.ts';
 import { planTarget } from './target-plan.ts';
 import { movesInWaves } from './waves.ts';
-import { settleAll } from './writes.ts';
+import { applyPlans } from './writes.ts';
 
 export interface SweepResult {
   namespace?: string;
@@ -24,39 +24,41 @@ export interface SweepResult {
  */
 export async function sweep(api: OverrideApi, kinds: readonly ChildKind[], now: number): Promise<SweepResult[]> {
   const results: SweepResult[] = [];
-  const noting = (subject: string, namespace?: string) => (error: unknown) => {
+  const recordFailure = (subject: string, namespace?: string) => (error: unknown) => {
     if (!(error instanceof ApiError)) throw error;
     if (error.status !== 404) results.push({ namespace, failure: { subject, status: error.status } });
     return undefined;
   };
-  const survey = async (kind: ChildKind, label?: string): Promise<KubeObject[] | undefined> =>
-    api.listCached?.(kind) ?? api.list(kind, { label }).catch(noting(kind.plural));
+  const listAll = async (kind: ChildKind, label?: string): Promise<KubeObject[] | undefined> =>
+    api.listCached?.(kind) ?? api.list(kind, { label }).catch(recordFailure(kind.plural));
   const lists = kinds.map(async (kind) => {
-    const objects = (await survey(kind, OVERRIDDEN_LABEL)) ?? [];
+    const objects = (await listAll(kind, OVERRIDDEN_LABEL)) ?? [];
     const hasMarks = ({ metadata }: KubeObject): unknown => metadata.annotations ?? metadata.labels?.[OVERRIDDEN_LABEL];
-    return objects.filter(hasMarks).map((object) => outlined(object, kind));
+    return objects.filter(hasMarks).map((object) => cachedTargetOf(object, kind));
   });
   const marked = (await Promise.all(lists)).flat();
-  const overrides = marked.length > 0 && (await survey(OVERRIDE_KIND));
+  const overrides = marked.length > 0 && (await listAll(OVERRIDE_KIND));
   if (!overrides) return results;
 
   // With no label, a record came back with a rollback, even if its override has only ended and is still there.
-  const strayAmong = (uids: ReadonlySet<string | undefined>) => (target: Target) =>
+  const needsCleanupGiven = (uids: ReadonlySet<string | undefined>) => (target: Target) =>
     isStranded(target, uids) || (target.record && !target.live.metadata.labels?.[OVERRIDDEN_LABEL]);
   const unadoptedObjects = marked
-    .filter(strayAmong(new Set(overrides.map(({ metadata }) => metadata.uid))))
+    .filter(needsCleanupGiven(new Set(overrides.map(({ metadata }) => metadata.uid))))
     .map(({ live }) => live);
   for (const namespace of new Set(unadoptedObjects.map(({ metadata }) => metadata.namespace ?? ''))) {
     const objects = unadoptedObjects.filter(({ metadata }) => metadata.namespace === namespace);
-    const scene = await readScene(api, kinds, namespace, now, { objects }).catch(
-      noting(OVERRIDE_KIND.plural, namespace),
+    const snapshot = await readSnapshot(api, kinds, namespace, now, { objects }).catch(
+      recordFailure(OVERRIDE_KIND.plural, namespace),
     );
-    if (!scene) continue;
-    const targets = [...scene.targets.values()].filter(strayAmong(new Set(scene.overrides.map(({ uid }) => uid))));
-    const plans = targets.map((target) => planTarget(target, scene, movesInWaves));
-    for (const { plan, decision, error } of await settleAll(api, plans, scene, WRITE_BUDGET)) {
+    if (!snapshot) continue;
+    const targets = [...snapshot.targets.values()].filter(
+      needsCleanupGiven(new Set(snapshot.overrides.map(({ uid }) => uid))),
+    );
+    const plans = targets.map((target) => planTarget(target, snapshot, movesInWaves));
+    for (const { plan, decision, error } of await applyPlans(api, plans, snapshot, WRITE_BUDGET)) {
       if (decision) results.push({ namespace, decision });
-      if (error) noting(plan.target.key, namespace)(error);
+      if (error) recordFailure(plan.target.key, namespace)(error);
     }
   }
   return results;

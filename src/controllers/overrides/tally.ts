@@ -3,32 +3,32 @@ import { earliest, hasCome, instantOf, MINUTE, SECOND } from '../../time/instant
 import { claimFinding, type Finding, failure, finding, specFindings } from './findings.ts';
 import { nextPoll } from './pods.ts';
 import { groupKind } from './scalers.ts';
-import { type Override, type Scene, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, workloadOf } from './scene.ts';
 import { holds } from './target.ts';
-import { lostFightUntil } from './target-plan.ts';
+import { contestedUntil } from './target-plan.ts';
 import type { Tracking } from './tracking.ts';
 import type { Waves } from './waves.ts';
 import type { Outcome } from './writes.ts';
 
 export const RETRY = { unfinished: SECOND, unavailable: 5 * SECOND, refused: 30 * SECOND };
 /** Longer than the three to five minutes at which GitOps tools sync, so that the condition does not flap. */
-const CONTEST_MEMORY = 10 * MINUTE;
+const CONTESTED_FOR = 10 * MINUTE;
 
 const STATEFUL_SET_UNKNOWN =
   'scales a StatefulSet, which could delete its volume claims when it shrinks; enable StatefulSet as a target kind';
 
 /** What a pass came to. */
-export interface Pass {
+export interface SyncResult {
   outcomes: Outcome[];
   waves: Waves;
   tracking: Tracking;
   /** Whether a deleted override may stay until its waits are over. */
-  lingers: boolean;
+  delaysDeletion: boolean;
 }
 
-export interface Tally {
+export interface Progress {
   /** Whether a kind that may have targets could not be read. */
-  blind: boolean;
+  hasUnreadableKind: boolean;
   targets: number;
   applied: number;
   pending: number;
@@ -50,77 +50,77 @@ function isOverdue({ stored: { status } }: Override, key: string, now: number): 
 }
 
 function countOutcome(
-  tally: Tally,
+  progress: Progress,
   { plan, conflicted, error = plan.blockedBy }: Outcome,
   override: Override,
-  scene: Scene,
+  snapshot: Snapshot,
 ): void {
   const { target } = plan;
   const claim = plan.claims.find((each) => each.override.uid === override.uid);
   const spec = override.compiled instanceof SpecError ? undefined : override.compiled.spec;
   const held = holds(override, target);
-  const waits = tally.waves.waiting.has(target.key);
+  const waits = progress.waves.waiting.has(target.key);
   if (!claim && !held && !waits && !plan.holders.some(({ name }) => name === override.name)) return;
   // All that is left is `whenScaled`, which has its own wait. The sweep restores it if the override goes first.
   if (plan.awaitsScaleDown && !plan.write && !claim && !error) return;
-  if (held) tally.heldKinds.add(groupKind(target.kind));
-  tally.targets++;
+  if (held) progress.heldKinds.add(groupKind(target.kind));
+  progress.targets++;
 
   const contested = held && target.record?.contested;
-  if (contested && (plan.reapplyAt || scene.now < Date.parse(contested.time) + CONTEST_MEMORY)) {
-    tally.contests.push(`${contested.manager ?? 'Something else'} changed ${contested.field} of ${target.key}`);
-    tally.wakeTimes.push(plan.reapplyAt ?? Date.parse(contested.time) + CONTEST_MEMORY);
+  if (contested && (plan.reapplyAt || snapshot.now < Date.parse(contested.time) + CONTESTED_FOR)) {
+    progress.contests.push(`${contested.manager ?? 'Something else'} changed ${contested.field} of ${target.key}`);
+    progress.wakeTimes.push(plan.reapplyAt ?? Date.parse(contested.time) + CONTESTED_FOR);
   }
 
-  const fightEnd = held ? lostFightUntil(target) : undefined;
+  const contestEnd = held ? contestedUntil(target) : undefined;
   if (target.damage) {
-    tally.findings.push(finding(target.key, 'RecordUnreadable', `${target.damage.message}; repair or remove it`));
+    progress.findings.push(finding(target.key, 'RecordUnreadable', `${target.damage.message}; repair or remove it`));
   } else if (error) {
-    tally.findings.push(failure(target.key, error, !claim && !waits));
-    tally.wakeTimes.push(scene.now + (error.transient ? RETRY.unavailable : RETRY.refused));
+    progress.findings.push(failure(target.key, error, !claim && !waits));
+    progress.wakeTimes.push(snapshot.now + (error.transient ? RETRY.unavailable : RETRY.refused));
   } else if (waits) {
-    tally.pending++;
+    progress.pending++;
   } else if (plan.awaitsRetain) {
-    if (workloadOf(target, scene)) tally.pending++;
-    else tally.findings.push(finding(target.key, 'KindNotEnabled', STATEFUL_SET_UNKNOWN));
-  } else if (conflicted && isOverdue(override, target.key, scene.now)) {
-    tally.findings.push(finding(target.key, 'ApiUnavailable', 'changes so often that each of our writes conflicts'));
-    tally.wakeTimes.push(scene.now + RETRY.unavailable);
-  } else if (fightEnd !== undefined && scene.now < fightEnd && !plan.write) {
+    if (workloadOf(target, snapshot)) progress.pending++;
+    else progress.findings.push(finding(target.key, 'KindNotEnabled', STATEFUL_SET_UNKNOWN));
+  } else if (conflicted && isOverdue(override, target.key, snapshot.now)) {
+    progress.findings.push(finding(target.key, 'ApiUnavailable', 'changes so often that each of our writes conflicts'));
+    progress.wakeTimes.push(snapshot.now + RETRY.unavailable);
+  } else if (contestEnd !== undefined && snapshot.now < contestEnd && !plan.write) {
     const { manager = 'something', field } = target.record?.contested ?? {};
-    tally.findings.push(
+    progress.findings.push(
       finding(target.key, 'ChangedByOthers', `${manager} keeps changing ${field}; have it ignore that field`),
     );
-    tally.wakeTimes.push(fightEnd);
+    progress.wakeTimes.push(contestEnd);
   } else if (plan.write || plan.reapplyAt || claim?.turnAt) {
-    tally.pending++;
-    if (plan.write) tally.wakeTimes.push(scene.now + RETRY.unfinished);
+    progress.pending++;
+    if (plan.write) progress.wakeTimes.push(snapshot.now + RETRY.unfinished);
     const turnAt = earliest(plan.reapplyAt, claim?.turnAt);
-    if (turnAt !== undefined) tally.deadlines.push(turnAt);
+    if (turnAt !== undefined) progress.deadlines.push(turnAt);
   } else {
-    const found = claim && spec && claimFinding(plan, claim, spec, scene);
-    if (found) tally.findings.push(found);
-    else tally.applied++;
+    const found = claim && spec && claimFinding(plan, claim, spec, snapshot);
+    if (found) progress.findings.push(found);
+    else progress.applied++;
   }
 }
 
-function countWaits(tally: Tally, { waits }: Tracking, now: number): void {
+function countWaits(progress: Progress, { waits }: Tracking, now: number): void {
   for (const { target, reason, message, since, deadline } of waits) {
-    tally.wakeTimes.push(reason === 'RecordLost' ? now + RETRY.refused : nextPoll(since, now));
+    progress.wakeTimes.push(reason === 'RecordLost' ? now + RETRY.refused : nextPoll(since, now));
     if (now < deadline) {
-      tally.awaited.add(target);
-      tally.deadlines.push(deadline);
-    } else if (!tally.findings.some((found) => found.target === target && found.reason === reason)) {
-      tally.findings.push(finding(target, reason, message));
+      progress.awaited.add(target);
+      progress.deadlines.push(deadline);
+    } else if (!progress.findings.some((found) => found.target === target && found.reason === reason)) {
+      progress.findings.push(finding(target, reason, message));
     }
   }
 }
 
 /** A wave that timed out stays in the problems until the override is edited or deleted. */
-function countWaves(tally: Tally, { stored: { status, metadata } }: Override): void {
-  const { timeoutAt, pollAt, decisions } = tally.waves;
-  if (timeoutAt !== undefined) tally.deadlines.push(timeoutAt);
-  if (pollAt !== undefined) tally.wakeTimes.push(pollAt);
+function countWaves(progress: Progress, { stored: { status, metadata } }: Override): void {
+  const { timeoutAt, pollAt, decisions } = progress.waves;
+  if (timeoutAt !== undefined) progress.deadlines.push(timeoutAt);
+  if (pollAt !== undefined) progress.wakeTimes.push(pollAt);
   const earlier = status?.observedGeneration === metadata.generation ? (status?.problems ?? []) : [];
   const timedOut = new Map([
     ...earlier
@@ -128,50 +128,64 @@ function countWaves(tally: Tally, { stored: { status, metadata } }: Override): v
       .map(({ target, message }) => [target, message] as const),
     ...decisions.map(({ subject = '', message }) => [subject, message] as const),
   ]);
-  for (const [wave, message] of timedOut) tally.findings.push(finding(wave, 'WaveTimedOut', message, false));
+  for (const [wave, message] of timedOut) progress.findings.push(finding(wave, 'WaveTimedOut', message, false));
 }
 
 /** A kind that cannot be listed may hide targets. A refusal says no such thing of a kind that was never used. */
-function countUnreadable(tally: Tally, { compiled, stored, endedAt }: Override, scene: Scene): void {
+function countUnreadable(progress: Progress, { compiled, stored, endedAt }: Override, snapshot: Snapshot): void {
   const named = compiled instanceof SpecError ? [] : compiled.spec.targetRefs.map(groupKind);
-  for (const kind of scene.kinds) {
-    const [name, error] = [groupKind(kind), scene.unreadable.get(kind)];
+  for (const kind of snapshot.kinds) {
+    const [name, error] = [groupKind(kind), snapshot.unreadable.get(kind)];
     if (!error) continue;
     const held = stored.status?.heldKinds?.includes(name);
-    if (held) tally.heldKinds.add(name);
-    if (error.transient) tally.wakeTimes.push(scene.now + RETRY.unavailable);
+    if (held) progress.heldKinds.add(name);
+    if (error.transient) progress.wakeTimes.push(snapshot.now + RETRY.unavailable);
     if (!(held || named.includes(name) || (error.transient && endedAt !== undefined))) continue;
-    tally.findings.push(finding(name, 'ApiUnavailable', error.message));
-    tally.wakeTimes.push(scene.now + RETRY.refused);
+    progress.findings.push(finding(name, 'ApiUnavailable', error.message));
+    progress.wakeTimes.push(snapshot.now + RETRY.refused);
   }
 }
 
 /** An error may quote a time or a request's ID. Each new text in status would cause a sync, and that a new text. */
-function steadied(found: Finding, { status, metadata }: Override['stored']): Finding {
+function withStoredMessage(found: Finding, { status, metadata }: Override['stored']): Finding {
   const fromServer = ['TargetRefused', 'RestoreFailed', 'ApiUnavailable'].includes(found.reason);
   if (!fromServer || status?.observedGeneration !== metadata.generation) return found;
   const before = status?.problems?.find(({ target, reason }) => target === found.target && reason === found.reason);
   return { ...found, ...before };
 }
 
-export function tallyOf(override: Override, { outcomes, waves, tracking }: Pass, scene: Scene): Tally {
+export function progressOf(
+  override: Override,
+  { outcomes, waves, tracking }: SyncResult,
+  snapshot: Snapshot,
+): Progress {
   const { compiled, stored, endedAt } = override;
   const lists = { findings: [], contests: [], wakeTimes: [], deadlines: [], awaited: new Set<string>() };
-  const tally: Tally = { targets: 0, applied: 0, pending: 0, heldKinds: new Set(), waves, blind: false, ...lists };
-  countUnreadable(tally, override, scene);
-  tally.blind = tally.findings.length > 0;
+  const progress: Progress = {
+    targets: 0,
+    applied: 0,
+    pending: 0,
+    heldKinds: new Set(),
+    waves,
+    hasUnreadableKind: false,
+    ...lists,
+  };
+  countUnreadable(progress, override, snapshot);
+  progress.hasUnreadableKind = progress.findings.length > 0;
   if (endedAt === undefined && !(compiled instanceof SpecError)) {
-    tally.findings.push(...specFindings(compiled.spec, scene));
+    progress.findings.push(...specFindings(compiled.spec, snapshot));
   }
-  for (const outcome of outcomes) countOutcome(tally, outcome, override, scene);
-  countWaits(tally, tracking, scene.now);
-  countWaves(tally, override);
-  if (stored.metadata.deletionTimestamp) tally.wakeTimes.push(scene.now + RETRY.refused);
-  if (override.endsAt !== undefined) tally.wakeTimes.push(override.endsAt);
+  for (const outcome of outcomes) countOutcome(progress, outcome, override, snapshot);
+  countWaits(progress, tracking, snapshot.now);
+  countWaves(progress, override);
+  if (stored.metadata.deletionTimestamp) progress.wakeTimes.push(snapshot.now + RETRY.refused);
+  if (override.endsAt !== undefined) progress.wakeTimes.push(override.endsAt);
   if (outcomes.some(({ plan }) => plan.awaitsRetain)) {
     const wrote = outcomes.some(({ decision }) => decision);
-    tally.wakeTimes.push(scene.now + (wrote ? RETRY.unfinished : RETRY.refused));
+    progress.wakeTimes.push(snapshot.now + (wrote ? RETRY.unfinished : RETRY.refused));
   }
-  tally.findings = tally.findings.map((found) => steadied(found, stored)).sort((a, b) => +b.grave - +a.grave);
-  return tally;
+  progress.findings = progress.findings
+    .map((found) => withStoredMessage(found, stored))
+    .sort((a, b) => +b.isBlocking - +a.isBlocking);
+  return progress;
 }

@@ -7,28 +7,28 @@ import { type Change, type Holder, labelOf, OVERRIDDEN_LABEL, type OverrideRecor
 import type { ApiError } from '../../kube/api-error.ts';
 import { MINUTE, SECOND } from '../../time/instants.ts';
 import { changesBetween, isIntact, sameValue, undo } from './changes.ts';
-import { type Claim, claimsOn, type Frozen } from './claims.ts';
+import { type Claim, claimsOn, type IsFrozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
 import { managersOf, RECORD_PATH } from './managers.ts';
 import { podsBefore } from './released.ts';
 import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
 import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
-import { mostPods, type Scene, subjectOf, workloadOf } from './scene.ts';
+import { mostPods, type Snapshot, subjectOf, workloadOf } from './scene.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 /**
  * A deploy or two is answered at once. Two controllers that undo each other at full speed would restart Pods without
  * end, so after that the pauses double, until the other side has been quiet for a while.
  */
-const FIGHT = { freeRounds: 5, firstPause: 2 * SECOND, longestPause: MINUTE, truce: 2 * MINUTE };
+const REAPPLY_BACKOFF = { freeRounds: 5, firstPause: 2 * SECOND, longestPause: MINUTE, resetAfter: 2 * MINUTE };
 
 /** After this many rounds the pause is at its longest, and the target has the other side's values most of the time. */
-const LOST_FIGHT_ROUNDS = 10;
+const ROUNDS_UNTIL_REPORTED = 10;
 
 /** If someone keeps undoing an override: the time at which that is over, unless they go on. */
-export function lostFightUntil({ record }: Target): number | undefined {
+export function contestedUntil({ record }: Target): number | undefined {
   const { time = '', count = 0 } = record?.contested ?? {};
-  return count >= LOST_FIGHT_ROUNDS ? Date.parse(time) + FIGHT.truce : undefined;
+  return count >= ROUNDS_UNTIL_REPORTED ? Date.parse(time) + REAPPLY_BACKOFF.resetAfter : undefined;
 }
 
 export type Write =
@@ -41,14 +41,14 @@ export type Write =
       /** The changes whose former managers are still owed their fields. */
       owed: Change[];
       /** Whether only the API server can say what will be stored, so that the record needs a dry run. */
-      rehearse: boolean;
+      needsDryRun: boolean;
     }
   | { action: 'HandedBack' };
 
 export interface TargetPlan {
   target: Target;
   subject: Subject;
-  frozen: Frozen;
+  frozen: IsFrozen;
   claims: Claim[];
   /** The overrides that the record is to name. */
   holders: Holder[];
@@ -65,15 +65,15 @@ export interface TargetPlan {
 }
 
 /** A number belongs either to a workload or to its autoscaler, and it takes both to tell which. */
-function missingList(target: Target, claims: Claim[], scene: Scene): ApiError | undefined {
+function blockingReadError(target: Target, claims: Claim[], snapshot: Snapshot): ApiError | undefined {
   const workload = scaledKey(target);
   const staying = (target.record?.holders ?? []).filter(({ name }) =>
-    scene.overrides.some((override) => override.name === name && override.endedAt === undefined),
+    snapshot.overrides.some((override) => override.name === name && override.endedAt === undefined),
   );
   const effects = [...claims, ...staying].map(({ effect }) => effect);
   const bounded = effects.some(({ minReplicas, maxReplicas }) => minReplicas ?? maxReplicas);
   const exact = effects.some(({ replicas }) => replicas !== undefined);
-  for (const [kind, error] of scene.unreadable) {
+  for (const [kind, error] of snapshot.unreadable) {
     if (workload ? effects.length > 0 && workload.startsWith(`${groupKind(kind)}/`) : bounded && isAutoscaler(kind)) {
       return error;
     }
@@ -128,16 +128,19 @@ function contest(
   now: number,
 ): { contested: OverrideRecord['contested']; dueAt: number } {
   const last = record?.contested ? Date.parse(record.contested.time) : Number.NEGATIVE_INFINITY;
-  const rounds = now - last < FIGHT.truce ? (record?.contested?.count ?? 1) : 0;
-  const pause = Math.min(FIGHT.firstPause * 2 ** (rounds - FIGHT.freeRounds), FIGHT.longestPause);
+  const rounds = now - last < REAPPLY_BACKOFF.resetAfter ? (record?.contested?.count ?? 1) : 0;
+  const pause = Math.min(
+    REAPPLY_BACKOFF.firstPause * 2 ** (rounds - REAPPLY_BACKOFF.freeRounds),
+    REAPPLY_BACKOFF.longestPause,
+  );
   const manager = managersOf(live, path, true)[0]?.manager;
   return {
     contested: { time: new Date(now).toISOString(), field: formatPath(path), manager, count: rounds + 1 },
-    dueAt: rounds < FIGHT.freeRounds ? now : last + pause,
+    dueAt: rounds < REAPPLY_BACKOFF.freeRounds ? now : last + pause,
   };
 }
 
-function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan, 'write' | 'reapplyAt'> {
+function decide(plan: TargetPlan, owed: Change[], snapshot: Snapshot): Pick<TargetPlan, 'write' | 'reapplyAt'> {
   const { target, subject, holders, desired } = plan;
   const { live, record, theirs } = target;
   const { base } = subject;
@@ -150,10 +153,10 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
   if (fields.length === 0 && !holders.some(needsRecord)) {
     if (record?.handover && record.holders.length === 0) return { write: { action: 'HandedBack' } };
     if (!record && label === undefined) return {};
-    return { write: { action: 'Restored', object: base, record: blank, owed, rehearse: false } };
+    return { write: { action: 'Restored', object: base, record: blank, owed, needsDryRun: false } };
   }
 
-  const pods = record?.pods ?? podsBefore(target, scene);
+  const pods = record?.pods ?? podsBefore(target, snapshot);
   const next: OverrideRecord = { ...blank, holders, fields, asked: digest(fields), pods, contested: record?.contested };
   const drifted = record?.fields.filter((change) => theirs.includes(change) || !isIntact(live, change)) ?? [];
   if (record?.asked === next.asked && drifted.length === 0 && !target.unmarked) {
@@ -161,18 +164,18 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
       return record.handover ? { write: { action: 'HandedBack' } } : {};
     }
     const kept = { ...next, fields: record.fields };
-    return { write: { action: 'Overridden', object: withoutMarks(live), record: kept, owed, rehearse: false } };
+    return { write: { action: 'Overridden', object: withoutMarks(live), record: kept, owed, needsDryRun: false } };
   }
 
-  const write = { object: desired, record: next, owed, rehearse: holders.some(({ effect }) => effect.patch) };
+  const write = { object: desired, record: next, owed, needsDryRun: holders.some(({ effect }) => effect.patch) };
   const undone = drifted.find(({ path }) => !sameValue(path, fieldAt(live, path), fieldAt(desired, path)));
-  const fought = undone ?? (target.unmarked && { path: RECORD_PATH });
-  if (!fought) return { write: { action: 'Overridden', ...write } };
-  const { contested, dueAt } = contest(target, fought, scene.now);
+  const disputed = undone ?? (target.unmarked && { path: RECORD_PATH });
+  if (!disputed) return { write: { action: 'Overridden', ...write } };
+  const { contested, dueAt } = contest(target, disputed, snapshot.now);
   const asks = (each: Holder[] = []): string => canonicalJson(each.map(({ uid, effect }) => [uid, effect]));
   // If someone has set `whenScaled: Delete` again, an autoscaler could scale the StatefulSet down during the pause.
   const mayPause = !(subject.scaledBy && deletesClaims(live) && !deletesClaims(desired));
-  if (mayPause && scene.now < dueAt && asks(holders) === asks(record?.holders)) return { reapplyAt: dueAt };
+  if (mayPause && snapshot.now < dueAt && asks(holders) === asks(record?.holders)) return { reapplyAt: dueAt };
   return { write: { action: 'Reapplied', ...write, record: { ...next, contested } } };
 }
 
@@ -180,23 +183,23 @@ function decide(plan: TargetPlan, owed: Change[], scene: Scene): Pick<TargetPlan
  * Adds `whenScaled: Retain` to the plan of a StatefulSet while an override scales it or changes its autoscaler, and
  * afterwards until it has scaled down. An override that has nothing else on the StatefulSet is recorded with no effect.
  */
-function withClaimsRetained(plan: TargetPlan, scene: Scene): TargetPlan {
+function withClaimsRetained(plan: TargetPlan, snapshot: Snapshot): TargetPlan {
   const { target, subject, desired, frozen } = plan;
   if (!deletesClaims(subject.base) || !deletesClaims(desired)) return plan;
-  const autoscaler = scene.autoscalers.get(target.key);
-  const next = autoscaler && planTarget(autoscaler, scene, frozen);
-  const steering = next && changesBetween(next.subject.base, next.desired).length > 0 ? next.holders : [];
+  const autoscaler = snapshot.autoscalers.get(target.key);
+  const next = autoscaler && planTarget(autoscaler, snapshot, frozen);
+  const autoscalerHolders = next && changesBetween(next.subject.base, next.desired).length > 0 ? next.holders : [];
   const leaving = autoscaler?.ours.length ? (autoscaler.record?.holders ?? []) : [];
-  const isScaled = steering.length > 0 || !sameOrdinals(desired, subject.base);
+  const isScaled = autoscalerHolders.length > 0 || !sameOrdinals(desired, subject.base);
   const exceedsBounds =
-    autoscaler && mostPods(target, target.live, scene) > mostPods(autoscaler, autoscaler.live, scene);
+    autoscaler && mostPods(target, target.live, snapshot) > mostPods(autoscaler, autoscaler.live, snapshot);
   const isScalingDown =
     leaving.length > 0 ||
     !sameOrdinals(desired, target.live) ||
-    (isRetained(target) && (exceedsBounds || !scene.scaledDown.has(target)));
+    (isRetained(target) && (exceedsBounds || !snapshot.scaledDown.has(target)));
   if (!isScaled && !isScalingDown) return plan;
 
-  const causes = isScaled ? steering : [...leaving, ...(target.record?.holders ?? [])];
+  const causes = isScaled ? autoscalerHolders : [...leaving, ...(target.record?.holders ?? [])];
   const others = new Map(causes.map(({ name, uid }): [string, Holder] => [name, { name, uid, effect: {} }]));
   for (const { name } of plan.holders) others.delete(name);
   const holders = [...others.values(), ...plan.holders];
@@ -204,18 +207,18 @@ function withClaimsRetained(plan: TargetPlan, scene: Scene): TargetPlan {
 }
 
 /** Whether the plan lowers the upper bound of an autoscaler whose StatefulSet might then delete claims. */
-function endangersClaims({ target, desired }: TargetPlan, scene: Scene): boolean {
+function endangersClaims({ target, desired }: TargetPlan, snapshot: Snapshot): boolean {
   if (!scaledKey(target)?.startsWith(`${STATEFUL_SET}/`)) return false;
-  if (mostPods(target, desired, scene) >= mostPods(target, target.live, scene)) return false;
-  const workload = workloadOf(target, scene);
+  if (mostPods(target, desired, snapshot) >= mostPods(target, target.live, snapshot)) return false;
+  const workload = workloadOf(target, snapshot);
   if (workload) return deletesClaims(workload.live) && deletesClaims(workload.base);
-  const isReadable = scene.kinds.some((kind) => groupKind(kind) === STATEFUL_SET && !scene.unreadable.has(kind));
+  const isReadable = snapshot.kinds.some((kind) => groupKind(kind) === STATEFUL_SET && !snapshot.unreadable.has(kind));
   // Without the right to read StatefulSets, an autoscaler must still get its own bounds back.
-  return !isReadable && mostPods(target, desired, scene) < mostPods(target, target.base, scene);
+  return !isReadable && mostPods(target, desired, snapshot) < mostPods(target, target.base, snapshot);
 }
 
-export function planTarget(target: Target, scene: Scene, frozen: Frozen): TargetPlan {
-  const claims = claimsOn(target, scene, frozen);
+export function planTarget(target: Target, snapshot: Snapshot, frozen: IsFrozen): TargetPlan {
+  const claims = claimsOn(target, snapshot, frozen);
   const holders = claims
     .filter(({ active }) => active)
     .map(({ override: { name, uid }, effect }): Holder => {
@@ -225,15 +228,15 @@ export function planTarget(target: Target, scene: Scene, frozen: Frozen): Target
   const reverted = (target.record?.holders ?? [])
     .filter(({ name, effect }) => effect.onChange === 'Revert' && !holders.some((holder) => holder.name === name))
     .flatMap((holder) => overruledOf(target, holder, 'Revert'));
-  const subject = { ...subjectOf(target, scene), base: undo(target.base, reverted) };
+  const subject = { ...subjectOf(target, snapshot), base: undo(target.base, reverted) };
   const desired = holders.reduce((object, holder) => applyHolder(object, holder, subject), subject.base);
-  const blockedBy = missingList(target, claims, scene);
-  const plan = withClaimsRetained({ target, subject, frozen, claims, holders, desired, blockedBy }, scene);
+  const blockedBy = blockingReadError(target, claims, snapshot);
+  const plan = withClaimsRetained({ target, subject, frozen, claims, holders, desired, blockedBy }, snapshot);
   if (target.damage || blockedBy) return plan;
-  if (endangersClaims(plan, scene)) return { ...plan, awaitsRetain: true };
+  if (endangersClaims(plan, snapshot)) return { ...plan, awaitsRetain: true };
   const owed = [
     ...target.ours.filter(({ path }) => !reverted.some((first) => isWithin(path, first.path))),
     ...reverted,
   ];
-  return { ...plan, ...decide(plan, owed, scene) };
+  return { ...plan, ...decide(plan, owed, snapshot) };
 }

@@ -60,7 +60,11 @@ export function withRecord(object: KubeObject, record: OverrideRecord | undefine
  * After a window, `kubectl rollout undo` brings a record back from a ReplicaSet, without its label. It came with the
  * Pod template, and says nothing of any other field.
  */
-function fitting(record: OverrideRecord, live: KubeObject, inForce: (name: string) => boolean): OverrideRecord {
+function applicablePartOf(
+  record: OverrideRecord,
+  live: KubeObject,
+  inForce: (name: string) => boolean,
+): OverrideRecord {
   const labelled = live.metadata.labels?.[OVERRIDDEN_LABEL] !== undefined;
   if (live.kind !== 'Deployment' || labelled || record.holders.some(({ name }) => inForce(name))) return record;
   const fields = record.fields.filter(({ path }) => isWithin(path, ['spec', 'template']));
@@ -74,7 +78,7 @@ export function targetOf(kind: TargetKind, live: KubeObject, inForce: (name: str
   const target = { key: objectKey(live, live.metadata.namespace), kind, live, base, ours: [], theirs: [] };
   if (stored instanceof SpecError) return { ...target, damage: stored };
   if (!stored) return target;
-  return underRecord(target, fitting(stored, live, inForce));
+  return underRecord(target, applicablePartOf(stored, live, inForce));
 }
 
 /** The target as it would be if it still had this record. */

@@ -5,16 +5,16 @@ import { OVERRIDE_LIMITS, type TargetProblem, type TrackedTarget } from '../../a
 import type { RecordCopy } from '../../api/override-record.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
 import { formatTime, instantOf, MINUTE, timeOf, wholeSecond } from '../../time/instants.ts';
-import { lagOf, unreadyPods } from './arrival.ts';
+import { podDelayOf, unreadyPods } from './arrival.ts';
 import { DEFAULT_WAVE_TIMEOUT } from './compile.ts';
 import { copyOf, entryOf } from './record-copy.ts';
 import { groupKind } from './scalers.ts';
-import type { Override, Scene } from './scene.ts';
+import type { Override, Snapshot } from './scene.ts';
 import { holderOf, type Target } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
 
 /** A Pod can be missing for a moment, as when a quota still counts others that are terminating. */
-const REFUSAL_PATIENCE = MINUTE;
+const REFUSAL_TIMEOUT = MINUTE;
 
 /** Something that has to happen to a target before the override has done its work. */
 export interface Wait extends TargetProblem {
@@ -54,8 +54,8 @@ function lostFields({ key }: Target, copy: RecordCopy | undefined, since: number
 function trackTarget(
   override: Override,
   plan: TargetPlan,
-  read: Scene,
-  scene: Scene,
+  read: Snapshot,
+  snapshot: Snapshot,
 ): [TrackedTarget, Wait?] | undefined {
   const { target } = plan;
   const before = read.targets.get(target.key) ?? target;
@@ -67,15 +67,15 @@ function trackTarget(
   const copy = copyOf(override, before, target);
   const unready = prior ? prior.unready : unreadyPods(before, read);
   const waitingSince = hasMoved ? undefined : instantOf(prior?.waitingSince);
-  const since = waitingSince ?? wholeSecond(scene.now);
+  const since = waitingSince ?? wholeSecond(snapshot.now);
   const timeout = override.compiled instanceof SpecError ? DEFAULT_WAVE_TIMEOUT : override.compiled.waveTimeout;
   const isWaiting = hasMoved || waitingSince !== undefined;
-  const lag = isWaiting ? lagOf(target, revision !== undefined, unready ?? 0, scene) : undefined;
-  const refusedSince = lag?.refused ? (instantOf(prior?.refusedSince) ?? wholeSecond(scene.now)) : undefined;
+  const delay = isWaiting ? podDelayOf(target, revision !== undefined, unready ?? 0, snapshot) : undefined;
+  const refusedSince = delay?.refused ? (instantOf(prior?.refusedSince) ?? wholeSecond(snapshot.now)) : undefined;
   let wait = lostFields(target, copy, since);
-  if (lag) {
-    const deadline = Math.min(since + timeout, (refusedSince ?? Number.POSITIVE_INFINITY) + REFUSAL_PATIENCE);
-    wait ??= { target: lag.workload, reason: lag.reason, message: lag.message, since, deadline };
+  if (delay) {
+    const deadline = Math.min(since + timeout, (refusedSince ?? Number.POSITIVE_INFINITY) + REFUSAL_TIMEOUT);
+    wait ??= { target: delay.workload, reason: delay.reason, message: delay.message, since, deadline };
   } else if (plan.awaitsScaleDown && revision) {
     wait ??= {
       target: target.key,
@@ -99,16 +99,16 @@ function trackTarget(
   return [entry, wait];
 }
 
-/** `read` is the scene as the pass found it, and `scene` as the pass left it. */
-export function track(override: Override, plans: TargetPlan[], read: Scene, scene: Scene): Tracking {
-  const unreadable = [...scene.unreadable.keys()].map((kind) => `${groupKind(kind)}/`);
+/** `read` is the scene as the pass found it, and `snapshot` as the pass left it. */
+export function track(override: Override, plans: TargetPlan[], read: Snapshot, snapshot: Snapshot): Tracking {
+  const unreadable = [...snapshot.unreadable.keys()].map((kind) => `${groupKind(kind)}/`);
   const unseen = (override.stored.status?.tracked ?? []).filter(({ target }) =>
     unreadable.some((prefix) => target.startsWith(prefix)),
   );
   const tracking: Tracking = { entries: unseen, waits: [] };
   let bytes = JSON.stringify(unseen).length;
   for (const plan of plans.toSorted((one, other) => (one.target.key < other.target.key ? -1 : 1))) {
-    const [entry, wait] = trackTarget(override, plan, read, scene) ?? [];
+    const [entry, wait] = trackTarget(override, plan, read, snapshot) ?? [];
     const size = entry ? Buffer.byteLength(JSON.stringify(entry)) : 0;
     if (!entry || bytes + size > OVERRIDE_LIMITS.trackedBytes) continue;
     bytes += size;

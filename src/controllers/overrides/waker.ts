@@ -10,8 +10,8 @@ import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
-import type { Outline } from './directory.ts';
-import { outlined, refsOf } from './reading.ts';
+import type { CachedObject } from './directory.ts';
+import { cachedTargetOf, refsOf } from './reading.ts';
 import { holds, scaledKey, type Target } from './target.ts';
 
 export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
@@ -22,7 +22,7 @@ export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
 /** Whose change it was. */
 type Cause = 'Others' | 'Ours' | 'Status';
 
-interface Sighting {
+interface ObservedChange {
   cause: Cause;
   /** The object before and after. */
   versions: Target[];
@@ -32,12 +32,13 @@ interface Sighting {
 const DELAY = { gather: SECOND / 10, retry: 5 * SECOND };
 const CONCURRENCY = 8;
 
-function causeOf(kind: ChildKind, before?: Outline, after?: Outline): Cause {
+function causeOf(kind: ChildKind, before?: CachedObject, after?: CachedObject): Cause {
   if (!before || !after) return 'Others';
   if (before.fingerprint === after.fingerprint) return 'Status';
   const [was, is] = [before, after].map(({ metadata }) => metadata.annotations?.[RECORD_ANNOTATION]);
   // Each of our writes changes the record, and the last removes one that has no holder left.
-  const ours = is === undefined ? outlined(before, kind).record?.holders.length === 0 : is !== was && after.isOurRecord;
+  const ours =
+    is === undefined ? cachedTargetOf(before, kind).record?.holders.length === 0 : is !== was && after.isOurRecord;
   return ours ? 'Ours' : 'Others';
 }
 
@@ -46,7 +47,7 @@ export class Waker {
   readonly #kinds: readonly ChildKind[];
   readonly #onFailure: (error: Error) => void;
   /** By namespace. */
-  #sightings = new Map<string, Sighting[]>();
+  #changes = new Map<string, ObservedChange[]>();
   /** As `namespace/name`. */
   readonly #due = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
@@ -57,13 +58,13 @@ export class Waker {
     this.#onFailure = onFailure;
   }
 
-  changed(kind: ChildKind, before?: Outline, after?: Outline): void {
+  changed(kind: ChildKind, before?: CachedObject, after?: CachedObject): void {
     const namespace = (after ?? before)?.metadata.namespace ?? '';
     if (kind === OVERRIDE_KIND || this.#api.listCached(OVERRIDE_KIND, namespace)?.length === 0) return;
-    const versions = [before, after].flatMap((outline) => (outline ? outlined(outline, kind) : []));
-    const sightings = this.#sightings.get(namespace) ?? [];
-    sightings.push({ cause: causeOf(kind, before, after), versions });
-    this.#sightings.set(namespace, sightings);
+    const versions = [before, after].flatMap((cached) => (cached ? cachedTargetOf(cached, kind) : []));
+    const changes = this.#changes.get(namespace) ?? [];
+    changes.push({ cause: causeOf(kind, before, after), versions });
+    this.#changes.set(namespace, changes);
     this.#flushIn(DELAY.gather);
   }
 
@@ -86,9 +87,9 @@ export class Waker {
   }
 
   async #flush(): Promise<void> {
-    const sightings = this.#sightings;
-    this.#sightings = new Map();
-    for (const [namespace, seen] of sightings) this.#consider(namespace, seen);
+    const changes = this.#changes;
+    this.#changes = new Map();
+    for (const [namespace, seen] of changes) this.#consider(namespace, seen);
     const queue = [...this.#due];
     this.#due.clear();
     const work = async (): Promise<void> => {
@@ -110,16 +111,16 @@ export class Waker {
     }
   }
 
-  #consider(namespace: string, sightings: Sighting[]): void {
+  #consider(namespace: string, changes: ObservedChange[]): void {
     const overrides = this.#api.listCached(OVERRIDE_KIND, namespace) ?? [];
     const inWaves = overrides.filter((override) => fieldAt(override, ['status', 'waves']));
-    if (inWaves.length === 0 && sightings.every(({ cause }) => cause === 'Status')) return;
+    if (inWaves.length === 0 && changes.every(({ cause }) => cause === 'Status')) return;
     const known = this.#kinds.flatMap(
-      (kind) => this.#api.listCached(kind, namespace)?.map((each) => outlined(each, kind)) ?? [],
+      (kind) => this.#api.listCached(kind, namespace)?.map((each) => cachedTargetOf(each, kind)) ?? [],
     );
     const byKey = new Map(known.map((target) => [target.key, target]));
     const byWorkload = new Map(known.map((target) => [scaledKey(target), target]));
-    for (const { cause, versions } of sightings) {
+    for (const { cause, versions } of changes) {
       const partners = versions.flatMap(
         (target) => byKey.get(scaledKey(target) ?? '') ?? byWorkload.get(target.key) ?? [],
       );

@@ -13,12 +13,12 @@ import { changesBetween } from './changes.ts';
 import { refersTo, selects } from './claims.ts';
 import { nextPoll, podsOf } from './pods.ts';
 import { scalerOf } from './scalers.ts';
-import { type Override, type Scene, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, workloadOf } from './scene.ts';
 import { holderOf, type Target, withoutMarks } from './target.ts';
 import { planTarget, type TargetPlan } from './target-plan.ts';
 
 export interface Waves {
-  fronts: WaveStatus[];
+  current: WaveStatus[];
   /** The keys of the targets that must wait. */
   waiting: Set<string>;
   /** For people: what they wait for. */
@@ -37,8 +37,8 @@ interface Member {
 }
 
 /** An entry that names an object comes before one that selects it. An autoscaler and its workload go together. */
-function waveOf(target: Target, spec: OverrideSpec, scene: Scene): number | undefined {
-  const leader = [workloadOf(target, scene), target, scene.autoscalers.get(target.key)].find(
+function waveOf(target: Target, spec: OverrideSpec, snapshot: Snapshot): number | undefined {
+  const leader = [workloadOf(target, snapshot), target, snapshot.autoscalers.get(target.key)].find(
     (each) => each && selects(spec, each),
   );
   const refs = spec.targetRefs.filter((ref) => leader && refersTo(ref, leader.base));
@@ -65,8 +65,8 @@ function directionOf(
 }
 
 /** Names the workloads that still have a terminating Pod, which their status does not count, or a running Job. */
-async function stillStopping(api: OverrideApi, members: Member[], scene: Scene): Promise<string[]> {
-  const workloads = new Set(members.flatMap(({ plan }) => podOwnerOf(plan.target, scene) ?? []));
+async function stillStopping(api: OverrideApi, members: Member[], snapshot: Snapshot): Promise<string[]> {
+  const workloads = new Set(members.flatMap(({ plan }) => podOwnerOf(plan.target, snapshot) ?? []));
   const names = [...workloads].map(async ({ key, live }) => {
     if (live.kind === 'CronJob')
       return (fieldAt(live, ['status', 'active']) as unknown[] | undefined)?.length ? key : [];
@@ -84,7 +84,7 @@ async function advance(
   members: Member[],
   override: Override,
   timeout: number,
-  scene: Scene,
+  snapshot: Snapshot,
 ): Promise<void> {
   const rank = (wave: number): number => (direction === 'Growing' ? wave : -wave);
   const movers = members.filter(({ moves }) => moves === direction);
@@ -94,51 +94,51 @@ async function advance(
   const prior = override.stored.status?.waves?.find((front) => front.direction === direction);
   const order = [...new Set(members.map(({ wave }) => wave))].sort((a, b) => rank(a) - rank(b));
   for (const wave of order.filter((each) => !prior || rank(each) >= rank(prior.wave))) {
-    const since = prior?.wave === wave ? prior.since : formatTime(wholeSecond(scene.now));
+    const since = prior?.wave === wave ? prior.since : formatTime(wholeSecond(snapshot.now));
     if (rank(wave) < last) {
       const inWave = members.filter((member) => member.wave === wave);
       const moving = inWave.filter(({ plan, moves }) => {
         const hasTurnAhead = plan.claims.some((claim) => claim.override === override && claim.turnAt);
-        return moves === direction || hasTurnAhead || !hasArrived(plan.target, direction, scene);
+        return moves === direction || hasTurnAhead || !hasArrived(plan.target, direction, snapshot);
       });
       const needsPods = direction === 'Shrinking' && moving.length === 0;
-      const late = needsPods ? await stillStopping(api, inWave, scene) : moving.map(({ plan }) => plan.target.key);
+      const late = needsPods ? await stillStopping(api, inWave, snapshot) : moving.map(({ plan }) => plan.target.key);
       if (late.length === 0) continue;
       const names = someOf(late);
       const timeoutAt = Date.parse(since) + timeout;
-      if (scene.now >= timeoutAt) {
+      if (snapshot.now >= timeoutAt) {
         waves.decisions.push({ action: 'WaveTimedOut', subject: `wave ${wave}`, message: `went on without ${names}` });
         continue;
       }
       for (const mover of movers) if (rank(mover.wave) > rank(wave)) waves.waiting.add(mover.plan.target.key);
       waves.awaited = `waiting for wave ${wave} (${names})`;
       waves.timeoutAt = earliest(timeoutAt, waves.timeoutAt);
-      if (needsPods) waves.pollAt = nextPoll(Date.parse(since), scene.now);
+      if (needsPods) waves.pollAt = nextPoll(Date.parse(since), snapshot.now);
     }
-    waves.fronts.push({ direction, wave, since });
+    waves.current.push({ direction, wave, since });
     return;
   }
 }
 
 /** `plans` has all that the override selects, also what it has put back already. */
-export async function inWaves(
+export async function orderByWaves(
   api: OverrideApi,
   plans: TargetPlan[],
   override: Override,
-  scene: Scene,
+  snapshot: Snapshot,
 ): Promise<{ plans: TargetPlan[]; waves: Waves }> {
-  const waves: Waves = { fronts: [], waiting: new Set(), decisions: [] };
+  const waves: Waves = { current: [], waiting: new Set(), decisions: [] };
   const { compiled } = override;
   if (compiled instanceof SpecError || !compiled.hasWaves) return { plans, waves };
   const members = plans.flatMap((plan): Member | [] => {
-    const wave = waveOf(plan.target, compiled.spec, scene);
+    const wave = waveOf(plan.target, compiled.spec, snapshot);
     return wave === undefined ? [] : { plan, wave, moves: directionOf(plan, override) };
   });
   for (const direction of ['Growing', 'Shrinking'] as const) {
-    await advance(api, waves, direction, members, override, compiled.waveTimeout, scene);
+    await advance(api, waves, direction, members, override, compiled.waveTimeout, snapshot);
   }
   const heldBack = ({ target, frozen }: TargetPlan): TargetPlan =>
-    planTarget(target, scene, (each) => each.uid === override.uid || frozen(each));
+    planTarget(target, snapshot, (each) => each.uid === override.uid || frozen(each));
   return { plans: plans.map((plan) => (waves.waiting.has(plan.target.key) ? heldBack(plan) : plan)), waves };
 }
 

@@ -9,10 +9,10 @@ import { ApiError } from '../../kube/api-error.ts';
 import { applyMergePatch, mergePatchBetween } from '../../kube/merge-patch.ts';
 import type { OverrideApi } from './api.ts';
 import { changesBetween, isIntact, withoutIfEmpty } from './changes.ts';
-import { handedBack, withManagers } from './managers.ts';
+import { managedFieldsAfterHandover, withManagers } from './managers.ts';
 import { readOverrides } from './reading.ts';
-import { targetAmong } from './record-copy.ts';
-import type { Override, Scene } from './scene.ts';
+import { targetWithRecordCopies } from './record-copy.ts';
+import type { Override, Snapshot } from './scene.ts';
 import { type Target, targetOf, withCopiedRecord, withoutMarks, withRecord } from './target.ts';
 import { fieldsOf, planTarget, type TargetPlan, type Write } from './target-plan.ts';
 
@@ -90,7 +90,7 @@ function hasLargeInteger(value: unknown): boolean {
 
 /** The values and the record go in one request, so that there is no moment at which only one is stored. */
 async function writeValues(api: OverrideApi, { target, subject }: TargetPlan, write: ValuesWrite): Promise<Target> {
-  const { object, owed, rehearse } = write;
+  const { object, owed, needsDryRun } = write;
   refuseLargeIntegers(target, write);
   // Defaults and admission alter what is sent. Unrecorded, that would pass for another's change, and replace the original.
   const recordOf = (stored?: KubeObject): OverrideRecord => {
@@ -98,7 +98,7 @@ async function writeValues(api: OverrideApi, { target, subject }: TargetPlan, wr
     const fields = altered ? fieldsOf(subject, write.record.holders, altered) : write.record.fields;
     return withManagers({ ...write.record, fields }, target.live, { record: target.record, owed });
   };
-  const record = recordOf(rehearse ? await send(api, target, object, true) : undefined);
+  const record = recordOf(needsDryRun ? await send(api, target, object, true) : undefined);
   const stored = await send(
     api,
     target,
@@ -119,7 +119,7 @@ async function handBack(api: OverrideApi, target: Target): Promise<Target> {
   const record = target.record as OverrideRecord;
   const annotations = { [RECORD_ANNOTATION]: canonicalJson({ ...record, handover: undefined }) };
   const object = record.holders.length > 0 ? applyMergePatch(live, { metadata: { annotations } }) : withoutMarks(live);
-  const metadata = { ...object.metadata, managedFields: handedBack(live, record) };
+  const metadata = { ...object.metadata, managedFields: managedFieldsAfterHandover(live, record) };
   return targetOf(kind, await send(api, target, { ...object, metadata }));
 }
 
@@ -128,8 +128,13 @@ function decisionOf({ key, live }: Target, { action, object }: ValuesWrite): Dec
   return { action, subject: key, message: `wrote ${paths.length > 0 ? someOf(paths) : 'the record alone'}` };
 }
 
-async function settle(api: OverrideApi, first: TargetPlan, firstScene: Scene, override?: Override): Promise<Outcome> {
-  let [plan, scene] = [first, firstScene];
+async function applyPlan(
+  api: OverrideApi,
+  first: TargetPlan,
+  firstSnapshot: Snapshot,
+  override?: Override,
+): Promise<Outcome> {
+  let [plan, snapshot] = [first, firstSnapshot];
   let decision: Decision | undefined;
   let [stale, alone] = [false, false];
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -137,23 +142,24 @@ async function settle(api: OverrideApi, first: TargetPlan, firstScene: Scene, ov
       if (stale) {
         const target = await reread(api, plan.target);
         if (target.live.metadata.deletionTimestamp) return { plan, decision, gone: true };
-        const bearing = [...plan.claims.map((claim) => claim.override), ...(override ? [override] : [])];
+        const relevant = [...plan.claims.map((claim) => claim.override), ...(override ? [override] : [])];
         const overrides = await readOverrides(
           api,
-          scene,
+          snapshot,
           [target],
-          bearing.map(({ name }) => name),
+          relevant.map(({ name }) => name),
         );
-        scene = { ...scene, overrides };
-        plan = planTarget(targetAmong(overrides, target.kind, target.live), scene, plan.frozen);
+        snapshot = { ...snapshot, overrides };
+        plan = planTarget(targetWithRecordCopies(overrides, target.kind, target.live), snapshot, plan.frozen);
       }
       const { write } = plan;
       if (write && write.action !== 'HandedBack') {
         const written = await writeValues(api, plan, write);
         decision = decisionOf(plan.target, write);
-        plan = planTarget(written, scene, plan.frozen);
+        plan = planTarget(written, snapshot, plan.frozen);
       }
-      if (plan.write?.action === 'HandedBack') plan = planTarget(await handBack(api, plan.target), scene, plan.frozen);
+      if (plan.write?.action === 'HandedBack')
+        plan = planTarget(await handBack(api, plan.target), snapshot, plan.frozen);
       return { plan, decision };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -164,7 +170,7 @@ async function settle(api: OverrideApi, first: TargetPlan, firstScene: Scene, ov
       // What was refused may be another override's part, which must not hold up this one.
       alone = true;
       const { target, frozen, write } = plan;
-      const own = planTarget(target, scene, (each) => frozen(each) || (each.uid !== override.uid && !each.endedAt));
+      const own = planTarget(target, snapshot, (each) => frozen(each) || (each.uid !== override.uid && !each.endedAt));
       if (canonicalJson(own.write) === canonicalJson(write)) return { plan, decision, error };
       plan = own;
     }
@@ -173,22 +179,22 @@ async function settle(api: OverrideApi, first: TargetPlan, firstScene: Scene, ov
 }
 
 /** One outcome for each plan, within the budget. A write that is still under way then is left to finish by itself. */
-export async function settleAll(
+export async function applyPlans(
   api: OverrideApi,
   plans: TargetPlan[],
-  scene: Scene,
+  snapshot: Snapshot,
   budget: WriteBudget,
   override?: Override,
 ): Promise<Outcome[]> {
   const outcomes = new Map(plans.map((plan): [TargetPlan, Outcome] => [plan, { plan }]));
   const due = plans.filter((plan) => plan.write);
   // Each pass starts elsewhere, or targets whose admission hangs could use up every budget.
-  const start = due.length > CONCURRENCY ? Math.floor(scene.now) % due.length : 0;
+  const start = due.length > CONCURRENCY ? Math.floor(snapshot.now) % due.length : 0;
   const queue = [...due.slice(start), ...due.slice(0, start)];
   const work = async (): Promise<void> => {
     for (let plan = queue.shift(); plan; plan = queue.shift()) {
       outcomes.set(plan, { plan, error: new ApiError(0, 'the API server has not answered yet') });
-      outcomes.set(plan, await settle(api, plan, scene, override));
+      outcomes.set(plan, await applyPlan(api, plan, snapshot, override));
     }
   };
   const timers = [setTimeout(() => queue.splice(0), budget.begin)];

@@ -8,17 +8,17 @@ import { clip } from '../../api/problems.ts';
 import { activeRuns } from '../../api/run-status.ts';
 import type { Savings } from '../../api/savings.ts';
 import { putsToSleep, type ScalingStatus } from '../../api/scaling.ts';
-import { recorded } from '../../template/readiness.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { Alarm, earliest, formatTime, wholeSecond } from '../../time/instants.ts';
 import { planRuns, type RunKind } from '../runs/plan.ts';
 import { isOver, type State } from '../runs/state.ts';
 import type { Sync } from '../runs/sync.ts';
-import { readinessOf, verdictOnOverrides } from './readiness.ts';
+import { verdictOnOverrides } from './readiness.ts';
 import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
 import { savingsAt, totalReleased } from './savings.ts';
 import { sleepDecisions, targetStateOf } from './target-state.ts';
 
-function ours(markers: Record<string, string> = {}): Record<string, string> {
+function ownKeysOf(markers: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(markers).filter(([key]) => key.startsWith(`${GROUP}/`)));
 }
 
@@ -38,8 +38,8 @@ function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { r
     metadata: {
       name,
       namespace,
-      labels: { ...ours(labels), ...(policy && { [POLICY_LABEL]: policy }) },
-      annotations: ours(annotations),
+      labels: { ...ownKeysOf(labels), ...(policy && { [POLICY_LABEL]: policy }) },
+      annotations: ownKeysOf(annotations),
     },
     spec: labels?.[RUN_LABEL] ? { ...(rules?.override ?? given), endTime } : given,
   };
@@ -47,7 +47,7 @@ function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { r
 
 /** A window is a success only if its targets had their values. */
 function shortfall([override]: KubeObject[]): string | undefined {
-  const ready = override && readinessOf(override);
+  const ready = override && conditionOf(override);
   if (!override || ready?.status === 'True') return undefined;
   return `its targets did not have their values (${ready ? clip(String(ready.reason), 60) : 'OverrideNotApplied'})`;
 }
@@ -65,7 +65,7 @@ const SCALING: RunKind<ScalingRules> = {
 function savingsOf({ parent, children, now }: Observation<ScalingStatus>, isHeld: boolean): Savings | undefined {
   const before = parent.status?.savings;
   const holding = isHeld ? children.filter(({ metadata }) => !metadata.deletionTimestamp) : [];
-  if (holding.some((override) => readinessOf(override)?.status === 'Unknown')) return before;
+  if (holding.some((override) => conditionOf(override)?.status === 'Unknown')) return before;
   return savingsAt(before, totalReleased(holding.map((override) => valueAt(override, ['status', 'released']))), now);
 }
 
@@ -78,8 +78,10 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
     isLeaving: object.metadata.deletionTimestamp !== undefined || !staying.has(object.metadata.name),
   }));
   const alarm = new Alarm(now);
-  const isReady = recorded({ ...parent, status: plan.status }, 'Ready')?.status !== 'False';
-  const ready = isReady ? verdictOnOverrides(overrides, { stored: recorded(parent, 'Ready'), now, alarm }) : undefined;
+  const isReady = conditionOf({ ...parent, status: plan.status }, 'Ready')?.status !== 'False';
+  const ready = isReady
+    ? verdictOnOverrides(overrides, { stored: conditionOf(parent, 'Ready'), now, alarm })
+    : undefined;
   const status: ScalingStatus = {
     ...plan.status,
     conditions: withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))),

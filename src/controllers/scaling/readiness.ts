@@ -1,7 +1,8 @@
 /** A ScheduledScaling is ready only if its overrides are, including one that is still putting its targets back. */
-import type { Verdict } from '../../api/conditions.ts';
-import { type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
-import { conditionsOf } from '../../kube/workload-state.ts';
+
+import type { Condition, Verdict } from '../../api/conditions.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { notReady, undecided } from '../../template/readiness.ts';
 import { type Alarm, SECOND, wholeSecond } from '../../time/instants.ts';
 
@@ -21,12 +22,9 @@ export interface Context {
   alarm: Alarm;
 }
 
-export const readinessOf = (object: KubeObject): JsonMap | undefined =>
-  conditionsOf(object).find(({ type }) => type === 'Ready');
-
 /** The override's `Ready` condition, unless that is left from before its latest edit or its deletion. */
-export function answerOf({ object, isLeaving }: ObservedOverride): JsonMap | undefined {
-  const ready = readinessOf(object);
+export function currentReadyOf({ object, isLeaving }: ObservedOverride): Condition | undefined {
+  const ready = conditionOf(object);
   const isOutdated = Number(ready?.observedGeneration) < Number(object.metadata.generation);
   return isOutdated || (isLeaving && ready?.status === 'True') ? undefined : ready;
 }
@@ -35,8 +33,8 @@ export function answerOf({ object, isLeaving }: ObservedOverride): JsonMap | und
 function awaitedSince(override: ObservedOverride, { stored, now }: Context): number {
   const { creationTimestamp, deletionTimestamp } = override.object.metadata;
   const deadline = Date.parse(String(valueAt(override.object, ['status', 'deadline'])));
-  if (answerOf(override)) return deadline;
-  const since = deletionTimestamp ?? (readinessOf(override.object) ? undefined : creationTimestamp);
+  if (currentReadyOf(override)) return deadline;
+  const since = deletionTimestamp ?? (conditionOf(override.object) ? undefined : creationTimestamp);
   if (since) return Date.parse(since);
   // An edit leaves no time on the override, but it turned the schedule's own condition to Unknown.
   return stored?.status === 'Unknown'
@@ -47,16 +45,16 @@ function awaitedSince(override: ObservedOverride, { stored, now }: Context): num
 /** Undefined if the override is ready. */
 function verdictOn(override: ObservedOverride, context: Context): Verdict | undefined {
   const title = `ResourceOverride ${override.object.metadata.name}`;
-  const answer = answerOf(override);
-  if (answer?.status === 'True') return undefined;
-  if (answer?.status === 'False') return notReady(String(answer.reason), `${title}: ${answer.message}`);
+  const ready = currentReadyOf(override);
+  if (ready?.status === 'True') return undefined;
+  if (ready?.status === 'False') return notReady(String(ready.reason), `${title}: ${ready.message}`);
 
   const cause = 'the override controller does not answer. Check that it is installed and that its Pods are running.';
   const unanswered = override.isLeaving
     ? notReady('OverrideNotRestored', `${title}: its targets have not been put back, because ${cause}`)
     : notReady('OverrideNotApplied', `${title}: its targets have not been changed, because ${cause}`);
   const deadline = awaitedSince(override, context) + ANSWER_TIMEOUT;
-  if (context.now >= deadline || (!answer && context.stored?.message === unanswered.message)) return unanswered;
+  if (context.now >= deadline || (!ready && context.stored?.message === unanswered.message)) return unanswered;
   context.alarm.set(deadline || undefined);
   // The override's own message counts its targets. Repeating that would cost a status write for each step.
   return override.isLeaving

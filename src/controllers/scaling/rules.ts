@@ -21,9 +21,9 @@ const TEMPLATE = { state: { apiVersion: OVERRIDE_KIND.apiVersion, kind: OVERRIDE
 /** The longest duration there is, which `endTime` then cuts short. */
 const UNTIL_THE_END = '36525d';
 
-function windowed(schedule: Schedule, when: When | undefined): Schedule {
-  const misfit = when === 'Outside' && NOT_WITH_OUTSIDE.find((key) => schedule[key] !== undefined);
-  if (misfit) throw new SpecError(`spec.schedule.${misfit}`, 'cannot be set together with when: Outside');
+function asWindowSchedule(schedule: Schedule, when: When | undefined): Schedule {
+  const conflicting = when === 'Outside' && NOT_WITH_OUTSIDE.find((key) => schedule[key] !== undefined);
+  if (conflicting) throw new SpecError(`spec.schedule.${conflicting}`, 'cannot be set together with when: Outside');
   if (schedule.replicas !== undefined)
     throw new SpecError('spec.schedule.replicas', 'goes beside schedule, not inside it');
   const { cron, crons, repeatInterval, startTime, endTime, duration, until } = schedule;
@@ -51,7 +51,7 @@ export function compileScaling(parent: Resource, related: KubeObject[] = []): Sc
     notifyPolicy: _notifyPolicy,
     ...fields
   } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
-  const schedule = windowed(given, when);
+  const schedule = asWindowSchedule(given, when);
   const override = asChildSpec(compileOverride(fields).spec);
   const rules = rulesOf(
     { schedule, suspend, optOutOptions, concurrencyPolicy: 'Extend', template: TEMPLATE },
@@ -71,7 +71,7 @@ export function salvageScaling(parent: Resource, related: KubeObject[]): Timing 
     const { schedule, when } = ScheduledScalingSpecSchema.properties;
     const side = conformSpec(when, valueAt(parent.spec, ['when']) ?? 'Inside');
     const given = conformSpec(schedule, valueAt(parent.spec, ['schedule']));
-    return calendarOf({ schedule: windowed(given, side) }, parent, related, side);
+    return calendarOf({ schedule: asWindowSchedule(given, side) }, parent, related, side);
   });
   return { ...timing, policy: 'Extend' };
 }

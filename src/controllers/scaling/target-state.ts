@@ -3,11 +3,12 @@
 import type { Decision } from '../../api/planning.ts';
 import { activeRuns } from '../../api/run-status.ts';
 import type { ScalingStatus } from '../../api/scaling.ts';
-import { answerOf, type ObservedOverride, readinessOf } from './readiness.ts';
+import { conditionOf } from '../../kube/conditions.ts';
+import { currentReadyOf, type ObservedOverride } from './readiness.ts';
 
 export function targetStateOf(overrides: ObservedOverride[], stored: ScalingStatus): ScalingStatus['targetState'] {
   const current = overrides.find(({ isLeaving }) => !isLeaving);
-  if (current) return stored.targetState === 'Held' || answerOf(current)?.status === 'True' ? 'Held' : 'Applying';
+  if (current) return stored.targetState === 'Held' || currentReadyOf(current)?.status === 'True' ? 'Held' : 'Applying';
   // An override is gone only once its targets have their values back and their Pods are ready.
   return overrides.length > 0 ? 'Restoring' : 'Free';
 }
@@ -22,7 +23,7 @@ export function sleepDecisions(
   if (status.targetState === 'Held') {
     // The override's message says whether any target is left out, as when another override outranks this one.
     const { object } = overrides.find(({ isLeaving }) => !isLeaving) as ObservedOverride;
-    return [{ action: 'Asleep', subject: object.metadata.name, message: String(readinessOf(object)?.message) }];
+    return [{ action: 'Asleep', subject: object.metadata.name, message: String(conditionOf(object)?.message) }];
   }
   if (status.targetState === 'Free' && activeRuns(status).length === 0) {
     return [

@@ -13,7 +13,7 @@ const CREATE_TIMEOUT = 5 * MINUTE;
 /** A Job's name is a lock, for as long as any cache may lag. */
 const SHORTEST_LIFE = MINUTE;
 
-export interface Moment {
+export interface DeliveryContext {
   now: number;
   alarm: Alarm;
   /** False while Jobs are not watched, so that the absence of one means nothing. */
@@ -29,7 +29,7 @@ export function failed(notification: Notification, failure: string): Notificatio
 export function advanced(
   notification: Notification,
   job: KubeObject | undefined,
-  { now, alarm, seesJobs }: Moment,
+  { now, alarm, seesJobs }: DeliveryContext,
 ): Notification {
   if (job) {
     const finish = finishOf(job);
@@ -55,7 +55,11 @@ export function advanced(
 }
 
 /** Whether a Job has done its work. `recorded` is what the status in the request says of it. */
-export function isSpent(job: KubeObject, recorded: Notification | undefined, { now, alarm }: Moment): boolean {
+export function mayDeleteJob(
+  job: KubeObject,
+  recorded: Notification | undefined,
+  { now, alarm }: DeliveryContext,
+): boolean {
   if (!finishOf(job) || (recorded && !isOver(recorded))) return false;
   const from = (Date.parse(job.metadata.creationTimestamp ?? '') || 0) + SHORTEST_LIFE;
   alarm.set(from);

@@ -16,32 +16,32 @@ interface Ending {
   times: (string | undefined)[];
   /** The decisions that it would be. */
   actions: string[];
-  words: string;
+  text: string;
   /** Whether several can be ahead, one for each run. */
   ofEachRun?: true;
 }
 
 /** Each look ahead costs a whole plan. */
-const MOST_LOOKS = 4;
+const MOST_PREDICTIONS = 4;
 
 function endingOf({ parent }: Observation, status: Status): Ending {
   const { optOuts = [], schedules = [], nextScheduleTime } = status;
   const active = activeRuns(status);
-  const reprieves = optOuts
+  const optOutEnds = optOuts
     .filter(({ state }) => state === 'Active' || state === 'Scheduled')
     .map(({ endTime }) => endTime);
   if (parent.kind === SCHEDULED_ENVIRONMENT.kind) {
     const slots = schedules
       .filter(({ type }) => type === 'destroy')
       .flatMap((one) => [one.nextScheduleTime, one.putOff?.until]);
-    return { times: [...slots, ...reprieves], actions: ['Destroyed'], words: 'the environment is destroyed' };
+    return { times: [...slots, ...optOutEnds], actions: ['Destroyed'], text: 'the environment is destroyed' };
   }
   if (putsToSleep(parent)) {
-    const times = active.length > 0 ? [] : [nextScheduleTime, ...reprieves];
-    return { times, actions: ['Requested', 'Rejoined'], words: 'its targets go to sleep' };
+    const times = active.length > 0 ? [] : [nextScheduleTime, ...optOutEnds];
+    return { times, actions: ['Requested', 'Rejoined'], text: 'its targets go to sleep' };
   }
   const times = active.flatMap(({ endTime, cutoffTime }) => [endTime, cutoffTime]);
-  return { times, actions: ['Ended', 'Held'], words: 'it ends', ofEachRun: true };
+  return { times, actions: ['Ended', 'Held'], text: 'it ends', ofEachRun: true };
 }
 
 /** The endings within `before` from now. Sets the alarm for the later ones. */
@@ -53,13 +53,13 @@ export function endingsOf(
   alarm: Alarm,
 ): Notice[] {
   const { parent, now } = observation;
-  const { times, actions, words, ofEachRun } = endingOf(observation, status);
+  const { times, actions, text, ofEachRun } = endingOf(observation, status);
   const ahead = [...new Set(times.map((time) => Date.parse(time ?? '')))]
     .filter((time) => time > now)
     .sort((a, b) => a - b);
   for (const time of ahead) alarm.set(time - before);
   const found = new Map<string | undefined, Notice>();
-  for (const time of ahead.filter((one) => one - before <= now).slice(0, MOST_LOOKS)) {
+  for (const time of ahead.filter((one) => one - before <= now).slice(0, MOST_PREDICTIONS)) {
     const { decisions } = planner({
       ...observation,
       parent: { ...parent, status: structuredClone(status) },
@@ -73,7 +73,7 @@ export function endingsOf(
         id: `${subject} ${endTime} ${before}`,
         occasion: 'EndingSoon',
         subject,
-        message: `${words} at ${endTime}`,
+        message: `${text} at ${endTime}`,
         endTime,
       });
     }

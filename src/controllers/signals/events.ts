@@ -26,17 +26,19 @@ const WINDOW_CHANGES = new Set(['Started', 'Held', 'Rejoined', 'Ended']);
 /** They are sent one after the other, so a hundred opt-outs that end together must not occupy a worker. */
 const MOST_AT_ONCE = 20;
 
-const isTold = ({ action }: Decision): boolean => NORMAL.has(action) || WARNING.has(action);
+const becomesEvent = ({ action }: Decision): boolean => NORMAL.has(action) || WARNING.has(action);
 const isWarning = ({ action, healthy }: Decision): boolean => WARNING.has(action) || healthy === false;
 
 function eventsOf(observation: Observation<Status>, { decisions, status }: Plan<Status>): HeldEvent[] {
   const { parent, now } = observation;
   const isReplaced = (one: Decision): boolean =>
     putsToSleep(parent) && WINDOW_CHANGES.has(one.action) && !isWarning(one);
-  const told = decisions.filter((one) => isTold(one) && !isReplaced(one));
-  const byWeight =
-    told.length > MOST_AT_ONCE ? [...told.filter(isWarning), ...told.filter((one) => !isWarning(one))] : told;
-  return byWeight.slice(0, MOST_AT_ONCE).map((decision) => {
+  const reported = decisions.filter((one) => becomesEvent(one) && !isReplaced(one));
+  const warningsFirst =
+    reported.length > MOST_AT_ONCE
+      ? [...reported.filter(isWarning), ...reported.filter((one) => !isWarning(one))]
+      : reported;
+  return warningsFirst.slice(0, MOST_AT_ONCE).map((decision) => {
     const { action, subject, message } = decision;
     return {
       name: deriveName(parent.metadata.name, `.${identityOf(decision, observation, status)}`),
@@ -85,7 +87,7 @@ export function withEvents(planner: Planner): Planner {
         : observation,
     );
     // Where Event is an enabled kind, ours would come back as children, by the thousand.
-    if (!settings.events || kinds.watched.has('Event.v1') || !(held || plan.decisions.some(isTold))) return plan;
+    if (!settings.events || kinds.watched.has('Event.v1') || !(held || plan.decisions.some(becomesEvent))) return plan;
 
     const earlier = held ?? [];
     const fresh = eventsOf(observation, plan).filter(({ name }) => !earlier.some((event) => event.name === name));

@@ -12,7 +12,7 @@ import type { Notice } from './notices.ts';
 import { forwardingIdOf, type Receiver } from './receivers.ts';
 
 /** The policy remembers for this long that it has taken a record, and ignores records that are older. */
-const MEMORY = HOUR;
+const RECORD_LIFETIME = HOUR;
 /** When more than these wait for a receiver, it gets one notification for each occasion. */
 const MOST_SENT_SINGLY = 10;
 
@@ -27,7 +27,7 @@ export function forwardedTo(receiver: Receiver, copies: KubeObject[], now: numbe
   const forwarded = copies.flatMap((copy) => {
     const records = valueAt(copy, ['status', 'notifications']);
     return (Array.isArray(records) ? (records as Notification[]) : [])
-      .filter((record) => record?.receiver === id && Date.parse(record.time) + MEMORY > now)
+      .filter((record) => record?.receiver === id && Date.parse(record.time) + RECORD_LIFETIME > now)
       .reverse()
       .map(({ job, occasion, subject, message, time, endTime }) => ({
         id: digest([job, receiver.id], 10),
@@ -40,7 +40,7 @@ export function forwardedTo(receiver: Receiver, copies: KubeObject[], now: numbe
       }));
   });
   forwarded.sort((a, b) => a.time - b.time || a.namespace.localeCompare(b.namespace));
-  alarm.set(forwarded[0] && forwarded[0].time + MEMORY);
+  alarm.set(forwarded[0] && forwarded[0].time + RECORD_LIFETIME);
   return forwarded;
 }
 

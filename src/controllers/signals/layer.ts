@@ -6,6 +6,7 @@ import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import { digest } from '../../api/hash.ts';
 import type { Decision, Observation, Plan } from '../../api/planning.ts';
 import type { RunStatus } from '../../api/run-status.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 
 /** The status of any kind of schedule. */
 export type Status = Omit<RunStatus, 'phase'> &
@@ -14,7 +15,7 @@ export type Status = Omit<RunStatus, 'phase'> &
 export type Planner = (observation: Observation<Status>) => Plan<Status>;
 
 export const conditionIn = (status: Status | undefined, type: string): Condition | undefined =>
-  status?.conditions?.find((condition) => condition.type === type);
+  conditionOf({ status }, type);
 
 /** Metacontroller creates the kinds of an answer in any order, so whatever else is in it may delay the run. */
 export const asksForRun = ({ decisions }: Plan): boolean => decisions.some(({ action }) => action === 'Requested');

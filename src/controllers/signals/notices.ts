@@ -7,8 +7,8 @@ import { type KubeObject, valueAt } from '../../api/objects.ts';
 import type { Decision, Observation, Plan } from '../../api/planning.ts';
 import { clip } from '../../api/problems.ts';
 import { SCHEDULED_SCALING } from '../../api/scaling.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { type Alarm, MINUTE } from '../../time/instants.ts';
-import { readinessOf } from '../scaling/readiness.ts';
 import { conditionIn, identityOf, type Status } from './layer.ts';
 
 export interface Notice {
@@ -24,14 +24,14 @@ export interface Notice {
 
 const ENDS = new Set(['Failed', 'TimedOut', 'Lost', 'Ended']);
 
-function troubleOf({ action, healthy }: Decision): Occasion | undefined {
+function failureOccasionOf({ action, healthy }: Decision): Occasion | undefined {
   if (action === 'RolloutFailed' || action === 'RolledBack') return 'Failed';
   // An attempt that another follows is no verdict, and neither is a run of a backfill.
   if (healthy !== false) return undefined;
   return action === 'Missed' ? 'Missed' : ENDS.has(action) ? 'Failed' : undefined;
 }
 
-function isWell(status: Status): boolean {
+function isHealthy(status: Status): boolean {
   const [ready, lastRun, healthy] = ['Ready', 'LastRunSucceeded', 'Healthy'].map(
     (type) => conditionIn(status, type)?.status,
   );
@@ -56,13 +56,13 @@ function newOptOuts({ parent, related }: Observation<Status>, { optOuts = [] }: 
 }
 
 /** The notice for `Ready` turning false. Each reason is sent once until the schedule has recovered. */
-function readinessTrouble(observation: Observation<Status>, { decisions, status }: Plan<Status>): Notice | undefined {
+function notReadyNotice(observation: Observation<Status>, { decisions, status }: Plan<Status>): Notice | undefined {
   const decision = decisions.find(({ action }) => action === 'NotReady');
   const ready = conditionIn(status, 'Ready');
   if (!decision || !ready || observation.parent.status?.notifiedReasons?.includes(ready.reason)) return undefined;
   // A policy repeats the reason of a copy, which sends its own notice.
   const isOfCopy = (child: KubeObject): boolean =>
-    child.kind === SCHEDULED_SCALING.kind && readinessOf(child)?.reason === ready.reason;
+    child.kind === SCHEDULED_SCALING.kind && conditionOf(child)?.reason === ready.reason;
   if (observation.parent.kind === CLUSTER_SCHEDULED_SCALING.kind && observation.children.some(isOfCopy))
     return undefined;
   // This message may quote a template, which may hold a Secret.
@@ -84,22 +84,22 @@ export function noticesOf(
 ): { notices: Notice[] } & Pick<Status, 'unrecovered' | 'notifiedReasons'> {
   const { decisions, status } = plan;
   const stored = observation.parent.status;
-  const troubles = decisions.flatMap((decision): Notice[] => {
-    const occasion = troubleOf(decision);
+  const failureNotices = decisions.flatMap((decision): Notice[] => {
+    const occasion = failureOccasionOf(decision);
     if (!occasion) return [];
     const { action, subject, message } = decision;
-    const words = action === occasion ? message : `${action}: ${message}`;
-    return [{ id: identityOf(decision, observation, status), occasion, subject, message: words }];
+    const text = action === occasion ? message : `${action}: ${message}`;
+    return [{ id: identityOf(decision, observation, status), occasion, subject, message: text }];
   });
-  const notReady = readinessTrouble(observation, plan);
-  if (notReady) troubles.push(notReady);
+  const notReady = notReadyNotice(observation, plan);
+  if (notReady) failureNotices.push(notReady);
   const notifiedReasons = notReady
     ? [...(stored?.notifiedReasons ?? []), String(notReady.subject)]
     : stored?.notifiedReasons;
-  const notices = [...troubles, ...newOptOuts(observation, status)];
-  const unrecovered = stored?.unrecovered ?? troubles[0]?.id;
+  const notices = [...failureNotices, ...newOptOuts(observation, status)];
+  const unrecovered = stored?.unrecovered ?? failureNotices[0]?.id;
   const unchanged = { notices, unrecovered, notifiedReasons };
-  if (unrecovered === undefined || troubles.length > 0 || !isWell(status)) return unchanged;
+  if (unrecovered === undefined || failureNotices.length > 0 || !isHealthy(status)) return unchanged;
 
   const ready = conditionIn(status, 'Ready');
   const recoveredAt = Date.parse(ready?.lastTransitionTime ?? '') + RECOVERY_TIME;

@@ -13,7 +13,7 @@ import { deriveName } from '../../template/names.ts';
 import { conditionsAt } from '../../template/readiness.ts';
 import { Alarm, earliest, formatTime, wholeSecond } from '../../time/instants.ts';
 import { isSentByPolicy } from '../cluster-scaling/notify.ts';
-import { advanced, failed, isOver as isDelivered, isSpent, type Moment } from './delivery.ts';
+import { advanced, type DeliveryContext, failed, isOver as isDelivered, mayDeleteJob } from './delivery.ts';
 import { endingsOf } from './endings.ts';
 import { forwardedTo, noticesFor } from './forwarding.ts';
 import { asksForRun, conditionIn, type Planner, type Status } from './layer.ts';
@@ -118,7 +118,7 @@ function notified(
     !(item instanceof SpecError) && (!isPolicy(parent) || isSentByPolicy(item.rule as NotifyRule));
   const receivers = [...items.filter(sendsTo), ...forwardedReceiversOf(parent)];
   const receiverOf = (record: Notification): Receiver | undefined => receivers.find(({ id }) => id === record.receiver);
-  const moment: Moment = { now, alarm: new Alarm(now), seesJobs: kinds.watched.has(JOB_KIND) };
+  const context: DeliveryContext = { now, alarm: new Alarm(now), seesJobs: kinds.watched.has(JOB_KIND) };
   const jobsByName = new Map(jobs.map((job) => [job.metadata.name, job]));
   const stored = new Map(parent.status?.notifications?.map((record) => [record.job, record]));
 
@@ -132,23 +132,23 @@ function notified(
       if (!receiver) return [];
       const { rule, field } = receiver;
       if (!rule || (before.state === 'Pending' && busy.has(receiver))) return [before];
-      const record = advanced(before, jobsByName.get(before.job), moment);
+      const record = advanced(before, jobsByName.get(before.job), context);
       if (!isOver(record)) busy.add(receiver);
-      if (record.state !== 'Requested' || !moment.seesJobs || asksForRun(plan)) return [record];
+      if (record.state !== 'Requested' || !context.seesJobs || asksForRun(plan)) return [record];
       const job = attempt(() => notificationJob(rule, field, record, observation));
       if (job instanceof SpecError) return [failed(record, job.message)];
       requests.push(job);
       return [record];
     })
     .reverse();
-  const { notices, ...troubles } = noticesOf(observation, plan, moment.alarm);
+  const { notices, ...failureState } = noticesOf(observation, plan, context.alarm);
   const wasTaken = new Set(parent.status?.forwarded);
   const taken: string[] = [];
-  for (const receiver of moment.seesJobs ? receivers : []) {
+  for (const receiver of context.seesJobs ? receivers : []) {
     const warns = receiver.occasions.includes('EndingSoon');
-    const endings = warns ? endingsOf(seen, plan, planner, receiver.before, moment.alarm) : [];
+    const endings = warns ? endingsOf(seen, plan, planner, receiver.before, context.alarm) : [];
     // While a policy's receiver is busy, the records of the copies add up and can then be sent as one.
-    const forwarded = (isPolicy(parent) ? forwardedTo(receiver, seen.children, now, moment.alarm) : []).filter(
+    const forwarded = (isPolicy(parent) ? forwardedTo(receiver, seen.children, now, context.alarm) : []).filter(
       ({ id }) => wasTaken.has(id) || !busy.has(receiver),
     );
     taken.push(...forwarded.map(({ id }) => id));
@@ -165,15 +165,17 @@ function notified(
   const staying = jobs.filter((job) => {
     const { name } = job.metadata;
     return (
-      !isNotificationJob(job) || failures.some((one) => one.job === name) || !isSpent(job, stored.get(name), moment)
+      !isNotificationJob(job) ||
+      failures.some((one) => one.job === name) ||
+      !mayDeleteJob(job, stored.get(name), context)
     );
   });
   const problem = items.find((item) => item instanceof SpecError);
   const verdict = verdictOf(problem, failures[0], records);
   const condition = problem || items.some(sendsTo) ? conditionsAt(now, parent, { [CONDITION]: verdict }) : [];
-  const isNews = verdict.status === 'False' && verdict.message !== conditionIn(parent.status, CONDITION)?.message;
+  const isNewFailure = verdict.status === 'False' && verdict.message !== conditionIn(parent.status, CONDITION)?.message;
   // The message may quote the spec, and so belongs in the status alone.
-  const decisions: Decision[] = isNews
+  const decisions: Decision[] = isNewFailure
     ? [{ action: 'NotificationFailed', subject: failures[0]?.job, message: `Notified is false: ${verdict.reason}` }]
     : [];
   return {
@@ -182,11 +184,11 @@ function notified(
       ...plan.status,
       conditions: [...(plan.status.conditions ?? []), ...condition],
       notifications: records.length > 0 ? records : undefined,
-      ...((problem || receivers.length > 0) && troubles),
+      ...((problem || receivers.length > 0) && failureState),
       ...(taken.length > 0 && { forwarded: taken }),
     },
     children: [...plan.children, ...staying.map((job) => untouched(job)), ...requests],
-    wakeAt: earliest(plan.wakeAt, moment.alarm.at),
+    wakeAt: earliest(plan.wakeAt, context.alarm.at),
     decisions: [...plan.decisions, ...decisions],
   };
 }
@@ -199,7 +201,10 @@ export function withNotify(planner: Planner): Planner {
     const isScaling = parent.kind === SCHEDULED_SCALING.kind || isPolicy(parent);
     const jobs = children.filter(isScaling ? (child) => kindKey(child) === JOB_KIND : isNotificationJob);
     const hasReceivers = notify !== undefined || valueAt(parent.spec, ['notifyPolicy']) !== undefined;
-    const hasTraces = jobs.length > 0 || parent.status?.notifications || conditionIn(parent.status, CONDITION);
-    return hasReceivers || hasTraces ? notified(observation, planner, notify, jobs) : planner(observation);
+    const hasEarlierNotifications =
+      jobs.length > 0 || parent.status?.notifications || conditionIn(parent.status, CONDITION);
+    return hasReceivers || hasEarlierNotifications
+      ? notified(observation, planner, notify, jobs)
+      : planner(observation);
   };
 }

@@ -26,7 +26,7 @@ export function targetRules(optOut: KubeObject): RelatedRule[] {
 }
 
 /** Empty until the target has answered. */
-export function standingOf(optOut: KubeObject, target: KubeObject | undefined): OptOutStanding {
+function stateOf(optOut: KubeObject, target: KubeObject | undefined): OptOutStanding {
   const entries = valueAt(target, ['status', 'optOuts']);
   const entry: OptOutStatus | undefined = (Array.isArray(entries) ? entries : []).find((one) =>
     one?.uid ? one.uid === optOut.metadata.uid : one?.name === optOut.metadata.name,
@@ -66,14 +66,14 @@ export function planOptOut(optOut: KubeObject, related: KubeObject[], now: numbe
   const target = related.find(
     (one) => one.kind === kind && one.metadata.name === name && one.metadata.namespace === namespace,
   );
-  const standing = standingOf(optOut, target);
+  const state = stateOf(optOut, target);
   const deadline = Date.parse(creationTimestamp ?? '') + ANSWER_TIMEOUT;
-  const verdict = readinessOf(standing, now >= deadline);
+  const verdict = readinessOf(state, now >= deadline);
   const status = {
     observedGeneration: generation,
     conditions: conditionsAt(now, optOut as Resource<unknown, { conditions?: Condition[] }>, { Ready: verdict }),
     approval: valueAt(optOut, ['status', 'approval']),
-    ...standing,
+    ...state,
   };
   return {
     status,

@@ -16,8 +16,7 @@ function changeOf(stored: Status | undefined, status: Status, decisions: Decisio
 export function withReadyChanges(planner: Planner): Planner {
   return (observation) => {
     const plan = planner(observation);
-    // Layers change `Ready` after the planner, whose own report of a change can therefore be wrong.
-    const decisions = plan.decisions.filter(({ action }) => action !== 'NotReady' && action !== 'Ready');
+    const { decisions } = plan;
     return { ...plan, decisions: [...decisions, ...changeOf(observation.parent.status, plan.status, decisions)] };
   };
 }
