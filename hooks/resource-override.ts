@@ -2,10 +2,10 @@ import type { ChildKind } from '../src/api/child-kinds.ts';
 import { type OverrideStatus, RESOURCE_OVERRIDE } from '../src/api/override.ts';
 import type { Observation, Plan } from '../src/api/planning.ts';
 import { OVERRIDE_KIND, type OverrideApi } from '../src/controllers/overrides/api.ts';
+import { RETRY } from '../src/controllers/overrides/progress.ts';
 import { reconcile, WRITE_BUDGET } from '../src/controllers/overrides/reconcile.ts';
 import { relatedRules } from '../src/controllers/overrides/related.ts';
 import { standstill } from '../src/controllers/overrides/report.ts';
-import { RETRY } from '../src/controllers/overrides/tally.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
 

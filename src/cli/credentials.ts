@@ -1,6 +1,6 @@
-import { KubernetesApi } from '../controllers/overrides/client.ts';
+import { KubernetesApi } from '../controllers/overrides/kubernetes-api.ts';
 import { UsageError } from '../documents/errors.ts';
-import { loadServerConfig } from '../operate/kubeconfig.ts';
+import { loadServerConfig } from '../kube/kubeconfig.ts';
 
 /** With the service account of the Pod, or KUBECONFIG. */
 export async function connect(): Promise<KubernetesApi> {

@@ -4,13 +4,13 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { groupOf, type KubeObject } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
 import { KubeClient } from '../kube/client.ts';
+import { type ConnectOptions, KubeconfigError, loadKubeconfig } from '../kube/kubeconfig.ts';
 import { rootOf } from '../kube/paths.ts';
 import { kubeconfigTransport } from '../kube/transport.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Access, Cluster, Place, Scope, Sighting, Type, Write } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import { explainFailure } from './kube-errors.ts';
-import { type ConnectOptions, KubeconfigError, loadKubeconfig } from './kubeconfig.ts';
 
 interface Discovered {
   resources: { name: string; kind: string; namespaced: boolean; shortNames?: string[] }[];

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { KubeConfig } from '@kubernetes/client-node';
 import { expect, it, onTestFinished } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { KubernetesApi } from '../../src/controllers/overrides/client.ts';
+import { KubernetesApi } from '../../src/controllers/overrides/kubernetes-api.ts';
 
 const [DEPLOYMENT] = DEFAULT_TARGET_KINDS;
 const page = (names, token) => [

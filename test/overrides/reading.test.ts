@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
-import { WatchCache } from '../../src/controllers/overrides/directory.ts';
 import { sweep } from '../../src/controllers/overrides/sweep.ts';
+import { WatchCache } from '../../src/controllers/overrides/watch-cache.ts';
 import { ApiError } from '../../src/kube/api-error.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
 

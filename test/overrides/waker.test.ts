@@ -1,8 +1,8 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { OVERRIDE_KIND } from '../../src/controllers/overrides/api.ts';
-import { WatchCache } from '../../src/controllers/overrides/directory.ts';
 import { Waker } from '../../src/controllers/overrides/waker.ts';
+import { WatchCache } from '../../src/controllers/overrides/watch-cache.ts';
 import { ApiError } from '../../src/kube/api-error.ts';
 import { all, deployment, hpa, KINDS, ref, World } from './world.ts';
 

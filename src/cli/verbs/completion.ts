@@ -1,10 +1,10 @@
 /** Shell completion, in the protocol that kubectl speaks with a plugin: a candidate a line, and then a directive. */
 import { Argument, Command, type Option } from 'commander';
+import { KubeconfigError, readKubeconfig } from '../../kube/kubeconfig.ts';
 import { awaitingApproval } from '../../operate/actions/approval.ts';
 import { NAMESPACES } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { connect } from '../../operate/kube-cluster.ts';
-import { KubeconfigError, readKubeconfig } from '../../operate/kubeconfig.ts';
 import { listSchedules, readOptOuts } from '../../operate/reading.ts';
 import { isCron, isEnvironment, isScaling, type Schedule } from '../../operate/schedules.ts';
 import type { Connect } from './verb.ts';

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { EXIT_INVALID, EXIT_USAGE, UsageError } from '../../documents/errors.ts';
+import type { ConnectOptions } from '../../kube/kubeconfig.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { type Obstacle, OperateError } from '../../operate/errors.ts';
-import type { ConnectOptions } from '../../operate/kubeconfig.ts';
 import { printable } from '../../text/terminal.ts';
 import { formatOption } from '../tool-options.ts';
 import { Session, type SessionOptions } from './session.ts';

@@ -9,7 +9,7 @@ import { conditionsAt } from '../../template/readiness.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest } from '../../time/instants.ts';
 import { savingsAt, totalReleased } from '../scaling/savings.ts';
-import { type NamespaceSummary, summarizeNamespaces } from './census.ts';
+import { type NamespaceSummary, summarizeNamespaces } from './namespace-summary.ts';
 import { place, underInvalidPolicy } from './placement.ts';
 import { compilePolicy } from './policy.ts';
 

@@ -8,7 +8,7 @@ import { changesBetween } from './changes.ts';
 import { type CompiledOverride, checkEffect } from './compile.ts';
 import { applyEffect } from './effects.ts';
 import { groupKind, isScaledObject } from './scalers.ts';
-import { type Override, type Snapshot, subjectOf, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 export interface Claim {

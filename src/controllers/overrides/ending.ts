@@ -5,7 +5,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND } from './api.ts';
-import type { KubernetesApi } from './client.ts';
+import type { KubernetesApi } from './kubernetes-api.ts';
 
 export const CONTROLLER_KIND: ChildKind = {
   apiVersion: 'metacontroller.k8s.io/v1alpha1',

@@ -8,7 +8,7 @@ import { changesBetween, isIntact } from './changes.ts';
 import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
 import { applyEffect, containerPath, lacksReplicas, whyNotApplicable } from './effects.ts';
 import { groupKind, isPausedInPlace, isScaledObject, scalerOf } from './scalers.ts';
-import { type Snapshot, subjectOf, workloadOf } from './scene.ts';
+import { type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import { holderOf, type Target } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
 

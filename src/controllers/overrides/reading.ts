@@ -13,7 +13,7 @@ import { compileOverride } from './compile.ts';
 import { targetWithRecordCopies } from './record-copy.ts';
 import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
 import { groupKind, isBuiltIn } from './scalers.ts';
-import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './scene.ts';
+import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './snapshot.ts';
 import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
 /** What a pass is about. None of it is believed: at worst, the wrong objects are read. */

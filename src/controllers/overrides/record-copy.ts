@@ -10,7 +10,7 @@ import { type Change, type OverrideRecord, type RecordCopy, readRecordCopy } fro
 import { SpecError } from '../../api/problems.ts';
 import { isIntact } from './changes.ts';
 import { numbersOf, refersTo } from './claims.ts';
-import type { Override } from './scene.ts';
+import type { Override } from './snapshot.ts';
 import { holderOf, holds, type Target, type TargetKind, targetOf, withCopiedRecord } from './target.ts';
 
 /** The entry of an override's status for this very object, and not for an earlier one of the same name. */

@@ -3,7 +3,7 @@ import { fieldAt } from '../../api/field-path.ts';
 import type { Released } from '../../api/override.ts';
 import { parseQuantity } from '../../api/quantity.ts';
 import { DAEMON_SET, groupKind, isAutoscaler } from './scalers.ts';
-import { mostPods, type Override, type Snapshot, workloadOf } from './scene.ts';
+import { mostPods, type Override, type Snapshot, workloadOf } from './snapshot.ts';
 import type { Target } from './target.ts';
 
 /** For the record of a DaemonSet or an autoscaler, whose own spec does not say how many Pods there were. */

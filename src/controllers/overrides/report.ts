@@ -5,9 +5,9 @@ import { OVERRIDE_LIMITS, type OverrideStatus } from '../../api/override.ts';
 import type { Plan } from '../../api/planning.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
 import { formatTime, instantOf, MINUTE, wholeSecond } from '../../time/instants.ts';
+import { type Progress, progressOf, type SyncResult } from './progress.ts';
 import { releasedBy } from './released.ts';
-import type { Override, Snapshot } from './scene.ts';
-import { type Progress, progressOf, type SyncResult } from './tally.ts';
+import type { Override, Snapshot } from './snapshot.ts';
 
 /** How long writes may take that wait for nothing but the API server. */
 const WRITE_TIMEOUT = MINUTE;

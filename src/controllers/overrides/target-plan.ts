@@ -9,11 +9,11 @@ import { MINUTE, SECOND } from '../../time/instants.ts';
 import { changesBetween, isIntact, sameValue, undo } from './changes.ts';
 import { type Claim, claimsOn, type IsFrozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
-import { managersOf, RECORD_PATH } from './managers.ts';
+import { managersOf, RECORD_PATH } from './field-managers.ts';
 import { podsBefore } from './released.ts';
 import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
 import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
-import { mostPods, type Snapshot, subjectOf, workloadOf } from './scene.ts';
+import { mostPods, type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 /**

@@ -16,7 +16,7 @@ import {
 import { SpecError } from '../../api/problems.ts';
 import { applyMergePatch } from '../../kube/merge-patch.ts';
 import { isIntact, remainder, undo } from './changes.ts';
-import { appliedByOthers, lentLabel } from './managers.ts';
+import { appliedByOthers, lentLabel } from './field-managers.ts';
 import { groupKind, isAutoscaler, isScaledObject } from './scalers.ts';
 
 export interface TargetKind extends ChildKind {

@@ -5,11 +5,11 @@ import { OVERRIDE_LIMITS, type TargetProblem, type TrackedTarget } from '../../a
 import type { RecordCopy } from '../../api/override-record.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
 import { formatTime, instantOf, MINUTE, timeOf, wholeSecond } from '../../time/instants.ts';
-import { podDelayOf, unreadyPods } from './arrival.ts';
 import { DEFAULT_WAVE_TIMEOUT } from './compile.ts';
+import { podDelayOf, unreadyPods } from './pod-progress.ts';
 import { copyOf, entryOf } from './record-copy.ts';
 import { groupKind } from './scalers.ts';
-import type { Override, Snapshot } from './scene.ts';
+import type { Override, Snapshot } from './snapshot.ts';
 import { holderOf, type Target } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
 

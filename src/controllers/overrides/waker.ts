@@ -10,9 +10,9 @@ import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
-import type { CachedObject } from './directory.ts';
 import { cachedTargetOf, refsOf } from './reading.ts';
 import { holds, scaledKey, type Target } from './target.ts';
+import type { CachedObject } from './watch-cache.ts';
 
 export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
   /** Changes the status of an override, which makes Metacontroller sync it. */

@@ -8,12 +8,12 @@ import { SpecError, someOf } from '../../api/problems.ts';
 import { ApiError } from '../../kube/api-error.ts';
 import { earliest, formatTime, wholeSecond } from '../../time/instants.ts';
 import type { OverrideApi } from './api.ts';
-import { type Direction, hasArrived, podOwnerOf } from './arrival.ts';
 import { changesBetween } from './changes.ts';
 import { refersTo, selects } from './claims.ts';
+import { type Direction, hasArrived, podOwnerOf } from './pod-progress.ts';
 import { nextPoll, podsOf } from './pods.ts';
 import { scalerOf } from './scalers.ts';
-import { type Override, type Snapshot, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, workloadOf } from './snapshot.ts';
 import { holderOf, type Target, withoutMarks } from './target.ts';
 import { planTarget, type TargetPlan } from './target-plan.ts';
 

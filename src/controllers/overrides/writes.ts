@@ -9,10 +9,10 @@ import { ApiError } from '../../kube/api-error.ts';
 import { applyMergePatch, mergePatchBetween } from '../../kube/merge-patch.ts';
 import type { OverrideApi } from './api.ts';
 import { changesBetween, isIntact, withoutIfEmpty } from './changes.ts';
-import { managedFieldsAfterHandover, withManagers } from './managers.ts';
+import { managedFieldsAfterHandover, withManagers } from './field-managers.ts';
 import { readOverrides } from './reading.ts';
 import { targetWithRecordCopies } from './record-copy.ts';
-import type { Override, Snapshot } from './scene.ts';
+import type { Override, Snapshot } from './snapshot.ts';
 import { type Target, targetOf, withCopiedRecord, withoutMarks, withRecord } from './target.ts';
 import { fieldsOf, planTarget, type TargetPlan, type Write } from './target-plan.ts';
 

@@ -9,9 +9,9 @@ import { KubeClient } from '../../kube/client.ts';
 import { kubeconfigTransport } from '../../kube/transport.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { FIELD_MANAGER, OVERRIDE_KIND, type OverrideApi } from './api.ts';
-import { WatchCache, type WatchSource } from './directory.ts';
 import { isAutoscaler } from './scalers.ts';
 import { Waker } from './waker.ts';
+import { WatchCache, type WatchSource } from './watch-cache.ts';
 
 interface CustomResourceDefinition {
   spec: { versions: { name: string; subresources?: { scale?: { specReplicasPath: string } } }[] };

@@ -9,7 +9,7 @@ import { ApiError } from '../../kube/api-error.ts';
 import { DAY, SECOND } from '../../time/instants.ts';
 import type { OverrideApi } from './api.ts';
 import { CONTROLLER_KIND, SCHEDULES_CONTROLLER } from './ending.ts';
-import { type Override, scheduleOf } from './scene.ts';
+import { type Override, scheduleOf } from './snapshot.ts';
 
 const SCHEDULE_KIND: ChildKind = {
   apiVersion: API_VERSION,

@@ -10,7 +10,7 @@ import { ApiError } from '../../kube/api-error.ts';
 import type { ObjectList, WatchEvent } from '../../kube/client.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND } from './api.ts';
-import { hasForeignRecord } from './managers.ts';
+import { hasForeignRecord } from './field-managers.ts';
 
 /** One kind in all namespaces. Failures are `ApiError`s. */
 export interface WatchSource {

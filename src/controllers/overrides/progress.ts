@@ -3,7 +3,7 @@ import { earliest, hasCome, instantOf, MINUTE, SECOND } from '../../time/instant
 import { claimFinding, type Finding, failure, finding, specFindings } from './findings.ts';
 import { nextPoll } from './pods.ts';
 import { groupKind } from './scalers.ts';
-import { type Override, type Snapshot, workloadOf } from './scene.ts';
+import { type Override, type Snapshot, workloadOf } from './snapshot.ts';
 import { holds } from './target.ts';
 import { contestedUntil } from './target-plan.ts';
 import type { Tracking } from './tracking.ts';

@@ -4,7 +4,7 @@ import type { TargetProblem, WaveStatus } from '../../api/override.ts';
 import { conditionsOf } from '../../kube/conditions.ts';
 import { isNotReady, isStatusStale, numberAt, podCountsOf } from '../../kube/readiness.ts';
 import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
-import { type Snapshot, subjectOf, workloadOf } from './scene.ts';
+import { type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import type { Target } from './target.ts';
 
 export type Direction = WaveStatus['direction'];
