@@ -1,5 +1,6 @@
 /** What the server and the page say to each other. Instants are milliseconds; times in sentences are RFC 3339 in UTC. */
 import type { Outcome } from '../api/run-status.ts';
+import type { Range } from '../forecast/sampling.ts';
 import type { OptOutRow } from '../operate/actions/approval.ts';
 import type { Detail } from '../operate/detail.ts';
 import type { Diff } from '../operate/diff.ts';
@@ -49,10 +50,7 @@ export interface Update {
 /** The page takes a server that has been silent for three of these to be gone. */
 export const HEARTBEAT = 5000;
 
-export interface Range {
-  from: number;
-  to: number;
-}
+export type { Range };
 
 /** Occurrences that are closer than one of `columns` become a band. */
 export interface Frame extends Range {

@@ -4,7 +4,7 @@ import { RESOURCE_OVERRIDE, type Released } from '../api/override.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { compileScaling } from '../controllers/scaling/rules.ts';
 import { GIB, hoursUntil, totalReleased } from '../controllers/scaling/savings.ts';
-import { occurrences } from '../forecast/timetable.ts';
+import { occurrences } from '../forecast/occurrences.ts';
 import type { Type } from '../operate/cluster.ts';
 import { Reading, targetTypes } from '../operate/reading.ts';
 import { isScaling, policyStatus, type Schedule } from '../operate/schedules.ts';

@@ -9,7 +9,7 @@ import { EXIT_INVALID, UsageError } from '../documents/errors.ts';
 import { findingAt, formatFinding } from '../documents/findings.ts';
 import { kindsFor } from '../documents/offline-kinds.ts';
 import type { Document } from '../documents/read.ts';
-import { occurrences } from '../forecast/timetable.ts';
+import { occurrences } from '../forecast/occurrences.ts';
 import { inspect } from '../inspect/inspect.ts';
 import { operatedCluster } from '../operate/simulated-cluster.ts';
 import { targetKindsFor } from '../simulator/overrides.ts';

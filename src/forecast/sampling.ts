@@ -1,27 +1,24 @@
-/** Goes through a timetable at a cost that follows the picture, and not the number of slots. */
+/** Goes through a timetable for a picture. The cost depends on the picture's width, and not on the number of slots. */
+import { type Occurrence, occurrences } from './occurrences.ts';
+import { withRunsCounted } from './runs.ts';
+import type { Timetable } from './timetable.ts';
 
-import type { Range } from '../dashboard/protocol.ts';
-import { type Occurrence, occurrences, type Timetable } from './timetable.ts';
+export interface Range {
+  from: number;
+  to: number;
+}
 
 export interface Stretch extends Occurrence {
+  /** True if it stands for several occurrences that are too close to draw apart. */
   band?: boolean;
 }
 
-/** Beyond this many runs, the end that `maxCount` sets is not looked for. */
-const MOST_COUNTED = 100_000;
-
-/** The first instant at which `maxCount` lets nothing start, or `to`. */
-function usedUpAt(timetable: Timetable, now: number, to: number): number {
-  const { allowance } = timetable;
-  if (!allowance || allowance.left > MOST_COUNTED) return to;
-  let last = allowance.counted;
-  for (const { start } of occurrences(timetable, now, to)) last = start;
-  return Math.min(to, last + 1);
-}
+/** A dense timetable is resumed once for each column of the picture, so each time may look back only a little. */
+const LOOK_BACK_ON_RESUMING = 8;
 
 /**
- * The occurrences that touch a range. After one that starts at `start`, those before `skipTo(start)` are passed over,
- * and the one is then given with `passed`, the last of their slots.
+ * The occurrences that touch a range, thinned out. After an occurrence, those that start before `skipTo(start)` are
+ * left out. The occurrence then has `passed`, the slot of the last one that was left out.
  */
 export function* sample(
   timetable: Timetable,
@@ -29,16 +26,19 @@ export function* sample(
   now: number,
   skipTo: (start: number) => number,
 ): Generator<Occurrence & { passed?: number }> {
-  const end = usedUpAt(timetable, now, to);
-  const unlimited = { ...timetable, allowance: undefined };
-  let walk = occurrences(unlimited, from, end);
+  const counted = withRunsCounted(timetable, now, to);
+  const lastSlot = counted.allowance?.left === 0 ? counted.allowance.counted : to;
+  let walk = occurrences(counted, from, to);
   for (let current = walk.next().value as Occurrence | undefined; current; ) {
     let next = walk.next().value as Occurrence | undefined;
-    const resume = Math.min(skipTo(current.start), end);
+    const resume = Math.min(skipTo(current.start), to);
     if (!next || next.start >= resume) yield current;
     else {
-      yield { ...current, passed: Math.max(next.start, timetable.calendar.latest(resume - 1) ?? 0) };
-      walk = occurrences(unlimited, resume, end);
+      yield {
+        ...current,
+        passed: Math.max(next.start, timetable.calendar.latest(Math.min(resume - 1, lastSlot)) ?? 0),
+      };
+      walk = occurrences(counted, resume, to, LOOK_BACK_ON_RESUMING);
       do next = walk.next().value as Occurrence | undefined;
       while (next && next.start < resume);
     }

@@ -1,12 +1,27 @@
-/** What a schedule has in store, if every run starts on time and no window finishes early. */
+/** What the forecast needs to know of one schedule: its calendar, its policy, and how far the controller has got. */
 import type { ConcurrencyPolicy } from '../api/cron-resource.ts';
+import type { Resource } from '../api/objects.ts';
+import type { RunStatus } from '../api/run-status.ts';
 import type { Schedule } from '../api/schedule.ts';
-import { type Exemption, exemptionAt } from '../controllers/opt-outs/opt-outs.ts';
+import type { Exemption } from '../controllers/opt-outs/opt-outs.ts';
 import type { OptOutPolicy } from '../controllers/opt-outs/policy.ts';
 import type { Calendar } from '../time/calendar.ts';
-import { END_OF_TIME, earliest } from '../time/instants.ts';
+import { instantOf } from '../time/instants.ts';
 
 export type Role = 'run' | 'window' | 'scaling' | 'deploy' | 'destroy' | 'workflows' | 'gate';
+
+/**
+ * A slot from which the controller is known to go on. The calendar alone does not say which windows open: under
+ * `Forbid`, `0 9 * * *` for `30h` opens every other day, and which days those are depends on the first window.
+ */
+export interface Anchor {
+  /** Infinity if no slot is left. */
+  slot: number;
+  /** The stored end of the slot's window, if that window has opened. */
+  end?: number;
+  /** All windows of earlier slots had ended by this time. */
+  earlierEnd: number;
+}
 
 /** One schedule of one object. */
 export interface Timetable {
@@ -18,87 +33,64 @@ export interface Timetable {
   calendar: Calendar;
   /** Default: `summarize(schedule)`. */
   summary?: string;
-  /** A suspension or a pause keeps it from acting. */
+  /** True while the schedule is suspended or paused. */
   halted?: boolean;
-  /** Who set a schedule of an environment, and whether only that one's `deploy` undoes it. */
+  /** For a schedule of an environment: where it is defined. */
   source?: 'Environment' | 'Template';
+  /** For a `destroy` schedule: only a `deploy` schedule of the template undoes it. */
   enforced?: boolean;
   optOutPolicy?: OptOutPolicy;
   exemptions?: Exemption[];
   concurrencyPolicy?: ConcurrencyPolicy;
-  /** The slots up to `counted` are in the stored `runCount`, which leaves `left` under `maxCount`. */
+  /** Oldest first. */
+  anchors?: Anchor[];
+  /** `maxCount` allows `left` more runs after the slot `counted`. */
   allowance?: { left: number; counted: number };
 }
 
-export interface Occurrence {
-  start: number;
-  end?: number;
-  /** The window goes on past `end`, which is only as far as it was followed. */
-  unbroken?: boolean;
+/** Whether a window whose slot has passed can still be opened at `time`. */
+export function canJoin(calendar: Calendar, slot: number, time: number): boolean {
+  const isInTime = calendar.scheduleWindow === undefined || time <= slot + calendar.scheduleWindow;
+  return isInTime && (calendar.windowEnd(slot) ?? 0) > time;
 }
 
-/** Under `Extend`, windows that always touch would be followed for ever. */
-const MOST_EXTENSIONS = 10_000;
+const slotAfter = (calendar: Calendar, time: number): number => calendar.next(time) ?? Number.POSITIVE_INFINITY;
 
-function extended(calendar: Calendar, start: number): Occurrence {
-  let end = calendar.windowEnd(start) as number;
-  for (let step = 0; step < MOST_EXTENSIONS; step++) {
-    const later = calendar.openWindow(end)?.end;
-    if (later === undefined) return end < END_OF_TIME ? { start, end } : { start, end, unbroken: true };
-    end = later;
-  }
-  return { start, end, unbroken: true };
+function anchorAtCreation(calendar: Calendar, createdAt: number): Anchor {
+  const open = calendar.openWindow(createdAt)?.start;
+  const slot = open !== undefined && canJoin(calendar, open, createdAt) ? open : slotAfter(calendar, createdAt - 1);
+  return { slot, earlierEnd: createdAt };
 }
 
-function occurrenceAt({ calendar, role, concurrencyPolicy }: Timetable, start: number): Occurrence {
-  if (role === 'gate' || role === 'deploy') {
-    return { start, end: calendar.scheduleWindow === undefined ? undefined : start + calendar.scheduleWindow };
-  }
-  if (!calendar.windowed) return { start };
-  if (concurrencyPolicy === 'Extend') return extended(calendar, start);
-  const replacedAt = concurrencyPolicy === 'Replace' ? calendar.next(start) : undefined;
-  return { start, end: earliest(calendar.windowEnd(start), replacedAt) };
+function anchorInStatus(calendar: Calendar, status: RunStatus): Anchor | undefined {
+  const { cursor, active = [], pending = [], retained = [], optOuts = [], lastScheduleTime } = status;
+  if (!cursor) return undefined;
+  const since = instantOf(cursor.sinceTime) ?? 0;
+  const finished = [...retained, ...(cursor.past ?? [])].map(({ finishTime }) => Date.parse(finishTime));
+  const earlierEnd = Math.max(since, ...finished);
+  const unfinished = [...active, ...pending].find(({ endTime, backfill }) => endTime && !backfill);
+  if (unfinished) return { slot: Date.parse(unfinished.scheduledTime), end: instantOf(unfinished.endTime), earlierEnd };
+  const handled = instantOf(cursor.slotTime);
+  // A window that was skipped in an opt-out is opened when the opt-out ends, so its slot is still to be decided.
+  const isPostponed =
+    handled !== undefined &&
+    handled > (instantOf(lastScheduleTime) ?? 0) &&
+    cursor.slotTime !== cursor.refusedTime &&
+    optOuts.some(({ state }) => state === 'Active');
+  return { slot: isPostponed ? handled : slotAfter(calendar, Math.max(handled ?? 0, since - 1)), earlierEnd };
 }
 
-/** What opt-outs leave of an occurrence: they skip a run, put off a deploy or a destroy, and interrupt a window. */
-function afterOptOuts({ role, calendar, exemptions = [] }: Timetable, whole: Occurrence): Occurrence[] {
-  if (exemptions.length === 0) return [whole];
-  const freeFrom = (instant: number): number => {
-    const exemption = exemptionAt(exemptions, instant);
-    return exemption ? freeFrom(exemption.end) : instant;
+/** Reads how far the controller has got with a CronResource or a ScheduledScaling. */
+export function progressOf(object: Resource, calendar: Calendar): Pick<Timetable, 'anchors' | 'allowance'> {
+  const { maxCount } = (object.spec as { schedule: Schedule }).schedule;
+  if (!calendar.windowed && maxCount === undefined) return {};
+  const status = (object.status ?? {}) as RunStatus;
+  const { runCount = 0, manualRunCount = 0, lastScheduleTime } = status;
+  const counted = instantOf(lastScheduleTime) ?? 0;
+  const created = anchorAtCreation(calendar, Date.parse(object.metadata.creationTimestamp));
+  const stored = anchorInStatus(calendar, status);
+  return {
+    anchors: !stored ? [created] : created.slot < stored.slot ? [created, stored] : [stored],
+    allowance: maxCount === undefined ? undefined : { left: maxCount - runCount + manualRunCount, counted },
   };
-  let start = freeFrom(whole.start);
-  if (role === 'deploy' || role === 'destroy') return [{ start, end: whole.end && whole.end + start - whole.start }];
-  if (!calendar.windowed) return start === whole.start ? [whole] : [];
-  const pieces: Occurrence[] = [];
-  while (start < (whole.end as number)) {
-    const end = Math.min(whole.end as number, ...exemptions.map((each) => each.start).filter((at) => at > start));
-    pieces.push({ start, end, unbroken: whole.unbroken && end === whole.end });
-    start = freeFrom(end);
-  }
-  return pieces;
-}
-
-/** The occurrences that are open at `from` or start from then on, and before `to`. */
-export function* occurrences(timetable: Timetable, from: number, to = Number.POSITIVE_INFINITY): Generator<Occurrence> {
-  const { calendar, concurrencyPolicy, allowance, exemptions = [] } = timetable;
-  const blocksSlots = calendar.windowed && (concurrencyPolicy === 'Forbid' || concurrencyPolicy === 'Extend');
-  let left = allowance?.left ?? Number.POSITIVE_INFINITY;
-  let previous: number | undefined;
-  // The latest slot may still be open, or have been put off.
-  for (let slot = calendar.latest(from) ?? calendar.next(from); slot !== undefined && slot < to; ) {
-    const whole = occurrenceAt(timetable, slot);
-    const pieces = afterOptOuts(timetable, whole).filter(
-      ({ start, end = start + 1 }) => end > from && start < to && start !== previous,
-    );
-    if (allowance && slot > allowance.counted && left <= 0) return;
-    if (allowance && slot > allowance.counted && pieces.length > 0) left--;
-    yield* pieces;
-    previous = pieces.at(-1)?.start;
-    // A long opt-out can hold millions of slots, of which only the last can matter.
-    const holding = exemptionAt(exemptions, slot);
-    const lastHeld = (holding && calendar.latest(holding.end - 1)) ?? slot;
-    const blockedUntil = blocksSlots && pieces.length > 0 ? (whole.end as number) - 1 : slot;
-    slot = calendar.next(Math.max(slot, blockedUntil, lastHeld - 1));
-  }
 }

@@ -1,10 +1,12 @@
-/** What the pictures show, apart from how they show it. */
+/** The rows and days that `cronresource calendar` shows, in any output format. */
 
 import type { Inspected } from '../inspect/inspect.ts';
 import { summarize } from '../time/calendar.ts';
 import { DAY } from '../time/instants.ts';
 import type { Zone } from '../time/zone.ts';
-import { type Occurrence, occurrences, type Role, type Timetable } from './timetable.ts';
+import { deployed } from './deployed.ts';
+import { type Occurrence, occurrences } from './occurrences.ts';
+import type { Role } from './timetable.ts';
 
 export type RowRole = Role | 'deployed';
 
@@ -17,7 +19,7 @@ export interface Row {
   summary: string;
   suspended: boolean;
   optOuts: { name: string; start: number; end: number }[];
-  /** Made on demand: a schedule of seconds has 600,000 in a week. */
+  /** Computed on demand, because a schedule that is due every second has 600,000 occurrences in a week. */
   occurrences(): Iterable<Occurrence>;
 }
 
@@ -39,40 +41,6 @@ export function placeOf({ zone, firstDay, days, from, to }: Week, instant: numbe
 
 export function midnights({ zone, firstDay, days }: Week): number[] {
   return Array.from({ length: days }, (_, day) => zone.toInstant((firstDay + day) * DAY));
-}
-
-/**
- * When an environment exists: the latest deploy or destroy from `since` on decides, and on a tie the destroy. Before
- * any, `atFirst` does.
- */
-export function* deployed(
-  timetables: Timetable[],
-  since: number,
-  from: number,
-  to: number,
-  atFirst = true,
-): Generator<Occurrence> {
-  const changes = timetables
-    .filter(({ role }) => role === 'deploy' || role === 'destroy')
-    .flatMap((timetable) => {
-      const earlier = timetable.calendar.latest(from) ?? from;
-      const starts = Array.from(occurrences(timetable, earlier, to), ({ start }) => start);
-      return starts
-        .filter((at) => at >= since)
-        .map((at) => ({ at, exists: timetable.role === 'deploy', by: timetable }));
-    })
-    .sort((a, b) => a.at - b.at || Number(b.exists) - Number(a.exists));
-  let start = atFirst ? Math.max(since, from) : undefined;
-  let isEnforced = false;
-  for (const { at, exists, by } of [...changes, { at: to, exists: false, by: undefined }]) {
-    isEnforced = exists ? isEnforced && by?.source !== 'Template' : isEnforced || by?.enforced === true;
-    if (exists && isEnforced) continue;
-    if (exists) start ??= Math.max(at, from);
-    else {
-      if (start !== undefined && start < at) yield { start, end: at };
-      start = undefined;
-    }
-  }
 }
 
 function rowsOf({ document, object, timetables, suspended }: Inspected, from: number, to: number): Row[] {

@@ -30,12 +30,14 @@ export interface RunRow {
   /** The last slot, where the row stands for several. */
   throughTime?: string;
   endTime?: string;
-  /** An outcome, or `Pending` or `Running`. */
+  /** An outcome, or `Pending`, `Running` or `Held`. */
   state: string;
   message?: string;
   /** Whether it succeeded, or lasted to its planned end. */
   succeeded?: boolean;
 }
+
+export const hasOutcome = ({ state }: RunRow): boolean => !['Pending', 'Running', 'Held'].includes(state);
 
 export interface EventRow {
   time: string;

@@ -4,8 +4,10 @@ import { objectKey, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { activeRuns } from '../api/run-status.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
+import { occurrences } from '../forecast/occurrences.ts';
+import { afterOptOuts } from '../forecast/runs.ts';
 import { summarize as inShort } from '../time/calendar.ts';
-import { formatTime } from '../time/instants.ts';
+import { formatTime, instantOf } from '../time/instants.ts';
 import { calendarOf } from './calendars.ts';
 import {
   conditionOf,
@@ -22,10 +24,11 @@ import {
   scalingStatus,
   whyNotSynced,
 } from './schedules.ts';
+import { timetablesOf } from './timetables.ts';
 import type { View } from './view.ts';
 
 export interface Step {
-  /** `run`, `start`, `end`, `skip`, `sleep`, `wake`, `hold`, `release`, `deploy`, `destroy`, `roll out`, `open`, `close`. */
+  /** `run`, `start`, `extend`, `end`, `skip`, `sleep`, `wake`, `hold`, `release`, `deploy`, `destroy`, `roll out`, `open`, `close`. */
   action: string;
   time: string;
 }
@@ -57,28 +60,30 @@ const stepAt = (action: string, time: string | number | undefined): Step[] =>
   time === undefined ? [] : [{ action, time: typeof time === 'number' ? formatTime(time) : time }];
 const soonest = (steps: Step[]): Step | undefined => steps.sort((a, b) => Date.parse(a.time) - Date.parse(b.time))[0];
 
-/** `nextScheduleTime` knows nothing of opt-outs, which skip a slot, end a window early and let one be rejoined. */
+/** The next start or end. The status has both, unless an opt-out or an overlapping window may change them. */
 function nextOfRuns(schedule: Schedule, view: View, [begin, end]: [string, string]): Step | undefined {
-  const { nextScheduleTime, active = [], phase } = runStatus(schedule);
-  const spans = optOutsIn(schedule, 'Active', 'Scheduled').map(({ startTime = '', endTime = '' }) => ({
-    start: Date.parse(startTime),
-    end: Date.parse(endTime),
-  }));
-  const windows = activeRuns({ active }).filter(({ endTime }) => endTime);
-  const ends = windows.flatMap(({ endTime, willExtend }) => stepAt(end, willExtend ? undefined : endTime));
-  const isExtension = windows.some(({ willExtend }) => willExtend);
-  if (spans.length === 0 || phase === 'Suspended' || phase === 'Invalid') {
-    return soonest([...ends, ...stepAt(isExtension ? 'extend' : begin, nextScheduleTime)]);
+  const status = runStatus(schedule);
+  const slot = instantOf(status.nextScheduleTime);
+  const windows = activeRuns(status).filter(({ endTime }) => endTime);
+  const willExtend = windows.some((run) => run.willExtend);
+  const ends = windows.flatMap((run) => stepAt(end, run.willExtend ? undefined : run.endTime));
+  const optOuts = optOutsIn(schedule, 'Active', 'Scheduled');
+  const overlaps = ends.some(({ time }) => slot !== undefined && slot < Date.parse(time));
+  const [timetable] = optOuts.length > 0 || overlaps ? timetablesOf(schedule, view) : [];
+  if (!timetable || timetable.halted) return soonest([...ends, ...stepAt(willExtend ? 'extend' : begin, slot)]);
+  const steps: Step[] = [];
+  let isInWindow = false;
+  // A slot that no controller has acted on is still the next thing to happen.
+  const from = Math.min(view.now + 1, slot ?? Number.POSITIVE_INFINITY);
+  for (const occurrence of occurrences(timetable, from, slot === undefined ? undefined : slot + 1)) {
+    const { start, end: closes = start, unbroken } = occurrence;
+    steps.push(...stepAt(begin, start >= from ? start : undefined));
+    steps.push(...stepAt(end, closes > start && !unbroken ? closes : undefined));
+    isInWindow ||= slot !== undefined && slot < closes;
+    if (start >= from) break;
   }
-  const calendar = calendarOf(schedule, view.calendars);
-  const isExempt = (time: number): boolean => spans.some((span) => span.start <= time && time < span.end);
-  const slot = isExempt(Date.parse(nextScheduleTime ?? '')) ? 'skip' : begin;
-  return soonest([
-    ...spans.flatMap((span) => (!isExempt(span.end) && calendar?.openWindow(span.end) ? stepAt(begin, span.end) : [])),
-    ...spans.flatMap(({ start }) => (windows.length > 0 && start > view.now ? stepAt(end, start) : [])),
-    ...ends,
-    ...stepAt(slot, nextScheduleTime),
-  ]);
+  // Of two steps at the same time the first is taken, so this one shows only if the slot starts nothing.
+  return soonest([...steps, ...stepAt(isInWindow && willExtend ? 'extend' : 'skip', slot)]);
 }
 
 /** The targets that a schedule has put to sleep, in words. One on which the override has no effect is not among them. */
@@ -134,7 +139,7 @@ function ofRuns(schedule: Schedule, view: View): Particulars {
   };
 }
 
-function ofEnvironment(schedule: Schedule): Particulars {
+function ofEnvironment(schedule: Schedule, view: View): Particulars {
   const { phase = 'New', schedules = [], exists, gate, pendingRevision, ...times } = environmentStatus(schedule);
   const past = [
     ...stepAt('Deployed', times.lastDeployTime ?? times.appliedTime),
@@ -142,17 +147,15 @@ function ofEnvironment(schedule: Schedule): Particulars {
     ...schedules.flatMap(({ run }) => (run?.outcome ? stepAt(run.outcome, run.scheduledTime) : [])),
   ].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
   const last = past.at(-1);
-  const optOuts = optOutsIn(schedule, 'Active', 'Scheduled');
+  const timetables = optOutsIn(schedule, 'Active', 'Scheduled').length > 0 ? timetablesOf(schedule, view) : [];
   const steps = schedules
     .filter(({ type, source }) => phase !== 'Suspended' || (type === 'destroy' && source === 'Template'))
-    .flatMap(({ name, type, nextScheduleTime: slot, putOff }) => {
-      const isCovered = ({ scheduleName, startTime = '', endTime = '' }: (typeof optOuts)[number]): boolean =>
-        scheduleName === name &&
-        Date.parse(startTime) <= Date.parse(slot ?? '') &&
-        Date.parse(slot ?? '') < Date.parse(endTime);
-      const optOut = optOuts.find(isCovered);
-      if (type === 'workflows') return stepAt(optOut ? 'skip' : 'run', slot);
-      return [...stepAt(type, putOff?.until), ...stepAt(type, optOut?.endTime ?? slot)];
+    .flatMap(({ name, type, nextScheduleTime, putOff }) => {
+      const slot = instantOf(nextScheduleTime);
+      const timetable = timetables.find((one) => one.name === name);
+      const start = timetable && slot !== undefined ? afterOptOuts(timetable, slot) : slot;
+      if (type === 'workflows') return stepAt(start === slot ? 'run' : 'skip', slot);
+      return [...stepAt(type, putOff?.until), ...stepAt(type, start)];
     });
   return {
     schedule: schedules.map(({ name }) => name).join(', '),

@@ -1,4 +1,4 @@
-/** What a schedule in a cluster has in store. It needs no template, so it asks for no right beyond listing. */
+/** The timetables of a schedule in a cluster. They need no template, so permission to list schedules is enough. */
 import type { ConcurrencyPolicy } from '../api/cron-resource.ts';
 import type { ScheduleRules } from '../api/environment-schedules.ts';
 import { selectsLabels } from '../api/label-selector.ts';
@@ -8,7 +8,7 @@ import type { Schedule as Timing } from '../api/schedule.ts';
 import { compilePolicy } from '../controllers/cluster-scaling/policy.ts';
 import { applies, compileMaintenanceWindow } from '../controllers/environments/gate.ts';
 import type { Exemption } from '../controllers/opt-outs/opt-outs.ts';
-import type { Role, Timetable } from '../forecast/timetable.ts';
+import { progressOf, type Role, type Timetable } from '../forecast/timetable.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { calendarOf } from './calendars.ts';
 import {
@@ -55,7 +55,6 @@ function ofRuns(schedule: Schedule, view: View): Timetable[] {
   const calendar = ownCalendar(schedule, view);
   if (!calendar) return [];
   const timing = schedule.spec.schedule as Timing;
-  const { runCount = 0, manualRunCount = 0, lastScheduleTime = '' } = runStatus(schedule);
   const role: Role = isMaintenanceWindow(schedule)
     ? 'gate'
     : !isCron(schedule)
@@ -73,15 +72,12 @@ function ofRuns(schedule: Schedule, view: View): Timetable[] {
       halted: isHalted(schedule),
       exemptions: exemptionsOf(schedule, undefined),
       concurrencyPolicy: role === 'scaling' ? 'Extend' : policy,
-      allowance:
-        timing.maxCount === undefined
-          ? undefined
-          : { left: timing.maxCount - runCount + manualRunCount, counted: Date.parse(lastScheduleTime) || 0 },
+      ...(role !== 'gate' && progressOf(schedule, calendar)),
     },
   ];
 }
 
-/** Those that open an environment's gate in place of its `deploy` schedules. */
+/** The MaintenanceWindows or the target override that open an environment's gate in place of its `deploy` schedules. */
 function gatesOf(environment: Schedule, view: View): Timetable[] {
   const { gate, takenFromTemplate } = environmentStatus(environment);
   const timetable = (schedule: Timing, calendar: Calendar): Timetable => ({
@@ -123,15 +119,16 @@ function ofEnvironment(environment: Schedule, view: View): Timetable[] {
   return [...named, ...gatesOf(environment, view)];
 }
 
-/** None for a schedule that is wrong, or that names a HolidayCalendar which cannot be read. */
+/** Empty for a schedule that is invalid, or that names a HolidayCalendar which cannot be read. */
 export function timetablesOf(schedule: Schedule, view: View): Timetable[] {
   return isEnvironment(schedule) ? ofEnvironment(schedule, view) : ofRuns(schedule, view);
 }
 
-/** All that `timetablesOf` reads of a schedule. An ordinary run changes none of it. */
+/** Changes whenever the result of `timetablesOf` has to be computed again. A run without a window does not change it. */
 export function timetablesIdOf(schedule: Schedule): string {
   const { uid, generation } = schedule.metadata;
-  const { optOuts, runCount } = runStatus(schedule);
+  const { optOuts, runCount, active = [] } = runStatus(schedule);
+  const windowEnds = active.flatMap(({ endTime }) => endTime ?? []);
   const { gate, takenFromTemplate, schedules } = environmentStatus(schedule);
   const isCounted = (schedule.spec.schedule as Timing | undefined)?.maxCount !== undefined;
   const ofGate = gate && [
@@ -142,5 +139,5 @@ export function timetablesIdOf(schedule: Schedule): string {
     takenFromTemplate,
     schedules?.length,
   ];
-  return JSON.stringify([uid, generation, isHalted(schedule), optOuts, isCounted && runCount, ofGate]);
+  return JSON.stringify([uid, generation, isHalted(schedule), optOuts, isCounted && runCount, windowEnds, ofGate]);
 }

@@ -8,7 +8,7 @@ import { SECOND } from '../time/instants.ts';
 import type { Action } from './actions/action.ts';
 import { rulingOn } from './actions/approval.ts';
 import type { Cluster, Write } from './cluster.ts';
-import { type RunRow, runsOf } from './detail.ts';
+import { hasOutcome, type RunRow, runsOf } from './detail.ts';
 import { despite, OperateError } from './errors.ts';
 import {
   commandFor,
@@ -72,7 +72,7 @@ export function waitForRun(
     // The newest comes first, so this is the latest attempt.
     const run = runsOf(current).find((one) => originOf(one.name).token === originOf(name).token);
     if (!run) requireValid(current);
-    return toEnd && (run?.state === 'Pending' || run?.state === 'Running') ? undefined : run;
+    return toEnd && run && !hasOutcome(run) ? undefined : run;
   });
 }
 

@@ -1,5 +1,5 @@
 /** A week at the resolution of a picture. */
-import type { Occurrence } from '../../forecast/timetable.ts';
+import type { Occurrence } from '../../forecast/occurrences.ts';
 import { midnights, placeOf, type Row, type RowRole, type Week } from '../../forecast/week.ts';
 import { counted } from '../../text/terminal.ts';
 import { wallClock } from '../../text/wall-clock.ts';

@@ -1,15 +1,17 @@
 /** The marks in one schedule's row: what happened up to now, and what is due from then on. */
-import { activeRuns } from '../../api/run-status.ts';
+import type { RunStatus } from '../../api/run-status.ts';
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
+import { deployed } from '../../forecast/deployed.ts';
 import { sample, stretchesOf } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
-import { deployed } from '../../forecast/week.ts';
 import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
 import { DayRules } from '../../time/days.ts';
 import { DAY, instantOf } from '../../time/instants.ts';
 import type { Frame, Mark, MarkKind, MarkState, Range } from '../protocol.ts';
 import type { Past } from './journal.ts';
+
+type ActiveRun = NonNullable<RunStatus['active']>[number];
 
 interface Lane {
   schedule: Schedule;
@@ -63,8 +65,25 @@ function outside({ exemptions = [] }: Timetable, whole: Range): Range[] {
         { from: Math.max(from, end), to },
       ])
       .filter(({ from, to }) => from < to);
-  const pieces = exemptions.reduce(cut, [whole]);
-  return pieces.length > 0 ? pieces : [whole];
+  return exemptions.reduce(cut, [whole]);
+}
+
+/** A window that has no outcome yet. An opt-out or a suspension may have taken its objects away, or be about to. */
+function ofActiveWindow(lane: Lane, timetable: Timetable, run: ActiveRun): Mark[] {
+  const { now } = lane;
+  const mark = (state: MarkState, { from, to }: Range): Mark => {
+    return { kind: kindOf(lane, timetable), state, start: from, end: to, note: run.name };
+  };
+  const [slot, start, end] = [Date.parse(run.scheduledTime), Date.parse(run.startTime), instantOf(run.endTime) ?? now];
+  if (run.manual) return [mark('Running', { from: start, to: end })];
+  // `startTime` is the time of the latest resumption, so the parts before an opt-out are worked out from the slot.
+  const interrupted = outside(timetable, { from: Math.max(slot, createdAt(lane)), to: run.held ? now : start })
+    .filter(({ to }) => timetable.exemptions?.some((optOut) => optOut.start === to))
+    .map((part) => mark('Ended', part));
+  // The status does not say when a suspension began.
+  if (run.held && timetable.halted) return [...interrupted, mark('Unrecorded', { from: start, to: now })];
+  const running = run.held ? [] : outside(timetable, { from: start, to: end }).slice(0, 1);
+  return [...interrupted, ...running.map((part) => mark('Running', part))];
 }
 
 function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
@@ -78,37 +97,33 @@ function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
     // A status has a window's slot and its last end. It may have been joined late, or left for an opt-out.
     const closed = end ?? Math.min(timetable.calendar.windowEnd(start) ?? start, now);
     const whole = { from: closed > createdAt(lane) ? Math.max(start, createdAt(lane)) : start, to: closed };
-    return outside(timetable, whole).map(({ from, to }) => ({ kind, state, start: from, end: to, note }));
+    const parts = outside(timetable, whole);
+    return (parts.length > 0 ? parts : [whole]).map(({ from, to }) => ({ kind, state, start: from, end: to, note }));
   });
   const open = [
     ...pending.map(
       (run): Mark => ({ kind: 'run', state: 'Pending', start: Date.parse(run.scheduledTime), note: run.name }),
     ),
-    ...activeRuns({ active }).map((run): Mark => {
-      const start = Date.parse(isSpan ? run.startTime : run.scheduledTime);
-      return {
-        kind,
-        state: 'Running',
-        start,
-        end: isSpan ? (instantOf(run.endTime) ?? now) : undefined,
-        note: run.name,
-      };
-    }),
+    ...active.flatMap((run): Mark[] =>
+      isSpan
+        ? ofActiveWindow(lane, timetable, run)
+        : [{ kind, state: 'Running', start: Date.parse(run.scheduledTime), note: run.name }],
+    ),
   ];
   const coming = timetable.halted ? [] : due(lane, timetable, 'Planned', onward(now + 1));
   const known = [
     ...past.runs.flatMap(({ start, isExtra }) => (isExtra ? [] : start)),
     ...[...pending, ...active].flatMap((run) => (run.manual || run.backfill ? [] : Date.parse(run.scheduledTime))),
   ];
-  const heldUntil = Math.max(now, ...open.map(({ end = now }) => end));
+  const openUntil = Math.max(now, ...open.map(({ end = now }) => end));
   return [
     ...unrecorded(lane, timetable, cursor?.sinceTime, [...known, instantOf(nextScheduleTime) ?? now]),
     // Slots that have come, and that no controller has acted on.
     ...(nextScheduleTime ? unrecorded(lane, timetable, nextScheduleTime, []) : []),
     ...coming.flatMap((mark) => {
-      const isHeld = mark.start === now + 1 && mark.end !== undefined && isSpan;
-      if (!isHeld) return mark;
-      return (mark.end as number) > heldUntil ? { ...mark, start: heldUntil } : [];
+      const isOpenNow = mark.start === now + 1 && mark.end !== undefined && isSpan;
+      if (!isOpenNow) return mark;
+      return (mark.end as number) > openUntil ? { ...mark, start: openUntil } : [];
     }),
     ...over,
     ...open,

@@ -8,12 +8,25 @@ import type { Range, Starts } from '../protocol.ts';
 
 /** Equal for timetables with the same starts. Thousands of schedules share a few dozen of these. */
 function patternOf(timetable: Timetable): string {
-  const { role, schedule, calendar, concurrencyPolicy, exemptions, allowance } = timetable;
-  const isAnchored =
+  const { role, schedule, calendar, concurrencyPolicy, exemptions, allowance, anchors } = timetable;
+  // Only the latest anchor decides the starts that are still to come.
+  const { slot, end } = anchors?.at(-1) ?? {};
+  const dependsOnCreation =
     calendar.type !== 'Cron' || calendar.inside || /@every/i.test(`${schedule.cron} ${schedule.crons}`);
-  const anchor = isAnchored && calendar.next(0);
+  const first = dependsOnCreation && calendar.next(0);
   const { offset, fingerprint } = calendar;
-  return JSON.stringify([role, schedule, offset, fingerprint, concurrencyPolicy, exemptions, allowance, anchor]);
+  return JSON.stringify([
+    role,
+    schedule,
+    offset,
+    fingerprint,
+    concurrencyPolicy,
+    exemptions,
+    allowance,
+    first,
+    slot,
+    end,
+  ]);
 }
 
 /** Counted from the first minute of the range, of which there are fewer than 2¹⁶. */

@@ -3,7 +3,7 @@ import type { GateStatus } from '../../api/environment-status.ts';
 import { clip, someOf } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { MINUTE } from '../../time/instants.ts';
-import { eventsOf, isHookFailure, type RunRow, runsOf } from '../detail.ts';
+import { eventsOf, hasOutcome, isHookFailure, type RunRow, runsOf } from '../detail.ts';
 import {
   commandFor,
   conditionOf,
@@ -50,6 +50,7 @@ export function syncErrorOf(
 const OUTCOME_WORDS: Record<string, string> = {
   Pending: 'is due, and has not started',
   Running: 'is under way',
+  Held: 'is interrupted by a suspension or an opt-out',
   Succeeded: 'succeeded',
   Failed: 'failed',
   TimedOut: 'timed out',
@@ -68,10 +69,8 @@ export function explainRun(
   const what = throughTime
     ? `The slots from ${scheduledTime} through ${throughTime} ${words.replace('was', 'were')}`
     : `The ${state === 'Missed' || state === 'Skipped' ? 'slot' : isScaling(schedule) ? 'window' : `run ${name}`} of ${scheduledTime} ${words}`;
-  return account(
-    stopped(`${what}${endTime ? `, until ${endTime}` : ''}${message ? `: ${message}` : ''}`),
-    cureFor(state, schedule),
-  );
+  const until = state === 'Held' ? `, and resumes if that ends before ${endTime}` : `, until ${endTime}`;
+  return account(stopped(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`), cureFor(state, schedule));
 }
 
 export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): string {
@@ -149,9 +148,8 @@ const RECENT = 5 * MINUTE;
 export function explain(schedule: Schedule, view: View): Explanation {
   const summary = summarize(schedule, view);
   const { ready, next } = summary;
-  const [last] = isEnvironment(schedule)
-    ? []
-    : runsOf(schedule).filter(({ state }) => state !== 'Running' && state !== 'Pending');
+  const [last] = isEnvironment(schedule) ? [] : runsOf(schedule).filter(hasOutcome);
+  const held = runsOf(schedule).filter(({ state }) => state === 'Held');
   const others = (runStatus(schedule).conditions ?? []).filter(
     ({ type, status, message }) =>
       status === 'False' &&
@@ -169,6 +167,7 @@ export function explain(schedule: Schedule, view: View): Explanation {
     ofState(schedule, summary),
     ...syncErrorOf(schedule, view, since - RECENT),
     ...(isEnvironment(schedule) ? ofEnvironment(schedule) : []),
+    ...held.map((run) => explainRun(schedule, run)),
     ...(last ? [explainRun(schedule, last)] : []),
     ...others.map(({ type, reason, message }) =>
       account(`${type} is false (${reason}): ${stopped(message)}`, cureFor(reason, schedule)),
