@@ -1,6 +1,5 @@
 /** The kinds that people call schedules, and what can be read of any of them. */
 import { CLUSTER_SCHEDULED_SCALING, type ClusterScalingStatus, POLICY_LABEL } from '../api/cluster-scaling.ts';
-import type { Condition } from '../api/conditions.ts';
 import { CLUSTER_CRON_RESOURCE, CRON_RESOURCE } from '../api/cron-resource.ts';
 import { SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
 import type { NamedSchedule, ScheduleRules } from '../api/environment-schedules.ts';
@@ -46,10 +45,6 @@ export const runStatus = (schedule: Schedule): RunStatus => schedule.status ?? {
 export const scalingStatus = (schedule: Schedule): ScalingStatus => schedule.status ?? {};
 export const environmentStatus = (schedule: Schedule): EnvironmentStatus => schedule.status ?? {};
 export const policyStatus = (schedule: Schedule): ClusterScalingStatus => schedule.status ?? {};
-
-export function conditionOf(object: KubeObject, type = 'Ready'): Condition | undefined {
-  return (object as Resource<unknown, RunStatus>).status?.conditions?.find((condition) => condition.type === type);
-}
 
 /** The ClusterScheduledScaling that keeps this copy. */
 export const policyOf = ({ metadata }: KubeObject): string | undefined =>

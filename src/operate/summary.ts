@@ -6,11 +6,11 @@ import { activeRuns } from '../api/run-status.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
 import { occurrences } from '../forecast/occurrences.ts';
 import { afterOptOuts } from '../forecast/runs.ts';
+import { conditionOf } from '../kube/conditions.ts';
 import { summarize as inShort } from '../time/calendar.ts';
 import { formatTime, instantOf } from '../time/instants.ts';
 import { calendarOf } from './calendars.ts';
 import {
-  conditionOf,
   environmentStatus,
   isEnvironment,
   isMaintenanceWindow,

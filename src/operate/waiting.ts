@@ -3,6 +3,7 @@ import { digest } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
+import { conditionOf } from '../kube/conditions.ts';
 import { formatDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Action } from './actions/action.ts';
@@ -12,7 +13,6 @@ import { hasOutcome, type RunRow, runsOf } from './detail.ts';
 import { despite, OperateError } from './errors.ts';
 import {
   commandFor,
-  conditionOf,
   environmentStatus,
   isCurrent,
   placeOf,

@@ -1,10 +1,10 @@
 import { objectKey } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
 import { activeRuns } from '../../api/run-status.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { calendarOf } from '../calendars.ts';
 import { objectsOf } from '../detail.ts';
 import {
-  conditionOf,
   environmentStatus,
   isCron,
   isEnvironment,

@@ -2,11 +2,11 @@
 import type { GateStatus } from '../../api/environment-status.ts';
 import { clip, someOf } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { eventsOf, hasOutcome, isHookFailure, type RunRow, runsOf } from '../detail.ts';
 import {
   commandFor,
-  conditionOf,
   environmentStatus,
   isEnvironment,
   isScaling,
