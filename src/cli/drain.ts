@@ -4,29 +4,30 @@ import { Server } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 
 /**
- * Gives what stops an app from taking connections, and resolves once each request under way has its whole answer.
+ * Returns a function that stops `app` from accepting connections, and resolves when every request in flight has been
+ * answered in full.
  *
- * `app.close()` would wait for connections and not for requests. Metacontroller keeps its own open after an answer, and
- * dials spare ones that it never uses. It would also answer 503, after which Metacontroller backs off.
+ * `app.close()` does not do for this. It waits for connections to close, and Metacontroller keeps idle connections
+ * open. It also answers new requests with 503, which makes Metacontroller back off.
  */
 export function drainable(app: FastifyInstance): () => Promise<void> {
-  const underWay = new Set<ServerResponse>();
+  const inFlight = new Set<ServerResponse>();
   let isDraining = false;
   function forget(this: ServerResponse): void {
-    underWay.delete(this);
+    inFlight.delete(this);
   }
-  const sendAway = (response: ServerResponse): void => {
+  const closeAfterResponse = (response: ServerResponse): void => {
     if (!response.headersSent) response.setHeader('connection', 'close');
   };
   app.server.prependListener('request', (_, response) => {
-    underWay.add(response.on('close', forget));
-    if (isDraining) sendAway(response);
+    inFlight.add(response.on('close', forget));
+    if (isDraining) closeAfterResponse(response);
   });
   return async () => {
     isDraining = true;
     // The HTTP server's own `close` also cuts off an answer that is complete but not yet sent.
     Server.prototype.close.call(app.server);
-    underWay.forEach(sendAway);
-    for (const response of underWay) await once(response, 'close');
+    inFlight.forEach(closeAfterResponse);
+    for (const response of inFlight) await once(response, 'close');
   };
 }

@@ -22,7 +22,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['completion', async () => (await import('./verbs/completion.ts')).completionCommand()],
 ]);
 
-/** kubectl's users put these before the verb as often as after it. */
+/** Moves the verb to the front. kubectl users often write `-n shop status` as well as `status -n shop`. */
 function verbFirst(args: string[]): string[] {
   let index = 0;
   for (;;) {

@@ -7,7 +7,7 @@ import type { Logger } from 'pino';
 import { UsageError } from '../documents/errors.ts';
 import { SECOND } from '../time/instants.ts';
 
-/** Polled, because the kubelet swaps a link above the files, which a watch on them does not follow. */
+/** The files are polled. The kubelet updates a Secret volume by swapping a symlink, which a file watch misses. */
 const RELOAD_INTERVAL = 2 * SECOND;
 
 export interface KeyPair {
@@ -26,7 +26,7 @@ function readText(path: string): string {
 export function readKeyPair(certFile: string, keyFile: string): KeyPair {
   const pair = { cert: readText(certFile), key: readText(keyFile) };
   try {
-    // An empty text would pass for no certificate, or no key.
+    // Node.js accepts an empty string as "no certificate" or "no key", so an empty file is made invalid here.
     createSecureContext({ cert: pair.cert || '-', key: pair.key || '-' });
   } catch (error) {
     const { reason, message } = error as Error & { reason?: string };
@@ -46,22 +46,25 @@ export function readTokens(file: string, previousFile?: string): string[] {
   });
 }
 
-/** Calls `use` whenever `read` gives something new. What cannot be read, such as half of a new pair, changes nothing. */
+/**
+ * Polls `read`, and calls `use` when its result changes. If `read` throws, for example because the new certificate has
+ * arrived without its key, the old value stays in use.
+ */
 export function reload<T>(what: string, first: T, read: () => T, use: (value: T) => void, log: Logger): void {
   let current = first;
-  let complaint: string | undefined;
+  let lastError: string | undefined;
   setInterval(() => {
     try {
       const value = read();
-      complaint = undefined;
+      lastError = undefined;
       if (isDeepStrictEqual(value, current)) return;
       use(value);
       current = value;
       log.info(`reloaded the ${what}`);
     } catch (error) {
       const { message } = error as Error;
-      if (message !== complaint) log.error({ cause: message }, `kept the old ${what}`);
-      complaint = message;
+      if (message !== lastError) log.error({ cause: message }, `kept the old ${what}`);
+      lastError = message;
     }
   }, RELOAD_INTERVAL).unref();
 }

@@ -41,15 +41,15 @@ export function withServerOptions(command: Command): Command {
     .addOption(serverOption('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(serverOption('--port <number>', 'the port to listen on').default(8080).argParser(parsePort))
     .addOption(
-      serverOption('--log-level <level>', 'the least level to log')
+      serverOption('--log-level <level>', 'the lowest level to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
     )
-    .addOption(serverOption('--tls-cert-file <path>', 'serve the hooks over TLS alone, on --tls-port'))
+    .addOption(serverOption('--tls-cert-file <path>', 'serve the hooks only over TLS, on --tls-port'))
     .addOption(serverOption('--tls-key-file <path>', 'the key of that certificate'))
     .addOption(serverOption('--tls-port <number>', 'the port for TLS').default(8443).argParser(parsePort))
-    .addOption(serverOption('--token-file <path>', 'holds the bearer token that a hook request must have'))
-    .addOption(serverOption('--previous-token-file <path>', 'holds another that is accepted, if the file exists'));
+    .addOption(serverOption('--token-file <path>', 'a file with the bearer token that hook requests must send'))
+    .addOption(serverOption('--previous-token-file <path>', 'a file with a second accepted token, if it exists'));
 }
 
 /** The tokens that the options name, kept up to date. */
@@ -64,7 +64,7 @@ function tokensOf({ tokenFile, previousTokenFile }: ServerOptions, log: Logger):
   return () => tokens;
 }
 
-/** What to listen with, by port. Under TLS the plain port is left with probes and metrics, whose callers need no CA. */
+/** The app for each port. With TLS, the plain port serves only probes and metrics, so that their callers need no CA. */
 function appsOf(options: ServerOptions, parts: AppOptions & { metrics: Metrics }): [number, FastifyInstance][] {
   const { port, tlsPort, tlsCertFile, tlsKeyFile } = options;
   if (!tlsCertFile && !tlsKeyFile) return [[port, buildApp(parts)]];
@@ -78,7 +78,7 @@ function appsOf(options: ServerOptions, parts: AppOptions & { metrics: Metrics }
   };
   reload('certificate', pair, read, use, parts.log);
   parts.metrics.watchCertificate(() => expiryOf(pair));
-  // The hooks come first, so that they listen once a probe succeeds.
+  // The hooks' port opens first, so that the Pod never reports ready before it can answer Metacontroller.
   return [
     [tlsPort, app],
     [port, buildProbeApp(parts.metrics)],

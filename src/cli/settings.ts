@@ -11,14 +11,14 @@ export interface SettingsOptions {
 
 /** Gives a command the flags of the operator's settings. */
 export function withSettingsOptions(command: Command, option: (flags: string, description: string) => Option): Command {
-  const gate = "how long an environment's deploy slot opens the gate if it has no scheduleWindow (default: for ever)";
+  const gate = "how long an environment's deploy slot opens the gate if it has no scheduleWindow (default: no limit)";
   return command
     .addOption(option('--default-schedule-window <duration>', gate))
     .addOption(option('--curl-image <image>', 'the image that runs http tasks').default(DEFAULT_SETTINGS.curlImage))
     .addOption(
       option(
         '--system-namespaces <names>',
-        'those that no ClusterScheduledScaling selects, beside kube-*; its notifications are sent from the first',
+        'namespaces that ClusterScheduledScalings never select, in addition to kube-*; their notification Jobs run in the first one',
       ).default(DEFAULT_SETTINGS.systemNamespaces.join()),
     );
 }
@@ -36,7 +36,7 @@ function parseSwitch(text: string): boolean {
   // A chart or a Deployment leaves a variable empty to mean that it is unset.
   if (/^\s*(on|true|yes|1|)\s*$/i.test(text)) return true;
   if (/^\s*(off|false|no|0)\s*$/i.test(text)) return false;
-  throw new InvalidArgumentError('It is on or off.');
+  throw new InvalidArgumentError('Use on or off.');
 }
 
 export function eventsOption(option: (flags: string, description: string) => Option): Option {

@@ -13,7 +13,7 @@ export function fileCommand(name: string, description: string): Command {
 }
 
 export function namespaceOption(): Option {
-  return new Option('-n, --namespace <name>', 'the namespace of objects that name none').default('default');
+  return new Option('-n, --namespace <name>', 'the namespace for objects that have none').default('default');
 }
 
 export function formatOption(...formats: string[]): Option {
@@ -31,7 +31,7 @@ export function instantOf(text: string | undefined, flag: string, zone: Zone = U
 export function countUpTo(most: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It is a whole number from 1 to ${most}.`);
+    throw new InvalidArgumentError(`Use a whole number from 1 to ${most}.`);
   };
 }
 
@@ -39,12 +39,12 @@ export function namePattern(text: string): RegExp {
   try {
     return new RegExp(text);
   } catch {
-    throw new InvalidArgumentError('It is a regular expression, such as 20270303 or 0230$; write .* for any text.');
+    throw new InvalidArgumentError('Use a regular expression, such as 20270303 or 0230$; write .* for any text.');
   }
 }
 
-/** Writes findings to standard error, beside a command's result, and lets an error among them set the exit code. */
-export function reportAside(findings: readonly Finding[]): void {
+/** Prints findings to standard error, and sets the exit code if any of them is an error. */
+export function printFindings(findings: readonly Finding[]): void {
   printLines(findings.map(formatFinding), process.stderr);
   if (hasErrors(findings)) process.exitCode = EXIT_INVALID;
 }

@@ -1,4 +1,4 @@
-/** What a command has to say about its input, and where. */
+/** Errors and warnings about input files, with their file and line. */
 import { isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
 import type { KubeObject } from '../api/objects.ts';
 import type { Document } from './read.ts';
@@ -41,7 +41,7 @@ export function findingAt(document: Document, severity: Finding['severity'], fie
   return { severity, file, line, kind: object.kind, namespace, name, field, message };
 }
 
-export function titleOf({ kind, namespace, name }: Pick<Finding, 'kind' | 'namespace' | 'name'>): string {
+function titleOf({ kind, namespace, name }: Pick<Finding, 'kind' | 'namespace' | 'name'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name ?? '(no name)'}`;
 }
 

@@ -5,12 +5,13 @@ import { plainScalar } from '../api/yaml-scalars.ts';
 
 const resolve: ScalarTag['resolve'] = (text, onError) => {
   const value = plainScalar(text);
-  if (typeof value === 'number' && !Number.isFinite(value)) onError(`${text} is no number that JSON has; quote it`);
+  if (typeof value === 'number' && !Number.isFinite(value)) onError(`${text} is not a valid JSON number; quote it`);
   return value;
 };
 
 const TAGS: ScalarTag[] = [
-  // Any of these takes every bare scalar but the merge key. There are four for those who write `!!int "3"`.
+  // Each of these tags matches every unquoted scalar except the merge key. All four are defined so that an explicit
+  // tag, as in `!!int "3"`, works too.
   ...['null', 'bool', 'int', 'float'].map((name) => ({
     tag: `tag:yaml.org,2002:${name}`,
     default: true,
@@ -20,7 +21,7 @@ const TAGS: ScalarTag[] = [
   { tag: 'tag:yaml.org,2002:binary', resolve: (text) => Buffer.from(text, 'base64').toString() },
 ];
 
-/** A document as kubectl sends it: aliases become copies, and one that holds itself throws. */
+/** A document as kubectl sends it, with aliases expanded. Throws if an alias refers to a node that contains it. */
 export function jsonOf(document: Document.Parsed): unknown {
   const rounded = new Set<number>();
   const json = JSON.stringify(document.toJS({ maxAliasCount: 10_000 }), (_, value) => {
@@ -33,7 +34,7 @@ export function jsonOf(document: Document.Parsed): unknown {
   return whole[0];
 }
 
-/** Of a key that is given twice the last counts, as with kubectl: rendered charts often repeat a label. */
+/** If a key is given twice, the last value wins, as with kubectl. Rendered charts often repeat a label. */
 export function parseYaml(text: string): { documents: Document.Parsed[]; lineAt: (offset: number) => number } {
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text, {

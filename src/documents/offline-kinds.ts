@@ -1,4 +1,4 @@
-/** Offline, nothing says which kinds a cluster enables, so every kind that the files name is taken to be enabled. */
+/** Without a cluster, the enabled kinds are unknown. So every kind that the files name counts as enabled. */
 import { type ChildKind, DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
 import { API_VERSION, groupOf, isMap, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
 import { FORBIDDEN_GROUPS } from '../install/kind-list.ts';
@@ -25,7 +25,9 @@ function pluralOf(kind: string): string {
   return /(s|x|z|ch|sh)$/.test(name) ? `${name}es` : `${name.replace(/([^aeiou])y$/, '$1ie')}s`;
 }
 
-/** The plural and scope of a kind: as published, or by its CRD among `definitions`, or else by its name. */
+/**
+ * The plural and scope of a kind: from the known kinds, else from its CRD in `definitions`, else guessed from its name.
+ */
 export function describeKind({ apiVersion, kind }: ObjectType, definitions: KubeObject[]): ChildKind {
   const type = { apiVersion, kind };
   const known = KNOWN_KINDS.find((one) => kindKey(one) === kindKey(type)) ?? builtInKind(type);
@@ -42,12 +44,12 @@ export function describeKind({ apiVersion, kind }: ObjectType, definitions: Kube
   };
 }
 
-/** Whether an operator could enable a kind. `Job` in `v1` or `job` in `batch/v1` is a slip, not another kind. */
+/** Whether an operator could enable a kind. `Job` in `v1`, or `job` in `batch/v1`, is a typo and not another kind. */
 function canBeEnabled({ apiVersion, kind }: ObjectType): boolean {
   const group = groupOf(apiVersion);
   const isBuiltIn = !group.includes('.') || group.endsWith('.k8s.io');
-  const isSlip = isBuiltIn && DEFAULT_CHILD_KINDS.some((known) => known.kind.toLowerCase() === kind.toLowerCase());
-  return !isSlip && !FORBIDDEN_GROUPS.includes(group) && /^[A-Z][A-Za-z0-9]*$/.test(kind);
+  const isTypo = isBuiltIn && DEFAULT_CHILD_KINDS.some((known) => known.kind.toLowerCase() === kind.toLowerCase());
+  return !isTypo && !FORBIDDEN_GROUPS.includes(group) && /^[A-Z][A-Za-z0-9]*$/.test(kind);
 }
 
 /** The default kinds, then the others that the templates among `objects` name. */

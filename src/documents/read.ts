@@ -13,7 +13,7 @@ export interface Document {
   file: string;
   line?: number;
   object: KubeObject;
-  /** The text behind `object`, for finding the line of a field. */
+  /** The parsed YAML of `object`, for finding the line of a field. */
   source?: { node: Node; lineAt: (offset: number) => number };
 }
 
@@ -63,7 +63,7 @@ function withoutNulls(value: unknown, schema: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-/** A copy without the fields that are undefined, as it would be read back. */
+/** A deep copy without the fields that are undefined. */
 export function defined<T>(value: T): T {
   if (Array.isArray(value)) return value.map(defined) as T;
   if (!isMap(value)) return value;
@@ -87,7 +87,8 @@ function syntaxProblem({ code, message }: YAMLError, line: string): string {
 
 /** The Kubernetes objects in a text, with Lists unpacked. Other data, such as a chart's values, is passed over. */
 export function parseDocuments(written: string, file: string): Document[] {
-  // A lone CR ends a line in YAML, but not for the parser, to which a first comment would then hide the whole file.
+  // In YAML a lone CR ends a line, but the parser does not know that, and would read a file that starts with a comment
+  // as one long comment.
   const text = written.replace(/\r\n?/g, '\n');
   if (text.includes('\0')) throw new UsageError(`${file}: ${READ_ERRORS.ERR_ENCODING_INVALID_ENCODED_DATA}`);
   const { documents, lineAt } = parseYaml(text);

@@ -23,7 +23,7 @@ import { findSharedTemplate, templateObjects } from '../template/resolve.ts';
 import type { TemplateObject } from '../template/shared-template.ts';
 import { compileHolidays, type Holidays } from '../time/holidays.ts';
 import { UTC } from '../time/zone.ts';
-import { checkOwnKinds, formsOf } from './template-checks.ts';
+import { checkOwnKinds, versionsOf } from './template-checks.ts';
 
 export interface Contents {
   timetables: Timetable[];
@@ -99,11 +99,14 @@ const checkScheduledEnvironment: Check = (object, related, kinds) => {
   return { timetables, objects };
 };
 
-/** Its objects may be partial and its variables another's to define, so those are checked with each user. */
+/**
+ * A template's objects may be incomplete, and may use variables that the referring object defines. So they are checked
+ * with each object that refers to the template, and only the rest is checked here.
+ */
 const checkTemplate: Check = (object, related, kinds) => {
-  const [timetables] = formsOf(conformSpec(CronResourceTemplateSpecSchema, object.spec)).map((form) => {
+  const [timetables] = versionsOf(conformSpec(CronResourceTemplateSpecSchema, object.spec)).map((form) => {
     const { variables, targetOverrides } = form.spec;
-    // They are checked as an environment's own, which could not be enforced.
+    // The schedules are checked as if an environment had them, and an environment's own may not be `enforced`.
     const schedules = form.spec.schedules?.map((one) => (one.type === 'destroy' ? { ...one, enforced: false } : one));
     variableScope([variables, 'spec.variables']);
     checkOwnKinds(form);
@@ -119,13 +122,18 @@ const checkTemplate: Check = (object, related, kinds) => {
   return { timetables };
 };
 
-/** A hook goes on with a wrong `notify`, which would be found out on the night that it is needed. Throws a SpecError. */
+/**
+ * A wrong `notify` does not stop a schedule, so without this check nobody would notice it until a notification is lost.
+ * Throws a SpecError.
+ */
 export function checkNotify(parent: Resource, kinds: EnabledKinds): void {
   const items = receiversOf(valueAt(parent.spec, ['notify']), { parent, kinds, settings: DEFAULT_SETTINGS });
   for (const item of items) if (item instanceof SpecError) throw item;
 }
 
-/** Each throws a SpecError. An EnvironmentRevision has none: only a hook writes one. */
+/**
+ * The check for each kind. Each throws a SpecError. EnvironmentRevisions have none, because only the hook writes them.
+ */
 export const CHECKS: Record<string, Check | undefined> = {
   CronResource: checkCronResource,
   ClusterCronResource: checkCronResource,

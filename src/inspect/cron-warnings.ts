@@ -7,7 +7,7 @@ import { type CronFields, cronWords } from '../time/cron-fields.ts';
 import { WEEKDAYS } from '../time/days.ts';
 import { everyInterval } from '../time/slots.ts';
 
-function cureFor({ unit, size }: Step): string {
+function fixFor({ unit, size }: Step): string {
   if (unit === 'month') return 'list the months if those are meant';
   if (unit === 'weekday')
     return `for every ${size} days or weeks, use scheduleType Daily or Weekly with every: ${size}`;
@@ -24,7 +24,7 @@ export function warnOfSteps(expression: string, field: string, warn: Warn): void
   const { unit, cycle, values } = step;
   const names = values.map((value) => (unit === 'weekday' ? String(WEEKDAYS[value]) : String(value)));
   const picked = `${unit === 'weekday' ? '' : `${unit} `}${someOf(names, 5)}${values.length === 1 ? ' alone' : ''}`;
-  warn(field, `a step is no interval: in ${quote(expression)} it picks ${picked} of each ${cycle}; ${cureFor(step)}`);
+  warn(field, `a step is no interval: in ${quote(expression)} it picks ${picked} of each ${cycle}; ${fixFor(step)}`);
 }
 
 function warnOfEitherDay(expression: string, { dates, weekdays }: CronFields, field: string, warn: Warn): void {
@@ -32,11 +32,11 @@ function warnOfEitherDay(expression: string, { dates, weekdays }: CronFields, fi
   const isOneWeek = dates.length === 7 && Number.isInteger(week) && dates[0] === week * 7 - 6;
   const [weekday, another] = new Set(weekdays.map((entry) => Math.floor(entry / 6)));
   const meant = cronWords(expression).with(2, '*').with(4, `${weekday}#${week}`).join(' ');
-  const cure = isOneWeek && another === undefined ? `write "${meant}"` : 'leave one a star, and see eligibleDays';
-  warn(field, `${quote(expression)} is due on those dates and also on those weekdays; to require both, ${cure}`);
+  const fix = isOneWeek && another === undefined ? `write "${meant}"` : 'leave one a star, and see eligibleDays';
+  warn(field, `${quote(expression)} is due on those dates and also on those weekdays; to require both, ${fix}`);
 }
 
-/** Every minute of a stretch of hours or days may well be meant. That of single ones hardly is. */
+/** Warns of `*` in the minute field. `* 9-17 * * *` may be intended, but `* 9 * * *` probably means `0 9 * * *`. */
 function warnOfStar(expression: string, { minutes, hours }: CronFields, field: string, warn: Warn): void {
   const words = cronWords(expression);
   const [minute = '', hour = '', date = '', , weekday = ''] = words;

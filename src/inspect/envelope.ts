@@ -1,4 +1,4 @@
-/** The checks of what surrounds a spec, which in a cluster are the API server's. */
+/** The checks that an API server makes on apiVersion, kind, metadata and size. */
 import { isScalar, visit } from 'yaml';
 import { jsonSizer } from '../api/json-size.ts';
 import type { KindDefinition } from '../api/kind-definition.ts';
@@ -41,7 +41,10 @@ const isNamed =
   (definition: KindDefinition): boolean =>
     definition.kind.toLowerCase() === kind.trim().toLowerCase();
 
-/** True also where the group is mistyped. Other projects have a MaintenanceWindow and a ResourceOverride too. */
+/**
+ * Whether the object is meant to be one of our kinds, even if its group is mistyped. The kind alone does not decide,
+ * because other projects have a MaintenanceWindow and a ResourceOverride too.
+ */
 export function isMeantAsOurs({ apiVersion, kind }: KubeObject): boolean {
   if (/^\s*cron-?resources?\b/i.test(apiVersion)) return true;
   return KINDS.some(isNamed(kind)) && (/cronresource/i.test(kind) || !groupOf(apiVersion).includes('.'));
@@ -66,7 +69,10 @@ export function checkEnvelope(object: KubeObject): KindDefinition {
   return definition;
 }
 
-/** A plain `kubectl apply` copies the object into an annotation. One that was read from a cluster has got there. */
+/**
+ * A plain `kubectl apply` copies the object into an annotation, whose size is limited. An object with a UID was read
+ * from a cluster, so it has been applied already.
+ */
 export function warnOfSize({ metadata, ...rest }: KubeObject, warn: Warn): void {
   if (metadata.uid) return;
   const sizeOf = jsonSizer();

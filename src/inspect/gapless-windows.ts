@@ -5,7 +5,7 @@ import { formatTime } from '../time/instants.ts';
 /** More than a week of hourly windows. */
 const WINDOWS_TRIED = 200;
 
-/** When the first of a long row of windows opens, if each of them is still open at the next slot. */
+/** The next slot, if each of the next WINDOWS_TRIED windows is still open when the following one starts. */
 function startOfGaplessWindows({ calendar }: Timetable, now: number): number | undefined {
   const first = calendar.next(now);
   for (let slot = first, tried = 0; tried < WINDOWS_TRIED; tried++) {
@@ -27,9 +27,9 @@ export function warnOfGaplessWindows(timetable: Timetable, now: number, warn: Wa
   const start = startOfGaplessWindows(timetable, now);
   if (start === undefined) return false;
   const once = schedule.startTime === undefined ? 'ImmediatelyOnce' : 'Once';
-  const cure = isHourlyByDefault
+  const fix = isHourlyByDefault
     ? `it repeats hourly by default, so for a single window set scheduleType: ${once}`
     : 'shorten them, or open them less often';
-  warn(field, `its windows leave no gap from ${formatTime(start)} on; ${cure}`);
+  warn(field, `its windows leave no gap from ${formatTime(start)} on; ${fix}`);
   return true;
 }

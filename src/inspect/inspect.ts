@@ -15,14 +15,14 @@ import { formatTime, wholeSecond } from '../time/instants.ts';
 import { CHECKS, type Contents, checkNotify, STAND_IN } from './checks.ts';
 import { checkEnvelope, isMeantAsOurs, repeatedKeys, warnOfSize } from './envelope.ts';
 import { checkRequests, type PlannedBackfill } from './requests.ts';
-import { reopened, schemaFaultsOf } from './template-checks.ts';
+import { schemaFaultsOf, withVersionEnabled } from './template-checks.ts';
 import { warnOfContents } from './warnings.ts';
 
 export interface InspectOptions {
   now: number;
   /** For objects that name none. */
   namespace: string;
-  /** Of a fault against the schema of a built-in kind, which stops no hook. Default: `warning`. */
+  /** The severity when an object breaks a built-in kind's schema, which the hooks do not reject. Default: `warning`. */
   schemaSeverity?: Finding['severity'];
 }
 
@@ -32,9 +32,9 @@ export interface Inspected extends Contents {
   /** As the API server would store it if it were applied now. */
   object: Resource;
   suspended: boolean;
-  /** The one that its annotation would start. */
+  /** The backfill that the object's annotation would start. */
   backfill?: PlannedBackfill;
-  /** The opt-outs among the documents that name it; for an opt-out, itself. */
+  /** The opt-outs in the input that target this object. For an opt-out, its own status. */
   optOuts: OptOutStatus[];
 }
 
@@ -55,7 +55,10 @@ function stored({ object }: Document, { now, namespace }: InspectOptions): Resou
   return { ...object, metadata, spec: object.spec };
 }
 
-/** Takes each HolidayCalendar that is not among the files to be empty. Throws a SpecError. */
+/**
+ * Runs `check`. A HolidayCalendar that is missing from the input gets a warning, and counts as empty. Throws a
+ * SpecError.
+ */
 function withCalendars<T>(check: (related: KubeObject[]) => T, related: KubeObject[], warn: Warn): T {
   const result = attempt(() => check(related));
   if (!(result instanceof SpecError)) return result;
@@ -86,14 +89,14 @@ function contentsOf(object: Resource, related: KubeObject[], kinds: EnabledKinds
     const version = valueAt(object.spec, ['template', 'objectReference', 'version']);
     return contentsOf(
       object,
-      related.map((one) => reopened(one, version)),
+      related.map((one) => withVersionEnabled(one, version)),
       kinds,
       warn,
     );
   }
   if (contents.reason !== 'TemplateNotFound') throw contents;
   const title = contents.problem.replace(/ does not exist$/, '');
-  warn(contents.field, `${title} is not among the files, so what it brings is not checked`);
+  warn(contents.field, `${title} is not among the files, so its contents are not checked`);
   const { completionCriteria, ...spec } = object.spec as CronResourceSpec;
   const state = { ...STAND_IN, metadata: { namespace: object.metadata.namespace ?? 'default' } };
   const criteria = completionCriteria && { completionCriteria: { ...completionCriteria, kind: undefined } };
@@ -103,7 +106,9 @@ function contentsOf(object: Resource, related: KubeObject[], kinds: EnabledKinds
   return { timetables: rest instanceof SpecError ? [] : rest.timetables, objects: [] };
 }
 
-/** Rules on each opt-out as its target's hook would, and gives the target's timetables their exemptions. */
+/**
+ * Accepts or rejects each opt-out as its target's hook would, and records the accepted ones in the target's timetables.
+ */
 function applyOptOuts(valid: Inspected[], now: number, warnOf: (document: Document) => Warn): void {
   const targetOf = ({ object }: Inspected): string =>
     titleOfObject({
@@ -151,7 +156,7 @@ function applyOptOuts(valid: Inspected[], now: number, warnOf: (document: Docume
 export function inspect(documents: Document[], options: InspectOptions): Inspection {
   const ours = documents.filter(({ object }) => isMeantAsOurs(object));
   const objects = ours.map((document) => stored(document, options));
-  // Of two objects of one name, the later is applied over the earlier.
+  // If two objects have the same name, the later one wins, as with `kubectl apply`.
   const related = objects
     .filter(
       ({ kind, apiVersion }) =>
@@ -180,7 +185,7 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
       return [];
     }
     const first = seen.get(titleOfObject(object));
-    if (first) warn('metadata.name', `is also that of the object at ${first.file}:${first.line}`);
+    if (first) warn('metadata.name', `is also the name of the object at ${first.file}:${first.line}`);
     else seen.set(titleOfObject(object), document);
     for (const { field, problem } of schemaFaultsOf(object, contents.objects)) {
       findings.get(document)?.push(findingAt(document, options.schemaSeverity ?? 'warning', field, problem));
@@ -188,7 +193,7 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
     warnOfSize(object, warn);
     warnOfContents(object, contents, options.now, warn);
     const backfill = checkRequests(object, contents, options.now, { warn, fail });
-    // A template's slots, with their stagger and origin, are those of each environment that it binds.
+    // A template has no slots of its own: stagger and start time depend on the environment that uses it.
     if (object.kind === 'CronResourceTemplate') contents.timetables = [];
     const suspended = valueAt(object.spec, ['suspend']) === true;
     return [{ ...contents, document, object, suspended, backfill, optOuts: [] }];
@@ -197,7 +202,10 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
   return { valid, findings: [...findings.values()].flat(), checked: ours.length };
 }
 
-/** For the commands that would otherwise show nothing, and seem to have worked. */
+/**
+ * Throws a UsageError if the input has none of our objects. Otherwise a command would print nothing and seem to
+ * succeed.
+ */
 export function requireSome({ checked }: Inspection, documents: Document[]): void {
   if (checked > 0) return;
   const importable = documents.some(({ object }) =>

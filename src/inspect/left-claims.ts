@@ -8,8 +8,9 @@ import type { TemplateObject } from '../template/shared-template.ts';
 const nameOf = (object: unknown): string => String(valueAt(object, ['metadata', 'name']) ?? '${run.name}');
 
 /**
- * Kubernetes names a StatefulSet's claims after it and its claim templates, and by default lets them outlive it. They
- * are no children of the schedule, so nothing deletes them, unless their Namespace goes with the run.
+ * Warns if each run leaves PersistentVolumeClaims behind. Kubernetes names a StatefulSet's claims after the
+ * StatefulSet, and by default keeps them when it is deleted. The schedule does not own them, so they stay unless the
+ * run's Namespace is deleted.
  */
 export function warnOfLeftClaims(objects: TemplateObject[], warn: Warn): void {
   const going = objects.filter(({ object }) => !isKept({ ...object, metadata: object.metadata ?? {} } as KubeObject));

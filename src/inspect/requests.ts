@@ -14,14 +14,14 @@ export interface PlannedBackfill extends BackfillRequest {
 
 const ANNOTATIONS = 'metadata.annotations';
 
-/** Without `rules`, the template is unknown. Throws a SpecError. */
+/** `rules` is undefined if the shared template is not in the input. Throws a SpecError. */
 function backfillOf(object: Resource, { rules, timetables }: Contents, now: number): PlannedBackfill | undefined {
   const value = object.metadata.annotations?.[BACKFILL_ANNOTATION]?.trim();
   const calendar = timetables[0]?.calendar;
   if (!value || !calendar) return undefined;
   const request = parseBackfill(value, calendar.zone);
   const recorded = (key: string): unknown => valueAt(object.status, ['backfill', key]);
-  // One that a cluster has taken up is not judged again.
+  // The status shows that the hook has already accepted this backfill, so it is not checked again.
   if (recorded('id') === request.id && recorded('phase') !== 'Refused') return undefined;
   if (rules) checkBackfill(request, rules, now);
   const { total } = countSlots(calendar, { total: 0, countedTime: request.from - 1, toTime: request.to });
@@ -48,8 +48,8 @@ export function checkRequests(
   { warn, fail }: { warn: Warn; fail: Warn },
 ): PlannedBackfill | undefined {
   if (!object.kind.endsWith('CronResource')) {
-    const unheard = [BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION].filter((key) => object.metadata.annotations?.[key]);
-    for (const key of unheard) warn(`${ANNOTATIONS}.${key}`, `does nothing on a ${object.kind}`);
+    const ignored = [BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION].filter((key) => object.metadata.annotations?.[key]);
+    for (const key of ignored) warn(`${ANNOTATIONS}.${key}`, `does nothing on a ${object.kind}`);
     return undefined;
   }
   const reported = <T>(check: () => T): T | undefined => {

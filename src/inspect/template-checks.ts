@@ -1,4 +1,4 @@
-/** What a spec says in its own words about objects, whatever it refers to. */
+/** Checks of the objects that a spec itself contains, leaving out those of a shared template that it refers to. */
 import type { CronResourceTemplateSpec } from '../api/cron-resource-template.ts';
 import type { ScheduleRules } from '../api/environment-schedules.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
@@ -8,12 +8,12 @@ import { type SchemaFault, schemaFaults } from '../template/schema-check.ts';
 import type { SharedTemplate, TemplateObject } from '../template/shared-template.ts';
 import { atVersion } from '../template/versions.ts';
 
-/** A template as it stands, and at each of its versions. Throws a SpecError. */
-export function formsOf(spec: CronResourceTemplateSpec): SharedTemplate[] {
+/** The template without a version, and at each of its versions. Throws a SpecError. */
+export function versionsOf(spec: CronResourceTemplateSpec): SharedTemplate[] {
   return [undefined, ...(spec.versions ?? [])].map((version) => atVersion(spec, version, 'spec'));
 }
 
-/** Throws a SpecError for one whose kind is not declared. */
+/** Throws a SpecError if an object's kind is not listed in the template's `kinds`. */
 function objectsOf(form: SharedTemplate): TemplateObject[] {
   return form.spec.state || form.spec.resources?.length ? templateObjects({}, form) : [];
 }
@@ -36,7 +36,7 @@ function jobSpecsOf({ schedules = [] }: ScheduleRules, field: string): TemplateO
 export function schemaFaultsOf({ kind, spec }: KubeObject, objects: TemplateObject[]): SchemaFault[] {
   const faults =
     kind === 'CronResourceTemplate'
-      ? formsOf(spec as CronResourceTemplateSpec).flatMap((form) =>
+      ? versionsOf(spec as CronResourceTemplateSpec).flatMap((form) =>
           schemaFaults(objectsOf(form), jobSpecsOf(form.spec, form.fieldOf('schedules'))),
         )
       : schemaFaults(
@@ -48,8 +48,11 @@ export function schemaFaultsOf({ kind, spec }: KubeObject, objects: TemplateObje
   );
 }
 
-/** The template with `version` no longer disabled. Offline, nothing says who uses it already. */
-export function reopened(template: KubeObject, version: unknown): KubeObject {
+/**
+ * A copy of the template in which `version` is active. A disabled version stays valid for the objects that already use
+ * it, and without a cluster there is no way to tell which those are.
+ */
+export function withVersionEnabled(template: KubeObject, version: unknown): KubeObject {
   const versions = valueAt(template, ['spec', 'versions']);
   if (!Array.isArray(versions) || !isMap(template.spec)) return template;
   const open = versions.map((one) => (valueAt(one, ['name']) === version ? { ...one, versionState: 'active' } : one));

@@ -18,7 +18,9 @@ import { warnOfExpression, warnOfSteps } from './cron-warnings.ts';
 import { warnOfGaplessWindows } from './gapless-windows.ts';
 import { warnOfLeftClaims } from './left-claims.ts';
 
-/** An interval is elapsed time, so one of whole days comes at another wall time for half of the year. */
+/**
+ * An interval counts elapsed time, so an interval of whole days moves on the local clock when daylight saving changes.
+ */
 function warnOfDrift({ schedule, calendar, field }: Timetable, now: number, warn: Warn): void {
   const { repeatInterval, cron = '' } = schedule;
   const interval = repeatInterval ?? everyInterval(cron);
@@ -28,10 +30,10 @@ function warnOfDrift({ schedule, calendar, field }: Timetable, now: number, warn
   const months = Array.from({ length: 13 }, (_, month) => now + month * 28 * DAY);
   if (new Set(months.map((instant) => zone.toWall(instant) - instant)).size === 1) return;
   const [type, count] = days % 7 === 0 ? ['Weekly', days / 7] : ['Daily', days];
-  const cure = `scheduleType: ${type}${count > 1 ? ` and every: ${count}` : ''}`;
+  const fix = `scheduleType: ${type}${count > 1 ? ` and every: ${count}` : ''}`;
   warn(
     `${field}.${repeatInterval === undefined ? 'cron' : 'repeatInterval'}`,
-    `${quote(interval)} is elapsed time, so its wall time moves when the clocks change in ${zone.name}; to keep it, write ${cure} instead`,
+    `${quote(interval)} is elapsed time, so its wall time moves when the clocks change in ${zone.name}; to keep it, write ${fix} instead`,
   );
 }
 
@@ -57,9 +59,9 @@ function warnOfGaps({ schedule, calendar, field }: Timetable, inside: Windows, n
   const opens = inside.next(now);
   if (opens === undefined) {
     if (calendar.endTime === undefined && !windowAt(inside, now))
-      warn(field, 'has no window to come, so under when: Outside the targets are held for good');
+      warn(field, 'has no future window, so with when: Outside the override never ends');
   } else if (!calendar.openWindow(now) && calendar.next(now) === undefined) {
-    warn(field, 'has no gap between its windows in sight, so under when: Outside nothing is held');
+    warn(field, 'its windows leave no gap, so when: Outside never applies');
   } else if (inside.endOf(opens) - opens > DAY + HOUR && (schedule.excludeDates ?? schedule.excludeCalendars)) {
     const fault = 'has windows of several days, and an excluded date counts only as the first day of one';
     warn(field, `${fault}; for days off, open a window on each day`);
@@ -78,7 +80,7 @@ function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number
     return;
   }
   const isOpen = (calendar.latest(now) ?? 0) + (timetable.role === 'gate' ? (calendar.scheduleWindow ?? 0) : 0) >= now;
-  // An object from a cluster has had its slots, and `Immediately` counts from a creation that is yet to come.
+  // No warning for an object with a status, which may have run its slots already.
   if (status || isOpen || calendar.openWindow(now) || calendar.next(now) !== undefined) return;
   if (calendar.endTime !== undefined && calendar.endTime <= now) {
     warn(`${field}.endTime`, `${quote(schedule.endTime)} is in the past, so nothing will start`);
@@ -88,8 +90,10 @@ function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number
       `${quote(schedule.startTime)} is in the past, and a slot from before the creation never runs`,
     );
   } else if (calendar.immediateSlot === undefined) {
-    const told = expressions.some(([text]) => everyInterval(text) === undefined && parseCron(text, field).neverDue);
-    if (!told) warn(field, 'is never due: eligibleDays, excludeDates or endTime leave it no slot');
+    const alreadyWarned = expressions.some(
+      ([text]) => everyInterval(text) === undefined && parseCron(text, field).neverDue,
+    );
+    if (!alreadyWarned) warn(field, 'is never due: eligibleDays, excludeDates or endTime leave it no slot');
   }
 }
 

@@ -1,7 +1,10 @@
-/** The admission policy that keeps the way through a closed gate to those who have the right, and its role. */
+/**
+ * The admission policy that requires the `bypass` right to set the bypass-gate annotation, and the role that grants it.
+ */
 import { BYPASS_GATE_ANNOTATION, SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
 import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { GROUP, type KubeObject } from '../api/objects.ts';
+import { policyOnWrites } from './admission-policy.ts';
 import { expressions } from './policy-subjects.ts';
 
 const NAME = 'cronresource-bypass';
@@ -10,21 +13,14 @@ const reasonOf = (object: string): string =>
   `${object}.metadata.?annotations[?'${BYPASS_GATE_ANNOTATION}'].orValue('')`;
 
 export function bypassGuard(): KubeObject[] {
-  const head = { apiVersion: 'admissionregistration.k8s.io/v1', metadata: { name: NAME } };
-  const operations = ['CREATE', 'UPDATE'];
   const spec = {
-    failurePolicy: 'Fail',
-    matchConstraints: {
-      resourceRules: [
-        { apiGroups: [GROUP], apiVersions: ['*'], operations, resources: [SCHEDULED_ENVIRONMENT.plural] },
-      ],
-    },
     matchConditions: expressions({
       'has-a-new-reason': `${reasonOf('object')} != '' && (oldObject == null || ${reasonOf('object')} != ${reasonOf('oldObject')})`,
     }),
     validations: [
       {
-        // With no namespace, or whoever has every verb in their own would have this one.
+        // The check is cluster-wide. A namespaced check would pass for any user who has `*` verbs in their own
+        // namespace.
         expression: `authorizer.group('${GROUP}').resource('${MAINTENANCE_WINDOW.plural}').check('bypass').allowed()`,
         message: `${BYPASS_GATE_ANNOTATION} takes the right to bypass ${MAINTENANCE_WINDOW.plural}.${GROUP} across the cluster, which the ClusterRole cronresource-gate-bypasser gives`,
         reason: 'Forbidden',
@@ -32,8 +28,7 @@ export function bypassGuard(): KubeObject[] {
     ],
   };
   return [
-    { ...head, kind: 'ValidatingAdmissionPolicy', spec },
-    { ...head, kind: 'ValidatingAdmissionPolicyBinding', spec: { policyName: NAME, validationActions: ['Deny'] } },
+    ...policyOnWrites(NAME, 'Deny', [SCHEDULED_ENVIRONMENT.plural], spec),
     {
       apiVersion: 'rbac.authorization.k8s.io/v1',
       kind: 'ClusterRole',

@@ -32,7 +32,7 @@ function endpoint(server: string | Webhook, path: string): HookEndpoint {
   return { version: 'v2', webhook: { ...webhook, url: webhook.url + path } };
 }
 
-/** Writes the state of each opt-out. hooks/decorator.ts says why it is no CompositeController. */
+/** The controller that writes the state of each opt-out. hooks/decorator.ts says why it is a DecoratorController. */
 export function optOutDecorator(server: Webhook, resyncPeriodSeconds: number): KubeObject {
   return {
     apiVersion: 'metacontroller.k8s.io/v1alpha1',

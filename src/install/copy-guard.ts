@@ -1,7 +1,11 @@
-/** The admission policy that keeps a namespace's users away from what a ClusterScheduledScaling keeps there. */
+/**
+ * The admission policy that stops a namespace's users from changing or deleting the ScheduledScalings and
+ * ResourceOverrides that a ClusterScheduledScaling creates there.
+ */
 import { POLICY_LABEL } from '../api/cluster-scaling.ts';
 import { CONTROLLER_UID_LABEL } from '../api/markers.ts';
 import { GROUP, type KubeObject } from '../api/objects.ts';
+import { admissionPolicy, requestsTo } from './admission-policy.ts';
 import { expressions } from './policy-subjects.ts';
 
 const NAME = 'cronresource-copies';
@@ -10,28 +14,16 @@ const labelOf = (object: string, key: string): string =>
   `(${object} == null ? '' : ${object}.metadata.?labels[?'${key}'].orValue(''))`;
 const changes = (key: string): string => `object != null && ${labelOf('object', key)} != ${labelOf('oldObject', key)}`;
 
-/** Metacontroller, the garbage collector and operators have their rights in all namespaces, so no account is named. */
+/**
+ * Whether the user has the right in all namespaces. Metacontroller, the garbage collector and cluster administrators
+ * do, so the policy needs no list of accounts.
+ */
 const mayEverywhere = (verb: string): string =>
   `authorizer.group('${GROUP}').resource(request.resource.resource).check(${verb}).allowed()`;
 
 export function copyGuard(): KubeObject[] {
-  const head = (kind: string): KubeObject => ({
-    apiVersion: 'admissionregistration.k8s.io/v1',
-    kind,
-    metadata: { name: NAME },
-  });
-  const spec = {
-    failurePolicy: 'Fail',
-    matchConstraints: {
-      resourceRules: [
-        {
-          apiGroups: [GROUP],
-          apiVersions: ['*'],
-          operations: ['CREATE', 'UPDATE', 'DELETE'],
-          resources: ['scheduledscalings', 'resourceoverrides'],
-        },
-      ],
-    },
+  return admissionPolicy(NAME, 'Deny', {
+    matchConstraints: requestsTo(['CREATE', 'UPDATE', 'DELETE'], ['scheduledscalings', 'resourceoverrides']),
     matchConditions: expressions({
       'concerns-a-copy': [
         `${labelOf('oldObject', POLICY_LABEL)} != ''`,
@@ -52,9 +44,5 @@ export function copyGuard(): KubeObject[] {
         reason: 'Forbidden',
       },
     ],
-  };
-  return [
-    { ...head('ValidatingAdmissionPolicy'), spec },
-    { ...head('ValidatingAdmissionPolicyBinding'), spec: { policyName: NAME, validationActions: ['Deny'] } },
-  ];
+  });
 }

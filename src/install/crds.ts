@@ -1,7 +1,7 @@
 import type { KindDefinition } from '../api/kind-definition.ts';
 import { GROUP, type JsonMap, type KubeObject, VERSION } from '../api/objects.ts';
 
-/** One of our schemas in the dialect that the API server takes. */
+/** Converts one of our schemas to a structural schema, as a CRD requires. */
 export function structuralSchema(schema: object): JsonMap {
   const { type, description, properties, items, additionalProperties, hint: _, crd, ...rest } = schema as JsonMap;
   const result: JsonMap = description ? { description } : {};
@@ -14,7 +14,7 @@ export function structuralSchema(schema: object): JsonMap {
     result.properties = Object.fromEntries(entries.map(([name, field]) => [name, structuralSchema(field)]));
   }
   if (items) result.items = structuralSchema(items);
-  // `false` is left out: a structural schema may not say it, and means it.
+  // A structural schema may not have `additionalProperties: false`. It prunes unknown fields without it.
   if (additionalProperties) result.additionalProperties = structuralSchema(additionalProperties);
   return result;
 }
@@ -40,7 +40,8 @@ export function customResourceDefinition(definition: KindDefinition): KubeObject
         plural,
         singular: kind.toLowerCase(),
         ...(shortNames.length > 0 && { shortNames }),
-        // No user may list revisions, so with them in it `kubectl get scheduled` would always end in an error.
+        // Users may not list EnvironmentRevisions, so `kubectl get scheduled` would fail if that kind were in the
+        // category.
         ...(kind !== 'EnvironmentRevision' && namespaced && { categories: ['scheduled'] }),
       },
       versions: [

@@ -7,9 +7,9 @@ export const PORT = 8080;
 export const TLS_PORT = 8443;
 
 /**
- * How long Metacontroller waits for an answer, in place of its 10 s. To wait out a stalled server costs less than to give
- * up, since the retry has no timer and queues behind every other failure. This is as long as a Pod that is stopping can
- * go on answering: it has 30 s, of which `preStop` takes 5.
+ * How long Metacontroller waits for a hook's answer (its default is 10 s). Waiting for a slow server is better than
+ * failing, because a failed sync is retried behind all other failures. The limit is the time for which a terminating
+ * Pod can still answer: its grace period is 30 s, and `preStop` uses 5 s of that.
  */
 export const HOOK_TIMEOUT = 20 * SECOND;
 

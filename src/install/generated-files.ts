@@ -20,7 +20,7 @@ export const GENERATED_HEADER = '# Written by `npm run generate`. Do not edit.\n
 const KUSTOMIZATION = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization' };
 const COMPONENT = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
 
-/** What the chart's templates read, so that it is stated once. */
+/** Values that the chart's templates share with this code. */
 const CHART_FACTS = {
   knownKinds: Object.fromEntries(KNOWN_KINDS.map((kind) => [kind.kind, kind])),
   appKinds: APP_KINDS.map(({ kind }) => kind),
@@ -47,7 +47,7 @@ function folder(name: string, type: object, subjects: Record<string, KubeObject[
 export function generatedFiles(): Map<string, string> {
   const crds = Object.fromEntries(KINDS.map((kind) => [kind.plural, [customResourceDefinition(kind)]]));
   const files: File[] = [
-    // Apart, so that `kubectl delete -k manifests/hooks` leaves users' objects.
+    // The CRDs are in a separate folder, so that `kubectl delete -k manifests/hooks` leaves users' objects.
     ['kustomization.yaml', [{ ...KUSTOMIZATION, resources: ['namespace.yaml', 'crds', 'hooks'] }]],
     ['namespace.yaml', [namespaceObject(DEFAULT_SETTINGS.namespace)]],
     ...folder('crds', KUSTOMIZATION, crds),

@@ -27,7 +27,7 @@ export function namespaceObject(name: string): KubeObject {
   return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } };
 }
 
-/** The schedule hooks, by subject. */
+/** The objects that install the schedule hooks, grouped by the file that they are written to. */
 export function hookObjects(settings: InstallSettings): Record<string, KubeObject[]> {
   const env = {
     CRONRESOURCE_DEFAULT_SCHEDULE_WINDOW: settings.defaultScheduleWindow,
@@ -52,7 +52,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
   };
 }
 
-/** The ResourceOverride controller, by subject. */
+/** The objects that install the ResourceOverride controller, grouped by the file that they are written to. */
 export function overrideObjects(settings: InstallSettings): Record<string, KubeObject[]> {
   const env = {
     CRONRESOURCE_TARGET_KINDS: settings.overrideKinds.map(formatKind).join(','),
@@ -76,7 +76,7 @@ export function overrideObjects(settings: InstallSettings): Record<string, KubeO
   };
 }
 
-/** All but the CRDs and the Namespace, which would take users' objects with them. */
+/** Everything except the CRDs and the Namespace, since deleting those deletes users' objects. */
 export function removableObjects(settings: InstallSettings): KubeObject[] {
   const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
   return parts.flatMap((part) => Object.values(part).flat());

@@ -5,7 +5,7 @@ import { KNOWN_KINDS } from './known-kinds.ts';
 
 export class KindListError extends Error {}
 
-/** They end up inside CEL strings, so none may hold a quote. */
+/** Patterns for the parts of a kind. The parts are put into CEL strings, so they must not allow quotes. */
 export const KIND_PARTS = {
   kind: '[A-Z][A-Za-z0-9]*',
   apiVersion: '(?:[a-z0-9][-a-z0-9.]*/)?v[0-9][a-z0-9]*',
@@ -15,7 +15,10 @@ export const KIND_PARTS = {
 const FORM = new RegExp(`^(${KIND_PARTS.kind})[.](${KIND_PARTS.apiVersion}):(${KIND_PARTS.plural})(?::(.*))?$`);
 const EXAMPLE = 'Booking.example.com/v1:bookings';
 
-/** Metacontroller creates children as itself, so what is nested in one of these would pass admission unchecked. */
+/**
+ * API groups whose kinds cannot be enabled. Metacontroller creates children with its own service account, so a template
+ * inside such a child would never be checked against its author's rights.
+ */
 export const FORBIDDEN_GROUPS = [GROUP, 'metacontroller.k8s.io'];
 
 export function listItems(list: string): string[] {
@@ -37,7 +40,8 @@ function parseKind(item: string, defaultScope?: 'Namespaced'): ChildKind {
       `"${item}" is not a well-known kind. Write KIND.APIVERSION:${form}; \`kubectl api-resources\` has the parts.`,
     );
   }
-  // No default for a child: a cluster-scoped kind taken for a namespaced one is created and deleted in a loop.
+  // A child kind has no default scope. If a cluster-scoped kind is declared namespaced, Metacontroller creates and
+  // deletes its objects in a loop.
   if (!/^(namespaced|cluster)$/i.test(scope ?? '')) {
     throw new KindListError(`"${item}" must end in its scope, :Namespaced or :Cluster.`);
   }
@@ -49,7 +53,10 @@ function parseKind(item: string, defaultScope?: 'Namespaced'): ChildKind {
   return { apiVersion, kind, plural, namespaced: scope?.toLowerCase() === 'namespaced' };
 }
 
-/** Drops repeats, and refuses one kind described in two ways: each version would see the other's objects. */
+/**
+ * Removes duplicates. Refuses a kind that is given twice with different details, such as two API versions, because each
+ * version would list the other's objects too.
+ */
 export function distinctKinds(kinds: readonly ChildKind[]): ChildKind[] {
   const seen = new Map<string, ChildKind>();
   for (const kind of kinds) {

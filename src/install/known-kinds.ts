@@ -34,7 +34,10 @@ export const KNOWN_KINDS: readonly ChildKind[] = [
   ...kindsOf(CLUSTER_SCOPED, false),
 ];
 
-/** Nearly every chart has these. They are off by default, since each kind adds to what a template's users need. */
+/**
+ * Nearly every chart has these kinds. They are off by default, because a user of a shared template that does not list
+ * its `kinds` needs the right to create every enabled kind.
+ */
 export const APP_KINDS: readonly ChildKind[] = KNOWN_KINDS.filter(({ kind }) =>
   ['ServiceAccount', 'NetworkPolicy', 'PodDisruptionBudget'].includes(kind),
 );

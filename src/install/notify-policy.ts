@@ -1,8 +1,11 @@
-/** The admission policy that asks of whoever writes `notify` the rights that it uses: it creates Jobs, which read Secrets. */
+/**
+ * The admission policy for `spec.notify`. Notifications are sent by Jobs, which may read Secrets, so the author needs
+ * the rights to create Jobs and to read Secrets.
+ */
 import type { KubeObject } from '../api/objects.ts';
+import { policyOnWrites } from './admission-policy.ts';
 import { expressions } from './policy-subjects.ts';
 import { SCHEDULE_CONTROLLERS } from './settings.ts';
-import { staticPolicy } from './static-policy.ts';
 
 const notifyOf = (object: string): string => `dyn(${object}).spec.?notify.orValue([])`;
 
@@ -16,7 +19,7 @@ function right(needed: string | undefined, verb: string, group: string, resource
 }
 
 export function notifyPolicy(): KubeObject[] {
-  return staticPolicy('cronresource-notify', 'Deny', [...SCHEDULE_CONTROLLERS], {
+  return policyOnWrites('cronresource-notify', 'Deny', [...SCHEDULE_CONTROLLERS], {
     matchConditions: expressions({
       'changes-notify': `size(${notifyOf('object')}) > 0 && (oldObject == null || ${notifyOf('object')} != ${notifyOf('oldObject')})`,
     }),

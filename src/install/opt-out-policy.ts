@@ -1,12 +1,15 @@
-/** The admission policy that holds the names in an opt-out to the users who write them. */
+/** The admission policy that requires an opt-out's requester and approver to be the user who writes that field. */
 import { RESTORED_LABELS } from '../api/markers.ts';
 import type { KubeObject } from '../api/objects.ts';
+import { policyOnWrites } from './admission-policy.ts';
 import { expressions } from './policy-subjects.ts';
-import { staticPolicy } from './static-policy.ts';
 
 const approvalOf = (object: string): string => `dyn(${object}).?status.?approval.orValue({})`;
 
-/** A restore writes for others. Whoever may impersonate a user gains nothing by using the name. */
+/**
+ * A backup tool restores opt-outs under other users' names. That is allowed if the tool may impersonate the user, since
+ * it then gains no right that it did not have.
+ */
 const isOwn = (name: string): string =>
   [
     `variables.${name} in ['', request.userInfo.username]`,
@@ -14,11 +17,12 @@ const isOwn = (name: string): string =>
   ].join(' || ');
 
 export function optOutPolicy(): KubeObject[] {
-  return staticPolicy('cronresource-opt-outs', 'Deny', ['scheduleoptouts', 'scheduleoptouts/status'], {
+  return policyOnWrites('cronresource-opt-outs', 'Deny', ['scheduleoptouts', 'scheduleoptouts/status'], {
     variables: expressions({
-      // The spec cannot be edited.
+      // The spec is immutable, so the requester is checked only at creation.
       requester: "oldObject == null ? dyn(object).spec.?requester.orValue('') : ''",
-      // Any change of an approval is the writer's, or a merge patch could turn another's "no" into their "yes".
+      // The approver is checked at any change of the approval. Otherwise a merge patch could turn another user's "no"
+      // into a "yes" under their name.
       approver: `oldObject != null && ${approvalOf('object')} != ${approvalOf('oldObject')} ? ${approvalOf('object')}.?approver.orValue('') : ''`,
       isRestored: `${JSON.stringify(RESTORED_LABELS)}.exists(label, object.metadata.?labels[?label].hasValue())`,
     }),

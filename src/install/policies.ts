@@ -1,6 +1,7 @@
-/** ValidatingAdmissionPolicies, so that nobody gains through a schedule a right that they lack without it. */
+/** ValidatingAdmissionPolicies that stop users from doing through a schedule what their own rights do not allow. */
 import type { ChildKind } from '../api/child-kinds.ts';
 import { groupOf, type JsonMap, type KubeObject, kindKey } from '../api/objects.ts';
+import { admissionPolicy } from './admission-policy.ts';
 import { bypassGuard } from './bypass-guard.ts';
 import { copyGuard } from './copy-guard.ts';
 import { notifyPolicy } from './notify-policy.ts';
@@ -42,32 +43,24 @@ function policiesFor(verb: Verb, kinds: readonly ChildKind[], templateNamespaces
   );
   const count = Math.max(1, Math.ceil(rights.length / RIGHTS_PER_POLICY));
   return Array.from({ length: count }).flatMap((_, index): KubeObject[] => {
-    const name = `cronresource-${verb}-${index + 1}`;
-    const head = (kind: string): KubeObject => ({
-      apiVersion: 'admissionregistration.k8s.io/v1',
-      kind,
-      metadata: { name },
-    });
     const share = rights.slice(index * RIGHTS_PER_POLICY, (index + 1) * RIGHTS_PER_POLICY);
-    const spec = {
-      failurePolicy: 'Fail',
+    return admissionPolicy(`cronresource-${verb}-${index + 1}`, 'Deny', {
       ...match,
       variables: [...constants, ...variables],
       validations: index === 0 ? [...validations, ...share] : share,
-    };
-    return [
-      { ...head('ValidatingAdmissionPolicy'), spec },
-      { ...head('ValidatingAdmissionPolicyBinding'), spec: { policyName: name, validationActions: ['Deny'] } },
-    ];
+    });
   });
 }
 
-/** Those that no setting changes. */
+/** The policies that are the same in every install. */
 export function fixedPolicies(): KubeObject[] {
   return [...copyGuard(), ...bypassGuard(), ...optOutPolicy(), ...notifyPolicy(), ...scheduleWarnings()];
 }
 
-/** Those for overrides are there even without their controller, which would act on whatever was stored before it. */
+/**
+ * The `patch` policies are installed even without the override controller. Otherwise overrides could be stored
+ * unchecked, and would take effect when the controller is added.
+ */
 export function admissionPolicies(settings: InstallSettings): KubeObject[] {
   const templateNamespaces = [settings.namespace, ...settings.clusterTemplateNamespaces];
   return [

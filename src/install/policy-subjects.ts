@@ -1,8 +1,11 @@
 /**
- * What the admission policies look at, in CEL. The chart reads these too. Each subject defines:
- * `named`, the kinds that the spec names; `implied`, those it reaches without naming them; `anyKind`, true if it can
- * come to mean any enabled kind with no further admission; and `home`, the namespace in which the author needs the
- * rights, or '' for all. `enabled` and `clusterTemplateNamespaces` come from the settings.
+ * The CEL that finds which kinds a write involves, for each verb that is checked. The chart uses it too. Each subject
+ * defines these variables:
+ * - `named`: the kinds that the spec names.
+ * - `implied`: the kinds that it affects without naming them.
+ * - `anyKind`: true if it could later affect any enabled kind without passing admission again.
+ * - `home`: the namespace in which the author needs the rights, or '' for all namespaces.
+ * `enabled` and `clusterTemplateNamespaces` come from the install's settings.
  */
 
 import {
@@ -12,8 +15,9 @@ import {
   REDEPLOY_ANNOTATION,
   RUN_NOW_ANNOTATION,
 } from '../api/markers.ts';
-import { GROUP, type JsonMap } from '../api/objects.ts';
+import type { JsonMap } from '../api/objects.ts';
 import { EFFECT_FIELDS, EFFECT_NEEDED } from '../api/override.ts';
+import { requestsTo } from './admission-policy.ts';
 
 export interface Expression {
   name: string;
@@ -26,16 +30,12 @@ export interface PolicySubject {
   variables: Expression[];
   /** The checks that need no authorizer. */
   validations: JsonMap[];
-  /** Ends the message of a refusal for want of a right. */
+  /** Appended to the message when a write is denied for a missing right. */
   explanation: string;
 }
 
 export const expressions = (entries: Record<string, string>): Expression[] =>
   Object.entries(entries).map(([name, expression]) => ({ name, expression }));
-
-const requestsTo = (operations: string[], resources: string[]): JsonMap => ({
-  resourceRules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations, resources }],
-});
 
 const TEMPLATE_HOLDERS = ['cronresources', 'clustercronresources', 'scheduledenvironments', 'cronresourcetemplates'];
 
@@ -44,26 +44,32 @@ const newValueOf = (annotation: string): string => {
   return `(object.${value}.hasValue() && object.${value} != oldObject.${value})`;
 };
 
-const sameBesideStops = (one: string, other: string): string =>
+const sameExceptSuspendOrPause = (one: string, other: string): string =>
   `dyn(${one}).spec.all(key, (key in ['suspend', 'paused'] && key in dyn(object).spec && dyn(object).spec[key] == true) || (key in dyn(${other}).spec && dyn(${one}).spec[key] == dyn(${other}).spec[key]))`;
 
-/** Whoever may write a schedule may stop it, as they may delete it. */
-const ONLY_STOPS = `${sameBesideStops('object', 'oldObject')} && ${sameBesideStops('oldObject', 'object')}`;
+/**
+ * True if an edit only sets `suspend` or `paused`. That needs no further rights, just as deleting the schedule needs
+ * none.
+ */
+const ONLY_SUSPENDS_OR_PAUSES = `${sameExceptSuspendOrPause('object', 'oldObject')} && ${sameExceptSuspendOrPause('oldObject', 'object')}`;
 
-/** Finalizers, owners and labels are left to anyone, or the garbage collector and Metacontroller would be stopped. */
+/**
+ * Matches a create, or an edit that can create objects. Edits of finalizers, owners and labels are not checked, because
+ * that would block the garbage collector and Metacontroller.
+ */
 const asksForSomething = (...otherWays: string[]): Expression[] =>
   expressions({
     'asks-for-something': [
       'oldObject == null',
-      `(object.spec != oldObject.spec && !(${ONLY_STOPS}))`,
+      `(object.spec != oldObject.spec && !(${ONLY_SUSPENDS_OR_PAUSES}))`,
       ...otherWays,
     ].join(' || '),
   });
 
-/** A kind that is let in while it is off would come to life, unchecked, on the day that it is enabled. */
-const onlyEnabledKinds = (cure: string): JsonMap => ({
+/** Denies kinds that are not enabled. If they were stored, they would be created unchecked when the kind is enabled. */
+const onlyEnabledKinds = (fix: string): JsonMap => ({
   expression: 'variables.named.all(kind, kind in variables.enabled)',
-  messageExpression: `variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; ${cure}. Enabled: ' + variables.enabled.join(', ')`,
+  messageExpression: `variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; ${fix}. Enabled: ' + variables.enabled.join(', ')`,
 });
 
 const keysOf = (objects: string): string =>
@@ -72,7 +78,9 @@ const keysOf = (objects: string): string =>
 const kindsNamedBy = (objects: string, spec: string): string =>
   `${keysOf(objects)} + ${spec}.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')`;
 
-/** An environment runs the workflows that it finds here, so this part of its status is as good as spec. */
+/**
+ * An environment runs the workflows that are stored in this status field, so writes to it are checked like the spec.
+ */
 const HELD_SCHEDULES = '?status.?takenFromTemplate.?rules';
 
 const sourceOf = (spec: string): string => `variables.isTemplate ? ${spec} : ${spec}.?template.orValue({})`;
@@ -122,7 +130,7 @@ const create: PolicySubject = {
         "'kinds lists ' + string(variables.unknown[0]) + ', which is not enabled. Enabled: ' + variables.enabled.join(', ')",
     },
     {
-      // A version needs no rights of its own: the template's are for every kind that the hook will let it create.
+      // A version needs no check of rights: the check of the template covers every kind that its versions may create.
       expression: `variables.spec.?versions.orValue([]).all(v, (${kindsNamedBy('(v.?resources.orValue([]) + [v.?state.orValue({})])', 'v')}).all(kind, kind in variables.enabled))`,
       messageExpression: "'a version names a kind that is not enabled. Enabled: ' + variables.enabled.join(', ')",
     },
@@ -138,12 +146,15 @@ const create: PolicySubject = {
     'an author needs it for each kind that the spec names (Job, for a workflow), and to write or refer to a template, for the kinds that it lists in `kinds`, or else for every enabled kind',
 };
 
-/** A field of what should be a map. A placeholder may stand for the whole map, and is then the result. */
+/** CEL for `map[key]`. If `map` is a placeholder string instead of a map, the result is that string. */
 const fieldOf = (map: string, key: string): string => `(type(${map}) == map ? ${map}[?'${key}'].orValue('') : ${map})`;
 
 const metadataOf = (key: string): string => fieldOf("o.?metadata.orValue(dyn(''))", key);
 
-/** What tells the object `o` from the others of its template. With `keep: "false"` it counts as another object. */
+/**
+ * CEL that identifies the object `o` within its template. Adding `keep: "false"` changes the identity, because it
+ * allows the object to be deleted.
+ */
 const IDENTITY = `[o.?kind.orValue(''), ${metadataOf('name')}, ${metadataOf('namespace')}, dyn(${fieldOf(metadataOf('annotations'), KEEP_ANNOTATION)} == 'false')]`;
 
 const changes = (field: string): string => `variables.spec.?${field} != variables.newSpec.?${field}`;
@@ -161,14 +172,14 @@ const remove: PolicySubject = {
     newObjects: objectsOf('variables.newSource'),
     staying: `variables.newObjects.map(o, ${IDENTITY})`,
     gainsDestroy: `${destroys('variables.newSpec')} && !${destroys('variables.spec')}`,
-    // A deploy schedule has variables too.
+    // A name may contain variables, and both the spec and its deploy schedules define them.
     mayRename: `${changes('variables')} || ${changes('schedules')}`,
     going: `variables.objects.filter(o, size(o) > 0 && (variables.gainsDestroy || !(${IDENTITY} in variables.staying) || (variables.mayRename && [${metadataOf('name')}, ${metadataOf('namespace')}].exists(name, type(name) == string && name.contains('vars.')))))`,
-    // Objects without a name differ only in their number.
+    // Unnamed objects cannot be matched one by one, so they are counted by kind.
     unnamed: unnamedKinds('variables.objects'),
     newUnnamed: unnamedKinds('variables.newObjects'),
     named: `${keysOf('variables.going')} + variables.enabled.filter(key, size(variables.unnamed.filter(k, k == key)) > size(variables.newUnnamed.filter(k, k == key)))`,
-    // Admission cannot tell which objects of a shared template go, so any of them may.
+    // Admission cannot read a shared template, so it assumes that any of the template's objects may be deleted.
     dropsShared: `variables.isTemplate ? ${changes('versions')} : has(variables.source.objectReference) && (variables.gainsDestroy || variables.going.exists(o, !has(o.kind) || !has(o.apiVersion)) || ['objectName', 'objectNamespace', 'version'].exists(key, variables.declarer[?key] != variables.newSource.?objectReference[?key]))`,
     implied: `variables.dropsShared ? ${DECLARED_KINDS} : []`,
     anyKind: 'variables.dropsShared && !has(variables.declarer.kinds)',
@@ -180,8 +191,8 @@ const remove: PolicySubject = {
 
 const differs = (field: string): string => `object.${field} != oldObject.${field}`;
 
-/** Whether an override with the spec in this variable reaches a kind without naming it. */
-const steers = (spec: string): string => {
+/** Whether the override spec in this variable changes an autoscaler kind that it does not name as a target. */
+const changesAutoscaler = (spec: string): string => {
   const bounds = `has(variables.${spec}.minReplicas) || has(variables.${spec}.maxReplicas)`;
   return [
     `kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && (${bounds} || variables.${spec}.?replicas.orValue(0) > 0)`,
@@ -200,22 +211,22 @@ const patch: PolicySubject = {
       'object == null',
       'oldObject == null',
       differs('spec'),
-      // With another owner it would be deleted for its writer, by the garbage collector or by Metacontroller.
+      // By changing its owner, a user could make the garbage collector or Metacontroller delete the override.
       differs('metadata.?ownerReferences'),
       differs(`metadata.?labels[?'${CONTROLLER_UID_LABEL}']`),
     ].join(' || '),
   }),
   variables: expressions({
     spec: "object == null ? dyn({'targetRefs': []}) : dyn(object).spec",
-    // The namespace controller may delete everything, and patch nothing.
+    // The namespace controller has `delete` but not `patch`, so deletes in a terminating namespace are not checked.
     isSweptAway: 'object == null && namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp)',
     former: "oldObject == null || variables.isSweptAway ? dyn({'targetRefs': []}) : dyn(oldObject).spec",
     given: keysOf('variables.spec.targetRefs'),
     givenBefore: keysOf('variables.former.targetRefs'),
-    // Of a target's apiVersion only the group counts.
+    // A target matches an enabled kind by its API group, whatever the version.
     named:
       "variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])",
-    implied: `variables.enabled.filter(kind, ${steers('spec')} || ${steers('former')} || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))`,
+    implied: `variables.enabled.filter(kind, ${changesAutoscaler('spec')} || ${changesAutoscaler('former')} || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))`,
     anyKind: 'false',
     home: "request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace",
   }),

@@ -101,7 +101,7 @@ export function overridesRole(name: string, targets: readonly ChildKind[]): Kube
   ]);
 }
 
-/** What it takes, beside the right to write an RBAC kind, to grant with it rights that one does not hold. */
+/** The extra rights that creating each RBAC kind needs, if the object grants rights that its creator does not hold. */
 export const GRANT_RIGHTS: Record<string, Right[]> = {
   roles: [{ verb: 'escalate', resource: 'roles' }],
   clusterroles: [{ verb: 'escalate', resource: 'clusterroles' }],
@@ -139,7 +139,7 @@ export const METACONTROLLER_RULES: PolicyRule[] = [
   // A decorator follows each write of a status with an update of the object, which changes nothing.
   ourRule(['scheduleoptouts', 'scheduleoptouts/status'], ['update']),
   ...kindRules(RELATED_KINDS, READ),
-  // Its owner references block the owner's deletion, which some clusters allow only with `finalizers`.
+  // Metacontroller sets `blockOwnerDeletion`, for which some clusters require `update` on the owner's `finalizers`.
   ourRule(
     PARENTS.flatMap((parent) => [`${parent}/status`, `${parent}/finalizers`]),
     ['update'],
@@ -155,7 +155,8 @@ export function metacontrollerRole(settings: InstallSettings): KubeObject {
     // It reads the CA and the token through a cache of all Secrets, so no narrower right will do.
     ...(tlsSecret || tokenSecret ? [{ apiGroups: [''], resources: ['secrets'], verbs: READ }] : []),
     ...kindRules(children, MANAGE),
-    // It never patches a target, but it is the author of a ScheduledScaling's override, and is admitted as one.
+    // Metacontroller never patches a target. But it creates the overrides of ScheduledScalings, and our admission
+    // policy requires `patch` on the targets from whoever creates an override.
     ...kindRules(targets, [...READ, 'patch']),
     ...[...children, ...targets]
       .flatMap(grantRights)

@@ -1,12 +1,12 @@
 /**
- * The admission policy that warns `kubectl apply` of a wrong cron expression, zone or duration. It refuses nothing:
- * the hook has the last word, and a better message.
+ * The admission policy that makes `kubectl apply` warn of a wrong cron expression, zone, date or duration. It denies
+ * nothing, because the hook's own check is more exact and gives a better message.
  */
 import type { JsonMap, KubeObject } from '../api/objects.ts';
 import { BARE_NAMES } from '../time/zone.ts';
+import { policyOnWrites } from './admission-policy.ts';
 import { expressions } from './policy-subjects.ts';
 import { SCHEDULE_CONTROLLERS } from './settings.ts';
-import { staticPolicy } from './static-policy.ts';
 
 const KINDS = [
   ...SCHEDULE_CONTROLLERS,
@@ -18,32 +18,32 @@ const KINDS = [
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ');
-/** How a number may begin. */
-const DIGITS = '[+]?0*';
-const WEEKDAY = `${DIGITS}[0-7]|${WEEKDAYS.join('|')}`;
+/** A number may have a plus sign and leading zeros. */
+const NUMBER_PREFIX = '[+]?0*';
+const WEEKDAY = `${NUMBER_PREFIX}[0-7]|${WEEKDAYS.join('|')}`;
 
 function fieldPattern(value: string, special = ''): string {
-  const item = `(([*?](-[^,/\\s]*)?|(${value})(-(${value}))?)(/${DIGITS}[1-9][0-9]*)?${special && `|${special}`})`;
+  const item = `(([*?](-[^,/\\s]*)?|(${value})(-(${value}))?)(/${NUMBER_PREFIX}[1-9][0-9]*)?${special && `|${special}`})`;
   return `,*${item}(,+${item})*,*`;
 }
 
 const SPACE = '[\\s\\p{Z}]';
 const FIELDS = [
-  fieldPattern(`${DIGITS}[1-5]?[0-9]`),
-  fieldPattern(`${DIGITS}(1?[0-9]|2[0-3])`),
-  fieldPattern(`${DIGITS}([1-9]|[12][0-9]|3[01])`, 'l'),
-  fieldPattern(`${DIGITS}([1-9]|1[0-2])|${MONTHS.join('|')}`),
+  fieldPattern(`${NUMBER_PREFIX}[1-5]?[0-9]`),
+  fieldPattern(`${NUMBER_PREFIX}(1?[0-9]|2[0-3])`),
+  fieldPattern(`${NUMBER_PREFIX}([1-9]|[12][0-9]|3[01])`, 'l'),
+  fieldPattern(`${NUMBER_PREFIX}([1-9]|1[0-2])|${MONTHS.join('|')}`),
   fieldPattern(WEEKDAY, `(${WEEKDAY})l|([*?]|${WEEKDAY})#0*[1-5]`),
 ].join(`${SPACE}+`);
 const CRON = `^${SPACE}*(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|${FIELDS})${SPACE}*$`;
 
-/** What a name is worth at the start of a range. At its end, Sunday may be 7. */
+/** The number of each month and weekday name. `sun` is 0 here, but may mean 7 at the end of a range. */
 const NUMBERS = Object.fromEntries([
   ...MONTHS.map((name, index) => [name, index + 1]),
   ...WEEKDAYS.map((name, index) => [name, index]),
 ]);
 const numberOf = (word: string): string => `(${word} in variables.numbers ? variables.numbers[${word}] : int(${word}))`;
-const FALLS = `c.replace('+', '').findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && ${numberOf('r[0]')} > ${numberOf('r[1]')})`;
+const HAS_DESCENDING_RANGE = `c.replace('+', '').findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && ${numberOf('r[0]')} > ${numberOf('r[1]')})`;
 
 /** The days that every year has, and the years that also have 29 February. */
 const MONTH_DAY = '((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)';
@@ -65,7 +65,7 @@ function warning(variable: string, words: string): JsonMap {
 }
 
 export function scheduleWarnings(): KubeObject[] {
-  return staticPolicy('cronresource-schedules', 'Warn', KINDS, {
+  return policyOnWrites('cronresource-schedules', 'Warn', KINDS, {
     matchConditions: expressions({ 'changes-spec': 'oldObject == null || object.spec != oldObject.spec' }),
     variables: expressions({
       spec: 'dyn(object).spec',
@@ -74,7 +74,7 @@ export function scheduleWarnings(): KubeObject[] {
       // Kubernetes 1.30 cannot flatten a list.
       listed: "variables.schedules.filter(s, has(s.crons)).map(s, s.crons.map(c, string(c)).join('|'))",
       crons: `${eachOf('cron')} + ${eachOf('until')} + (size(variables.listed) == 0 ? [] : variables.listed.join('|').split('|'))`,
-      wrongCrons: `variables.crons.filter(given, [given.lowerAscii()].exists(c, !c.matches(r'${CRON}') || ${FALLS}))`,
+      wrongCrons: `variables.crons.filter(given, [given.lowerAscii()].exists(c, !c.matches(r'${CRON}') || ${HAS_DESCENDING_RANGE}))`,
       zones: `${eachOf('timeZone')}.map(z, z.trim())`,
       wrongZones: `variables.zones.filter(z, !z.matches('^[A-Za-z]+(/[-+_A-Za-z0-9]+)+$') && !(z.lowerAscii() in ${JSON.stringify(['', 'ist', ...BARE_NAMES])}))`,
       // CEL has no test for a zone but to use it, and the error, which names the zone, becomes the warning.
@@ -96,8 +96,8 @@ export function scheduleWarnings(): KubeObject[] {
         'wrongDates',
         'is not a date; write 2027-12-25, 12-25 (month first) for every year, or a rising range such as 2027-12-24..2028-01-02',
       ),
-      warning('emptyDurations', 'is no length of time; a duration is above zero'),
-      warning('shortIntervals', 'is too short a repeatInterval; the least is 1s'),
+      warning('emptyDurations', 'is not a valid duration; it must be greater than zero'),
+      warning('shortIntervals', 'is too short a repeatInterval; the minimum is 1s'),
     ],
   });
 }

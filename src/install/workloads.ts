@@ -15,7 +15,7 @@ export interface Server {
 
 const SECRETS = '/etc/cronresource';
 
-/** The Secrets that both servers mount, each with its file for some flags. */
+/** The Secrets that both servers mount, each with the flags that point to its files. */
 function mountsOf({ tlsSecret, tokenSecret }: InstallSettings): { name: string; secretName: string; args: string[] }[] {
   const mount = (name: string, secretName: string | undefined, files: Record<string, string>) =>
     secretName
@@ -71,9 +71,10 @@ function podSpec(server: Server, settings: InstallSettings, labels: JsonMap): Js
           volumeMounts: mounts.map(({ name }) => ({ name, mountPath: `${SECRETS}/${name}`, readOnly: true })),
         }),
         readinessProbe: { httpGet: { path: '/readyz', port: 'http' }, periodSeconds: 5, timeoutSeconds: 5 },
-        // Patient, because a restart in the middle of a burst of due runs would only make them later.
+        // The threshold is high, because a restart during a burst of due runs would only delay them more.
         livenessProbe: { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 5, failureThreshold: 6 },
-        // Calls still arrive until every node has heard that the Pod is going, and a failed one is backed off.
+        // Calls arrive until every node has removed the Pod from the Service, and a failed call makes Metacontroller
+        // back off.
         lifecycle: { preStop: { sleep: { seconds: 5 } } },
         resources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { memory: '512Mi' } },
         securityContext: {
@@ -103,7 +104,7 @@ function networkPolicySpec(server: Server, settings: InstallSettings, labels: Js
   };
 }
 
-/** A server's Deployment, and what stands around it. */
+/** A server's Deployment, ServiceAccount, Service, PodDisruptionBudget and NetworkPolicy. */
 export function workload(server: Server, settings: InstallSettings): KubeObject[] {
   const labels = { 'app.kubernetes.io/name': 'cronresource', 'app.kubernetes.io/component': server.component };
   const selector = { matchLabels: labels };

@@ -4,7 +4,9 @@ import { plainScalar } from '../api/yaml-scalars.ts';
 /** kubectl takes these for line breaks, drops them or refuses them, unless they are escaped. */
 const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
-/** The merge key, and text whose first white space a block would take for its indentation. */
+/**
+ * Strings that must be quoted: the merge key, and leading white space, which a block scalar would read as indentation.
+ */
 const MISREAD = /^<<$|^\s/;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -22,7 +24,9 @@ function yamlOf(value: object): string {
   return document.toString({ lineWidth: 0, indentSeq: false, doubleQuotedAsJSON: true }).replace(UNPRINTABLE, escaped);
 }
 
-/** Documents whose text is text to kubectl, and to any reader of YAML 1.1 or 1.2. */
+/**
+ * Writes YAML documents, quoting every string that kubectl or a YAML 1.1 or 1.2 parser would read as something else.
+ */
 export function yamlStream(documents: readonly object[]): string {
   return documents.map(yamlOf).join('---\n');
 }

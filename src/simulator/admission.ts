@@ -1,4 +1,4 @@
-/** What an API server checks of the numbers that schedules change. It checks much more. */
+/** The part of an API server's validation that the simulator copies: the replica counts that schedules change. */
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
 import { groupKind } from '../controllers/overrides/scalers.ts';
@@ -22,7 +22,7 @@ function autoscalerFault(hpa: KubeObject): string | undefined {
   return countFault(hpa, 'minReplicas', 1, 1) ?? countFault(hpa, 'maxReplicas', 1) ?? order;
 }
 
-/** Why the API server would not store an object; undefined if nothing here speaks against it. */
+/** Why the API server would reject the object, or undefined if it passes these checks. */
 export function refusalOf(object: KubeObject): string | undefined {
   const kind = groupKind(object);
   const isWorkload = /^(Deployment|StatefulSet|ReplicaSet)\.apps$/.test(kind);

@@ -77,7 +77,7 @@ export class MemoryCluster implements ClusterCache, ClusterWriter {
     return this.#objects.get(kindKey(reference))?.get(placeOf(reference));
   }
 
-  /** Takes in what `all` returned of another cluster, with its UIDs. */
+  /** Loads the result of another cluster's `all()`, and keeps the UIDs. */
   load(objects: KubeObject[]): void {
     this.#version = Math.max(this.#version, ...objects.map(({ metadata }) => Number(metadata.resourceVersion)));
     for (const object of objects) this.#store(undefined, object);

@@ -18,7 +18,7 @@ function withoutStaleStatus(object: KubeObject): KubeObject {
   return isBuiltIn(object) ? object : withField(object, ['status', 'replicas'], undefined);
 }
 
-export function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
+function memoryApi(cluster: MemoryCluster, admit?: Admit): OverrideApi {
   const get = ({ apiVersion, kind }: ChildKind, namespace: string | undefined, name: string): KubeObject => {
     const object = cluster.get({ apiVersion, kind, metadata: { namespace, name } });
     if (!object) throw new ApiError(404, `${kind} ${name} does not exist`);
@@ -49,8 +49,8 @@ export function overrideHooks(cluster: MemoryCluster, targetKinds: readonly Chil
 }
 
 /**
- * The default kinds and those that the objects' `targetRefs` name, as if the operator had enabled them. The cluster in
- * memory converts nothing, so each has the version in which the objects have it.
+ * The default target kinds, and the kinds that the objects' `targetRefs` name, as if the operator had enabled them. The
+ * in-memory cluster cannot convert between API versions, so each kind gets the version that `objects` use.
  */
 export function targetKindsFor(objects: readonly KubeObject[]): ChildKind[] {
   const kinds = new Map(DEFAULT_TARGET_KINDS.map((kind) => [groupKind(kind), kind]));

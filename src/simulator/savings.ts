@@ -1,4 +1,6 @@
-/** What the overrides of a simulation release, added up for each schedule, and what that would be worth. */
+/**
+ * Adds up, for each schedule, the CPU and memory requests that its overrides release in a simulation, and prices them.
+ */
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE } from '../api/override.ts';
 import type { Savings } from '../api/savings.ts';
@@ -7,7 +9,7 @@ import { titleOfObject } from '../documents/findings.ts';
 import { table } from '../text/terminal.ts';
 import type { Simulation } from './simulation.ts';
 
-/** For a core and for a GiB, each for an hour. */
+/** The price of one core for one hour, and of one GiB for one hour. */
 export interface Prices {
   cpuPrice?: number;
   memoryPrice?: number;
@@ -21,7 +23,7 @@ export interface Saved {
 }
 
 export interface SavedBy {
-  /** The policy, the schedule, or an override that has neither. */
+  /** The override's top-level owner (a ClusterScheduledScaling or ScheduledScaling), or the override if it has none. */
   object: KubeObject;
   saved: Saved;
 }
@@ -33,7 +35,7 @@ function sumOf(parts: Saved[], { cpuPrice, memoryPrice }: Prices): Saved {
   return { cpuCoreHours, memoryGiBHours, value: (cpuPrice ?? memoryPrice) === undefined ? undefined : value };
 }
 
-/** Watches from now on. The result gives what has been saved by a time. */
+/** Starts to record savings. Returns a function that gives the totals up to a time. */
 export function followSavings(simulation: Simulation): (end: number, prices: Prices) => SavedBy[] {
   const { cluster } = simulation;
   const rootOf = (object: KubeObject): KubeObject => {

@@ -7,19 +7,20 @@ import { refusalOf, withAdmission } from './admission.ts';
 import { overrideHooks, targetKindsFor } from './overrides.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 
-/** An object from a file, less what ties it to a cluster that it may have been read from. */
+/** Removes what `kubectl get` output has from its original cluster, such as the UID, finalizers and our status. */
 function detached(object: KubeObject, start: number): KubeObject {
   const { uid, generation, finalizers, deletionTimestamp, ...metadata } = object.metadata;
   const isOurs = object.apiVersion === API_VERSION;
   return {
     ...object,
-    // Intervals still count from an old creation, but as after an edit, no slot before the start is caught up on.
+    // An object that was created before the simulation starts gets generation 2. The hook then treats it as just
+    // edited: intervals count from its creation, but it does not catch up on earlier slots.
     metadata: { ...metadata, generation: Date.parse(metadata.creationTimestamp ?? '') < start ? 2 : undefined },
     status: isOurs && object.kind !== SCHEDULE_OPT_OUT.kind ? undefined : object.status,
   };
 }
 
-/** A ClusterScheduledScaling selects among Namespaces, and files often only put objects in one. */
+/** The Namespace objects that the files use but do not define. A ClusterScheduledScaling needs them to select from. */
 function impliedNamespaces(objects: KubeObject[]): KubeObject[] {
   if (!objects.some(({ kind }) => kind === CLUSTER_SCHEDULED_SCALING.kind)) return [];
   const targetKinds = new Set(targetKindsFor(objects).map(kindKey));

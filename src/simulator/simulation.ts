@@ -20,11 +20,11 @@ export interface SimulationOptions {
   settings?: Settings;
   /** How long a Job or Pod takes to succeed. Without it, none finishes by itself. */
   jobDuration?: number;
-  /** The names of those that fail instead. */
+  /** Jobs and Pods whose names match fail instead. */
   failing?: RegExp;
-  /** A parent sleeps until its answer would change, without the hourly syncs that change nothing. */
+  /** Leaves out the hourly resyncs that change nothing: a parent is synced only when it has something to do. */
   skipsIdleSyncs?: boolean;
-  /** Hooks beside the schedule hooks, for the cluster that they are to act on. */
+  /** Hooks to run in addition to the schedule hooks. */
   moreHooks?(cluster: MemoryCluster): Hook[];
 }
 
@@ -37,8 +37,8 @@ interface Parent {
   failures: number;
 }
 
-/** More syncs of one parent than this, with the clock standing still, are a loop. */
-const MOST_SYNCS_AT_ONCE = 2000;
+/** A parent that is synced more often than this at one instant is in an endless loop. */
+const MAX_SYNCS_PER_INSTANT = 2000;
 const LONGEST_BACK_OFF = 1000 * SECOND;
 
 /** The real hooks, driven as Metacontroller drives them, on an in-memory cluster and a virtual clock. */
@@ -48,7 +48,7 @@ export class Simulation {
   /** What the controllers write through. Replace it to make the cluster refuse. */
   writer: ClusterWriter;
   onDecision: (parent: KubeObject, decision: Decision) => void = () => {};
-  /** As Metacontroller's `SyncError` Event, for the first of a row of failed syncs. */
+  /** Called where Metacontroller would write a `SyncError` Event, but only for the first of consecutive failures. */
   onSyncError: (parent: KubeObject, error: Error) => void = () => {};
   readonly #settings: Settings;
   readonly #skipsIdleSyncs: boolean;
@@ -149,7 +149,7 @@ export class Simulation {
     for (const parent of this.#queue) {
       this.#queue.delete(parent);
       syncs.set(parent, (syncs.get(parent) ?? 0) + 1);
-      if ((syncs.get(parent) as number) > MOST_SYNCS_AT_ONCE)
+      if ((syncs.get(parent) as number) > MAX_SYNCS_PER_INSTANT)
         throw new Error(`${parent.object.kind} ${parent.object.metadata.name} never settles`);
       await this.#sync(parent);
     }

@@ -51,7 +51,7 @@ export function ownerUid({ metadata }: KubeObject): string | undefined {
   return metadata.ownerReferences?.find((owner) => owner.controller)?.uid;
 }
 
-/** The parent that a change of the object wakes: its owner, or the one that would adopt it. */
+/** The UID of the parent that is synced when the object changes: its owner, or the parent that would adopt it. */
 export function claimantUid(object: KubeObject): string | undefined {
   return ownerUid(object) ?? object.metadata.labels?.[CONTROLLER_UID_LABEL];
 }
@@ -85,7 +85,7 @@ function controllerReference({ apiVersion, kind, metadata: { name, uid = '' } }:
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
 }
 
-/** The parent's own among `objects`. It adopts the ownerless ones that carry its label. */
+/** The parent's children among `objects`. Adopts those that have the parent's label and no owner. */
 async function claim({ writer }: SyncJob, parent: KubeObject, objects: KubeObject[]): Promise<KubeObject[]> {
   const { uid, deletionTimestamp } = parent.metadata;
   const claimed: KubeObject[] = [];
@@ -97,7 +97,7 @@ async function claim({ writer }: SyncJob, parent: KubeObject, objects: KubeObjec
       const ownerReferences = [...others, controllerReference(parent)];
       await writer.update({ ...fresh, metadata: { ...fresh.metadata, ownerReferences } });
     }
-    // The hook is shown it as the cache has it, which after an adoption is still without its owner.
+    // The hook gets the cached copy, so an object that was just adopted still appears without its owner.
     claimed.push(object);
   }
   return claimed;
@@ -124,8 +124,8 @@ function applyChild(
   return canonicalJson(merged) === canonicalJson(live) ? undefined : writer.update(merged);
 }
 
-/** Metacontroller passes over these: gone already, there already, or changed since. Another event follows. */
-const SWALLOWED = [404, 409];
+/** Metacontroller ignores these errors (not found, already exists, conflict), because a watch event will follow. */
+const IGNORED_STATUSES = [404, 409];
 
 async function setFinalizer(
   { writer, controller }: SyncJob,
@@ -188,11 +188,11 @@ export async function syncParent(job: SyncJob): Promise<SyncResult> {
   }
 
   const errors: Error[] = [];
-  const attempt = async (write: () => Awaitable<unknown>, swallowed = SWALLOWED): Promise<void> => {
+  const attempt = async (write: () => Awaitable<unknown>, ignored = IGNORED_STATUSES): Promise<void> => {
     try {
       await write();
     } catch (error) {
-      if (!swallowed.includes((error as { status?: number }).status ?? 0)) errors.push(error as Error);
+      if (!ignored.includes((error as { status?: number }).status ?? 0)) errors.push(error as Error);
     }
   };
   if (!deletionTimestamp || finalizes) {
@@ -204,7 +204,7 @@ export async function syncParent(job: SyncJob): Promise<SyncResult> {
       // A create whose namespace is missing is answered 404, and is tried again.
       await attempt(
         () => applyChild(job, parent, wanted, live, inPlace.has(kindKey(wanted))),
-        live ? SWALLOWED : [409],
+        live ? IGNORED_STATUSES : [409],
       );
     }
   }

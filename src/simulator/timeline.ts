@@ -1,4 +1,4 @@
-/** What a simulation shows: each write to an object, and each decision that leaves no such trace. */
+/** The events of a simulation: each write to an object, and each decision that causes no write, such as a skip. */
 
 import { ENVIRONMENT_REVISION } from '../api/environment-revision.ts';
 import { canonicalJson } from '../api/hash.ts';
@@ -29,9 +29,9 @@ export interface TimelineEvent {
   message?: string;
 }
 
-const NOTED = /^(Succeeded|Failed|TimedOut|Replaced|Lost|Missed|Skipped|Extended|Backfilled|OptOut.*)$/;
+const REPORTED_DECISIONS = /^(Succeeded|Failed|TimedOut|Replaced|Lost|Missed|Skipped|Extended|Backfilled|OptOut.*)$/;
 
-const BOOKKEEPING =
+const INTERNAL_METADATA =
   /^metadata\.(labels|annotations)\.(cronresource\.io\/|metacontroller\.k8s\.io\/|kubectl\.kubernetes\.io\/last-applied)/;
 
 function differences(from: unknown, to: unknown, field: string): FieldChange[] {
@@ -52,11 +52,11 @@ function visibleChanges(before: KubeObject, after: KubeObject): FieldChange[] {
     metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations },
   });
   return differences(visible(before), visible(after), '')
-    .filter(({ field }) => !BOOKKEEPING.test(field))
+    .filter(({ field }) => !INTERNAL_METADATA.test(field))
     .map((change) => (after.kind === 'Secret' ? { field: change.field } : change));
 }
 
-function unreadiness(object: KubeObject | undefined): { reason: string; message: string } | undefined {
+function notReadyReason(object: KubeObject | undefined): { reason: string; message: string } | undefined {
   const ready = object && conditionsOf(object).find(({ type, status }) => type === 'Ready' && status === 'False');
   return ready && { reason: String(ready.reason), message: String(ready.message) };
 }
@@ -87,8 +87,8 @@ export function followTimeline(simulation: Simulation, report: (event: TimelineE
     const object = (after ?? before) as KubeObject;
     if (object.kind === ENVIRONMENT_REVISION.kind) return;
     if (!before || !after) return emit(after ? 'create' : 'delete', object);
-    const unready = unreadiness(after);
-    if (unready && unready.message !== unreadiness(before)?.message) emit('note', after, unready);
+    const unready = notReadyReason(after);
+    if (unready && unready.message !== notReadyReason(before)?.message) emit('note', after, unready);
     const refusal = backfillRefusal(after);
     if (refusal && refusal !== backfillRefusal(before))
       emit('note', after, { reason: 'BackfillRefused', message: String(refusal) });
@@ -97,7 +97,7 @@ export function followTimeline(simulation: Simulation, report: (event: TimelineE
   });
   simulation.onSyncError = (parent, { message }) => emit('note', parent, { reason: 'SyncError', message });
   simulation.onDecision = (parent, { action, subject, message }) => {
-    if (NOTED.test(action))
+    if (REPORTED_DECISIONS.test(action))
       emit('note', parent, { reason: action, message: subject ? `${subject}: ${message}` : message });
   };
 }

@@ -1,4 +1,4 @@
-/** What the workload controllers and a kubelet would do, as far as a schedule can tell. */
+/** Stands in for the workload controllers and the kubelet, by writing the statuses that the hooks read. */
 import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { canFinish, finishOf } from '../kube/workload-state.ts';
 import { SECOND } from '../time/instants.ts';
@@ -40,8 +40,9 @@ export function healthyStatus(object: KubeObject): JsonMap | undefined {
 }
 
 /**
- * A watcher that finishes each Job and Pod `duration` after its creation, and honours a Job's TTL. With a `duration`,
- * a schedule's other workloads, and those that came with a status, are healthy at once, so that the next wave follows.
+ * A watcher that finishes each Job and Pod `duration` after its creation, and deletes a Job after its TTL. If
+ * `duration` is set, it also marks other workloads healthy at once, so that a rollout's next wave can start. That
+ * applies to workloads that have an owner or already have a status.
  */
 export function runWorkloads(
   cluster: MemoryCluster,

@@ -1,4 +1,7 @@
-/** A step counts within its field and starts again with the next hour, day or month. So it is seldom an interval. */
+/**
+ * Steps in cron fields. A step starts again with each hour, day or month, so it is often not a regular interval: a step
+ * of 45 minutes is due at :00 and :45.
+ */
 import { parseCron } from '../time/cron.ts';
 
 const FIELDS = [
@@ -14,9 +17,9 @@ export interface Step {
   cycle: string;
   size: number;
   values: number[];
-  /** Whether its values are `size` apart, also from the last round to the first. */
+  /** Whether all its values are `size` apart, including from the last of one cycle to the first of the next. */
   isInterval: boolean;
-  /** Whether it ends where its author said, and not where the field does. */
+  /** Whether it has an explicit range that is narrower than the field, as in `9-17/2`. */
   isBounded: boolean;
 }
 
@@ -36,7 +39,10 @@ export function stepOf(item: string, position: number): Step | undefined {
   return { unit, cycle, size, values, isInterval, isBounded: range.includes('-') && valuesOf(range).length < span };
 }
 
-/** A field with each step as its values, unless "every so many minutes" or "hours" says all there is to say. */
+/**
+ * Replaces each step in a field by the list of its values. A step that really means "every n minutes" or "every n
+ * hours" stays.
+ */
 export function withStepsSpeltOut(field: string, position: number): string {
   const items = field.split(',');
   const spelt = items.map((item) => {

@@ -1,4 +1,4 @@
-/** Text from users' files without the characters that would steer a terminal or break a line. */
+/** Replaces control characters in text from users' files, so that it cannot send escape codes or start a new line. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, ' ');
 }

@@ -274,8 +274,8 @@ describe('kubectl apply', () => {
     [{ cron: '@daily', until: '0 22-2 * * *\n' }, '"0 22-2 * * *\\n" is not'],
     [{ cron: '@daily', timeZone: 'CEST' }, '"CEST" is not a time zone'],
     [{ cron: '@daily', timeZone: 'Europe/Berln' }, 'unknown time zone Europe/Berln'],
-    [{ cron: '@daily', duration: '0m' }, '"0m" is no length of time'],
-    [{ repeatInterval: '500ms' }, 'the least is 1s'],
+    [{ cron: '@daily', duration: '0m' }, '"0m" is not a valid duration'],
+    [{ repeatInterval: '500ms' }, 'the minimum is 1s'],
     [{ cron: '@daily', excludeDates: ['12-25', '2027-02-29'] }, '"2027-02-29" is not a date'],
   ])('warns of %j', async (schedule, words) => {
     expect(await warningsOf(scheduled(schedule))).toContain(words);

@@ -58,7 +58,7 @@ test.each([
   [`\`\`\`yaml\n${HEAD}\`\`\``, /f.yaml:1: is a Markdown fence/],
   ['apiVersion:\u00a0v1\nkind: Thing', /f.yaml:1: has a no-break/],
   ['kind: CronResource\nspec: {}', /f.yaml:1: this object has no apiVersion/],
-  [`${HEAD}a: .inf`, /f.yaml:3: .inf is no number that JSON has/],
+  [`${HEAD}a: .inf`, /f.yaml:3: .inf is not a valid JSON number/],
   [`${HEAD}a: &a [*a]`, /f.yaml:1: /],
 ])('refuses %j with its line and cause', (text, message) => {
   expect(() => objectsOf(text)).toThrow(message);

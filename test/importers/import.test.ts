@@ -61,7 +61,7 @@ describe('a CronJob', () => {
   });
 
   test.each([
-    [{ suspend: true }, [/warning: .*spec.suspend: .*does not make up/]],
+    [{ suspend: true }, [/warning: .*spec.suspend: .*does not run the last missed slot/]],
     [{ concurrencyPolicy: 'Forbid' }, [/warning: .*skipped for good/]],
     [{ timeZone: null }, [/warning: .*UTC is assumed/]],
     [

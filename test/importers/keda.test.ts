@@ -79,8 +79,8 @@ test('holds just while the next end comes no later than the next start', async (
 });
 
 test.each([
-  [scaledObject({ triggers: [cron('0 8 1 * *', '0 18 * * *')] }), /do not take turns/],
-  [scaledObject({ triggers: [cron('0 8 31 * *', '0 8 1 * *')] }), /do not take turns/],
+  [scaledObject({ triggers: [cron('0 8 1 * *', '0 18 * * *')] }), /do not alternate/],
+  [scaledObject({ triggers: [cron('0 8 31 * *', '0 8 1 * *')] }), /do not alternate/],
   [scaledObject({ triggers: [cron('0 8 * * *', '0 8 * * *')] }), /same as start/],
   [scaledObject({ triggers: [cron('0 8 * * *', '0 9 * * *', '0')] }), /desiredReplicas: is 0, .*remove the trigger/],
   [scaledObject({ triggers: [{ ...DAYS, metricType: 'Value' }] }), /metricType/],

@@ -98,7 +98,7 @@ test.each([
   [hook('x', 'pre-delete'), 'an environment has no pre-delete'],
   [{ ...object('IngressClass', 'x'), apiVersion: 'networking.k8s.io/v1' }, 'it is cluster-scoped'],
   [object('Secret', 'x', { namespace: 'other' }), 'it is not in shop'],
-  [object('Pod', 'x', { ownerReferences: [{ name: 'web-1', controller: true }] }), '"web-1" makes it'],
+  [object('Pod', 'x', { ownerReferences: [{ name: 'web-1', controller: true }] }), 'its owner "web-1" creates it'],
   [web, 'input.yaml:6 defines it again'],
 ])('says what it leaves out: %#', async (other, why) => {
   const { resources, stderr, code } = await wrap([other, web], '-n', 'shop', '--strict');

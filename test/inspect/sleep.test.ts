@@ -35,7 +35,7 @@ it.each([
   [[booking({ ...ONE_WINDOW, duration: '30m' })], 0, '0 errors, 0 warnings'],
   [[booking({ ...ONE_WINDOW, scheduleType: 'Once' })], 0, '0 errors, 0 warnings'],
   [[policy({ until: undefined, cron: '0 0 * * *', duration: '24h' }, { when: undefined })], 0, 'leave no gap'],
-  [[policy({ cron: '0 0 30 2 *' })], 0, 'held for good'],
+  [[policy({ cron: '0 0 30 2 *' })], 0, 'the override never ends'],
   [[policy({ cron: '0 7 * * 1', until: '0 19 * * 5', excludeDates: ['12-25'] })], 0, 'open a window on each day'],
 ])('validate judges case %#', async (objects, code, words) => {
   expect(await runTool(validateCommand, objects, ...NOW)).toMatchObject({

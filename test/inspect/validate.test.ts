@@ -136,7 +136,10 @@ test.each([
     /^warning .*in apps\/v1\?/,
   ],
   [[cronResource(DAILY), optOut({})], /^warning spec: its target would reject it: .*allowOptOut/],
-  [[cronResource(DAILY), cronResource(DAILY)], /^warning metadata.name: is also that of the object at input.yaml:1/],
+  [
+    [cronResource(DAILY), cronResource(DAILY)],
+    /^warning metadata.name: is also the name of the object at input.yaml:1/,
+  ],
   [JSON.stringify(cronResource(DAILY)).replace('"cron"', '"cron":"@hourly","cron"'), /^warning cron: .*given twice/],
 ])('finding %#: $1', async (input, expected) => {
   expect(await findings(input)).toEqual([expect.stringMatching(expected)]);

@@ -9,7 +9,7 @@ import { DAY, formatTime } from '../../time/instants.ts';
 import { parseZone, UTC, type Zone } from '../../time/zone.ts';
 import { svgPicture } from '../calendar/svg-picture.ts';
 import { textPicture } from '../calendar/text-picture.ts';
-import { countUpTo, fileCommand, instantOf, namespaceOption, reportAside } from '../tool-options.ts';
+import { countUpTo, fileCommand, instantOf, namespaceOption, printFindings } from '../tool-options.ts';
 
 interface CalendarOptions {
   from?: string;
@@ -87,7 +87,7 @@ async function calendar(files: string[], options: CalendarOptions): Promise<void
     });
   }
   // A missing template can hide whole schedules; other warnings are for `validate`.
-  reportAside(findings.filter(({ severity, field }) => severity === 'error' || field.endsWith('.objectReference')));
+  printFindings(findings.filter(({ severity, field }) => severity === 'error' || field.endsWith('.objectReference')));
 }
 
 export function calendarCommand(): Command {

@@ -19,7 +19,7 @@ import {
   instantOf,
   namespaceOption,
   nowOption,
-  reportAside,
+  printFindings,
 } from '../tool-options.ts';
 
 interface ExplainOptions {
@@ -118,7 +118,7 @@ async function explain(files: string[], options: ExplainOptions): Promise<void> 
   const { valid, findings } = inspection;
   if (output === 'json') printJson({ now: formatTime(now), objects: valid.map((each) => asJson(each, now, count)) });
   else printLines(valid.flatMap((each) => ['', ...asText(each, now, count)]).slice(1));
-  reportAside(findings);
+  printFindings(findings);
 }
 
 export function explainCommand(): Command {

@@ -7,7 +7,7 @@ import { type Imported, importDocuments, SOURCES } from '../../importers/import/
 import { yamlStream } from '../../install/yaml-stream.ts';
 import { printJson, printLines } from '../../text/terminal.ts';
 import { parseZone } from '../../time/zone.ts';
-import { fileCommand, formatOption, instantOf, nowOption, reportAside } from '../tool-options.ts';
+import { fileCommand, formatOption, instantOf, nowOption, printFindings } from '../tool-options.ts';
 
 interface ImportOptions {
   timeZone?: string;
@@ -22,7 +22,7 @@ interface ImportOptions {
 
 const HELP = `
 A CronJob or an Argo CronWorkflow becomes a CronResource, and an .ics file a HolidayCalendar. KEDA's cron triggers,
-kube-green's SleepInfos and downscaler/ annotations become ScheduledScalings. Other objects are passed over.
+kube-green's SleepInfos and downscaler/ annotations become ScheduledScalings. Other objects are ignored.
 The objects go to standard output, and a warning for each difference to standard error.
 
 Exit codes: 0 done; 1 an object cannot be imported (the others are), or has a warning under --strict;
@@ -38,7 +38,7 @@ Examples:
 function resources(text: string): string[] {
   const plurals = text.split(',').map((plural) => plural.trim().toLowerCase());
   if (plurals.every((plural) => Object.hasOwn(DOWNSCALED_KINDS, plural))) return [...new Set(plurals)];
-  throw new InvalidArgumentError(`It is a list of some of ${Object.keys(DOWNSCALED_KINDS).join()}.`);
+  throw new InvalidArgumentError(`Use one or more of ${Object.keys(DOWNSCALED_KINDS).join()}.`);
 }
 
 async function importAll(files: string[], { timeZone, name, except, ...options }: ImportOptions): Promise<Imported> {
@@ -70,7 +70,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
     );
   if (output === 'json') printJson({ apiVersion: 'v1', kind: 'List', items: objects });
   else process.stdout.write(yamlStream(objects));
-  reportAside(findings);
+  printFindings(findings);
   printLines(
     advice.map((line) => `note: ${line}`),
     process.stderr,
@@ -79,14 +79,14 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
 }
 
 export function importCommand(): Command {
-  return fileCommand('import', 'Rewrite the schedules of other tools, and iCalendar files, as our kinds.')
-    .addOption(new Option('--from <source>', 'import from this alone').choices(SOURCES))
+  return fileCommand('import', 'Rewrite the schedules of other tools, and iCalendar files, as cronresource.io objects.')
+    .addOption(new Option('--from <source>', 'import only from this tool').choices(SOURCES))
     .option(
       '--include-resources <plurals>',
       'the kinds that a downscaler scales in a namespace (default: deployments)',
       resources,
     )
-    .option('--time-zone <zone>', 'the zone of schedules that name none (default: UTC), and of events given in UTC')
+    .option('--time-zone <zone>', 'the zone for schedules that have none (default: UTC), and of events given in UTC')
     .option('--name <name>', "the name of the HolidayCalendar (default: the file's)")
     .option(
       '--except <text>',

@@ -51,7 +51,7 @@ function namespaceName(text: string): string {
 
 function secretName(text: string): string {
   if (text.length <= 253 && new RegExp(NAME_PATTERN).test(text)) return text;
-  throw new InvalidArgumentError('It is the name of a Secret in --namespace: lower-case letters, digits, "-" and ".".');
+  throw new InvalidArgumentError('Use the name of a Secret in --namespace: lower-case letters, digits, "-" and ".".');
 }
 
 function imageName(text: string): string {
@@ -61,7 +61,7 @@ function imageName(text: string): string {
 
 function replicaCount(text: string): number {
   if (/^[1-9]\d{0,2}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It is a number from 1 to 999.');
+  throw new InvalidArgumentError('Use a number from 1 to 999.');
 }
 
 function controllerName(text: string): string {
@@ -82,7 +82,7 @@ function chosenKinds(defaults: readonly ChildKind[], more: ChildKind[], without:
   const unknown = without.find((name) => !defaults.some((kind) => isNamed(kind, name)));
   if (unknown) {
     throw new KindListError(
-      `"${unknown}" is not on by default. These are: ${defaults.map(({ kind }) => kind).join(', ')}.`,
+      `"${unknown}" is not on by default. The default kinds are: ${defaults.map(({ kind }) => kind).join(', ')}.`,
     );
   }
   return distinctKinds([...defaults.filter((kind) => !without.some((name) => isNamed(kind, name))), ...more]);
@@ -117,17 +117,19 @@ export function manifestsCommand(): Command {
     DEFAULT_SETTINGS;
   return new Command('manifests')
     .description('Write the CRDs, controllers, policies and workloads of an install.')
-    .addOption(listOption('--kinds <kinds...>', 'kinds that schedules may create, beside the default ones'))
+    .addOption(listOption('--kinds <kinds...>', 'kinds that schedules may create, in addition to the default ones'))
     .option('--app-kinds', 'also ServiceAccount, NetworkPolicy and PodDisruptionBudget')
     .addOption(listOption('--without-kinds <names...>', 'default kinds to turn off'))
     .option('--overrides', 'add the ResourceOverride controller, which ScheduledScaling needs')
-    .addOption(listOption('--target-kinds <kinds...>', 'kinds that overrides may change, beside the default ones'))
+    .addOption(
+      listOption('--target-kinds <kinds...>', 'kinds that overrides may change, in addition to the default ones'),
+    )
     .addOption(listOption('--without-target-kinds <names...>', 'default target kinds to turn off'))
     .addOption(listOption('--controllers <plurals...>', 'the schedule kinds to run (default: all)', controllerName))
     .option('--image <image>', 'the image of both servers', imageName, image)
     .option(
       '-n, --namespace <name>',
-      'where the servers run; another than the default must exist',
+      'where the servers run; any namespace but the default must already exist',
       namespaceName,
       namespace,
     )
@@ -147,7 +149,7 @@ export function manifestsCommand(): Command {
     .addOption(
       listOption(
         '--cluster-template-namespaces <names...>',
-        'where, beside --namespace, ClusterCronResources may find templates',
+        'namespaces, in addition to --namespace, whose templates ClusterCronResources may use',
         namespaceName,
       ),
     )
@@ -163,7 +165,7 @@ export function manifestsCommand(): Command {
     .option('--no-events', 'write no Events for runs, rollouts and opt-outs')
     .option('--no-network-policy', 'leave out the NetworkPolicy')
     .option('--no-admission-policies', "leave out the check of an author's rights")
-    .option('--for-uninstall', "leave out the CRDs and the Namespace, which would take users' objects with them")
+    .option('--for-uninstall', "leave out the CRDs and the Namespace, since deleting them deletes users' objects")
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
     .addHelpText('after', EXAMPLES)
     .action((options: ManifestsOptions) => {

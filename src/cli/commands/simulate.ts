@@ -24,12 +24,12 @@ interface SimulateOptions extends SettingsOptions, Prices {
   output: 'text' | 'json';
 }
 
-/** A week of a schedule that runs every minute fits. */
-const MOST_EVENTS = 50_000;
+/** Enough for a week of a schedule that runs every minute. */
+const MAX_EVENTS = 50_000;
 
 const EXAMPLES = `
 A document with a later metadata.creationTimestamp is applied at that time: an edit, a backfill or an opt-out.
-Exits with 1 if a write was refused, or if a schedule is invalid, or its backfill refused, at the end.
+Exits with 1 if a write was refused, or if the simulation ends with an invalid schedule or a refused backfill.
 
 Examples:
   cronresource simulate manifests/examples/office-hours.yaml
@@ -38,7 +38,7 @@ Examples:
 
 function price(text: string): number {
   if (/^(\d{1,9}\.?\d*|\.\d+)$/.test(text.trim())) return Number(text);
-  throw new InvalidArgumentError('It is a number with a decimal point and no currency, such as 0.04.');
+  throw new InvalidArgumentError('Use a number with a decimal point and no currency, such as 0.04.');
 }
 
 async function simulate(paths: string[], options: SimulateOptions): Promise<void> {
@@ -56,7 +56,7 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
   const events: TimelineEvent[] = [];
   followTimeline(simulation, (event) => events.push(event));
   const savedBy = followSavings(simulation);
-  const finished = await simulation.runUntil(end - 1, () => events.length < MOST_EVENTS);
+  const finished = await simulation.runUntil(end - 1, () => events.length < MAX_EVENTS);
 
   const count = (action: string): number => events.filter((event) => event.action === action).length;
   const total = `${count('create')} created, ${count('update')} updated, ${count('delete')} deleted in ${options.for}. Times are in ${zone.name}.`;
@@ -87,7 +87,7 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
     printJson([...events, ...notes]);
   } else printLines([...events.map((event) => describeEvent(event, zone)), total, ...savingsLines(savings, options)]);
   if (!finished)
-    throw new UsageError(`stopped after ${MOST_EVENTS} events, at ${events.at(-1)?.time}; give a shorter --for`);
+    throw new UsageError(`stopped after ${MAX_EVENTS} events, at ${events.at(-1)?.time}; give a shorter --for`);
   const isInvalid = (object: KubeObject): boolean =>
     valueAt(object, ['status', 'phase']) === 'Invalid' ||
     valueAt(object, ['status', 'backfill', 'phase']) === 'Refused' ||

@@ -14,7 +14,7 @@ interface ValidateOptions {
 }
 
 const HELP = `
-Objects of other kinds are passed over. Give a template in the same call as what refers to it.
+Objects of other kinds are ignored. Pass a shared template together with the objects that refer to it.
 
 Exit codes: 0 valid; 1 an object is invalid, or has a warning under --strict; 2 the input could not be read.
 

@@ -8,7 +8,7 @@ import { printJson, printLines } from '../../text/terminal.ts';
 import { parseCron } from '../../time/cron.ts';
 import { everyInterval } from '../../time/slots.ts';
 import { parseZone } from '../../time/zone.ts';
-import { fileCommand, formatOption, reportAside } from '../tool-options.ts';
+import { fileCommand, formatOption, printFindings } from '../tool-options.ts';
 
 type Flags = Omit<WrapOptions, 'now'> & { strict?: boolean; output: 'yaml' | 'json' };
 
@@ -37,7 +37,7 @@ async function wrap(files: string[], { strict, output, ...options }: Flags): Pro
     if (output === 'yaml') process.stdout.write(yamlStream(items));
     else printJson(secrets.length > 0 ? { apiVersion: 'v1', kind: 'List', items } : environment);
   }
-  reportAside(findings);
+  printFindings(findings);
   if (!environment && !hasErrors(findings))
     throw new UsageError('the input holds no object that an environment can hold');
   printLines(

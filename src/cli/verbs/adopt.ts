@@ -1,7 +1,7 @@
 import { planAdoption, waitForAdoption } from '../../operate/actions/adopt.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { counted } from '../../text/terminal.ts';
-import { shown } from './session.ts';
+import { actionResult } from './session.ts';
 import type { Verb } from './verb.ts';
 
 export const adopt: Verb = {
@@ -16,9 +16,9 @@ Examples:
     const { cluster } = session;
     const schedule = await findSchedule(cluster, name, session.namespace);
     const action = await planAdoption(cluster, schedule);
-    const isTaken = await session.take([action], true);
-    if (isTaken) await waitForAdoption(cluster, schedule, action, session.answerTime);
-    const result = shown(action, isTaken);
+    const performed = await session.take([action], true);
+    if (performed) await waitForAdoption(cluster, schedule, action, session.answerTime);
+    const result = actionResult(action, performed);
     session.print(result, () => (result.done ? [`It has adopted ${counted(action.objects.length, 'object')}.`] : []));
   },
 };

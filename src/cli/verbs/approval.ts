@@ -9,8 +9,8 @@ import { splitName } from '../../operate/names.ts';
 import { listSchedules, OPT_OUTS, readOptOuts } from '../../operate/reading.ts';
 import { titleOf } from '../../operate/schedules.ts';
 import { counts, rulingLine, waitForDecision } from '../../operate/waiting.ts';
-import { type Session, shown } from './session.ts';
-import { tableIn } from './status.ts';
+import { actionResult, type Session } from './session.ts';
+import { tableInZone } from './status.ts';
 import { fromNow } from './times.ts';
 import type { Verb } from './verb.ts';
 
@@ -35,7 +35,7 @@ async function listWaiting(session: Session): Promise<void> {
     row.slice(options.allNamespaces ? 0 : 1),
   );
   session.print({ optOuts: waiting }, () =>
-    rows.length > 0 ? tableIn(session, table) : [`No opt-out waits for approval ${session.where}.`],
+    rows.length > 0 ? tableInZone(session, table) : [`No opt-out waits for approval ${session.where}.`],
   );
   session.warn(view.gaps);
 }
@@ -43,12 +43,14 @@ async function listWaiting(session: Session): Promise<void> {
 async function findOptOut({ cluster, namespace }: Session, text: string): Promise<KubeObject> {
   const { kind, name } = splitName(text);
   if (kind !== undefined && !isCalled(OPT_OUTS, kind))
-    throw new UsageError(`${quote(text)} is no opt-out. Without a name, this lists those that wait`);
+    throw new UsageError(
+      `${quote(text)} is not an opt-out. Leave out the name to list the opt-outs that wait for approval`,
+    );
   const optOut = await cluster.get(OPT_OUTS, { namespace, name });
   if (optOut) return optOut;
   throw new OperateError(
     'NotFound',
-    `no opt-out ${quote(name)} in ${namespace}. Without a name, this lists those that wait`,
+    `no opt-out ${quote(name)} in ${namespace}. Leave out the name to list the opt-outs that wait for approval`,
   );
 }
 
@@ -63,20 +65,20 @@ async function decide(session: Session, names: string[], approved: boolean, mess
       throw new OperateError('NotFound', `the target of ${titleOf(optOut)} does not exist, or you may not list it`);
     return { optOut, target, action: planDecision(optOut, view, { approved, approver, message }) };
   });
-  const isTaken = await session.take(cases.map(({ action }) => action));
+  const performed = await session.take(cases.map(({ action }) => action));
   const results = [];
   for (const { optOut, target, action } of cases) {
-    const ruling = isTaken ? await waitForDecision(cluster, target, optOut, action, session.answerTime) : undefined;
+    const ruling = performed ? await waitForDecision(cluster, target, optOut, action, session.answerTime) : undefined;
     if (ruling) session.say([rulingLine(ruling)]);
     if (ruling && counts(ruling) !== approved) process.exitCode = EXIT_INVALID;
-    results.push({ ...shown(action, isTaken), optOut: ruling });
+    results.push({ ...actionResult(action, performed), optOut: ruling });
   }
   session.print({ actions: results });
 }
 
 const decision = (name: string, description: string, approved: boolean): Verb<{ message?: string }> => ({
   usage: `${name} [names...]`,
-  description: `${description} With no name, list those that wait.`,
+  description: `${description} With no name, list the opt-outs that wait for approval.`,
   shared: ['selects', 'writes', 'waits'],
   options: [new Option('-m, --message <text>', 'a note for the requester')],
   help: `

@@ -18,7 +18,7 @@ import { backfillInWords } from '../../operate/why/present.ts';
 import { parseZone } from '../../time/zone.ts';
 import { countUpTo } from '../tool-options.ts';
 import { type Variables, variableOption } from './run.ts';
-import { type Session, shown } from './session.ts';
+import { actionResult, type Session } from './session.ts';
 import { inZone } from './times.ts';
 import type { Verb } from './verb.ts';
 
@@ -30,28 +30,36 @@ interface Options {
   cancel?: boolean;
 }
 
-const BAR = 30;
-const LISTED = 20;
+const BAR_WIDTH = 30;
+const MAX_LISTED_SLOTS = 20;
 
-export function progressBar({ total = 0, succeeded = 0, failed = 0 }: BackfillProgress): string {
+function progressBar({ total = 0, succeeded = 0, failed = 0 }: BackfillProgress): string {
   const done = succeeded + failed;
-  const bar = '#'.repeat(Math.min(BAR, Math.floor((BAR * done) / Math.max(1, total)))).padEnd(BAR, '-');
+  const bar = '#'
+    .repeat(Math.min(BAR_WIDTH, Math.floor((BAR_WIDTH * done) / Math.max(1, total))))
+    .padEnd(BAR_WIDTH, '-');
   return `[${bar}] ${done}/${total}${failed > 0 ? `, ${failed} failed` : ''}`;
 }
 
-/** In the schedule's zone, as the range was given. A dry run lists them all. */
+/** Adds the slots to the action's notes, in the schedule's zone. A long list is shortened unless `all` is set. */
 function withSlots(action: BackfillAction, all: boolean): BackfillAction {
   const { slots, timeZone, notes } = action;
   if (!slots) return action;
   const lines = slots.map((slot) => `  ${inZone(slot, parseZone(timeZone, 'timeZone'))}`);
   const some =
-    all || lines.length <= LISTED
+    all || lines.length <= MAX_LISTED_SLOTS
       ? lines
-      : lines.toSpliced(LISTED / 2, lines.length - LISTED, `  ... ${lines.length - LISTED} more`);
+      : lines.toSpliced(
+          MAX_LISTED_SLOTS / 2,
+          lines.length - MAX_LISTED_SLOTS,
+          `  ... ${lines.length - MAX_LISTED_SLOTS} more`,
+        );
   return { ...action, notes: [...notes, `In ${timeZone}:`, ...some] };
 }
 
-/** On a terminal the bar is drawn over itself; a log gets a line for each change. */
+/**
+ * Shows the progress until the backfill ends. A terminal gets one bar that is redrawn, and a log one line per change.
+ */
 async function follow(session: Session, schedule: Schedule, id: string | undefined): Promise<BackfillProgress> {
   const { isTTY } = process.stderr;
   let drawn = '';
@@ -108,7 +116,7 @@ Examples:
     requireCron(schedule);
     if (cancel) {
       const action = planCancellation(schedule);
-      return session.print(shown(action, await session.take([action])));
+      return session.print(actionResult(action, await session.take([action])));
     }
     if (from === undefined || to === undefined) {
       const latest = runStatus(schedule).backfill;
@@ -123,8 +131,8 @@ Examples:
       maxParallel,
     });
     if (!(await session.take([withSlots(action, Boolean(session.options.dryRun))])))
-      return session.print(shown(action, false));
+      return session.print(actionResult(action, false));
     const first = await waitForBackfill(cluster, schedule, action.id, session.answerTime, () => true);
-    await report(session, schedule, first, shown(action, true));
+    await report(session, schedule, first, actionResult(action, true));
   },
 };

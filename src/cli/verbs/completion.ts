@@ -1,4 +1,6 @@
-/** Shell completion, in the protocol that kubectl speaks with a plugin: a candidate a line, and then a directive. */
+/**
+ * Shell completion, in kubectl's plugin protocol: one candidate per line, then a line that says whether to offer files.
+ */
 import { Argument, Command, type Option } from 'commander';
 import { KubeconfigError, readKubeconfig } from '../../kube/kubeconfig.ts';
 import { awaitingApproval } from '../../operate/actions/approval.ts';
@@ -11,7 +13,7 @@ import type { Connect } from './verb.ts';
 
 const [FILES, NO_FILES] = [':0', ':4'];
 
-const SUITS: Record<string, (schedule: Schedule) => boolean> = {
+const APPLIES_TO: Record<string, (schedule: Schedule) => boolean> = {
   run: (schedule) => isCron(schedule) || isEnvironment(schedule),
   backfill: isCron,
   wake: (schedule) => isScaling(schedule) || isEnvironment(schedule),
@@ -45,12 +47,12 @@ async function candidates(
   const namespaces = [flagIn(words, '-n', '--namespace') ?? cluster.namespace];
   if (/^(approve|decline)$/.test(command.name()))
     return awaitingApproval(await readOptOuts(cluster, namespaces)).map(({ name }) => name);
-  const schedules = (await listSchedules(cluster, namespaces)).schedules.filter(SUITS[command.name()] ?? Boolean);
+  const schedules = (await listSchedules(cluster, namespaces)).schedules.filter(APPLIES_TO[command.name()] ?? Boolean);
   const withKind = words.at(-1)?.includes('/');
   return schedules.map(({ kind, metadata: { name } }) => (withKind ? `${kind.toLowerCase()}/${name}` : name));
 }
 
-/** `typed` follow the program's name, and the last of them, which may be empty, is being typed. */
+/** `typed` holds the words after the program's name. The last is the word being completed, and may be empty. */
 export async function complete(commands: Command[], typed: string[], open: Connect = connect): Promise<string[]> {
   // bash makes three words of `--namespace=shop`.
   const words = typed.filter((word) => word !== '=');

@@ -10,7 +10,7 @@ const SIGNS = { added: '+', changed: '~', removed: '-' };
 const linesOf = (value: unknown): string[] =>
   typeof value === 'string' && value.includes('\n') ? value.split('\n') : [];
 
-/** Of two texts, such as a file in a ConfigMap, the part between the lines that both begin and end with. */
+/** The lines that differ between two texts, such as a file in a ConfigMap. Their common start and end are left out. */
 function textLines(before: string[], after: string[]): string[] {
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
@@ -52,7 +52,7 @@ Example:
         ? `Revision ${revision} is pending${opensAt ? `; the gate opens at ${opensAt}` : ''}.`
         : 'No revision is pending.',
     ]);
-    // Values are shown as they are, times too.
+    // Not through `session.print`, which would convert the times inside values to the user's zone.
     if (session.options.output === 'text') printLines(objectLines(found));
     if (revision) process.exitCode = EXIT_INVALID;
   },

@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { EXIT_INVALID } from '../../documents/errors.ts';
 import { examine, type Result } from '../../operate/doctor/doctor.ts';
 import { counted } from '../../text/terminal.ts';
-import { tableIn } from './status.ts';
+import { tableInZone } from './status.ts';
 import type { Verb } from './verb.ts';
 
 export const doctor: Verb<{ probe?: boolean; strict?: boolean }> = {
@@ -28,7 +28,7 @@ Examples:
       ...(cure ? [['', '', `  ${cure}`]] : []),
     ]);
     session.print({ findings }, () => [
-      ...tableIn(session, rows),
+      ...tableInZone(session, rows),
       '',
       `${count('failed')} failed, ${counted(count('warning'), 'warning')}, ${count('unknown')} could not be checked.`,
     ]);

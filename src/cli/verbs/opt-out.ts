@@ -11,7 +11,7 @@ import { isCron, type Schedule } from '../../operate/schedules.ts';
 import { counts, rulingLine, waitForDeploy, waitForOptOut, waitForRuling } from '../../operate/waiting.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { countUpTo } from '../tool-options.ts';
-import { type Session, shown } from './session.ts';
+import { actionResult, type Session } from './session.ts';
 import { EXIT_CODES, type Verb } from './verb.ts';
 
 interface Request {
@@ -42,11 +42,14 @@ async function answersTo(session: Session, { schedule, action }: Request, id: st
   return rulings;
 }
 
-/** Makes the opt-outs, and prints each answer. A refusal decides the exit code before a wait for approval does. */
+/**
+ * Creates the opt-outs and prints the controller's answers. If one is refused and another is pending, the exit code is
+ * that of the refusal.
+ */
 async function request(session: Session, requests: Request[], id: string): Promise<void> {
-  const isTaken = await session.take(requests.map(({ action }) => action));
+  const performed = await session.take(requests.map(({ action }) => action));
   const results = [];
-  for (const one of requests) results.push({ ...one, optOuts: isTaken ? await answersTo(session, one, id) : [] });
+  for (const one of requests) results.push({ ...one, optOuts: performed ? await answersTo(session, one, id) : [] });
   for (const { schedule, optOuts } of session.options.wait ? results : []) {
     for (const [index, { name, uid, state }] of optOuts.entries()) {
       if (state !== 'Pending') continue;
@@ -60,7 +63,7 @@ async function request(session: Session, requests: Request[], id: string): Promi
       session.say([rulingLine(optOuts[index])]);
     }
   }
-  session.print({ actions: results.map(({ action, optOuts }) => ({ ...shown(action, isTaken), optOuts })) });
+  session.print({ actions: results.map(({ action, optOuts }) => ({ ...actionResult(action, performed), optOuts })) });
   const open = results.flatMap(({ optOuts }) => optOuts).filter((ruling) => !counts(ruling));
   if (open.some(({ state }) => state !== 'Pending')) process.exitCode = EXIT_INVALID;
   else if (open.length > 0) process.exitCode ??= EXIT_CODES.Unanswered;
@@ -113,7 +116,7 @@ export const skip: Verb<{ for?: string; slots?: number; schedule?: string; reaso
   shared: ['writes', 'waits'],
   options: [
     new Option('--slots <number>', 'how many (default: 1)').argParser(countUpTo(100)),
-    new Option('--for <duration>', 'in place of --slots: all within this time').conflicts('slots'),
+    new Option('--for <duration>', 'instead of --slots: skip every slot within this time').conflicts('slots'),
     new Option('--schedule <name>', 'which schedule of an environment (default: the one that allows opt-outs)'),
     ...sharedOptions(),
   ],

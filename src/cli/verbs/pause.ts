@@ -8,7 +8,7 @@ import { listSchedules, readSchedule } from '../../operate/reading.ts';
 import { isCron, isScaling, policyOf, type Schedule, titleOf } from '../../operate/schedules.ts';
 import { View } from '../../operate/view.ts';
 import { requireValid } from '../../operate/waiting.ts';
-import { type Session, shown } from './session.ts';
+import { actionResult, type Session } from './session.ts';
 import type { Verb } from './verb.ts';
 
 interface Options {
@@ -25,7 +25,7 @@ async function chosen(session: Session, names: string[], { all }: Options): Prom
   }
   if (!all && !options.selector) throw new UsageError('give a name, -l or --all');
   const { schedules, gaps } = await listSchedules(cluster, session.namespaces, options.selector);
-  // What is meant for one namespace must not stop a policy for all of them.
+  // Without -A, leave cluster-scoped schedules alone: pausing one would affect every namespace.
   const inScope = schedules.filter(({ metadata }) => metadata.namespace || options.allNamespaces);
   session.warn([
     ...gaps,
@@ -44,15 +44,16 @@ async function change(
   const { cluster, options } = session;
   const actions: Action[] = [];
   for (const schedule of schedules) {
-    // Its objects are not touched, and listing them for each of a thousand schedules would take minutes.
+    // Pausing a CronResource deletes nothing, so its objects are not listed. That would take minutes for 1,000
+    // schedules.
     const isPlain = isCron(schedule) && !(options as Options).suspend;
     actions.push(plan(schedule, isPlain ? new View([schedule], cluster.now()) : await readSchedule(cluster, schedule)));
   }
-  const isTaken = await session.take(actions);
+  const performed = await session.take(actions);
   // A schedule that is invalid leaves its targets as they are, so the change is stored but has no effect yet.
-  if (isTaken) schedules.filter(isScaling).forEach(requireValid);
-  session.print({ actions: actions.map((action) => shown(action, isTaken)) }, () =>
-    isTaken && actions.some(({ writes }) => writes.length > 0) ? ['Done.'] : [],
+  if (performed) schedules.filter(isScaling).forEach(requireValid);
+  session.print({ actions: actions.map((action) => actionResult(action, performed)) }, () =>
+    performed && actions.some(({ writes }) => writes.length > 0) ? ['Done.'] : [],
   );
 }
 
@@ -75,7 +76,7 @@ Examples:
 
 export const resume: Verb<Options> = {
   usage: 'resume [names...]',
-  description: 'Let schedules go on that were paused, suspended or stopped by their failures.',
+  description: 'Restart schedules that were paused, suspended or stopped by their failures.',
   shared: ['selects', 'writes'],
   options: [allOption()],
   help: `

@@ -7,7 +7,7 @@ import { readSchedule } from '../../operate/reading.ts';
 import { isCron } from '../../operate/schedules.ts';
 import { waitForDeploy, waitForRun } from '../../operate/waiting.ts';
 import { explainRun } from '../../operate/why/present.ts';
-import { shown } from './session.ts';
+import { actionResult } from './session.ts';
 import type { Verb } from './verb.ts';
 
 export type Variables = Record<string, string>;
@@ -38,7 +38,7 @@ Examples:
     const schedule = await findSchedule(cluster, name, session.namespace, isCron);
     const id = newId();
     const action = planRun(schedule, await readSchedule(cluster, schedule), { id, variables });
-    if (!(await session.take([action]))) return session.print(shown(action, false));
+    if (!(await session.take([action]))) return session.print(actionResult(action, false));
     if (action.run === undefined) {
       const { ok, message } = await waitForDeploy(
         cluster,
@@ -47,7 +47,7 @@ Examples:
         wait,
         wait ? session.waitTime : session.answerTime,
       );
-      session.print({ ...shown(action, true), ok, message }, () => [message]);
+      session.print({ ...actionResult(action, true), ok, message }, () => [message]);
       if (!ok) process.exitCode = EXIT_INVALID;
       return;
     }
@@ -59,7 +59,7 @@ Examples:
     }
     const ok = isOpen() || row.succeeded === true;
     session.print(
-      { ...shown(action, true), ok, state: row.state, message: row.message },
+      { ...actionResult(action, true), ok, state: row.state, message: row.message },
       () => explainRun(schedule, row).sentences,
     );
     if (!ok) process.exitCode = EXIT_INVALID;

@@ -86,13 +86,13 @@ export class Session {
     return this.#timeout ?? Number.POSITIVE_INFINITY;
   }
 
-  /** A name is looked for in one namespace, and among no selection. */
+  /** For a verb that was given a name, which cannot be combined with -A or -l. */
   requireNoSelection(): void {
     if (this.options.allNamespaces || this.options.selector)
       throw new UsageError('a name cannot be given together with -A or -l');
   }
 
-  /** For people. Beside JSON or YAML it goes to standard error. */
+  /** Prints text for the user. With JSON or YAML output it goes to standard error. */
   say(lines: string[]): void {
     printLines(
       lines.map((line) => inZone(line, this.zone)),
@@ -114,7 +114,10 @@ export class Session {
     else this.say(lines());
   }
 
-  /** Checks all of the actions, shows them, asks if they delete anything, and takes them. False for a dry run. */
+  /**
+   * Checks that every action is allowed, shows the actions, asks for confirmation if they delete anything, and performs
+   * them. Returns false for a dry run.
+   */
   async take(actions: Action[], alwaysAsk = false): Promise<boolean> {
     const refusal = (await Promise.all(actions.map((action) => refusalOf(this.cluster, action)))).find(Boolean);
     if (refusal) throw refusal;
@@ -123,22 +126,27 @@ export class Session {
       this.say(['This was a dry run: nothing was changed.']);
       return false;
     }
-    const isGrave = actions.some(({ deletes, writes }) => writes.length > 0 && (alwaysAsk || deletes.length > 0));
-    if (isGrave && !this.options.yes) await confirm();
+    const needsConfirmation = actions.some(
+      ({ deletes, writes }) => writes.length > 0 && (alwaysAsk || deletes.length > 0),
+    );
+    if (needsConfirmation && !this.options.yes) await confirm();
     for (const [index, action] of actions.entries()) {
       await perform(this.cluster, action).catch((error) => {
         if (index === 0 || !(error instanceof OperateError)) throw error;
-        throw new OperateError(error.obstacle, `${action.title}: ${error.message}. Those before it were done`);
+        throw new OperateError(
+          error.obstacle,
+          `${action.title}: ${error.message}. The actions before this one were completed`,
+        );
       });
     }
     return true;
   }
 }
 
-/** An action without its writes, for `-o`. */
-export function shown<A extends Action>(
+/** An action as `-o json` and `-o yaml` show it: without its API requests. */
+export function actionResult<A extends Action>(
   { writes, ...rest }: A,
-  isTaken: boolean,
+  performed: boolean,
 ): Omit<A, 'writes'> & { done: boolean } {
-  return { ...rest, done: isTaken && writes.length > 0 };
+  return { ...rest, done: performed && writes.length > 0 };
 }

@@ -13,10 +13,10 @@ import type { Session } from './session.ts';
 import { fromNow, inZone } from './times.ts';
 import type { Verb } from './verb.ts';
 
-const MOST_ROWS = 50;
+const MAX_ROWS = 50;
 
-/** Times are rewritten first, or the columns would not line up. */
-export function tableIn({ zone }: Session, rows: (string | undefined)[][], indent = ''): string[] {
+/** A table with times in the user's zone. They are converted before the columns are aligned. */
+export function tableInZone({ zone }: Session, rows: (string | undefined)[][], indent = ''): string[] {
   return table(
     rows.map((row) => row.map((cell) => inZone(cell ?? '-', zone))),
     indent,
@@ -35,7 +35,7 @@ function overview(session: Session, summaries: Summary[], withNamespace: boolean
     attention.join(', ') || undefined,
   ]);
   const head = ['NAMESPACE', 'NAME', 'STATE', 'LAST', `NEXT (${session.zone.name})`, 'ASLEEP', 'ATTENTION'];
-  return tableIn(
+  return tableInZone(
     session,
     [head, ...rows].map((row) => row.slice(withNamespace ? 0 : 1)),
     indent,
@@ -57,8 +57,8 @@ function savingsInWords({ cpuMillis, memoryBytes, cpuCoreHours, memoryGiBHours }
 function detailLines(session: Session, detail: Detail): string[] {
   const { kind, namespace, name, next, ready, pendingChanges = {} } = detail;
   const section = (title: string, rows: (string | undefined)[][]): string[] => {
-    const more = rows.length > MOST_ROWS ? [`  and ${rows.length - MOST_ROWS} more; -o yaml has all`] : [];
-    return rows.length === 0 ? [] : ['', title, ...tableIn(session, rows.slice(0, MOST_ROWS), '  '), ...more];
+    const more = rows.length > MAX_ROWS ? [`  and ${rows.length - MAX_ROWS} more; -o yaml has all`] : [];
+    return rows.length === 0 ? [] : ['', title, ...tableInZone(session, rows.slice(0, MAX_ROWS), '  '), ...more];
   };
   const failing = detail.conditions.filter(({ type, status }) => type !== 'Ready' && status === 'False');
   const facts = [
@@ -74,7 +74,7 @@ function detailLines(session: Session, detail: Detail): string[] {
   ];
   return [
     `${kind} ${namespace ? `${namespace}/` : ''}${name}`,
-    ...tableIn(session, facts, '  '),
+    ...tableInZone(session, facts, '  '),
     ...section(
       'Runs',
       detail.runs.map((run) => [

@@ -6,10 +6,10 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../time/instants.ts';
 import { parseTime } from '../../time/timestamp.ts';
 import type { Zone } from '../../time/zone.ts';
 
-/** A command or a quoted value stays as it is. */
+/** Matches a timestamp. It also matches text in backticks or quotes, so that timestamps inside it can be skipped. */
 const INSTANT_OR_QUOTE = /`[^`]*`|"[^"]*"|\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g;
 
-/** Rewrites the RFC 3339 times in a text. */
+/** Converts the RFC 3339 times in a text to local times in `zone`. */
 export function inZone(text: string, zone: Zone): string {
   return text.replace(INSTANT_OR_QUOTE, (found) =>
     /^\d/.test(found) && Date.parse(found) >= 0 ? formatWall(Date.parse(found), zone) : found,
@@ -31,7 +31,7 @@ export function spanOf(given: string, zone: Zone, now: number, flag: string): Sp
   const days = ['yesterday', 'today', 'tomorrow'];
   const text = given
     .trim()
-    // As this command prints a time.
+    // Accept a leading weekday, as in `Mon 2027-03-01 08:00`, which is how the verbs print times.
     .replace(/^(mon|tue|wed|thu|fri|sat|sun) +(?=\d{4})/i, '')
     .replace(/^(yesterday|today|tomorrow)\b/i, (day) => dateAfter(days.indexOf(day.toLowerCase()) - 1));
   const isClock = /^\d\d?:\d\d(:\d\d)?$/.test(text);

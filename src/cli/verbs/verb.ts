@@ -28,9 +28,7 @@ const FLAGS = {
     new Option('--dry-run', 'say what would happen, and check that you may do it'),
     new Option('-y, --yes', 'do not ask before something is deleted'),
   ],
-  waits: () => [
-    new Option('--timeout <duration>', 'how long to wait (default: 30s for an answer, and for ever with --wait)'),
-  ],
+  waits: () => [new Option('--timeout <duration>', 'how long to wait (default: 30s, or no limit with --wait)')],
 };
 
 export interface Verb<Options = object> {

@@ -9,9 +9,9 @@ import { UTC, type Zone } from '../../time/zone.ts';
 
 export interface ImportContext {
   now: number;
-  /** The zone of the original's controller, which a schedule that names none follows. */
+  /** The time zone of the other tool's controller. Schedules without a zone use it. */
   controllerZone?: string;
-  /** The one source to import from. */
+  /** The value of `--from`: import only from this tool. */
   from?: string;
   /** The kinds that a downscaler scales in an annotated namespace. */
   includeResources?: string[];
@@ -24,23 +24,35 @@ export interface Importer {
   /** Its names in `--from`. */
   sources: readonly string[];
   accepts(object: KubeObject): boolean;
-  /** Throws a SpecError for what has no counterpart. */
+  /** Throws a SpecError if the object uses a feature that cannot be converted. */
   convert(object: KubeObject, context: ImportContext): KubeObject[];
-  /** What holds for every object of the kind, and is said once. */
+  /** Notes that apply to every object of the kind. They are printed once. */
   advice: string[];
 }
 
-/** These tie the original to whatever deployed it, which would prune a copy that it does not know, or to its controller. */
-const DEPLOYER_MARKS =
+/**
+ * Labels and annotations that are not copied. They belong to the other tool's controller, or to the tool that deployed
+ * the original, which would prune a marked object that it did not create.
+ */
+const KEYS_OF_OTHER_TOOLS =
   /^(kubectl\.kubernetes\.io\/last-applied|meta\.helm\.sh\/|argocd\.argoproj\.io\/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io\/name|downscaler\/|scaledobject\.keda\.sh\/|cronworkflows\.argoproj\.io\/)/;
 
-function withoutMarks(map: Record<string, string> | undefined): Record<string, string> | undefined {
-  const entries = Object.entries(map ?? {}).filter(([key]) => !DEPLOYER_MARKS.test(key));
+function withoutKeysOfOtherTools(map: Record<string, string> | undefined): Record<string, string> | undefined {
+  const entries = Object.entries(map ?? {}).filter(([key]) => !KEYS_OF_OTHER_TOOLS.test(key));
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-export function successor(kind: string, { name, namespace, labels, annotations }: Metadata, spec: JsonMap): KubeObject {
-  const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
+export function convertedObject(
+  kind: string,
+  { name, namespace, labels, annotations }: Metadata,
+  spec: JsonMap,
+): KubeObject {
+  const metadata = {
+    name,
+    namespace,
+    labels: withoutKeysOfOtherTools(labels),
+    annotations: withoutKeysOfOtherTools(annotations),
+  };
   return defined({ apiVersion: API_VERSION, kind, metadata, spec });
 }
 

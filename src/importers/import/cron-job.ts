@@ -4,8 +4,9 @@ import { fields, freeForm, optional, text } from '../../api/schema.ts';
 import { conformSpec } from '../../api/validation.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { SECOND } from '../../time/instants.ts';
-import { type ImportContext, type Importer, successor } from './conversion.ts';
-import { literal, retentionOf, runFields, scheduleOf, warnOfOwner } from './runs.ts';
+import { literal } from '../literal.ts';
+import { convertedObject, type ImportContext, type Importer } from './conversion.ts';
+import { retentionOf, runFields, scheduleOf, warnOfOwner } from './runs.ts';
 
 const CronJobSpecSchema = fields('', {
   schedule: text(),
@@ -24,7 +25,7 @@ function convert(cronJob: KubeObject, context: ImportContext): KubeObject[] {
   const schedule = scheduleOf([[spec.schedule, 'spec.schedule']], [spec.timeZone, 'spec.timeZone'], context);
   warnOfOwner(cronJob, warn);
   if (suspend) {
-    warn('spec.suspend', 'becomes paused; resuming does not make up the slot last missed');
+    warn('spec.suspend', 'becomes paused; unlike a CronJob, it does not run the last missed slot when it is resumed');
   }
   if (concurrencyPolicy === 'Forbid') {
     warn(
@@ -36,7 +37,7 @@ function convert(cronJob: KubeObject, context: ImportContext): KubeObject[] {
   const { labels, annotations } = jobTemplate.metadata ?? {};
   const metadata = labels || annotations ? { labels, annotations } : undefined;
   return [
-    successor('CronResource', cronJob.metadata, {
+    convertedObject('CronResource', cronJob.metadata, {
       schedule: { ...schedule, scheduleWindow: deadline && formatDuration(deadline * SECOND) },
       concurrencyPolicy,
       retention: retentionOf(spec, 'Job', warn),

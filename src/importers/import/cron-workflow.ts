@@ -1,4 +1,4 @@
-/** Argo's CronWorkflow. Argo goes on running the Workflows; only their starts move. */
+/** Converts Argo's CronWorkflow. The CronResource creates the Workflows, and Argo still runs them. */
 import { groupOf, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import { SpecError } from '../../api/problems.ts';
 import { choice, fields, freeForm, list, optional, type Static, text } from '../../api/schema.ts';
@@ -6,8 +6,9 @@ import { conformSpec } from '../../api/validation.ts';
 import type { Warn } from '../../documents/findings.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { SECOND } from '../../time/instants.ts';
-import { type ImportContext, type Importer, successor } from './conversion.ts';
-import { type Given, literal, retentionOf, runFields, scheduleOf, warnOfOwner } from './runs.ts';
+import { literal } from '../literal.ts';
+import { convertedObject, type ImportContext, type Importer } from './conversion.ts';
+import { type Given, retentionOf, runFields, scheduleOf, warnOfOwner } from './runs.ts';
 
 const CronWorkflowSpecSchema = fields('', {
   schedule: optional(text()),
@@ -25,7 +26,10 @@ type CronWorkflowSpec = Static<typeof CronWorkflowSpecSchema>;
 /** Argo hands these from a CronWorkflow to its Workflows. */
 const INHERITED_LABEL = /^workflows\.argoproj\.io\/(controller-instanceid|creator(-email|-preferred-username)?)$/;
 
-/** Argo starts a slot on time whatever its deadline. Here the window counts for every start, which takes a moment. */
+/**
+ * Argo's deadline applies only to late starts. `scheduleWindow` applies to every start, so it must allow for a normal
+ * delay.
+ */
 const LEAST_WINDOW_SECONDS = 60;
 /** A Workflow that is deleted sooner may be gone before any sync has seen how it ended. */
 const LEAST_TTL_SECONDS = 60;
@@ -90,7 +94,7 @@ function convert(cronWorkflow: KubeObject, context: ImportContext): KubeObject[]
     warn('spec.concurrencyPolicy', 'a Workflow that is replaced is deleted, where Argo terminates and keeps it');
   }
   return [
-    successor('CronResource', cronWorkflow.metadata, {
+    convertedObject('CronResource', cronWorkflow.metadata, {
       schedule: { ...schedule, scheduleWindow: formatDuration(seconds * SECOND) },
       concurrencyPolicy: spec.concurrencyPolicy || 'Allow',
       retention: retentionOf(spec, 'Workflow', warn),

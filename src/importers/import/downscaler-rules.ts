@@ -1,8 +1,8 @@
-/** What each of the two downscalers makes of the annotations of a workload and of its namespace. */
+/** How kube-downscaler and GoKubeDownscaler each combine the annotations of a workload and of its namespace. */
 import { quote, SpecError } from '../../api/problems.ts';
 import { parseTime } from '../../time/timestamp.ts';
 import { UTC } from '../../time/zone.ts';
-import { ALWAYS, type Downscaler, NotOfTool, parseSpans, type Span } from './downscaler-spans.ts';
+import { ALWAYS, type Downscaler, parseSpans, RejectedByTool, type Span } from './downscaler-spans.ts';
 
 export const PREFIX = 'downscaler/';
 export const fieldOf = (key: string): string => `metadata.annotations.${PREFIX}${key}`;
@@ -20,19 +20,25 @@ const FORCES = ['force-uptime', 'force-downtime'];
 export const RULE_KEYS = [...TIMES, ...PERIODS, ...FORCES, 'exclude', 'exclude-until', ...Object.values(REPLICAS_KEYS)];
 
 export interface Rule {
-  /** All that `isDown` may ask about. */
+  /** Every span that `isDown` may pass to `covers`. */
   spans: Span[];
-  /** Undefined where the workload is left as it is. */
+  /**
+   * Whether the workload is scaled down at a time. `covers` says if spans include that time. Undefined means that the
+   * tool leaves the workload as it is.
+   */
   isDown(covers: (spans: Span[]) => boolean): boolean | undefined;
   replicas: number;
 }
 
 type Read = (settings: Settings | undefined, key: string) => Span[];
 
-/** Where both or neither cover a time, nothing is decided. */
+/** Undefined if a time is in both the down spans and the up spans, or in neither. */
 const either = (down: boolean, up: boolean): boolean | undefined => (down === up ? undefined : down);
 
-/** Each annotation of a workload takes the place of that one of its namespace, which alone can force. */
+/**
+ * An annotation on the workload replaces the same annotation on its namespace. The `force-` annotations count only on
+ * the namespace.
+ */
 function kubeDownscaler(workload: Settings, namespace: Settings, read: Read): Rule['isDown'] {
   if ([workload, namespace].some(({ exclude = 'false' }) => exclude.toLowerCase() !== 'false')) return () => false;
   const settings = {
@@ -56,7 +62,10 @@ function kubeDownscaler(workload: Settings, namespace: Settings, read: Read): Ru
   };
 }
 
-/** Of each group of annotations, those of the workload take the place of all those of its namespace. */
+/**
+ * Annotations work in groups. If the workload has any annotation of a group, the namespace's annotations of that group
+ * are ignored.
+ */
 function goKubeDownscaler(workload: Settings, namespace: Settings, read: Read): Rule['isDown'] {
   const scopes = [workload, namespace];
   const scopeWith = (...keys: string[]): Settings | undefined =>
@@ -64,7 +73,7 @@ function goKubeDownscaler(workload: Settings, namespace: Settings, read: Read): 
   for (const scope of scopes) {
     const [time, other] = [...TIMES, ...PERIODS].filter((key) => key in scope);
     if (time && other && TIMES.includes(time))
-      throw new NotOfTool(fieldOf(other), `GoKubeDownscaler refuses it beside ${time}`);
+      throw new RejectedByTool(fieldOf(other), `GoKubeDownscaler refuses it beside ${time}`);
   }
   const excluded = [
     ...read(scopeWith('exclude'), 'exclude'),
@@ -82,7 +91,7 @@ function goKubeDownscaler(workload: Settings, namespace: Settings, read: Read): 
   };
 }
 
-/** The annotations of an object that mean something to the other tool, and nothing to this one. */
+/** The annotations of an object that `tool` ignores, and that the other downscaler would read. */
 export function foreignKeys(tool: Downscaler, settings: Settings, isWorkload: boolean): string[] {
   const keys = [...Object.values(REPLICAS_KEYS), ...(isWorkload && tool === 'kube-downscaler' ? FORCES : [])];
   return keys.filter((key) => key in settings && key !== REPLICAS_KEYS[tool]);

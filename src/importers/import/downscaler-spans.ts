@@ -9,7 +9,7 @@ import { DAY_MINUTES } from './week.ts';
 export const DOWNSCALERS = ['kube-downscaler', 'gokubedownscaler'] as const;
 export type Downscaler = (typeof DOWNSCALERS)[number];
 
-/** It covers the instants from `from` up to `to`, and of those, if it recurs, some minutes of the week in its zone. */
+/** The time from `from` up to `to`. With `weekly`, only certain minutes of each week in that time. */
 export interface Span {
   from: number;
   to: number;
@@ -18,8 +18,8 @@ export interface Span {
 
 export const ALWAYS: Span = { from: 0, to: END_OF_TIME };
 
-/** For what the tool itself would refuse, and so was not written for it. */
-export class NotOfTool extends SpecError {}
+/** The downscaler itself would reject the annotation, which suggests that it was written for the other downscaler. */
+export class RejectedByTool extends SpecError {}
 
 export interface SpanReading {
   tool: Downscaler;
@@ -50,7 +50,8 @@ function weeklySpan(text: string, { tool, field, defaultZone }: SpanReading): Sp
   const has = (minute: number): boolean => {
     const [day, time] = [Math.floor(minute / DAY_MINUTES), minute % DAY_MINUTES];
     if ((day - first + 7) % 7 > (last - first + 7) % 7) return false;
-    // Neither goes on into the next day. One takes both ends of the same day, and the other nothing.
+    // A span such as 20:00-06:00 never continues into the next day. GoKubeDownscaler reads it as the evening and the
+    // morning of the same day, and kube-downscaler as empty.
     return start > end ? tool === 'gokubedownscaler' && (time >= start || time < end) : time >= start && time < end;
   };
   return { ...ALWAYS, weekly: { timeZone, has } };
@@ -75,6 +76,6 @@ export function parseSpans(value: string, reading: SpanReading): Span[] {
     const span = spanOf(text, reading);
     if (span) return span;
     const forms = '"Mon-Fri 07:30-20:30 Europe/Berlin" or "2027-03-01T00:00:00+00:00-2027-03-02T00:00:00+00:00"';
-    throw new NotOfTool(reading.field, `${quote(text)} is no time span, such as ${forms}`);
+    throw new RejectedByTool(reading.field, `${quote(text)} is not a time span, such as ${forms}`);
   });
 }

@@ -1,21 +1,24 @@
-/** A downscaler's rule as our schedules. Its dates cut the future into eras, in each of which all weeks are alike. */
+/**
+ * Converts a downscaler's rule to schedules. The absolute dates in the rule divide the future into periods, and within
+ * a period every week is the same.
+ */
 import { SpecError } from '../../api/problems.ts';
 import { END_OF_TIME, formatTime, MINUTE } from '../../time/instants.ts';
 import { parseZone, type Zone } from '../../time/zone.ts';
 import type { Rule } from './downscaler-rules.ts';
 import type { Span } from './downscaler-spans.ts';
-import { type Timing, timingsOf } from './holds.ts';
-import { carried, eachMinute, minuteOfWall, minutesUntil, schedulesOf, type Week } from './week.ts';
+import { type Timing, timingsOf } from './scalings.ts';
+import { eachMinute, fillGaps, minuteOfWall, minutesUntil, schedulesOf, type Week } from './week.ts';
 
 const FIELD = 'metadata.annotations';
 
-interface Era {
+interface Period {
   from: number;
   to: number;
   down: Week;
 }
 
-const recurs = ({ down }: Era): boolean => down.includes(true) && down.includes(false);
+const recurs = ({ down }: Period): boolean => down.includes(true) && down.includes(false);
 const isSame = (one: Week, other: Week): boolean => one.every((value, at) => value === other[at]);
 
 function zoneOf(spans: Span[]): Zone {
@@ -26,8 +29,10 @@ function zoneOf(spans: Span[]): Zone {
   return zone;
 }
 
-/** A minute that decides nothing leaves the workload as it was. It is taken to be up to begin with. */
-function settled(decided: (boolean | undefined)[], before: Era | undefined): Week {
+/**
+ * Fills in the minutes for which the rule says nothing: the workload stays as it was. It is assumed to be up at first.
+ */
+function settled(decided: (boolean | undefined)[], before: Period | undefined): Week {
   if (!decided.includes(undefined)) return decided as Week;
   if (decided.includes(true) && !decided.includes(false)) {
     throw new SpecError(FIELD, 'scales down at times and never up, which has no counterpart; add an upscale-period');
@@ -39,15 +44,15 @@ function settled(decided: (boolean | undefined)[], before: Era | undefined): Wee
       `leaves the workload as it happens to be on ${formatTime(before.to)}, which has no counterpart`,
     );
   }
-  return decided.includes(false) ? carried(decided) : eachMinute(() => wasDown);
+  return decided.includes(false) ? fillGaps(decided) : eachMinute(() => wasDown);
 }
 
-function erasOf({ spans, isDown }: Rule, now: number): { eras: Era[]; yields: boolean } {
+function periodsOf({ spans, isDown }: Rule, now: number): { periods: Period[]; yields: boolean } {
   const cuts = spans.flatMap(({ from, to }) => [from, to]).filter((at) => at > now);
-  const eras: Era[] = [];
+  const periods: Period[] = [];
   let yields = false;
   for (const to of [...new Set([...cuts, END_OF_TIME])].sort((a, b) => a - b)) {
-    const before = eras.at(-1);
+    const before = periods.at(-1);
     const from = before?.to ?? now;
     const decided = eachMinute((minute) =>
       isDown((some) => some.some((span) => span.from <= from && from < span.to && (span.weekly?.has(minute) ?? true))),
@@ -55,21 +60,21 @@ function erasOf({ spans, isDown }: Rule, now: number): { eras: Era[]; yields: bo
     const down = settled(decided, before);
     yields ||= down.some((value, at) => value && decided[at] === undefined);
     if (before && isSame(before.down, down)) before.to = to;
-    else eras.push({ from, to, down });
+    else periods.push({ from, to, down });
   }
-  return { eras, yields };
+  return { periods, yields };
 }
 
-/** The longest duration there is. */
-const FOR_GOOD = '36525d';
+/** The longest duration that a schedule accepts. */
+const MAX_DURATION = '36525d';
 
 function single(from: number, to: number): Timing {
-  const end = to === END_OF_TIME ? { duration: FOR_GOOD } : { endTime: formatTime(to) };
+  const end = to === END_OF_TIME ? { duration: MAX_DURATION } : { endTime: formatTime(to) };
   return { schedule: { scheduleType: 'Once', startTime: formatTime(from), ...end } };
 }
 
-/** The weekly windows from `from` to `to`. One that is open at `from` has no slot after it, so it is given apart. */
-function bounded({ from, to, down }: Era, zone: Zone, now: number): Timing[] {
+/** The weekly windows of a period. A window that is already open when the period starts gets a one-time schedule. */
+function bounded({ from, to, down }: Period, zone: Zone, now: number): Timing[] {
   const bounds = {
     startTime: from > now ? formatTime(from) : undefined,
     endTime: to < END_OF_TIME ? formatTime(to) : undefined,
@@ -81,21 +86,26 @@ function bounded({ from, to, down }: Era, zone: Zone, now: number): Timing[] {
   return [...timings, single(from, Math.min(closes, to))];
 }
 
-/** `yields`: some of the time, the downscaler leaves alone what a person scales up. Throws a SpecError. */
+/**
+ * `yields` is true if at some times the downscaler leaves a workload that was scaled up by hand. Throws a SpecError.
+ */
 export function downTimings(rule: Rule, now: number, isUptime: boolean): { timings: Timing[]; yields: boolean } {
   const zone = zoneOf(rule.spans);
-  const { eras, yields } = erasOf(rule, now);
-  const [only] = eras as [Era];
-  if (eras.length === 1) return { timings: timingsOf(only.down, zone.name, isUptime ? 'Outside' : 'Inside'), yields };
-  const isAllDown = ({ down }: Era): boolean => !down.includes(false);
-  // Weekly windows go on under a stretch that is all down, so that nothing wakes as one hands over to the other.
-  const weekly: Era[] = [];
-  eras.forEach((era, index) => {
-    const [last, before] = [weekly.at(-1), eras[index - 1]];
-    if (!recurs(era)) return;
-    if (last && before && last.to === before.from && isAllDown(before) && isSame(last.down, era.down)) last.to = era.to;
-    else weekly.push({ ...era });
+  const { periods, yields } = periodsOf(rule, now);
+  const [only] = periods as [Period];
+  if (periods.length === 1)
+    return { timings: timingsOf(only.down, zone.name, isUptime ? 'Outside' : 'Inside'), yields };
+  const isAllDown = ({ down }: Period): boolean => !down.includes(false);
+  // The weekly windows continue through a period that is down all the time. The schedules then overlap, so the workload
+  // does not scale up between the end of one and the start of the next.
+  const weekly: Period[] = [];
+  periods.forEach((period, index) => {
+    const [last, before] = [weekly.at(-1), periods[index - 1]];
+    if (!recurs(period)) return;
+    if (last && before && last.to === before.from && isAllDown(before) && isSame(last.down, period.down))
+      last.to = period.to;
+    else weekly.push({ ...period });
   });
-  const whole = eras.filter(isAllDown).map(({ from, to }) => single(from, to));
-  return { timings: [...weekly.flatMap((era) => bounded(era, zone, now)), ...whole], yields };
+  const whole = periods.filter(isAllDown).map(({ from, to }) => single(from, to));
+  return { timings: [...weekly.flatMap((period) => bounded(period, zone, now)), ...whole], yields };
 }

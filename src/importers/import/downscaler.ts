@@ -8,9 +8,9 @@ import { groupKind } from '../../controllers/overrides/scalers.ts';
 import { parseZone } from '../../time/zone.ts';
 import { type ImportContext, type Importer, warnOfClockChanges } from './conversion.ts';
 import { fieldOf, foreignKeys, PREFIX, REPLICAS_KEYS, RULE_KEYS, ruleOf, type Settings } from './downscaler-rules.ts';
-import { DOWNSCALERS, type Downscaler, NotOfTool } from './downscaler-spans.ts';
+import { DOWNSCALERS, type Downscaler, RejectedByTool } from './downscaler-spans.ts';
 import { downTimings } from './downscaler-times.ts';
-import { holdsOf, NEEDS_OVERRIDES, type Target, type Timing, warnOfTargetKind } from './holds.ts';
+import { NEEDS_OVERRIDES, scalingsOf, type Target, type Timing, warnOfTargetKind } from './scalings.ts';
 
 /** By their names in the downscalers' `--include-resources`. */
 export const DOWNSCALED_KINDS = {
@@ -49,7 +49,10 @@ function effectOn(target: Target, replicas: number, tool: Downscaler): JsonMap |
   return tool === 'gokubedownscaler' ? { replicas: 0 } : undefined;
 }
 
-/** A namespace's schedule takes all of a kind but the workloads that have annotations, and so a schedule, of their own. */
+/**
+ * A namespace's schedule targets every workload of a kind, except those with their own annotations, which get their own
+ * schedule.
+ */
 function refsOf(object: KubeObject, targets: Target[], { input }: ImportContext): JsonMap {
   const { apiVersion, kind, metadata } = object;
   if (!isNamespace(object)) return { targetRefs: [{ apiVersion, kind, name: metadata.name }] };
@@ -67,7 +70,7 @@ function refsOf(object: KubeObject, targets: Target[], { input }: ImportContext)
 const kindsOf = ({ includeResources = ['deployments'] }: ImportContext): Target[] =>
   includeResources.map((plural) => DOWNSCALED_KINDS[plural as keyof typeof DOWNSCALED_KINDS]);
 
-/** The settings of the workload and of the namespace. A Namespace stands for the workloads that have none. */
+/** The annotations of the workload and of its namespace. A Namespace object stands for its workloads that have none. */
 function scopesOf(object: KubeObject, { input }: ImportContext): [Settings, Settings] {
   if (isNamespace(object)) return [{}, settingsOf(object)];
   const home = input.findLast((each) => isNamespace(each) && each.metadata.name === object.metadata.namespace);
@@ -76,7 +79,7 @@ function scopesOf(object: KubeObject, { input }: ImportContext): [Settings, Sett
 
 type Spec = Timing & JsonMap;
 
-/** Most workloads of a cluster share a few rules, and each takes a walk through the week. */
+/** A cache, because most workloads share a few rules, and converting a rule evaluates every minute of a week. */
 const known = new BoundedCache<string, ReturnType<typeof downTimings>>(256);
 
 /** Throws a SpecError. */
@@ -103,7 +106,7 @@ function specsUnder(tool: Downscaler, object: KubeObject, context: ImportContext
   );
 }
 
-/** Those of the two that the annotations can have been written for. */
+/** The downscalers for which the annotations may have been written. */
 function candidates(object: KubeObject, context: ImportContext): readonly Downscaler[] {
   const named = DOWNSCALERS.filter((tool) => tool === context.from);
   if (named.length > 0) return named;
@@ -111,17 +114,17 @@ function candidates(object: KubeObject, context: ImportContext): readonly Downsc
   const addressed = DOWNSCALERS.filter((tool) => scopes.some((scope) => REPLICAS_KEYS[tool] in scope));
   const possible = addressed.length > 0 ? addressed : DOWNSCALERS;
   const able = possible.filter(
-    (tool) => !(attempt(() => ruleOf(tool, ...scopes, context.controllerZone)) instanceof NotOfTool),
+    (tool) => !(attempt(() => ruleOf(tool, ...scopes, context.controllerZone)) instanceof RejectedByTool),
   );
   return able.length > 0 ? able : possible;
 }
 
-/** Throws a SpecError, also where the two tools would differ and nothing says which is meant. */
+/** Throws a SpecError, also if the two downscalers would behave differently and `--from` does not choose one. */
 function specsOf(object: KubeObject, context: ImportContext): Spec[] {
   const tools = candidates(object, context);
   for (const tool of tools.length === 1 ? tools : []) {
     for (const key of foreignKeys(tool, settingsOf(object), !isNamespace(object))) {
-      context.warn(fieldOf(key), `${tool} passes over it here, and so does this`);
+      context.warn(fieldOf(key), `${tool} ignores this annotation here, so it is not imported`);
     }
   }
   const readings = tools.map((tool) => attempt(() => specsUnder(tool, object, context)));
@@ -140,7 +143,10 @@ function warnOfSurroundings(object: KubeObject, context: ImportContext): void {
   if (!isNamespace(object)) {
     warnOfTargetKind(object, 'kind', warn);
     if (!ownerReferences?.some?.((owner) => owner?.controller)) return;
-    warn('metadata.ownerReferences', 'an override leaves alone what a controller owns; target the owner instead');
+    warn(
+      'metadata.ownerReferences',
+      'an override does not change an object that a controller owns; target the owner instead',
+    );
     return;
   }
   const kinds = kindsOf(context);
@@ -188,8 +194,8 @@ function convert(object: KubeObject, context: ImportContext): KubeObject[] {
   }
   warnOfSurroundings(object, context);
   for (const spec of specs) warnOfTimes(spec, context);
-  if (isNamespace(object)) return holdsOf({ name: 'downtime', namespace: metadata.name }, specs);
-  return holdsOf({ name: `${metadata.name}-${kind.toLowerCase()}-downtime`, namespace: metadata.namespace }, specs);
+  if (isNamespace(object)) return scalingsOf({ name: 'downtime', namespace: metadata.name }, specs);
+  return scalingsOf({ name: `${metadata.name}-${kind.toLowerCase()}-downtime`, namespace: metadata.namespace }, specs);
 }
 
 export const DOWNSCALER_IMPORTER: Importer = {

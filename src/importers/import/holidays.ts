@@ -10,7 +10,7 @@ import { inspect } from '../../inspect/inspect.ts';
 import { counted, printable } from '../../text/terminal.ts';
 import type { DateRange } from '../../time/dates.ts';
 import { DAY, formatTime } from '../../time/instants.ts';
-import { successor } from './conversion.ts';
+import { convertedObject } from './conversion.ts';
 import { type CalendarEvent, readCalendar } from './ical-events.ts';
 import type { Imported } from './import.ts';
 
@@ -22,7 +22,7 @@ export interface HolidayOptions {
   except?: string[];
 }
 
-/** For how long an event that moves, such as the last Monday of May, is written out. */
+/** How many years of dates are listed for an event whose date changes, such as the last Monday of May. */
 const YEARS_AHEAD = 5;
 
 export function isCalendarFile({ file, text }: Text): boolean {
@@ -68,7 +68,7 @@ function datesOf(events: CalendarEvent[], today: number, warn: (message: string)
 
 export function importCalendar({ file, text }: Text, { now, name, timeZone, except = [] }: HolidayOptions): Imported {
   const stem = file === STANDARD_INPUT ? '' : parse(file).name;
-  const object = successor(HOLIDAY_CALENDAR.kind, { name: name ?? nameFrom(stem) }, {});
+  const object = convertedObject(HOLIDAY_CALENDAR.kind, { name: name ?? nameFrom(stem) }, {});
   const findings: Finding[] = [];
   const advice: string[] = [];
   const report = (severity: Finding['severity'], field: string, message: string): void => {
@@ -108,6 +108,6 @@ export function importCalendar({ file, text }: Text, { now, name, timeZone, exce
       comment: ` ${clip(printable(summaries.join('; ')), 120)}`.trimEnd() || undefined,
     }),
   );
-  advice.push('a schedule takes a HolidayCalendar up by naming it in excludeCalendars');
+  advice.push('to use a HolidayCalendar, name it in the excludeCalendars of a schedule');
   return { objects: [{ ...object, spec: { ...(object.spec as object), dates } }], findings, advice };
 }

@@ -30,12 +30,12 @@ export interface Reading {
 // Publishers often leave VALUE=DATE out.
 ICAL.design.strict = false;
 
-/** ical.js follows a rule that no day meets for ever. */
-const PATIENCE = 2000;
+/** In milliseconds. ical.js loops forever on a recurrence rule that no day matches. */
+const EXPANSION_TIMEOUT = 2000;
 
 const textOf = (component: Component, name: string): string => String(component.getFirstPropertyValue(name) ?? '');
 
-/** Runs a step of ical.js, whose errors are all the file's. */
+/** Runs a call into ical.js, and reports anything that it throws as a SpecError about the file. */
 function reading<T>(field: string, step: () => T, timeout?: number): T {
   try {
     return timeout ? runInNewContext('step()', { step }, { timeout }) : step();
@@ -67,7 +67,7 @@ function isYearly({ component, startDate }: Event, { first, last }: DateRange, {
     return false;
   const own: Record<string, number> = { BYMONTH: startDate.month, BYMONTHDAY: startDate.day };
   const addsNothing = Object.entries(rule.parts).every(([part, values]) => String(values) === String(own[part]));
-  // The length of a stretch over the end of February would differ from year to year.
+  // An event that spans the end of February has different dates in leap years.
   const staysInPlace = first === last || (last - first < 28 && startDate.month !== 2);
   return (
     rule.freq === 'YEARLY' &&
@@ -121,7 +121,7 @@ function eventsOf(calendar: Component, options: Reading): CalendarEvent[] {
       for (let next = occurrences.next(); next && dayOf(next) < options.to; next = occurrences.next())
         starts.add(dayOf(next));
     };
-    reading(field, expand, PATIENCE);
+    reading(field, expand, EXPANSION_TIMEOUT);
     return [...starts].filter((day) => day + length > options.from && !changed.includes(day)).map(from);
   };
 

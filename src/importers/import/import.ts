@@ -64,7 +64,7 @@ export function importDocuments(documents: Document[], options: Omit<ImportConte
       if (isReplaced && objects.length > 0) {
         warn(
           'metadata.annotations',
-          'its downtime holds the original, and not what takes its place; choose with --from',
+          'the imported downtime targets this object, and not the object that is imported to replace it; import only one with --from',
         );
       }
       isReplaced = true;

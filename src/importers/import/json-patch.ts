@@ -14,7 +14,7 @@ export function patchFields(text: string, field: string, warn: Warn): JsonMap {
   try {
     patch = document?.errors.length === 0 ? jsonOf(document) : undefined;
   } catch {
-    // A stray alias; refused below like any other text that is no list.
+    // An unresolved alias. The check below rejects it.
   }
   if (!Array.isArray(patch) || patch.length === 0 || !patch.every(isMap)) {
     throw new SpecError(field, 'is not a list of JSON patch operations');

@@ -4,8 +4,8 @@ import { quote, SpecError } from '../../api/problems.ts';
 import { fields, freeForm, integer, list, optional, type Static, text } from '../../api/schema.ts';
 import { conform, conformSpec } from '../../api/validation.ts';
 import type { ImportContext, Importer } from './conversion.ts';
-import { holdsOf, NEEDS_OVERRIDES, type Timing, warnOfTargetKind } from './holds.ts';
-import { activityOf, withoutSeams } from './keda-times.ts';
+import { activityOf, overlapAdjacentWindows } from './keda-times.ts';
+import { NEEDS_OVERRIDES, scalingsOf, type Timing, warnOfTargetKind } from './scalings.ts';
 
 const count = optional(integer('', { minimum: 0 }));
 const anything = optional({});
@@ -55,7 +55,7 @@ function windowsOf(spec: ScaledObjectSpec, context: ImportContext): (Timing & { 
     if (count !== desired) context.warn(place, `KEDA keeps within its bounds, so ${desired} becomes ${count}`);
     return { ...activityOf(trigger, `${field}.metadata`, context), count };
   });
-  return withoutSeams(triggers);
+  return overlapAdjacentWindows(triggers);
 }
 
 function checkCounterpart({ kind, metadata, spec }: KubeObject): void {
@@ -69,7 +69,11 @@ function checkCounterpart({ kind, metadata, spec }: KubeObject): void {
     Object.entries(metadata.annotations ?? {}).find(
       ([key, value]) => /^autoscaling\.keda\.sh\/(paused|force-activation)/.test(key) && String(value) !== 'false',
     ) ?? [];
-  if (pause) throw new SpecError(`metadata.annotations.${pause}`, 'sets the triggers aside; import it without this');
+  if (pause)
+    throw new SpecError(
+      `metadata.annotations.${pause}`,
+      'overrides the triggers; remove this annotation before you import the object',
+    );
 }
 
 function convert(scaledObject: KubeObject, context: ImportContext): KubeObject[] {
@@ -86,21 +90,26 @@ function convert(scaledObject: KubeObject, context: ImportContext): KubeObject[]
       ? { apiVersion: scaledObject.apiVersion, kind: scaledObject.kind, name: metadata.name }
       : { apiVersion, kind, name };
   warnOfTargetKind(target, others.length > 0 ? 'kind' : 'spec.scaleTargetRef.kind', warn);
-  const holds = (effectOf: (count: number) => JsonMap): KubeObject[] =>
-    holdsOf(
+  const scalings = (effectOf: (count: number) => JsonMap): KubeObject[] =>
+    scalingsOf(
       metadata,
       windows.map(({ count, ...timing }) => ({ ...timing, targetRefs: [target], ...effectOf(count), priority: count })),
     );
-  const floors = (): KubeObject[] => holds((minReplicas) => ({ minReplicas }));
-  // Processor and memory never make a ScaledObject active, so between its windows the cron trigger alone decides.
+  const floors = (): KubeObject[] => scalings((minReplicas) => ({ minReplicas }));
+  // CPU and memory triggers never make a ScaledObject active, so with only those it is idle between the cron windows.
   const onlyBounds = others.every(({ type }) => type === 'cpu' || type === 'memory');
   if (others.length > 0 && !(onlyBounds && idle === 0)) {
     warn('spec.triggers', 'take the cron triggers out, and keep the ScaledObject for the others');
     return floors();
   }
-  const between = holdsOf({ ...metadata, name: `${metadata.name}-idle` }, [{ targetRefs: [target], replicas: idle }]);
+  const between = scalingsOf({ ...metadata, name: `${metadata.name}-idle` }, [
+    { targetRefs: [target], replicas: idle },
+  ]);
   if (idle === 0 && spec.cooldownPeriod) {
-    warn('spec.cooldownPeriod', `the replicas go at the end of a window, and not ${spec.cooldownPeriod} s later`);
+    warn(
+      'spec.cooldownPeriod',
+      `the workload is scaled down at the end of a window, and not ${spec.cooldownPeriod} s later`,
+    );
   }
   if (others.length > 0) {
     const edit = 'take the cron triggers and any idleReplicaCount out, and set minReplicaCount to at least 1';
@@ -113,7 +122,7 @@ function convert(scaledObject: KubeObject, context: ImportContext): KubeObject[]
       'is not carried over: the replicas change in one step',
     );
   }
-  return [...holds((replicas) => ({ replicas })), ...between];
+  return [...scalings((replicas) => ({ replicas })), ...between];
 }
 
 export const KEDA_IMPORTER: Importer = {

@@ -1,10 +1,9 @@
 /** What the conversions to CronResources share. */
 import { LIMITS } from '../../api/limits.ts';
-import { isMap, type JsonMap, type KubeObject } from '../../api/objects.ts';
+import type { JsonMap, KubeObject } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { choice, flag, integer, optional } from '../../api/schema.ts';
 import type { Warn } from '../../documents/findings.ts';
-import { escapePlaceholders } from '../../template/placeholders.ts';
 import { everyInterval } from '../../time/slots.ts';
 import { parseZone } from '../../time/zone.ts';
 import { type ImportContext, warnOfClockChanges } from './conversion.ts';
@@ -19,15 +18,6 @@ export const runFields = {
   successfulJobsHistoryLimit: count,
   failedJobsHistoryLimit: count,
 };
-
-/** Without nulls, which the original reads as absent, and with whatever looks like a placeholder made literal. */
-export function literal(value: unknown): unknown {
-  if (typeof value === 'string') return escapePlaceholders(value);
-  if (Array.isArray(value)) return value.map(literal);
-  if (!isMap(value)) return value;
-  const entries = Object.entries(value).filter(([, inner]) => inner !== null && inner !== undefined);
-  return Object.fromEntries(entries.map(([key, inner]) => [literal(key), literal(inner)]));
-}
 
 export type Given<T = string> = [value: T, field: string];
 

@@ -1,4 +1,4 @@
-/** kube-green's SleepInfo. Its filters are followed as its controller applies them, which is not always as they read. */
+/** Converts kube-green's SleepInfo. Filters are converted as its controller applies them, which can be surprising. */
 import { groupOf, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import type { ExcludeRef, TargetRef } from '../../api/override.ts';
 import { SpecError } from '../../api/problems.ts';
@@ -6,8 +6,8 @@ import { fields, flag, integerOrText, list, mapOf, optional, type Static, text }
 import { conformSpec } from '../../api/validation.ts';
 import type { Warn } from '../../documents/findings.ts';
 import type { ImportContext, Importer } from './conversion.ts';
-import { holdsOf, NEEDS_OVERRIDES, type Target, warnOfTargetKind } from './holds.ts';
 import { patchFields } from './json-patch.ts';
+import { NEEDS_OVERRIDES, scalingsOf, type Target, warnOfTargetKind } from './scalings.ts';
 import { sleepTimings } from './sleep-times.ts';
 
 const FilterSchema = fields('', {
@@ -41,7 +41,10 @@ function namesOf(filters: Filter[] = [], target: Target): string[] {
   return [...new Set(matching.flatMap(({ name }) => name || []))];
 }
 
-/** All inclusions must hold at once, a name narrows its own kind alone, and any one label of an exclusion excludes. */
+/**
+ * In kube-green, an object must match all of `includeRef`, a name restricts only its own kind, and any one label of
+ * `excludeRef` excludes an object.
+ */
 function refsOf(targets: Target[], { includeRef, excludeRef }: SleepInfoSpec, warn: Warn): JsonMap {
   const wanted = labelsOf(includeRef);
   const matchLabels = Object.fromEntries(wanted);
@@ -56,12 +59,18 @@ function refsOf(targets: Target[], { includeRef, excludeRef }: SleepInfoSpec, wa
     const [name, another] = namesOf(includeRef, target);
     if (another) {
       const cause = `kube-green wants a ${target.kind} to have all the names given, so it selects none`;
-      warn('spec.includeRef', `${cause}, and neither does this; list each under targetRefs if you meant them all`);
+      warn(
+        'spec.includeRef',
+        `${cause}, and neither does the imported schedule; list each under targetRefs if you meant them all`,
+      );
       return [];
     }
     if (name === undefined) {
       if (wanted.length === 0 && includeRef?.some((filter) => filter.name)) {
-        warn('spec.includeRef', `names no ${target.kind}, so kube-green takes every one, and so does this`);
+        warn(
+          'spec.includeRef',
+          `names no ${target.kind}, so kube-green selects all of them, and so does the imported schedule`,
+        );
       }
       return [{ ...target, labelSelector: wanted.length > 0 ? { matchLabels } : {} }];
     }
@@ -87,12 +96,12 @@ function convert({ metadata, spec: given }: KubeObject, context: ImportContext):
   const spec = conformSpec(SleepInfoSpecSchema, given);
   const timings = sleepTimings(spec, context);
   const scalings = (name: string, targets: Target[], effect: JsonMap): KubeObject[] =>
-    holdsOf(
+    scalingsOf(
       { ...metadata, name },
       timings.map((timing) => ({ ...timing, ...refsOf(targets, spec, warn), ...effect })),
     );
 
-  // Of several patches for one kind, the built-in one among them, kube-green applies the last alone.
+  // If a kind has several patches, counting the built-in one, kube-green applies only the last.
   const patches = new Map(
     spec.patches?.map(({ target, patch }, index) => [`${target.kind}.${target.group}`, { ...target, patch, index }]),
   );

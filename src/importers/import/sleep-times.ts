@@ -1,19 +1,21 @@
-/** When kube-green sleeps. It waits for `sleepAt` and for `wakeUpAt` by turns, and is deaf to the other meanwhile. */
+/**
+ * When kube-green sleeps. It waits for `sleepAt`, then for `wakeUpAt`, and while it waits for one it ignores the other.
+ */
 import { quote, SpecError, someOf } from '../../api/problems.ts';
 import { parseCron } from '../../time/cron.ts';
 import { timeOf } from '../../time/instants.ts';
 import { parseZone } from '../../time/zone.ts';
 import { type ImportContext, warnOfClockChanges } from './conversion.ts';
-import { type Timing, timingsOf } from './holds.ts';
+import { type Timing, timingsOf } from './scalings.ts';
 import {
   eachMinute,
   formatMinute,
+  intervalsOf,
   inWeek,
   minutesOf,
   minutesUntil,
   schedulesOf,
   slotsInWeek,
-  stretchesOf,
   WEEK_MINUTES,
   type Week,
   windowsBetween,
@@ -59,12 +61,14 @@ function asleepIn(sleeps: Week, wakes: Week): Week {
   return asleep;
 }
 
-/** Minutes by which the holds of a sleep without end overlap, so that one which is late leaves no gap. */
+/** The minutes by which the two schedules of `withoutWaking` overlap, so that a late start leaves no gap. */
 const OVERLAP = 5;
 
 /**
- * An override puts its targets back when it ends, and gives way to a person for as long as it lasts. So to hold for
- * good, and to take hold again at each `sleepAt`, two schedules relieve each other: one around it, one for the rest.
+ * A SleepInfo without `wakeUpAt` never wakes, and at each `sleepAt` scales down again what was scaled up by hand. One
+ * schedule cannot do both: its override restores the targets when it ends, and with `onChange: Yield` accepts a manual
+ * change until it ends. So two overlapping schedules alternate: one covers a few minutes from each `sleepAt`, and the
+ * other the time in between.
  */
 function withoutWaking(sleeps: Week, timeZone: string, startTime: string | undefined): Timing[] {
   const slots = minutesOf(sleeps);
@@ -95,7 +99,7 @@ export function sleepTimings(spec: SleepTimes, context: ImportContext): (Timing 
   if (!spec.wakeUpAt) {
     warn(
       'spec.wakeUpAt',
-      'not set, so a pair of schedules holds the workloads from the next sleepAt on, and one that is scaled up by hand runs until the one after. Unlike under kube-green, a new workload is scaled down at once, and deleting the pair wakes all',
+      'not set, so a pair of schedules keeps the workloads scaled down from the next sleepAt on. A workload that is scaled up by hand runs until the following sleepAt. Unlike under kube-green, a new workload is scaled down at once, and deleting the pair wakes all',
     );
     const startTime = timeOf(parseCron(cron, '').in(zone).next(now));
     return withoutWaking(sleeps, timeZone, startTime).map((timing) => ({ ...timing, onChange: 'Yield' }));
@@ -103,11 +107,11 @@ export function sleepTimings(spec: SleepTimes, context: ImportContext): (Timing 
   const [until, wakes] = read(spec.wakeUpAt, 'spec.wakeUpAt');
   const asleep = asleepIn(sleeps, wakes);
   const meant = windowsBetween(sleeps, wakes);
-  const passedOver = stretchesOf(eachMinute((at) => asleep[at] !== meant[at])).map(([at]) => formatMinute(at));
+  const passedOver = intervalsOf(eachMinute((at) => asleep[at] !== meant[at])).map(([at]) => formatMinute(at));
   if (passedOver.length === 0) return [{ schedule: { cron, until, timeZone } }];
   warn(
     'spec.sleepAt',
-    `kube-green passes over a time that falls on the other or a minute after it (${someOf(passedOver)}), so the times that it keeps are spelt out`,
+    `kube-green skips a sleepAt or wakeUpAt that comes at the same minute as the other or one minute later (${someOf(passedOver)}), so the imported schedule lists only the times that kube-green acts on`,
   );
   return timingsOf(asleep, timeZone);
 }

@@ -1,6 +1,6 @@
 /**
- * Other tools turn things on and off by rules of their own. Their result is worked out for each minute of a week on
- * the wall clock, and then spelt as our windows.
+ * Each tool has its own rules for when something is on. An importer evaluates them for every minute of a week in local
+ * time, and this file converts the result to schedules.
  */
 import type { Schedule } from '../../api/schedule.ts';
 import { parseCron } from '../../time/cron.ts';
@@ -46,8 +46,8 @@ export function slotsInWeek(expression: string, field: string): Week | undefined
   });
 }
 
-/** Gives each minute that has no value that of the nearest before it, or with a `direction` of -1, after it. */
-export function carried(values: (boolean | undefined)[], direction: 1 | -1 = 1): Week {
+/** Fills each undefined minute with the nearest earlier value, or with the nearest later value if `direction` is -1. */
+export function fillGaps(values: (boolean | undefined)[], direction: 1 | -1 = 1): Week {
   const week = eachMinute(() => false);
   let value = false;
   for (let step = 0; step < 2 * WEEK_MINUTES; step++) {
@@ -58,9 +58,9 @@ export function carried(values: (boolean | undefined)[], direction: 1 | -1 = 1):
   return week;
 }
 
-/** What `cron` with `until` means here. */
+/** The minutes in which a schedule with `cron` (starts) and `until` (ends) has an open window. */
 export function windowsBetween(starts: Week, ends: Week): Week {
-  return carried(eachMinute((at) => (starts[at] || ends[at] ? starts[at] : undefined)));
+  return fillGaps(eachMinute((at) => (starts[at] || ends[at] ? starts[at] : undefined)));
 }
 
 /** How many minutes after `from` a week next has `value`. It must have it somewhere. */
@@ -74,7 +74,7 @@ export function minutesOf(week: Week): number[] {
   return week.flatMap((isOn, at) => (isOn ? at : []));
 }
 
-export function stretchesOf(week: Week): [start: number, end: number][] {
+export function intervalsOf(week: Week): [start: number, end: number][] {
   return minutesOf(week)
     .filter((at) => !week[inWeek(at - 1)])
     .map((start) => [start, inWeek(start + minutesUntil(week, false, start))]);
@@ -103,7 +103,9 @@ const fieldsOf = (minutes: number[]): string[] =>
 
 const cronOf = (minutes: number[]): string => fieldsOf(minutes).toSpliced(2, 0, '*', '*').join(' ');
 
-/** Splits minutes into few sets that one expression each can spell, by joining those that differ in one field alone. */
+/**
+ * Groups minutes so that one cron expression can describe each group, by merging groups that differ in only one field.
+ */
 function byExpression(minutes: number[]): number[][] {
   return [2, 0, 1].reduce(
     (sets, place) => grouped(sets, (set) => fieldsOf(set).with(place, '').join(' ')).map((group) => group.flat()),
@@ -111,9 +113,12 @@ function byExpression(minutes: number[]): number[][] {
   );
 }
 
-/** Schedules whose windows are the stretches of a week that has both values. Each has room for one `until`. */
+/**
+ * Schedules whose windows cover the minutes that are on. The week must be neither always on nor always off. A schedule
+ * has only one `until`, so several schedules may be needed.
+ */
 export function schedulesOf(week: Week, timeZone: string): Schedule[] {
-  const startOf = new Map(stretchesOf(week).map(([start, end]) => [end, start]));
+  const startOf = new Map(intervalsOf(week).map(([start, end]) => [end, start]));
   return byExpression([...startOf.keys()]).map((ends) => {
     const crons = byExpression(ends.map((end) => startOf.get(end) as number)).map(cronOf);
     return { ...(crons.length > 1 ? { crons } : { cron: crons[0] }), until: cronOf(ends), timeZone };

@@ -1,4 +1,4 @@
-/** Helm's annotations, as ours. */
+/** Converts Helm's hook and resource-policy annotations to ours. */
 import { KEEP_ANNOTATION } from '../../api/markers.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { RUN_ONCE_ANNOTATION, WAVE_ANNOTATION } from '../../template/waves.ts';
@@ -16,8 +16,9 @@ export function eventsOf(object: KubeObject): string[] | undefined {
 }
 
 /**
- * An environment has one order for its first rollout and all later ones. A `pre-upgrade` hook, such as a migration,
- * counts on what the install made, so its `support` goes before it and the other workloads after it.
+ * Helm orders an install and an upgrade differently, but an environment has one order for every rollout. A
+ * `pre-upgrade` hook, such as a migration, expects the database and configuration to exist. So those (`support`) go
+ * before the hook, and the other workloads (`main`) after it.
  */
 const PHASES = ['pre-install', 'support', 'pre-upgrade', 'main', 'post'] as const;
 type Phase = (typeof PHASES)[number];
@@ -34,7 +35,7 @@ export function phaseOf(events: readonly string[]): Phase | undefined {
   return events.includes('post-install') || events.includes('post-upgrade') ? 'post' : undefined;
 }
 
-/** How a hook that is kept behaves otherwise than under Helm, where that may matter. */
+/** A warning if the hook will run at other times than it does under Helm. */
 export function differenceOf(events: readonly string[]): string | undefined {
   const phase = phaseOf(events);
   const side = phase === 'post' ? 'post' : 'pre';
@@ -46,7 +47,7 @@ export function differenceOf(events: readonly string[]): string | undefined {
   return `under Helm it runs at ${events.join(', ')}; here it runs for the first and each later revision, ${when}`;
 }
 
-/** Helm takes a weight that is no whole number for 0. */
+/** Helm reads a weight that is not an integer as 0. */
 function weightOf(object: KubeObject): number {
   const text = (eventsOf(object) && annotationOf(object, 'helm.sh/hook-weight')) ?? '';
   return /^[-+]?\d+$/.test(text) ? Number(text) : 0;
@@ -68,7 +69,7 @@ function phasesOf(objects: readonly KubeObject[]): Phase[] {
 }
 
 /** For each of `objects`, the annotations that take the place of Helm's. Each weight of a phase becomes a wave. */
-export function helmMarks(objects: readonly KubeObject[]): Record<string, string>[] {
+export function annotationsForHelmHooks(objects: readonly KubeObject[]): Record<string, string>[] {
   const phases = phasesOf(objects);
   const steps = PHASES.flatMap((phase) => {
     const weights = phase === 'main' ? [0] : objects.filter((_, index) => phases[index] === phase).map(weightOf);
@@ -85,6 +86,6 @@ export function helmMarks(objects: readonly KubeObject[]): Record<string, string
 }
 
 /** These would tell Helm or Argo CD that the object is theirs to run or to delete. */
-export function isHelmMark(key: string): boolean {
+export function isHelmAnnotation(key: string): boolean {
   return key.startsWith(HOOK) || key.startsWith('meta.helm.sh/');
 }

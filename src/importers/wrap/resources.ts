@@ -6,8 +6,8 @@ import { describeKind } from '../../documents/offline-kinds.ts';
 import { type Document, defined } from '../../documents/read.ts';
 import { FORBIDDEN_GROUPS } from '../../install/kind-list.ts';
 import { clean } from '../../template/cleaning.ts';
-import { escapePlaceholders } from '../../template/placeholders.ts';
-import { differenceOf, eventsOf, HOOK, helmMarks, isHelmMark, phaseOf } from './helm-hooks.ts';
+import { literal } from '../literal.ts';
+import { annotationsForHelmHooks, differenceOf, eventsOf, HOOK, isHelmAnnotation, phaseOf } from './helm-hooks.ts';
 
 export type WarnAt = (document: Document, field: string, message: string) => void;
 
@@ -28,7 +28,7 @@ function obstacleTo(
   const { namespace: own, ownerReferences } = object.metadata;
   if (namespace && own && own !== namespace) return ['metadata.namespace', `it is not in ${namespace}; ${APART}`];
   const owner = Array.isArray(ownerReferences) ? ownerReferences.find((one) => one?.controller) : undefined;
-  return owner && ['metadata.ownerReferences', `${quote(owner.name)} makes it`];
+  return owner && ['metadata.ownerReferences', `its owner ${quote(owner.name)} creates it`];
 }
 
 /** The documents that an environment can hold. Of two of one name the later counts, as with kubectl. */
@@ -50,20 +50,16 @@ export function wrappable(documents: Document[], namespace: string | undefined, 
   return [...kept.values()];
 }
 
-/** Also drops nulls, which charts leave where a value is unset, and which an update would write again and again. */
-function literal(value: unknown): unknown {
-  if (typeof value === 'string') return escapePlaceholders(value);
-  if (Array.isArray(value)) return value.map(literal);
-  if (!isMap(value)) return value;
-  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
-  return Object.fromEntries(entries.map(([key, inner]) => [escapePlaceholders(key), literal(inner)]));
-}
-
-/** The object without what a cluster or Helm added, with a name, and with `marks` unless it has those annotations. */
+/**
+ * Removes what a cluster or Helm added, turns `generateName` into a name, and adds the annotations `marks`. The
+ * object's own annotations take precedence.
+ */
 function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: string): KubeObject {
   const { apiVersion, kind, metadata, ...body } = clean(object) as KubeObject;
   const { name, namespace: _home, annotations: given, ...rest } = metadata;
-  const own = Object.entries(isMap(given) ? given : {}).filter(([key, value]) => !isHelmMark(key) && value !== null);
+  const own = Object.entries(isMap(given) ? given : {}).filter(
+    ([key, value]) => !isHelmAnnotation(key) && value !== null,
+  );
   const annotations = { ...marks, ...Object.fromEntries(own) };
   const stem = valueAt(object, ['metadata', 'generateName']);
   const named = { name: name ?? (typeof stem === 'string' ? stem.replace(/[-.]+$/, '') : undefined), namespace };
@@ -73,13 +69,13 @@ function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: 
 
 /** The objects of `documents` as the `resources` of a template. */
 export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
-  const marks = helmMarks(documents.map(({ object }) => object));
+  const marks = annotationsForHelmHooks(documents.map(({ object }) => object));
   return documents.map((document, index) => {
     const { object } = document;
     const events = eventsOf(object);
     const difference = events && object.kind === 'Job' && differenceOf(events);
     if (difference) warn(document, HOOK_FIELD, difference);
-    // Claims are kept by default, but an older release of the hook needs to be told.
+    // Claims are kept by default. The annotation is documented output of `wrap`, and shows this in the template.
     return literal(standalone(object, { ...(isClaim(object) && KEPT), ...marks[index] })) as KubeObject;
   });
 }
@@ -87,8 +83,9 @@ export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
 export const isSecret = ({ object }: Document): boolean => kindKey(object) === 'Secret.v1';
 
 /**
- * Secrets as plain objects, because more people may read an environment than a Secret. An environment that was wrapped
- * with the Secret inside owns it, and without the annotation would delete it once it has left the template.
+ * Secrets stay outside the environment, because more users may read an environment than a Secret. They get `keep:
+ * always` in case an existing environment has them in its template: it would otherwise delete them when the new
+ * template is applied.
  */
 export function plainSecrets(documents: Document[], namespace: string | undefined): KubeObject[] {
   return documents.filter(isSecret).map(({ object }) => standalone(object, KEPT, namespace));

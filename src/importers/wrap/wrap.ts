@@ -48,7 +48,7 @@ function namespaceOf(documents: Document[]): string | undefined {
 function nameOf(documents: Document[]): string {
   const [release, other] = valuesAt(documents, 'metadata', 'labels', 'app.kubernetes.io/instance');
   if (release !== undefined && other === undefined) return release;
-  throw new UsageError('give the environment a --name: the objects have no one app.kubernetes.io/instance label');
+  throw new UsageError('give the environment a --name: the objects do not share one app.kubernetes.io/instance label');
 }
 
 /** The hook's own checks, with each finding at the manifest or the flag that it comes from. */

@@ -4,7 +4,7 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import type { Schedule, When } from '../../api/schedule.ts';
 import { groupKind } from '../../controllers/overrides/scalers.ts';
 import type { Warn } from '../../documents/findings.ts';
-import { successor } from './conversion.ts';
+import { convertedObject } from './conversion.ts';
 import { schedulesOf, type Week } from './week.ts';
 
 export interface Target {
@@ -12,7 +12,7 @@ export interface Target {
   kind: string;
 }
 
-/** When targets are held. Without a schedule, that is always. */
+/** When the override applies. Without a schedule, it always applies. */
 export interface Timing {
   when?: When;
   schedule?: Schedule;
@@ -20,7 +20,10 @@ export interface Timing {
 
 export const NEEDS_OVERRIDES = 'A ScheduledScaling needs the overrides controller: cronresource manifests --overrides';
 
-/** One schedule where that can be, and of two ways the one that is `preferred`. */
+/**
+ * The schedules for a week. Uses `when: Outside` if that needs only one schedule, and either `when: Inside` needs more
+ * or `Outside` is `preferred`.
+ */
 export function timingsOf(week: Week, timeZone: string, preferred: When = 'Inside'): Timing[] {
   if (!week.includes(true)) return [];
   if (!week.includes(false)) return [{}];
@@ -32,11 +35,14 @@ export function timingsOf(week: Week, timeZone: string, preferred: When = 'Insid
   return !another && (preferred === 'Outside' || inside.length > 1) ? [{ when: 'Outside', schedule }] : inside;
 }
 
-/** An object for each spec. The first has the name of `metadata`, and the others a number after it. */
-export function holdsOf(metadata: Metadata, specs: (Timing & JsonMap)[]): KubeObject[] {
+/**
+ * A ScheduledScaling for each spec, or a ResourceOverride if it has no schedule. Names after the first end in -2, -3
+ * and so on.
+ */
+export function scalingsOf(metadata: Metadata, specs: (Timing & JsonMap)[]): KubeObject[] {
   return specs.map((spec, index) => {
     const name = index === 0 ? metadata.name : `${metadata.name}-${index + 1}`;
-    return successor(spec.schedule ? 'ScheduledScaling' : 'ResourceOverride', { ...metadata, name }, spec);
+    return convertedObject(spec.schedule ? 'ScheduledScaling' : 'ResourceOverride', { ...metadata, name }, spec);
   });
 }
 
