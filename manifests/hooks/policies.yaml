@@ -351,9 +351,9 @@ spec:
   - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
 metadata:
   name: cronresource-bypass
-kind: ValidatingAdmissionPolicy
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -376,9 +376,9 @@ spec:
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: cronresource-bypass
-kind: ValidatingAdmissionPolicyBinding
 spec:
   policyName: cronresource-bypass
   validationActions:
@@ -548,9 +548,9 @@ spec:
   - expression: size(variables.wrongDates) == 0
     messageExpression: strings.quote(string(variables.wrongDates[0])) + " is not a date; write 2027-12-25, 12-25 (month first) for every year, or a rising range such as 2027-12-24..2028-01-02"
   - expression: size(variables.emptyDurations) == 0
-    messageExpression: strings.quote(string(variables.emptyDurations[0])) + " is no length of time; a duration is above zero"
+    messageExpression: strings.quote(string(variables.emptyDurations[0])) + " is not a valid duration; it must be greater than zero"
   - expression: size(variables.shortIntervals) == 0
-    messageExpression: strings.quote(string(variables.shortIntervals[0])) + " is too short a repeatInterval; the least is 1s"
+    messageExpression: strings.quote(string(variables.shortIntervals[0])) + " is too short a repeatInterval; the minimum is 1s"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
