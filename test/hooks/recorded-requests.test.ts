@@ -5,11 +5,16 @@ import { describe, expect, it } from 'vitest';
 import { buildApp } from '../../hooks/app.ts';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
 import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
+import { STATUS_VERSION } from '../../src/controllers/runs/migrate.ts';
 
-/** Sends a request of test/cluster/record-requests.ts to the production app, at the time when it was recorded. */
-async function replay(name) {
+/**
+ * Sends a request of test/cluster/record-requests.ts to the production app, at the time when it was recorded. With
+ * `status`, the parent has that status in place of the recorded one.
+ */
+async function replay(name, status?) {
   const file = new URL(`../fixtures/recorded/${name}.json`, import.meta.url);
   const { path, time, request } = JSON.parse(readFileSync(file, 'utf8'));
+  if (status) request.parent.status = status;
   const now = Date.parse(time);
   const app = buildApp({
     hooks: SCHEDULE_HOOKS,
@@ -48,7 +53,8 @@ describe('requests from Metacontroller v4.17.2', () => {
   });
 
   it("asks for the template's Job at the slot, and leaves the status as it is", async () => {
-    const { request, answer, slot } = await replay('job-due');
+    const waiting = await replay('job-waiting');
+    const { request, answer, slot } = await replay('job-due', waiting.answer.status);
     expect(answer.children).toMatchObject([
       { kind: 'Job', spec: { template: { spec: { containers: [{ image: 'busybox' }] } } } },
     ]);
@@ -56,11 +62,19 @@ describe('requests from Metacontroller v4.17.2', () => {
     expect(answer.status).toEqual(request.parent.status);
   });
 
-  it('changes nothing while the Job runs', async () => {
+  it('stores the run first if the status did not announce it, and then asks for the Job', async () => {
+    const first = await replay('job-due');
+    expect(first.answer.children).toEqual([]);
+    const { answer } = await replay('job-due', first.answer.status);
+    expect(answer.children).toMatchObject([{ kind: 'Job' }]);
+  });
+
+  it('changes nothing but the version of the status while the Job runs', async () => {
     const { request, answer } = await replay('job-running');
+    const { status } = request.parent;
     expect(jobsIn(request)).toHaveLength(1);
     expect(namesOf(answer)).toEqual(jobsIn(request));
-    expect(answer.status).toEqual(request.parent.status);
+    expect(answer.status).toEqual({ ...status, cursor: { ...status.cursor, version: STATUS_VERSION } });
   });
 
   it('records that the Job succeeded, and keeps it', async () => {

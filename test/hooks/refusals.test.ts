@@ -106,7 +106,7 @@ describe('a refused create', () => {
       ...Array(20).fill(60),
       ...Array(20).fill(120),
     ]);
-    expect(shop.asks('other', 115).map(({ second }) => second)).toEqual([120]);
+    expect(shop.asks('other', 115).map(({ second }) => Math.floor(second))).toEqual([120]);
   });
 
   it('wakes a parent for its turn or its next slot, and not every 30 s', () => {

@@ -116,7 +116,7 @@ test.each([
   [web({ downtime: 'Mon-Fri 20:00-08:00 UTC' }), /error: .*read these differently; .*--from/],
   [[namespace({ downtime: OFFICE, exclude: 'true' }), web({ exclude: 'false' })], /error: .*read these differently/],
   [[namespace({ exclude: 'true' }), web({ uptime: OFFICE })], /warning: .*never scale anything down/],
-  [web({ uptime: 'Mon-Fri 8:00-18:00 UTC' }), /:7: error: .*downscaler\/uptime: .*no time span/],
+  [web({ uptime: 'Mon-Fri 8:00-18:00 UTC' }), /:7: error: .*downscaler\/uptime: .*not a time span/],
   [web({ uptime: 'Mon-Fri 08:00-18:00' }), /error: .*--time-zone/],
   [web({ uptime: '08:00-18:00 UTC' }), /error: .*DEFAULT_WEEKFRAME/],
   [web({ uptime: `${OFFICE},Sat-Sat 08:00-12:00 CET` }), /error: .*one zone/],
@@ -140,14 +140,14 @@ test('warns of a workload that is down now, and of a CronJob that is imported tw
     kind: 'CronJob',
     spec: { schedule: '@hourly', timeZone: 'UTC', jobTemplate: { spec: {} } },
   };
-  expect((await imported(cronJob)).findings).toEqual([expect.stringMatching(/holds the original/)]);
+  expect((await imported(cronJob)).findings).toEqual([expect.stringMatching(/downtime targets this object/)]);
   expect((await imported(cronJob, ...GO)).objects.map(({ kind }) => kind)).toEqual(['ScheduledScaling']);
 });
 
-test('names what the chosen tool passes over', async () => {
+test('names what the chosen tool ignores', async () => {
   const { spec, findings } = await imported(web({ uptime: OFFICE, 'downtime-replicas': '1' }), ...GO);
   expect([spec.replicas, findings]).toEqual([
     0,
-    [expect.stringMatching(/downtime-replicas: gokubedownscaler passes over/)],
+    [expect.stringMatching(/downtime-replicas: gokubedownscaler ignores/)],
   ]);
 });

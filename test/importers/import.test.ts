@@ -166,7 +166,7 @@ describe('a SleepInfo', () => {
       .filter((at) => isHeld(at) !== isHeld(at - MINUTE));
     // The sleeps at :15 and the wake-ups at :21 and :56 are a minute after the turn before.
     expect(turns.map((at) => (at - NOW) / MINUTE)).toEqual([0, 5, 7, 10, 14, 20, 28, 30, 35, 40, 42, 45, 49, 55]);
-    expect(findings).toEqual([expect.stringMatching(/warning: .*passes over .*Sun 00:35/)]);
+    expect(findings).toEqual([expect.stringMatching(/warning: .*kube-green skips .*Sun 00:35/)]);
   });
 
   test('without wakeUpAt never wakes, and scales down at each sleepAt what was scaled up by hand', async () => {

@@ -29,7 +29,7 @@ it.each([
   [[holidays(['2027-04-30'])], 0, 'spec.dates: the dates of HolidayCalendar days-off run out on 2027-04-30'],
   [[holidays(['12-25', '2027-02-30'])], 1, 'spec.dates[1]: "2027-02-30" is not a date'],
   [[policy({}, { when: 'outside' })], 1, 'spec.when: "outside" is not one of Inside, Outside'],
-  [[policy({ until: undefined, cron: '0 0 * * *', duration: '24h' })], 0, 'has no gap'],
+  [[policy({ until: undefined, cron: '0 0 * * *', duration: '24h' })], 0, 'so when: Outside never applies'],
   [[policy(ONE_WINDOW, { when: undefined })], 0, '0 errors, 0 warnings'],
   [[booking(ONE_WINDOW)], 0, 'leave no gap from 2027-03-02T06:00:00Z on; it repeats hourly by default'],
   [[booking({ ...ONE_WINDOW, duration: '30m' })], 0, '0 errors, 0 warnings'],
