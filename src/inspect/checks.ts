@@ -17,7 +17,7 @@ import { compileOverride } from '../controllers/overrides/compile.ts';
 import { compileRules, type Rules } from '../controllers/runs/rules.ts';
 import { compileScaling } from '../controllers/scaling/rules.ts';
 import { receiversOf } from '../controllers/signals/receivers.ts';
-import type { Role, Timetable } from '../forecast/timetable.ts';
+import { progressOf, type Role, type Timetable } from '../forecast/timetable.ts';
 import { variableScope } from '../template/placeholders.ts';
 import { findSharedTemplate, templateObjects } from '../template/resolve.ts';
 import type { TemplateObject } from '../template/shared-template.ts';
@@ -40,22 +40,19 @@ type Check = (object: Resource, related: KubeObject[], kinds: EnabledKinds) => P
 /** Takes the place of objects that are in another file, so that the rest of a spec can be checked. */
 export const STAND_IN = { apiVersion: 'v1', kind: 'ConfigMap' };
 
-function timetableOf({ spec, status }: Resource, rules: Rules, role: Role): Timetable {
-  const { calendar, policy, maxCount, halt, optOuts } = rules;
+function timetableOf(object: Resource, rules: Rules, role: Role): Timetable {
+  const { calendar, policy, halt, optOuts } = rules;
   const [suspend, paused] = [halt?.level === 'Suspended', halt?.level === 'Paused'];
-  const count = (key: string): number => Number(valueAt(status, [key])) || 0;
-  const started = count('runCount') - count('manualRunCount');
-  const counted = Date.parse(String(valueAt(status, ['lastScheduleTime']))) || 0;
   return {
     role,
     field: 'spec.schedule',
-    schedule: (spec as { schedule: Schedule }).schedule,
+    schedule: (object.spec as { schedule: Schedule }).schedule,
     calendar,
     summary: rules.summary,
     halted: suspend || paused,
     optOutPolicy: optOuts,
     concurrencyPolicy: policy,
-    allowance: maxCount === undefined ? undefined : { left: maxCount - started, counted },
+    ...progressOf(object, calendar),
   };
 }
 

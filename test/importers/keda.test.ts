@@ -59,7 +59,7 @@ test('beside a cpu trigger, which never wakes a workload, it stays at 0 between 
 
 test('says where KEDA does not do what the expressions suggest', async () => {
   const { findings } = await imported(scaledObject({ triggers: [cron('0 8 * * 1-5', '0 18 * * *')] }));
-  expect(findings).toEqual([expect.stringMatching(/under KEDA it is active from Fri 18:00 to Sun 18:00/)]);
+  expect(findings).toEqual([expect.stringMatching(/under KEDA the trigger is active from Fri 18:00 to Sun 18:00/)]);
 });
 
 test('holds just while the next end comes no later than the next start', async () => {

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { EXIT_INVALID } from '../../documents/errors.ts';
 import { newId } from '../../operate/actions/action.ts';
 import { planRun } from '../../operate/actions/run.ts';
+import { hasOutcome } from '../../operate/detail.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { readSchedule } from '../../operate/reading.ts';
 import { isCron } from '../../operate/schedules.ts';
@@ -52,7 +53,7 @@ Examples:
       return;
     }
     let row = await waitForRun(cluster, schedule, action.run, false, session.answerTime);
-    const isOpen = (): boolean => row.state === 'Pending' || row.state === 'Running';
+    const isOpen = (): boolean => !hasOutcome(row);
     if (wait && isOpen()) {
       session.say(explainRun(schedule, row).sentences);
       row = await waitForRun(cluster, schedule, action.run, true, session.waitTime);
