@@ -40,7 +40,7 @@ function roundedIn(text: string): Set<number> {
 /** Like `JSON.parse`, but inexact integers become NaN. With `partsOf`, only those in the maps that it returns do. */
 export function parseMarked(text: string, partsOf?: (value: unknown) => unknown[]): unknown {
   const whole = [JSON.parse(text)];
-  if (text.search(LONG_DIGITS) < 0) return whole[0];
+  if (!partsOf && text.search(LONG_DIGITS) < 0) return whole[0];
   let rounded: Set<number> | undefined;
   markRounded(partsOf?.(whole[0]) ?? whole, (size) => {
     rounded ??= roundedIn(text);

@@ -12,7 +12,7 @@ export function checkLabelSyntax({ matchLabels = {}, matchExpressions = [] }: La
   const check = (place: string, key: string, values: string[] = []): void => {
     const wrong = KEY.test(key) ? values.find((value) => !VALUE.test(value)) : key;
     if (wrong === undefined) return;
-    const advice = 'it has up to 63 letters, digits, "-", "_" and "."; for several values use the operator In';
+    const advice = 'a label has up to 63 letters, digits, "-", "_" and "."; for several values use the operator In';
     throw new SpecError(`${field}.${place}`, `${quote(wrong)} cannot be in a label: ${advice}`);
   };
   for (const [key, value] of Object.entries(matchLabels)) check('matchLabels', key, [value]);

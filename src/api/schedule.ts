@@ -15,7 +15,7 @@ import {
   text,
 } from './schema.ts';
 
-export const SCHEDULE_TYPES = [
+const SCHEDULE_TYPES = [
   'Cron',
   'Repeat',
   'Hourly',

@@ -1,5 +1,4 @@
 import type { EnabledKinds } from '../api/child-kinds.ts';
-import { extended } from '../api/extended.ts';
 import { jsonSizer } from '../api/json-size.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { PARENT_LABEL, RUN_LABEL } from '../api/markers.ts';
@@ -78,7 +77,7 @@ function checkNamespace(given: unknown, home: string | undefined, field: string)
   if (home !== undefined && namespace !== home) {
     throw new SpecError(
       field,
-      `${quote(namespace)} is not ${home}; only a ClusterCronResource reaches other namespaces`,
+      `${quote(namespace)} is not ${home}; only a ClusterCronResource can create objects in other namespaces`,
     );
   }
   if (typeof namespace === 'string' && namespace.length <= 63 && NAMESPACE.test(namespace)) return namespace;
@@ -102,18 +101,20 @@ export function childOf(source: TemplateObject, context: ChildContext): KubeObje
   const field = `${source.field}.metadata`;
   const given: unknown = object.metadata ?? {};
   if (!isMap(given)) throw new SpecError(field, `must be a map, not ${quote(given)}`);
-  const metadata: JsonMap & Metadata = extended(given, {
+  const metadata: JsonMap & Metadata = {
+    ...given,
     name: checkName(given.name ?? defaultName, object.apiVersion, `${field}.name`),
     // Metacontroller deletes and creates, over and over, a cluster-scoped child that has a namespace.
     namespace: namespaced
       ? checkNamespace(given.namespace, parent.metadata.namespace, `${field}.namespace`)
       : undefined,
-    labels: extended(textMap(given.labels, `${field}.labels`), {
+    labels: {
+      ...textMap(given.labels, `${field}.labels`),
       [PARENT_LABEL]: parentLabel(parent.metadata.name),
       ...labels,
-    }),
+    },
     annotations: textMap(given.annotations, `${field}.annotations`),
-  });
+  };
   object.metadata = metadata;
   // An environment names its revision after a hash of these manifests, so it protects its claims in a later step
   // (`owners.ts`).

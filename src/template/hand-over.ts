@@ -45,5 +45,5 @@ export function handOverCommand(parent: KubeObject, objects: readonly Named[]): 
 export function handOverAdvice(parent: KubeObject, objects: readonly Named[]): string {
   const [they, them] = objects.length === 1 ? ['it exists', 'it'] : ['they exist', 'them'];
   const command = handOverCommand(parent, objects);
-  return `If ${they} already, as after an earlier ${parent.kind} of this name, hand ${them} over with \`${command}\`.`;
+  return `If ${they} already, for example from an earlier ${parent.kind} of this name, adopt ${them} with \`${command}\`.`;
 }

@@ -26,7 +26,7 @@ function missingOwner(view: View, first: KubeObject, names: string): Verdict {
   const keeper = availableNamespaceOwner(view);
   const advice = keeper
     ? `Add one with ${patchCommand(first, 'json', [{ op: 'add', path: '/metadata/ownerReferences/-', value: keeper }])}.`
-    : `The hook is shown no Namespace to name. Put the annotation in the template, or delete this ${kind} only with \`--cascade=orphan\`.`;
+    : `The controller cannot see a Namespace to use as that owner. Put ${KEEP_ANNOTATION} in the template, or delete this ${kind} only with \`--cascade=orphan\`.`;
   return notReady(
     'KeepNotSet',
     `${names} would be deleted with this ${kind}, because an object outlives its parent only with a Namespace as a second owner. ${advice}`,
@@ -37,7 +37,7 @@ function unsafePolicy(first: KubeObject, names: string): Verdict {
   return notReady(
     'ClaimsNotRetained',
     `${names} is not deleted on schedule, because \`whenDeleted: Delete\` would delete its claims too. Retain them with ` +
-      `${patchCommand(first, 'merge', retentionPatch(first, ['whenDeleted']))}, or annotate it \`${KEEP_ANNOTATION}: "false"\` to let them go.`,
+      `${patchCommand(first, 'merge', retentionPatch(first, ['whenDeleted']))}, or annotate it \`${KEEP_ANNOTATION}: "false"\` to allow their deletion.`,
   );
 }
 

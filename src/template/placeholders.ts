@@ -1,4 +1,3 @@
-import { extended } from '../api/extended.ts';
 import { parseMarked } from '../api/inexact-integers.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { isMap, type JsonMap } from '../api/objects.ts';
@@ -94,7 +93,7 @@ function unknownPlaceholder(name: string, inside: string, scope: Scope): string 
   const prefix = name.slice(0, name.indexOf('.') + 1);
   const known = [...scope.keys()].filter((key) => key.startsWith(prefix));
   let advice = known.length > 0 ? `use ${someOf(known, 10)}` : 'define it in spec.variables';
-  if (prefix === 'run.' && known.length === 0) advice = 'there is no run here';
+  if (prefix === 'run.' && known.length === 0) advice = 'run placeholders are available only in the objects of a run';
   else if (name === 'run.endTime') advice = 'it needs schedule.duration, until or endTime';
   else if (name === 'run.previousTime') advice = 'it needs a schedule that repeats';
   return `\${${name}} is not defined; ${advice}. For the text itself, write $\${${inside}}`;
@@ -187,5 +186,5 @@ export function fill(object: JsonMap, scope: Scope, field: string, known: KnownT
       plain.add(value as object);
     return filled;
   };
-  return extended(fillMap(object), {});
+  return { ...fillMap(object) };
 }

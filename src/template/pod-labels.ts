@@ -5,35 +5,17 @@
 import { PARENT_LABEL, RUN_LABEL } from '../api/markers.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
+import { podTemplateOf, podTemplatePathOf } from '../kube/pod-template.ts';
 import { parentLabel } from './names.ts';
 
 /** On a Pod: the key of the object of the run that it belongs to, such as `Job.batch/report`. */
 export const WORKLOAD_ANNOTATION = 'cronresource.io/workload';
 
-const TEMPLATE = ['spec', 'template'];
-const POD_TEMPLATE_PATHS = new Map([
-  ['batch/v1 Job', TEMPLATE],
-  ['batch/v1 CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-  ['apps/v1 Deployment', TEMPLATE],
-  ['apps/v1 StatefulSet', TEMPLATE],
-  ['apps/v1 ReplicaSet', TEMPLATE],
-  ['apps/v1 DaemonSet', TEMPLATE],
-]);
-
-const pathOf = ({ apiVersion, kind }: JsonMap): string[] | undefined => POD_TEMPLATE_PATHS.get(`${apiVersion} ${kind}`);
-
-/** Undefined for an object that creates no Pods. */
-export function podTemplateOf(object: JsonMap): JsonMap | undefined {
-  const path = pathOf(object);
-  const template = path && valueAt(object, path);
-  return isMap(template) ? template : undefined;
-}
-
 /** The most Pods that an object can have, including the finished Pods that a Job leaves. */
 export function mostPodsOf(object: KubeObject): number {
   if (!podTemplateOf(object)) return 0;
   if (object.kind === 'DaemonSet') return Number.POSITIVE_INFINITY;
-  const spec = valueAt(object, pathOf(object)?.slice(0, -1) ?? []);
+  const spec = valueAt(object, podTemplatePathOf(object)?.slice(0, -1) ?? []);
   const count = (field: string, byDefault: number): number => Number(valueAt(spec, [field]) ?? byDefault);
   if (object.apiVersion === 'apps/v1') return count('replicas', 1);
   const tries = 1 + count('backoffLimitPerIndex', 0);
@@ -48,7 +30,7 @@ function updatedAt(map: JsonMap, [step, ...rest]: string[], update: (inner: Json
 
 /** Copies the parent and run labels of a workload to its Pod template. `key` is the workload's own key. */
 export function withPodLabels(child: KubeObject, key: string): KubeObject {
-  const path = podTemplateOf(child) && pathOf(child);
+  const path = podTemplateOf(child) && podTemplatePathOf(child);
   if (!path) return child;
   const { [PARENT_LABEL]: parent, [RUN_LABEL]: run } = child.metadata.labels ?? {};
   return updatedAt(child, [...path, 'metadata'], (metadata) => ({

@@ -2,7 +2,7 @@
  * Readiness logic that runs, workflows and environments share: what a wave waits for, which wave is deleted first, and
  * how conditions are built.
  */
-import { type Condition, conditionOf, type Verdict } from '../api/conditions.ts';
+import { type Condition, conditionFrom, type Verdict } from '../api/conditions.ts';
 import type { KubeObject } from '../api/objects.ts';
 import { type HealthProblem, healthProblemOf } from '../kube/health.ts';
 import { canFinish } from '../kube/workload-state.ts';
@@ -52,7 +52,7 @@ export const ready = (reason: string, message: string): Verdict => ({ status: 'T
 export const notReady = (reason: string, message: string): Verdict => ({ status: 'False', reason, message });
 export const undecided = (reason: string, message: string): Verdict => ({ status: 'Unknown', reason, message });
 
-type Parent = Parameters<typeof conditionOf>[2];
+type Parent = Parameters<typeof conditionFrom>[2];
 
 export const recorded = ({ status }: Parent, type: string): Condition | undefined =>
   status?.conditions?.find((condition) => condition.type === type);
@@ -62,5 +62,5 @@ export function conditionsAt(now: number, parent: Parent, verdicts: Record<strin
   const time = (): string => formatTime(wholeSecond(now));
   return Object.entries(verdicts)
     .filter(([, verdict]) => verdict)
-    .map(([type, verdict]) => conditionOf(type, verdict as Verdict, parent, time));
+    .map(([type, verdict]) => conditionFrom(type, verdict as Verdict, parent, time));
 }

@@ -31,7 +31,10 @@ export function findSharedTemplate(
   const home = parent.metadata.namespace;
   const { objectName, objectNamespace = home } = objectReference;
   if (objectNamespace === undefined)
-    throw new SpecError(`${REFERENCE}.objectNamespace`, 'is required at cluster scope');
+    throw new SpecError(
+      `${REFERENCE}.objectNamespace`,
+      'is required, because a cluster-scoped object has no namespace of its own',
+    );
   const title = `CronResourceTemplate ${objectNamespace}/${objectName}`;
   const found = related.find(
     ({ kind, metadata }) =>

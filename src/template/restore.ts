@@ -90,7 +90,7 @@ export function restoreVerdict(view: View): Verdict | undefined {
     status: 'False',
     reason: 'ObjectsNotAdopted',
     message:
-      `This ${parent.kind} was restored, and does not own ${names} from before. Setting their ${CONTROLLER_UID_LABEL} ` +
-      `label adopts them: \`${handOverCommand(parent, found)}\`. Or delete them.`,
+      `This ${parent.kind} was restored from a backup, and no longer owns ${names}. To adopt them, run ` +
+      `\`${handOverCommand(parent, found)}\`. Or delete them.`,
   };
 }

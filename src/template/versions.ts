@@ -34,7 +34,11 @@ export function chooseVersion(
   // A restore loses the status, so a restored parent is assumed to have used the version before.
   const isUser = isInUse(pinned) || (isRestored(parent) && recorded === undefined);
   if (pinned.versionState !== 'disabled' || isUser) return pinned;
-  throw new SpecError(PIN, `${quote(pin)} of ${title} is disabled, and takes no new users${advice}`, 'VersionDisabled');
+  throw new SpecError(
+    PIN,
+    `${quote(pin)} of ${title} is disabled, so only objects that already use it may refer to it${advice}`,
+    'VersionDisabled',
+  );
 }
 
 /** The spec with a version laid over it. `field` is the spec's own. Throws a SpecError. */

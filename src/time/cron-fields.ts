@@ -107,7 +107,7 @@ export function parseCronFields(expression: string, field: string): CronFields {
     throw new SpecError(field, `${quote(expression)} ${problem}`);
   };
   const words = cronWords(expression);
-  if (/^(cron_)?tz=/.test(words[0] ?? '')) refuse('names a zone; put that in timeZone');
+  if (/^(cron_)?tz=/.test(words[0] ?? '')) refuse('includes a time zone; put that in timeZone');
   if (words[0]?.startsWith('@')) refuse(`is not one of ${[...DESCRIPTORS.keys()].join(', ')}`);
   if (words.length !== 5) {
     const sixth = '. A sixth is seconds in some tools and the year in others; for seconds, use repeatInterval';

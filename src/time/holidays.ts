@@ -97,7 +97,13 @@ export function holidayVerdict(calendars: Holidays[], now: number): { verdict?: 
   if (calendars.length === 0) return {};
   const [first] = calendars.flatMap((holidays) => expiryWarningOf(holidays) ?? []).sort((a, b) => a.from - b.from);
   if (first && now >= first.from) {
-    return { verdict: { status: 'False', reason: 'DatesRunningOut', message: `Add more: ${first.message}.` } };
+    return {
+      verdict: {
+        status: 'False',
+        reason: 'DatesRunningOut',
+        message: `Add more dates to the calendar: ${first.message}.`,
+      },
+    };
   }
   const message = 'No calendar runs out of dates within 60 days.';
   return { verdict: { status: 'True', reason: 'DatesLeft', message }, wakeAt: first?.from };

@@ -132,7 +132,7 @@ describe('redeploy', () => {
     const { status } = shared([up, down]).runTo('Sat 12:00').redeploy('1').settle();
     expect(status).toMatchObject({
       phase: 'Destroyed',
-      redeploy: { message: expect.stringContaining("template's down") },
+      redeploy: { message: expect.stringContaining("template's destroy schedule down") },
     });
   });
 });
@@ -270,6 +270,8 @@ describe("a template's enforced destroy", () => {
   });
 
   it("cannot be an environment's own", () => {
-    expect(week([enforced]).ready.message).toContain('enforced: is for a destroy schedule of a CronResourceTemplate');
+    expect(week([enforced]).ready.message).toContain(
+      'enforced: is allowed only on a destroy schedule of a CronResourceTemplate',
+    );
   });
 });

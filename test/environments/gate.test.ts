@@ -51,7 +51,7 @@ describe('the gate', () => {
       .edit({ schedules: [], template: { ...version('2').template, objectReference: { objectName: 't' } } });
     for (const world of [maintained, templated]) {
       expect(world.redeploy('1').settle().data('a')).toEqual({ a: '1' });
-      expect(world.status.redeploy.message).toContain('may not pass');
+      expect(world.status.redeploy.message).toContain('which a redeploy cannot pass');
     }
   });
 

@@ -168,7 +168,7 @@ describe('ignoreFields', () => {
 
   it.each([
     ['/spec/replicas', 'is not a path such as'],
-    ['spec.template.spec.containers[0].image', 'give the name of one'],
+    ['spec.template.spec.containers[0].image', 'use the name of the item'],
     ['metadata.annotations', 'cannot be ignored'],
     ['metadata.annotations.cronresource.io/content-hash', 'cannot be ignored'],
     ['spec.replica', 'no Deployment named web in the template sets it'],

@@ -22,5 +22,8 @@ it.each([
 
 it('stops asking where each question is a long search', () => {
   const found = refusals({ repeatInterval: '7d', eligibleDays: ['Tue'] }, 100, 3650 * DAY);
-  expect([found[0], found.at(-1)]).toEqual(['it covers no slot and no window; none is to come', undefined]);
+  expect([found[0], found.at(-1)]).toEqual([
+    'it covers no slot and no window; the schedule has no more slots',
+    undefined,
+  ]);
 });

@@ -87,7 +87,7 @@ function checkExpressionCount(...holders: ScheduleRules[]): void {
   if (count <= MAX_EXPRESSIONS) return;
   throw new SpecError(
     'spec.schedules',
-    `has ${count} cron expressions, with those of targetOverrides and the template; the limit is ${MAX_EXPRESSIONS}`,
+    `has ${count} cron expressions, including those of targetOverrides and the template; the limit is ${MAX_EXPRESSIONS}`,
   );
 }
 
@@ -101,10 +101,13 @@ function checkNewName(name: string, field: string, earlier: CompiledSchedule[], 
 function checkFieldsOfType(definition: NamedSchedule, field: string, source: Source): void {
   const { type, workflows, variables, schedule, enforced } = definition;
   if (enforced && (type !== 'destroy' || source !== 'Template')) {
-    throw new SpecError(`${field}.enforced`, 'is for a destroy schedule of a CronResourceTemplate');
+    throw new SpecError(`${field}.enforced`, 'is allowed only on a destroy schedule of a CronResourceTemplate');
   }
   if ((type === 'workflows') !== (workflows !== undefined)) {
-    throw new SpecError(`${field}.workflows`, workflows ? `contradicts type ${type}` : 'is required with this type');
+    throw new SpecError(
+      `${field}.workflows`,
+      workflows ? `is not allowed with type ${type}` : 'is required with type workflows',
+    );
   }
   if (type !== 'destroy') return;
   if (variables?.length)

@@ -6,7 +6,8 @@
  * it.
  */
 import { isMap, type JsonMap, valueAt } from '../../api/objects.ts';
-import { itemsByKey, mergeKeyOf } from './list-order.ts';
+import { mergeKeyOf } from '../../kube/merge-keys.ts';
+import { itemsByKey } from './list-order.ts';
 import { TEXT_MAPS } from './stored-form.ts';
 
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];

@@ -101,7 +101,9 @@ export function decideExistence(
   const hash = newRedeploy(parent);
   if (hash) {
     const [binding] = templateDestroysSince(destroys, deploy);
-    const message = binding ? `refused: it cannot undo the template's ${binding.schedule.name}` : 'counts as a deploy';
+    const message = binding
+      ? `refused: a redeploy cannot undo the template's destroy schedule ${binding.schedule.name}`
+      : 'counts as a deploy';
     if (!binding) deploy = latest(deploy, wholeSecond(now), destroy === undefined ? undefined : destroy + 1);
     redeploy = { hash, time: formatTime(wholeSecond(now)), pending: binding ? undefined : true, message };
     decisions.push({ action: 'Redeploy', message });
@@ -116,7 +118,11 @@ export function decideExistence(
   if (exists !== existed) {
     const [action, slot, candidates] = exists ? ['Deployed', deploy, deploys] : ['Destroyed', destroy, destroys];
     const subject = candidates.find(({ last }) => last === slot)?.schedule.name;
-    decisions.push({ action, subject, message: isOptedOut ? 'by an opt-out' : `by the slot of ${timeOf(slot)}` });
+    decisions.push({
+      action,
+      subject,
+      message: isOptedOut ? 'an opt-out lifted the destroy' : `scheduled for ${timeOf(slot)}`,
+    });
   }
   return { status: { exists, lastDeployTime: timeOf(deploy), lastDestroyTime: timeOf(destroy), redeploy }, decisions };
 }

@@ -20,7 +20,9 @@ export function redeployStatusOf(
 ): typeof redeploy {
   if (!redeploy?.pending || (!isRolledOut && gate.isOwn)) return redeploy;
   const waits = !isRolledOut && !gate.status.open;
-  const message = waits ? `counts as a deploy, but may not pass the gate of ${gate.status.setBy}` : redeploy.message;
+  const message = waits
+    ? `counts as a deploy, but the revision waits for the gate of ${gate.status.setBy}, which a redeploy cannot pass`
+    : redeploy.message;
   return { ...redeploy, pending: undefined, message };
 }
 

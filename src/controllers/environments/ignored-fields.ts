@@ -27,13 +27,14 @@ function parsePath(text: string, kind: string, field: string): FieldPath {
     const isLastKey = (TEXT_MAPS.has(last) || QUANTITY_MAPS.has(last) || last === 'stringData') && /^\.[^[]/.test(rest);
     const [step, , quoted, item, key] = isLastKey ? [rest, '', rest.slice(1)] : (STEP.exec(rest) ?? []);
     if (!step) return refuse('is not a path such as spec.replicas or spec.template.spec.containers[web].image');
-    if (/^\d+$/.test(item ?? '')) refuse('counts the items of a list; give the name of one, as in containers[web]');
+    if (/^\d+$/.test(item ?? ''))
+      refuse('selects a list item by its index; use the name of the item, as in containers[web]');
     path.push(item === undefined ? String(quoted ?? key) : { name: item });
     rest = rest.slice(step.length);
   }
   if (kind === 'Secret' && path[0] === 'stringData') path[0] = 'data';
   const isMark = path[0] === 'metadata' && String(path[2]).startsWith(`${GROUP}/`);
-  return isMark || isProtected(path) ? refuse("is the controller's own, and cannot be ignored") : path;
+  return isMark || isProtected(path) ? refuse('is managed by the controller, and cannot be ignored') : path;
 }
 
 /** Throws a SpecError. */
@@ -70,7 +71,10 @@ const selects = ({ kind, name }: IgnoredField, object: KubeObject): boolean =>
 export function checkIgnoredFields(ignored: IgnoredField[], objects: KubeObject[]): void {
   for (const one of ignored) {
     if (objects.some((object) => selects(one, object) && fieldAt(object, one.path) !== undefined)) continue;
-    throw new SpecError(one.field, `no ${one.kind}${one.name ? ` named ${one.name}` : ''} in the template sets it`);
+    throw new SpecError(
+      one.field,
+      `no ${one.kind}${one.name ? ` named ${one.name}` : ''} in the template sets it; correct the path or remove it`,
+    );
   }
 }
 

@@ -114,7 +114,7 @@ export class Inventory {
     if (!this.isWatched(manifest)) return 'cannot be seen, because its kind is not enabled';
     if (!object) return 'does not exist yet';
     return runsOnce(manifest) && !finishOf(object)
-      ? 'is still running for an earlier revision; delete it to go on without waiting'
+      ? 'is still running for an earlier revision; delete it to continue without waiting'
       : 'is not at this revision yet';
   }
 }

@@ -1,14 +1,12 @@
 /**
  * Metacontroller pairs the items of a list by a key, leaves those that exist where they are, and appends the rest.
- * No single update can move an item, so one takes out those that are out of place, and the next appends them.
+ * No single update can move an item, so one update removes the misplaced items, and the next appends them.
  */
 
 import { fieldAt, withField } from '../../api/field-path.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { mergeKeyOf } from '../../kube/merge-keys.ts';
-
-export { mergeKeyOf };
 
 export function itemsByKey(list: unknown, key: string): Map<unknown, JsonMap> {
   return new Map(Array.isArray(list) ? list.map((item) => [item[key], item]) : []);
@@ -21,12 +19,12 @@ export function itemsByKey(list: unknown, key: string): Map<unknown, JsonMap> {
 export function checkMergeKeys(value: unknown, field: string): void {
   if (isMap(value)) {
     for (const [key, inner] of Object.entries(value)) {
-      // Of two environment variables of one name the last counts anyway.
+      // If two environment variables have the same name, Kubernetes uses the last one anyway.
       if (typeof inner === 'object' && key !== 'env') checkMergeKeys(inner, `${field}.${key}`);
     }
   }
   if (!Array.isArray(value) || !value.every(isMap)) return;
-  // Any other list is replaced whole, and all that is in it.
+  // Metacontroller replaces a list without a merge key as a whole, so nothing inside it is merged.
   const mergeKey = mergeKeyOf(value);
   if (!mergeKey) return;
   const seen = new Map<unknown, unknown>();
@@ -35,8 +33,8 @@ export function checkMergeKeys(value: unknown, field: string): void {
     if (seen.has(identity) && JSON.stringify(seen.get(identity)) !== JSON.stringify(item)) {
       throw new SpecError(
         `${field}[${index}].${mergeKey}`,
-        `${quote(identity)} is in this list twice, and Metacontroller's updates would make the two items one. ` +
-          'Drop one, or move it to an object of its own',
+        `${quote(identity)} is in this list twice, and Metacontroller's updates would merge the two items. ` +
+          'Remove one, or move it to a separate object',
       );
     }
     seen.set(identity, item);
@@ -49,9 +47,9 @@ export interface Misorder {
   field: string;
   /** The keys of its live items. */
   order: unknown[];
-  /** Whether it has all the items, so that their order is all that is wrong. */
+  /** Whether the live list has all the items, so that only their order is wrong. */
   isComplete: boolean;
-  /** Whether Metacontroller applied the items that must go. It removes no others. */
+  /** Whether Metacontroller applied the items that must be removed. It cannot remove any others. */
   isClaimed: boolean;
 }
 
@@ -65,7 +63,7 @@ export function cutToOrder(
   applied: JsonMap,
 ): { object: KubeObject; misorders: Misorder[] } {
   const misorders: Misorder[] = [];
-  /** As `volumes/data`. */
+  /** The removed items, each as `list/key`, such as `volumes/data`. */
   const taken = new Set<string>();
   const cutList = (items: JsonMap[], present: unknown, claimed: unknown, field: string, name: string): unknown[] => {
     const key = mergeKeyOf(items, present, claimed);
@@ -112,10 +110,10 @@ function mapValues(map: JsonMap, change: (value: unknown, key: string) => unknow
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
-/** A workload in a form from which its controller starts no Pod; undefined for a kind that has none. */
-export function heldStill(object: KubeObject, live: KubeObject, applied: JsonMap): KubeObject | undefined {
+/** The workload, paused so that its controller rolls out no Pods. Undefined for a kind that cannot be paused. */
+export function withRolloutPaused(object: KubeObject, live: KubeObject, applied: JsonMap): KubeObject | undefined {
   const strategy = fieldAt(object, ['spec', 'updateStrategy']) as JsonMap | undefined;
-  // A flag that someone else has set is not claimed, or the next update would clear it.
+  // If someone else set the flag, do not apply it too, or the next update would remove it.
   const flagged = (flag: string): KubeObject =>
     fieldAt(live, ['spec', flag]) && fieldAt(applied, ['spec', flag]) === undefined
       ? object

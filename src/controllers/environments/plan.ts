@@ -157,7 +157,11 @@ function planUnlessClockWentBack(sync: Sync): Plan<EnvironmentStatus> {
     return validPlan({ ...sync, parent: { ...parent, status: resetAfterWrongClock(status, now) } }, environment, true);
   }
   sync.alarm.set(Number(latestRecordedTime(status)) - LARGEST_SKEW);
-  return stoppedPlan(sync, wentBack.reason, `${wentBack.message} A new value of ${REDEPLOY_ANNOTATION} does that too.`);
+  return stoppedPlan(
+    sync,
+    wentBack.reason,
+    `${wentBack.message} Setting a new value of the annotation ${REDEPLOY_ANNOTATION} also restarts the schedules.`,
+  );
 }
 
 export function planEnvironment(observation: Observation<EnvironmentStatus>): Plan<EnvironmentStatus> {

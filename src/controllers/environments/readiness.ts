@@ -25,7 +25,7 @@ const EVENTS = 'If the API server rejected a request, the events in `kubectl des
 const progressing = (message: string): Verdict => undecided('Progressing', message);
 
 function describeGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
-  if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} has disappeared`;
+  if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} was deleted`;
   const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
   return `the gate (${rule}: ${setBy}), which ${when}`;
 }
@@ -41,7 +41,9 @@ function failureVerdict({
         `Correct the template, or try again with a new value of the annotation ${REDEPLOY_ANNOTATION}`,
     );
   }
-  const advice = failure?.isWork ? 'Correct the template, or delete it to run it again' : 'Correct it or the template';
+  const advice = failure?.isWork
+    ? 'Correct the template, or delete the failed object to run it again'
+    : 'Correct the object or the template';
   return failure && notReady('RolloutFailed', `${describe(failure)}. ${advice}`);
 }
 
@@ -54,12 +56,13 @@ function writesVerdict({ parent, rollout, isOverdue }: ReadinessInput): Verdict 
     notReady(reason, `${someOf(keys.toSorted())}: ${what}. ${EVENTS}${advice && `. ${advice}`}`);
   if (awaited.length === 0) return undefined;
   if (!isOverdue) return progressing(`Waiting for ${someOf(awaited)}`);
-  if (outdated.length > 0) return failed('RolloutRefused', outdated, 'not updated, as when a field is immutable');
+  if (outdated.length > 0)
+    return failed('RolloutRefused', outdated, 'not updated. A common cause is a change to an immutable field');
   if (missing.length > 0)
     return failed(
       'ObjectsMissing',
       missing,
-      'not created; a quota, admission or a name in use',
+      'not created. Common causes are a quota, an admission policy and a name that is already in use',
       handOverAdvice(parent, rollout.missing),
     );
   return failed('DeletionRefused', undeleted, 'not deleted');
@@ -70,7 +73,7 @@ function healthVerdict({ waits, rollout }: ReadinessInput): Verdict | undefined 
   if (overdue) {
     return notReady(
       'NotHealthy',
-      `${describe(overdue)}. Look for the cause with \`kubectl describe\` on it and its Pods`,
+      `${describe(overdue)}. Look for the cause with \`kubectl describe\` on the object and its Pods`,
     );
   }
   const first = waits[0]?.finding;
@@ -82,7 +85,10 @@ function healthVerdict({ waits, rollout }: ReadinessInput): Verdict | undefined 
 
 function deletionVerdict({ rollout: { terminating, stopping }, stuck }: ReadinessInput): Verdict | undefined {
   if (stuck.length > 0) {
-    return notReady('DeletionRefused', `${someOf(stuck)}: deleted, but still there. Look at \`metadata.finalizers\``);
+    return notReady(
+      'DeletionRefused',
+      `${someOf(stuck)}: still terminating after healthTimeout. Check \`metadata.finalizers\` for what blocks the deletion`,
+    );
   }
   if (terminating.length > 0) return progressing(`Waiting for the deletion of ${someOf(terminating.map(keyOf))}`);
   return stopping && progressing(`Waiting for the Pods of wave ${stopping.wave} to stop`);
@@ -101,18 +107,22 @@ function idleVerdict({
     if (!isOverdue) return progressing(`Waiting for EnvironmentRevision/${appliedRevision}`);
     return notReady(
       'RevisionLost',
-      `EnvironmentRevision ${appliedRevision} is gone, so nothing heals until ${describeGate(gate)}`,
+      `EnvironmentRevision ${appliedRevision} was deleted, so changed or missing objects are not repaired. The current spec waits for ${describeGate(gate)}`,
     );
   }
   if (gate.problem && !gate.open) return notReady('InvalidMaintenanceWindow', gate.problem);
   if (phase === 'Waiting' && !(gate.open || gate.nextOpenTime || gate.paused || gate.holdUntil)) {
-    return notReady('GateNeverOpens', `The first revision waits for ${describeGate(gate)}. Correct that schedule`);
+    return notReady(
+      'GateNeverOpens',
+      `The first revision waits for ${describeGate(gate)}. Correct the schedule that opens the gate`,
+    );
   }
   if (misordered.length === 0) return undefined;
   return notReady(
     'OutOfOrder',
-    `${someOf(misordered)}: not in the template's order. Delete the object to have it made anew. A workload is put ` +
-      `right while the gate is open, and another kind if the template annotates it ${REORDER_ANNOTATION}: "true"`,
+    `${someOf(misordered)}: the items are not in the template's order. To fix that now, delete the object, and it is ` +
+      'created again. Otherwise a workload is reordered when the gate is open, and an object of another kind only if ' +
+      `the template annotates it with ${REORDER_ANNOTATION}: "true"`,
   );
 }
 
@@ -125,12 +135,16 @@ export function readinessOf(input: ReadinessInput): Verdict {
   const trouble = verdicts.find(({ status }) => status === 'False') ?? verdicts[0];
   if (trouble) return trouble;
   if (input.isExistenceChanging) return progressing('Waiting for the next sync');
-  if (phase === 'Suspended') return ready('Suspended', `spec.suspend is true${exists ? '' : ', and it is destroyed'}`);
+  if (phase === 'Suspended')
+    return ready('Suspended', `spec.suspend is true${exists ? '' : ', and the environment is destroyed'}`);
   if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
   if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${describeGate(gate)}`);
   const { sleepingWorkload } = input.rollout;
   if (sleepingWorkload)
-    return ready('RolloutHeld', `A Job of revision ${appliedRevision} waits for ${sleepingWorkload} to wake`);
+    return ready(
+      'RolloutHeld',
+      `A Job of revision ${appliedRevision} waits for ${sleepingWorkload}, which an override has scaled to 0`,
+    );
   if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${describeGate(gate)}`);
   return ready(
     'Deployed',
@@ -155,6 +169,6 @@ export function healthOf(
   if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
   const asleep = sleepingWorkload ? [sleepingWorkload] : (deployment?.scaledToZero ?? []);
   if (asleep.length > 0)
-    return undecided('Asleep', `${someOf(asleep)}: scaled to 0, so the revision cannot be judged yet`);
+    return undecided('Asleep', `${someOf(asleep)}: scaled to 0, so the health of the revision is not known yet`);
   return ready('Healthy', 'All objects are healthy');
 }

@@ -12,7 +12,7 @@ export function afterRestore(parent: EnvironmentResource): EnvironmentResource {
   if (!isRestored(parent) || parent.status?.phase) return parent;
   const time = parent.metadata.creationTimestamp;
   const [redeploy, bypass] = [redeployValue(parent), bypassValue(parent)];
-  const message = 'came with the restore, and is not repeated';
+  const message = 'ignored, because the annotation was restored from a backup; set a new value to repeat it';
   const status = {
     ...parent.status,
     redeploy: redeploy ? { hash: digest(redeploy), time, message } : undefined,

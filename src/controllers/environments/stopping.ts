@@ -4,8 +4,8 @@
  */
 import type { Stopping } from '../../api/environment-status.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
+import { podTemplateOf } from '../../kube/pod-template.ts';
 import { finishOf } from '../../kube/workload-state.ts';
-import { podTemplateOf } from '../../template/pod-labels.ts';
 import { waveOf } from '../../template/waves.ts';
 import { earliest, instantOf, SECOND, timeOf, wholeSecond } from '../../time/instants.ts';
 

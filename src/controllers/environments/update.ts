@@ -12,7 +12,7 @@ import { canFinish } from '../../kube/workload-state.ts';
 import { mergeOver } from '../../template/merge.ts';
 import { conflictingFields } from './conflicting-fields.ts';
 import { dropsReplicas, type IgnoredField, keepIgnored } from './ignored-fields.ts';
-import { cutToOrder, heldStill } from './list-order.ts';
+import { cutToOrder, withRolloutPaused } from './list-order.ts';
 import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
 import { isBuiltIn, storedForm } from './stored-form.ts';
 
@@ -84,12 +84,13 @@ export function updateOf(manifest: KubeObject, live: KubeObject, { ignored, gate
   const [first] = misorders;
   if (!first) return { child };
   const step = misorders.every(({ isClaimed }) => isClaimed) ? object : child;
-  const still = heldStill(step, live, applied) ?? (child.metadata.annotations?.[REORDER_ANNOTATION] === 'true' && step);
+  const paused =
+    withRolloutPaused(step, live, applied) ?? (child.metadata.annotations?.[REORDER_ANNOTATION] === 'true' && step);
   // In other built-in kinds, such as the ports of a Service, order does not matter, and removing an item for a moment
   // would cause an outage.
-  if (!still && (isBuiltIn(live) || groupOf(live.apiVersion) === 'rbac.authorization.k8s.io')) return { child };
+  if (!paused && (isBuiltIn(live) || groupOf(live.apiVersion) === 'rbac.authorization.k8s.io')) return { child };
   const order = isCurrent && step === object ? digest(misorders.map((misorder) => misorder.order)) : undefined;
   const waits = isCurrent && !gateOpen && misorders.every(({ isComplete }) => isComplete);
-  if (!still || waits || (order && order === reordered)) return { child, misordered: first.field };
-  return { child: annotated(still, { ...unfinished, [REORDERED_ANNOTATION]: order }), isStep: true };
+  if (!paused || waits || (order && order === reordered)) return { child, misordered: first.field };
+  return { child: annotated(paused, { ...unfinished, [REORDERED_ANNOTATION]: order }), isStep: true };
 }

@@ -1,5 +1,4 @@
 import { BoundedCache } from '../../api/bounded-cache.ts';
-import { extended } from '../../api/extended.ts';
 import { jsonSizer } from '../../api/json-size.ts';
 import { formatBytes, LIMITS } from '../../api/limits.ts';
 import { CREATED_AS_ANNOTATION, RUN_LABEL, SCHEDULED_TIME_ANNOTATION, STAGGER_ANNOTATION } from '../../api/markers.ts';
@@ -29,7 +28,7 @@ const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
 
 export function isTaskJob(object: KubeObject): boolean {
   const { kind, metadata } = object;
-  // One that was pasted into the template has the label too.
+  // A task's Job that someone pasted into the template has the workflow label too.
   const isInTemplate = metadata.annotations?.[CONTENT_ANNOTATION] !== undefined;
   return kind === JOB.kind && scheduleOfJob(object) !== undefined && !isInTemplate && isOurs(object);
 }
@@ -42,7 +41,7 @@ export function runName(parent: KubeObject, schedule: string, slot: number): str
   return deriveName(`${parent.metadata.name}-${schedule}`, slotSuffix(slot));
 }
 
-/** The dots bring in a hash, which keeps `a-b` and `c` apart from `a` and `b-c`. */
+/** The dots make `deriveName` add a hash, so schedule `a-b` with task `c` differs from schedule `a` with task `b-c`. */
 function pendingTasks(parent: KubeObject, schedule: string, tasks: Task[], slot: number): WorkflowRun['tasks'] {
   const [stem, suffix] = [`${parent.metadata.name}.${schedule}`, slotSuffix(slot)];
   return tasks.map(({ name }) => ({ name, job: deriveName(`${stem}.${name}`, suffix), state: 'Pending' }));
@@ -52,7 +51,7 @@ function givenJobSpec(given: JsonMap, scope: Scope, field: string): JsonMap {
   const filled = fill(given, scope, field);
   const containers = valueAt(filled, ['template', 'spec', 'containers']);
   if (!Array.isArray(containers) || containers.length === 0) {
-    const hint = given.spec ? '; write only what stands under the spec of a Job' : '';
+    const hint = given.spec ? '; write only the fields that go under the spec of a Job' : '';
     throw new SpecError(`${field}.template.spec.containers`, `is required${hint}`);
   }
   // The Job is the evidence that its task ran, so only this controller may delete it.
@@ -63,7 +62,7 @@ function givenJobSpec(given: JsonMap, scope: Scope, field: string): JsonMap {
 
 const taskField = ({ field }: CompiledSchedule, index: number): string => `${field}.workflows.tasks[${index}]`;
 
-/** Makes the Jobs of one slot, each with the `spec` that it is given or else from its task. Throws a SpecError. */
+/** Returns a function that renders a task's Job for one slot. It reuses `spec` if given, and throws a SpecError. */
 function jobMaker(
   schedule: CompiledSchedule,
   slot: number,
@@ -88,7 +87,7 @@ function jobMaker(
   if (offset > 0) marks[STAGGER_ANNOTATION] = String(offset / SECOND);
   return (task, field, name = run, spec = specOf(task, field)) => {
     const annotations = { [CREATED_AS_ANNOTATION]: name, ...marks };
-    return extended(JOB, { metadata: { ...blank.metadata, name, annotations }, spec });
+    return { ...JOB, metadata: { ...blank.metadata, name, annotations }, spec };
   };
 }
 
@@ -104,16 +103,19 @@ export interface CompiledWorkflow extends CompiledSchedule {
   jobsFor(slot: number, offset: number): KubeObject[];
 }
 
-const mayNameTheRun = (task: Task): boolean => /\$\{ *run\./.test(JSON.stringify(task));
+const mayUseRunPlaceholder = (task: Task): boolean => /\$\{ *run\./.test(JSON.stringify(task));
 
-/** Each sync makes the Jobs of all of them. */
-const MOST_TASKS = 256;
+/** Limited because each sync renders the Job of every task. */
+const MAX_TASKS = 256;
 
-/** Makes every Job once, which finds a mistake in a task when it is written, rather than when its slot comes. */
+/** Renders every Job once, so that a mistake in a task is reported at once and not when its slot is due. */
 export function compileWorkflows(schedules: CompiledSchedule[], context: JobContext): CompiledWorkflow[] {
   const count = schedules.reduce((sum, { definition }) => sum + (definition.workflows?.tasks.length ?? 0), 0);
-  if (count > MOST_TASKS) {
-    throw new SpecError('spec.schedules', `has ${count} tasks, with those of the template; the limit is ${MOST_TASKS}`);
+  if (count > MAX_TASKS) {
+    throw new SpecError(
+      'spec.schedules',
+      `has ${count} tasks, including those of the template; the limit is ${MAX_TASKS}`,
+    );
   }
   checkExpansion(
     schedules.map(({ definition, scope }) => [definition.workflows, scope]),
@@ -142,12 +144,12 @@ export function compileWorkflows(schedules: CompiledSchedule[], context: JobCont
       const make = jobMaker(schedule, slot, offset, context);
       return tasks.map((task, index) => {
         const [field, name] = [taskField(schedule, index), tasksFor(slot)[index]?.job];
-        if (!mayNameTheRun(task)) return make(task, field, name, specs[index]);
+        if (!mayUseRunPlaceholder(task)) return make(task, field, name, specs[index]);
         const job = make(task, field, name);
         checkedSize(job, field, sizeOf);
         return job;
       });
     };
-    return extended(schedule, { tasksFor, jobsFor });
+    return { ...schedule, tasksFor, jobsFor };
   });
 }

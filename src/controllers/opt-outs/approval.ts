@@ -16,7 +16,7 @@ const requesterOf = (request: KubeObject): unknown => valueAt(request, ['spec', 
 
 export function requesterRefusal({ needsNames }: OptOutPolicy, request: KubeObject): string | undefined {
   if (!needsNames || requesterOf(request)) return undefined;
-  return 'optOutOptions.approval needs your user name in spec.requester; create it again with that';
+  return 'optOutOptions.approval requires your user name in spec.requester; delete the opt-out and create it again with that field';
 }
 
 export function approvalOf(request: KubeObject, policy: OptOutPolicy | undefined): Approval {

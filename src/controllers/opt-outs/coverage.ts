@@ -17,7 +17,7 @@ const SEARCH_BUDGET = { perSync: 50_000, perOptOut: 100 };
 function whyNothingIsCovered(calendar: Calendar, start: number, end: number): string | undefined {
   const slot = calendar.next(start - 1);
   if (start < end && ((slot !== undefined && slot < end) || calendar.openWindow(start))) return undefined;
-  return slot === undefined ? 'none is to come' : `the next slot is ${formatTime(slot)}`;
+  return slot === undefined ? 'the schedule has no more slots' : `the next slot is ${formatTime(slot)}`;
 }
 
 /**
@@ -45,10 +45,10 @@ export class Coverage {
       this.#left -= steps + 1;
       return answer;
     };
-    const tooMany = 'the target has too many opt-outs to count slots for; delete some, or give a duration';
+    const tooMany = 'the target has too many opt-outs that use spec.slots; delete some, or use spec.duration';
     if (this.#left < 0) return tooMany;
     const first = search(() => calendar.openWindow(from)?.start ?? calendar.next(from - 1));
-    if (first === undefined) return 'it covers no slot and no window; none is to come';
+    if (first === undefined) return 'it covers no slot and no window; the schedule has no more slots';
     let last = first;
     for (let taken = 1; taken < count; taken++) {
       if (this.#left < 0) return tooMany;
@@ -59,7 +59,7 @@ export class Coverage {
       type === 'deploy' || type === 'destroy' ? calendar.next(last) : (calendar.windowEnd(last) ?? last + SECOND),
     );
     return end === undefined
-      ? `a ${type} can only be put off, and no later slot follows; give a duration`
+      ? `a ${type} can only be postponed until a later slot, and there is none; use spec.duration`
       : { start: Math.max(first, from), end };
   }
 }

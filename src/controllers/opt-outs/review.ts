@@ -90,7 +90,8 @@ function decide(input: ReviewInput, scheduleName: string | undefined, approvalTi
   const createdAt = Date.parse(request.metadata.creationTimestamp ?? '') || wholeSecond(now);
   const asked = attempt(() => requestedSpan(request, calendar.zone, createdAt));
   if (asked instanceof SpecError) return rejected(asked.message);
-  if (!policy.allowed) return rejected('optOutOptions.allowOptOut is not true');
+  if (!policy.allowed)
+    return rejected('the schedule does not allow opt-outs: its optOutOptions.allowOptOut is not true');
   const missingRequester = requesterRefusal(policy, request);
   if (missingRequester) return rejected(missingRequester);
   const approval = approvalOf(request, policy);
@@ -131,7 +132,7 @@ function decide(input: ReviewInput, scheduleName: string | undefined, approvalTi
     return now < end ? { ...pending, end } : { state: 'Expired', message: 'it ended before it was approved', end };
   }
   if (start > earliestStart && coverage.refusal(calendar, start, end)) {
-    return rejected('its slots had passed by the time that it could count');
+    return rejected('the slots that it covers had passed before it could be accepted');
   }
   if (!counted) uses.add(use);
   return acceptedResult(start, end, input);

@@ -4,8 +4,9 @@
  */
 import { RUN_LABEL } from '../../api/markers.ts';
 import { type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
+import { podTemplateOf } from '../../kube/pod-template.ts';
 import { finishOf } from '../../kube/workload-state.ts';
-import { podTemplateOf, WORKLOAD_ANNOTATION } from '../../template/pod-labels.ts';
+import { WORKLOAD_ANNOTATION } from '../../template/pod-labels.ts';
 import { latest, SECOND, wholeSecond } from '../../time/instants.ts';
 import type { Identity, State } from './state.ts';
 import type { Sync, ValidSync } from './sync.ts';
