@@ -13,6 +13,7 @@ import { Alarm, earliest, formatTime, wholeSecond } from '../../time/instants.ts
 import { planRuns, type RunKind } from '../runs/plan.ts';
 import { isOver, type State } from '../runs/state.ts';
 import type { Sync } from '../runs/sync.ts';
+import { changeTimeOf, withChangeTime } from './change-time.ts';
 import { verdictOnOverrides } from './readiness.ts';
 import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
 import { savingsAt, totalReleased } from './savings.ts';
@@ -62,11 +63,15 @@ const SCALING: RunKind<ScalingRules> = {
  * Each change is a status write, in a thousand namespaces at once. So the targets count from when all have arrived, and
  * until the window ends, and not wave by wave.
  */
-function savingsOf({ parent, children, now }: Observation<ScalingStatus>, isHeld: boolean): Savings | undefined {
+function savingsOf(
+  { parent, children }: Observation<ScalingStatus>,
+  isHeld: boolean,
+  time: number,
+): Savings | undefined {
   const before = parent.status?.savings;
   const holding = isHeld ? children.filter(({ metadata }) => !metadata.deletionTimestamp) : [];
   if (holding.some((override) => conditionOf(override)?.status === 'Unknown')) return before;
-  return savingsAt(before, totalReleased(holding.map((override) => valueAt(override, ['status', 'released']))), now);
+  return savingsAt(before, totalReleased(holding.map((override) => valueAt(override, ['status', 'released']))), time);
 }
 
 export function planScaling(observation: Observation<ScalingStatus>): Plan<ScalingStatus> {
@@ -78,15 +83,19 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
     isLeaving: object.metadata.deletionTimestamp !== undefined || !staying.has(object.metadata.name),
   }));
   const alarm = new Alarm(now);
-  const isReady = conditionOf({ ...parent, status: plan.status }, 'Ready')?.status !== 'False';
+  const ofEngine = conditionOf({ status: plan.status });
+  // The run engine sees only that an override has failed. The override's own condition says why.
+  const isReady = ofEngine?.status !== 'False' || ofEngine.reason === 'ObjectFailed';
   const ready = isReady
     ? verdictOnOverrides(overrides, { stored: conditionOf(parent, 'Ready'), now, alarm })
     : undefined;
+  const changeTime = changeTimeOf(overrides, plan.status, now);
+  const conditions = withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now)));
   const status: ScalingStatus = {
     ...plan.status,
-    conditions: withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))),
+    conditions: changeTime ? conditions?.map((each) => withChangeTime(each, parent, changeTime)) : conditions,
     targetState: targetStateOf(overrides, parent.status ?? {}),
-    savings: savingsOf(observation, activeRuns(plan.status).length > 0),
+    savings: savingsOf(observation, activeRuns(plan.status).length > 0, changeTime ?? now),
   };
   const decisions = [
     ...plan.decisions,
