@@ -9,9 +9,9 @@ import { isNotReady, isStatusStale, numberAt, observedGenerationOf, type PodCoun
 import { finishOf } from './workload-state.ts';
 
 export interface HealthProblem {
-  /** Whether waiting is not expected to cure it. */
+  /** True if waiting is unlikely to help. */
   failed: boolean;
-  /** To follow the object's name: `has 1 of 3 replicas ready`. */
+  /** Text that follows the object's name, such as `has 1 of 3 Pods ready`. */
   why: string;
 }
 

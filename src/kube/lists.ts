@@ -1,4 +1,4 @@
-/** Taking our items out of a list, and putting back those that we took, while others edit it too. */
+/** Undoes our changes to a list that others may have edited since. */
 import { canonicalJson } from '../api/hash.ts';
 
 /** Undefined unless each item has a name of its own. */
@@ -24,8 +24,8 @@ const byName = (list: unknown[]): Map<string, unknown> =>
   new Map(list.map((item) => [(item as { name: string }).name, item]));
 
 /**
- * `live` without the step from `original` to `ours`. Undefined if it shows no trace of that step: then someone has
- * written a whole list of their own.
+ * `live` with the change from `original` to `ours` undone. Undefined if `live` shows no trace of that change, which
+ * means that someone has replaced the whole list.
  */
 export function undoInList(live: unknown[], ours: unknown[], original: unknown[]): unknown[] | undefined {
   const index = [live, ours, original].every(itemNames) ? byName : byContent;

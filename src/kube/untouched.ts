@@ -1,7 +1,8 @@
 /**
- * Leaving a child alone under `InPlace`. Leaving it out deletes it, a stub strips every field that was applied, and
- * the whole object would claim fields that others own. So the answer is the fields that were applied, with the values
- * that the object has now, which changes nothing even if the list of fields was forged.
+ * How to leave a child unchanged under Metacontroller's `InPlace` strategy. Omitting the child deletes it. Returning
+ * only its name removes every field that was applied. Returning the whole live object claims fields that others own.
+ * So we return the fields that were last applied, with their live values. That changes nothing, even if someone has
+ * tampered with the list of fields.
  */
 import { CREATED_AS_ANNOTATION, LAST_APPLIED_ANNOTATION } from '../api/markers.ts';
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';

@@ -227,7 +227,7 @@ describe('a workload that KEDA scales', () => {
     expect(world.get('queue', 'ScaledObject').metadata.annotations[PAUSED]).toBeUndefined();
     await world.end('sleep');
     world.edit('queue', { metadata: { annotations: { [PAUSED]: '1' } } }, 'ScaledObject');
-    expect(conditionOf(await world.sync('peak')).message).toContain('is paused below the floor');
+    expect(conditionOf(await world.sync('peak')).message).toContain('is paused at fewer replicas');
   });
 });
 

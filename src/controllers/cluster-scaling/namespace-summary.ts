@@ -1,4 +1,6 @@
-/** How a policy's namespaces stand, read from the statuses of their copies. */
+/**
+ * Counts a ClusterScheduledScaling's namespaces by state, from the status of the ScheduledScaling (the copy) in each.
+ */
 
 import {
   type ClusterScalingStatus,
@@ -38,11 +40,11 @@ function isCurrent({ observed, wanted }: SelectedNamespace): boolean {
 function overdue({ metadata: { name, uid } }: KubeObject, { observed }: SelectedNamespace): Problem {
   const events = `see \`kubectl describe clusterscheduledscaling ${name}\``;
   if (observed) {
-    const message = `its copy has not taken up the spec. Is the controller of scheduledscalings on? For a refusal ${events}`;
+    const message = `its ScheduledScaling does not have the current spec yet. Check that the controller of scheduledscalings is enabled. If the update was refused, ${events}`;
     return { reason: 'CopyNotCurrent', message };
   }
   const adoption = `kubectl label -A scheduledscalings -l ${POLICY_LABEL}=${parentLabel(name)} --overwrite ${CONTROLLER_UID_LABEL}=${uid}`;
-  const message = `its copy has not appeared. For a refusal ${events}. If another ScheduledScaling has the name, delete that; after a restore, run \`${adoption}\``;
+  const message = `its ScheduledScaling has not been created. If that was refused, ${events}. If another ScheduledScaling has the same name, delete it. After a restore from backup, run \`${adoption}\``;
   return { reason: 'CopyMissing', message };
 }
 

@@ -37,7 +37,7 @@ export function place({ parent, children, related, settings }: Observation, poli
   const selected = existing
     .filter(namespaceTest(policy.spec, settings.systemNamespaces))
     .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
-  // At the limit those that have a copy keep it, so that a new namespace wakes no other.
+  // At the limit, namespaces that have a copy keep it, so that adding a namespace never scales another one back up.
   let room = policy.capacity - selected.filter(({ metadata }) => copies.has(metadata.name)).length;
   const isOverfull = room < 0;
 
@@ -52,7 +52,8 @@ export function place({ parent, children, related, settings }: Observation, poli
     }
     const zone = attempt(() => zoneFor(policy, object));
     if (!(zone instanceof SpecError)) return { namespace, observed, wanted: inZone(zone) };
-    // Any other zone could put it to sleep in its working hours.
+    // Keep the copy's current zone, or create no copy. A guessed zone could scale the namespace down in its working
+    // hours.
     const wanted = observed && inZone(valueAt(observed, ['spec', 'schedule', 'timeZone']) as string | undefined);
     return { namespace, observed, wanted, problem: { reason: 'InvalidTimeZone', message: zone.message } };
   });

@@ -1,4 +1,7 @@
-/** One sync of a ClusterScheduledScaling. It keeps no time of its own: each copy follows the schedule by itself. */
+/**
+ * One sync of a ClusterScheduledScaling, called the policy here. It creates a ScheduledScaling (a copy) in each
+ * selected namespace, and each copy follows the schedule by itself.
+ */
 
 import type { ClusterScalingStatus } from '../../api/cluster-scaling.ts';
 import type { Verdict } from '../../api/conditions.ts';
@@ -16,8 +19,9 @@ import { compilePolicy } from './policy.ts';
 type Sync = Observation<ClusterScalingStatus>;
 
 /**
- * Each change of a copy's status brings a sync that carries all the copies. At dusk and dawn those would follow one
- * another without a break, only to count, so an answer that changes no copy is held back. Metacontroller waits 10 s.
+ * Each change of a copy's status triggers a sync whose request contains all the copies. At each end of a window those
+ * syncs would run back to back only to update the counts, so a response that changes no copy is delayed.
+ * Metacontroller waits up to 10 s.
  */
 const PAUSE = { perCopy: 4, most: 4000 };
 

@@ -1,4 +1,4 @@
-/** A ClusterScheduledScaling's spec: which namespaces it means, and what each gets. */
+/** Compiles a ClusterScheduledScaling's spec: which namespaces it selects, and the copy that each gets. */
 import {
   type ClusterScalingSpec,
   ClusterScalingSpecSchema,
@@ -25,14 +25,14 @@ export interface Policy {
   spec: ClusterScalingSpec;
   /** The spec of a copy, in the policy's own zone. */
   copy: ScheduledScalingSpec;
-  /** Of `copy`, less its zone. */
+  /** The hash of `copy` without its time zone. */
   hash: string;
   rules: ScalingRules;
   /** How many copies it may have. All of them come back in each request, which must stay small enough to answer. */
   capacity: number;
 }
 
-/** A copy's status, with a full history and without the calendars that it remembers. */
+/** The size of a copy's status with a full history, not counting the holiday calendars stored in it. */
 const STATUS_BYTES = 3 * 1024;
 
 /** Every check of a ClusterScheduledScaling. Throws a SpecError. */

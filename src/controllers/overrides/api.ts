@@ -13,7 +13,9 @@ export const OVERRIDE_KIND: ChildKind = {
 
 export { ApiError } from '../../kube/api-error.ts';
 
-/** All that overrides need of an API server. `list` and `get` are never from a cache. Failures are `ApiError`s. */
+/**
+ * What the override controller needs from an API server. `list` and `get` never use a cache. Failures are `ApiError`s.
+ */
 export interface OverrideApi {
   /** In one namespace or in all; with `label`, only the objects that have that label. */
   list(kind: ChildKind, scope: { namespace?: string; label?: string }): Promise<KubeObject[]>;
@@ -21,8 +23,8 @@ export interface OverrideApi {
   /** A JSON merge patch, which fails with 409 unless its `metadata.resourceVersion` is current. Returns the result. */
   patch(kind: ChildKind, namespace: string, name: string, patch: JsonMap, dryRun: boolean): Promise<KubeObject>;
   /**
-   * What a watch has seen of a kind, in one namespace or in all; undefined while there is none. The objects are
-   * outlines and may be stale, so they only tell what is worth reading.
+   * The objects in the watch cache, in one namespace or in all; undefined while the watch is down. They are trimmed
+   * and may be stale, so use them only to decide what to read.
    */
   listCached?(kind: ChildKind, namespace?: string): KubeObject[] | undefined;
   /** The Pods that a selector matches, except those that have succeeded or failed. */
@@ -31,5 +33,5 @@ export interface OverrideApi {
   replicasPath?(kind: ChildKind): Promise<FieldPath | undefined>;
 }
 
-/** The name under which the API server books our writes, for GitOps tools to ignore. */
+/** The field manager of our writes. GitOps tools can be told to ignore it. */
 export const FIELD_MANAGER = 'cronresource-overrides';

@@ -1,4 +1,4 @@
-/** The differences between two versions of an object, field by field, and how to take them back. */
+/** The differences between two versions of an object, field by field, and how to undo them. */
 import { isDeepStrictEqual } from 'node:util';
 import { type FieldPath, fieldAt, withField } from '../../api/field-path.ts';
 import { isMap, type KubeObject } from '../../api/objects.ts';
@@ -20,7 +20,10 @@ function keepsOrder(before: string[], after: string[]): boolean {
   return isDeepStrictEqual(shared(before, after), shared(after, before));
 }
 
-/** As fine as can be, so that what someone else changes beside an overridden field stays theirs. */
+/**
+ * Each change is as small as possible, so that a restore does not undo what someone else changed next to an overridden
+ * field.
+ */
 export function changesBetween(original: unknown, value: unknown, path: FieldPath = [], newParents = 0): Change[] {
   if (sameValue(path, original, value)) return [];
   const inside = (step: FieldPath[number], made = 0): Change[] =>
@@ -70,7 +73,10 @@ function boundsAround(path: FieldPath): [FieldPath, FieldPath] | undefined {
   return undefined;
 }
 
-/** Someone may have moved one bound past the other's original, which the API server would refuse for ever. */
+/**
+ * Keeps a restored bound from crossing its counterpart. For example, someone may have lowered `maxReplicas` below the
+ * original `minReplicas` during the window. The API server would reject that restore every time.
+ */
 function withOrderedBounds(object: KubeObject, restored: FieldPath): KubeObject {
   const bounds = boundsAround(restored);
   if (!bounds) return object;
@@ -101,12 +107,13 @@ export const addsItem = ({ path, original }: Change): boolean =>
   typeof path.at(-1) !== 'string' && original === undefined;
 
 /**
- * What is left of a change in a field that someone else has written to since, with the original that keeps their
- * part. Undefined if the field is all theirs.
+ * For a field that someone else has edited since we changed it: the part that is still ours, with an original value
+ * that includes their edit. Undefined if they replaced the whole field.
  */
 export function remainder(live: KubeObject, change: Change): Change | undefined {
   const now = fieldAt(live, change.path);
-  // `kubectl set env` changes every container, and does not thereby ask for ours.
+  // An item that we added stays ours after an edit. `kubectl set env`, for example, edits every container, including
+  // one that we added.
   if (addsItem(change)) return now === undefined ? undefined : change;
   const { original = [], value } = change;
   if (!Array.isArray(now) || !Array.isArray(value) || !Array.isArray(original)) return undefined;

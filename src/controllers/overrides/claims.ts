@@ -14,13 +14,13 @@ import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 export interface Claim {
   override: Override;
   effect: Effect;
-  /** False while it waits for its turn to go in. */
+  /** False while a staggered override waits for this target's turn. */
   active: boolean;
-  /** When its turn comes, going in or coming out. */
+  /** With `staggered`: when the target is due to be changed or restored. */
   turnAt?: number;
 }
 
-/** Whether an override goes on as the target's record has it, whatever its spec now says. */
+/** Whether to keep an override's effect as the target's record has it, and ignore the override's current spec. */
 export type IsFrozen = (override: Override) => boolean;
 
 function matchesNameAndLabels(ref: ExcludeRef, { metadata }: KubeObject): boolean {
@@ -31,7 +31,10 @@ export function refersTo(ref: TargetRef, object: KubeObject): boolean {
   return ref.kind === object.kind && matchesNameAndLabels(ref, object) && groupKind(ref) === groupKind(object);
 }
 
-/** Lenient, since an exclusion that misses by a letter's case would scale what it was meant to protect. */
+/**
+ * Accepts a kind in any case, or its plural. An exclusion that failed on spelling would scale the object that it was
+ * meant to protect.
+ */
 export function isExcluded({ excludeRefs = [] }: OverrideSpec, { base, kind: { plural } }: Target): boolean {
   return excludeRefs.some(
     (ref) =>
@@ -41,7 +44,7 @@ export function isExcluded({ excludeRefs = [] }: OverrideSpec, { base, kind: { p
   );
 }
 
-/** The controller that would undo a change to this object. Ours do not. */
+/** The object's controller, which would undo any change to it. Our own controllers do not, so they are left out. */
 export function foreignOwner({ base }: Target): OwnerReference | undefined {
   return base.metadata.ownerReferences?.find((owner) => owner.controller && groupOf(owner.apiVersion) !== GROUP);
 }
@@ -60,9 +63,10 @@ export function numbersOf({ replicas, minReplicas, maxReplicas, priority, onChan
 }
 
 /**
- * A workload's numbers go to its autoscaler too. An autoscaler's do not go to its workload, since admission has not
- * checked that their author may patch that. The exception is a workload that has left the number at which its
- * ScaledObject is paused: whoever may pause a ScaledObject may set that very number.
+ * An override that selects a workload also applies its replica settings to the workload's autoscaler. The reverse is
+ * not true, because admission has not checked that the override's author may patch the workload. There is one
+ * exception: if a selected ScaledObject is paused at a number of replicas, its workload is held at that number, which
+ * the author could set through the pause anyway.
  */
 function effectOn(target: Target, { spec, effect }: CompiledOverride, snapshot: Snapshot): Effect | undefined {
   if (selects(spec, target)) return effect;
@@ -79,7 +83,10 @@ function recordedClaim(target: Target, override: Override): Claim | undefined {
   return { override, effect, active: true };
 }
 
-/** Whether an effect asks for what a target has, or had. Left out, it would let another override make a dip. */
+/**
+ * Whether an effect matches the target's original or current values. Such an effect must count even while its override
+ * is frozen, or a weaker override could briefly scale the target down.
+ */
 function movesNothing(target: Target, effect: Effect, snapshot: Snapshot): boolean {
   const subject = subjectOf(target, snapshot);
   return [target.base, withoutMarks(target.live)].some(
@@ -94,7 +101,7 @@ function claimOf(target: Target, override: Override, snapshot: Snapshot, frozen:
   if (frozen && holder) return recordedClaim(target, override);
   const effect = effectOn(target, compiled, snapshot);
   if (!effect || (frozen && !movesNothing(target, effect, snapshot))) return undefined;
-  // An HPA takes the turn of its workload, or the two would disagree in between.
+  // An HPA gets the same offset as its workload, so that both change at the same time.
   const identity = [snapshot.namespace, scaledKey(target) ?? target.key];
   const offset = staggerOffset(compiled.spec.staggered, identity, 'spec.staggered');
   const turnAt = (endedAt ?? createdAt) + offset;
@@ -106,7 +113,7 @@ function claimOf(target: Target, override: Override, snapshot: Snapshot, frozen:
   return early && !holder ? { override, effect, active: false, turnAt } : { override, effect, active: true };
 }
 
-/** The weakest first. An override with an invalid spec is frozen until it ends. */
+/** Sorted by rising priority. An override with an invalid spec keeps its recorded effect until it ends. */
 export function claimsOn(target: Target, snapshot: Snapshot, frozen: IsFrozen): Claim[] {
   return snapshot.overrides
     .flatMap((override) => claimOf(target, override, snapshot, frozen(override)) ?? [])

@@ -1,6 +1,7 @@
 /**
- * A deleted override that has put its targets back can stay while their Pods start, so that its ScheduledScaling learns
- * whether they did. It stays only while that is of use, and is in nobody's way.
+ * After restoring its targets, a deleted override keeps its finalizer while their Pods start, so that its
+ * ScheduledScaling can report whether they did. It goes at once if the schedule is deleted, its next window has begun,
+ * or we are being uninstalled.
  */
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { fieldAt } from '../../api/field-path.ts';

@@ -1,4 +1,4 @@
-/** What an override's fields make of one object. */
+/** Applies the fields of an override to one object. */
 import { type FieldPath, fieldAt, withField } from '../../api/field-path.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Effect } from '../../api/override.ts';
@@ -31,7 +31,9 @@ function raiseResource(object: KubeObject, container: FieldPath, name: string, f
   return withField(object, container, applyMergePatch(fieldAt(object, container), { resources }));
 }
 
-/** Applied from the weakest override to the strongest, this lets the stronger win and floors add up to the highest. */
+/**
+ * Call this in order of rising priority. The highest priority then wins, and of several minimums the highest applies.
+ */
 export function applyEffect(object: KubeObject, effect: Effect, subject: Subject): KubeObject {
   const patched = attempt(() => applyPatch(object, effect));
   let result = patched instanceof SpecError ? object : patched;
@@ -51,7 +53,10 @@ export function lacksReplicas(subject: Subject, { patch, minResources }: Effect)
   return !patch && !minResources && !scalerOf(subject);
 }
 
-/** Why an effect's patch does not fit an object, or no part of it means anything there, if that is so. */
+/**
+ * Why an effect cannot be applied to an object: its patch fails, or none of its fields means anything there. Undefined
+ * if it can.
+ */
 export function whyNotApplicable(subject: Subject, effect: Effect): string | undefined {
   const { replicas, minReplicas, maxReplicas, minResources, patch } = effect;
   const patched = attempt(() => applyPatch(subject.base, effect));

@@ -1,6 +1,7 @@
 /**
- * Whose a field is, in `metadata.managedFields`. The API server books a field to whoever changed it, whatever the same
- * request says of managers, so it takes a second write to hand one back. The record carries what that write needs.
+ * Keeps `metadata.managedFields` correct. The API server makes us the manager of every field that we change, even if
+ * the same request lists other managers. Returning a field to its previous manager therefore takes a second write,
+ * called the handover. The override record stores what that write needs.
  */
 import { isDeepStrictEqual } from 'node:util';
 import { type FieldPath, fieldAt, isWithin } from '../../api/field-path.ts';
@@ -22,8 +23,8 @@ interface Entry extends Booking {
 }
 
 /**
- * Argo CD and Flux force their applies, so a field of ours is no obstacle. Told to ignore it, they need it to be
- * ours, and may apply its live value, which is then no wish of anyone's.
+ * Argo CD and Flux force their applies, so our ownership of a field causes them no conflict. They can ignore a field
+ * only if we own it. They may then apply its live value, which does not mean that a user asked for that value.
  */
 const GITOPS_MANAGERS = ['argocd-controller', 'kustomize-controller'];
 const KUBECTL_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -39,11 +40,14 @@ const otherManagersOf = (live: KubeObject): Entry[] =>
 const isGitOps = ({ manager }: Booking): boolean => GITOPS_MANAGERS.includes(manager);
 const applies = ({ operation, subresource }: Booking): boolean => operation === 'Apply' && !subresource;
 
-/** As the API server tells entries apart. */
+/** The key by which the API server identifies an entry of `managedFields`. */
 const identityOf = ({ manager, operation, apiVersion, subresource = '' }: Booking): string =>
   `${manager} ${operation} ${subresource} ${operation === 'Apply' ? '' : apiVersion}`;
 
-/** A label that is booked to a manager who never set it, and which that manager's next apply therefore removes. */
+/**
+ * A label that we list as owned by another field manager, such as Helm. That manager's next apply removes the label,
+ * which tells us that it has applied.
+ */
 export const lentLabel = (manager: string): string => `${LENT_PREFIX}${digest(manager, 8)}`;
 
 /** In a set of fields, `{}` is a member with nothing below it, and `.` makes a member of one that has. */
@@ -68,7 +72,10 @@ function keyOf(set: JsonMap, step: FieldPath[number], item: unknown): string | u
   );
 }
 
-/** The part of a set that is exactly this field. With `around`, also what is below it, or an atomic map that it is in. */
+/**
+ * The part of a field set that covers this field. With `around`, it includes the fields below it, or the atomic map
+ * that contains it.
+ */
 function partAt(set: unknown, object: unknown, [step, ...rest]: FieldPath, around: boolean): JsonMap | undefined {
   if (!isMap(set)) return undefined;
   if (step === undefined) return around || Object.keys(set).length === 0 ? set : undefined;
@@ -110,12 +117,16 @@ const declares = (manifest: unknown, { path, value }: Change): boolean =>
 /** Whether someone else wrote the record, as a rollback or a restore does. */
 export const hasForeignRecord = (live: KubeObject): boolean => managersOf(live, RECORD_PATH).length > 0;
 
-/** The changes whose value someone has since asked for themselves, which no comparison of values can show. */
+/**
+ * The overridden fields that someone has since applied with the same value as ours. Only the field managers can show
+ * this.
+ */
 export function appliedByOthers(live: KubeObject, record: OverrideRecord): Change[] {
-  // Such a record knows nothing of the present managers, and nor does one of 0.1.0 or one made up from the label.
+  // A record says nothing of the current managers if it was restored from a copy, was written by 0.1.0, or was rebuilt
+  // from the label.
   if (hasForeignRecord(live) || record.name === undefined || otherManagersOf(live).some(isGitOps)) return [];
   const manifest = lastApplied(live);
-  // One that has our record was made with `kubectl get`, and only repeats what it found.
+  // A manifest that contains our record was exported with `kubectl get`, so it only repeats the overridden values.
   const isOwnManifest = fieldAt(manifest, RECORD_PATH) === undefined;
   const hasApplied = (booking: Booking): boolean =>
     applies(booking) &&
@@ -137,14 +148,14 @@ function timeOf(live: KubeObject, booking: Booking): string | undefined {
 const overlap = (one: Change, other: Change): boolean =>
   isWithin(one.path, other.path) || isWithin(other.path, one.path);
 
-/** What a write takes over from the record before it. */
+/** What a write carries over from the target's previous record. */
 export interface PreviousRecord {
   record?: OverrideRecord;
-  /** The changes whose former managers are still owed their fields. */
+  /** The changes whose fields must still be returned to their previous managers. */
   owed: Change[];
 }
 
-/** The record to store with the values: who managed each field, and what is then to be handed back. */
+/** Adds to a record who managed each field before us, and which fields the handover must return. */
 export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: PreviousRecord): OverrideRecord {
   const manifest = lastApplied(live);
   // An unfinished handover is carried on, so its managers will have their fields. Unless the record names them as former
@@ -179,7 +190,10 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
   };
 }
 
-/** `managedFields` once the record's handover is done. We keep our marks, and the fields that are not lent. */
+/**
+ * `managedFields` after the handover. We keep our label and annotation, and the overridden fields unless their
+ * managers keep those (`lent`).
+ */
 export function managedFieldsAfterHandover(
   live: KubeObject,
   { fields, holders, lent, handover }: OverrideRecord,
@@ -195,7 +209,8 @@ export function managedFieldsAfterHandover(
       }),
     );
   const to = handover?.to ?? [];
-  // These follow the loans that stand now. `to` may go back to an earlier write, whose labels are gone.
+  // Only managers in `lent` get a label. `to` may include managers from an earlier write, whose labels have been
+  // removed.
   const labels = to
     .filter((booking) => applies(booking) && lent?.some(({ manager }) => manager === booking.manager))
     .map((booking) => ({

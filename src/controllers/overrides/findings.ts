@@ -22,16 +22,20 @@ export function finding(target: string, reason: Finding['reason'], message: stri
 }
 
 export function failure(target: string, error: ApiError, restoring: boolean): Finding {
-  // Of a patch that it cannot decode, the API server quotes the whole target, which may be a Secret, before the cause.
+  // If the API server cannot decode a patch, its error quotes the whole target, which may be a Secret. Keep only the
+  // cause.
   const message = error.message.replace(/^.*?patch: Invalid value: ".*[}\]]": /s, '');
-  // A webhook that is down is a refusal too; silence and overload are not.
+  // An admission webhook that is down also makes a restore fail. A timeout or a rate limit does not.
   if (restoring && error.status !== 0 && error.status !== 429) return finding(target, 'RestoreFailed', message);
   return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', message);
 }
 
 const hasFloor = (spec: OverrideSpec): boolean => Boolean(spec.minReplicas ?? spec.minResources);
 
-/** Those who name an object, or set a floor, count on it; those who put a namespace to sleep can spare one. */
+/**
+ * Whether a problem with this target makes `Ready` false. It does if the override names the target or sets a minimum.
+ * A selector that scales a namespace down can do without one workload.
+ */
 function isNeeded(spec: OverrideSpec, { base }: Target): boolean {
   return hasFloor(spec) || spec.targetRefs.some((ref) => !ref.labelSelector && refersTo(ref, base));
 }
@@ -40,8 +44,8 @@ function ownedMessage(target: Target): string | undefined {
   const owner = foreignOwner(target);
   if (!owner) return undefined;
   const cure = isScaledObject(owner)
-    ? 'enable ScaledObject as a target kind, and target or patch that'
-    : 'use a patch on that';
+    ? 'enable ScaledObject as a target kind, and target the ScaledObject instead'
+    : 'patch the owner instead';
   return `is controlled by ${owner.kind} ${owner.name}, which would undo a change; ${cure}`;
 }
 
@@ -63,7 +67,10 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot
   return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];
 }
 
-/** What the spec asks for and the namespace does not offer. */
+/**
+ * Problems with the spec in this namespace: kinds that are not enabled, and targets or containers that are missing or
+ * cannot be changed.
+ */
 export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] {
   const findings = spec.targetRefs.flatMap((ref, index) => refFindings(ref, index, spec, snapshot));
   const matched = [...snapshot.targets.values()].filter(
@@ -71,7 +78,7 @@ export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] 
   );
   for (const target of matched) {
     const owned = ownedMessage(target);
-    // KEDA's HPA follows the ScaledObject that a selected workload leads to.
+    // KEDA's own HPA is not a problem if the override reaches it through the ScaledObject of a selected workload.
     const workload = workloadOf(target, snapshot);
     const viaAutoscaler = workload && selects(spec, workload) && snapshot.autoscalers.get(workload.key) !== target;
     if (owned && !viaAutoscaler) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
@@ -86,7 +93,7 @@ export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] 
   return findings;
 }
 
-/** Why the autoscaler of a workload does not give it its numbers. */
+/** Why a workload's autoscaler cannot be given the override's replica settings. */
 function autoscalerFinding(
   { target, subject }: TargetPlan,
   { effect }: Claim,
@@ -104,10 +111,10 @@ function autoscalerFinding(
   if (owned) return found('TargetOwned', owned);
   if (isExcluded(spec, autoscaler)) return found('NotApplicable', 'is in excludeRefs');
   const isHpaIdle = minReplicas && subject.scaledBy === 'Hpa' && scalerOf(subject)?.range(target.base)[0] === 0;
-  return isHpaIdle ? found('NotApplicable', 'rests while it has 0 replicas') : undefined;
+  return isHpaIdle ? found('NotApplicable', 'does nothing while the workload has 0 replicas') : undefined;
 }
 
-/** Why the bounds that an autoscaler has been given are not kept. */
+/** Why an autoscaler ignores the bounds that the override gave it. */
 function idleBounds(
   { target, subject }: TargetPlan,
   { effect }: Claim,
@@ -123,18 +130,21 @@ function idleBounds(
   if (!floor) return undefined;
   if (isScaledObject(target.kind)) {
     const paused = (scalerOf(subject)?.range(target.live)[1] ?? 0) < floor;
-    return paused ? finding(target.key, 'NotApplicable', 'is paused below the floor') : undefined;
+    return paused
+      ? finding(target.key, 'NotApplicable', 'is paused at fewer replicas than the override asks for')
+      : undefined;
   }
   const workload = workloadOf(target, snapshot);
   if (!workload || selects(spec, workload) || scalerOf(subjectOf(workload, snapshot))?.range(workload.live)[0] !== 0) {
     return undefined;
   }
-  const message = `isHpaIdle while ${workload.key} has 0 replicas; put that in targetRefs to lift a weaker override`;
+  const message = `does nothing while ${workload.key} has 0 replicas; add that workload to targetRefs to outrank an override that holds it at 0`;
   return finding(target.key, 'NotApplicable', message, isNeeded(spec, target));
 }
 
 function isOutranked({ desired, subject }: TargetPlan, { effect }: Claim): boolean {
-  // Unlike the rest, a JSON patch may do something else the second time.
+  // Other effects can be applied again to test whether they still hold. A JSON patch cannot, because it is not
+  // idempotent.
   const [repeatable, once] = effect.patchType === 'JSON' ? [{ ...effect, patch: undefined }, effect] : [effect];
   if (changesBetween(desired, applyEffect(desired, repeatable, subject)).length > 0) return true;
   const { base } = subject;

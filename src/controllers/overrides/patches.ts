@@ -1,4 +1,4 @@
-/** An override's `patch`, of whichever type: what it may be, and what it makes of an object. */
+/** Validates and applies an override's `patch`, for each `patchType`. */
 
 import { type FieldPath, formatPath } from '../../api/field-path.ts';
 import { parseMarked } from '../../api/inexact-integers.ts';

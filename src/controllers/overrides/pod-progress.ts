@@ -27,8 +27,8 @@ export function unreadyPods(target: Target, snapshot: Snapshot): number | undefi
 }
 
 /**
- * True for a workload that reports no status, since there is nothing to wait for. Up to `tolerated` Pods count as ready
- * as soon as they exist.
+ * Whether the workload has finished scaling in this direction. That is true if it reports no status, because there is
+ * then nothing to wait for. Up to `tolerated` Pods count as ready as soon as they exist.
  */
 export function hasArrived(target: Target, direction: Direction, snapshot: Snapshot, tolerated = 0): boolean {
   const workload = podOwnerOf(target, snapshot);
@@ -55,7 +55,10 @@ export function hasArrived(target: Target, direction: Direction, snapshot: Snaps
   return isHpaIdle || ready + toleratedPods >= least;
 }
 
-/** How the Pods of a workload fall short. The message has no counts, since each new text costs a status write. */
+/**
+ * Why a workload's Pods have not followed a change yet. The message has no counts, because each new text costs a
+ * status write.
+ */
 export interface PodDelay extends Pick<TargetProblem, 'reason' | 'message'> {
   workload: string;
   /** Whether Pods are not even created, so that waiting longer is unlikely to help. */
@@ -69,7 +72,7 @@ function whyNotReady(workload: Target): Pick<PodDelay, 'message' | 'refused'> {
     status === 'True' ? type === 'ReplicaFailure' : type === 'Ready',
   );
   if (failure?.type === 'ReplicaFailure') {
-    // Each attempt names another Pod.
+    // The Pod's name is left out, because it changes with each attempt.
     const cause = String(failure.message).replace(/^pods ".*?" is /, '');
     return { message: `its Pods cannot be created: ${cause}`, refused: true };
   }
@@ -103,7 +106,8 @@ export function podDelayOf(
     scaler?.range(target.base) ?? [1, 1],
   ];
   const isCustom = !countsItsPods(workload);
-  // Kubernetes' own controllers can be trusted to scale down, and following each would double the cost of a night.
+  // Built-in workloads scale down reliably, and waiting for each one would double the requests at the start of a
+  // window.
   if ((isCustom || workload !== target) && most < mostBefore && !hasArrived(target, 'Shrinking', snapshot)) {
     const controller = isCustom ? 'its controller' : `the controller of ${target.key}`;
     const message = `has more replicas than asked for; check that ${controller} is running`;

@@ -11,13 +11,16 @@ import type { Waves } from './waves.ts';
 import type { Outcome } from './writes.ts';
 
 export const RETRY = { unfinished: SECOND, unavailable: 5 * SECOND, refused: 30 * SECOND };
-/** Longer than the three to five minutes at which GitOps tools sync, so that the condition does not flap. */
+/**
+ * How long `Contested` stays true. GitOps tools sync every three to five minutes, and the condition must not flap
+ * between their syncs.
+ */
 const CONTESTED_FOR = 10 * MINUTE;
 
 const STATEFUL_SET_UNKNOWN =
   'scales a StatefulSet, which could delete its volume claims when it shrinks; enable StatefulSet as a target kind';
 
-/** What a pass came to. */
+/** The result of one sync. */
 export interface SyncResult {
   outcomes: Outcome[];
   waves: Waves;
@@ -27,7 +30,7 @@ export interface SyncResult {
 }
 
 export interface Progress {
-  /** Whether a kind that may have targets could not be read. */
+  /** Whether a kind that may have targets could not be read. The override must not be finalized then. */
   hasUnreadableKind: boolean;
   targets: number;
   applied: number;
@@ -131,7 +134,10 @@ function countWaves(progress: Progress, { stored: { status, metadata } }: Overri
   for (const [wave, message] of timedOut) progress.findings.push(finding(wave, 'WaveTimedOut', message, false));
 }
 
-/** A kind that cannot be listed may hide targets. A refusal says no such thing of a kind that was never used. */
+/**
+ * A kind that cannot be listed may contain targets. That is reported if the override names or has changed the kind, or
+ * if it has ended and the error is temporary.
+ */
 function countUnreadable(progress: Progress, { compiled, stored, endedAt }: Override, snapshot: Snapshot): void {
   const named = compiled instanceof SpecError ? [] : compiled.spec.targetRefs.map(groupKind);
   for (const kind of snapshot.kinds) {
@@ -146,7 +152,10 @@ function countUnreadable(progress: Progress, { compiled, stored, endedAt }: Over
   }
 }
 
-/** An error may quote a time or a request's ID. Each new text in status would cause a sync, and that a new text. */
+/**
+ * Keeps the stored message of an API error. The error may contain a time or a request ID, and each new message would
+ * trigger a sync that stores another.
+ */
 function withStoredMessage(found: Finding, { status, metadata }: Override['stored']): Finding {
   const fromServer = ['TargetRefused', 'RestoreFailed', 'ApiUnavailable'].includes(found.reason);
   if (!fromServer || status?.observedGeneration !== metadata.generation) return found;

@@ -1,6 +1,7 @@
 /**
- * Reads what a pass needs, at a cost that follows its own targets. A listCached at the watches tells which objects those
- * are, and each is then read afresh. A kind that has no watch is listed whole.
+ * Reads what a sync needs, at a cost that depends on its own targets and not on the size of the namespace. The watch
+ * cache tells which objects matter, and each is then read from the API server. A kind without a watch is listed in
+ * full.
  */
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { type KubeObject, objectKey } from '../../api/objects.ts';
@@ -16,14 +17,16 @@ import { groupKind, isBuiltIn } from './scalers.ts';
 import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './snapshot.ts';
 import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
-/** What a pass is about. None of it is believed: at worst, the wrong objects are read. */
+/**
+ * What a sync is about. It comes from the hook's request and is not trusted: it only decides which objects are read.
+ */
 export interface ReadScope {
   override?: Override['stored'];
   /** Objects that may be targets, whether or not a watch has shown them. */
   objects: readonly KubeObject[];
 }
 
-/** A list is one request, and is preferred while it brings at most this many times what is wanted. */
+/** One list is cheaper than many gets, as long as it returns at most this many times the objects that are wanted. */
 const LIST_FACTOR = 4;
 
 function memoized<Value>(compute: (object: KubeObject, kind: ChildKind) => Value) {
@@ -34,7 +37,7 @@ function memoized<Value>(compute: (object: KubeObject, kind: ChildKind) => Value
   };
 }
 
-/** An outline lasts until its object changes, and every pass in its namespace looks at it. */
+/** Memoized because every sync in a namespace looks at each cached object. */
 export const cachedTargetOf = memoized((object, kind) => targetOf(kind, object));
 export const refsOf = memoized(({ spec }): TargetRef[] => {
   const compiled = attempt(() => compileOverride(spec));
@@ -75,8 +78,9 @@ function wantedKeys(known: Target[], { override, objects }: ReadScope): Set<stri
 }
 
 /**
- * Always after the targets. A write is guarded by the target's `resourceVersion` alone, so with the other order an
- * override could be read, be finalized, and then be applied again to the target that it had just put back.
+ * Call this after reading the targets. Otherwise this could happen: we read an override; it is deleted, restores its
+ * target and is finalized; we read the target and apply the override again. In the right order, our write fails on the
+ * target's `resourceVersion`.
  */
 export async function readOverrides(
   api: OverrideApi,
@@ -103,7 +107,7 @@ async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set
   return new Set(candidates.filter((_, index) => results[index]));
 }
 
-/** Every enabled kind is looked at, named in the spec or not: one that has left it may still have to be put back. */
+/** Looks at every enabled kind, because a target that an edit removed from the spec may still have to be restored. */
 export async function readSnapshot(
   api: OverrideApi,
   kinds: readonly ChildKind[],
@@ -120,7 +124,7 @@ export async function readSnapshot(
       return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((live) => targetOf(full, live));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      // The objects of a kind went with its CRD.
+      // A 404 means that the CRD is gone, and its objects with it.
       if (!isMissing(error)) unreadable.set(kind, error);
       return [];
     }

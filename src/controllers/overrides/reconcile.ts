@@ -19,14 +19,14 @@ import { track } from './tracking.ts';
 import { movesInWaves, orderByWaves } from './waves.ts';
 import { applyPlans, type Outcome, type WriteBudget } from './writes.ts';
 
-/** With the reads before it, a pass then fits into the 10 s that Metacontroller gives a hook by default. */
+/** Together with the reads before it, this fits into the 10 s that Metacontroller gives a hook by default. */
 export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
 
 const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
 
 /**
- * One pass for the override that `parent` names. Only its namespace, name and UID are believed: all that is written
- * follows from what the API server has.
+ * Syncs the override that `parent` names. Only the namespace, name and UID in the request are trusted. Everything that
+ * is written is computed from what the API server returns.
  */
 export async function reconcile(
   api: OverrideApi,
@@ -42,7 +42,7 @@ export async function reconcile(
     snapshot = await readSnapshot(api, kinds, namespace, now, { override: parent, objects: related });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    // Not a 500, after which Metacontroller may back off for longer than the window lasts.
+    // Answer normally. After an HTTP 500, Metacontroller may back off for longer than the window lasts.
     const before = parent.status?.conditions?.find(({ reason }) => reason === 'ApiUnavailable');
     const message = before?.message ?? clip(`The overrides cannot be read: ${error.message}`, 500);
     return standstill(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
@@ -50,7 +50,8 @@ export async function reconcile(
   const override = snapshot.overrides.find((each) => each.uid === uid);
   if (!override) return unknown;
 
-  // The targets were read for another spec, so this request is stale, and one with the edit follows.
+  // The request has an older spec than the API server, so the wrong targets may have been read. The edit will trigger
+  // another sync.
   if (canonicalJson(override.stored.spec) !== canonicalJson(parent.spec)) {
     return standstill(parent, now, now + RETRY.unfinished);
   }

@@ -29,8 +29,9 @@ function isSafeToCopy({ original, value }: Change, { holders }: OverrideRecord):
 const hashAt = (live: KubeObject, path: Change['path']): string => digest(fieldAt(live, path), 8);
 
 /**
- * The copy to store for a target. `before` is the target as the pass found it, and `after` as the pass left it. A field
- * that was not copied is lost once the record has vanished, and stays so until someone gives it another value.
+ * The copy to store for a target. `before` and `after` are the target before and after this sync's writes. If the
+ * record has been removed, the original of a field that was not copied is lost. The field is reported as lost until
+ * someone changes its value.
  */
 export function copyOf(override: Override, before: Target, after: Target): RecordCopy | undefined {
   const record = holderOf(after, override) && after.record;
@@ -57,11 +58,11 @@ function effectOf({ compiled }: Override, { base }: Target): Effect {
   return compiled.spec.targetRefs.some((ref) => refersTo(ref, base)) ? compiled.effect : numbersOf(compiled.effect);
 }
 
-/** A target, with what the statuses of these overrides know of it if its own record is gone. */
+/** Reads a target. If its record has been removed, rebuilds it from the copies in the statuses of these overrides. */
 export function targetWithRecordCopies(overrides: Override[], kind: TargetKind, live: KubeObject): Target {
   const inForce = (name: string): boolean => overrides.some((each) => each.name === name && each.endedAt === undefined);
   const target = targetOf(kind, live, inForce);
-  // A record with no hash was made up from the label, which has only the replicas.
+  // A record without `asked` was rebuilt from the label, which holds only the replicas, so a copy may know more.
   if (target.damage || target.record?.asked || target.record?.handover) return target;
   const copies = overrides.flatMap((override) => {
     const copy = readRecordCopy(entryOf(override, target)?.copy);

@@ -7,9 +7,9 @@ import { compileOverride } from './compile.ts';
 import { groupKind, isAutoscaler, isBuiltIn } from './scalers.ts';
 
 /**
- * The objects whose changes wake an override where no `Waker` does: in a simulation, and while the watches are down.
- * A rule that Metacontroller cannot follow fails every sync, so no selector of a user's is passed on, and a custom
- * kind only if the spec names it and the override is not being deleted.
+ * The related objects that trigger a sync of an override when no `Waker` runs: in a simulation, and while the watches
+ * are down. A rule that Metacontroller cannot resolve fails every sync. So users' selectors are never passed on, and a
+ * custom kind is listed only if the spec names it and the override is not being deleted.
  */
 export function relatedRules(parent: Resource, kinds: readonly ChildKind[]): RelatedRule[] {
   const { namespace, deletionTimestamp } = parent.metadata;

@@ -40,7 +40,10 @@ function podRequest(pod: unknown, resource: string): bigint {
   return stated(pod, 'requests') ?? (running > peak ? running : peak);
 }
 
-/** A target under several overrides counts for the strongest that limits it, so that their figures add up. */
+/**
+ * A target with several overrides counts only for the highest-priority one that limits its replicas, so that nothing
+ * is counted twice.
+ */
 export function releasedBy({ name }: Override, targets: Target[], snapshot: Snapshot): Released | undefined {
   let [cpu, memory] = [0n, 0n];
   for (const target of targets) {

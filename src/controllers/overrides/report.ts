@@ -1,4 +1,4 @@
-/** The status of an override, and when to look again, from what a pass came to. */
+/** Builds the status of an override, and the time of its next sync, from the result of a sync. */
 import { conditionFrom, type Verdict } from '../../api/conditions.ts';
 import type { Resource } from '../../api/objects.ts';
 import { OVERRIDE_LIMITS, type OverrideStatus } from '../../api/override.ts';
@@ -50,7 +50,10 @@ function contention({ contests }: Progress): Verdict {
   return { status: 'True', reason: 'ChangedByOthers', message };
 }
 
-/** A deadline that no wait gives is kept until it passes, so that the status stays the same from pass to pass. */
+/**
+ * If nothing but writes is pending, the stored deadline is kept until it passes, so that each sync does not change the
+ * status.
+ */
 function deadlineOf({ deadlines }: Progress, { stored }: Override, now: number): number {
   if (deadlines.length > 0) return deadlines.reduce((a, b) => Math.min(a, b));
   const before = instantOf(stored.status?.deadline) ?? now;
@@ -105,7 +108,7 @@ export function report(
   };
 }
 
-/** For a pass that has nothing to tell: the status as it was, with another `Ready` if one is given. */
+/** For a sync that learnt nothing new: the stored status, with a new `Ready` condition if one is given. */
 export function standstill(
   parent: Resource<unknown, OverrideStatus>,
   now: number,

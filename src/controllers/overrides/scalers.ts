@@ -99,7 +99,7 @@ function workload(path: FieldPath, otherwise: number): Scaler {
       const current = numberAt(object, path, otherwise) || 0;
       if (within(current, effect) === current) return object;
       if (!scaledBy) return withValue(object, path, within(current, effect));
-      // The HPA has the bounds. All that is left to do is to lift a weaker override, under which the HPA would rest.
+      // The bounds go to the HPA. Here we only undo a lower-priority override's 0, at which the HPA would do nothing.
       return current < minReplicas ? withValue(object, path, fieldAt(base, path)) : object;
     },
   };
@@ -129,7 +129,7 @@ function bounds(low: string, high: string, lowDefault: number, highDefault: numb
     paths: [min, max],
     range,
     scale(object, effect) {
-      // An HPA cannot go to 0, and need not: it rests while its workload is there.
+      // An HPA cannot be set to 0, and need not be: it does nothing while its workload has 0 replicas.
       const [least, most] = range(object).map((bound) => effect.replicas || within(bound, effect)) as [number, number];
       return withNumber(withNumber(object, min, least, lowDefault), max, most, highDefault);
     },
@@ -154,7 +154,7 @@ const scaledObject: Scaler = {
     const paused = Number(fieldAt(object, PAUSED));
     if (paused > maxReplicas) result = withValue(result, PAUSED, String(maxReplicas));
     if (minReplicas === undefined) return result;
-    // A floor lifts the pause of a weaker override, and not that of a person.
+    // A minimum removes a pause that a lower-priority override set, but not one that a person set.
     if (paused < minReplicas) result = withValue(result, PAUSED, fieldAt(subject.base, PAUSED));
     // While no trigger is active, KEDA goes to this number, whatever the minimum.
     return withValue(result, IDLE, undefined);

@@ -1,4 +1,4 @@
-/** Part of a namespace as it was just read: some targets, their autoscalers, and the overrides that bear on them. */
+/** Part of a namespace as it was just read: some targets, their autoscalers, and the overrides that affect them. */
 
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { isWithin } from '../../api/field-path.ts';
@@ -46,7 +46,8 @@ export function overrideOf(object: KubeObject, now: number): Override {
   const stored = object as Override['stored'];
   const { name, uid = '', creationTimestamp, deletionTimestamp } = stored.metadata;
   const compiled = attempt(() => compileOverride(stored.spec));
-  // A schedule moves the end only once the next window has opened, so heeding it here would make the targets flap.
+  // A schedule extends `endTime` only after the next window has opened. If its override ended by that time, the
+  // targets would be restored and changed again.
   const end = scheduleOf(stored) || compiled instanceof SpecError ? undefined : compiled.endTime;
   const over = hasCome(end, now);
   return {
@@ -76,7 +77,8 @@ export function workloadOf(target: Target, snapshot: Snapshot): Target | undefin
 
 export function subjectOf({ key, base, kind, ours }: Target, snapshot: Snapshot): Subject {
   const { base: autoscaler, live } = snapshot.autoscalers.get(key) ?? {};
-  // Whoever may patch an HPA can give it any owner, so that alone takes back no replicas that still stand.
+  // Anyone who may patch an HPA can give it a ScaledObject as its owner. So that owner is ignored while we hold the
+  // workload's replicas, or it could be used to end the override.
   const stands = ours.some(({ path }) => isWithin(path, kind.replicasPath ?? ['spec', 'replicas']));
   const owners = stands ? [] : (autoscaler?.metadata.ownerReferences ?? []);
   const byKeda = autoscaler && [autoscaler, ...owners].some(isScaledObject);

@@ -19,8 +19,8 @@ export interface SweepResult {
 }
 
 /**
- * Puts back, in all namespaces, what overrides left that went without being finalized, and clears away records that
- * do not fit. Metacontroller calls no hook for an object that is gone.
+ * Restores, in all namespaces, the targets of overrides that disappeared without being finalized, and removes outdated
+ * records. This runs on a timer because Metacontroller calls no hook for an object that is gone.
  */
 export async function sweep(api: OverrideApi, kinds: readonly ChildKind[], now: number): Promise<SweepResult[]> {
   const results: SweepResult[] = [];
@@ -40,7 +40,8 @@ export async function sweep(api: OverrideApi, kinds: readonly ChildKind[], now: 
   const overrides = marked.length > 0 && (await listAll(OVERRIDE_KIND));
   if (!overrides) return results;
 
-  // With no label, a record came back with a rollback, even if its override has only ended and is still there.
+  // A record without the label was brought back by `kubectl rollout undo`. It needs cleaning up even if its override
+  // still exists.
   const needsCleanupGiven = (uids: ReadonlySet<string | undefined>) => (target: Target) =>
     isStranded(target, uids) || (target.record && !target.live.metadata.labels?.[OVERRIDDEN_LABEL]);
   const unadoptedObjects = marked

@@ -1,4 +1,4 @@
-/** What one object should look like, given every override that bears on it. */
+/** What one object should look like, given every override that affects it. */
 import { isDeepStrictEqual } from 'node:util';
 import { type FieldPath, fieldAt, formatPath, isWithin, withField } from '../../api/field-path.ts';
 import { canonicalJson, digest } from '../../api/hash.ts';
@@ -17,15 +17,16 @@ import { mostPods, type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
 
 /**
- * A deploy or two is answered at once. Two controllers that undo each other at full speed would restart Pods without
- * end, so after that the pauses double, until the other side has been quiet for a while.
+ * When someone else changes an overridden field, the override is reapplied at once the first few times. Two
+ * controllers that undo each other at full speed would restart Pods without end, so after that the pause doubles each
+ * time. It resets when the field is left alone.
  */
 const REAPPLY_BACKOFF = { freeRounds: 5, firstPause: 2 * SECOND, longestPause: MINUTE, resetAfter: 2 * MINUTE };
 
 /** After this many rounds the pause is at its longest, and the target has the other side's values most of the time. */
 const ROUNDS_UNTIL_REPORTED = 10;
 
-/** If someone keeps undoing an override: the time at which that is over, unless they go on. */
+/** If another controller keeps undoing an override: when that stops being reported, unless it happens again. */
 export function contestedUntil({ record }: Target): number | undefined {
   const { time = '', count = 0 } = record?.contested ?? {};
   return count >= ROUNDS_UNTIL_REPORTED ? Date.parse(time) + REAPPLY_BACKOFF.resetAfter : undefined;
@@ -38,7 +39,7 @@ export type Write =
       object: KubeObject;
       /** Without managers. One with no holders is stored only if there are fields to hand back. */
       record: OverrideRecord;
-      /** The changes whose former managers are still owed their fields. */
+      /** The changes whose fields must still be returned to their previous managers. */
       owed: Change[];
       /** Whether only the API server can say what will be stored, so that the record needs a dry run. */
       needsDryRun: boolean;
@@ -54,9 +55,9 @@ export interface TargetPlan {
   holders: Holder[];
   desired: KubeObject;
   write?: Write;
-  /** Someone else's change stands until then. */
+  /** While we back off: when the override is next reapplied. */
   reapplyAt?: number;
-  /** The failed read without which there is no telling what the object should be. */
+  /** A failed read that makes it impossible to plan this object. */
   blockedBy?: ApiError;
   /** For a StatefulSet: no override scales it any more, but `whenScaled: Delete` could still delete a claim. */
   awaitsScaleDown?: boolean;
@@ -64,7 +65,7 @@ export interface TargetPlan {
   awaitsRetain?: boolean;
 }
 
-/** A number belongs either to a workload or to its autoscaler, and it takes both to tell which. */
+/** Replica settings go either to a workload or to its autoscaler, and both must be readable to decide which. */
 function blockingReadError(target: Target, claims: Claim[], snapshot: Snapshot): ApiError | undefined {
   const workload = scaledKey(target);
   const staying = (target.record?.holders ?? []).filter(({ name }) =>
@@ -77,7 +78,7 @@ function blockingReadError(target: Target, claims: Claim[], snapshot: Snapshot):
     if (workload ? effects.length > 0 && workload.startsWith(`${groupKind(kind)}/`) : bounded && isAutoscaler(kind)) {
       return error;
     }
-    // A refusal is for good, and must not keep every workload awake.
+    // A 403 for ScaledObjects is permanent, and must not prevent every workload from being scaled down.
     if (!workload && exact && isScaledObject(kind) && error.transient) return error;
   }
   return undefined;
@@ -147,7 +148,7 @@ function decide(plan: TargetPlan, owed: Change[], snapshot: Snapshot): Pick<Targ
   const label = live.metadata.labels?.[OVERRIDDEN_LABEL];
   const blank = { kind: live.kind, name: live.metadata.name, holders: [], fields: [], asked: '' };
   const fields = fieldsOf(subject, holders, desired);
-  // Overrides that cancel each other are recorded too, since either may have to go on from the record.
+  // Overrides whose effects cancel out are recorded too, because either may later need its recorded effect.
   const needsRecord = ({ effect, overruled }: Holder): boolean =>
     overruled !== undefined || changesBetween(base, applyEffect(base, effect, subject)).length > 0;
   if (fields.length === 0 && !holders.some(needsRecord)) {

@@ -29,12 +29,15 @@ export interface Target {
   key: string;
   kind: TargetKind;
   live: KubeObject;
-  /** As it would be without overrides. Selectors see this, so that a patch of labels cannot undo itself. */
+  /**
+   * The object without overrides. Selectors are matched against this, so that a patch of labels cannot deselect its
+   * own target.
+   */
   base: KubeObject;
   record?: OverrideRecord;
-  /** The record's changes that still stand, in whole or in part. */
+  /** The recorded changes that are still in place, wholly or partly. */
   ours: Change[];
-  /** Those whose field someone else has set since. */
+  /** The recorded changes whose field someone else has set since. */
   theirs: Change[];
   /** What is wrong with its record. Such an object is never written to, since the originals may yet be saved. */
   damage?: SpecError;
@@ -42,7 +45,10 @@ export interface Target {
   unmarked?: boolean;
 }
 
-/** It has both maps, even if empty, so that a change in them is always one of a single key. */
+/**
+ * The object without our labels and annotation. It always has both maps, so that a change in either is a change of one
+ * key.
+ */
 export function withoutMarks(object: KubeObject): KubeObject {
   const marks = Object.keys(object.metadata.labels ?? {}).filter((key) => key.startsWith(LENT_PREFIX));
   const labels = Object.fromEntries([OVERRIDDEN_LABEL, ...marks].map((key) => [key, null]));
@@ -57,8 +63,8 @@ export function withRecord(object: KubeObject, record: OverrideRecord | undefine
 }
 
 /**
- * After a window, `kubectl rollout undo` brings a record back from a ReplicaSet, without its label. It came with the
- * Pod template, and says nothing of any other field.
+ * After a window, `kubectl rollout undo` copies an old record from a ReplicaSet back to the Deployment, without its
+ * label. The rollback restored only the Pod template, so only that part of the record applies.
  */
 function applicablePartOf(
   record: OverrideRecord,
@@ -95,7 +101,7 @@ function underRecord(target: Target, record: OverrideRecord): Target {
   });
   const ours = left.filter((change) => change !== undefined);
   const theirs = record.fields.filter((_, index) => !left[index]);
-  // Their values stay, but not the maps that we made and that are now empty.
+  // Values that others set are kept. Maps that we created are removed if they are now empty.
   const standing = theirs.map((change) => ({ ...change, original: fieldAt(live, change.path) }));
   return { ...target, record, ours, theirs, base: undo(withoutMarks(live), [...ours, ...standing]) };
 }
@@ -110,7 +116,10 @@ export function holds(override: { name: string }, target: Target): boolean {
   return Boolean(holderOf(target, override) ?? target.record?.handover?.from.includes(override.name));
 }
 
-/** Whether its record names an override that is gone, as when a finalizer was removed by hand, or none. */
+/**
+ * Whether the target's record names no override, or one that no longer exists, as when a finalizer was removed by
+ * hand.
+ */
 export function isStranded({ record }: Target, storedUids: ReadonlySet<string | undefined>): boolean {
   return (
     record !== undefined && (record.holders.length === 0 || record.holders.some(({ uid }) => !storedUids.has(uid)))

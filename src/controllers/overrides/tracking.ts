@@ -33,7 +33,7 @@ export interface Tracking {
 const STILL_RETAINED =
   'has not finished scaling down, so whenScaled stays Retain. It goes back to Delete once the extra Pods have stopped';
 
-/** Changes when the override's values on a target do, whichever override's pass wrote them. */
+/** A hash of the overridden values on a target. It changes with them, even if another override's sync wrote them. */
 function revisionOf(override: Override, target: Target): string | undefined {
   return (
     holderOf(target, override) &&
@@ -99,7 +99,7 @@ function trackTarget(
   return [entry, wait];
 }
 
-/** `read` is the scene as the pass found it, and `snapshot` as the pass left it. */
+/** `read` is the snapshot from before this sync's writes, and `snapshot` the one after them. */
 export function track(override: Override, plans: TargetPlan[], read: Snapshot, snapshot: Snapshot): Tracking {
   const unreadable = [...snapshot.unreadable.keys()].map((kind) => `${groupKind(kind)}/`);
   const unseen = (override.stored.status?.tracked ?? []).filter(({ target }) =>

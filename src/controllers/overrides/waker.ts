@@ -1,6 +1,6 @@
 /**
- * Has an override synced when an object that concerns it changes. Metacontroller's related objects would do the same,
- * but it tries every change against every rule of every override, which a thousand of each cannot afford.
+ * Triggers a sync of an override when one of its targets changes. Metacontroller's related objects could do this, but
+ * it tests every change against every rule of every override, which is too slow with a thousand of each.
  */
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { fieldAt } from '../../api/field-path.ts';
@@ -19,7 +19,7 @@ export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
   wake(namespace: string, name: string): Promise<unknown>;
 }
 
-/** Whose change it was. */
+/** Who changed an object: someone else, this controller, or the object's own controller writing its status. */
 type Cause = 'Others' | 'Ours' | 'Status';
 
 interface ObservedChange {
@@ -28,7 +28,7 @@ interface ObservedChange {
   versions: Target[];
 }
 
-/** The first gathers a deploy's several writes into one sync. */
+/** `gather` combines the several writes of one deploy into one sync. */
 const DELAY = { gather: SECOND / 10, retry: 5 * SECOND };
 const CONCURRENCY = 8;
 
@@ -68,7 +68,7 @@ export class Waker {
     this.#flushIn(DELAY.gather);
   }
 
-  /** Anything may have happened unseen before a watch began. Once all are up, every override is woken. */
+  /** Changes may have been missed while a watch was down, so every override is synced once all the watches are up. */
   started(): void {
     if (!this.#kinds.every((kind) => this.#api.listCached(kind, ''))) return;
     for (const override of this.#api.listCached(OVERRIDE_KIND) ?? []) this.#add(override);
@@ -129,7 +129,7 @@ export class Waker {
           (target) => holds(override.metadata, target) || refsOf(override).some((ref) => refersTo(ref, target.base)),
         ),
       );
-      // The one that wrote knows of it.
+      // After our own write, a sync is needed only if another override shares the target.
       if (cause !== 'Ours' || concerned.length > 1) for (const override of concerned) this.#add(override);
     }
   }

@@ -1,4 +1,4 @@
-/** Outlines of all objects of one kind, kept current by a watch. */
+/** A trimmed copy of every object of one kind, kept current by a watch. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChildKind } from '../../api/child-kinds.ts';
@@ -22,7 +22,7 @@ export interface WatchSource {
 const PAUSE = { first: SECOND, longest: 60 * SECOND };
 
 export interface CachedObject extends KubeObject {
-  /** Changes with all but the status. */
+  /** A hash that changes when anything except the status does. */
   fingerprint?: string;
   isOurRecord?: boolean;
 }
@@ -36,14 +36,16 @@ export interface Listener {
 
 type Namespaces = Map<string, Map<string, CachedObject>>;
 
-/** Of most kinds the feed has only the metadata, and of a few even that has no generation. */
+/**
+ * For most kinds the watch delivers only metadata. A few kinds have no generation, so their resourceVersion is used.
+ */
 function fingerprintOf({ metadata, spec }: KubeObject): string {
   const { resourceVersion, managedFields = [], ...rest } = metadata as { managedFields?: JsonMap[] } & Metadata;
   const writers = managedFields.filter(({ subresource }) => subresource !== 'status');
   return digest(JSON.stringify([rest, writers, spec ?? rest.generation ?? resourceVersion]));
 }
 
-/** What tells whether an object concerns an override. */
+/** Keeps only the fields that tell whether an object affects an override. */
 function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): CachedObject {
   const { name, namespace, uid, generation, labels, annotations } = object.metadata;
   if (kind === OVERRIDE_KIND.kind) {
@@ -76,7 +78,7 @@ export class WatchCache {
     return groups.flatMap((objects) => [...(objects?.values() ?? [])]);
   }
 
-  /** Follows the feed until the signal says otherwise, and starts again after any failure. */
+  /** Lists and watches until the signal aborts, and starts again after any failure. */
   async follow(source: WatchSource, signal: AbortSignal, listener: Listener): Promise<void> {
     for (let pause = PAUSE.first; !signal.aborted; pause = Math.min(2 * pause, PAUSE.longest)) {
       try {
@@ -111,7 +113,7 @@ export class WatchCache {
         if (event.type !== 'BOOKMARK') listener.changed(...this.#note(namespaces, event));
         version = event.object.metadata.resourceVersion ?? version;
       }
-      // Or a proxy that closes every watch at once would make a hot loop.
+      // Without this pause, a proxy that closes every watch at once would cause a busy loop.
       await sleep(PAUSE.first / 10, undefined, { ref: false });
     }
   }

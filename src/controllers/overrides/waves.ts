@@ -1,4 +1,4 @@
-/** Holds back the targets whose wave has not had its turn. */
+/** Changes targets wave by wave: a wave waits until the Pods of the previous wave have followed. */
 import { fieldAt } from '../../api/field-path.ts';
 import { canonicalJson } from '../../api/hash.ts';
 import type { KubeObject } from '../../api/objects.ts';
@@ -21,7 +21,7 @@ export interface Waves {
   current: WaveStatus[];
   /** The keys of the targets that must wait. */
   waiting: Set<string>;
-  /** For people: what they wait for. */
+  /** What the waiting targets wait for, as text for the status. */
   awaited?: string;
   timeoutAt?: number;
   /** When to look again at Pods that are stopping. Nothing watches them. */
@@ -46,7 +46,10 @@ function waveOf(target: Target, spec: OverrideSpec, snapshot: Snapshot): number 
   return ref && (ref.wave ?? 0);
 }
 
-/** The answer to someone else's change is no move, and never waits. */
+/**
+ * Undefined if this override has nothing new for the target. Reapplying a value that someone else changed does not
+ * wait for a wave.
+ */
 function directionOf(
   { target, subject, claims, desired, write }: TargetPlan,
   override: Override,
@@ -60,7 +63,7 @@ function directionOf(
       ?.range(object)
       .reduce((a, b) => a + b) ?? 0;
   const growth = size(desired) - size(target.live);
-  // Resources and patches count as growth going in.
+  // A change of resources or a patch counts as growing when it is applied, and as shrinking when it is removed.
   return (growth === 0 ? effect : growth > 0) ? 'Growing' : 'Shrinking';
 }
 
@@ -120,7 +123,7 @@ async function advance(
   }
 }
 
-/** `plans` has all that the override selects, also what it has put back already. */
+/** `plans` must cover every target that the override selects, including those that it has already restored. */
 export async function orderByWaves(
   api: OverrideApi,
   plans: TargetPlan[],
@@ -142,7 +145,10 @@ export async function orderByWaves(
   return { plans: plans.map((plan) => (waves.waiting.has(plan.target.key) ? heldBack(plan) : plan)), waves };
 }
 
-/** Only its own passes know whose turn it is, so all others leave such an override as the record has it. */
+/**
+ * Only an override's own sync knows which wave is due. Syncs of other overrides therefore keep its effect as the
+ * target's record has it.
+ */
 export function movesInWaves({ compiled }: Override): boolean {
   return !(compiled instanceof SpecError) && compiled.hasWaves;
 }

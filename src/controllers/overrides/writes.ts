@@ -18,7 +18,7 @@ import { fieldsOf, planTarget, type TargetPlan, type Write } from './target-plan
 
 /** In milliseconds. */
 export interface WriteBudget {
-  /** For how long writes are begun. The next pass takes up the rest, with overrides that are fresh again. */
+  /** How long a sync keeps starting writes. The next sync reads the overrides again and does the rest. */
   begin: number;
   /** How much longer their answers are waited for. */
   finish: number;
@@ -36,7 +36,7 @@ export interface Outcome {
 
 type ValuesWrite = Exclude<Write, { action: 'HandedBack' }>;
 
-/** Enough to hide the latency of etcd and of admission, and few of the API server's seats. */
+/** Enough to hide the latency of etcd and admission, without using much of the API server's concurrency limit. */
 const CONCURRENCY = 16;
 const ATTEMPTS = 4;
 
@@ -92,7 +92,8 @@ function hasLargeInteger(value: unknown): boolean {
 async function writeValues(api: OverrideApi, { target, subject }: TargetPlan, write: ValuesWrite): Promise<Target> {
   const { object, owed, needsDryRun } = write;
   refuseLargeIntegers(target, write);
-  // Defaults and admission alter what is sent. Unrecorded, that would pass for another's change, and replace the original.
+  // Defaults and admission can alter what we send. If the record did not have the stored value, that value would look
+  // like someone else's edit and replace the original.
   const recordOf = (stored?: KubeObject): OverrideRecord => {
     const altered = stored && { ...stored, metadata: object.metadata, status: subject.base.status };
     const fields = altered ? fieldsOf(subject, write.record.holders, altered) : write.record.fields;
@@ -125,7 +126,7 @@ async function handBack(api: OverrideApi, target: Target): Promise<Target> {
 
 function decisionOf({ key, live }: Target, { action, object }: ValuesWrite): Decision {
   const paths = changesBetween(withoutMarks(live), object).map(({ path }) => formatPath(path));
-  return { action, subject: key, message: `wrote ${paths.length > 0 ? someOf(paths) : 'the record alone'}` };
+  return { action, subject: key, message: `wrote ${paths.length > 0 ? someOf(paths) : 'only the override record'}` };
 }
 
 async function applyPlan(
@@ -188,7 +189,7 @@ export async function applyPlans(
 ): Promise<Outcome[]> {
   const outcomes = new Map(plans.map((plan): [TargetPlan, Outcome] => [plan, { plan }]));
   const due = plans.filter((plan) => plan.write);
-  // Each pass starts elsewhere, or targets whose admission hangs could use up every budget.
+  // Each sync starts at another target. Otherwise targets whose admission hangs could use up the time of every sync.
   const start = due.length > CONCURRENCY ? Math.floor(snapshot.now) % due.length : 0;
   const queue = [...due.slice(start), ...due.slice(0, start)];
   const work = async (): Promise<void> => {

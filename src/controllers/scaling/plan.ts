@@ -23,15 +23,19 @@ function ownKeysOf(markers: Record<string, string> = {}): Record<string, string>
   return Object.fromEntries(Object.entries(markers).filter(([key]) => key.startsWith(`${GROUP}/`)));
 }
 
-/** Overrides are updated in place, so that an edit reaches one at once. A stub would strip its spec. */
+/**
+ * The complete manifest of an override. Metacontroller updates overrides in place, so that an edit applies at once,
+ * and it would remove any field that is left out.
+ */
 function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { rules?: ScalingRules }): KubeObject {
   const { apiVersion, kind, metadata } = child;
   const { name, namespace, labels, annotations } = metadata;
   const given = child.spec as OverrideSpec | undefined;
   const end = runs.find((run) => run.name === labels?.[RUN_LABEL] && !isOver(run))?.endTime;
-  // With it, an override that a restore has parted from its schedule still ends. One of 0.1.0 is left without.
+  // `endTime` ends an override that a restore from backup has separated from its schedule. An override that 0.1.0
+  // created has none, and is not given one.
   const endTime = end === undefined || (given && !given.endTime) ? given?.endTime : formatTime(end);
-  // Admission guards the override of a policy's copy by the same label as the copy.
+  // The admission policy uses this label to protect a ClusterScheduledScaling's copies and their overrides.
   const policy = parent.metadata.labels?.[POLICY_LABEL];
   return {
     apiVersion,
@@ -60,8 +64,8 @@ const SCALING: RunKind<ScalingRules> = {
 };
 
 /**
- * Each change is a status write, in a thousand namespaces at once. So the targets count from when all have arrived, and
- * until the window ends, and not wave by wave.
+ * Savings count from when all targets are scaled down until the window ends. Counting each wave would cost more status
+ * writes, in up to a thousand namespaces at once.
  */
 function savingsOf(
   { parent, children }: Observation<ScalingStatus>,

@@ -29,7 +29,7 @@ export function currentReadyOf({ object, isLeaving }: ObservedOverride): Conditi
   return isOutdated || (isLeaving && ready?.status === 'True') ? undefined : ready;
 }
 
-/** Since when the override controller has owed a reaction. NaN if it owes none. */
+/** Since when we have been waiting for the override controller to write a status. NaN if we are not waiting. */
 function awaitedSince(override: ObservedOverride, { stored, now }: Context): number {
   const { creationTimestamp, deletionTimestamp } = override.object.metadata;
   const deadline = Date.parse(String(valueAt(override.object, ['status', 'deadline'])));

@@ -29,7 +29,8 @@ function asWindowSchedule(schedule: Schedule, when: When | undefined): Schedule 
   const { cron, crons, repeatInterval, startTime, endTime, duration, until } = schedule;
   const repeats = (cron ?? crons ?? repeatInterval) !== undefined;
   if (duration !== undefined || until !== undefined) {
-    // With the hourly default of other kinds, a window of an hour or more would hold the targets for ever.
+    // Other kinds repeat hourly by default. Here that would make a window of an hour or more hold the targets for
+    // ever.
     return repeats || startTime === undefined
       ? schedule
       : { ...schedule, scheduleType: schedule.scheduleType ?? 'Once' };
@@ -40,7 +41,10 @@ function asWindowSchedule(schedule: Schedule, when: When | undefined): Schedule 
   return { ...schedule, scheduleType, duration: UNTIL_THE_END };
 }
 
-/** Every check of a ScheduledScaling, which is a CronResource under `Extend` whose one object is an override. */
+/**
+ * Validates a ScheduledScaling, and compiles it to a CronResource with `concurrencyPolicy: Extend` whose only object
+ * is an override.
+ */
 export function compileScaling(parent: Resource, related: KubeObject[] = []): ScalingRules {
   const {
     schedule: given,

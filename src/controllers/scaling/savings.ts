@@ -1,4 +1,7 @@
-/** Released requests, added up over time. A status holds a level and the hours up to its last change, so it stays quiet. */
+/**
+ * Adds up released CPU and memory requests over time. The status stores the current amounts and the hours up to their
+ * last change, so it needs no write in between.
+ */
 import { valueAt } from '../../api/objects.ts';
 import type { Released } from '../../api/override.ts';
 import type { Savings } from '../../api/savings.ts';
@@ -6,7 +9,7 @@ import { formatTime, HOUR, wholeSecond } from '../../time/instants.ts';
 
 export const GIB = 2 ** 30;
 
-/** The sum of the levels that children report, whose statuses have not been checked. */
+/** The sum of the amounts that children report. Their statuses may hold anything, so invalid numbers count as 0. */
 export function totalReleased(levels: unknown[]): Released {
   const sum = (key: keyof Released): number => {
     const amounts = levels.map((level) => valueAt(level, [key]));
@@ -32,7 +35,7 @@ export function hoursUntil(savings: Savings, now: number): Pick<Savings, 'cpuCor
 /** Undefined until something has been released. */
 export function savingsAt(before: Savings | undefined, level: Released, now: number): Savings | undefined {
   if (level.cpuMillis === (before?.cpuMillis ?? 0) && level.memoryBytes === (before?.memoryBytes ?? 0)) return before;
-  // A replica whose clock is behind must not count a stretch twice.
+  // `sinceTime` never moves back, or a replica whose clock is behind would count some time twice.
   const since = Math.max(wholeSecond(now), before ? Date.parse(before.sinceTime) : 0);
   const hours = before ? hoursUntil(before, since) : { cpuCoreHours: 0, memoryGiBHours: 0 };
   return { ...level, sinceTime: formatTime(since), ...hours };

@@ -1,6 +1,7 @@
 /**
- * The way of one notification: Pending, Requested, Sending, and Sent or Failed. Its Job is asked for only once the
- * status in the request has the record, and deleted only once that has the outcome, so a stale sync sends nothing twice.
+ * The states of a notification: Pending, Requested, Sending, then Sent or Failed. Its Job is created only after the
+ * parent's stored status has the record, and deleted only after that status has the outcome. So a stale sync never
+ * sends it twice.
  */
 import type { Notification } from '../../api/notify.ts';
 import type { KubeObject } from '../../api/objects.ts';
@@ -10,7 +11,7 @@ import { type Alarm, formatTime, MINUTE, wholeSecond } from '../../time/instants
 
 /** Long enough for a quota to free up, and short enough that a refused create is not retried for ever. */
 const CREATE_TIMEOUT = 5 * MINUTE;
-/** A Job's name is a lock, for as long as any cache may lag. */
+/** A finished Job is kept this long, so that its name blocks a second create by a sync with a lagging cache. */
 const SHORTEST_LIFE = MINUTE;
 
 export interface DeliveryContext {
@@ -50,11 +51,13 @@ export function advanced(
   if (now < deadline) return { ...notification, state: wasSeen ? 'Sending' : 'Requested', waitingSince };
   return failed(
     notification,
-    wasSeen ? 'its Job was deleted before it finished' : 'its Job was not created; `kubectl describe` has the refusal',
+    wasSeen
+      ? 'its Job was deleted before it finished'
+      : 'its Job was not created; `kubectl describe` on the schedule shows why',
   );
 }
 
-/** Whether a Job has done its work. `recorded` is what the status in the request says of it. */
+/** Whether a notification's Job can be deleted. `recorded` is its record in the parent's stored status. */
 export function mayDeleteJob(
   job: KubeObject,
   recorded: Notification | undefined,

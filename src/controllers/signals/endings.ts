@@ -1,6 +1,7 @@
 /**
- * What is about to be taken away: a window's objects, an environment, or the workloads that go to sleep. The status
- * says when that might be, and the planner is asked what it would do then, so that its rules are not stated twice.
+ * Finds `EndingSoon` notices: a window that will close, an environment that will be destroyed, or workloads that will
+ * be scaled down. The status gives the candidate times. The planner is then run for each of those times, so that its
+ * rules are not repeated here.
  */
 
 import { SCHEDULED_ENVIRONMENT } from '../../api/environment.ts';
@@ -14,14 +15,14 @@ import type { Notice } from './notices.ts';
 interface Ending {
   /** When it might be. */
   times: (string | undefined)[];
-  /** The decisions that it would be. */
+  /** The planner's actions that mean that it happens. */
   actions: string[];
   text: string;
   /** Whether several can be ahead, one for each run. */
   ofEachRun?: true;
 }
 
-/** Each look ahead costs a whole plan. */
+/** Each prediction runs the whole planner. */
 const MOST_PREDICTIONS = 4;
 
 function endingOf({ parent }: Observation, status: Status): Ending {

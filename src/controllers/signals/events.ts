@@ -1,6 +1,7 @@
 /**
- * Events, made of a plan's decisions. Metacontroller creates a child of a kind that it does not watch, and never looks
- * at it again. Each answer that holds one costs a request, and its name keeps a repeated one from showing twice.
+ * Turns a plan's decisions into Kubernetes Events, which are returned as children. Metacontroller does not watch
+ * Events, so it tries to create each one that a response contains and never deletes it. A repeated Event has the same
+ * name, so it appears only once.
  */
 import type { HeldEvent } from '../../api/notify.ts';
 import { type KubeObject, objectKey } from '../../api/objects.ts';
@@ -91,7 +92,8 @@ export function withEvents(planner: Planner): Planner {
 
     const earlier = held ?? [];
     const fresh = eventsOf(observation, plan).filter(({ name }) => !earlier.some((event) => event.name === name));
-    // An Event waits one sync for the creates of its own, and not until they succeed: it may be what explains them.
+    // Events are held back for one sync so that they do not delay the objects that this sync creates. They are not
+    // held until those creates succeed, because an Event may explain why they fail.
     const [sent, kept] = asksForRun(plan)
       ? [[], [...earlier, ...fresh]]
       : createsSomething(observation, plan)

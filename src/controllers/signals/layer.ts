@@ -1,4 +1,7 @@
-/** What Events and notifications share. Each is a layer around a planner, which never sees what the layer keeps. */
+/**
+ * What Events and notifications share. Each wraps a planner, and hides its own status fields and children from that
+ * planner.
+ */
 
 import type { ClusterScalingStatus } from '../../api/cluster-scaling.ts';
 import type { Condition } from '../../api/conditions.ts';
@@ -17,15 +20,19 @@ export type Planner = (observation: Observation<Status>) => Plan<Status>;
 export const conditionIn = (status: Status | undefined, type: string): Condition | undefined =>
   conditionOf({ status }, type);
 
-/** Metacontroller creates the kinds of an answer in any order, so whatever else is in it may delay the run. */
+/**
+ * Whether the plan creates a run. Metacontroller creates kinds in any order, so an Event or notification in the same
+ * response could delay the run.
+ */
 export const asksForRun = ({ decisions }: Plan): boolean => decisions.some(({ action }) => action === 'Requested');
 
 /** What happens to a run once at most. */
 const ONCE = new Set(['Started', 'Succeeded', 'Failed', 'TimedOut', 'Lost', 'Replaced', 'Missed', 'Skipped']);
 
 /**
- * Identifies what a decision tells of. A sync of a stale parent repeats a decision, later and perhaps from another
- * status, and must come to the same name. So beside the words it takes only what tells one such event from the next.
+ * A stable ID for the event that a decision reports. A sync of a stale parent repeats the decision later, perhaps from
+ * another status, and must get the same ID. So the ID uses only the decision and the fields that distinguish two real
+ * occurrences.
  */
 export function identityOf(
   { action, subject, message }: Decision,

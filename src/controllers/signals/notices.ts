@@ -1,4 +1,4 @@
-/** What one sync has to tell: trouble, the end of it, and new opt-outs. */
+/** What one sync has to notify about: failures, recoveries and new opt-outs. */
 
 import { CLUSTER_SCHEDULED_SCALING } from '../../api/cluster-scaling.ts';
 import { digest } from '../../api/hash.ts';
@@ -26,7 +26,7 @@ const ENDS = new Set(['Failed', 'TimedOut', 'Lost', 'Ended']);
 
 function failureOccasionOf({ action, healthy }: Decision): Occasion | undefined {
   if (action === 'RolloutFailed' || action === 'RolledBack') return 'Failed';
-  // An attempt that another follows is no verdict, and neither is a run of a backfill.
+  // `healthy` is unset for an attempt that will be retried and for a backfill run. Neither is notified.
   if (healthy !== false) return undefined;
   return action === 'Missed' ? 'Missed' : ENDS.has(action) ? 'Failed' : undefined;
 }
@@ -76,7 +76,7 @@ function notReadyNotice(observation: Observation<Status>, { decisions, status }:
  */
 const RECOVERY_TIME = 10 * MINUTE;
 
-/** `unrecovered` identifies the first trouble since all was well. */
+/** `unrecovered` is the ID of the first failure since the schedule was last healthy. */
 export function noticesOf(
   observation: Observation<Status>,
   plan: Plan<Status>,

@@ -76,7 +76,10 @@ function withNotice(
   );
 }
 
-/** Beyond the latest, it keeps each receiver's last outcome, and the warnings that would otherwise be given again. */
+/**
+ * Keeps the newest records, unfinished ones, each receiver's last outcome, and `EndingSoon` warnings that would
+ * otherwise be sent again.
+ */
 function pruned(records: Notification[], now: number): Notification[] {
   const lastOutcome = (receiver: string): Notification | undefined =>
     records.find((one) => one.receiver === receiver && isOver(one));

@@ -1,4 +1,7 @@
-/** An opt-out's own state. Its target decides, and this only repeats what the target's status says. */
+/**
+ * The status of a ScheduleOptOut. The schedule that it targets decides its state, and this copies it from that
+ * schedule's status.
+ */
 
 import type { Condition, Verdict } from '../../api/conditions.ts';
 import { CRON_RESOURCE } from '../../api/cron-resource.ts';

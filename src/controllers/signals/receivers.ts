@@ -32,7 +32,7 @@ export interface Receiver {
   rule?: NotifyRule;
 }
 
-/** What a copy knows one of its policy's receivers by. It reveals nothing of the request. */
+/** The ID by which a copy refers to a receiver of its policy. It reveals nothing about the URL or the headers. */
 export const forwardingIdOf = ({ occasions, before }: Pick<Receiver, 'occasions' | 'before'>): string =>
   digest([occasions, before]);
 
@@ -67,7 +67,7 @@ export function notificationJob(
     apiVersion: 'batch/v1',
     kind: 'Job',
     metadata: { name, namespace, labels: { [NOTIFICATION_LABEL]: name } },
-    // Unlike a task, a message had better arrive twice than never.
+    // Unlike a workflow task, a notification is retried: receiving it twice is better than not at all.
     spec: { ...requestJobSpec(request, settings.curlImage, `${field}.http`), backoffLimit: 2 },
   };
 }
@@ -85,7 +85,7 @@ function occasionsOf(rule: Omit<NotifyRule, 'http'>, field: string): Pick<Receiv
 
 function receiverOf(rule: NotifyRule, field: string, context: Context): Receiver {
   const receiver = { id: digest([rule.http, rule.namespace]), ...occasionsOf(rule, field), rule };
-  // A mistake is found when it is written, and not on the night of the first failure.
+  // Build a sample Job now, so that a mistake is reported when the spec is applied and not at the first failure.
   notificationJob(rule, field, SAMPLE, context);
   return receiver;
 }
