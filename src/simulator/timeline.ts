@@ -3,7 +3,7 @@
 import { ENVIRONMENT_REVISION } from '../api/environment-revision.ts';
 import { canonicalJson } from '../api/hash.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
-import { conditionsOf } from '../kube/workload-state.ts';
+import { conditionsOf } from '../kube/conditions.ts';
 import { formatTime } from '../time/instants.ts';
 import type { Change } from './memory-cluster.ts';
 import type { Simulation } from './simulation.ts';

@@ -20,13 +20,13 @@ function readiness(
 ): Verdict {
   const pods = workloads.size > 0 ? `waiting for the Pods of ${someOf([...workloads])}` : undefined;
   const awaited = (waves.awaited ?? pods) ? `; ${waves.awaited ?? pods}` : '';
-  const isBlocking = findings.filter((each) => each.isBlocking);
+  const blocking = findings.filter((each) => each.isBlocking);
   if (compiled instanceof SpecError && endedAt === undefined) {
     return { status: 'False', reason: compiled.reason, message: compiled.message };
   }
-  if (isBlocking[0]) {
-    const { reason, target, message } = isBlocking[0];
-    return { status: 'False', reason, message: andMore(`${target}: ${message}`, isBlocking.length) };
+  if (blocking[0]) {
+    const { reason, target, message } = blocking[0];
+    return { status: 'False', reason, message: andMore(`${target}: ${message}`, blocking.length) };
   }
   if (endedAt !== undefined && targets === 0 && pods) {
     return { status: 'Unknown', reason: 'Restoring', message: `The targets are put back${awaited}` };

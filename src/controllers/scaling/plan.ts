@@ -50,16 +50,26 @@ function whole(child: KubeObject, { runs }: State, { rules, parent }: Sync & { r
   };
 }
 
-/** A window is a success only if its targets had their values. */
-function shortfall([override]: KubeObject[]): string | undefined {
-  const ready = override && conditionOf(override);
+/**
+ * A window is a success only if its targets had their values. A sync from a stale cache can end the window a second
+ * time, when the override is already being deleted and reports `Restoring`. The schedule's own stored condition then
+ * tells how the window went.
+ */
+function shortfall(parent: KubeObject, [override]: KubeObject[]): string | undefined {
+  const ready = conditionOf(override?.metadata.deletionTimestamp ? parent : override);
   if (!override || ready?.status === 'True') return undefined;
   return `its targets did not have their values (${ready ? clip(String(ready.reason), 60) : 'OverrideNotApplied'})`;
 }
 
 const SCALING: RunKind<ScalingRules> = {
-  compile: ({ parent, related }) => ({ ...compileScaling(parent, related), shortfall }),
-  salvage: ({ parent, related }) => ({ ...salvageScaling(parent, related), shortfall }),
+  compile: ({ parent, related }) => ({
+    ...compileScaling(parent, related),
+    shortfall: (objects) => shortfall(parent, objects),
+  }),
+  salvage: ({ parent, related }) => ({
+    ...salvageScaling(parent, related),
+    shortfall: (objects) => shortfall(parent, objects),
+  }),
   whole,
 };
 
