@@ -96,7 +96,11 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
   // A Job that was made again under the exception may be of a run that is over.
   const hasFinished = (made: Made): boolean => made.run === run && (made.isFinishSeen || made.times > 1);
   const isOver = job?.status || hasFailedToAppear || Object.values(log.made).some(hasFinished);
-  return clock >= slot + timeout || (isOver && Object.values(log.made).some((other) => other.run !== run));
+  // A Job that still runs when its run is over is deleted before the next run starts, and any other object after that.
+  const isInTheWay = job && !job.status && isFollowed;
+  return (
+    clock >= slot + timeout || (isOver && (isInTheWay || Object.values(log.made).some((other) => other.run !== run)))
+  );
 }
 
 function checkCreation(theCase: Case, object, { clock, parent, left, shown }, log: Log, before: Log): Made {
