@@ -30,13 +30,6 @@ export const HPA_KIND: ChildKind = {
   namespaced: true,
 };
 
-export const SCALED_OBJECT_KIND: ChildKind = {
-  apiVersion: 'keda.sh/v1alpha1',
-  kind: 'ScaledObject',
-  plural: 'scaledobjects',
-  namespaced: true,
-};
-
 export const DEFAULT_TARGET_KINDS: readonly ChildKind[] = [
   { apiVersion: 'apps/v1', kind: 'Deployment', plural: 'deployments', namespaced: true },
   { apiVersion: 'apps/v1', kind: 'StatefulSet', plural: 'statefulsets', namespaced: true },
