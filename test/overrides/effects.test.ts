@@ -142,9 +142,14 @@ describe('a workload with an HPA', () => {
 
   const keda = { ownerReferences: [{ ...ref('ScaledObject', 'queue'), uid: 'k', controller: true }] };
   it.each([
-    ['TargetOwned', /ScaledObject queue.*patch/, [deployment('web'), hpa('auto', 'web', 2, 10, keda)], []],
+    [
+      'TargetOwned',
+      /ScaledObject queue.*target the ScaledObject/,
+      [deployment('web'), hpa('auto', 'web', 2, 10, keda)],
+      [],
+    ],
     ['NotApplicable', /excludeRefs/, [deployment('web'), hpa('auto', 'web')], [{ name: 'auto' }]],
-    ['NotApplicable', /rests/, [deployment('web', 0), hpa('auto', 'web', 5)], []],
+    ['NotApplicable', /does nothing while/, [deployment('web', 0), hpa('auto', 'web', 5)], []],
   ])('says %s, %s, of a floor that the HPA will not keep', async (reason, message, objects, excludeRefs) => {
     const world = new World(...objects);
     const plan = await world.start('o', { targetRefs: [all('Deployment')], excludeRefs, minReplicas: 5 });
