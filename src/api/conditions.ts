@@ -54,5 +54,3 @@ export function withVerdicts(
     return verdict ? conditionFrom(condition.type, verdict, parent, () => time) : condition;
   });
 }
-
-export { conditionFrom as conditionOf };

@@ -102,7 +102,7 @@ export class KubernetesApi implements OverrideApi {
       void cache.follow(source, signal, {
         started: () => waker.started(),
         changed: (before, after) => waker.changed(kind, before, after),
-        failed: (error) => warn(`the watch of ${kind.plural} failed`, error),
+        failed: (error) => warn(`a watch failed for ${kind.plural}`, error),
       });
     }
   }
