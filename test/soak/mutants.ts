@@ -1,7 +1,8 @@
 /**
  * `npx tsx test/soak/mutants.ts` shows that the judge can fail. It puts one fault at a time into the product, by
- * replacing `from` with `to`, and looks for a seed that then breaks the expected rule.
+ * replacing `from` with `to`, and looks for a scenario that then breaks the expected rule.
  */
+import { readFileSync } from 'node:fs';
 import { mutantOf } from '../explore/mutant.ts';
 import { drawScenario } from './draw.ts';
 import { play } from './world.ts';
@@ -84,6 +85,8 @@ const MUTATIONS = [
     fault: 'a late run starts on an excluded day',
     kind: 'CronResource',
     breaks: 'runs on an excluded day',
+    // Few seeds have an outage that ends on such a day.
+    regression: 'late-run-on-an-excluded-day.json',
     file: 'src/controllers/runs/skip-reasons.ts',
     from: 'rules.calendar.allowsDay(now)',
     to: 'true',
@@ -122,19 +125,27 @@ const MUTATIONS = [
   },
 ];
 
-async function findSeed(mutation): Promise<number | undefined> {
-  const mutant = await mutantOf(mutation);
+function* scenariosFor({ kind, regression }: { kind: string; regression?: string }) {
+  if (regression) yield JSON.parse(readFileSync(new URL(`regressions/${regression}`, import.meta.url), 'utf8'));
   for (let seed = 1; seed <= SEEDS; seed++) {
-    if (drawScenario(seed).kind !== mutation.kind) continue;
-    const violation = await mutant.play(drawScenario(seed));
-    // A seed that also fails without the fault shows nothing.
-    if (violation?.rule === mutation.breaks && !(await play(drawScenario(seed)))) return seed;
+    const scenario = drawScenario(seed);
+    if (scenario.kind === kind) yield scenario;
+  }
+}
+
+async function findScenario(mutation): Promise<string | undefined> {
+  const mutant = await mutantOf(mutation);
+  for (const scenario of scenariosFor(mutation)) {
+    const violation = await mutant.play(structuredClone(scenario));
+    // A scenario that also fails without the fault shows nothing.
+    if (violation?.rule === mutation.breaks && !(await play(scenario)))
+      return scenario.seed ? `seed ${scenario.seed}` : mutation.regression;
   }
   return undefined;
 }
 
 for (const mutation of MUTATIONS) {
-  const seed = await findSeed(mutation);
-  console.log(seed ? `caught  ${mutation.fault}: seed ${seed}, "${mutation.breaks}"` : `MISSED  ${mutation.fault}`);
-  if (!seed) process.exitCode = 1;
+  const found = await findScenario(mutation);
+  console.log(found ? `caught  ${mutation.fault}: ${found}, "${mutation.breaks}"` : `MISSED  ${mutation.fault}`);
+  if (!found) process.exitCode = 1;
 }
