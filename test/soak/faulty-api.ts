@@ -1,4 +1,5 @@
-import { ApiError, type OverrideApi } from '../../src/controllers/overrides/api.ts';
+import type { OverrideApi } from '../../src/controllers/overrides/api.ts';
+import { ApiError } from '../../src/kube/api-error.ts';
 import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { type MemoryCluster, Refusal } from '../../src/simulator/memory-cluster.ts';
 import type { ClusterWriter } from '../../src/simulator/sync-loop.ts';
