@@ -6,8 +6,6 @@ export function canFinish({ apiVersion, kind }: { apiVersion?: unknown; kind?: u
   return (apiVersion === 'batch/v1' && kind === 'Job') || (apiVersion === 'v1' && kind === 'Pod');
 }
 
-export { conditionsOf };
-
 /** How a Job or Pod ended; undefined while it runs, and for any other kind. */
 export function finishOf(object: KubeObject): { succeeded: boolean; reason?: string; time?: number } | undefined {
   if (!canFinish(object)) return undefined;

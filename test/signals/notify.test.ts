@@ -82,11 +82,11 @@ it('sends a failed workflow and a failed rollout, and Recovered when both are we
   );
   await (await failAt(w, '01:10')).until('01:20');
   await w.edit({ template: { state: JOB } });
-  await (await failAt(w, '01:30')).until('02:10');
+  await (await failAt(w, '01:25')).until('02:10');
   await w.finishRun(true);
   await w.until('02:20');
   await w.edit({ template: ENVIRONMENT.spec.template });
-  expect((await w.until('02:30')).sent).toEqual(['01:10 Failed', '01:30 Failed', '02:20 Recovered']);
+  expect((await w.until('02:30')).sent).toEqual(['01:10 Failed', '01:25 Failed', '02:20 Recovered']);
 });
 
 it("keeps a stranger's words text in every body", async () => {

@@ -61,7 +61,8 @@ function refitted(state: State, { now, timing }: Sync, calendar: Calendar, run: 
 }
 
 function refit(state: State, sync: Sync, calendar: Calendar, run: Running): State {
-  if (run.manual || run.backfill) return state;
+  // Of the windows that have closed, only the last can be opened again.
+  if (run.manual || run.backfill || (run.superseded && hasCome(run.endTime, sync.now))) return state;
   const open = refitted(state, sync, calendar, run);
   if (open || !isWindow(run) || run.endTime <= sync.now) return open ?? state;
   const closed = withEnds(state, sync, { ...run, endTime: wholeSecond(sync.now) });

@@ -4,7 +4,7 @@ import { checkValues, meets } from '../../api/label-selector.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { SpecError } from '../../api/problems.ts';
 import type { Scalar } from '../../api/schema.ts';
-import { conditionsOf } from '../../kube/workload-state.ts';
+import { conditionsOf } from '../../kube/conditions.ts';
 
 export type Test = (object: KubeObject, parent: KubeObject) => boolean;
 
