@@ -29,7 +29,7 @@ interface Answer {
 
 interface Planned {
   action: Action;
-  /** Waits for what the controller says to it. */
+  /** Waits for the controller's answer to the action. */
   answers?: () => Promise<Answer[]>;
 }
 
@@ -166,7 +166,7 @@ export async function act(cluster: Cluster, request: Request & { confirmed: stri
   const confirmed = new Set(request.confirmed);
   if (!deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown(action) };
   await perform(cluster, action);
-  // Reported as an error, it would be asked for again.
+  // The write has been made. If the lack of an answer were reported as an error, the user would repeat the action.
   const unheard = ({ message }: OperateError): Answer[] => [
     { ok: false, message: `The request was made, but: ${message}.` },
   ];

@@ -36,7 +36,7 @@ const STATUSES: Record<Obstacle, number> = {
   Unreachable: 502,
   Unanswered: 504,
 };
-/** A page that reads no more, in a tab that sleeps, is cut off. It starts again when it wakes. */
+/** A page that stops reading, as in a sleeping tab, is disconnected. It reconnects when the tab wakes. */
 const MOST_UNREAD = 32 * 2 ** 20;
 
 export const PAGE_FOLDER = join(
@@ -85,9 +85,9 @@ export function buildDashboard({ board, clock, token, files }: DashboardOptions)
     const status =
       error instanceof OperateError ? STATUSES[error.obstacle] : error instanceof SpecError ? 400 : error.statusCode;
     if (status) return reply.code(status).send({ message: error.message });
-    // The message of a bug may quote anything, so only the terminal gets it.
+    // An unexpected error may quote secret data, so its message goes only to the terminal.
     if (error.name !== 'AbortError') process.stderr.write(`error: ${error.stack}\n`);
-    return reply.code(500).send({ message: 'the dashboard has met a bug; its terminal has the details' });
+    return reply.code(500).send({ message: "internal error; the details are in the dashboard's terminal" });
   });
   app.addHook('onClose', () => board.stop());
   return app;

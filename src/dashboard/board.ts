@@ -19,7 +19,7 @@ export interface BoardOptions {
   namespaces: Namespaces;
   readOnly: boolean;
   simulated?: boolean;
-  /** More things that are not shown. */
+  /** Further sentences about what the page does not show. */
   gaps?: string[];
 }
 
@@ -32,7 +32,9 @@ interface Item {
   timetables?: Timetable[];
 }
 
-/** A busy cluster changes all the time. The board then rests for ten times as long as it took to go through it. */
+/**
+ * The pause between refreshes: ten times as long as the last one took, so that a busy cluster does not use up the CPU.
+ */
 const REST = { least: 100, factor: 10 };
 
 export class Board extends EventEmitter<{ update: [Update] }> {
@@ -43,7 +45,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
   #mirror: Mirror | undefined;
   #journal = new Journal();
   #items = new Map<string, Item>();
-  /** The versions of what every plan may depend on. */
+  /** The generations of the HolidayCalendars and MaintenanceWindows, on which any timetable may depend. */
   #shared = '';
   #plan = 0;
   #rest = REST.least;
@@ -56,7 +58,10 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     this.setMaxListeners(0);
   }
 
-  /** Follows a cluster, in place of any before. What happens in `prelude` is on record before anything is shown. */
+  /**
+   * Watches a cluster instead of the previous one. The runs that happen during `prelude` are recorded before any is
+   * shown.
+   */
   async follow(cluster: Cluster, prelude?: () => Promise<unknown>): Promise<this> {
     const journal = new Journal();
     const mirror = new Mirror(cluster, (object) => {
@@ -79,7 +84,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     clearTimeout(this.#timer);
   }
 
-  /** Every row, for a page that has none. */
+  /** Every row, for a page that has just connected. */
   get all(): Update {
     return { standing: this.#standing(), changed: this.rows, removed: [] };
   }

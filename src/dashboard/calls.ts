@@ -49,7 +49,7 @@ function checked<T extends Range>(range: T): T {
 
 export function handlersFor(board: Board, clock?: Clock): Handlers {
   const [counter, forecaster] = [new StartCounter(), new SavingsEstimator(board)];
-  /** A policy starts nothing itself: its copies do. */
+  /** A ClusterScheduledScaling is not counted, because its copies are. */
   const starting = (keys = board.rows.map(({ key }) => key)): string[] =>
     keys.filter((key) => !key.startsWith(POLICY_KEY));
   const writing = <T>(write: () => Promise<T>): Promise<T> => {

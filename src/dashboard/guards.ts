@@ -20,7 +20,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-/** Any port will do, for a tunnel. Another name that resolves to loopback is somebody else's site. */
+/** Any port is accepted, so that tunnels work. Other host names are refused, to prevent DNS rebinding. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 export const newToken = (): string => randomBytes(24).toString('base64url');

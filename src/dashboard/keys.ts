@@ -19,6 +19,6 @@ export const POLICY_KEY = 'ClusterScheduledScaling/';
 
 const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
 
-/** By namespace and name, those at cluster scope first. */
+/** Sorted by namespace and name, with cluster-scoped objects first. */
 export const byPlace = (a: Named, b: Named): number =>
   compare(a.namespace, b.namespace) || compare(a.name, b.name) || compare(a.kind, b.kind);

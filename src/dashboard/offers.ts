@@ -35,12 +35,12 @@ function verbsFor(schedule: Schedule): Verb[] {
   return suits.filter(([, isSuited]) => isSuited).map(([verb]) => verb);
 }
 
-/** The action with the terms that a form starts from. A backfill has none, so its bare write stands for it. */
+/** The action with the form's default values, for a dry run. A backfill has no defaults, so it gets an empty range. */
 function sampleOf(verb: Verb, subject: Subject): Action {
   const { schedule, view } = subject;
   const id = newId();
   if (verb === 'backfill') {
-    // It is refused for the same reasons as a run.
+    // A backfill is refused for the same reasons as a run.
     const action = PLANS.run(subject, {}, id).action;
     const value = JSON.stringify({ id, from: formatTime(view.now), to: formatTime(view.now) });
     return { ...action, writes: [annotate(schedule, BACKFILL_ANNOTATION, value)] };
@@ -49,7 +49,7 @@ function sampleOf(verb: Verb, subject: Subject): Action {
   return PLANS[verb](subject, { scheduleName }, id).action;
 }
 
-/** Each is tried as a dry run, which has the word of admission as well as of the user's roles. */
+/** Tries each action as a dry run, which checks both the user's roles and the admission policies. */
 export async function offersFor(cluster: Cluster, key: string, readOnly: boolean): Promise<Offer[]> {
   const subject = await subjectOf(cluster, key);
   const verbs: Verb[] = subject.optOut ? ['approve', 'decline'] : verbsFor(subject.schedule);

@@ -5,7 +5,7 @@ import type { OptOutRow } from '../operate/actions/approval.ts';
 import type { Detail } from '../operate/detail.ts';
 import type { Diff } from '../operate/diff.ts';
 import type { Step } from '../operate/summary.ts';
-import type { ExplanationPart } from '../operate/why/explanation.ts';
+import type { Statement } from '../operate/why/explanation.ts';
 
 /** A schedule in the list. Its `key` is `Kind/namespace/name`, with an empty namespace at cluster scope. */
 export interface Row {
@@ -20,14 +20,14 @@ export interface Row {
   schedule: string;
   state: string;
   next?: Step;
-  /** Why a person should look. */
+  /** The reasons why the schedule needs attention. */
   attention: string[];
 }
 
 export interface BoardStatus {
   cluster: string;
   user?: string;
-  /** Those that the command was told to keep to. */
+  /** The namespaces given with `--namespace`. */
   namespaces?: string[];
   simulated: boolean;
   readOnly: boolean;
@@ -47,7 +47,7 @@ export interface Update {
   removed: string[];
 }
 
-/** The page takes a server that has been silent for three of these to be gone. */
+/** The longest time between two updates. After three times as long without one, the page reconnects. */
 export const HEARTBEAT = 5000;
 
 export type { Range };
@@ -66,7 +66,7 @@ export interface Mark {
   state: MarkState;
   start: number;
   end?: number;
-  /** It stands for many, the last of which starts or ends at `end`. */
+  /** The mark stands for many occurrences, the last of which starts or ends at `end`. */
   band?: boolean;
   note?: string;
 }
@@ -77,7 +77,7 @@ export interface Starts {
   counts: number[];
 }
 
-export interface Trouble extends ExplanationPart {
+export interface Trouble extends Statement {
   row: Row;
 }
 
@@ -91,17 +91,17 @@ export interface Attention {
 export interface SchedulePage {
   row: Row;
   detail: Detail;
-  why: ExplanationPart;
-  /** By the name of each run that is a retry. */
+  why: Statement;
+  /** The attempt number of each run that is a retry, by the run's name. */
   attempts: Record<string, number | undefined>;
   description?: string;
   /** Its schedule, or each of an environment's. */
   timings: { name?: string; role: string; sentences: string[]; zone: string }[];
-  /** The names alone: a value may be on its way into a Secret. */
+  /** Only the names of the variables, because a value may be meant for a Secret. */
   variables: string[];
   /** The schedules of an environment that allow opt-outs. */
   skippableSchedules: string[];
-  /** Or why it cannot be shown. */
+  /** The pending change, or a message that says why it cannot be shown. */
   diff?: Diff | string;
   gaps: readonly string[];
 }
@@ -116,7 +116,7 @@ export interface Saving {
   /** The keys of the schedules that release it. */
   schedules: string[];
   now: Amount;
-  /** These two are times hours. */
+  /** These two are in core hours and GiB hours. */
   soFar: Amount;
   comingWeek: Amount;
 }
@@ -164,7 +164,7 @@ export interface Terms {
 }
 
 export interface Request {
-  /** Of a schedule; of an opt-out for `approve` and `decline`. */
+  /** The key of a schedule, or for `approve` and `decline` of an opt-out. */
   key: string;
   verb: Verb;
   terms?: Terms;
@@ -201,7 +201,7 @@ export interface Calls {
   offers: (body: { key: string }) => Offer[];
   preview: (body: Request) => Preview;
   act: (body: Request & { confirmed: string[] }) => Result;
-  /** Moves a simulator's clock on, or without `by` starts it again. Gives a sentence if it fell short. */
+  /** Moves a simulator's clock on, or without `by` starts it again. Returns a message if the clock stopped early. */
   clock: (body: { by?: number }) => { note?: string };
 }
 

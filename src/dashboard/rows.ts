@@ -9,7 +9,7 @@ const FAILURES = ['Failed', 'TimedOut', 'Lost', 'Missed'];
 
 type HistoryEntry = NonNullable<ReturnType<typeof runStatus>['history']>[number];
 
-/** A later run makes up for a failure, but not for a slot that never ran. */
+/** The slots missed in the last day. Unlike a failure, a miss still needs attention after a later run has succeeded. */
 export function recentMisses(schedule: Schedule, now: number): HistoryEntry[] {
   return (runStatus(schedule).history ?? []).filter(
     ({ outcome, scheduledTime, throughTime = scheduledTime }) =>

@@ -1,4 +1,4 @@
-/** The requests that each namespace has released, and will in the coming week. */
+/** The CPU and memory requests that each namespace has released, and will release in the coming week. */
 import { API_VERSION, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE, type Released } from '../api/override.ts';
 import { attempt, SpecError } from '../api/problems.ts';
@@ -28,8 +28,8 @@ const limitsReplicas = ({ spec }: Schedule): boolean => (spec.replicas ?? spec.m
 const releasedNow = (schedule: Schedule): Released => totalReleased([policyStatus(schedule).savings]);
 const isReleasing = (schedule: Schedule): boolean => Object.values(releasedNow(schedule)).some(Boolean);
 
-/** What a window would release, by the override controller's own count on a copy of the workloads. */
-async function rehearse(scaling: Schedule, workloads: KubeObject[], { view }: Board): Promise<Released> {
+/** What a window would release. It runs the override controller in the simulator, on a copy of the workloads. */
+async function simulateRelease(scaling: Schedule, workloads: KubeObject[], { view }: Board): Promise<Released> {
   const rules = attempt(() => compileScaling(scaling, view.calendars));
   if (rules instanceof SpecError || workloads.length === 0) return totalReleased([]);
   const metadata = { name: 'forecast', namespace: scaling.metadata.namespace };
@@ -42,15 +42,20 @@ async function rehearse(scaling: Schedule, workloads: KubeObject[], { view }: Bo
 
 async function readWorkloads(reading: Reading, scalings: Schedule[]): Promise<Map<unknown, KubeObject[]>> {
   const { cluster } = reading;
-  const homes = new Map(scalings.map(({ metadata }): [string | undefined, KubeObject[]] => [metadata.namespace, []]));
+  const byNamespace = new Map(
+    scalings.map(({ metadata }): [string | undefined, KubeObject[]] => [metadata.namespace, []]),
+  );
   const list = async (type: Type): Promise<KubeObject[]> => {
-    const isWide = homes.size > 1 && (await cluster.may({ verb: 'list', type }));
-    const lists = (isWide ? [undefined] : [...homes.keys()]).map((namespace) => reading.list(type, { namespace }));
+    const isWide = byNamespace.size > 1 && (await cluster.may({ verb: 'list', type }));
+    const lists = (isWide ? [undefined] : [...byNamespace.keys()]).map((namespace) =>
+      reading.list(type, { namespace }),
+    );
     return (await Promise.all(lists)).flat();
   };
   const types = (await targetTypes(cluster, scalings)).filter((type) => kindKey(type) !== 'Secret.v1');
-  for (const object of (await Promise.all(types.map(list))).flat()) homes.get(object.metadata.namespace)?.push(object);
-  return homes;
+  for (const object of (await Promise.all(types.map(list))).flat())
+    byNamespace.get(object.metadata.namespace)?.push(object);
+  return byNamespace;
 }
 
 function hoursHeld(board: Board, key: string): number {
@@ -92,7 +97,7 @@ export class SavingsEstimator {
     return { namespaces: [...namespaces.values()], gaps };
   }
 
-  /** For the scalings that release nothing now, and so have no level in their status. */
+  /** Estimates what the scalings will release that are awake now, because their status then has no such figure. */
   #levels(awake: Schedule[]): Promise<{ levels: Map<string, Released>; gaps: string[] }> {
     const board = this.#board;
     const id = awake.map(({ metadata }) => `${metadata.uid} ${metadata.generation}`).join();
@@ -106,7 +111,7 @@ export class SavingsEstimator {
       for (const scaling of awake) {
         levels.set(
           keyOfObject(scaling),
-          await rehearse(scaling, workloads.get(scaling.metadata.namespace) ?? [], board),
+          await simulateRelease(scaling, workloads.get(scaling.metadata.namespace) ?? [], board),
         );
         await pace();
       }

@@ -18,7 +18,7 @@ import { parseKey } from './keys.ts';
 import type { SchedulePage } from './protocol.ts';
 import { rowOf } from './rows.ts';
 
-/** A key reads only the kinds that the page shows, whatever it says. */
+/** The key comes from the browser, so only the kinds in `types` can be read with it. */
 export async function getByKey(cluster: Cluster, key: string, types = SCHEDULE_TYPES): Promise<KubeObject> {
   const { kind, namespace, name } = parseKey(key);
   const type = types.find((one) => one.kind === kind && one.namespaced === (namespace !== undefined));

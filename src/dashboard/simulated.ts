@@ -20,7 +20,7 @@ import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../time/instants.ts';
 import { Board } from './board.ts';
 
 export interface Clock {
-  /** Gives a sentence if it fell short. */
+  /** Returns a message if the clock stopped early. */
   advance(milliseconds: number): Promise<string | undefined>;
   restart(): Promise<undefined>;
   /** A simulation does one thing at a time. */
@@ -36,9 +36,9 @@ export interface Scene extends Pick<SimulationOptions, 'jobDuration' | 'failing'
 const LEADS = [3 * DAY, 2 * DAY, DAY, 6 * HOUR, HOUR, 10 * MINUTE, MINUTE];
 const MOST_PAST_SLOTS = 300;
 /** How much work one move of the clock may take, and how long it may keep the server from answering. */
-const [PATIENCE, SLICE] = [20 * SECOND, 50];
+const [SYNC_TIMEOUT, SLICE] = [20 * SECOND, 50];
 
-/** The simulator has no schemas, and what reads a cluster counts on the API server's. */
+/** The simulator does not validate schemas, but the dashboard relies on valid objects, so they are checked here. */
 function requireSchemas(documents: Document[]): void {
   for (const document of documents.filter(({ object }) => object.apiVersion === API_VERSION)) {
     const schema = KINDS.find(({ kind }) => kind === document.object.kind)?.spec;
@@ -89,7 +89,8 @@ export async function simulate(documents: Document[], scene: Scene): Promise<{ b
   let simulation: Simulation;
   let queue: Promise<unknown> = Promise.resolve();
   const clock: Clock = {
-    advance: (milliseconds) => run(simulation, simulation.now + milliseconds, PATIENCE).finally(() => board.refresh()),
+    advance: (milliseconds) =>
+      run(simulation, simulation.now + milliseconds, SYNC_TIMEOUT).finally(() => board.refresh()),
     async restart() {
       simulation = scenarioOf(objects, { ...options, start, skipsIdleSyncs: true });
       await board.follow(operatedCluster(simulation, types), () => run(simulation, now, Number.POSITIVE_INFINITY));

@@ -16,7 +16,7 @@ const MOST_SCHEDULES = 100;
 
 function drawn(inspected: Inspected, frame: Frame, now: number): Trial['schedules'][number] {
   const { timetables } = inspected;
-  // Pasted from a cluster, it would be drawn with a past that this page knows nothing of.
+  // An object pasted from a cluster has a status and a creation time. They are ignored, so that it is drawn as new.
   const metadata = { ...inspected.object.metadata, creationTimestamp: new Date(now).toISOString() };
   const schedule = { ...inspected.object, metadata, status: undefined } as Schedule;
   const short = timetables.map(({ name, summary, schedule }) => name ?? summary ?? summarize(schedule)).join(', ');

@@ -1,4 +1,4 @@
-/** What an object does, apart from when. */
+/** Describes in words what an object does. schedule-words.ts describes when. */
 
 import { type ClusterScalingSpec, TIME_ZONE_ANNOTATION } from '../api/cluster-scaling.ts';
 import type { CronResourceSpec } from '../api/cron-resource.ts';

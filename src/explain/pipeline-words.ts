@@ -1,4 +1,4 @@
-/** What a CronResource does about its queue, its failures and its backfill. */
+/** Describes in words a CronResource's queue, retries and backfill. */
 import type { CronResourceSpec } from '../api/cron-resource.ts';
 import type { Retry } from '../controllers/runs/retry.ts';
 import type { Inspected } from '../inspect/inspect.ts';

@@ -14,7 +14,10 @@ const every = (interval: string): string => `every ${formatDuration(parseDuratio
 
 const MOST_TIMES_LISTED = 8;
 
-/** Undefined unless there are few, and several in one hour: cronstrue then names the hour as if it were a time. */
+/**
+ * The times of day, if there are only a few and several share an hour. cronstrue would name that hour as if it were a
+ * time.
+ */
 function timesOfDay(expression: string): string | undefined {
   const { minutes, hours } = parseCron(expression, '').fields;
   if (minutes.length === 1 || minutes.length * hours.length > MOST_TIMES_LISTED) return undefined;

@@ -6,22 +6,22 @@ import { Calendar, ownerOf } from '../time/calendar.ts';
 import { withRememberedCalendars } from '../time/remembered-holidays.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isEnvironment,
-  isPolicy,
   isScaling,
   namedSchedules,
   runStatus,
   type Schedule,
 } from './schedules.ts';
 
-/** When a schedule has slots: its own `spec.schedule`, or one of an environment's. */
+/** The object's `spec.schedule`, or for an environment the schedule called `name`. */
 export function timingOf(schedule: Schedule, name?: string): Timing | undefined {
   if (!isEnvironment(schedule)) return schedule.spec.schedule as Timing | undefined;
   return namedSchedules(schedule).find((one) => one.name === name)?.schedule;
 }
 
 /**
- * The calendar that the hook uses, or that it would use for another `timing`. Undefined for a schedule that is wrong,
+ * The calendar that the hook uses, or that it would use for another `timing`. Undefined for a schedule that is invalid,
  * or that names a HolidayCalendar which is neither among `calendars` nor remembered in its status.
  */
 export function calendarOf(
@@ -30,8 +30,8 @@ export function calendarOf(
   name?: string,
   timing = timingOf(schedule, name),
 ): Calendar | undefined {
-  // A policy's slots are those of its copies.
-  if (!timing || isPolicy(schedule)) return undefined;
+  // A ClusterScheduledScaling has no calendar itself. Each of its copies has one, in the zone of its namespace.
+  if (!timing || isClusterScaling(schedule)) return undefined;
   const holidays = withRememberedCalendars(calendars, runStatus(schedule).calendars);
   // A schedule that was renamed keeps the stagger offset of its first name.
   const { firstName = name } = environmentStatus(schedule).schedules?.find((one) => one.name === name) ?? {};

@@ -13,9 +13,9 @@ import { healthProblemOf } from '../kube/health.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isCron,
   isEnvironment,
-  isPolicy,
   isScaling,
   policyStatus,
   runStatus,
@@ -63,12 +63,12 @@ export interface Detail extends Summary {
   backfill?: RunStatus['backfill'];
   /** Its hours are counted up to now. */
   savings?: Savings;
-  /** For a policy: its copies. */
+  /** For a ClusterScheduledScaling: its ScheduledScalings, one in each namespace. */
   copies: Summary[];
   problems: { namespace: string; reason: string; message: string }[];
 }
 
-/** The history tells a run that lasted from one that was cut short by its message alone. */
+/** A run that reached its planned end and a run that was cut short are both `Ended`. Only the message differs. */
 const PLANNED_ENDS = ['its window closed', 'the next slot was due'];
 
 const rowOf = (
@@ -94,7 +94,7 @@ function rowsOfRuns({ pending = [], active = [], history = [] }: RunStatus): Run
   ];
 }
 
-/** Those that the status still knows. Of an environment, the latest run of each workflow. */
+/** The runs in the status, newest first. For an environment, the latest run of each workflow. */
 export function runsOf(schedule: Schedule): RunRow[] {
   if (!isEnvironment(schedule)) return rowsOfRuns(runStatus(schedule));
   return (environmentStatus(schedule).schedules ?? []).flatMap(({ name, run, message }) =>
@@ -122,7 +122,7 @@ export function eventsOf(object: KubeObject, view: View): EventRow[] {
   return rows.sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
 }
 
-/** By Metacontroller's words for a call that got no answer, or an error for one. */
+/** Whether an Event says that Metacontroller's call to the hook got an error or no answer. */
 export const isHookFailure = ({ reason, message }: EventRow): boolean =>
   reason === 'SyncError' && /hook failed|http error/.test(message);
 
@@ -159,7 +159,7 @@ export function detailOf(schedule: Schedule, view: View): Detail {
     })),
   }));
   const { savings } = policyStatus(schedule);
-  const copies = isPolicy(schedule) ? (view.childrenOf(schedule).filter(isScaling) as Schedule[]) : [];
+  const copies = isClusterScaling(schedule) ? (view.childrenOf(schedule).filter(isScaling) as Schedule[]) : [];
   return {
     ...summarize(schedule, view),
     conditions: runStatus(schedule).conditions ?? [],

@@ -16,13 +16,13 @@ import { CONTENT_ANNOTATION, runsOnce } from '../controllers/environments/render
 import { storedForm } from '../controllers/environments/stored-form.ts';
 import { lastApplied } from '../kube/untouched.ts';
 import { withClaimsRetained } from '../template/claims.ts';
-import { misfit } from './actions/action.ts';
+import { usageError } from './actions/action.ts';
 import type { Cluster } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import { wantedRevision, withLiveObject } from './revision.ts';
 import { environmentStatus, isEnvironment, type Schedule, titleOf } from './schedules.ts';
 
-/** Without `from` the field is new, and without `to` it goes. */
+/** Without `from` the field is added, and without `to` it is removed. */
 export interface FieldChange {
   path: string;
   from?: unknown;
@@ -51,7 +51,7 @@ const namesIn = (list: unknown): string[] | undefined =>
     ? list.map(({ name }) => name)
     : undefined;
 
-/** Whether `live` has all that `wanted` says. The rest are defaults, or another controller's. */
+/** Whether `live` has every value of `wanted`. Its other fields are defaults, or belong to other controllers. */
 function covers(live: unknown, wanted: unknown): boolean {
   if (Array.isArray(wanted)) {
     const items = live ?? [];
@@ -65,7 +65,7 @@ function covers(live: unknown, wanted: unknown): boolean {
   return (live ?? null) === (wanted ?? null);
 }
 
-/** As Metacontroller merges: what is wanted is set, and what was applied and is wanted no more goes. */
+/** Follows Metacontroller's merge: wanted fields are set, and applied fields that are no longer wanted are removed. */
 function* changesIn(path: FieldPath, live: unknown, applied: unknown, wanted: unknown): Generator<FieldChange> {
   const sample = wanted ?? applied;
   const [names, liveNames] = [namesIn(sample), namesIn(live ?? [])];
@@ -92,7 +92,7 @@ function* changesIn(path: FieldPath, live: unknown, applied: unknown, wanted: un
   }
 }
 
-/** Of an object that does not exist, every field is new. */
+/** If the object does not exist, every field is new. */
 export function fieldChanges(
   manifest: KubeObject,
   live: KubeObject | undefined,
@@ -115,7 +115,7 @@ export function fieldChanges(
 
 export async function diffOf(cluster: Cluster, environment: Schedule): Promise<Diff> {
   if (!isEnvironment(environment))
-    throw misfit(environment, 'has no revisions; only a ScheduledEnvironment holds changes back');
+    throw usageError(environment, 'has no revisions; only a ScheduledEnvironment holds changes back');
   const { pendingRevision, pendingChanges, gate } = environmentStatus(environment);
   const revision = await wantedRevision(cluster, environment);
   if (!pendingRevision) return { objects: [] };
@@ -132,7 +132,7 @@ export async function diffOf(cluster: Cluster, environment: Schedule): Promise<D
   ];
   const changeOf = async (manifest: KubeObject): Promise<ObjectChange[]> => {
     const key = objectKey(manifest, environment.metadata.namespace);
-    // A status whose revision in force is lost lists no changes.
+    // The status lists no changes if the applied revision has been deleted.
     if (pendingChanges && !added?.includes(key) && !changed?.includes(key)) return [];
     const change = added?.includes(key) ? 'added' : 'changed';
     const found = await withLiveObject(cluster, manifest).catch(despite(['Forbidden'], (error) => error));

@@ -5,7 +5,7 @@ import { kubectlName } from '../template/hand-over.ts';
 import { type Cluster, isCalled, type Type } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import { listSchedules, Reading, requireInstall } from './reading.ts';
-import { isPolicy, policyOf, SCHEDULE_TYPES, type Schedule } from './schedules.ts';
+import { isClusterScaling, policyOf, SCHEDULE_TYPES, type Schedule } from './schedules.ts';
 
 /** Takes `kubectl get -o name` too, which gives `cronresource.cronresource.io/nightly`. */
 export function splitName(text: string): { kind?: string; name: string } {
@@ -14,7 +14,7 @@ export function splitName(text: string): { kind?: string; name: string } {
   return { kind, name };
 }
 
-/** Those of `types` that have an object of this name. Fails if there is none and a right may be the cause. */
+/** The objects of this name among `types`. Fails if none is found and a missing permission may be the cause. */
 export async function objectsNamed(
   cluster: Cluster,
   types: readonly Type[],
@@ -27,7 +27,7 @@ export async function objectsNamed(
       async ({ type, reading }) => (await reading.get(type, type.namespaced ? namespace : undefined, name)) ?? [],
     ),
   );
-  // Few users may read at cluster scope, so that says nothing of a bare name.
+  // Few users may read cluster-scoped objects, so that refusal is reported only if the user named such a kind.
   const [gap] = readings
     .filter(({ type }) => type.namespaced || types.length === 1)
     .flatMap(({ reading }) => reading.gaps);
@@ -41,7 +41,7 @@ export function onlyMatch(found: KubeObject[], name: string): KubeObject | undef
   throw new OperateError('Usage', `${quote(name)} is ambiguous; write ${choices.join(' or ')}`);
 }
 
-/** `suits` settles a bare name that several kinds have. */
+/** If schedules of several kinds have the name, those that `suits` accepts are preferred. */
 export async function findSchedule(
   cluster: Cluster,
   text: string,
@@ -55,8 +55,9 @@ export async function findSchedule(
     throw new OperateError('Usage', `${quote(kind)} is not a kind of schedule: ${kinds}. A namespace goes after -n`);
   }
   const named = (await objectsNamed(cluster, types, namespace, name)) as Schedule[];
-  // In a namespace, the name of a policy means its copy there: the smaller thing to act on.
-  const found = named.some(policyOf) ? named.filter((one) => !isPolicy(one)) : named;
+  // A ClusterScheduledScaling and its copies share a name. The copy is chosen, because acting on it affects one
+  // namespace.
+  const found = named.some(policyOf) ? named.filter((one) => !isClusterScaling(one)) : named;
   const schedule = onlyMatch(found.some(suits) ? found.filter(suits) : found, name);
   if (schedule) return schedule as Schedule;
   await requireInstall(cluster);

@@ -1,4 +1,6 @@
-/** From a cluster to a View. What only adds to an answer may be forbidden, and is then a gap in the View. */
+/**
+ * Reads objects from a cluster into a View. If the user may not read an optional object, that is noted in `View.gaps`.
+ */
 import { DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import { HOLIDAY_CALENDAR } from '../api/holiday-calendar.ts';
@@ -12,9 +14,9 @@ import { templateRules } from '../template/resolve.ts';
 import { type Cluster, EVENTS, NAMESPACES, ourType, type Scope, type Type } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import {
+  isClusterScaling,
   isCron,
   isEnvironment,
-  isPolicy,
   isScaling,
   namedSchedules,
   SCHEDULE_TYPES,
@@ -40,7 +42,7 @@ export class Reading {
     this.#lists = [[...known]];
   }
 
-  /** With `quietly`, a missing right is no gap: the objects were only looked for. */
+  /** With `quietly`, a missing permission is not noted in `gaps`. */
   async list(type: Type, scope: Scope = {}, quietly = false): Promise<KubeObject[]> {
     return this.#add(this.cluster.list(type, scope), quietly);
   }
@@ -88,7 +90,7 @@ export async function visibleNamespaces(cluster: Cluster, wanted: Namespaces): P
   return visible.flat().length > 0 ? visible.flat() : [cluster.namespace];
 }
 
-/** Says so if `visibleNamespaces` gave less than was wanted. */
+/** A message for the user if `visibleNamespaces` gave fewer namespaces than they asked for. */
 export function narrowingOf(wanted: Namespaces, visible: (string | undefined)[]): string[] {
   if (wanted !== 'all' || visible[0] === undefined) return [];
   return [`you may not list schedules across the cluster, so only ${visible.join(', ')} is shown`];
@@ -125,7 +127,7 @@ async function readTargets(
   ]);
 }
 
-/** Schedules alone. Those at cluster scope are there if the user may list them. */
+/** Reads only the schedules. Cluster-scoped ones are included if the user may list them. */
 export async function listSchedules(cluster: Cluster, wanted: Namespaces, labelSelector?: string): Promise<View> {
   const namespaces = await visibleNamespaces(cluster, wanted);
   const reading = new Reading(cluster);
@@ -144,17 +146,17 @@ export async function listSchedules(cluster: Cluster, wanted: Namespaces, labelS
   return reading.view();
 }
 
-/** Enough for `summarize`: schedules, and what the scalings among them hold. */
+/** Reads what `summarize` needs: the schedules, and the overrides and targets of the ScheduledScalings. */
 export async function readOverview(cluster: Cluster, wanted: Namespaces, labelSelector?: string): Promise<View> {
   const { schedules, gaps } = await listSchedules(cluster, wanted, labelSelector);
   const reading = new Reading(cluster, schedules);
   reading.gaps.push(...gaps);
   const scalings = schedules.filter(isScaling);
-  const homes = [...new Set(scalings.map(({ metadata }) => metadata.namespace))];
-  const isWide = wanted === 'all' && homes.length > 1 && (await cluster.may({ verb: 'list', type: OVERRIDES }));
+  const byNamespace = [...new Set(scalings.map(({ metadata }) => metadata.namespace))];
+  const isWide = wanted === 'all' && byNamespace.length > 1 && (await cluster.may({ verb: 'list', type: OVERRIDES }));
   await Promise.all([
     reading.list(CALENDARS, {}, true),
-    ...(isWide ? [undefined] : homes).map((namespace) => readTargets(reading, scalings, namespace, true)),
+    ...(isWide ? [undefined] : byNamespace).map((namespace) => readTargets(reading, scalings, namespace, true)),
   ]);
   return reading.view();
 }
@@ -177,7 +179,7 @@ export async function templateTypes(reading: Reading, schedule: Schedule): Promi
   return typesNamed(reading.cluster, [...objectsIn(schedule.spec.template), ...objectsIn(shared?.spec), ...jobs]);
 }
 
-/** Lists the kinds that a schedule makes, and for those of an earlier template the kinds that are on by default. */
+/** Lists the kinds in a schedule's template. Also lists the default kinds, to find objects of an earlier template. */
 export async function readByLabel(reading: Reading, schedule: Schedule, labelSelector: string): Promise<KubeObject[]> {
   const { namespace } = schedule.metadata;
   const named = await templateTypes(reading, schedule);
@@ -194,7 +196,10 @@ export function readEvents(reading: Reading, { metadata }: KubeObject): Promise<
   return reading.list(EVENTS, { namespace, fieldSelector: `involvedObject.uid=${uid}` });
 }
 
-/** One schedule and all that belongs to it. The View may hold Secrets; `detailOf` and `explain` give none away. */
+/**
+ * Reads one schedule and its related objects. The View may hold Secrets, whose data `detailOf` and `explain` never
+ * show.
+ */
 export async function readSchedule(cluster: Cluster, schedule: Schedule, known: KubeObject[] = []): Promise<View> {
   const reading = new Reading(cluster, [...known, schedule]);
   const { namespace, uid } = schedule.metadata;
@@ -209,12 +214,12 @@ export async function readSchedule(cluster: Cluster, schedule: Schedule, known: 
     namespace && reading.list(OPT_OUTS, { namespace }),
     (isCron(schedule) || isEnvironment(schedule)) && readByLabel(reading, schedule, labelSelector),
     isScaling(schedule) && readTargets(reading, [schedule], namespace, false),
-    isPolicy(schedule) && reading.list(ourType(SCHEDULED_SCALING), { labelSelector }),
+    isClusterScaling(schedule) && reading.list(ourType(SCHEDULED_SCALING), { labelSelector }),
   ]);
   return reading.view();
 }
 
-/** Enough for `awaitingApproval`: opt-outs, and the schedules that they may name. */
+/** Reads what `awaitingApproval` needs: the opt-outs, and the schedules that they may name. */
 export async function readOptOuts(cluster: Cluster, wanted: Namespaces, labelSelector?: string): Promise<View> {
   const [{ schedules, gaps }, namespaces] = await Promise.all([
     listSchedules(cluster, wanted),

@@ -1,4 +1,4 @@
-/** The objects that an environment's spec asks for. A revision is stored only once it is taken, so it is rendered here. */
+/** The objects that an environment's spec asks for. A pending revision is not stored yet, so it is rendered here. */
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import type { EnvironmentSpec } from '../api/environment.ts';
 import type { KubeObject } from '../api/objects.ts';
@@ -13,7 +13,9 @@ import { typesNamed } from './reading.ts';
 import { ANY_KIND } from './rules.ts';
 import { environmentStatus, namedSchedules, placeOf, type Schedule, titleOf } from './schedules.ts';
 
-/** One for the environment's own variables, and one for those of each `deploy` schedule. Throws a SpecError. */
+/**
+ * Renders the template with the environment's variables, and with those of each `deploy` schedule. Throws a SpecError.
+ */
 function renderings(environment: Schedule, related: KubeObject[]): Revision[] {
   const { template, variables } = environment.spec as EnvironmentSpec;
   if (!template) return [{ name: '', objects: [] }];
@@ -33,7 +35,7 @@ function renderings(environment: Schedule, related: KubeObject[]): Revision[] {
   return sound;
 }
 
-/** The one that the status names, if that is among them. The name is a hash, so it proves that both render alike. */
+/** The rendering that the status names, or else the first. A name is a hash, so equal names mean equal objects. */
 export async function wantedRevision(cluster: Cluster, environment: Schedule): Promise<Revision> {
   const [rule] = templateRules(environment);
   const place = { namespace: rule?.namespace, name: rule?.names?.[0] ?? '' };

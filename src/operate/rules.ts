@@ -6,7 +6,7 @@ import { OperateError } from './errors.ts';
 import type { Schedule } from './schedules.ts';
 import type { View } from './view.ts';
 
-/** Which kinds are enabled is for the hook to say. */
+/** Treats every kind as enabled, because only the hook knows which kinds are. */
 export const ANY_KIND: EnabledKinds = {
   watched: { has: () => true, keys: () => new Set<string>().keys() },
   clusterScoped: enabledKinds(DEFAULT_CHILD_KINDS).clusterScoped,
@@ -14,7 +14,7 @@ export const ANY_KIND: EnabledKinds = {
 
 /**
  * A CronResource as its hook compiles it, to refuse a request before it is made. Undefined where the View lacks
- * something for that, such as a shared template; the hook then has the only word.
+ * something for that, such as a shared template. Only the hook checks the request then.
  */
 export function rulesOf(schedule: Schedule, view: View): Rules | undefined {
   const related = [...view.calendars, ...view.ofKind(CRON_RESOURCE_TEMPLATE.kind)];

@@ -1,4 +1,4 @@
-/** The kinds that people call schedules, and what can be read of any of them. */
+/** The kinds that the commands treat as schedules, and functions that read their specs and statuses. */
 import { CLUSTER_SCHEDULED_SCALING, type ClusterScalingStatus, POLICY_LABEL } from '../api/cluster-scaling.ts';
 import { CLUSTER_CRON_RESOURCE, CRON_RESOURCE } from '../api/cron-resource.ts';
 import { SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
@@ -14,7 +14,7 @@ import { shellWord } from '../template/hand-over.ts';
 import { MINUTE } from '../time/instants.ts';
 import { ourType, type Place, type Type } from './cluster.ts';
 
-/** The API server has held its spec and status to their schemas. */
+/** An object of one of `SCHEDULE_TYPES`. The API server has validated its spec and status. */
 export type Schedule = Resource<JsonMap>;
 
 export const SCHEDULE_TYPES: readonly Type[] = [
@@ -38,7 +38,7 @@ export const isCron = ({ kind }: KubeObject): boolean =>
   kind === CRON_RESOURCE.kind || kind === CLUSTER_CRON_RESOURCE.kind;
 export const isScaling = ({ kind }: KubeObject): boolean => kind === SCHEDULED_SCALING.kind;
 export const isEnvironment = ({ kind }: KubeObject): boolean => kind === SCHEDULED_ENVIRONMENT.kind;
-export const isPolicy = ({ kind }: KubeObject): boolean => kind === CLUSTER_SCHEDULED_SCALING.kind;
+export const isClusterScaling = ({ kind }: KubeObject): boolean => kind === CLUSTER_SCHEDULED_SCALING.kind;
 export const isMaintenanceWindow = ({ kind }: KubeObject): boolean => kind === MAINTENANCE_WINDOW.kind;
 
 export const runStatus = (schedule: Schedule): RunStatus => schedule.status ?? {};
@@ -46,7 +46,7 @@ export const scalingStatus = (schedule: Schedule): ScalingStatus => schedule.sta
 export const environmentStatus = (schedule: Schedule): EnvironmentStatus => schedule.status ?? {};
 export const policyStatus = (schedule: Schedule): ClusterScalingStatus => schedule.status ?? {};
 
-/** The ClusterScheduledScaling that keeps this copy. */
+/** The name of the ClusterScheduledScaling that this ScheduledScaling is a copy of, if it is one. */
 export const policyOf = ({ metadata }: KubeObject): string | undefined =>
   metadata.labels?.[POLICY_LABEL] === undefined ? undefined : metadata.name;
 
@@ -56,7 +56,7 @@ export const putsToSleep = ({ spec }: Schedule): boolean => spec.replicas === 0 
 export const optOutsIn = (schedule: Schedule, ...states: OptOutStatus['state'][]): OptOutStatus[] =>
   (runStatus(schedule).optOuts ?? []).filter(({ state }) => states.includes(state));
 
-/** An environment's schedules, with those of its template as its status holds them. */
+/** An environment's schedules, including its template's, which are read from the environment's status. */
 export function namedSchedules(environment: Schedule): NamedSchedule[] {
   const shared = environmentStatus(environment).takenFromTemplate?.rules as ScheduleRules | undefined;
   return [...(shared?.schedules ?? []), ...((environment.spec as ScheduleRules).schedules ?? [])];
@@ -66,20 +66,25 @@ export function isCurrent(object: KubeObject): boolean {
   return Number(valueAt(object, ['status', 'observedGeneration'])) >= (object.metadata.generation ?? 1);
 }
 
-/** A run that is asked for on time leaves the status as it is for up to a minute. */
-const PATIENCE = 2 * MINUTE;
+/**
+ * How long a status may lag. After a start on time, the hook may wait a minute for the objects before it writes the
+ * status.
+ */
+const SYNC_TIMEOUT = 2 * MINUTE;
 
-/** The evidence that no controller looks after a schedule. Its conditions then say what once was. */
+/**
+ * The evidence that no controller syncs a schedule, if there is any. The schedule's conditions are then out of date.
+ */
 export function whyNotSynced(schedule: Schedule, now: number): string | undefined {
   if (isMaintenanceWindow(schedule)) return undefined;
   const { nextScheduleTime, conditions } = runStatus(schedule);
-  const isOverdue = (time: string | undefined): boolean => Date.parse(time ?? '') + PATIENCE < now;
+  const isOverdue = (time: string | undefined): boolean => Date.parse(time ?? '') + SYNC_TIMEOUT < now;
   if (!conditions) return isOverdue(schedule.metadata.creationTimestamp) ? 'it has never been synced' : undefined;
   if (isOverdue(nextScheduleTime)) return `its slot of ${nextScheduleTime} has not been acted on`;
   const writes = (valueAt(schedule, ['metadata', 'managedFields']) ?? []) as { time?: string; subresource?: string }[];
   const edits = writes.filter(({ subresource }) => !subresource);
   const isLeft = !isCurrent(schedule) && edits.length > 0 && edits.every(({ time }) => isOverdue(time));
-  return isLeft ? 'its latest edit has not been taken up' : undefined;
+  return isLeft ? 'its latest edit has not been synced' : undefined;
 }
 
 /** `CronResource shop/nightly` */

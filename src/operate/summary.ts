@@ -1,4 +1,4 @@
-/** A schedule in one row. Times are RFC 3339 in UTC, in messages too; whoever shows them chooses the zone. */
+/** The summary of a schedule that `status` and the dashboard list. All times are RFC 3339 in UTC, in messages too. */
 import type { Verdict } from '../api/conditions.ts';
 import { objectKey, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
@@ -12,9 +12,9 @@ import { formatTime, instantOf } from '../time/instants.ts';
 import { calendarOf } from './calendars.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isEnvironment,
   isMaintenanceWindow,
-  isPolicy,
   isScaling,
   optOutsIn,
   policyStatus,
@@ -42,18 +42,18 @@ export interface Summary {
   state: string;
   /** `Unknown` for a schedule that is not being synced, whatever its condition says. */
   ready: Verdict;
-  /** `time` is when it ended, or the slot of one that never ran. */
+  /** The latest outcome. `time` is when the run ended, or its slot if it never started. */
   last?: { outcome: string; time: string; message?: string };
   next?: Step;
-  /** What is down now because of it, in words. */
+  /** What the schedule has put to sleep or destroyed, in words. */
   asleep?: string;
-  /** Why a person should look: the reason of each condition that is false, and `AwaitsApproval`. */
+  /** Why the schedule needs attention: the reason of each condition that is false, and `AwaitsApproval`. */
   attention: string[];
 }
 
-type Particulars = Pick<Summary, 'state' | 'last' | 'next' | 'asleep'> & Partial<Pick<Summary, 'schedule' | 'ready'>>;
+type KindSummary = Pick<Summary, 'state' | 'last' | 'next' | 'asleep'> & Partial<Pick<Summary, 'schedule' | 'ready'>>;
 
-/** The problems of a target that holds the override's record and runs all the same. */
+/** The problems that leave a target running although the override is recorded on it. */
 const LEAVES_AWAKE = ['NotApplicable', 'Outranked', 'Yielded'];
 
 const stepAt = (action: string, time: string | number | undefined): Step[] =>
@@ -86,7 +86,7 @@ function nextOfRuns(schedule: Schedule, view: View, [begin, end]: [string, strin
   return soonest([...steps, ...stepAt(isInWindow && willExtend ? 'extend' : 'skip', slot)]);
 }
 
-/** The targets that a schedule has put to sleep, in words. One on which the override has no effect is not among them. */
+/** The targets that a schedule has put to sleep, in words. Targets on which the override has no effect are left out. */
 function sleepingTargetsOf(schedule: Schedule, view: View): string | undefined {
   const problems = view.targetProblemsOf(schedule).filter(({ reason }) => LEAVES_AWAKE.includes(reason));
   const names = view
@@ -96,13 +96,13 @@ function sleepingTargetsOf(schedule: Schedule, view: View): string | undefined {
     .map(({ metadata }) => metadata.name);
   if (names.length > 0) return someOf(names.sort());
   if (runStatus(schedule).phase !== 'Active') return undefined;
-  // The user may lack the right to list the targets, or the override as well.
+  // If the user may not list the targets, the override's status has their number. They may not see that either.
   const [count] = view.overridesOf(schedule).map((override) => valueAt(override, ['status', 'applied']) ?? 0);
   if (count === undefined) return conditionOf(schedule)?.status === 'True' ? 'its targets' : undefined;
   return count === 0 ? undefined : `${count} target${count === 1 ? '' : 's'}`;
 }
 
-/** For a ScheduledScaling that puts targets to sleep: how far that has really come. */
+/** The state of a ScheduledScaling that puts targets to sleep, judged by its targets and not only by the clock. */
 function sleepOf(schedule: Schedule, view: View): Partial<Pick<Summary, 'state' | 'asleep'>> {
   const { phase, targetState } = scalingStatus(schedule);
   const asleep = sleepingTargetsOf(schedule, view);
@@ -113,7 +113,7 @@ function sleepOf(schedule: Schedule, view: View): Partial<Pick<Summary, 'state' 
   return { state: hasFailed ? 'FailedToSleep' : 'GoingToSleep', asleep };
 }
 
-function ofRuns(schedule: Schedule, view: View): Particulars {
+function ofRuns(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', history: [entry] = [], schedule: words } = runStatus(schedule);
   const { retained = [], cursor } = runStatus(schedule);
   const finishTime = [...retained, ...(cursor?.past ?? [])].find(({ name }) => name === entry?.name)?.finishTime;
@@ -139,7 +139,7 @@ function ofRuns(schedule: Schedule, view: View): Particulars {
   };
 }
 
-function ofEnvironment(schedule: Schedule, view: View): Particulars {
+function ofEnvironment(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', schedules = [], exists, gate, pendingRevision, ...times } = environmentStatus(schedule);
   const past = [
     ...stepAt('Deployed', times.lastDeployTime ?? times.appliedTime),
@@ -168,23 +168,23 @@ function ofEnvironment(schedule: Schedule, view: View): Particulars {
 
 const UNSETTLED = ['GoingToSleep', 'FailedToSleep', 'Waking'];
 
-function ofPolicy(schedule: Schedule, view: View): Particulars {
+function ofPolicy(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', namespaces, schedule: words } = policyStatus(schedule);
   const sleeps = putsToSleep(schedule);
   const copies = view.childrenOf(schedule).filter(isScaling) as Schedule[];
-  const particulars = copies.map((copy) => ofRuns(copy, view));
-  // No namespace counts as held, but some may be on their way to sleep or back.
-  const unsettled = particulars.find(({ state }) => UNSETTLED.includes(state))?.state;
+  const summaries = copies.map((copy) => ofRuns(copy, view));
+  // In the phase Waiting no namespace is asleep, but some may be going to sleep or waking.
+  const unsettled = summaries.find(({ state }) => UNSETTLED.includes(state))?.state;
   return {
     schedule: words,
     state: sleeps && phase === 'Active' ? 'Asleep' : sleeps && phase === 'Waiting' ? (unsettled ?? 'Awake') : phase,
-    next: soonest(particulars.flatMap(({ next }) => next ?? [])),
+    next: soonest(summaries.flatMap(({ next }) => next ?? [])),
     asleep: sleeps && namespaces?.held ? `${namespaces.held} of ${namespaces.selected} namespaces` : undefined,
   };
 }
 
-/** It has no status, so all follows from its spec. */
-function ofGate(schedule: Schedule, view: View): Particulars {
+/** A MaintenanceWindow has no status, so its summary is computed from its spec. */
+function ofGate(schedule: Schedule, view: View): KindSummary {
   const calendar = calendarOf(schedule, view.calendars);
   if (!calendar) {
     const message = 'Its schedule is wrong, or names a HolidayCalendar that cannot be read.';
@@ -202,22 +202,22 @@ function ofGate(schedule: Schedule, view: View): Particulars {
   return { state, next, ready: { status: 'True', reason: state, message } };
 }
 
-const UNSEEN: Verdict = { status: 'Unknown', reason: 'New', message: 'The controller has not answered yet.' };
+const NOT_ANSWERED: Verdict = { status: 'Unknown', reason: 'New', message: 'The controller has not answered yet.' };
 
 export function summarize(schedule: Schedule, view: View): Summary {
   const { kind, metadata } = schedule;
   const read = isEnvironment(schedule)
     ? ofEnvironment
-    : isPolicy(schedule)
+    : isClusterScaling(schedule)
       ? ofPolicy
       : isMaintenanceWindow(schedule)
         ? ofGate
         : ofRuns;
   const own = read(schedule, view);
-  const neglect = whyNotSynced(schedule, view.now);
-  const { status, reason, message } = neglect
-    ? { status: 'Unknown' as const, reason: 'NotSynced', message: `No controller looks after it: ${neglect}.` }
-    : (own.ready ?? conditionOf(schedule) ?? UNSEEN);
+  const notSynced = whyNotSynced(schedule, view.now);
+  const { status, reason, message } = notSynced
+    ? { status: 'Unknown' as const, reason: 'NotSynced', message: `No controller is syncing it: ${notSynced}.` }
+    : (own.ready ?? conditionOf(schedule) ?? NOT_ANSWERED);
   const failing = (runStatus(schedule).conditions ?? []).filter(
     (one) => one.status === 'False' && !isExpected(schedule, one.type),
   );
@@ -227,11 +227,11 @@ export function summarize(schedule: Schedule, view: View): Summary {
     name: metadata.name,
     ...own,
     schedule: own.schedule ?? inShort(schedule.spec.schedule as Timing),
-    state: neglect ? 'Stalled' : own.state,
+    state: notSynced ? 'Stalled' : own.state,
     ready: { status, reason, message },
     attention: [
       ...new Set([
-        ...(neglect || status === 'False' ? [reason] : []),
+        ...(notSynced || status === 'False' ? [reason] : []),
         ...failing.map((condition) => condition.reason),
         ...(optOutsIn(schedule, 'Pending').length > 0 ? ['AwaitsApproval'] : []),
       ]),
@@ -239,12 +239,12 @@ export function summarize(schedule: Schedule, view: View): Summary {
   };
 }
 
-/** An environment that is meant to be down is not healthy, and that is no trouble. */
+/** Whether a false condition is normal: a destroyed environment is not `Healthy`, and needs no attention. */
 export function isExpected(schedule: Schedule, conditionType: string): boolean {
   return conditionType === 'Healthy' && environmentStatus(schedule).exists === false;
 }
 
-/** By namespace and name, those at cluster scope first. */
+/** Sorted by namespace and name, with cluster-scoped objects first. */
 export function summarizeAll(view: View): Summary[] {
   const order = ({ namespace = '', name, kind }: Summary): string => `${namespace} ${name} ${kind}`;
   return view.schedules.map((schedule) => summarize(schedule, view)).sort((a, b) => (order(a) < order(b) ? -1 : 1));

@@ -13,10 +13,10 @@ import type { Calendar } from '../time/calendar.ts';
 import { calendarOf } from './calendars.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isCron,
   isEnvironment,
   isMaintenanceWindow,
-  isPolicy,
   namedSchedules,
   optOutsIn,
   runStatus,
@@ -42,9 +42,9 @@ function exemptionsOf(schedule: Schedule, name: string | undefined): Exemption[]
 }
 
 function ownCalendar(schedule: Schedule, { calendars }: View): Calendar | undefined {
-  if (!isPolicy(schedule) && !isMaintenanceWindow(schedule)) return calendarOf(schedule, calendars);
+  if (!isClusterScaling(schedule) && !isMaintenanceWindow(schedule)) return calendarOf(schedule, calendars);
   const calendar = attempt(() =>
-    isPolicy(schedule)
+    isClusterScaling(schedule)
       ? compilePolicy(schedule, calendars).rules.calendar
       : compileMaintenanceWindow(schedule, undefined, calendars).calendar,
   );

@@ -17,7 +17,7 @@ export type TargetProblem = NonNullable<OverrideStatus['problems']>[number];
 export const controllerOf = ({ metadata }: KubeObject): OwnerReference | undefined =>
   metadata.ownerReferences?.find(({ controller }) => controller);
 
-function file<T>(index: Map<unknown, T[]>, key: unknown, item: T): void {
+function addTo<T>(index: Map<unknown, T[]>, key: unknown, item: T): void {
   if (key !== undefined && !index.get(key)?.push(item)) index.set(key, [item]);
 }
 
@@ -25,8 +25,8 @@ const addressOf = (kind: unknown, namespace: string | undefined, name: unknown):
   `${kind}/${namespace ?? ''}/${name}`;
 
 /**
- * Some objects of a cluster at one time, indexed by how they belong together. What explains a schedule reads only this,
- * and says less when it holds less.
+ * A snapshot of some objects of a cluster, indexed by owner and by target. Summaries and explanations read only a View.
+ * If the user may not read some objects, the View lacks them and the explanations leave them out.
  */
 export class View {
   readonly objects: readonly KubeObject[];
@@ -51,20 +51,20 @@ export class View {
   }
 
   #index(object: KubeObject): void {
-    file(this.#kinds, object.kind, object);
+    addTo(this.#kinds, object.kind, object);
     if (object.kind === 'Event') {
-      file(this.#events, valueAt(object, ['involvedObject', 'uid']), object);
+      addTo(this.#events, valueAt(object, ['involvedObject', 'uid']), object);
       return;
     }
     if (object.metadata.labels?.[NOTIFICATION_LABEL] === undefined)
-      file(this.#children, controllerOf(object)?.uid, object);
+      addTo(this.#children, controllerOf(object)?.uid, object);
     if (object.kind === SCHEDULE_OPT_OUT.kind) {
       const [kind, name] = ['kind', 'name'].map((key) => valueAt(object, ['spec', 'targetRef', key]));
-      file(this.#optOuts, addressOf(kind, object.metadata.namespace, name), object);
+      addTo(this.#optOuts, addressOf(kind, object.metadata.namespace, name), object);
     }
     const record = readRecord(object);
     if (!record || record instanceof SpecError) return;
-    for (const { uid } of record.holders) file(this.#held, uid, { target: object, record });
+    for (const { uid } of record.holders) addTo(this.#held, uid, { target: object, record });
   }
 
   get schedules(): Schedule[] {

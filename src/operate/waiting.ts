@@ -1,4 +1,6 @@
-/** Waiting for the controller's answer. It polls, which needs no right beyond `get` and outlasts a lost connection. */
+/**
+ * Waiting for the controller's answer. It polls, which needs only the permission `get` and survives a lost connection.
+ */
 import { digest } from '../api/hash.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
@@ -7,7 +9,7 @@ import { conditionOf } from '../kube/conditions.ts';
 import { formatDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Action } from './actions/action.ts';
-import { rulingOn } from './actions/approval.ts';
+import { optOutStatusOf } from './actions/approval.ts';
 import type { Cluster, Write } from './cluster.ts';
 import { hasOutcome, type RunRow, runsOf } from './detail.ts';
 import { despite, OperateError } from './errors.ts';
@@ -56,11 +58,11 @@ export function requireValid(schedule: Schedule): void {
   if (runStatus(schedule).phase !== 'Invalid' || !isCurrent(schedule)) return;
   throw new OperateError(
     'Unanswered',
-    `${titleOf(schedule)} is invalid, and takes the request up once that is cured: ${conditionOf(schedule)?.message}`,
+    `${titleOf(schedule)} is invalid, and acts on the request once its spec is corrected: ${conditionOf(schedule)?.message}`,
   );
 }
 
-/** Until the status knows a run of `run-now`, or with `toEnd` until its last attempt has an outcome. */
+/** Waits until a `run-now` run is in the status, or with `toEnd` until its last attempt has an outcome. */
 export function waitForRun(
   cluster: Cluster,
   schedule: Schedule,
@@ -76,7 +78,7 @@ export function waitForRun(
   });
 }
 
-/** Until a redeploy is answered, or with `toEnd` until the environment is also healthy or has failed. */
+/** Waits until a redeploy is answered, or with `toEnd` until the environment is also healthy or has failed. */
 export function waitForDeploy(
   cluster: Cluster,
   environment: Schedule,
@@ -96,7 +98,7 @@ export function waitForDeploy(
   });
 }
 
-/** Until the target has ruled on an opt-out in a way that `isFinal` accepts. */
+/** Waits until the target's status has an entry for the opt-out that `isFinal` accepts. */
 export function waitForRuling(
   cluster: Cluster,
   target: Schedule,
@@ -106,7 +108,7 @@ export function waitForRuling(
 ): Promise<OptOutStatus> {
   return waitFor(cluster, target, `the answer to opt-out ${optOut.name}`, limit, (current) => {
     requireValid(current);
-    const ruling = rulingOn(optOut, current);
+    const ruling = optOutStatusOf(optOut, current);
     return ruling && isFinal(ruling) ? ruling : undefined;
   });
 }
@@ -115,7 +117,7 @@ export const rulingLine = ({ name, state, message }: OptOutStatus): string =>
   `Opt-out ${name} is ${state}: ${message}.`;
 export const counts = ({ state }: OptOutStatus): boolean => state === 'Active' || state === 'Scheduled';
 
-/** Until the target has ruled on the opt-out that a write made. One that it rejects is deleted. */
+/** Waits until the controller has accepted or rejected the opt-out that `write` created. Deletes a rejected opt-out. */
 export async function waitForOptOut(
   cluster: Cluster,
   target: Schedule,
@@ -123,13 +125,15 @@ export async function waitForOptOut(
   limit: number,
 ): Promise<OptOutStatus> {
   const ruling = await waitForRuling(cluster, target, write.place, limit);
-  // Left there, it would begin to count, unasked, on the day that a limit is raised.
+  // If a rejected opt-out stayed, it would take effect unexpectedly when someone raises the limit that rejected it.
   if (ruling.state === 'Rejected')
     await cluster.write({ ...write, verb: 'delete' }).catch(despite(['Forbidden', 'NotFound'], () => {}));
   return ruling;
 }
 
-/** Until the target, as it was read before an approver's decision, has taken that up. */
+/**
+ * Waits until the controller has reacted to an approver's decision. `target` was read before the decision was written.
+ */
 export function waitForDecision(
   cluster: Cluster,
   target: Schedule,
@@ -137,7 +141,7 @@ export function waitForDecision(
   decision: Action,
   limit: number,
 ): Promise<OptOutStatus> {
-  const before = rulingOn(optOut.metadata, target);
+  const before = optOutStatusOf(optOut.metadata, target);
   const isAnswer = (ruling: OptOutStatus): boolean =>
     decision.writes.length === 0 ||
     ruling.state !== (before?.state ?? 'Pending') ||

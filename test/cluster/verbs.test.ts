@@ -354,7 +354,7 @@ describe('doctor', () => {
       expect.stringContaining('does not serve deploymnets in apps/v1. That stops cronresource-cronresources'),
       'A new schedule had no status after 2 s.',
       'Policy cronresource-create-1 has no binding, so it checks nothing.',
-      'Overridden by something that is gone: Deployment shop/orphan.',
+      'Overridden by a ResourceOverride that no longer exists: Deployment shop/orphan.',
     ]);
     expect((await cli('viewer', 'status')).stdout).not.toContain('doctor-');
   });

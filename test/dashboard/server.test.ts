@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { storable } from '../../src/cli/commands/simulate.ts';
 import { attentionOf } from '../../src/dashboard/attention.ts';
 import { Board } from '../../src/dashboard/board.ts';
 import { parseDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
+import { storable } from '../../src/simulator/storable.ts';
 import { followTimeline } from '../../src/simulator/timeline.ts';
 import { CONFIG_MAP, cronResource, ours } from '../cli/run-tool.ts';
 import { nightly, operate, preview } from '../operate/world.ts';
@@ -134,7 +134,7 @@ describe('the town', () => {
     expect(await town.call('offers', { key: 'ScheduledScaling/shop-dev/office-hours' })).toEqual([
       { verb: 'wake' },
       { verb: 'skip' },
-      { verb: 'pause', refusal: expect.stringContaining('a copy that its policy keeps') },
+      { verb: 'pause', refusal: expect.stringContaining('a copy of a ClusterScheduledScaling') },
     ]);
   });
 

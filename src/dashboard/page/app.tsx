@@ -45,7 +45,7 @@ export function App(): VNode {
   useEffect(() => {
     document.title = [title, standing?.cluster, 'CronResource'].filter(Boolean).join(' · ');
   }, [title, standing?.cluster]);
-  // After a link, the keyboard goes on in the new screen.
+  // After a link is followed, move the keyboard focus to the new screen.
   useEffect(() => {
     const main = document.querySelector('main:not(.alone)');
     main?.setAttribute('tabindex', '-1');

@@ -29,7 +29,7 @@ const THEME = EditorView.theme({
   '.cm-activeLine': { background: 'transparent' },
   '&.cm-focused .cm-activeLine': { background: 'var(--hover)' },
   '.cm-tooltip': { background: 'var(--surface)', border: '1px solid var(--line)', maxWidth: '420px' },
-  // Its own marks are pictures in data: URLs, which the content security policy refuses.
+  // CodeMirror's default underlines are images in data: URLs, which the content security policy refuses.
   '.cm-lintRange': {
     backgroundImage: 'none',
     textDecoration: 'underline wavy var(--warn)',

@@ -48,7 +48,7 @@ async function listen(change: (next: (live: Live) => Live) => void): Promise<Liv
       change(({ version }) => ({ rows, standing, version: version + 1, link: 'open' }));
     }
   } catch {
-    // However it broke, the cure is to ask again.
+    // Whatever broke the stream, the loop reconnects.
   } finally {
     clearTimeout(timer);
   }
@@ -59,7 +59,7 @@ export function useLive(): Live {
   const [live, change] = useState<Live>({ rows: [], version: 0, link: 'new' });
   useEffect(() => {
     const follow = async (): Promise<void> => {
-      // A browser opens six connections to a server, so six tabs with a stream each could ask nothing else.
+      // A browser opens at most six connections to a server, so hidden tabs close their streams to leave some free.
       const link = document.hidden ? undefined : await listen(change);
       if (document.hidden) return document.addEventListener('visibilitychange', follow, { once: true });
       change((before) => (!link || before.link === link ? before : { ...before, link }));

@@ -3,6 +3,6 @@ import { App } from './app.tsx';
 import { takeToken } from './server.ts';
 
 takeToken();
-// The address of a later run on the same port differs only in its fragment, which loads nothing by itself.
+// After a restart on the same port, the new URL differs only in its fragment, and the browser would not reload.
 addEventListener('hashchange', () => takeToken() && location.reload());
 render(<App />, document.body);

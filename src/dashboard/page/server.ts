@@ -4,7 +4,10 @@ import type { Calls } from '../protocol.ts';
 
 const STORED = 'token';
 
-/** Takes the token out of the address, so that a view can be shown to others. Storage is for this port alone. */
+/**
+ * Moves the token from the URL to the browser's storage, which only this origin can read, so that the URL can be
+ * shared.
+ */
 export function takeToken(): boolean {
   const token = new URLSearchParams(location.hash.slice(1)).get('token');
   if (!token) return false;
@@ -33,7 +36,7 @@ export async function call<Name extends keyof Calls>(
 }
 
 export interface Asked<T> {
-  /** The latest answer, which may be to an earlier body. */
+  /** The latest response, which may belong to an earlier request body. */
   data?: T;
   error?: string;
   /** Whether `data` or `error` is about the present body. */

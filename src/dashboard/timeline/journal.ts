@@ -1,4 +1,6 @@
-/** What has happened to each schedule. A status holds ten outcomes, so the dashboard keeps those that it sees go by. */
+/**
+ * The past runs of each schedule. A status holds only ten outcomes, so the dashboard remembers all that it has seen.
+ */
 import type { KubeObject } from '../../api/objects.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { originOf } from '../../controllers/runs/run-names.ts';
@@ -9,21 +11,21 @@ import type { MarkState } from '../protocol.ts';
 export interface Entry {
   state: MarkState;
   start: number;
-  /** Of a window, or the last slot of several that did not run. */
+  /** The end of a window, or the last of several slots that did not run. */
   end?: number;
   several?: boolean;
-  /** Someone asked for it, so it says nothing of how far back the record reaches. */
+  /** True for a `run-now` or backfill run, whose time does not show how far back the history reaches. */
   isExtra?: boolean;
   note?: string;
 }
 
 export interface Past {
   runs: Entry[];
-  /** When an environment came and went, oldest first. */
+  /** When an environment was deployed and destroyed, oldest first. */
   changes: { at: number; exists: boolean }[];
 }
 
-interface Page {
+interface ScheduleRecord {
   seen?: KubeObject;
   runs: Map<string, Entry>;
   changes: Past['changes'];
@@ -61,42 +63,42 @@ function latestChange(environment: Schedule): Past['changes'][number] | undefine
 }
 
 export class Journal {
-  readonly #pages = new Map<string | undefined, Page>();
+  readonly #records = new Map<string | undefined, ScheduleRecord>();
 
   note(object: KubeObject): void {
     if (!isSchedule(object)) return;
-    const page: Page = this.#pages.get(object.metadata.uid) ?? { runs: new Map(), changes: [] };
-    if (page.seen === object) return;
-    page.seen = object;
-    this.#pages.set(object.metadata.uid, page);
+    const record: ScheduleRecord = this.#records.get(object.metadata.uid) ?? { runs: new Map(), changes: [] };
+    if (record.seen === object) return;
+    record.seen = object;
+    this.#records.set(object.metadata.uid, record);
     for (const [name, entry] of isEnvironment(object) ? workflowsIn(object) : outcomesIn(runStatus(object))) {
-      // The status forgets when a run ended sooner than it forgets the run.
-      const before = page.runs.get(name);
-      if (before?.several && entry.isExtra) page.runs.set(`${name} again`, entry);
+      // A run stays in the history after its end time has left the status, so an end that was seen earlier is kept.
+      const before = record.runs.get(name);
+      if (before?.several && entry.isExtra) record.runs.set(`${name} again`, entry);
       else
-        page.runs.set(name, { ...entry, end: entry.end ?? (before?.state === entry.state ? before.end : undefined) });
+        record.runs.set(name, { ...entry, end: entry.end ?? (before?.state === entry.state ? before.end : undefined) });
     }
-    for (const name of page.runs.keys()) {
-      if (page.runs.size <= MOST_ENTRIES) break;
-      page.runs.delete(name);
+    for (const name of record.runs.keys()) {
+      if (record.runs.size <= MOST_ENTRIES) break;
+      record.runs.delete(name);
     }
     const change = isEnvironment(object) ? latestChange(object) : undefined;
-    const last = page.changes.at(-1);
+    const last = record.changes.at(-1);
     if (change && change.exists !== last?.exists) {
-      page.changes = [...page.changes.slice(-MOST_ENTRIES), { ...change, at: Math.max(change.at, last?.at ?? 0) }];
+      record.changes = [...record.changes.slice(-MOST_ENTRIES), { ...change, at: Math.max(change.at, last?.at ?? 0) }];
     }
   }
 
   /** Forgets every schedule but these. */
   keep(schedules: Schedule[]): void {
     for (const schedule of schedules) this.note(schedule);
-    if (this.#pages.size === schedules.length) return;
+    if (this.#records.size === schedules.length) return;
     const present = new Set(schedules.map(({ metadata }) => metadata.uid));
-    for (const uid of this.#pages.keys()) if (!present.has(uid)) this.#pages.delete(uid);
+    for (const uid of this.#records.keys()) if (!present.has(uid)) this.#records.delete(uid);
   }
 
   pastOf({ metadata }: KubeObject): Past {
-    const page = this.#pages.get(metadata.uid);
-    return { runs: [...(page?.runs.values() ?? [])], changes: page?.changes ?? [] };
+    const record = this.#records.get(metadata.uid);
+    return { runs: [...(record?.runs.values() ?? [])], changes: record?.changes ?? [] };
   }
 }

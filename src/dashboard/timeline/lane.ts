@@ -21,7 +21,9 @@ interface Lane {
   now: number;
 }
 
-/** An environment that comes and goes more often than this in one picture is a band. */
+/**
+ * How finely deploys and destroys are sampled. If they are too dense for that, the environment is drawn as one band.
+ */
 const MOST_CHANGES = 1000;
 
 function kindOf({ schedule }: Lane, { role }: Timetable): MarkKind {
@@ -38,7 +40,7 @@ function due(lane: Lane, timetable: Timetable, state: MarkState, range: Range): 
   return stretchesOf(timetable, { from, to }, now, grain).map(({ start, end, band }) => ({
     kind,
     state,
-    // What began before the range is another mark's to show.
+    // The part before the range belongs to another mark.
     start: Math.max(start, range.from),
     end: end === undefined ? end : Math.min(end, range.to),
     band,
@@ -49,7 +51,7 @@ function due(lane: Lane, timetable: Timetable, state: MarkState, range: Range): 
 const createdAt = ({ schedule }: Lane): number => Date.parse(schedule.metadata.creationTimestamp);
 const onward = (from: number): Range => ({ from, to: Number.POSITIVE_INFINITY });
 
-/** The slots from `since`, or the creation, up to the oldest of `known`, or now. */
+/** Marks for past slots whose outcome is unknown: from `since` or the creation, up to the oldest of `known` or now. */
 function unrecorded(lane: Lane, timetable: Timetable, since: string | undefined, known: number[]): Mark[] {
   const to = Math.min(lane.now, ...known);
   const from = instantOf(since) ?? createdAt(lane);
@@ -94,7 +96,8 @@ function ofRuns(lane: Lane, timetable: Timetable): Mark[] {
   const over = past.runs.flatMap(({ state, start, end, several, note }): Mark[] => {
     if (state === 'Missed' || state === 'Skipped') return [{ kind: 'run', state, start, end, band: several, note }];
     if (!isSpan) return [{ kind, state, start, note }];
-    // A status has a window's slot and its last end. It may have been joined late, or left for an opt-out.
+    // The status has only a window's slot and its end. The creation may have been later, and opt-outs may have
+    // interrupted it.
     const closed = end ?? Math.min(timetable.calendar.windowEnd(start) ?? start, now);
     const whole = { from: closed > createdAt(lane) ? Math.max(start, createdAt(lane)) : start, to: closed };
     const parts = outside(timetable, whole);
@@ -220,7 +223,7 @@ function ofSchedule(lane: Lane): Mark[] {
   const [timetable] = lane.timetables;
   if (isEnvironment(lane.schedule)) return ofEnvironment(lane);
   if (!timetable) return lane.past.runs.map(({ state, start, note }) => ({ kind: 'run', state, start, note }));
-  // A policy and a MaintenanceWindow have no runs of their own to keep a record of.
+  // A ClusterScheduledScaling and a MaintenanceWindow have no history, so their past is drawn from the calendar.
   const isPlanAlone = timetable.role === 'gate' || (timetable.role === 'scaling' && !lane.schedule.metadata.namespace);
   if (!isPlanAlone) return ofRuns(lane, timetable);
   return timetable.halted ? [] : due(lane, timetable, 'Planned', onward(createdAt(lane)));

@@ -1,4 +1,4 @@
-/** In which minutes schedules start, which is where they collide. */
+/** Counts how many schedules start in each minute, to show where many start together. */
 
 import { sample } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
@@ -6,7 +6,7 @@ import { MINUTE } from '../../time/instants.ts';
 import { pacer } from '../pacing.ts';
 import type { Range, Starts } from '../protocol.ts';
 
-/** Equal for timetables with the same starts. Thousands of schedules share a few dozen of these. */
+/** A cache key that is equal for timetables with the same starts. Thousands of schedules share a few dozen keys. */
 function patternOf(timetable: Timetable): string {
   const { role, schedule, calendar, concurrencyPolicy, exemptions, allowance, anchors } = timetable;
   // Only the latest anchor decides the starts that are still to come.
@@ -29,7 +29,7 @@ function patternOf(timetable: Timetable): string {
   ]);
 }
 
-/** Counted from the first minute of the range, of which there are fewer than 2¹⁶. */
+/** The minutes that have a start, counted from the first minute of the range. A range has fewer than 2¹⁶ minutes. */
 function minutesOf(timetable: Timetable, range: Range, now: number): Uint16Array {
   const minuteOf = (instant: number): number => Math.floor(instant / MINUTE);
   const minutes: number[] = [];
@@ -39,7 +39,7 @@ function minutesOf(timetable: Timetable, range: Range, now: number): Uint16Array
   return Uint16Array.from(minutes);
 }
 
-/** A gate only lets things start. */
+/** Leaves out gates, because nothing starts when a gate opens. */
 const starting = (timetables: Timetable[]): Timetable[] =>
   timetables.filter(({ role, halted }) => !halted && role !== 'gate');
 
@@ -52,7 +52,7 @@ export class StartCounter {
   #range = '';
   #patterns = new Map<string, Uint16Array>();
 
-  /** `schedules` has the timetables of each. One that starts several times in a minute counts once. */
+  /** Each item is the timetables of one schedule. A schedule that starts several times in a minute counts once. */
   async count(schedules: Iterable<Timetable[]>, range: Range, now: number, signal?: AbortSignal): Promise<Starts> {
     const id = `${range.from} ${range.to}`;
     if (id !== this.#range) [this.#range, this.#patterns] = [id, new Map()];

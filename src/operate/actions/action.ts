@@ -9,18 +9,18 @@ import { placeOf, type Schedule, titleOf, typeOf } from '../schedules.ts';
 export interface Action {
   /** `Pause CronResource shop/nightly` */
   title: string;
-  /** Empty if all is as asked already. */
+  /** Empty if there is nothing to change. */
   writes: Write[];
-  /** The objects that go because of it, as `Kind.group/name`. Ask the user first if there are any. */
+  /** The objects that the action causes to be deleted, as `Kind.group/name`. Ask the user first if there are any. */
   deletes: string[];
   /** What else follows, in sentences. */
   notes: string[];
 }
 
-/** Ends the name of an opt-out, or tells one request from the last. */
+/** A random suffix for the name of an opt-out, or a value that makes a request differ from the previous one. */
 export const newId = (): string => randomBytes(4).toString('hex');
 
-/** With its UID, so that it cannot reach a later object of the same name. */
+/** The patch carries the object's UID, so that it fails on a later object of the same name. */
 export function patchOf(
   object: KubeObject,
   { metadata, ...rest }: JsonMap,
@@ -37,17 +37,17 @@ export function patchOf(
 export const annotate = (object: KubeObject, key: string, value: string | null): Write =>
   patchOf(object, { metadata: { annotations: { [key]: value } } });
 
-/** The keys of those that a schedule may delete. */
-export function perishable({ metadata }: Schedule, objects: KubeObject[]): string[] {
+/** The keys of the objects that a schedule may delete, which are those that are not kept. */
+export function deletableKeys({ metadata }: Schedule, objects: KubeObject[]): string[] {
   const going = objects.filter((object) => !isKept(object) && !object.metadata.deletionTimestamp);
   return going.map((object) => objectKey(object, metadata.namespace)).sort();
 }
 
-export function misfit(object: KubeObject, problem: string): OperateError {
+export function usageError(object: KubeObject, problem: string): OperateError {
   return new OperateError('Usage', `${titleOf(object)} ${problem}`);
 }
 
-/** Why the user may not take the action, if so. It is a dry run, so it has the word of admission too. */
+/** Why the API server would refuse the action, if it would. A dry run checks both RBAC and admission policies. */
 export async function refusalOf(cluster: Cluster, { writes }: Action): Promise<OperateError | undefined> {
   const tries = writes.map((write) => cluster.write(write, true));
   return Promise.all(tries).then(

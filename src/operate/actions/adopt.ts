@@ -16,16 +16,16 @@ import { OVERRIDES, Reading, readByLabel, typesNamed } from '../reading.ts';
 import { wantedRevision, withLiveObject } from '../revision.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isCron,
   isEnvironment,
   isMaintenanceWindow,
-  isPolicy,
   type Schedule,
   titleOf,
 } from '../schedules.ts';
 import { controllerOf } from '../view.ts';
 import { waitFor } from '../waiting.ts';
-import { type Action, misfit, patchOf, perishable } from './action.ts';
+import { type Action, deletableKeys, patchOf, usageError } from './action.ts';
 import { HELM_KEEP, protectFromUninstall, releaseOf } from './helm-release.ts';
 
 const CLAIMS: Type = {
@@ -45,11 +45,13 @@ function isOfItsKind(schedule: Schedule, object: KubeObject): boolean {
     : !isEnvironments && object.metadata.labels?.[RUN_LABEL] !== undefined;
 }
 
-/** What an earlier parent of this name made: before a restore, or to be kept always. */
+/**
+ * The objects that an earlier parent of this name created: those restored from a backup, and those with `keep: Always`.
+ */
 async function formerObjects(reading: Reading, schedule: Schedule): Promise<KubeObject[]> {
   const { name, namespace } = schedule.metadata;
   const scope = { namespace, labelSelector: `${PARENT_LABEL}=${parentLabel(name)}` };
-  if (isPolicy(schedule)) {
+  if (isClusterScaling(schedule)) {
     return reading.list(ourType(SCHEDULED_SCALING), {
       labelSelector: POLICY_LABEL,
       fieldSelector: `metadata.name=${name}`,
@@ -59,7 +61,7 @@ async function formerObjects(reading: Reading, schedule: Schedule): Promise<Kube
   const objects = (await readByLabel(reading, schedule, scope.labelSelector)).filter((object) =>
     isOfItsKind(schedule, object),
   );
-  // Few may read revisions, and without its old one an environment takes a new one.
+  // Few users may read revisions. That is harmless, because an environment without its old revision creates a new one.
   return isEnvironment(schedule)
     ? [...(await reading.list(ourType(ENVIRONMENT_REVISION), scope, true)), ...objects]
     : objects;
@@ -73,24 +75,24 @@ function consequences(
   if (isCron(schedule))
     return {
       deletes: [],
-      notes: ['Each goes when its run would have ended, which may be at once, unless it is kept.'],
+      notes: ['Each object is deleted when its run would have ended, which may be at once, unless it is kept.'],
     };
   if (!isEnvironment(schedule)) return { deletes: [], notes: [] };
   const isDown = environmentStatus(schedule).exists === false;
-  const keys = perishable(
+  const keys = deletableKeys(
     schedule,
     objects.filter(({ kind }) => kind !== ENVIRONMENT_REVISION.kind),
   );
   return {
     deletes: keys.filter((key) => isDown || !wanted.has(key)),
     notes: [
-      'From now on they follow the template, and unless they are kept, are destroyed with the environment and go when it is deleted.',
+      'From now on they follow the template, and unless they are kept, are destroyed with the environment and are deleted with it.',
       ...(isDown ? ['The environment is destroyed at present.'] : []),
     ],
   };
 }
 
-/** Whether the template asks for the deletion of an object that says nothing of it itself. */
+/** Whether the template asks for an object to be deleted, where the object has no annotation on that itself. */
 const isDiscarded = (object: KubeObject, manifest: KubeObject | undefined): boolean =>
   manifest !== undefined && keepOf(manifest) === 'false' && keepOf(object) === undefined;
 
@@ -139,7 +141,7 @@ async function releaseClaims(cluster: Cluster, objects: KubeObject[]): Promise<W
 }
 
 export async function planAdoption(cluster: Cluster, schedule: Schedule): Promise<Adoption> {
-  if (isMaintenanceWindow(schedule)) throw misfit(schedule, 'has no objects');
+  if (isMaintenanceWindow(schedule)) throw usageError(schedule, 'has no objects');
   const { namespace, uid } = schedule.metadata;
   const keyOf = (object: KubeObject): string => objectKey(object, namespace);
   const reading = new Reading(cluster);
@@ -148,7 +150,7 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
     formerObjects(reading, schedule),
     Promise.all(manifests.map((manifest) => withLiveObject(cluster, manifest))),
   ]);
-  // Half of an adoption would leave the rest to be made a second time.
+  // If only some objects were adopted, the schedule would create the others a second time.
   if (reading.gaps[0]) throw new OperateError('Forbidden', reading.gaps[0]);
   const found = new Map(
     [...former, ...named.flatMap(({ live }) => live ?? [])].map((object) => [keyOf(object), object]),
@@ -192,7 +194,7 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
   };
 }
 
-/** Until the schedule controls each object, or that is gone. */
+/** Waits until each object is controlled by the schedule or has been deleted. */
 export async function waitForAdoption(
   cluster: Cluster,
   schedule: Schedule,

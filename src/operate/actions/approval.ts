@@ -17,8 +17,8 @@ export function targetOf(optOut: KubeObject, view: View): Schedule | undefined {
   return view.find(kind, optOut.metadata.namespace, name) as Schedule | undefined;
 }
 
-/** What a target's status says of an opt-out, which is what counts. */
-export function rulingOn(
+/** An opt-out's entry in its target's status, where the controller records whether it has accepted the opt-out. */
+export function optOutStatusOf(
   { name, uid }: { name: string; uid?: string },
   target: Schedule | undefined,
 ): OptOutStatus | undefined {
@@ -29,7 +29,7 @@ export function rulingOn(
 export function awaitingApproval(view: View): OptOutRow[] {
   return view
     .ofKind(SCHEDULE_OPT_OUT.kind)
-    .filter((optOut) => rulingOn(optOut.metadata, targetOf(optOut, view))?.state === 'Pending')
+    .filter((optOut) => optOutStatusOf(optOut.metadata, targetOf(optOut, view))?.state === 'Pending')
     .map(({ metadata: { namespace, name, creationTimestamp }, spec }) => ({
       namespace,
       name,
@@ -50,15 +50,15 @@ export function planDecision(optOut: KubeObject, view: View, { approved, message
   const target = targetOf(optOut, view);
   const { startTime } = optOut.spec as ScheduleOptOutSpec;
   const title = `${approved ? 'Approve' : 'Decline'} ${titleOf(optOut)}`;
-  const state = rulingOn(optOut.metadata, target)?.state ?? 'Pending';
+  const state = optOutStatusOf(optOut.metadata, target)?.state ?? 'Pending';
   const isWaiting = state === 'Pending';
   const recorded = valueAt(optOut, ['status', 'approval', 'approved']);
   if (recorded === approved && valueAt(optOut, ['status', 'approval', 'approver']) === approver) {
-    return { title, writes: [], deletes: [], notes: ['You have decided so already.'] };
+    return { title, writes: [], deletes: [], notes: ['You have made that decision already.'] };
   }
-  // One that is in force and was never decided needs no approval, and one that a limit rejects is not helped by any.
+  // An opt-out that is not pending is decided again only to reverse an earlier decision, and only until it expires.
   if (!isWaiting && (state === 'Expired' || recorded === undefined || recorded === approved)) {
-    return { title, writes: [], deletes: [], notes: ['It does not wait for that decision.'] };
+    return { title, writes: [], deletes: [], notes: ['The opt-out is not waiting for that decision.'] };
   }
   const open =
     approved && isWaiting && target && isCron(target)
@@ -70,7 +70,7 @@ export function planDecision(optOut: KubeObject, view: View, { approved, message
     writes: [{ ...patchOf(optOut, { status: { approval } }), subresource: 'status' }],
     deletes: open.flatMap(({ objects }) => objects),
     notes: open.map(
-      ({ name }) => `The window of ${name} is left${startTime ? `, if it is still open at ${startTime}` : ''}.`,
+      ({ name }) => `The window of ${name} is interrupted${startTime ? `, if it is still open at ${startTime}` : ''}.`,
     ),
   };
 }

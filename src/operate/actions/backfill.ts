@@ -11,7 +11,7 @@ import { checked, rulesOf } from '../rules.ts';
 import { commandFor, isCron, runStatus, type Schedule, titleOf } from '../schedules.ts';
 import type { View } from '../view.ts';
 import { requireValid, waitFor } from '../waiting.ts';
-import { type Action, annotate, misfit } from './action.ts';
+import { type Action, annotate, usageError } from './action.ts';
 
 export interface BackfillTerms {
   /** Any text of up to 63 characters that no earlier backfill had. */
@@ -33,15 +33,15 @@ export interface BackfillAction extends Action {
 }
 
 export function requireCron(schedule: Schedule): void {
-  if (!isCron(schedule)) throw misfit(schedule, 'has no runs to make up for');
+  if (!isCron(schedule)) throw usageError(schedule, 'has no runs to backfill');
 }
 
 export function planBackfill(schedule: Schedule, view: View, terms: BackfillTerms): BackfillAction {
   requireCron(schedule);
-  if (schedule.spec.suspend) throw misfit(schedule, `is suspended; ${commandFor('resume', schedule)} comes first`);
+  if (schedule.spec.suspend) throw usageError(schedule, `is suspended; ${commandFor('resume', schedule)} comes first`);
   const { backfill } = runStatus(schedule);
   if (backfill?.phase === 'Running') {
-    throw misfit(
+    throw usageError(
       schedule,
       `is in the middle of backfill ${backfill.id}; wait for it, or end it with ${commandFor('backfill', schedule, '--cancel')}`,
     );
@@ -87,7 +87,7 @@ export function planCancellation(schedule: Schedule): Action {
   };
 }
 
-/** Until the status has the backfill of this id and `isEnough` of it, which is asked at each reading. */
+/** Waits until the status has the backfill with this id and `isEnough` accepts its progress. */
 export function waitForBackfill(
   cluster: Cluster,
   schedule: Schedule,

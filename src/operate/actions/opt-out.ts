@@ -14,9 +14,9 @@ import { OPT_OUTS } from '../reading.ts';
 import {
   commandFor,
   environmentStatus,
+  isClusterScaling,
   isCron,
   isEnvironment,
-  isPolicy,
   isScaling,
   namedSchedules,
   optOutsIn,
@@ -28,7 +28,7 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { type Action, misfit, perishable } from './action.ts';
+import { type Action, deletableKeys, usageError } from './action.ts';
 import { planRedeploy } from './run.ts';
 
 export interface OptOutRequest {
@@ -48,9 +48,10 @@ function optionsOf(schedule: Schedule, name?: string): OptOutOptions | undefined
 }
 
 function checkKind(schedule: Schedule): void {
-  if (isPolicy(schedule))
-    throw misfit(schedule, 'is set aside one namespace at a time; name one that it selects with -n');
-  if (!schedule.metadata.namespace) throw misfit(schedule, `takes no opt-outs; see ${commandFor('pause', schedule)}`);
+  if (isClusterScaling(schedule))
+    throw usageError(schedule, 'takes opt-outs one namespace at a time; name a namespace that it selects with -n');
+  if (!schedule.metadata.namespace)
+    throw usageError(schedule, `takes no opt-outs; see ${commandFor('pause', schedule)}`);
 }
 
 function optOutOf(
@@ -78,7 +79,7 @@ function optOutOf(
   };
 }
 
-/** The `destroy` schedules that would take an environment down before `end`, or that have been put off until then. */
+/** The names of the `destroy` schedules whose next slot is before `end`. */
 function destroysBefore(environment: Schedule, end: number): string[] {
   return (environmentStatus(environment).schedules ?? [])
     .filter(({ type }) => type === 'destroy')
@@ -86,7 +87,7 @@ function destroysBefore(environment: Schedule, end: number): string[] {
     .map(({ name }) => name);
 }
 
-/** Whether a schedule has something down now, or will have within this time. */
+/** Whether a schedule has something asleep or destroyed now, or will have within this time. */
 export function sleepsWithin(schedule: Schedule, view: View, milliseconds: number): boolean {
   const end = view.now + milliseconds;
   if (isEnvironment(schedule))
@@ -103,7 +104,7 @@ export function sleepsWithin(schedule: Schedule, view: View, milliseconds: numbe
 export function planWake(schedule: Schedule, view: View, request: WakeRequest): Action {
   checkKind(schedule);
   if (isCron(schedule))
-    throw misfit(schedule, `puts nothing to sleep; start a run with ${commandFor('run', schedule)}`);
+    throw usageError(schedule, `puts nothing to sleep; start a run with ${commandFor('run', schedule)}`);
   const { id, milliseconds } = request;
   const duration = formatDuration(milliseconds);
   const action: Action = { title: `Wake ${titleOf(schedule)} for ${duration}`, writes: [], deletes: [], notes: [] };
@@ -111,21 +112,21 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
     const countFrom = optionsOf(schedule, scheduleName)?.approval?.required ? 'Approval' : undefined;
     return optOutOf(schedule, `-wake-${id}${index || ''}`, request, { scheduleName, duration, countFrom });
   };
-  const isBusy = isScaling(schedule) && !putsToSleep(schedule);
-  if (!isBusy && !sleepsWithin(schedule, view, milliseconds))
+  const isOtherScaling = isScaling(schedule) && !putsToSleep(schedule);
+  if (!isOtherScaling && !sleepsWithin(schedule, view, milliseconds))
     return { ...action, notes: [`It is awake, and stays so for ${duration}.`] };
   if (isScaling(schedule)) return { ...action, writes: [ask(undefined)] };
 
   const { exists, schedules = [], lastDestroyTime } = environmentStatus(schedule);
   const coming = destroysBefore(schedule, view.now + milliseconds);
   if (exists !== false) return { ...action, writes: coming.map(ask) };
-  // An opt-out undoes no destroy that is past, except one that is enforced, which nothing else undoes.
+  // After an enforced destroy, only an opt-out brings the environment back. After any other, it takes a redeploy.
   const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
   if (by && namedSchedules(schedule).some(({ name, enforced }) => name === by.name && enforced)) {
     return { ...action, writes: [...new Set([by.name, ...coming])].map(ask) };
   }
   if (by?.source === 'Template')
-    throw misfit(schedule, `was destroyed by its template's ${by.name}, which only a deploy slot undoes`);
+    throw usageError(schedule, `was destroyed by its template's ${by.name}, which only a deploy slot undoes`);
   const { writes, deletes, notes } = planRedeploy(schedule, id);
   return {
     ...action,
@@ -144,23 +145,23 @@ function scheduleToSkip(environment: Schedule, given: string | undefined): strin
   const open = skippableSchedules(environment);
   const candidates = given === undefined ? (open.length > 0 ? open : all) : all.filter((name) => name === given);
   if (candidates.length === 1) return candidates[0] as string;
-  if (all.length === 0) throw misfit(environment, 'has no schedules');
+  if (all.length === 0) throw usageError(environment, 'has no schedules');
   const fault = given === undefined ? 'has several schedules' : `has no schedule ${quote(given)}`;
-  throw misfit(environment, `${fault}; give --schedule one of ${all.join(', ')}`);
+  throw usageError(environment, `${fault}; give --schedule one of ${all.join(', ')}`);
 }
 
 export function planSkip(schedule: Schedule, view: View, request: SkipRequest): Action {
   checkKind(schedule);
   const { id, milliseconds, slots = 1 } = request;
   if (request.scheduleName !== undefined && !isEnvironment(schedule))
-    throw misfit(schedule, 'has only one schedule, which has no name');
+    throw usageError(schedule, 'has only one schedule, which has no name');
   const scheduleName = isEnvironment(schedule) ? scheduleToSkip(schedule, request.scheduleName) : undefined;
   const length = milliseconds === undefined ? { slots } : { duration: formatDuration(milliseconds) };
   const what = length.duration ? `for ${length.duration}` : `for ${slots} slot${slots === 1 ? '' : 's'}`;
   const open = activeRuns(runStatus(schedule)).filter(({ endTime }) => endTime);
   const keys = isCron(schedule) ? open.flatMap(({ objects }) => objects) : [];
   const seen = objectsOf(schedule, view);
-  const going = new Set(perishable(schedule, seen));
+  const going = new Set(deletableKeys(schedule, seen));
   return {
     title: `Skip ${scheduleName ? `${scheduleName} of ` : ''}${titleOf(schedule)} ${what}`,
     writes: [optOutOf(schedule, `-skip-${id}`, request, { scheduleName, ...length })],
@@ -168,8 +169,6 @@ export function planSkip(schedule: Schedule, view: View, request: SkipRequest): 
       (key) => (seen.length === 0 || going.has(key)) && !runStatus(schedule).cursor?.kept?.includes(key),
     ),
     notes:
-      open.length > 0
-        ? [`The window that is open is left${length.slots ? ', and counts as the first slot' : ''}.`]
-        : [],
+      open.length > 0 ? [`The open window is interrupted${length.slots ? ', and counts as the first slot' : ''}.`] : [],
   };
 }

@@ -6,10 +6,10 @@ import { calendarOf } from '../calendars.ts';
 import { objectsOf } from '../detail.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isCron,
   isEnvironment,
   isMaintenanceWindow,
-  isPolicy,
   isScaling,
   policyOf,
   policyStatus,
@@ -18,7 +18,7 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { type Action, misfit, patchOf, perishable } from './action.ts';
+import { type Action, deletableKeys, patchOf, usageError } from './action.ts';
 
 type Effects = Pick<Action, 'deletes' | 'notes'>;
 
@@ -27,9 +27,9 @@ const only = (...notes: string[]): Effects => ({ deletes: [], notes });
 function checkOwn(schedule: Schedule, verb: string): void {
   const policy = policyOf(schedule);
   if (!policy) return;
-  throw misfit(
+  throw usageError(
     schedule,
-    `is a copy that its policy keeps. Set it aside with \`cronresource wake\` or \`skip\`, or ${verb} clusterscheduledscaling/${policy} for all namespaces`,
+    `is a copy of a ClusterScheduledScaling. Opt out in this namespace with \`cronresource wake\` or \`skip\`, or ${verb} clusterscheduledscaling/${policy} for all namespaces`,
   );
 }
 
@@ -40,16 +40,19 @@ function objectsOfRuns(schedule: Schedule, view: View): string[] {
   const seen = objectsOf(schedule, view);
   const known = new Set([...seen.map((object) => objectKey(object, schedule.metadata.namespace))]);
   const unseen = active.flatMap(({ objects }) => objects).filter((key) => !known.has(key));
-  const isBlind = view.gaps.length > 0 && seen.length === 0;
-  const keys = [...perishable(schedule, seen), ...unseen].filter((key) => !cursor?.kept?.includes(key));
-  return [...keys, ...(isBlind ? retained.map(({ name }) => `the objects of run ${name}`) : [])];
+  const cannotListObjects = view.gaps.length > 0 && seen.length === 0;
+  const keys = [...deletableKeys(schedule, seen), ...unseen].filter((key) => !cursor?.kept?.includes(key));
+  return [...keys, ...(cannotListObjects ? retained.map(({ name }) => `the objects of run ${name}`) : [])];
 }
 
 function ofSuspension(schedule: Schedule, view: View): Effects {
   if (isCron(schedule))
-    return { deletes: objectsOfRuns(schedule, view), notes: ['No run starts, and the objects of all runs go.'] };
+    return {
+      deletes: objectsOfRuns(schedule, view),
+      notes: ['No run starts, and the objects of all runs are deleted.'],
+    };
   if (isEnvironment(schedule)) return only("Its objects stay as they are. Only a template's destroy still happens.");
-  if (isPolicy(schedule))
+  if (isClusterScaling(schedule))
     return only(
       `The targets are put back in the ${policyStatus(schedule).namespaces?.held ?? 0} namespaces where they are held.`,
     );
@@ -71,18 +74,21 @@ export function planPause(schedule: Schedule, view: View, { suspend = false } = 
       ? ofSuspension(schedule, view)
       : only(
           isMaintenanceWindow(schedule)
-            ? 'No environment that it selects takes a change.'
+            ? 'No change is rolled out to the environments that it selects.'
             : 'No slot starts. Runs under way go on.',
         );
   return { title, writes: [patchOf(schedule, { spec: { [field]: true } })], ...effects };
 }
 
-/** A suspended environment follows its slots and holds its objects, so what it has put off happens on resuming. */
+/**
+ * A suspended environment records its slots without touching its objects, so a destroy or rollout may happen on
+ * resuming.
+ */
 function ofResumedEnvironment(schedule: Schedule, view: View): Effects {
   const { exists, lastDeployTime, lastDestroyTime, pendingChanges, gate } = environmentStatus(schedule);
   if (exists && lastDestroyTime && !(Date.parse(lastDeployTime ?? '') > Date.parse(lastDestroyTime))) {
     const objects = objectsOf(schedule, view);
-    const deletes = objects.length > 0 ? perishable(schedule, objects) : ['its objects'];
+    const deletes = objects.length > 0 ? deletableKeys(schedule, objects) : ['its objects'];
     return { deletes, notes: [`The destroy slot of ${lastDestroyTime} takes effect.`] };
   }
   return pendingChanges && gate?.open
@@ -93,7 +99,7 @@ function ofResumedEnvironment(schedule: Schedule, view: View): Effects {
 function ofResumption(schedule: Schedule, view: View): Effects {
   if (isEnvironment(schedule)) return ofResumedEnvironment(schedule, view);
   if (isMaintenanceWindow(schedule)) return only('Pending revisions roll out whenever its gate is open.');
-  if (isPolicy(schedule)) return only('Wherever a window is open, the targets are held at once.');
+  if (isClusterScaling(schedule)) return only('Wherever a window is open, the targets are held at once.');
   const isOpen = calendarOf(schedule, view.calendars)?.openWindow(view.now);
   return isOpen
     ? only(`A window is open, so ${isScaling(schedule) ? 'its targets are held' : 'it is joined'} at once.`)
@@ -106,9 +112,10 @@ export function planResume(schedule: Schedule, view: View): Action {
   const stops = ['paused', 'suspend'].filter((field) => schedule.spec[field]);
   const ready = conditionOf(schedule);
   if (stops.length === 0 && ready?.reason === 'Paused' && ready.status === 'False') {
-    // `pauseAfterFailures` ends at any edit of the spec. This one changes no meaning.
+    // `pauseAfterFailures` ends at any edit of the spec. Toggling between `suspend: false` and no `suspend` is a
+    // harmless edit.
     const spec = { suspend: schedule.spec.suspend === false ? null : false };
-    return { title, writes: [patchOf(schedule, { spec })], ...only('Its failures in a row are forgotten.') };
+    return { title, writes: [patchOf(schedule, { spec })], ...only('Its count of consecutive failures is reset.') };
   }
   if (stops.length === 0) return { title, writes: [], ...only('It is not paused.') };
   const spec = Object.fromEntries(stops.map((field) => [field, null]));

@@ -14,7 +14,7 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { type Action, annotate, misfit, perishable } from './action.ts';
+import { type Action, annotate, deletableKeys, usageError } from './action.ts';
 
 export interface RunRequest {
   /** Any text that no earlier request had. */
@@ -27,7 +27,7 @@ export type RunAction = Action & { run?: string };
 
 export function planRedeploy(environment: Schedule, id: string): Action {
   if (environment.spec.suspend)
-    throw misfit(environment, `is suspended; ${commandFor('resume', environment)} comes first`);
+    throw usageError(environment, `is suspended; ${commandFor('resume', environment)} comes first`);
   const { pendingChanges, gate } = environmentStatus(environment);
   const isOwnGate = gate?.rule !== 'MaintenanceWindow';
   return {
@@ -41,12 +41,12 @@ export function planRedeploy(environment: Schedule, id: string): Action {
 }
 
 export function planRun(schedule: Schedule, view: View, { id, variables = {} }: RunRequest): RunAction {
-  if (!isCron(schedule) && !isEnvironment(schedule)) throw misfit(schedule, 'has no runs to start');
+  if (!isCron(schedule) && !isEnvironment(schedule)) throw usageError(schedule, 'has no runs to start');
   if (isEnvironment(schedule)) {
-    if (Object.keys(variables).length > 0) throw misfit(schedule, 'takes its variables from its spec alone');
+    if (Object.keys(variables).length > 0) throw usageError(schedule, 'takes its variables from its spec alone');
     return planRedeploy(schedule, id);
   }
-  if (schedule.spec.suspend) throw misfit(schedule, `is suspended; ${commandFor('resume', schedule)} comes first`);
+  if (schedule.spec.suspend) throw usageError(schedule, `is suspended; ${commandFor('resume', schedule)} comes first`);
   checked(() => rulesOf(schedule, view)?.blueprintWith?.(parametersOf(variables, 'variables') ?? {}, 'variables'));
   const value = Object.keys(variables).length > 0 ? JSON.stringify({ id, variables }) : id;
   const asked = { ...schedule, metadata: { ...schedule.metadata, annotations: { [RUN_NOW_ANNOTATION]: value } } };
@@ -59,7 +59,7 @@ export function planRun(schedule: Schedule, view: View, { id, variables = {} }: 
     title: `Run ${titleOf(schedule)} now`,
     run: runName(schedule, 0, runNowOf(asked)),
     writes: [annotate(schedule, RUN_NOW_ANNOTATION, value)],
-    deletes: objects.length > 0 ? perishable(schedule, objects) : replaced.flatMap((run) => run.objects),
+    deletes: objects.length > 0 ? deletableKeys(schedule, objects) : replaced.flatMap((run) => run.objects),
     notes: names.map((name) => `It replaces the run ${name}, which is under way.`),
   };
 }

@@ -5,7 +5,7 @@ import type { CompositeController } from '../../install/controllers.ts';
 import type { Cluster, Type } from '../cluster.ts';
 import { OVERRIDES } from '../reading.ts';
 import { isMaintenanceWindow, SCHEDULE_TYPES, type Schedule } from '../schedules.ts';
-import { type Finding, failed, unless, warning } from './finding.ts';
+import { type Finding, failed, problemsOrOk, warning } from './finding.ts';
 
 const clusterType = (apiVersion: string, kind: string, plural: string): Type => ({
   apiVersion,
@@ -53,7 +53,7 @@ export function checkControllers(controllers: CompositeController[], schedules: 
       ),
     );
   }
-  return unless(problems, `${controllers.length} CompositeControllers, and one for each kind in use.`);
+  return problemsOrOk(problems, `${controllers.length} CompositeControllers, and one for each kind in use.`);
 }
 
 async function servedType(
@@ -74,11 +74,11 @@ export async function checkKinds(cluster: Cluster, controllers: CompositeControl
   }
   const problems = [...stopped].map(([name, names]) =>
     failed(
-      `The cluster does not serve ${name}. That stops ${names.join(', ')}, whatever their schedules say of themselves.`,
+      `The cluster does not serve ${name}. That stops ${names.join(', ')}, even if their schedules still report Ready.`,
       'Install its CRD, or correct --kinds or --target-kinds (extraKinds in the chart).',
     ),
   );
-  return unless(problems, 'The cluster serves every enabled kind.');
+  return problemsOrOk(problems, 'The cluster serves every enabled kind.');
 }
 
 function kindsCheckedBy(policy: KubeObject): string {
@@ -111,5 +111,5 @@ export async function checkPolicies(cluster: Cluster, controllers: CompositeCont
   );
   if (unchecked.length > 0)
     problems.push(failed(`The controllers enable ${someOf(unchecked)}, which the policies do not know.`, cure));
-  return unless(problems, `${policies.length} policies are bound, and know the enabled kinds.`);
+  return problemsOrOk(problems, `${policies.length} policies are bound, and know the enabled kinds.`);
 }

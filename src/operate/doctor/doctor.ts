@@ -10,7 +10,7 @@ import { checkHookCalls, checkSchedules, probe } from './syncing.ts';
 import { checkMetacontroller, checkServers, workloadsNamed } from './workloads.ts';
 
 export interface Examination {
-  /** Of this command. */
+  /** The version of this command. */
   version: string;
   /** Where to make a schedule that tests the whole path, and how long to wait for its status. */
   probe?: { namespace: string; limit: number };
@@ -23,7 +23,10 @@ function once<T>(read: () => Promise<T>): () => Promise<T> {
   return () => (result ??= read());
 }
 
-/** Only reads, unless it is asked to probe. A check that the user lacks a right for is `unknown`, and stops no other. */
+/**
+ * Only reads, unless it is asked to probe. A check that the user lacks permission for is `unknown`, and the others
+ * still run.
+ */
 export async function examine(cluster: Cluster, examination: Examination): Promise<Result[]> {
   const kubernetes = await cluster.version();
   const [served, engine] = await Promise.all([cluster.types(API_VERSION), cluster.types(CONTROLLERS.apiVersion)]);

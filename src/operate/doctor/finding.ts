@@ -1,5 +1,5 @@
 export interface Finding {
-  /** `unknown` is a check that could not be made, most often for want of a right. */
+  /** `unknown` is a check that could not be made, most often because a permission is missing. */
   state: 'ok' | 'warning' | 'failed' | 'unknown';
   message: string;
   cure?: string;
@@ -11,7 +11,8 @@ export const failed = (message: string, cure?: string): Finding => ({ state: 'fa
 export const unknown = (message: string, cure?: string): Finding => ({ state: 'unknown', message, cure });
 
 /** The problems, or if there are none, that all is well. */
-export const unless = (problems: Finding[], fine: string): Finding[] => (problems.length > 0 ? problems : [ok(fine)]);
+export const problemsOrOk = (problems: Finding[], fine: string): Finding[] =>
+  problems.length > 0 ? problems : [ok(fine)];
 
 /** Undefined for a text that does not begin with a version. */
 export function isAtLeast(version: string, major: number, minor: number): boolean | undefined {

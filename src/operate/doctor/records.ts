@@ -8,7 +8,7 @@ import type { Cluster } from '../cluster.ts';
 import { OVERRIDES, typesNamed } from '../reading.ts';
 import { type Schedule, titleOf } from '../schedules.ts';
 import { controllerOf } from '../view.ts';
-import { type Finding, failed, unless, warning } from './finding.ts';
+import { type Finding, failed, problemsOrOk, warning } from './finding.ts';
 
 export async function checkRecords(cluster: Cluster, schedules: Schedule[]): Promise<Finding[]> {
   const listOverrides = (): Promise<Schedule[]> => cluster.list(OVERRIDES) as Promise<Schedule[]>;
@@ -20,7 +20,7 @@ export async function checkRecords(cluster: Cluster, schedules: Schedule[]): Pro
   const targets = (
     await Promise.all(types.map((type) => cluster.list(type, { labelSelector: OVERRIDDEN_LABEL })))
   ).flat();
-  // An override that came or went while the targets were read has left no orphan.
+  // An override may be created or deleted while the targets are read. Its targets are not orphans.
   const alive = new Set([...before, ...(await listOverrides())].map(({ metadata }) => metadata.uid));
   const unreadable = targets.filter((target) => readRecord(target) instanceof SpecError);
   const orphans = targets.filter((target) => {
@@ -30,20 +30,20 @@ export async function checkRecords(cluster: Cluster, schedules: Schedule[]): Pro
   const parted = before.filter((override) => override.metadata.labels?.[PARENT_LABEL] && !controllerOf(override));
   const about = (objects: KubeObject[], finding: (names: string) => Finding): Finding[] =>
     objects.length > 0 ? [finding(someOf(objects.map(titleOf)))] : [];
-  return unless(
+  return problemsOrOk(
     [
       ...about(orphans, (names) =>
         failed(
-          `Overridden by something that is gone: ${names}.`,
+          `Overridden by a ResourceOverride that no longer exists: ${names}.`,
           `A running override controller puts them back. Their original values are in the annotation ${RECORD_ANNOTATION}.`,
         ),
       ),
       ...about(unreadable, (names) =>
-        failed(`The original values cannot be read of ${names}.`, 'Ask `cronresource why KIND/NAME`.'),
+        failed(`The original values of ${names} cannot be read.`, 'Ask `cronresource why KIND/NAME`.'),
       ),
       ...about(parted, (names) =>
         warning(
-          `Parted from their schedule, as by a restore: ${names}.`,
+          `No longer owned by their schedule, as happens after a restore: ${names}.`,
           'Hand them back with `cronresource adopt SCHEDULE`.',
         ),
       ),

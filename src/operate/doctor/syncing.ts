@@ -11,7 +11,7 @@ import { despite } from '../errors.ts';
 import { type Schedule, titleOf, whyNotSynced } from '../schedules.ts';
 import { View } from '../view.ts';
 import { waitFor } from '../waiting.ts';
-import { type Finding, failed, ok, unknown, unless, warning } from './finding.ts';
+import { type Finding, failed, ok, problemsOrOk, unknown, warning } from './finding.ts';
 
 const LOOK = "See the findings above. If they are fine, read Metacontroller's log.";
 
@@ -26,7 +26,7 @@ export function checkSchedules({ schedules, now }: View): Finding[] {
       ? [warning(`Not ready: ${someOf(unready.map(titleOf))}.`, 'Ask `cronresource why NAME`.')]
       : []),
   ];
-  return unless(problems, `None of ${schedules.length} is overdue or not ready.`);
+  return problemsOrOk(problems, `None of ${schedules.length} is overdue or not ready.`);
 }
 
 /** Only Metacontroller can tell whether it reaches the hooks: a NetworkPolicy keeps everyone else out. */

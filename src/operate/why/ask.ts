@@ -8,7 +8,7 @@ import { findSchedule, objectsNamed, onlyMatch, splitName } from '../names.ts';
 import { CALENDARS, listSchedules, OVERRIDES, objectsIn, Reading, readSchedule } from '../reading.ts';
 import { SCHEDULE_TYPES, type Schedule, titleOf } from '../schedules.ts';
 import { View } from '../view.ts';
-import { account, type Explanation, explanationOf } from './explanation.ts';
+import { type Explanation, explanationOf, statement } from './explanation.ts';
 import { explain } from './present.ts';
 import { explainAt, type Span } from './slot.ts';
 import { explainObject } from './workload.ts';
@@ -31,8 +31,8 @@ async function findOther(cluster: Cluster, text: string, namespace: string): Pro
   return (await objectsNamed(cluster, [type], namespace, name))[0];
 }
 
-/** The schedule whose template has an object of this name, which is not there now. */
-function makerOf(schedules: Schedule[], name: string): Schedule | undefined {
+/** For an object that does not exist now: the schedule whose template has an object of that name. */
+function scheduleThatCreates(schedules: Schedule[], name: string): Schedule | undefined {
   return schedules.find(({ spec }) =>
     objectsIn(spec.template).some((object) => valueAt(object, ['metadata', 'name']) === name),
   );
@@ -44,10 +44,12 @@ async function aboutOther(cluster: Cluster, text: string, namespace: string, mis
     despite(['Forbidden'], ({ message }) => new View([], cluster.now(), [message])),
   );
   if (!object) {
-    const maker = makerOf(around.schedules, splitName(text).name);
+    const maker = scheduleThatCreates(around.schedules, splitName(text).name);
     if (!maker) throw missing;
     const view = await readSchedule(cluster, maker);
-    const absence = account(`It does not exist now. It is in the template of ${titleOf(maker)}. Of that:`);
+    const absence = statement(
+      `It does not exist now. It is in the template of ${titleOf(maker)}. About that schedule:`,
+    );
     return { ...explanationOf(text, [absence, explain(maker, view)]), gaps: view.gaps };
   }
   const reading = new Reading(cluster, [...around.objects, object]);

@@ -3,21 +3,21 @@ export interface Explanation {
   /** `CronResource shop/nightly` */
   subject: string;
   sentences: string[];
-  /** What to do, if the user wants it otherwise. */
+  /** What the user can do about it. */
   cures: string[];
 }
 
-export type ExplanationPart = Pick<Explanation, 'sentences' | 'cures'>;
+export type Statement = Pick<Explanation, 'sentences' | 'cures'>;
 
-export const account = (sentence: string, ...cures: (string | undefined | false)[]): ExplanationPart => ({
+export const statement = (sentence: string, ...cures: (string | undefined | false)[]): Statement => ({
   sentences: [sentence],
   cures: cures.filter((cure) => typeof cure === 'string'),
 });
 
-export function explanationOf(subject: string, accounts: ExplanationPart[]): Explanation {
-  const all = (key: keyof ExplanationPart): string[] => [...new Set(accounts.flatMap((one) => one[key]))];
+export function explanationOf(subject: string, statements: Statement[]): Explanation {
+  const all = (key: keyof Statement): string[] => [...new Set(statements.flatMap((one) => one[key]))];
   return { subject, sentences: all('sentences'), cures: all('cures') };
 }
 
-/** Ends a message, which may or may not be a sentence already. */
-export const stopped = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
+/** Adds a full stop to a message that has none. */
+export const withFullStop = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);

@@ -19,19 +19,14 @@ import {
 } from '../schedules.ts';
 import { isExpected, type Summary, summarize } from '../summary.ts';
 import type { View } from '../view.ts';
-import { cureFor } from './cures.ts';
-import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
+import { adviceFor } from './advice.ts';
+import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
 
 /** Metacontroller's report of a failed sync is the only place where a refusal by the API server shows. */
-export function syncErrorOf(
-  schedule: Schedule,
-  view: View,
-  from: number,
-  to = Number.POSITIVE_INFINITY,
-): ExplanationPart[] {
+export function syncErrorOf(schedule: Schedule, view: View, from: number, to = Number.POSITIVE_INFINITY): Statement[] {
   const event = eventsOf(schedule, view).find(
     ({ reason, time, firstTime, message }) =>
-      // A write that lost a race is tried again at once, and means nothing.
+      // Metacontroller retries a write conflict at once, so a conflict is not worth reporting.
       reason === 'SyncError' &&
       Date.parse(time) >= from &&
       Date.parse(firstTime) <= to &&
@@ -40,9 +35,9 @@ export function syncErrorOf(
   if (!event) return [];
   const times = event.count > 1 ? `${event.count} times, last ` : '';
   return [
-    account(
-      `Metacontroller reported ${times}at ${event.time}: ${stopped(clip(event.message.replace(/^Sync error: /, ''), 1000))}`,
-      isHookFailure(event) && cureFor('NotSynced', schedule),
+    statement(
+      `Metacontroller reported ${times}at ${event.time}: ${withFullStop(clip(event.message.replace(/^Sync error: /, ''), 1000))}`,
+      isHookFailure(event) && adviceFor('NotSynced', schedule),
     ),
   ];
 }
@@ -64,19 +59,22 @@ const OUTCOME_WORDS: Record<string, string> = {
 export function explainRun(
   schedule: Schedule,
   { name, scheduledTime, throughTime, endTime, state, message }: RunRow,
-): ExplanationPart {
+): Statement {
   const words = OUTCOME_WORDS[state] ?? `is ${state}`;
   const what = throughTime
     ? `The slots from ${scheduledTime} through ${throughTime} ${words.replace('was', 'were')}`
     : `The ${state === 'Missed' || state === 'Skipped' ? 'slot' : isScaling(schedule) ? 'window' : `run ${name}`} of ${scheduledTime} ${words}`;
   const until = state === 'Held' ? `, and resumes if that ends before ${endTime}` : `, until ${endTime}`;
-  return account(stopped(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`), cureFor(state, schedule));
+  return statement(
+    withFullStop(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`),
+    adviceFor(state, schedule),
+  );
 }
 
 export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): string {
   const { id, phase, message, total, succeeded, failed, failedSlots = [] } = backfill;
   const name = id ? `Backfill ${id}` : 'The backfill';
-  if (phase === 'Refused') return stopped(`${name} was refused: ${message}`);
+  if (phase === 'Refused') return withFullStop(`${name} was refused: ${message}`);
   const state = { Running: 'is under way', Completed: 'is complete', Cancelled: 'was cancelled' }[phase];
   return `${name} ${state}: ${succeeded} of ${total} slots succeeded${failed ? `, and ${failed} failed (${someOf(failedSlots)})` : ''}.`;
 }
@@ -87,62 +85,63 @@ export const wakeAdvice = (schedule: Schedule): string =>
 function openingOf({ paused, holdUntil, nextOpenTime }: GateStatus): string {
   if (paused) return 'is paused';
   if (holdUntil) return `stays closed until ${holdUntil}, because its MaintenanceWindow has just disappeared`;
-  return nextOpenTime ? `opens at ${nextOpenTime}` : 'has no opening to come';
+  return nextOpenTime ? `opens at ${nextOpenTime}` : 'will not open again';
 }
 
-function ofEnvironment(schedule: Schedule): ExplanationPart[] {
+function ofEnvironment(schedule: Schedule): Statement[] {
   const { exists, lastDestroyTime, schedules = [], pendingRevision, gate, redeploy } = environmentStatus(schedule);
   const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
   const whose = by ? ` by ${by.source === 'Template' ? "its template's" : 'its'} schedule ${by.name}` : '';
   return [
-    ...(exists === false ? [account(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeAdvice(schedule))] : []),
+    ...(exists === false ? [statement(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeAdvice(schedule))] : []),
     ...(pendingRevision && gate && !gate.open
       ? [
-          account(
+          statement(
             `A change waits for the gate of ${gate.setBy ?? 'its schedules'}, which ${openingOf(gate)}.`,
             `See the change with ${commandFor('diff', schedule)}.`,
           ),
         ]
       : []),
     ...(exists === false && redeploy?.message.startsWith('refused')
-      ? [account(`The last redeploy was ${redeploy.message}.`)]
+      ? [statement(`The last redeploy was ${redeploy.message}.`)]
       : []),
   ];
 }
 
-function ofState(schedule: Schedule, { state, ready, asleep }: Summary): ExplanationPart {
-  const cure = cureFor(ready.reason, schedule);
-  if (ready.reason === 'NotSynced') return account(ready.message, cure);
-  if (ready.status === 'False') return account(`It is not ready (${ready.reason}): ${stopped(ready.message)}`, cure);
+function ofState(schedule: Schedule, { state, ready, asleep }: Summary): Statement {
+  const cure = adviceFor(ready.reason, schedule);
+  if (ready.reason === 'NotSynced') return statement(ready.message, cure);
+  if (ready.status === 'False')
+    return statement(`It is not ready (${ready.reason}): ${withFullStop(ready.message)}`, cure);
   if (state === 'Asleep') {
-    return account(
-      `It is in its time to sleep${asleep ? `, and holds down ${asleep}` : ''}.`,
+    return statement(
+      `Its sleep window is open${asleep ? `, and it has put ${asleep} to sleep` : ''}.`,
       isScaling(schedule) && wakeAdvice(schedule),
     );
   }
   if (ready.reason === 'Scheduled')
-    return account(state === 'OptedOut' ? 'It is set aside.' : 'It waits for its next slot.');
-  return account(
-    state === 'Suspended' && ready.reason === 'Suspended' ? 'It is suspended.' : stopped(ready.message),
+    return statement(state === 'OptedOut' ? 'An opt-out is in force.' : 'It waits for its next slot.');
+  return statement(
+    state === 'Suspended' && ready.reason === 'Suspended' ? 'It is suspended.' : withFullStop(ready.message),
     cure,
   );
 }
 
-function ofOptOuts(schedule: Schedule): ExplanationPart[] {
+function ofOptOuts(schedule: Schedule): Statement[] {
   const namespace = `-n ${schedule.metadata.namespace}`;
   const rejected = optOutsIn(schedule, 'Rejected').slice(-1);
   return [...optOutsIn(schedule, 'Active', 'Scheduled', 'Pending').slice(0, 3), ...rejected].map(
     ({ name, state, message }) =>
       state === 'Pending'
-        ? account(
+        ? statement(
             `Opt-out ${name} waits for approval.`,
             `An approver decides with \`cronresource approve ${name} ${namespace}\`.`,
           )
-        : account(stopped(`Opt-out ${name} is ${state.toLowerCase()}: ${message}`)),
+        : statement(withFullStop(`Opt-out ${name} is ${state.toLowerCase()}: ${message}`)),
   );
 }
 
-/** A `SyncError` that is older than this says nothing of a schedule that is ready. */
+/** For a schedule that is ready, a `SyncError` that is older than this is not reported. */
 const RECENT = 5 * MINUTE;
 
 export function explain(schedule: Schedule, view: View): Explanation {
@@ -170,16 +169,20 @@ export function explain(schedule: Schedule, view: View): Explanation {
     ...held.map((run) => explainRun(schedule, run)),
     ...(last ? [explainRun(schedule, last)] : []),
     ...others.map(({ type, reason, message }) =>
-      account(`${type} is false (${reason}): ${stopped(message)}`, cureFor(reason, schedule)),
+      statement(`${type} is false (${reason}): ${withFullStop(message)}`, adviceFor(reason, schedule)),
     ),
     ...(troubled.length > 0
-      ? [account(`In trouble: ${someOf(troubled.map(({ namespace, reason }) => `${namespace} (${reason})`))}.`)]
+      ? [
+          statement(
+            `These namespaces have problems: ${someOf(troubled.map(({ namespace, reason }) => `${namespace} (${reason})`))}.`,
+          ),
+        ]
       : []),
-    ...(backfill?.phase === 'Running' || backfill?.phase === 'Refused' ? [account(backfillInWords(backfill))] : []),
+    ...(backfill?.phase === 'Running' || backfill?.phase === 'Refused' ? [statement(backfillInWords(backfill))] : []),
     ...ofOptOuts(schedule),
     ...(policyOf(schedule)
-      ? [account(`It is this namespace's copy of ClusterScheduledScaling ${policyOf(schedule)}.`)]
+      ? [statement(`It is this namespace's copy of ClusterScheduledScaling ${policyOf(schedule)}.`)]
       : []),
-    ...(next && ready.reason !== 'NotSynced' ? [account(`Next: ${next.action} at ${next.time}.`)] : []),
+    ...(next && ready.reason !== 'NotSynced' ? [statement(`Next: ${next.action} at ${next.time}.`)] : []),
   ]);
 }

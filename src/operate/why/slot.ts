@@ -7,9 +7,9 @@ import { calendarOf, timingOf } from '../calendars.ts';
 import { eventsOf, type RunRow, runsOf } from '../detail.ts';
 import {
   environmentStatus,
+  isClusterScaling,
   isEnvironment,
   isMaintenanceWindow,
-  isPolicy,
   namedSchedules,
   optOutsIn,
   runStatus,
@@ -18,8 +18,8 @@ import {
   whyNotSynced,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { cureFor } from './cures.ts';
-import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
+import { adviceFor } from './advice.ts';
+import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
 import { explain, explainRun, syncErrorOf } from './present.ts';
 
 /** From `from`, up to but not including `to`: the minute or the day that someone named. */
@@ -37,7 +37,9 @@ interface Question extends Span {
 
 const MOST_RUNS = 10;
 
-/** People name a slot as the cron has it, or as it came after the stagger. */
+/**
+ * Finds the slot that a user means. They may give the time in the cron expression, or the time with the stagger added.
+ */
 function slotIn(calendar: Calendar, { from, to }: Span): number | undefined {
   const [actual, nominal] = [calendar.next(from - 1), calendar.next(from + calendar.offset - 1)];
   if (actual !== undefined && actual < to) return actual;
@@ -52,8 +54,8 @@ const LIMITS: [keyof Timing, (timing: Timing) => string][] = [
   ['endTime', ({ endTime }) => `that is past its endTime, ${endTime}`],
 ];
 
-/** Takes the limits away one after another, until the slot appears. */
-function whyNoSlot(question: Question, calendar: Calendar): ExplanationPart {
+/** Finds the field that rules a slot out, by removing such fields one after another until the slot appears. */
+function whyNoSlot(question: Question, calendar: Calendar): Statement {
   const { schedule, view, name, from } = question;
   const timing = timingOf(schedule, name) as Timing;
   let relaxed = timing;
@@ -70,11 +72,11 @@ function whyNoSlot(question: Question, calendar: Calendar): ExplanationPart {
   );
   const nearest = near.length > 0 ? ` The nearest ${near.length > 1 ? 'are' : 'is'} ${near.join(' and ')}.` : '';
   const why = cause ? `: ${cause(timing)}` : `, as it is read in ${calendar.zone.name}`;
-  return account(`${name ? `Schedule ${name}` : 'The schedule'} has no slot then${why}.${nearest}`);
+  return statement(`${name ? `Schedule ${name}` : 'The schedule'} has no slot then${why}.${nearest}`);
 }
 
-/** For a slot that no run in the status stands for. */
-function whyNoRecord({ schedule, view, name }: Question, slot: number): ExplanationPart[] {
+/** Explains a slot that has no run or history entry in the status. */
+function whyNoRecord({ schedule, view, name }: Question, slot: number): Statement[] {
   const { cursor, history = [], phase } = runStatus(schedule);
   const record = environmentStatus(schedule).schedules?.find((one) => one.name === name);
   const its = `The ${record ? `${record.type} slot of ${name} at` : 'slot of'} ${formatTime(slot)}`;
@@ -82,34 +84,39 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Explanat
   const optOut = optOutsIn(schedule, 'Active', 'Scheduled', 'Expired').find(
     ({ scheduleName, startTime, endTime }) => scheduleName === name && !isBefore(startTime) && isBefore(endTime),
   );
-  if (optOut) return [account(`${its} is inside opt-out ${optOut.name}, which lasts until ${optOut.endTime}.`)];
-  if (isMaintenanceWindow(schedule)) return [account(`${its} opens the gate, unless the window is paused.`)];
+  if (optOut) return [statement(`${its} is inside opt-out ${optOut.name}, which lasts until ${optOut.endTime}.`)];
+  if (isMaintenanceWindow(schedule)) return [statement(`${its} opens the gate, unless the window is paused.`)];
   const halt = ['Suspended', 'Paused', 'Invalid', 'Completed'].find((one) => one === phase);
   if (slot > view.now) {
     return halt
-      ? [account(`${its} will not run while the schedule is ${halt.toLowerCase()}.`, cureFor(halt, schedule))]
-      : [account(`${its} is still to come, and nothing stands in its way now.`)];
+      ? [statement(`${its} will not run while the schedule is ${halt.toLowerCase()}.`, adviceFor(halt, schedule))]
+      : [statement(`${its} is still to come, and nothing stands in its way now.`)];
   }
-  if (record && Date.parse(record.lastScheduleTime ?? '') === slot) return [account(`${its} took effect.`)];
+  if (record && Date.parse(record.lastScheduleTime ?? '') === slot) return [statement(`${its} took effect.`)];
   const { creationTimestamp } = schedule.metadata;
   if (isBefore(creationTimestamp))
-    return [account(`${its} was before the creation, at ${creationTimestamp}.`, cureFor('Missed', schedule))];
+    return [statement(`${its} was before the creation, at ${creationTimestamp}.`, adviceFor('Missed', schedule))];
   const run = runName(schedule, slot);
-  const told = eventsOf(schedule, view).find(({ reason, message }) => reason !== 'SyncError' && message.includes(run));
-  if (told)
-    return [account(`${its} has left the history. Its last Event, ${told.reason}, says: ${stopped(told.message)}`)];
+  const event = eventsOf(schedule, view).find(({ reason, message }) => reason !== 'SyncError' && message.includes(run));
+  if (event)
+    return [
+      statement(`${its} has left the history. Its last Event, ${event.reason}, says: ${withFullStop(event.message)}`),
+    ];
   const edited = record?.countsFrom ?? cursor?.sinceTime;
   if (isBefore(edited))
     return [
-      account(`${its} was before the schedule took its present form, at ${edited}, and nothing is on record for it.`),
+      statement(`${its} was before the schedule was last edited, at ${edited}, and nothing is on record for it.`),
     ];
   const oldest = record?.lastScheduleTime ?? history.at(-1)?.scheduledTime;
-  if (isBefore(oldest)) return [account(`${its} was due, but the status reaches back only to ${oldest}.`)];
+  if (isBefore(oldest)) return [statement(`${its} was due, but the status reaches back only to ${oldest}.`)];
   const isStuck = halt !== undefined || whyNotSynced(schedule, view.now) !== undefined;
-  return [account(`${its} is due, and nothing is on record for it${isStuck ? '' : ' yet'}.`), explain(schedule, view)];
+  return [
+    statement(`${its} is due, and nothing is on record for it${isStuck ? '' : ' yet'}.`),
+    explain(schedule, view),
+  ];
 }
 
-function answer(question: Question): ExplanationPart[] {
+function answer(question: Question): Statement[] {
   const { schedule, view, name, from, to } = question;
   const calendar = calendarOf(schedule, view.calendars, name);
   const slot = calendar && slotIn(calendar, question);
@@ -120,7 +127,7 @@ function answer(question: Question): ExplanationPart[] {
   };
   const runs = runsOf(schedule).filter((run) => (name === undefined || run.name === name) && isMeant(run));
   const unstarted = runs.filter(({ state }) => state === 'Missed' || state === 'Pending');
-  const told = [
+  const ofRuns = [
     ...runs
       .slice(0, MOST_RUNS)
       .reverse()
@@ -129,26 +136,26 @@ function answer(question: Question): ExplanationPart[] {
       syncErrorOf(schedule, view, Date.parse(scheduledTime), Date.parse(throughTime) + 5 * MINUTE),
     ),
   ];
-  // A run that someone asked for says nothing of what the schedule did.
+  // A `run-now` or backfill run at that time does not explain what became of the slot.
   const isScheduled = ({ name }: RunRow): boolean => !originOf(name).token && !originOf(name).backfill;
-  if (runs.some(isScheduled) || (runs.length > 0 && !calendar)) return told;
+  if (runs.some(isScheduled) || (runs.length > 0 && !calendar)) return ofRuns;
   if (!calendar) {
     const sentence =
       'No run of that time is on record. Its slots cannot be worked out: the schedule is wrong, or a HolidayCalendar cannot be read.';
-    return [account(sentence), explain(schedule, view)];
+    return [statement(sentence), explain(schedule, view)];
   }
-  return [...(slot === undefined ? [whyNoSlot(question, calendar)] : whyNoRecord(question, slot)), ...told];
+  return [...(slot === undefined ? [whyNoSlot(question, calendar)] : whyNoRecord(question, slot)), ...ofRuns];
 }
 
 export function explainAt(schedule: Schedule, view: View, span: Span): Explanation {
   const names = isEnvironment(schedule) ? namedSchedules(schedule).map(({ name }) => name) : [undefined];
-  const accounts = isPolicy(schedule)
+  const statements = isClusterScaling(schedule)
     ? [
-        account(
+        statement(
           'Each namespace has its own copy, with its own zone and opt-outs.',
           'Ask about one of them with -n NAMESPACE.',
         ),
       ]
     : names.flatMap((name) => answer({ ...span, schedule, view, name }));
-  return explanationOf(titleOf(schedule), accounts.length > 0 ? accounts : [account('It has no schedules.')]);
+  return explanationOf(titleOf(schedule), statements.length > 0 ? statements : [statement('It has no schedules.')]);
 }

@@ -1,4 +1,4 @@
-/** Why an object that is no schedule is as it is: most often, why a Deployment is at 0. */
+/** Explains the state of an object that is not a schedule: most often, why a Deployment is at 0. */
 import { formatPath } from '../../api/field-path.ts';
 import { RUN_LABEL } from '../../api/markers.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
@@ -9,8 +9,8 @@ import { conditionOf } from '../../kube/conditions.ts';
 import { commandFor, policyOf, putsToSleep, titleOf } from '../schedules.ts';
 import { summarize } from '../summary.ts';
 import type { View } from '../view.ts';
-import { cureFor } from './cures.ts';
-import { account, type Explanation, type ExplanationPart, explanationOf, stopped } from './explanation.ts';
+import { adviceFor } from './advice.ts';
+import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
 import { explain, wakeAdvice } from './present.ts';
 
 function changeInWords(object: KubeObject, { path, original, value }: Change): string {
@@ -20,28 +20,30 @@ function changeInWords(object: KubeObject, { path, original, value }: Change): s
     : `${formatPath(path)} is ${shown(value)} in place of ${shown(original)}`;
 }
 
-function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): ExplanationPart[] {
+function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statement[] {
   const { namespace } = object.metadata;
   const override = view.find(RESOURCE_OVERRIDE.kind, namespace, name);
   if (!override || override.metadata.uid !== uid) {
     if (view.gaps.some((gap) => gap.includes(RESOURCE_OVERRIDE.plural)))
-      return [account(`ResourceOverride ${name} holds it.`)];
+      return [statement(`ResourceOverride ${name} holds it.`)];
     const cure =
       'The override controller puts it back by itself. If that does not happen, an operator runs `cronresource doctor`.';
-    return [account(`ResourceOverride ${name}, which did that, is gone.`, cure)];
+    return [statement(`ResourceOverride ${name}, which did that, is gone.`, cure)];
   }
   const ready = conditionOf(override);
   const trouble =
-    ready?.status === 'False' ? [account(`That is not ready (${ready.reason}): ${stopped(ready.message)}`)] : [];
+    ready?.status === 'False'
+      ? [statement(`That ResourceOverride is not ready (${ready.reason}): ${withFullStop(ready.message)}`)]
+      : [];
   if (override.metadata.deletionTimestamp)
-    return [account(`ResourceOverride ${name} has ended, and is putting its targets back.`), ...trouble];
+    return [statement(`ResourceOverride ${name} has ended, and is putting its targets back.`), ...trouble];
   const schedule = view.parentOf(override);
   if (!schedule) {
     const endTime = valueAt(override, ['spec', 'endTime']);
     const cure = `End it with \`kubectl delete resourceoverride ${name} -n ${namespace}\`.`;
     return [
-      account(
-        `ResourceOverride ${name} holds it${endTime ? ` until ${endTime}` : ' for as long as that exists'}.`,
+      statement(
+        `ResourceOverride ${name} holds it${endTime ? ` until ${endTime}` : ' until the override is deleted'}.`,
         cure,
       ),
       ...trouble,
@@ -53,16 +55,16 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Explan
     ? wakeAdvice(schedule)
     : `End the window early with ${commandFor('skip', schedule)}.`;
   return [
-    account(`ScheduledScaling ${schedule.metadata.name}${from} holds it by the schedule ${timing}.`, cure),
+    statement(`ScheduledScaling ${schedule.metadata.name}${from} holds it by the schedule ${timing}.`, cure),
     ...trouble,
     state.reason === 'NotSynced'
-      ? account(state.message, cureFor(state.reason, schedule))
-      : account(next ? `Next: ${next.action} at ${next.time}.` : 'No end is in sight.'),
+      ? statement(state.message, adviceFor(state.reason, schedule))
+      : statement(next ? `Next: ${next.action} at ${next.time}.` : 'It has no planned end.'),
   ];
 }
 
-/** Who last set `spec.replicas`, by the API server's own books. */
-function scalerOf(object: KubeObject): string {
+/** Names the field manager of `spec.replicas`. */
+function replicasManagerInWords(object: KubeObject): string {
   const entries = (valueAt(object, ['metadata', 'managedFields']) ?? []) as { manager?: string; time?: string }[];
   const entry = entries.find((one) => valueAt(one, ['fieldsV1', 'f:spec', 'f:replicas']));
   return entry ? `, as ${entry.manager} set it` : '';
@@ -71,33 +73,34 @@ function scalerOf(object: KubeObject): string {
 export function explainObject(object: KubeObject, view: View): Explanation {
   const record = readRecord(object);
   const parent = view.parentOf(object);
-  const accounts: ExplanationPart[] = [];
+  const statements: Statement[] = [];
   if (record instanceof SpecError) {
     const cure = `Repair the annotation ${RECORD_ANNOTATION}. Or set the fields back by hand, and remove it.`;
-    accounts.push(
-      account(`It was overridden, and its original values cannot be read: ${stopped(record.message)}`, cure),
+    statements.push(
+      statement(`It was overridden, and its original values cannot be read: ${withFullStop(record.message)}`, cure),
     );
   } else if (record) {
     const changes = record.fields.map((change) => changeInWords(object, change));
-    accounts.push(
-      account(
+    statements.push(
+      statement(
         changes.length > 0
           ? `It is overridden: ${someOf(changes)}.`
           : 'It is under an override, and already had its values.',
       ),
     );
-    accounts.push(...record.holders.flatMap((holder) => ofHolder(object, holder, view)));
+    statements.push(...record.holders.flatMap((holder) => ofHolder(object, holder, view)));
   } else {
     const replicas = valueAt(object, ['spec', 'replicas']);
-    const size = typeof replicas === 'number' ? ` Its spec.replicas is ${replicas}${scalerOf(object)}.` : '';
-    accounts.push(account(`No schedule overrides it.${size}`));
+    const size =
+      typeof replicas === 'number' ? ` Its spec.replicas is ${replicas}${replicasManagerInWords(object)}.` : '';
+    statements.push(statement(`No schedule overrides it.${size}`));
   }
   if (parent) {
     const run = object.metadata.labels?.[RUN_LABEL];
-    accounts.push(
-      account(`It was made by ${titleOf(parent)}${run ? `, for the run ${run}` : ''}. Of that:`),
+    statements.push(
+      statement(`It was made by ${titleOf(parent)}${run ? `, for the run ${run}` : ''}. About that schedule:`),
       explain(parent, view),
     );
   }
-  return explanationOf(titleOf(object), accounts);
+  return explanationOf(titleOf(object), statements);
 }

@@ -1,4 +1,4 @@
-/** The view, as the address keeps it. A part that makes no sense is read as its default. */
+/** The state of the page that is kept in the URL. An invalid parameter is read as its default. */
 import { attempt, SpecError } from '../../../api/problems.ts';
 import { DAY, END_OF_TIME, formatTime, HOUR } from '../../../time/instants.ts';
 import { parseZone, type Zone } from '../../../time/zone.ts';
@@ -11,12 +11,12 @@ export type Span = keyof typeof SPANS;
 
 export interface Address {
   screen: (typeof SCREENS)[number];
-  /** Of the one schedule. */
+  /** The key of the schedule that is shown. */
   key: string;
   span: Span;
-  /** Without it, the picture follows the present. */
+  /** The left edge of the timeline. Without it, the timeline moves with the clock. */
   from?: number;
-  /** Empty for the browser's. */
+  /** Empty for the browser's time zone. */
   zone: string;
   search: string;
   kind: string;

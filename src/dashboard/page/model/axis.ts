@@ -5,18 +5,18 @@ import type { Zone } from '../../../time/zone.ts';
 import type { Range } from '../../protocol.ts';
 import { SPANS, type Span } from './address.ts';
 
-/** What the left edge is a whole number of. */
+/** The unit to which the left edge is rounded. */
 const UNITS: Record<Span, number> = { hour: 5 * MINUTE, '6h': 30 * MINUTE, day: HOUR, week: DAY, month: DAY };
 const STEPS = [5 * MINUTE, 10 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR];
 const LEAST_GAP = 56;
 
-/** Back to a round time on the wall clock. */
+/** Rounds an instant down to a round time on the wall clock. */
 function floor(instant: number, unit: number, zone: Zone): number {
   if (unit === DAY) return zone.toInstant(zone.dayOf(instant) * DAY);
   return instant - (zone.toWall(instant) % unit);
 }
 
-/** Without `from`, about a sixth of it is past. */
+/** The range that is shown. Without `from`, about a sixth of it is in the past. */
 export function rangeOf(span: Span, from: number | undefined, now: number, zone: Zone): Range {
   const start = Math.max(0, from ?? floor(now - SPANS[span] / 6, UNITS[span], zone));
   const end = start + SPANS[span];
@@ -77,5 +77,5 @@ export function ticksIn(range: Range, zone: Zone, width: number): { at: number; 
   return ticks;
 }
 
-/** How many marks a lane of this width can keep apart. It is rounded, so that resizing asks for little. */
+/** How many marks a lane of this width can keep apart. It is rounded, so that resizing causes few requests. */
 export const columnsFor = (width: number): number => Math.min(2000, Math.max(50, Math.round(width / 200) * 50));

@@ -10,8 +10,8 @@ export interface Peak {
 }
 
 /**
- * The busiest minute of each of `bins` equal parts of the range; of equals, the first. Those that are past are left
- * out, since the schedules may have been others then.
+ * The busiest minute of each of `bins` equal parts of the range; the first on a tie. Past minutes are left
+ * out, because the schedules may have been different then.
  */
 export function peaksOf({ minutes, counts }: Starts, range: Range, bins: number, now: number): Peak[] {
   const peaks = new Map<number, Peak>();
@@ -24,6 +24,6 @@ export function peaksOf({ minutes, counts }: Starts, range: Range, bins: number,
   return [...peaks.values()];
 }
 
-/** The first of the worst. One start alone is no collision. */
+/** The first of the busiest minutes. A single start is not a collision. */
 export const busiestOf = (peaks: Peak[]): Peak | undefined =>
   peaks.filter(({ count }) => count > 1).sort((a, b) => b.count - a.count)[0];

@@ -28,7 +28,7 @@ export function totalOf(savings: Saving[], part: 'now' | 'soFar' | 'comingWeek')
   return { cores: sum('cores'), gibibytes: sum('gibibytes') };
 }
 
-/** The largest first, by the coming week's worth, or without prices by its core hours. */
+/** Sorts by the coming week's saving, largest first: in money, or without prices in core hours. */
 export function ranked(savings: Saving[], prices: Prices): (Saving & { share: number })[] {
   const weight = ({ comingWeek }: Saving): number => worthOf(comingWeek, prices) ?? comingWeek.cores;
   const most = savings.reduce((top, saving) => Math.max(top, weight(saving)), 0);

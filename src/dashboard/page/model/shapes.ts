@@ -1,4 +1,4 @@
-/** From marks to the paths of a lane. Each outcome has a shape of its own, so colour only repeats what that says. */
+/** From marks to the paths of a lane. Each outcome has its own shape, so that no meaning depends on colour alone. */
 import type { Mark, MarkKind, MarkState, Range } from '../../protocol.ts';
 import { placeOf } from './axis.ts';
 
@@ -7,7 +7,7 @@ const MIDDLE = LANE_HEIGHT / 2;
 
 const ring = (r: number): string => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
-/** Each is drawn from its middle. A later one matters more, and hides an earlier one in the same place. */
+/** The symbols, each drawn around its centre. Where two fall on the same place, the later one in this list is shown. */
 export const GLYPHS = {
   unrecorded: 'm0 -4v8',
   planned: 'm0 -6v12',
@@ -69,7 +69,7 @@ const isBar = ({ kind, band }: Mark): boolean => kind !== 'run' || Boolean(band)
 const toneOf = ({ state }: Mark): string =>
   state === 'Planned' ? 'planned' : state === 'Unrecorded' ? 'unrecorded' : 'real';
 
-/** A run has one, and so has a window that ended with a verdict. */
+/** A run has a symbol, and so has a window that ended with an outcome such as `Failed`. */
 export function glyphFor(mark: Mark): Glyph | undefined {
   const glyph = glyphOf(mark.state);
   const hasOne =
@@ -102,7 +102,7 @@ function thinned(points: { glyph: Glyph; x: number }[]): typeof points {
   return [...points.filter(isTick), ...kept.reverse()];
 }
 
-/** `gateAlone` is for a MaintenanceWindow, whose gate is all that its lane has. */
+/** `gateAlone` is for a MaintenanceWindow, whose lane shows nothing but its gate. */
 export function draw(marks: Mark[], range: Range, width: number, now: number, gateAlone = false): Drawing {
   const paths = new Map<string, string>();
   const add = (look: string, d: string): unknown => paths.set(look, (paths.get(look) ?? '') + d);
@@ -123,7 +123,7 @@ export function draw(marks: Mark[], range: Range, width: number, now: number, ga
       const [tone, text] = [toneOf(mark), mark.band ? undefined : CAPTIONS[kind]];
       if (kind === 'run' && tone === 'real') add('bar run real', bar(left, right, MIDDLE - 1, 2, 0));
       else if (mark.state === 'Running') {
-        // It is solid only as far as it has happened.
+        // A running bar is solid only up to the present.
         const reached = Math.max(left, Math.min(right, round(present)));
         add(`bar ${kind} planned`, bar(left, right, top, height, 4));
         add(`bar ${kind} real`, bar(left, reached, top, height, 4));

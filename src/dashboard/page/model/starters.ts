@@ -1,4 +1,4 @@
-/** What the editor offers to start from. */
+/** The example manifests that the editor offers. */
 const start = (kind: string, name: string, spec: string): string =>
   `apiVersion: cronresource.io/v1alpha1\nkind: ${kind}\nmetadata:\n  name: ${name}\nspec:${spec}\n`;
 

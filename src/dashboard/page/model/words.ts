@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../../time/instants.ts';
 import type { Zone } from '../../../time/zone.ts';
 import type { Mark, MarkKind, Range } from '../../protocol.ts';
 
-/** Where and when the reader is. */
+/** The reader's time zone, and the current time. */
 export interface Here {
   zone: Zone;
   now: number;
@@ -104,7 +104,7 @@ export function describe(
   const how = { Planned: 'planned', Unrecorded: 'no record', Running: kind === 'run' ? 'running' : 'now' }[
     state as string
   ];
-  // These are followed no further than the edges of the picture.
+  // These marks are cut at the edges of the picture, so their real start or end is not known.
   const isCut = band || kind === 'deployed';
   const whenOf = (to: number): string => {
     const [isEarlier, isLater] = [isCut && start === range.from, isCut && to >= range.to];

@@ -98,7 +98,8 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
     edit({
       variables: Object.fromEntries(Object.entries({ ...terms.variables, [name]: value }).filter(([, given]) => given)),
     });
-  // A backfill is taken only with the slots that are in sight. For the others, the server holds back what would delete more.
+  // A backfill can be confirmed only once its slots are shown. Other actions need no wait: the server refuses
+  // unconfirmed deletions.
   const isReady =
     preview !== undefined && !attempt.isBusy && (verb !== 'backfill' || (asked.settled && settled === terms));
 

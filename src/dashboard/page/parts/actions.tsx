@@ -22,9 +22,9 @@ const LABELS: Record<Verb, string> = {
 };
 
 interface Props {
-  /** Its key. */
+  /** The key of the schedule or opt-out. */
   target: string;
-  /** Changes when other actions may suit it. */
+  /** Changes whenever the list of actions has to be fetched again. */
   version?: unknown;
   schedule?: SchedulePage;
 }
@@ -43,7 +43,7 @@ export function Actions({ target, version, schedule }: Props): VNode {
   );
   const reasons = [...new Set(all.flatMap(({ refusal }) => refusal ?? []))];
 
-  /** With one click, unless it turns out to delete something. */
+  /** Takes an action without a dialog, unless the action turns out to delete something. */
   const takeAtOnce = async (request: Request): Promise<void> => {
     setBusy(true);
     const failure = ({ message }: Error) => ({

@@ -98,7 +98,7 @@ export function Failure({ message }: { message?: string }): VNode | null {
   );
 }
 
-/** What the user's rights keep from them. */
+/** Lists what the user has no permission to see. */
 export function Gaps({ gaps }: { gaps: readonly string[] }): VNode | null {
   if (gaps.length === 0) return null;
   return (

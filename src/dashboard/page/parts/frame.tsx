@@ -1,4 +1,4 @@
-/** What stands around every screen. */
+/** The header, banners and notices that every screen has. */
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { DAY, HOUR, MINUTE } from '../../../time/instants.ts';
@@ -133,7 +133,7 @@ export function Banners(): VNode {
   );
 }
 
-/** Good news goes by itself. */
+/** A notice of success disappears by itself. */
 export function Toast({ notice, close }: { notice?: Notice; close(): void }): VNode {
   useEffect(() => {
     const timer = notice?.ok ? setTimeout(close, 10_000) : undefined;

@@ -8,7 +8,7 @@ import { Actions } from '../parts/actions.tsx';
 import { Badge, Empty, Failure, Link, toSchedule, Why } from '../parts/basics.tsx';
 import { useCall } from '../server.ts';
 
-/** Each asks the cluster whether the user may decide it. */
+/** Limits the approvals shown, because each one costs requests to check the user's permission. */
 const APPROVALS_AT_ONCE = 20;
 
 function Approval(optOut: Attention['approvals'][number]): VNode {

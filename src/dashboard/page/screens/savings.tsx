@@ -66,7 +66,7 @@ export function SavingsScreen(): VNode {
   const asleep = rows.filter(({ state }) => state === 'Asleep').length;
   const { data, error } = useCall('savings', {}, `${standing.plan} ${asleep} ${Math.floor(now / MINUTE)}`);
   const [cpu, memory] = [parsePrice(address.cpu), parsePrice(address.memory)];
-  // With one of them unreadable, a total from the other alone would pass for the whole.
+  // If one price cannot be read, no total is shown, because a total from the other price alone would mislead.
   const prices: Prices = (cpu.problem ?? memory.problem) ? {} : { cores: cpu.price, gibibytes: memory.price };
   const isPriced = (prices.cores ?? prices.gibibytes) !== undefined;
   const all = data?.namespaces ?? [];

@@ -131,7 +131,7 @@ export function OptOuts({ optOuts }: Detail): VNode | null {
   return <TableCard title="Opt-outs" head={['State', 'Name', 'Message', 'Reason', 'Approver’s note']} rows={rows} />;
 }
 
-/** Of a policy. */
+/** The copies of a ClusterScheduledScaling. */
 export function Namespaces({ copies, problems }: Detail): VNode | null {
   const troubles = new Map(problems.map(({ namespace, message }) => [namespace, message]));
   const uncopied = problems.filter(({ namespace }) => !copies.some((copy) => copy.namespace === namespace));

@@ -39,7 +39,7 @@ export function TimelineScreen(): VNode {
   );
   const counting = useSettled(chosen, 150);
   const countedKeys = useMemo((): string[] | undefined => (counting ? JSON.parse(counting) : undefined), [counting]);
-  // The lanes come first: the server counts for every schedule.
+  // Load the lanes first, because counting the starts of all schedules keeps the server busy.
   const starts = useCall('starts', lanes && { ...scale.range, keys: countedKeys }, standing.plan);
 
   return (

@@ -10,7 +10,7 @@ import { useCall } from '../server.ts';
 import { frameOf, useRange } from '../timeline/axis.tsx';
 import { Chart } from '../timeline/chart.tsx';
 
-/** It outlasts a visit to another screen. It is not stored, since it may hold a Secret. */
+/** The editor's text survives a visit to another screen. It is kept only in memory, because it may hold a Secret. */
 let draft = Object.values(STARTERS)[0] as string;
 
 function Problems({ problems, editor }: { problems: Problem[]; editor?: Editor }): VNode {

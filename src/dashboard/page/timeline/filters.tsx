@@ -53,7 +53,7 @@ export function Filters(): VNode {
     addEventListener('keydown', focus);
     return () => removeEventListener('keydown', focus);
   }, []);
-  // What the address names stays a choice, even if no row has it.
+  // A value from the URL stays among the options, even if no row has it.
   const [namespaces, kinds] = useMemo(() => {
     const distinct = (values: string[]): string[][] => [...new Set(values)].filter(Boolean).map((value) => [value]);
     return [

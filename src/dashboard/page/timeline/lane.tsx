@@ -45,7 +45,7 @@ function Tooltip({ marks, x, box, range }: Tip & { range: Range }): VNode {
 
 const NO_MARKS: Mark[] = [];
 
-/** Until they have come, `marks` is undefined. */
+/** `marks` is undefined while they are loading. */
 export function Lane({ row, marks, range, width }: Scale & { row: Row; marks?: Mark[] }): VNode {
   const page = usePage();
   const [tip, setTip] = useState<Tip | undefined>(undefined);

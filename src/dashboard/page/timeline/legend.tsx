@@ -48,7 +48,7 @@ const GLYPH_NAMES: Record<Glyph, string> = {
   unrecorded: 'No record',
 };
 
-/** With `only`, of what those marks need. */
+/** With `only`, the legend explains just those marks. */
 export function Legend({ only }: { only?: Mark[] }): VNode {
   const has = (test: (mark: Mark) => boolean): boolean => only?.some(test) ?? true;
   const glyphs = (Object.keys(GLYPH_NAMES) as Glyph[]).filter((glyph) => has((mark) => glyphFor(mark) === glyph));

@@ -10,13 +10,13 @@ import { useCall } from '../server.ts';
 import { frameOf, Grid, type Scale } from './axis.tsx';
 import { Lane } from './lane.tsx';
 
-/** Rows beyond those in sight: the few that are drawn, and the many whose marks are at hand. */
+/** How many rows outside the viewport are rendered, and for how many the marks are fetched. */
 const [DRAWN, FETCHED] = [4, 24];
 
 /** How many pixels of scrolling call for another look at what is in sight. */
 const STEP = 160;
 
-/** For coming back from another screen. */
+/** The scroll position, which is restored after a visit to another screen. */
 let lastScrolled = 0;
 
 function GroupLine({ group: { name, size, troubled, folded }, top }: { group: Group; top: number }): VNode {
@@ -81,9 +81,9 @@ function moveFocus(event: KeyboardEvent): void {
 interface Props extends Scale {
   layout: Layout;
   scroller: RefObject<HTMLElement | null>;
-  /** Of the scroller. */
+  /** The height of the scrolling element. */
   height: number;
-  /** Hears of the first marks, and of any error. */
+  /** Called when the first marks arrive, and on any error. */
   onMarks(outcome: { error?: string }): void;
 }
 

@@ -3,8 +3,8 @@ import { commandFor, isCron, type Schedule } from '../schedules.ts';
 const DOCTOR = 'An operator finds the cause with `cronresource doctor`.';
 const CORRECT = 'Correct the field that is named. `cronresource validate FILE` checks a spec before it is applied.';
 
-/** By the reason of a condition, or an outcome. A reason whose message holds its cure has none here. */
-const CURES: Record<string, string | ((schedule: Schedule) => string | undefined)> = {
+/** What to do about each condition reason or outcome. Reasons whose message already says so are left out. */
+const ADVICE: Record<string, string | ((schedule: Schedule) => string | undefined)> = {
   NotSynced: DOCTOR,
   OverrideNotApplied: DOCTOR,
   OverrideNotRestored: DOCTOR,
@@ -20,11 +20,11 @@ const CURES: Record<string, string | ((schedule: Schedule) => string | undefined
   CalendarNotFound: 'Correct excludeCalendars, or have an operator create the HolidayCalendar.',
   InvalidCalendar: 'An operator corrects the date in the HolidayCalendar.',
   ObjectsMissing:
-    'Remove what refuses the object, such as a quota or a policy. If nothing does, its name is taken: rename it, or see whether `cronresource adopt` can take the other over.',
+    'Remove what refuses the object, such as a quota or a policy. If nothing does, its name is taken: rename it, or see whether `cronresource adopt` can take over the object that has the name.',
   ObjectsNotAdopted: (schedule) => `Hand them over with ${commandFor('adopt', schedule)}.`,
   CopyMissing: (schedule) => `After a restore, hand the copies over with ${commandFor('adopt', schedule)}.`,
-  Paused: (schedule) => `Go on with ${commandFor('resume', schedule)}.`,
-  Suspended: (schedule) => `Go on with ${commandFor('resume', schedule)}.`,
+  Paused: (schedule) => `Resume it with ${commandFor('resume', schedule)}.`,
+  Suspended: (schedule) => `Resume it with ${commandFor('resume', schedule)}.`,
   NeverDue: 'Check cron against eligibleDays and the excluded dates.',
   RolloutRefused: 'Undo the change that is refused, or delete the object so that it is made anew.',
   RolloutFailed: 'Correct the template, or delete the Job to run it again.',
@@ -47,7 +47,7 @@ function again(schedule: Schedule, advice: string): string | undefined {
   return isCron(schedule) ? `${advice} with ${commandFor('run', schedule)}.` : undefined;
 }
 
-export function cureFor(reason: string, schedule: Schedule): string | undefined {
-  const cure = Object.hasOwn(CURES, reason) ? CURES[reason] : undefined;
+export function adviceFor(reason: string, schedule: Schedule): string | undefined {
+  const cure = Object.hasOwn(ADVICE, reason) ? ADVICE[reason] : undefined;
   return typeof cure === 'function' ? cure(schedule) : cure;
 }
