@@ -26,8 +26,7 @@ async function play({ schedule, policy, createdAt, askedAt, optOuts = [] }) {
     }),
   );
   for (const [index, { start, length }] of optOuts.entries()) {
-    const [startTime, endTime] = [createdAt + start, createdAt + start + length].map(formatTime);
-    simulation.apply(optOut(`o${index}`, { startTime, endTime }));
+    simulation.apply(optOut(`o${index}`, { startTime: formatTime(createdAt + start), duration: `${length / HOUR}h` }));
   }
   const happened = [];
   const open = new Map();
@@ -69,7 +68,7 @@ async function expectAgreement(scenario) {
   for (const [from, to] of pages) {
     expect(within(occurrences(timetable, from, to), from, to)).toEqual(within(happened, from, to));
   }
-  return within(happened, first, END);
+  return { windows: within(happened, first, END), optOuts: timetable.exemptions.length };
 }
 
 const hours = (min, max) => fc.integer({ min, max }).map((count) => count * HOUR);
@@ -106,18 +105,27 @@ const scenarios = fc
 describe('the forecast agrees with the hooks', () => {
   it.each(['Mon 08:00', 'Tue 12:00', 'Tue 20:00'])('on windows of 30 hours under Forbid, asked on %s', async (time) => {
     const schedule = { cron: '0 9 * * *', duration: '30h' };
-    const windows = await expectAgreement({ schedule, policy: 'Forbid', createdAt: at('00:00'), askedAt: at(time) });
+    const { windows } = await expectAgreement({
+      schedule,
+      policy: 'Forbid',
+      createdAt: at('00:00'),
+      askedAt: at(time),
+    });
     expect(windows).toContain('2027-03-04T09:00:00Z to 2027-03-05T15:00:00Z');
   });
 
   it.each(['Forbid', 'Extend'])('on a night that lasts the weekend under %s', async (policy) => {
     const schedule = { cron: '0 19 * * *', until: '0 7 * * 1-5' };
-    const windows = await expectAgreement({ schedule, policy, createdAt: at('00:00'), askedAt: at('Wed 12:00') });
+    const { windows } = await expectAgreement({ schedule, policy, createdAt: at('00:00'), askedAt: at('Wed 12:00') });
     expect(windows).toContain('2027-03-05T19:00:00Z to 2027-03-08T07:00:00Z');
   });
 
   it('on random schedules, policies and opt-outs', { timeout: 120_000 }, async () => {
-    const agrees = fc.asyncProperty(scenarios, async (scenario) => void (await expectAgreement(scenario)));
-    await fc.assert(agrees, { seed: 26, numRuns: 40 });
+    let acceptedOptOuts = 0;
+    const agrees = fc.asyncProperty(scenarios, async (scenario) => {
+      acceptedOptOuts += (await expectAgreement(scenario)).optOuts;
+    });
+    await fc.assert(agrees, { seed: 26, numRuns: 120 });
+    expect(acceptedOptOuts).toBeGreaterThan(10);
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { explainCommand } from '../../src/cli/commands/explain.ts';
 import { Journal } from '../../src/dashboard/timeline/journal.ts';
 import { marksOf } from '../../src/dashboard/timeline/lane.ts';
 import { StartCounter, startsIn } from '../../src/dashboard/timeline/starts.ts';
@@ -35,10 +36,7 @@ describe('windows of 30 hours under Forbid, the first of which opens on Sunday',
 
   it('have their next slot skipped in `status`, and left out in `explain`', async () => {
     const [schedule, view] = await readAt([thirtyHours], 'Wed 10:00');
-    const { stdout } = await runTool(
-      ['explain', '-', '-o', 'json', '--now', formatTime(view.now)],
-      JSON.stringify(schedule),
-    );
+    const { stdout } = await runTool(explainCommand, schedule, '-o', 'json', '--now', formatTime(view.now));
     const starts = JSON.parse(stdout).objects[0].schedules[0].next.map(({ start }) => short(start));
     expect(starts.slice(0, 3)).toEqual(['Tue 09:00', 'Thu 09:00', 'Sat 09:00']);
     const { next } = summarize(...(await readAt([thirtyHours], 'Tue 12:00')));
@@ -58,7 +56,7 @@ it('counts and lists the same starts for a night that lasts the weekend', async 
 describe('a window that an opt-out interrupts', () => {
   const objects = [
     windows({ cron: '0 9 * * *', duration: '8h' }, ALLOWED),
-    optOut('lunch', { startTime: formatTime(at('12:00')), endTime: formatTime(at('13:00')) }),
+    optOut('lunch', { startTime: formatTime(at('12:00')), duration: '1h' }),
   ];
 
   it.each([
