@@ -35,10 +35,10 @@ export function afterOptOuts(timetable: Timetable, instant: number): number {
  * The first run from `slot` on, if no other run is in its way. An opt-out skips its slots. When it ends, the window of
  * the last of them is opened if that is still possible.
  */
-function firstRunFrom(timetable: Timetable, slot: number | undefined): Run | undefined {
+function firstRunFrom(timetable: Timetable, slot: number | undefined, seenAt = slot): Run | undefined {
   if (slot === undefined) return undefined;
   const { calendar } = timetable;
-  const start = afterOptOuts(timetable, slot);
+  const start = afterOptOuts(timetable, seenAt ?? slot);
   const last = start === slot ? slot : (calendar.latest(start) as number);
   if (last === start || canJoin(calendar, last, start)) return { slot: last, start, end: calendar.windowEnd(last) };
   return firstRunFrom(timetable, calendar.next(start));
@@ -101,7 +101,10 @@ function firstRun(timetable: Timetable, anchor: Anchor | undefined, from: number
   const slot = from <= floor ? floor : slotToBeginWith(timetable, from, floor, lookBack);
   if (!anchor || slot === undefined || slot > floor) return firstRunFrom(timetable, slot);
   if (anchor.end !== undefined) return { slot: anchor.slot, start: anchor.slot, end: anchor.end };
-  return Number.isFinite(anchor.slot) ? firstRunFrom(timetable, anchor.slot) : undefined;
+  if (!Number.isFinite(anchor.slot)) return undefined;
+  // A schedule that is created or edited during an opt-out does not open the current window, though its slot was earlier.
+  const seenAt = Math.max(anchor.slot, anchor.earlierEnd);
+  return firstRunFrom(timetable, anchor.slot, afterOptOuts(timetable, seenAt) > seenAt ? seenAt : anchor.slot);
 }
 
 function* unlimitedRuns(timetable: Timetable, from: number, lookBack: number): Generator<Run> {
