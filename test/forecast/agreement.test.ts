@@ -125,7 +125,7 @@ describe('the forecast agrees with the hooks', () => {
     const agrees = fc.asyncProperty(scenarios, async (scenario) => {
       acceptedOptOuts += (await expectAgreement(scenario)).optOuts;
     });
-    await fc.assert(agrees, { seed: 26, numRuns: 30, endOnFailure: true });
+    await fc.assert(agrees, { seed: 26, numRuns: 30 });
     expect(acceptedOptOuts).toBeGreaterThan(5);
   });
 });
