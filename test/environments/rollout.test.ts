@@ -114,7 +114,7 @@ describe('a mistake', () => {
     ['InvalidSpec', 'spec.schedules[0].schedule.cron', { schedules: [destroy('down', 'soon')] }],
     ['InvalidSpec', 'is defined twice', { schedules: [destroy('a', '@daily'), deploy('a', '@daily')] }],
     ['InvalidSpec', 'however late', { schedules: [{ ...deploy('a', '@daily', '1h'), type: 'destroy' }] }],
-    ['InvalidSpec', 'contradicts type deploy', { schedules: [{ ...workflow, type: 'deploy' }] }],
+    ['InvalidSpec', 'is not allowed with type deploy', { schedules: [{ ...workflow, type: 'deploy' }] }],
     ['InvalidSpec', 'has no objects any more', { template: undefined, schedules: [workflow] }],
     ['InvalidSpec', 'has no objects', of()],
     ['InvalidSpec', 'is also defined by', of(configMap('a'), configMap('a'))],
