@@ -32,7 +32,7 @@ it('refuses an enforced deploy', async () => {
     validateCommand,
     bound(deploy('up', '@daily', undefined, { enforced: true })),
   );
-  expect(stdout + stderr).toContain('is for a destroy schedule');
+  expect(stdout + stderr).toContain('is allowed only on a destroy schedule');
 });
 
 it('explains that a paused window never opens', async () => {
