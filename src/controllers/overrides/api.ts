@@ -11,8 +11,6 @@ export const OVERRIDE_KIND: ChildKind = {
   namespaced: true,
 };
 
-export { ApiError } from '../../kube/api-error.ts';
-
 /**
  * What the override controller needs from an API server. `list` and `get` never use a cache. Failures are `ApiError`s.
  */
