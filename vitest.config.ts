@@ -7,11 +7,14 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**'],
+          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**', 'test/explore/**'],
+          // The tests share no state, so each worker loads the source once.
+          isolate: false,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
       },
+      { test: { name: 'search', include: ['test/explore/**/*.test.ts'] } },
       {
         test: {
           name: 'cluster',

@@ -11,9 +11,10 @@ const ours = (objects) => objects.filter(({ apiVersion }) => apiVersion === API_
 
 /**
  * What must still be in a status after its migration. The bookkeeping is converted, and the test of the next three days
- * shows that it means the same. A held window joins `active`, and the slots that 0.1.0 skipped in silence get an entry.
+ * shows that it means the same. A held window joins `active`, the slots that 0.1.0 skipped in silence get an entry,
+ * and the message of a condition may be reworded.
  */
-function lastingPartOf({ cursor, schedules, active, history, counts, ...status }) {
+function lastingPartOf({ cursor, schedules, active, history, counts, conditions, ...status }) {
   const { skipped: _, ...otherCounts } = counts ?? {};
   return {
     ...status,
@@ -22,6 +23,7 @@ function lastingPartOf({ cursor, schedules, active, history, counts, ...status }
     ...(active && { active: expect.arrayContaining(active.map((run) => expect.objectContaining(run))) }),
     ...(history && { history: expect.arrayContaining(history.slice(0, 9)) }),
     ...(counts && { counts: otherCounts }),
+    ...(conditions && { conditions: conditions.map(({ message: _message, ...rest }) => rest) }),
   };
 }
 

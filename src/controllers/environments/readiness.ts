@@ -37,7 +37,7 @@ function failureVerdict({
   if (exists && failedRevision && !failedRevision.abandoned) {
     return notReady(
       'RolledBack',
-      `Revision ${failedRevision.name} is rolled back to ${healthyRevision}, because ${failedRevision.message}. ` +
+      `Revision ${failedRevision.name} was rolled back to ${healthyRevision}, because ${failedRevision.message}. ` +
         `Correct the template, or try again with a new value of the annotation ${REDEPLOY_ANNOTATION}`,
     );
   }
@@ -137,7 +137,8 @@ export function readinessOf(input: ReadinessInput): Verdict {
   if (input.isExistenceChanging) return progressing('Waiting for the next sync');
   if (phase === 'Suspended')
     return ready('Suspended', `spec.suspend is true${exists ? '' : ', and the environment is destroyed'}`);
-  if (phase === 'Destroyed') return ready('Destroyed', `Destroyed by the slot of ${lastDestroyTime}`);
+  if (phase === 'Destroyed')
+    return ready('Destroyed', `The environment was destroyed on schedule at ${lastDestroyTime}`);
   if (phase === 'Waiting') return ready('Waiting', `The first revision waits for ${describeGate(gate)}`);
   const { sleepingWorkload } = input.rollout;
   if (sleepingWorkload)
@@ -148,7 +149,9 @@ export function readinessOf(input: ReadinessInput): Verdict {
   if (pendingRevision) return ready('RolloutHeld', `Revision ${pendingRevision} waits for ${describeGate(gate)}`);
   return ready(
     'Deployed',
-    appliedRevision ? `All objects are at revision ${appliedRevision}` : 'It has workflows alone',
+    appliedRevision
+      ? `All objects are at revision ${appliedRevision}`
+      : 'The environment has only workflows, and no objects to deploy',
   );
 }
 
@@ -162,8 +165,8 @@ export function healthOf(
   deployment?: Deployment,
 ): Verdict | undefined {
   if (manifests.size + wanted.size === 0) return undefined;
-  if (!exists) return undecided('Destroyed', 'It is destroyed');
-  if (manifests.size === 0) return undecided('Waiting', 'No revision is held');
+  if (!exists) return undecided('Destroyed', 'The environment is destroyed');
+  if (manifests.size === 0) return undecided('Waiting', 'The environment has no revision to check its objects against');
   const sleepingWorkload = deployment?.rollout.sleepingWorkload;
   const first = findings.find(({ failed }) => failed) ?? (sleepingWorkload ? undefined : findings[0]);
   if (first) return notReady(first.failed ? 'Failed' : 'Progressing', describe(first));
