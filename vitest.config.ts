@@ -1,5 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
+/** The long seeded and exhaustive searches, which CI runs as a step of their own. */
+const SEARCHES = [
+  'test/explore/*.test.ts',
+  'test/**/soak.test.ts',
+  'test/environments/rollout-search.test.ts',
+  'test/runs/backfill-cost.test.ts',
+];
+
 export default defineConfig({
   test: {
     projects: [
@@ -7,14 +15,14 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**', 'test/explore/**'],
+          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**', ...SEARCHES],
           // The tests share no state, so each worker loads the source once.
           isolate: false,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
       },
-      { test: { name: 'search', include: ['test/explore/**/*.test.ts'] } },
+      { test: { name: 'search', include: SEARCHES, testTimeout: 300_000 } },
       {
         test: {
           name: 'cluster',

@@ -61,8 +61,9 @@ function refitted(state: State, { now, timing }: Sync, calendar: Calendar, run: 
 }
 
 function refit(state: State, sync: Sync, calendar: Calendar, run: Running): State {
-  // Of the windows that have closed, only the last can be opened again.
-  if (run.manual || run.backfill || (run.superseded && hasCome(run.endTime, sync.now))) return state;
+  // Of the windows that have closed and lost their objects, only the last can be opened again.
+  const isGone = hasCome(run.endTime, sync.now) && deletableObjects(state, sync, run).length === 0;
+  if (run.manual || run.backfill || (isGone && run.superseded)) return state;
   const open = refitted(state, sync, calendar, run);
   if (open || !isWindow(run) || run.endTime <= sync.now) return open ?? state;
   const closed = withEnds(state, sync, { ...run, endTime: wholeSecond(sync.now) });

@@ -3,7 +3,7 @@
  * the status. The children then follow the state that the request brought, as children.ts explains.
  */
 import type { KubeObject } from '../../api/objects.ts';
-import { APPEARANCE_TIMEOUT, type Decision } from '../../api/planning.ts';
+import type { Decision } from '../../api/planning.ts';
 import { someOf } from '../../api/problems.ts';
 import { admit, planNextRun } from './admit.ts';
 import { enqueueBackfill, followBackfill } from './backfill.ts';
@@ -13,6 +13,7 @@ import { endRuns } from './ends.ts';
 import { enqueueRunNow, enqueueSlots, takeNextRun } from './enqueue.ts';
 import { resetFailures, trackHalt } from './halt.ts';
 import { adopt, noticeStarts, trackRuns } from './observe.ts';
+import { mayHaveObjects } from './outcomes.ts';
 import { trackUnwatchedPods } from './pods.ts';
 import { release } from './retention.ts';
 import { isWaiting, type State } from './state.ts';
@@ -66,22 +67,20 @@ export interface Step {
   wakeAt?: number;
 }
 
-/** The log line for the stored request of the next slot, if this sync creates its objects. */
-function onTimeStart(
-  { next }: State,
-  state: State,
-  created: Map<string, KubeObject>,
-  now: number,
-): Decision | undefined {
-  const keys =
-    next?.stage === 'Requested' && state.runs.includes(next) ? next.objects.filter((key) => created.has(key)) : [];
-  if (!next || keys.length === 0 || now >= next.scheduledTime + APPEARANCE_TIMEOUT) return undefined;
-  return {
-    action: 'Requested',
-    subject: next.name,
-    message: `asked for ${someOf(keys)}`,
-    lateness: now - next.scheduledTime,
-  };
+/** The log lines for the runs whose first objects this sync creates. A late run was logged as requested when it was stored. */
+function startsOf({ next }: State, state: State, created: Map<string, KubeObject>, now: number): Decision[] {
+  return state.runs.flatMap((run) => {
+    const keys =
+      run.stage === 'Requested' && mayHaveObjects(run, now) ? run.objects.filter((key) => created.has(key)) : [];
+    if (keys.length === 0) return [];
+    if (run !== next) return { action: 'Creating', subject: run.name, message: `creating ${someOf(keys)}` };
+    return {
+      action: 'Requested',
+      subject: run.name,
+      message: `asked for ${someOf(keys)}`,
+      lateness: now - run.scheduledTime,
+    };
+  });
 }
 
 /**
@@ -99,13 +98,14 @@ export function step(stored: State, sync: Sync, isFirstSync: boolean): Step {
   const state = PHASES.reduce((before, phase) => phase(before, sync), stored);
   const created = objectsToCreate(isFirstSync ? state : stored, state, sync);
   const { objects: deleted, decisions } = objectsToDelete(stored, state, sync);
-  const start = onTimeStart(stored, state, created, sync.now);
+  const starts = startsOf(stored, state, created, sync.now);
+  const isOnTime = starts.some(({ action }) => action === 'Requested');
   return {
     state,
-    stateToStore: start ? withoutOnTimeStart(stored, state) : state,
+    stateToStore: isOnTime ? withoutOnTimeStart(stored, state) : state,
     staying: [...sync.observed.byKey.values()].filter((object) => !deleted.has(object)),
     created,
-    decisions: start ? [start, ...decisions] : decisions,
+    decisions: isFirstSync ? decisions : [...starts, ...decisions],
     wakeAt: wakeAt(state, sync),
   };
 }

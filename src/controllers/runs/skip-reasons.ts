@@ -63,7 +63,6 @@ export function skipReasonOf(state: State, sync: ValidSync, run: Waiting): SkipR
     return { ...skipped('it ran at the first creation, before the restore'), refused: true };
   }
   const isOpen = isWindow(run) && run.endTime > now;
-  if (isOpen && slotOf(run) <= (state.cursor.started ?? -1)) return skipped('another run has its window');
   const exemption = isOpen ? activeExemption(sync) : exemptionAt(exemptions, run.scheduledTime);
   const skip = halt ? halted(halt.cause) : exemption && skipped(`it is inside opt-out ${exemption.name}`);
   return run.stage === 'Requested' ? (tooLate(state, sync, run) ?? skip) : (skip ?? tooLate(state, sync, run));

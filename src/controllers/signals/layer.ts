@@ -24,7 +24,8 @@ export const conditionIn = (status: Status | undefined, type: string): Condition
  * Whether the plan creates a run. Metacontroller creates kinds in any order, so an Event or notification in the same
  * response could delay the run.
  */
-export const asksForRun = ({ decisions }: Plan): boolean => decisions.some(({ action }) => action === 'Requested');
+export const asksForRun = ({ decisions }: Plan): boolean =>
+  decisions.some(({ action }) => action === 'Requested' || action === 'Creating');
 
 /** What happens to a run once at most. */
 const ONCE = new Set(['Started', 'Succeeded', 'Failed', 'TimedOut', 'Lost', 'Replaced', 'Missed', 'Skipped']);
