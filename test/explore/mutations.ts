@@ -13,7 +13,7 @@ export const MUTATIONS = [
     world: 'Replace',
     breaks: 'acts before it stores',
     file: 'src/controllers/runs/children.ts',
-    from: ' && isEmptyByNow(sync, record)',
+    from: ' && isEmptyByNow(state, sync, record)',
     to: '',
   },
   {

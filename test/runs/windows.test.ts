@@ -225,6 +225,16 @@ it('an edit that opens a closed window again brings back its objects, but runs n
   expect((await w.until('18:00')).status).toMatchObject({ runCount: 1, counts: { ended: 1 } });
 });
 
+it('after an outage, a closed window goes only when the open one can be created', async () => {
+  const w = await windows(NINE_TO_FIVE, '00:00', { concurrencyPolicy: 'Extend' }).until('10:00');
+  w.refuse('updateStatus');
+  await w.downUntil('Tue 10:00');
+  expect(w.log).toBe('+09:00');
+  w.allow();
+  await w.downUntil('Tue 10:01');
+  expect(w.log).toBe('+09:00 -Tue 10:01 +Tue 10:01');
+});
+
 it('an edit of the stagger leaves an open window as it is', async () => {
   const w = await windows(NINE_TO_FIVE).until('12:00');
   await w.edit({ schedule: { ...NINE_TO_FIVE, staggered: { maxInterval: '10h' } } });

@@ -65,9 +65,12 @@ it('names the parent, the run and the reason of a refusal', async () => {
 it("asks for no Event in the sync that creates a run, and keeps the Event's time", async () => {
   const w = await hourly({ schedule: { cron: '0 * * * *', scheduleWindow: '50m' } }).until('00:40');
   const syncs = [[]];
-  w.cluster.watch(({ before, after }) =>
-    after?.kind === 'CronResource' ? syncs.push([]) : before || syncs.at(-1).push(after.reason ?? after.kind),
-  );
+  w.cluster.watch(({ before, after }) => before || syncs.at(-1).push(after.reason ?? after.kind));
+  // Each sync ends by reading its parent.
+  const { writer } = w.simulation;
+  const get = (object) => syncs.push([]) && writer.get(object);
+  const [create, updateStatus] = ['create', 'updateStatus'].map((verb) => (object) => writer[verb](object));
+  w.simulation.writer = { get, create, updateStatus };
   await w.downUntil('02:10');
   expect(syncs.filter((one) => one.length > 0)).toEqual([['Job'], ['Missed', 'Started']]);
   expect(w.status.heldEvents).toBeUndefined();

@@ -40,7 +40,9 @@ describe.each(readdirSync(RELEASES))('the cluster of %s, with Events and notify'
 
   it('opens with nothing created, and tells nothing old', async () => {
     const past = OCCASIONS.filter((occasion) => occasion !== 'EndingSoon');
-    expect(await changesIn(0, past)).toEqual({ events: [], notifications: [], others: [] });
+    // 0.1.0 did not record the slots that a paused schedule skipped, so they are reported now.
+    const events = file === '0.1.0.json' ? Array(2).fill(expect.stringContaining('Event paused.')) : [];
+    expect(await changesIn(0, past)).toEqual({ events, notifications: [], others: [] });
   });
 
   it('goes on as it does without them', async () => {

@@ -43,9 +43,12 @@ export function objectsToCreate(stored: State, state: State, sync: Sync): Map<st
 }
 
 /** Whether the stored record of a run says that it has no objects now. */
-function isEmptyByNow({ observed, now }: Sync, record: Run): boolean {
+function isEmptyByNow({ runs }: State, { observed, now }: Sync, record: Run): boolean {
   if (isOver(record)) return !record.retained || hasCome(record.deleteTime, now);
-  if (!isRunning(record) || !(record.held || hasCome(record.endTime, now))) return false;
+  // After an outage the next window may be open already. The old one then stays until the new one can be created, or
+  // sleeping workloads would wake in between.
+  const hasClosed = hasCome(record.endTime, now) && !runs.some(({ stage }) => stage === 'Requested');
+  if (!isRunning(record) || !(record.held || hasClosed)) return false;
   // A resume or an edit can bring a window's objects back. A Job must be on record as finished first, or it would run again.
   return [...observed.objectsOf(record)].every(([key, object]) => !finishOf(object) || record.finished?.includes(key));
 }
@@ -62,7 +65,7 @@ export function objectsToDelete(
   for (const record of stored.runs.filter(wasCompared(stored, sync))) {
     const deletable = deletableObjects(state, sync, record);
     const going =
-      released.has(record.name) && isEmptyByNow(sync, record)
+      released.has(record.name) && isEmptyByNow(state, sync, record)
         ? highestWave(deletable)
         : deletable.filter(([key, job]) => hasCome(expiryOf(record, key, job), sync.now));
     for (const [, object] of going) objects.add(object);
