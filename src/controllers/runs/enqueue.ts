@@ -9,7 +9,7 @@ import { hasNoRun, moved, passedUntil } from './cursor.ts';
 import { haltOf } from './halt.ts';
 import { runName } from './run-names.ts';
 import { runsLeft, skipReasonOf } from './skip-reasons.ts';
-import { halted, missed, passOver } from './slots.ts';
+import { halted, missed, passOver, waitsForSlot } from './slots.ts';
 import {
   findRun,
   isOver,
@@ -65,7 +65,7 @@ function enqueueSlot(state: State, sync: ValidSync): State {
   if (!isNew && !(isOpen && hasNoRun(cursor, calendar, slot))) return state;
   const run = runForSlot(state, sync, slot);
   // A window that was skipped, for example in an opt-out, is joined as soon as nothing forbids that any more.
-  const isTaken = state.runs.some((other) => isWaiting(other) && isScheduled(other) && slotOf(other) === slotOf(run));
+  const isTaken = state.runs.some(waitsForSlot(slotOf(run)));
   const reason = isNew || isTaken ? undefined : skipReasonOf(state, sync, run);
   if (!isNew && (isTaken || (reason && !reason.refused))) return state;
   const halt = haltOf(state, sync);

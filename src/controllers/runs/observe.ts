@@ -7,7 +7,7 @@ import { deletableObjects, recordKept } from './keep.ts';
 import type { ObservedRun } from './observed.ts';
 import { countForBackfill, finish } from './outcomes.ts';
 import { nextWave, tracked, verdictOf } from './progress.ts';
-import { ownWindowEnd, takeSlot } from './slots.ts';
+import { ownWindowEnd, takeSlot, waitsForSlot } from './slots.ts';
 import {
   findRun,
   type Identity,
@@ -101,7 +101,9 @@ function adoptRun(before: State, sync: Sync, found: ObservedRun): State {
   const editedEnd = calendar && !attempt && mayBeOpen ? ownWindowEnd(calendar, identity) : undefined;
   const endTime = found.endTime && Math.max(found.endTime, editedEnd ?? 0);
   const run = recovered({ ...identity, endTime }, found);
-  if (isScheduled(run) && slotOf(run) > (before.cursor.started ?? -1)) return start(before, sync, run);
+  // After an edit of the stagger, the slot may be waiting under another name.
+  const isUncounted = slotOf(run) > (before.cursor.started ?? -1) || before.runs.some(waitsForSlot(slotOf(run)));
+  if (isScheduled(run) && isUncounted) return start(before, sync, run);
   let state = withRunning(before, sync, run);
   if (token !== state.runNow) state = { ...state, usedRunNows: withUsed(state.usedRunNows, token) };
   if (state.backfill?.failedSlots?.includes(formatTime(scheduledTime))) state = countForBackfill(state, run, false, -1);

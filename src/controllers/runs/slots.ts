@@ -35,14 +35,18 @@ export function ownWindowEnd(calendar: Calendar, run: Identity): number | undefi
   return end === undefined || end === calendar.endTime ? end : end - calendar.offset + run.offset;
 }
 
+export const waitsForSlot =
+  (slot: number) =>
+  (run: Run): boolean =>
+    isWaiting(run) && isScheduled(run) && slotOf(run) === slot;
+
 /** Records that a slot has a run: its own, or a window that it lengthens. No other run then starts for that slot. */
 export function takeSlot(state: State, taken: Pick<Identity, 'scheduledTime' | 'offset'>): State {
   const slot = slotOf(taken);
-  const isForSlot = (run: Run): boolean => isWaiting(run) && isScheduled(run) && slotOf(run) === slot;
   return {
     ...state,
     cursor: moved(state.cursor, slot, 'started'),
-    runs: state.runs.filter((run) => !isForSlot(run)),
+    runs: state.runs.filter((run) => !waitsForSlot(slot)(run)),
     next: state.next && slotOf(state.next) > slot ? state.next : undefined,
     lastScheduleTime: latest(state.lastScheduleTime, taken.scheduledTime),
   };
