@@ -88,7 +88,7 @@ export class RunsJudge implements Judge {
     const isLate = time > run.scheduledTime + lengthOf(schedule.scheduleWindow);
     const isGivenUp = (isLost || isLate) && (cached.length < kinds.length || !isValid || run.hasObjectDeletedByUser);
     const hasLaterRun = [...this.#log.live].some((other) => other !== run && other.scheduledTime >= run.scheduledTime);
-    const isNextDue = hasLaterRun || answer.pending || calendar?.latest(time) - calendar?.delay > run.slot;
+    const isNextDue = hasLaterRun || answer.pending || this.#isLaterSlot(run, calendar?.latest(time));
     if (isCutOff || hasTimedOut || isGivenUp || (isValid && suspend) || (isNextDue && policy === 'Replace'))
       return true;
     if (run.endTime || record?.endTime) return this.#hasClosed(run, record);
@@ -96,6 +96,14 @@ export class RunsJudge implements Judge {
     const hasJobs = record ? record.objects.some((key) => key.startsWith('Job')) : cached.some(isJob);
     // A run without Jobs lasts until the next one is due.
     return hasJobs ? jobs.some(hasFailed) || jobs.every(hasFinished) : Boolean(isNextDue);
+  }
+
+  /** Whether the slot at `time` comes after the run. After an edit of the stagger, it may be one that has run already. */
+  #isLaterSlot(run: Run, time: number): boolean {
+    const slot = time - this.#spec.calendar?.delay;
+    return isManual(run.name)
+      ? time > run.slot && ![...this.#log.runs.values()].some((other) => other.slot === slot)
+      : slot > run.slot;
   }
 
   /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */
@@ -110,7 +118,7 @@ export class RunsJudge implements Judge {
     if (isEdited(parent)) return time >= recordedEnd || !calendar.openWindow(time) || !calendar.openWindow(clock);
     const canExtend = policy === 'Extend' && !paused && record && !record.held && this.#log.live.size === 1;
     const nextSlot = calendar.latest(recordedEnd);
-    const isExtended = canExtend && nextSlot > run.scheduledTime && calendar.windowEnd(nextSlot) > time;
+    const isExtended = canExtend && this.#isLaterSlot(run, nextSlot) && calendar.windowEnd(nextSlot) > time;
     return time >= recordedEnd && !isExtended;
   }
 }
