@@ -101,9 +101,8 @@ export class RunsJudge implements Judge {
   /** Whether the slot at `time` comes after the run. After an edit of the stagger, it may be one that has run already. */
   #isLaterSlot(run: Run, time: number): boolean {
     const slot = time - this.#spec.calendar?.delay;
-    return isManual(run.name)
-      ? time > run.slot && ![...this.#log.runs.values()].some((other) => other.slot === slot)
-      : slot > run.slot;
+    if (!isManual(run.name)) return slot > run.slot;
+    return time > run.slot && ![...this.#log.runs.values()].some((other) => other.slot === slot);
   }
 
   /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */
