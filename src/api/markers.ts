@@ -20,6 +20,8 @@ export const CREATED_IN_ANNOTATION = 'cronresource.io/created-in';
 export const STAGGER_ANNOTATION = 'cronresource.io/stagger-seconds';
 
 export const KEEP_ANNOTATION = 'cronresource.io/keep';
+/** On a Secret in a template: its values may be read by everyone who may read the template. */
+export const NOT_CONFIDENTIAL_ANNOTATION = 'cronresource.io/not-confidential';
 export const RUN_NOW_ANNOTATION = 'cronresource.io/run-now';
 export const BACKFILL_ANNOTATION = 'cronresource.io/backfill';
 export const REDEPLOY_ANNOTATION = 'cronresource.io/redeploy';

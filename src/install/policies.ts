@@ -9,6 +9,7 @@ import { optOutPolicy } from './opt-out-policy.ts';
 import { expressions, POLICY_SUBJECTS } from './policy-subjects.ts';
 import { grantRights, type Right } from './roles.ts';
 import { scheduleWarnings } from './schedule-warnings.ts';
+import { secretPolicy } from './secret-policy.ts';
 import type { InstallSettings } from './settings.ts';
 
 type Verb = keyof typeof POLICY_SUBJECTS;
@@ -54,7 +55,14 @@ function policiesFor(verb: Verb, kinds: readonly ChildKind[], templateNamespaces
 
 /** The policies that are the same in every install. */
 export function fixedPolicies(): KubeObject[] {
-  return [...copyGuard(), ...bypassGuard(), ...optOutPolicy(), ...notifyPolicy(), ...scheduleWarnings()];
+  return [
+    ...copyGuard(),
+    ...bypassGuard(),
+    ...optOutPolicy(),
+    ...notifyPolicy(),
+    ...secretPolicy(),
+    ...scheduleWarnings(),
+  ];
 }
 
 /**

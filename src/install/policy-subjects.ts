@@ -37,7 +37,12 @@ export interface PolicySubject {
 export const expressions = (entries: Record<string, string>): Expression[] =>
   Object.entries(entries).map(([name, expression]) => ({ name, expression }));
 
-const TEMPLATE_HOLDERS = ['cronresources', 'clustercronresources', 'scheduledenvironments', 'cronresourcetemplates'];
+export const TEMPLATE_HOLDERS = [
+  'cronresources',
+  'clustercronresources',
+  'scheduledenvironments',
+  'cronresourcetemplates',
+];
 
 const newValueOf = (annotation: string): string => {
   const value = `metadata.?annotations[?'${annotation}']`;
@@ -84,7 +89,8 @@ const kindsNamedBy = (objects: string, spec: string): string =>
 const HELD_SCHEDULES = '?status.?takenFromTemplate.?rules';
 
 const sourceOf = (spec: string): string => `variables.isTemplate ? ${spec} : ${spec}.?template.orValue({})`;
-const objectsOf = (source: string): string => `${source}.?resources.orValue([]) + [${source}.?state.orValue({})]`;
+export const objectsOf = (source: string): string =>
+  `${source}.?resources.orValue([]) + [${source}.?state.orValue({})]`;
 
 /** The variables that describe the template of the new or the old object. */
 const templateIn = (subject: 'object' | 'oldObject'): Record<string, string> => ({
@@ -147,9 +153,10 @@ const create: PolicySubject = {
 };
 
 /** CEL for `map[key]`. If `map` is a placeholder string instead of a map, the result is that string. */
-const fieldOf = (map: string, key: string): string => `(type(${map}) == map ? ${map}[?'${key}'].orValue('') : ${map})`;
+export const fieldOf = (map: string, key: string): string =>
+  `(type(${map}) == map ? ${map}[?'${key}'].orValue('') : ${map})`;
 
-const metadataOf = (key: string): string => fieldOf("o.?metadata.orValue(dyn(''))", key);
+export const metadataOf = (key: string): string => fieldOf("o.?metadata.orValue(dyn(''))", key);
 
 /**
  * CEL that identifies the object `o` within its template. Adding `keep: "false"` changes the identity, because it

@@ -30,7 +30,9 @@ test('a kind is added to the defaults, in the controllers of its scope and in th
 test('a kind that is turned off is named nowhere', () => {
   expect(JSON.stringify(objects())).toContain('"secrets"');
   // A notification's Job reads a Secret whether or not schedules may create one.
-  const rest = objects('--without-kinds', 'Secret').filter(({ metadata }) => metadata.name !== 'cronresource-notify');
+  const rest = objects('--without-kinds', 'Secret').filter(
+    ({ metadata }) => !['cronresource-notify', 'cronresource-secrets'].includes(metadata.name),
+  );
   expect(JSON.stringify(rest)).not.toMatch(/["']secrets["']/);
 });
 

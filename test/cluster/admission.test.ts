@@ -474,3 +474,38 @@ test('RBAC kinds need bind and escalate, also where the checks fill two policies
   const resources = Array(500).fill({ apiVersion: 'example.com/v1', kind: 'Widget13' });
   expect(await dryRun(await user('cluster-admin'), run({ ...reference, resources }))).toContain('created');
 });
+
+describe('a Secret with values in a template', () => {
+  const secret = (annotations?) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { annotations },
+    stringData: { a: 'b' },
+  });
+
+  test.each([
+    run({ state: secret() }),
+    ours('ScheduledEnvironment', { template: { resources: [configMap, secret()] } }),
+    ours('CronResourceTemplate', { versions: [{ name: 'v1', state: secret() }] }),
+  ])('is refused in a $kind', async (object) => {
+    await expect(dryRun(await user('edit'), object)).rejects.toThrow('everyone with the view role could read');
+  });
+
+  test('is accepted if it is marked as not confidential, and is refused when an edit takes the mark off', async () => {
+    const author = await user('edit');
+    const object = run({ state: secret({ 'cronresource.io/not-confidential': 'true' }) });
+    await create(author, object);
+    const unmarked = { spec: { template: { state: { metadata: { annotations: null } } } } };
+    await expect(patch(author, object, unmarked)).rejects.toThrow('view role');
+  });
+
+  test('does not stop a restore, or an edit of a schedule that has one', async () => {
+    const author = await user('edit');
+    const object = run({ state: secret() });
+    await create(author, {
+      ...object,
+      metadata: { ...object.metadata, labels: { 'cronresource.io/restored': 'true' } },
+    });
+    expect(await patch(author, object, { spec: { description: 'edited' } })).toContain('patched');
+  });
+});

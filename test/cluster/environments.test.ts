@@ -82,7 +82,12 @@ describe.concurrent('a ScheduledEnvironment', () => {
       resources: [
         configMap('settings', { version }),
         configMap(`only-in-${version}`),
-        { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'token' }, stringData: { token: version } },
+        {
+          apiVersion: 'v1',
+          kind: 'Secret',
+          metadata: { name: 'token', annotations: { 'cronresource.io/not-confidential': 'true' } },
+          stringData: { token: version },
+        },
         web({ app: 'web' }, 'settings'),
       ],
     });
