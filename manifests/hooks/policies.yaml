@@ -487,6 +487,42 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: cronresource-secrets
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - cronresource.io
+      apiVersions:
+      - "*"
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - cronresources
+      - clustercronresources
+      - scheduledenvironments
+      - cronresourcetemplates
+  matchConditions:
+  - name: is-new
+    expression: "oldObject == null ? !(object.metadata.?labels[?'velero.io/restore-name'].hasValue() || object.metadata.?labels[?'cronresource.io/restored'].hasValue()) : !(([dyn(oldObject).spec, dyn(oldObject).spec.?template.orValue({})] + dyn(oldObject).spec.?versions.orValue([])).exists(source, (source.?resources.orValue([]) + [source.?state.orValue({})]).exists(o, o.?kind.orValue('') == 'Secret' && (has(o.data) || has(o.stringData)) && (type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/not-confidential'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) != 'true')))"
+  validations:
+  - expression: "!(([dyn(object).spec, dyn(object).spec.?template.orValue({})] + dyn(object).spec.?versions.orValue([])).exists(source, (source.?resources.orValue([]) + [source.?state.orValue({})]).exists(o, o.?kind.orValue('') == 'Secret' && (has(o.data) || has(o.stringData)) && (type((type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) == map ? (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))[?'cronresource.io/not-confidential'].orValue('') : (type(o.?metadata.orValue(dyn(''))) == map ? o.?metadata.orValue(dyn(''))[?'annotations'].orValue('') : o.?metadata.orValue(dyn('')))) != 'true')))"
+    message: 'the template holds the values of a Secret, which everyone with the view role could read here. Create the Secret by itself and refer to it by name, or annotate it cronresource.io/not-confidential: "true"'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: cronresource-secrets
+spec:
+  policyName: cronresource-secrets
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: cronresource-schedules
 spec:
   failurePolicy: Fail
