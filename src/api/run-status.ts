@@ -141,6 +141,7 @@ export const runStatusFields = {
       slotTime: optional(timestamp('The latest slot that has been dealt with, under the stagger in force.')),
       startedTime: optional(timestamp('`lastScheduleTime` under the stagger in force, where that differs.')),
       refusedTime: optional(timestamp('The latest slot that no edit lets start.')),
+      givenUpTime: optional(timestamp('The latest slot whose window was requested, but never appeared.')),
       echoTime: optional(timestamp('Written by 0.1.0: earlier slots may have run under a shorter stagger.')),
       staggerSeconds: optional(integer('The stagger offset in force.')),
       held: optional(flag('True while suspended or paused.')),

@@ -164,7 +164,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
 /** The Jobs of schedules that were removed, which may finish unless the environment is destroyed. */
 export function formerJobs({ jobs, parent }: Sync, { spec, workflows }: Environment, exists: boolean): KubeObject[] {
   const isOnRecord = (job: KubeObject): unknown =>
-    parent.status?.schedules?.some(({ name }) => name === scheduleOfJob(job));
+    !parent.status?.phase || parent.status.schedules?.some(({ name }) => name === scheduleOfJob(job));
   const isDestroyed = !exists && parent.status?.exists === false;
   return jobs
     .filter((job) => !workflows.some(({ name }) => name === scheduleOfJob(job)))

@@ -3,6 +3,7 @@ import { LIMITS } from '../../api/limits.ts';
 import { someOf } from '../../api/problems.ts';
 import { wholeSecond } from '../../time/instants.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
+import { finishesByItself } from './criteria.ts';
 import { passedUntil } from './cursor.ts';
 import { endAsPlanned, lengthen, newestWindow, withEnds } from './ends.ts';
 import { runForSlot } from './enqueue.ts';
@@ -149,7 +150,12 @@ function requestAwaited(state: State, sync: ValidSync, before: Running): State {
   const run = { ...before, objects: before.objects.filter((key) => !dropped.has(key)) };
   run.awaited = orNone(run.awaited?.filter((key) => !dropped.has(key)) ?? []);
   // If the template no longer has any object of a window, the window gets the new ones and does not stay empty.
-  if (run.objects.length === 0 && isWindow(run)) run.objects = run.awaited = [...planned.keys()];
+  if (run.objects.length === 0 && isWindow(run)) {
+    run.objects = [...planned.keys()];
+    // A window that was reopened while its template was missing has had its Jobs already.
+    if (before.objects.length === 0) run.finished = orNone(run.objects.filter(finishesByItself).sort());
+    run.awaited = orNone(run.objects.filter((key) => !run.finished?.includes(key)));
+  }
   const due = [...nextWave(sync, run).objects.keys()];
   const freed = releaseHoldersOf(state, sync, due);
   if (due.length === 0 || waitOf(freed, sync, run)) return withRun(freed, { ...run, requestTime: undefined });
@@ -183,7 +189,7 @@ export function admit(before: State, sync: ValidSync): State {
   );
   return state.runs
     .filter(isActive)
-    .reduce((rest, run) => (run.awaited ? requestAwaited(rest, sync, run) : rest), state);
+    .reduce((rest, run) => (run.awaited || run.objects.length === 0 ? requestAwaited(rest, sync, run) : rest), state);
 }
 
 /**

@@ -8,7 +8,7 @@ export interface Cursor {
   hash: string;
   /** The creation, or when the last edit was seen. Earlier slots do not run, though an open window is joined. */
   since: number;
-  /** The stagger. The three slots below do not include it, so an edit of the stagger repeats no slot. */
+  /** The stagger. The slots below do not include it, so an edit of the stagger repeats no slot. */
   offset: number;
   /** The latest slot that was enqueued, skipped or missed. */
   slot?: number;
@@ -16,6 +16,8 @@ export interface Cursor {
   started?: number;
   /** The latest slot that the concurrency policy or a limit skipped. */
   refused?: number;
+  /** The latest slot whose window was requested, and given up because no object appeared. */
+  givenUp?: number;
 }
 
 /** The hash of a schedule that cannot be read, so that the first readable one counts as an edit. */
@@ -43,15 +45,17 @@ export function presentOf(clock: number, reached: number | undefined): { now: nu
 export function edited(cursor: Cursor, hash: string, offset: number, now: number): Cursor {
   const since = wholeSecond(now);
   if (!presentOf(now, reachedBy(cursor)).wentBack) {
-    // A slot that was given up may have objects under its old name, so a new stagger does not give it another run.
-    const started = offset === cursor.offset ? cursor.started : cursor.slot;
+    // A window that was given up may have objects under its old name, so a new stagger does not give it another run.
+    const started = offset === cursor.offset ? cursor.started : latest(cursor.started, cursor.givenUp);
     return { ...cursor, hash, offset, started, since: Math.max(cursor.since, since) };
   }
   return { hash, offset, since, slot: cursor.slot && earliest(cursor.slot, since - cursor.offset) };
 }
 
+type Mark = 'slot' | 'started' | 'refused' | 'givenUp';
+
 /** Moves the cursor up to a slot before its stagger. It never moves back. */
-export function moved(cursor: Cursor, slot: number, mark: 'slot' | 'started' | 'refused' = 'slot'): Cursor {
+export function moved(cursor: Cursor, slot: number, mark: Mark = 'slot'): Cursor {
   return { ...cursor, slot: latest(cursor.slot, slot), [mark]: latest(cursor[mark], slot) };
 }
 

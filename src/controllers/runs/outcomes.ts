@@ -11,6 +11,7 @@ import {
   identityOf,
   isScheduled,
   isWaiting,
+  isWindow,
   orNone,
   type Queued,
   type Run,
@@ -102,6 +103,7 @@ export function giveUp(before: State, sync: Sync, run: Waiting, reason: SkipReas
   // The attempt before this one failed, and that failure is now final.
   if (run.attempt)
     return conclude(state, sync, run, { action: reason.action, message: reason.message, healthy: false });
-  const cursor = reason.refused && isScheduled(run) ? moved(state.cursor, slotOf(run), 'refused') : state.cursor;
+  const mark = reason.refused ? 'refused' : run.stage === 'Requested' && isWindow(run) && 'givenUp';
+  const cursor = mark && isScheduled(run) ? moved(state.cursor, slotOf(run), mark) : state.cursor;
   return conclude({ ...state, cursor }, sync, run, reason);
 }

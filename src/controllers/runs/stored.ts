@@ -96,6 +96,7 @@ export function decode(given: RunStatus | undefined, parent: KubeObject): State 
       slot: shifted(stored.slotTime, -offset),
       started: shifted(stored.startedTime ?? lastScheduleTime, -offset),
       refused: shifted(stored.refusedTime, -offset),
+      givenUp: shifted(stored.givenUpTime, -offset),
     },
     runs: [
       ...(stored.past ?? []).map((run) => readDone(run, false, offset)),
@@ -139,6 +140,7 @@ export function encode(state: State): RunStatus {
       slotTime: shifted(cursor.slot, offset),
       startedTime: startedTime === lastScheduleTime ? undefined : startedTime,
       refusedTime: shifted(cursor.refused, offset),
+      givenUpTime: shifted(cursor.givenUp, offset),
       next: next && writeRun(next, offset),
       past: orNone(over.filter((run) => !run.retained).map((run) => writeDone(run, offset))),
       backfill: backfillRefusal && backfill,

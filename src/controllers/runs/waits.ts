@@ -57,7 +57,7 @@ export function unfinishedRuns(state: State, sync: ValidSync, run: Identity): (R
 /** The Jobs and Pods that are still running although their run is over, as when another Job of that run has failed. */
 export function unfinishedWork(state: State, sync: ValidSync): string[] {
   const objects = state.runs.flatMap((run) =>
-    isOver(run) && !isWindow(run) ? deletableObjects(state, sync, run) : [],
+    isOver(run) && run.outcome !== 'Ended' ? deletableObjects(state, sync, run) : [],
   );
   return objects.filter(([, object]) => canFinish(object) && !finishOf(object)).map(([key]) => key);
 }
