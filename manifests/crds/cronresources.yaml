@@ -1732,6 +1732,10 @@ spec:
                     description: The latest slot that no edit lets start.
                     type: string
                     format: date-time
+                  givenUpTime:
+                    description: The latest slot whose window was requested, but never appeared.
+                    type: string
+                    format: date-time
                   echoTime:
                     description: "Written by 0.1.0: earlier slots may have run under a shorter stagger."
                     type: string
