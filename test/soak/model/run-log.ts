@@ -96,7 +96,8 @@ export class RunLog {
   /** Two unfinished runs never have objects together. Exception 3: neither the cache nor the status shows the other. */
   #checkNoOverlap(run: Run, other: Run): void {
     const { status, clock } = this.#request;
-    const work = [...other.objects.values()].filter((one) => other.endTime || (isJob(one) && !hasFinished(one)));
+    const isUnfinishedWindow = other.endTime && recordOf(status?.history, other.name)?.outcome !== 'Failed';
+    const work = [...other.objects.values()].filter((one) => isUnfinishedWindow || (isJob(one) && !hasFinished(one)));
     if (work.length === 0) return;
     const isListed = recordOf(status?.active, other.name) ?? recordOf(status?.pending, other.name);
     const wasWaitedFor = other.wasActive || clock >= other.scheduledTime + CACHE_GRACE - SKEW;

@@ -64,12 +64,12 @@ export class RunsJudge implements Judge {
     return !(retainsRuns && this.#ended.has(other) && !recordOf(this.#sync.parent.status?.active, other.name));
   }
 
-  #checkStart({ name, scheduledTime, slot, endTime }: Run): void {
+  #checkStart({ name, scheduledTime, slot, endTime, objects }: Run): void {
     const { parent, clock, latestClock } = this.#sync;
     const { isValid, suspend, paused, calendar } = this.#spec;
     check(isValid && !suspend, 'creates while invalid or suspended', name);
     check(scheduledTime <= latestClock, 'runs early', name);
-    if (!isScheduled(name) || recordOf(parent.status?.active, name)) return;
+    if (!isScheduled(name) || objects.size > 1 || recordOf(parent.status?.active, name)) return;
     check(!paused, 'runs while paused', name);
     check(calendar.hasSlot(slot), 'runs what is no slot', name);
     check(endTime || calendar.allows(clock) || calendar.allows(latestClock), 'runs on an excluded day', name);
@@ -102,7 +102,7 @@ export class RunsJudge implements Judge {
   #isLaterSlot(run: Run, time: number): boolean {
     const slot = time - this.#spec.calendar?.delay;
     if (!isManual(run.name)) return slot > run.slot;
-    return time > run.slot && ![...this.#log.runs.values()].some((other) => other.slot === slot);
+    return time > run.slot && ![...this.#log.runs.values()].some((other) => other !== run && other.slot === slot);
   }
 
   /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */

@@ -59,7 +59,7 @@ export class WorkflowJudge {
     const runs = [...this.#log.runs.values()];
     const isWaiting = pending?.some(({ scheduledTime }) => Date.parse(scheduledTime) === slot);
     check(!slot || isWaiting || Date.parse(record.lastScheduleTime) >= slot, 'a slot is lost in silence', record.name);
-    const wasDestroyed = Date.parse(status.lastDestroyTime) >= slot;
+    const wasDestroyed = !status.exists || Date.parse(status.lastDestroyTime) >= slot;
     const wasFree = !wasDestroyed && this.#idleAt === slot - 1 && hasSettled({ ...rest, now: slot });
     check(!wasFree || runs.some((run) => run.scheduledTime === slot), 'a slot is skipped without cause', record.name);
     const isWorking = [...this.#log.live].some(({ objects }) => ![...objects.values()].every(hasFinished));
