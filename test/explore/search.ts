@@ -57,19 +57,34 @@ export interface Finding {
   path?: string[];
 }
 
+const FIRST: World = {
+  time: STEP,
+  parent: { generation: 1, timetable: 0 },
+  objects: [],
+  faults: [],
+  log: { made: {}, reported: [] },
+};
+
+/** Plays the moves of one finding, and then lets the world come to rest. Throws a Violation. */
+export function replay(theCase: Case, labels: string[]): void {
+  forget();
+  let world = FIRST;
+  for (const label of labels) {
+    const synced = sync(theCase, world);
+    const now = synced.changes ? world : synced.world;
+    const move = [...moves(theCase, now, !synced.changes, true)].find(([name]) => name === label);
+    if (label !== 'sync' && !move) throw new Error(`"${label}" is not possible at ${world.time}s`);
+    world = move?.[2] ?? synced.world;
+  }
+  comeToRest(theCase, world, new Set());
+}
+
 export function explore(theCase: Case, faults: number): Finding {
   forget();
-  const first = {
-    time: STEP,
-    parent: { generation: 1, timetable: 0 },
-    objects: [],
-    faults: [],
-    log: { made: {}, reported: [] },
-  };
   const visited = new Set<string>();
   // One queue for each number of faults, so that a finding has no more than it needs, and each world is visited once.
   const queues = Array.from({ length: faults + 1 }, (_, used) =>
-    used === 0 ? [{ world: first, label: 'created' }] : [],
+    used === 0 ? [{ world: FIRST, label: 'created' }] : [],
   );
   for (const [used, queue] of queues.entries()) {
     for (let node = queue.pop(); node; node = queue.pop()) {

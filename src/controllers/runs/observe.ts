@@ -96,9 +96,7 @@ function adoptRun(before: State, sync: Sync, found: ObservedRun): State {
     manual: token ? true : undefined,
   };
   // An edit may have lengthened the window since its objects were made.
-  const isFollowed = [...sync.observed.runs.values()].some((other) => other.scheduledTime > scheduledTime);
-  const mayBeOpen = !isFollowed || sync.timing.policy === 'Allow';
-  const editedEnd = calendar && !attempt && mayBeOpen ? ownWindowEnd(calendar, identity) : undefined;
+  const editedEnd = calendar && !attempt ? ownWindowEnd(calendar, identity) : undefined;
   const endTime = found.endTime && Math.max(found.endTime, editedEnd ?? 0);
   const run = recovered({ ...identity, endTime }, found);
   // After an edit of the stagger, the slot may be waiting under another name.

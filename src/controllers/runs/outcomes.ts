@@ -38,7 +38,8 @@ export interface End {
 /** Counts a slot of the present backfill as succeeded or failed. `by: -1` takes that back. */
 export function countForBackfill(state: State, run: Run, succeeded: boolean, by = 1): State {
   const { backfill } = state;
-  if (!backfill || run.backfill !== backfillToken(backfill.id)) return state;
+  // An adopted run can be ahead of the backfill's position. It is counted when the backfill reaches its slot.
+  if (!backfill || run.backfill !== backfillToken(backfill.id) || slotOf(run) > (backfill.slotTime ?? -1)) return state;
   if (succeeded) return { ...state, backfill: { ...backfill, succeeded: backfill.succeeded + by } };
   const slot = formatTime(run.scheduledTime);
   const others = backfill.failedSlots?.filter((other) => other !== slot) ?? [];
@@ -103,7 +104,9 @@ export function giveUp(before: State, sync: Sync, run: Waiting, reason: SkipReas
   // The attempt before this one failed, and that failure is now final.
   if (run.attempt)
     return conclude(state, sync, run, { action: reason.action, message: reason.message, healthy: false });
-  const mark = reason.refused ? 'refused' : run.stage === 'Requested' && isWindow(run) && 'givenUp';
+  // A window that may have objects gets another try only under the same name, which a new stagger would change.
+  const unseen = run.offset === state.cursor.offset ? 'givenUp' : 'started';
+  const mark = run.stage === 'Requested' && isWindow(run) && !reason.refused ? unseen : reason.refused && 'refused';
   const cursor = mark && isScheduled(run) ? moved(state.cursor, slotOf(run), mark) : state.cursor;
   return conclude({ ...state, cursor }, sync, run, reason);
 }

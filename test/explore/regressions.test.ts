@@ -1,0 +1,63 @@
+/** Sequences with two faults, which the search with one fault does not reach. */
+import { expect, it } from 'vitest';
+import { casesOf } from './cases.ts';
+import { replay } from './search.ts';
+
+it.each([
+  {
+    name: 'keeps an adopted window open until the end that an edit gave it',
+    world: 'Forbid, windows of 90s',
+    moves: [
+      'sync, tick, the children lag, sync, tick',
+      'sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
+      'edit to timetable 2, the children catch up, sync, Job/s-20270301-0002 succeeds, sync',
+      'tick',
+    ],
+  },
+  {
+    name: 'keeps an adopted window open until the end that an edit gave it',
+    world: 'Extend, windows of 90s',
+    moves: [
+      'sync, tick, the children lag, sync, tick',
+      'sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
+      'edit to timetable 2, the children catch up, sync, Job/s-20270301-0002 succeeds, sync',
+      'tick',
+    ],
+  },
+  {
+    name: 'does not start a window again that was given up in the sync of a new stagger',
+    world: 'Forbid, windows of 30s',
+    moves: ['sync, tick, the children lag, sync, tick', 'sync, tick, sync, tick, edit to timetable 1', 'sync, sync'],
+  },
+  {
+    name: 'lengthens an adopted window that an edit kept open',
+    world: 'Forbid, windows of 60s without a Job',
+    moves: [
+      'sync, tick, the children lag, sync, tick',
+      'sync, edit to timetable 2, sync, tick, sync',
+      'sync, the children catch up, sync',
+    ],
+  },
+  {
+    name: 'counts an adopted backfill run once after a suspension',
+    world: 'Forbid, with a backfill',
+    moves: [
+      'status is refused, sync, tick, tick, Job/s-20270228-0001-bc100f9 succeeds',
+      'sync, Job/s-20270301-0001 succeeds, no longer: status is refused, suspend, sync',
+      'no longer: suspend, sync, sync, sync, Job/s-20270228-0002-bc100f9 succeeds',
+      'sync, tick',
+    ],
+  },
+  {
+    name: 'counts an adopted backfill run once after an invalid spec',
+    world: 'Replace, with a backfill of two at a time',
+    moves: [
+      'status is refused, sync, tick, tick, Job/s-20270228-0001-bc100f9 succeeds',
+      'broken, no longer: status is refused, sync, sync, Job/s-20270228-0002-bc100f9 succeeds',
+      'no longer: broken, sync, tick',
+    ],
+  },
+])('$name: $world', ({ world, moves }) => {
+  const theCase = casesOf(2, 2).find(({ name }) => name === world);
+  expect(() => replay(theCase, moves.join(', ').split(', '))).not.toThrow();
+});
