@@ -27,6 +27,7 @@ export interface Log {
   reported: number[][];
   wasPaused?: boolean;
   wasWiped?: boolean;
+  wasWipedWithoutObjects?: boolean;
 }
 
 const idOf = ({ kind, metadata }): string => `${kind}/${metadata.name}`;
@@ -228,7 +229,7 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
     (object) => !parent.keep || object.kind !== (theCase.spec.template.resources?.at(-1).kind ?? 'Job'),
   );
   // The exception: a window that has lost both its record and its objects.
-  const isErased = log.wasWiped && Object.values(log.made).at(-1).byHand;
+  const isErased = log.wasWipedWithoutObjects || (log.wasWiped && Object.values(log.made).at(-1).byHand);
   if (isOpen && objects.length === 0 && !isErased) throw new Violation('an open window has no objects', `${time}`);
   // The exception: a run starts beside one that the cache has not shown.
   if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)

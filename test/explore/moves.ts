@@ -75,7 +75,7 @@ function* faults(theCase: Case, world: World): Generator<[string, World]> {
     ];
   }
   if (parent.status?.active) {
-    const log = { ...world.log, wasWiped: true };
+    const log = { ...world.log, wasWiped: true, wasWipedWithoutObjects: objects.length === 0 || undefined };
     yield [
       'status.active is removed',
       { ...withParent(world, { status: { ...parent.status, active: undefined } }), log },

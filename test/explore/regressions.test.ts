@@ -5,6 +5,14 @@ import { replay } from './search.ts';
 
 it.each([
   {
+    name: 'does not end up with two windows if a holiday is added before any status is stored',
+    world: 'Outside, with a holiday calendar',
+    moves: [
+      'status is refused, sync, tick, tick, sync',
+      'tick, tick, sync, no longer: status is refused, edit to timetable 1',
+    ],
+  },
+  {
     name: 'keeps an adopted window open until the end that an edit gave it',
     world: 'Forbid, windows of 90s',
     moves: [
@@ -55,6 +63,27 @@ it.each([
       'status is refused, sync, tick, tick, Job/s-20270228-0001-bc100f9 succeeds',
       'broken, no longer: status is refused, sync, sync, Job/s-20270228-0002-bc100f9 succeeds',
       'no longer: broken, sync, tick',
+    ],
+  },
+  {
+    name: 'keeps a backfill total right if a run had no record at a recount',
+    world: 'Forbid, with a backfill',
+    moves: [
+      'sync, sync, edit to timetable 1, status.active is removed, sync',
+      'sync, Job/s-20270228-0001-bc100f9 succeeds, sync, sync, sync',
+      'sync, Job/s-20270228-0002-bc100f9 succeeds, sync, tick, tick',
+      'sync, sync, sync, Job/s-20270301-000130 succeeds, sync',
+      'tick',
+    ],
+  },
+  {
+    name: 'gives an adopted window the end of the window that it took over',
+    world: 'Outside, with a holiday calendar',
+    moves: [
+      'sync, sync, tick, sync, sync',
+      'tick, sync, edit to timetable 1, sync, status.active is removed',
+      'sync, tick, sync, sync, tick',
+      'tick',
     ],
   },
 ])('$name: $world', ({ world, moves }) => {

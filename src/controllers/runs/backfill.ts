@@ -118,8 +118,10 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
     const canRun = !calendar.windowed && !hasCome(calendar.endTime, now);
     const slotTime = canRun ? backfillSlot(calendar, backfill.slotTime ?? fromTime - 1, toTime) : undefined;
     if (slotTime === undefined && underWay === 0) {
-      const message = `${backfill.succeeded} of ${backfill.total} slots succeeded`;
-      const done: State = { ...state, backfill: { ...backfill, phase: 'Completed' } };
+      // A recount misses a run that had no record at the time, and was adopted afterwards.
+      const total = Math.max(backfill.total, backfill.succeeded + backfill.failed);
+      const message = `${backfill.succeeded} of ${total} slots succeeded`;
+      const done: State = { ...state, backfill: { ...backfill, total, phase: 'Completed' } };
       return withTransition(done, { name: id, scheduledTime: toTime }, { action: 'Backfilled', message });
     }
     if (slotTime === undefined || isStopped(state, sync)) break;

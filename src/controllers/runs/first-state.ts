@@ -6,10 +6,17 @@ import { instantOf, wholeSecond } from '../../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
 import { passOver } from './slots.ts';
-import type { State } from './state.ts';
+import { isWindow, type State } from './state.ts';
 import type { Sync } from './sync.ts';
 
 export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
+
+/**
+ * Whether a parent without a status may get children before one is stored. It may not if it has had other slots, or has
+ * the objects of a window, which an edit of a holiday calendar could open again beside the new one.
+ */
+export const isNew = ({ parent, observed }: Sync): boolean =>
+  !wasEdited(parent) && ![...observed.runs.values()].some(isWindow);
 
 export function firstState(sync: Sync, { runCount = 0, manualRunCount, ...status }: RunStatus): State {
   const { parent, timing, now } = sync;

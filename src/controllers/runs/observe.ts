@@ -3,6 +3,7 @@ import { LIMITS } from '../../api/limits.ts';
 import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import { formatTime, MINUTE, wholeSecond } from '../../time/instants.ts';
 import { finishesByItself } from './criteria.ts';
+import { hasNoRun } from './cursor.ts';
 import { deletableObjects, recordKept } from './keep.ts';
 import type { ObservedRun } from './observed.ts';
 import { countForBackfill, finish } from './outcomes.ts';
@@ -82,10 +83,22 @@ function startWaiting(state: State, sync: Sync, waiting: Waiting, found: Observe
   return start(state, sync, { ...run, stage: 'Running', ...progress });
 }
 
+/** The end that an edit may have given a window since its objects were made: its own, or that of the window it took over. */
+function editedEnd(
+  { cursor, runs }: State,
+  { timing: { calendar }, observed, now }: Sync,
+  run: Identity,
+): number | undefined {
+  if (!calendar || !isScheduled(run)) return undefined;
+  const open = calendar.openWindow(now);
+  const isNewest = [...runs, ...observed.runs.values()].every((other) => other.scheduledTime <= run.scheduledTime);
+  const hasTakenOver = open && isNewest && open.start <= run.scheduledTime && !hasNoRun(cursor, calendar, open.start);
+  return ownWindowEnd(calendar, run) ?? (hasTakenOver ? open.end : undefined);
+}
+
 /** Adopts objects whose run has no record, after a restore, a lost status, or a create that was given up too soon. */
 function adoptRun(before: State, sync: Sync, found: ObservedRun): State {
   const { name, scheduledTime, offset = 0, token, backfill, attempt } = found;
-  const { calendar } = sync.timing;
   const identity = {
     name,
     scheduledTime,
@@ -95,9 +108,7 @@ function adoptRun(before: State, sync: Sync, found: ObservedRun): State {
     attempt,
     manual: token ? true : undefined,
   };
-  // An edit may have lengthened the window since its objects were made.
-  const editedEnd = calendar && !attempt ? ownWindowEnd(calendar, identity) : undefined;
-  const endTime = found.endTime && Math.max(found.endTime, editedEnd ?? 0);
+  const endTime = found.endTime && Math.max(found.endTime, editedEnd(before, sync, identity) ?? 0);
   const run = recovered({ ...identity, endTime }, found);
   // After an edit of the stagger, the slot may be waiting under another name.
   const isUncounted = slotOf(run) > (before.cursor.started ?? -1) || before.runs.some(waitsForSlot(slotOf(run)));

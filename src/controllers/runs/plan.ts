@@ -11,7 +11,7 @@ import { earliest, timeOf } from '../../time/instants.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import { LARGEST_SKEW, presentOf, reachedBy } from './cursor.ts';
 import { type Step, step } from './engine.ts';
-import { firstState, wasEdited } from './first-state.ts';
+import { firstState, isNew } from './first-state.ts';
 import { stayingChild } from './keep.ts';
 import { Observed } from './observed.ts';
 import { Pods } from './pod-index.ts';
@@ -70,7 +70,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     ...rendererOf(rules),
   };
   const stored = decoded ?? firstState(sync, before);
-  const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, !decoded && !wasEdited(parent));
+  const result = clockProblem ? stoppedStep(stored, sync) : step(stored, sync, !decoded && isNew(sync));
   const state = result.stateToStore;
 
   const invalid: Verdict | undefined = mistake && { status: 'False', reason: mistake.reason, message: mistake.message };
