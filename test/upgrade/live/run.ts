@@ -6,7 +6,7 @@ import { casesFor, NAMESPACE } from './cases.ts';
 import { Pods } from './pods.ts';
 import { INSTALLERS, metacontrollerFlagsOf, releaseAt, thisCheckout } from './release.ts';
 
-const RELEASE_0_1_0 = 'ff8d135';
+const LAST_RELEASE = '0a19d14';
 /** How long the windows last. The upgrade must be over by then. */
 const LENGTH = 130_000;
 /** How long each mixture of versions is left to run. */
@@ -24,7 +24,7 @@ function refuse(reason: string): never {
 }
 
 const { from, by } = parseArgs({
-  options: { from: { type: 'string', default: RELEASE_0_1_0 }, by: { type: 'string', default: 'command' } },
+  options: { from: { type: 'string', default: LAST_RELEASE }, by: { type: 'string', default: 'command' } },
 }).values;
 if (!Object.hasOwn(INSTALLERS, by)) refuse(`--by is ${Object.keys(INSTALLERS).join(' or ')}, not ${by}`);
 if (!REAL_METACONTROLLER) refuse('it needs the real Metacontroller, and METACONTROLLER_BIN is not set');
