@@ -195,7 +195,7 @@ export function casesFor({ api, finish, kubectl }: Cluster, start: number, end: 
         deepEqual(verbsOn(writes(), /^held/), []);
         await api.delete(settings);
         equal((await appears(settings)).data.release, '1');
-        await api.delete(freeze);
+        await api.patch(freeze, { spec: { schedule: { startTime: new Date(Date.now() - 60_000).toISOString() } } });
         await reaches(settings, 'to roll out', ({ data }) => data.release === '2');
         await reaches(site, 'to roll out', ({ spec }) => spec.template.metadata.labels.release === 'v2');
         await reaches(held, 'to hold the new revision', ({ status }) => status.appliedRevision === revisions[1]);
