@@ -20,6 +20,7 @@ const fromNow = { scheduleType: 'ImmediatelyOnce', duration: '30d' };
 
 const REPORT = yearly('report');
 const SECRET = object('v1', 'Secret', 'door', { stringData: { code: 'hunter2' } });
+SECRET.metadata.annotations = { 'cronresource.io/not-confidential': 'true' };
 const OPEN = ours('CronResource', 'open', { schedule: fromNow, template: { state: SECRET } });
 const WEB = web('web', 'web:1', { resources: { requests: { cpu: '2' } } });
 const ASLEEP = ours('ScheduledScaling', 'asleep', {
