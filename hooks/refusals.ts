@@ -1,8 +1,8 @@
 /**
  * Paces the writes that the API server keeps refusing.
  *
- * A refused write fails its sync, and each failed sync books one of the ten retries a second that all parents of a
- * controller share. Bookings run ahead without limit: 1,000 refused parents that try every 30 s add 70 s to the queue
+ * A refused write fails its sync, and each failed sync reserves one of the ten retries a second that all parents of a
+ * controller share. Reservations have no limit: 1,000 refused parents that try every 30 s add 70 s to the queue
  * in each round. A healthy parent whose sync then fails once has no timer left, and stands at the back of that queue.
  *
  * So a refused parent asks only at its turn. At other times its absent objects are left out of the answer, which to a

@@ -5,7 +5,7 @@ import { OVERRIDE_KIND, type OverrideApi } from '../src/controllers/overrides/ap
 import { RETRY } from '../src/controllers/overrides/progress.ts';
 import { reconcile, WRITE_BUDGET } from '../src/controllers/overrides/reconcile.ts';
 import { relatedRules } from '../src/controllers/overrides/related.ts';
-import { standstill } from '../src/controllers/overrides/report.ts';
+import { unchangedPlan } from '../src/controllers/overrides/report.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
 import type { Hook } from './hook.ts';
 
@@ -54,7 +54,7 @@ export function resourceOverrideHook(
     const soon = now + RETRY.unfinished;
     if (plan && plan.status.observedGeneration === generation) return { ...plan, wakeAt: soon };
     const current = parent.status?.observedGeneration === generation;
-    return { ...standstill(parent, now, soon, current ? undefined : SLOW), decisions: plan?.decisions ?? [] };
+    return { ...unchangedPlan(parent, now, soon, current ? undefined : SLOW), decisions: plan?.decisions ?? [] };
   };
 
   return {

@@ -17,14 +17,14 @@ export const OVERRIDDEN_LABEL = 'cronresource.io/overridden';
  */
 export const LENT_PREFIX = 'cronresource.io/lent-';
 
-const BookingSchema = fields('Part of an entry of `metadata.managedFields`.', {
+const FieldOwnerSchema = fields('Part of an entry of `metadata.managedFields`.', {
   manager: text(),
   operation: text(),
   apiVersion: optional(text()),
   subresource: optional(text()),
   fieldsV1: freeForm(''),
 });
-export type Booking = Static<typeof BookingSchema>;
+export type FieldOwner = Static<typeof FieldOwnerSchema>;
 
 const ChangeSchema = fields('One changed field.', {
   path: typed<FieldPath>(list('', typed({ anyOf: [text(), fields('', { name: text() })] }), { minItems: 1 })),
@@ -32,7 +32,7 @@ const ChangeSchema = fields('One changed field.', {
   value: optional(typed<unknown>({ description: 'As the API server stored it. Absent if the field was removed.' })),
   newParents: optional(integer('The field managers that owned the original value.', { minimum: 1 })),
   index: optional(integer('Where a removed item stood in its list.', { minimum: 0 })),
-  managers: optional(list('Who managed the original.', BookingSchema)),
+  managers: optional(list('Who managed the original.', FieldOwnerSchema)),
   declared: optional(flag('Whether the last `kubectl apply` before the change had this very value.')),
 });
 export type Change = Static<typeof ChangeSchema>;
@@ -73,7 +73,7 @@ const RecordSchema = fields('What overrides did to an object.', {
   ),
   handover: optional(
     fields('Present between the write of the values and that of `managedFields`.', {
-      to: list('', BookingSchema),
+      to: list('', FieldOwnerSchema),
       from: list('The names of the overrides that have left.', text()),
     }),
   ),

@@ -8,8 +8,8 @@ import { type FieldPath, fieldAt, isWithin } from '../../api/field-path.ts';
 import { digest } from '../../api/hash.ts';
 import { isMap, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import {
-  type Booking,
   type Change,
+  type FieldOwner,
   LENT_PREFIX,
   OVERRIDDEN_LABEL,
   type OverrideRecord,
@@ -18,7 +18,7 @@ import {
 import { FIELD_MANAGER } from './api.ts';
 import { addsItem, isIntact, sameValue } from './changes.ts';
 
-interface Entry extends Booking {
+interface Entry extends FieldOwner {
   time?: string;
 }
 
@@ -37,11 +37,11 @@ function entriesOf(live: KubeObject): Entry[] {
 
 const otherManagersOf = (live: KubeObject): Entry[] =>
   entriesOf(live).filter(({ manager }) => manager !== FIELD_MANAGER);
-const isGitOps = ({ manager }: Booking): boolean => GITOPS_MANAGERS.includes(manager);
-const applies = ({ operation, subresource }: Booking): boolean => operation === 'Apply' && !subresource;
+const isGitOps = ({ manager }: FieldOwner): boolean => GITOPS_MANAGERS.includes(manager);
+const applies = ({ operation, subresource }: FieldOwner): boolean => operation === 'Apply' && !subresource;
 
 /** The key by which the API server identifies an entry of `managedFields`. */
-const identityOf = ({ manager, operation, apiVersion, subresource = '' }: Booking): string =>
+const identityOf = ({ manager, operation, apiVersion, subresource = '' }: FieldOwner): string =>
   `${manager} ${operation} ${subresource} ${operation === 'Apply' ? '' : apiVersion}`;
 
 /**
@@ -87,18 +87,18 @@ function partAt(set: unknown, object: unknown, [step, ...rest]: FieldPath, aroun
 }
 
 /** The other managers who have set a field. */
-export function managersOf(live: KubeObject, path: FieldPath, around = false): Booking[] {
+export function managersOf(live: KubeObject, path: FieldPath, around = false): FieldOwner[] {
   return otherManagersOf(live).flatMap(({ manager, operation, apiVersion, subresource, fieldsV1: all }) => {
     const fieldsV1 = partAt(all, live, path, around);
     return fieldsV1 ? { manager, operation, apiVersion, subresource, fieldsV1 } : [];
   });
 }
 
-function joined<T extends Booking>(bookings: T[]): T[] {
+function joined<T extends FieldOwner>(owners: T[]): T[] {
   const entries = new Map<string, T>();
-  for (const booking of bookings) {
-    const first = entries.get(identityOf(booking));
-    entries.set(identityOf(booking), first ? { ...first, fieldsV1: union(first.fieldsV1, booking.fieldsV1) } : booking);
+  for (const owner of owners) {
+    const first = entries.get(identityOf(owner));
+    entries.set(identityOf(owner), first ? { ...first, fieldsV1: union(first.fieldsV1, owner.fieldsV1) } : owner);
   }
   return [...entries.values()];
 }
@@ -128,21 +128,21 @@ export function appliedByOthers(live: KubeObject, record: OverrideRecord): Chang
   const manifest = lastApplied(live);
   // A manifest that contains our record was exported with `kubectl get`, so it only repeats the overridden values.
   const isOwnManifest = fieldAt(manifest, RECORD_PATH) === undefined;
-  const hasApplied = (booking: Booking): boolean =>
-    applies(booking) &&
-    live.metadata.labels?.[lentLabel(booking.manager)] === undefined &&
-    (record.lent ?? []).some(({ manager, time }) => manager === booking.manager && time !== timeOf(live, booking));
+  const hasApplied = (owner: FieldOwner): boolean =>
+    applies(owner) &&
+    live.metadata.labels?.[lentLabel(owner.manager)] === undefined &&
+    (record.lent ?? []).some(({ manager, time }) => manager === owner.manager && time !== timeOf(live, owner));
   return record.fields.filter((change) => {
     if (!addsItem(change) && !isIntact(live, change)) return false;
     if (isOwnManifest && !change.declared && declares(manifest, change)) return true;
     const former = change.managers?.map(identityOf) ?? [];
     const present = managersOf(live, addsItem(change) ? [...change.path, 'name'] : change.path);
-    return present.some((booking) => !former.includes(identityOf(booking)) || hasApplied(booking));
+    return present.some((owner) => !former.includes(identityOf(owner)) || hasApplied(owner));
   });
 }
 
-function timeOf(live: KubeObject, booking: Booking): string | undefined {
-  return entriesOf(live).find((entry) => identityOf(entry) === identityOf(booking))?.time;
+function timeOf(live: KubeObject, owner: FieldOwner): string | undefined {
+  return entriesOf(live).find((entry) => identityOf(entry) === identityOf(owner))?.time;
 }
 
 const overlap = (one: Change, other: Change): boolean =>
@@ -182,7 +182,7 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
   return {
     ...next,
     fields,
-    lent: lends ? appliers.map((booking) => ({ manager: booking.manager, time: timeOf(live, booking) })) : undefined,
+    lent: lends ? appliers.map((owner) => ({ manager: owner.manager, time: timeOf(live, owner) })) : undefined,
     handover: {
       to: joined([...(record?.handover?.to ?? []), ...returned, ...loans]),
       from: before.filter((name) => !next.holders.some((holder) => holder.name === name)),
@@ -212,10 +212,10 @@ export function managedFieldsAfterHandover(
   // Only managers in `lent` get a label. `to` may include managers from an earlier write, whose labels have been
   // removed.
   const labels = to
-    .filter((booking) => applies(booking) && lent?.some(({ manager }) => manager === booking.manager))
-    .map((booking) => ({
-      ...booking,
-      fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(booking.manager)}`]: {} } } },
+    .filter((owner) => applies(owner) && lent?.some(({ manager }) => manager === owner.manager))
+    .map((owner) => ({
+      ...owner,
+      fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${lentLabel(owner.manager)}`]: {} } } },
     }));
   const entries = joined([...otherManagersOf(live), ...ours, ...to, ...labels]);
   // An empty list would leave the managers as they are.

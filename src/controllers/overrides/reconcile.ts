@@ -11,7 +11,7 @@ import { mayDelayDeletion } from './deletion-delay.ts';
 import { RETRY } from './progress.ts';
 import { readSnapshot } from './reading.ts';
 import { entryOf } from './record-copy.ts';
-import { report, standstill } from './report.ts';
+import { report, unchangedPlan } from './report.ts';
 import { type Override, type Snapshot, withTargets } from './snapshot.ts';
 import { holds, isStranded } from './target.ts';
 import { planTarget } from './target-plan.ts';
@@ -35,7 +35,7 @@ export async function reconcile(
   budget = WRITE_BUDGET,
 ): Promise<Plan<OverrideStatus>> {
   const { namespace = '', uid } = parent.metadata;
-  const unknown = { ...standstill(parent, now, undefined), finalized: true };
+  const unknown = { ...unchangedPlan(parent, now, undefined), finalized: true };
   if (!NAMESPACE.test(namespace)) return unknown;
   let snapshot: Snapshot;
   try {
@@ -45,7 +45,7 @@ export async function reconcile(
     // Answer normally. After an HTTP 500, Metacontroller may back off for longer than the window lasts.
     const before = parent.status?.conditions?.find(({ reason }) => reason === 'ApiUnavailable');
     const message = before?.message ?? clip(`The overrides cannot be read: ${error.message}`, 500);
-    return standstill(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
+    return unchangedPlan(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
   }
   const override = snapshot.overrides.find((each) => each.uid === uid);
   if (!override) return unknown;
@@ -53,7 +53,7 @@ export async function reconcile(
   // The request has an older spec than the API server, so the wrong targets may have been read. The edit will trigger
   // another sync.
   if (canonicalJson(override.stored.spec) !== canonicalJson(parent.spec)) {
-    return standstill(parent, now, now + RETRY.unfinished);
+    return unchangedPlan(parent, now, now + RETRY.unfinished);
   }
 
   const frozen = (other: Override): boolean => other.uid !== uid && movesInWaves(other);

@@ -109,7 +109,7 @@ export function report(
 }
 
 /** For a sync that learnt nothing new: the stored status, with a new `Ready` condition if one is given. */
-export function standstill(
+export function unchangedPlan(
   parent: Resource<unknown, OverrideStatus>,
   now: number,
   wakeAt: number | undefined,
