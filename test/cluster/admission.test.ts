@@ -486,7 +486,7 @@ describe('a Secret with values in a template', () => {
   test.each([
     run({ state: secret() }),
     ours('ScheduledEnvironment', { template: { resources: [configMap, secret()] } }),
-    ours('CronResourceTemplate', { versions: [{ name: 'v1', state: secret() }] }),
+    ours('CronResourceTemplate', { kinds: ['Secret'], versions: [{ name: 'v1', state: secret() }] }),
   ])('is refused in a $kind', async (object) => {
     await expect(dryRun(await user('edit'), object)).rejects.toThrow('everyone with the view role could read');
   });

@@ -278,7 +278,10 @@ describe('sleep', () => {
 });
 
 test('adopt hands a Deployment to its environment, and diff shows what waits for the gate', async () => {
-  const secret = (password) => object('v1', 'Secret', 'key', { stringData: { password } });
+  const secret = (password) => {
+    const plain = object('v1', 'Secret', 'key', { stringData: { password } });
+    return { ...plain, metadata: { ...plain.metadata, annotations: { 'cronresource.io/not-confidential': 'true' } } };
+  };
   const schedules = [{ name: 'up', type: 'deploy', schedule: { ...NEVER, scheduleWindow: '1s' } }];
   const preview = ours('ScheduledEnvironment', 'preview', { template: { resources: [web('front'), secret('first')] } });
   const { metadata } = await cluster.api.create(web('front'));
