@@ -115,7 +115,7 @@ test('these checks notice a mistake', () => {
   expect(yamlFaults(fenced(object), 'page')).toEqual([expect.stringMatching(/^page:7: error: .*is required/)]);
   expect(yamlFaults(fenced('a: [b'), 'page')).toHaveLength(1);
   expect(yamlFaults(fenced('spec: {schedule: {timezone: UTC}}'), 'page')).toHaveLength(1);
-  expect(brokenLinks('[a](nowhere.md) [b](cli.md#nowhere) [c](cli.md#validate)', 'docs/a.md')).toEqual([
+  expect(brokenLinks('[a](nowhere.md) [b](cli.md#nowhere) [c](cli.md#validate)', 'docs/reference/a.md')).toEqual([
     'nowhere.md',
     'cli.md#nowhere',
   ]);

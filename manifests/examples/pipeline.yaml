@@ -1,5 +1,5 @@
 # Loads yesterday's orders each night. A slow night delays the next, an outage loses none, and a failure is tried again.
-# docs/pipelines.md shows how to load a range of past days, or one run with another mode.
+# docs/guides/run-jobs.md shows how to load a range of past days, or one run with another mode.
 apiVersion: cronresource.io/v1alpha1
 kind: CronResource
 metadata:

@@ -11,12 +11,12 @@ import { cronResource, runTool } from './run-tool.ts';
 const WEEK = readFileSync(new URL('../fixtures/tools/week.yaml', import.meta.url), 'utf8');
 const calendar = (input, ...flags) => runTool(calendarCommand, input, '--from', '2027-03-01', ...flags);
 
-test('docs/cli.md and docs/week.svg show what is drawn', async () => {
+test('docs/reference/cli.md and docs/week.svg show what is drawn', async () => {
   const clock = vi.spyOn(Date, 'now').mockReturnValue(0);
   const svg = await calendar(WEEK, '-o', 'svg').finally(() => clock.mockRestore());
   await expect(svg.stdout).toMatchFileSnapshot('../../docs/week.svg');
   const text = await calendar(WEEK, '--width', '110');
-  expect(readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8')).toContain(text.stdout);
+  expect(readFileSync(new URL('../../docs/reference/cli.md', import.meta.url), 'utf8')).toContain(text.stdout);
 });
 
 test.each([80, 120, 220])('fits a terminal of %i columns', async (width) => {

@@ -4,10 +4,10 @@ import { KINDS } from '../../src/api/kinds.ts';
 import { helpTexts, withCurrentHelp } from '../../src/cli/reference/help-blocks.ts';
 import { referencePages } from '../../src/cli/reference/pages.ts';
 
-const folder = new URL('../../docs/reference/', import.meta.url);
+const folder = new URL('../../docs/reference/fields/', import.meta.url);
 const pages = referencePages();
 
-test('docs/reference is what `npm run generate` writes', () => {
+test('docs/reference/fields is what `npm run generate` writes', () => {
   expect(readdirSync(folder).toSorted(), 'run `npm run generate`').toEqual([...pages.keys()].toSorted());
   const stale = [...pages.keys()].filter((file) => readFileSync(new URL(file, folder), 'utf8') !== pages.get(file));
   expect(stale, 'run `npm run generate`').toEqual([]);
@@ -24,7 +24,7 @@ test.each(KINDS)('the page of $kind has a row for each field, however deep', ({ 
   expect([spec, status].flatMap(fieldNames).filter((name) => !page.includes(`\n| \`${name}\``))).toEqual([]);
 });
 
-test('docs/cli.md has the current help of every command', async () => {
+test('docs/reference/cli.md has the current help of every command', async () => {
   const page = readFileSync(new URL('../cli.md', folder), 'utf8');
   const texts = await helpTexts();
   expect(page, 'run `npm run generate`').toBe(withCurrentHelp(page, texts));

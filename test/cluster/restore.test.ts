@@ -1,4 +1,4 @@
-/** Plays docs/restore.md. */
+/** Plays docs/guides/restore.md. */
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Cluster, sleep, startCluster, until } from './support/index.ts';
 import { deployment, refTo, scaling } from './support/scaling-objects.ts';

@@ -40,8 +40,8 @@ it('explains that a paused window never opens', async () => {
   expect((await runTool(explainCommand, input)).stdout).toContain('Nothing is due while it is paused.');
 });
 
-it('simulates the example of docs/rollouts.md wave by wave, and a workload as healthy', async () => {
-  const [, example] = readFileSync(new URL('../../docs/rollouts.md', import.meta.url), 'utf8').match(
+it('simulates the example of docs/reference/rollouts.md wave by wave, and a workload as healthy', async () => {
+  const [, example] = readFileSync(new URL('../../docs/reference/rollouts.md', import.meta.url), 'utf8').match(
     /```yaml\n(.*?)```/s,
   );
   const created = async (input) =>

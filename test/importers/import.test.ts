@@ -204,8 +204,8 @@ describe('a SleepInfo', () => {
   });
 });
 
-test('docs/from-cronjob.md shows what import writes', async () => {
-  const page = readFileSync(new URL('../../docs/from-cronjob.md', import.meta.url), 'utf8');
+test('docs/guides/migrate.md shows what import writes', async () => {
+  const page = readFileSync(new URL('../../docs/guides/migrate.md', import.meta.url), 'utf8');
   const blocks = [...page.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, block]) => block);
   expect(blocks).toHaveLength(4);
   for (const at of [0, 2]) {

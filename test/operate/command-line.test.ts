@@ -15,8 +15,8 @@ import { nightly, nights, operate, preview } from './world.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-it('docs/kubectl-plugin.md names every verb and flag', () => {
-  const page = readFileSync('docs/kubectl-plugin.md', 'utf8');
+it('docs/reference/kubectl-plugin.md names every verb and flag', () => {
+  const page = readFileSync('docs/reference/kubectl-plugin.md', 'utf8');
   const words = verbCommands().flatMap((verb) => [`\`${verb.name()}`, ...verb.options.map(({ long }) => long)]);
   expect(words.filter((word) => !page.includes(word))).toEqual([]);
 });

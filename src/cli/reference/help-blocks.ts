@@ -1,4 +1,4 @@
-/** Keeps the help that docs/cli.md quotes the same as the commands' own. */
+/** Keeps the help that docs/reference/cli.md quotes the same as the commands' own. */
 import { readdirSync } from 'node:fs';
 import type { Command } from 'commander';
 

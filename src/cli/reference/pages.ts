@@ -89,7 +89,7 @@ function pageOf({ kind, plural, shortNames, namespaced, description, spec, statu
   ];
 }
 
-/** The text of each page, by its name in docs/reference. */
+/** The text of each page, by its name in docs/reference/fields. */
 export function referencePages(): Map<string, string> {
   const fileOf = ({ kind }: KindDefinition): string => `${kind.toLowerCase()}.md`;
   const rows = KINDS.map((kind) => `| [${kind.kind}](${fileOf(kind)}) | ${cell(kind.description)} |`);
