@@ -10,6 +10,8 @@ const SEARCHES = [
 
 export default defineConfig({
   test: {
+    // The default leaves one core unused, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
