@@ -7,6 +7,7 @@ import { RUN_COLUMNS, runStatusFields } from './run-status.ts';
 import { SavingsSchema } from './savings.ts';
 import { ScheduleSchema, WHEN } from './schedule.ts';
 import { type CelRule, celRules, choice, fields, flag, optional, type Static } from './schema.ts';
+import { WAKE_ON_VISIT_RULE, WakeOnVisitSchema } from './wake-on-visit.ts';
 
 export const WINDOW_NEEDED = 'needs duration or until, or else only startTime and endTime';
 
@@ -28,11 +29,13 @@ export const scalingFields = {
   ...overrideFields,
   suspend: optional(flag('If true, the original values of all targets are restored, and no target is overridden.')),
   optOutOptions: optional(OptOutOptionsSchema),
+  wakeOnVisit: optional(WakeOnVisitSchema),
 };
 
 /** What the API server can check of `scalingFields`. */
 export const scalingRules: CelRule[] = [
   ...overrideRules,
+  WAKE_ON_VISIT_RULE,
   {
     rule: 'has(self.schedule.duration) || has(self.schedule.until) || has(self.schedule.endTime) && !has(self.schedule.cron) && !has(self.schedule.crons) && !has(self.schedule.repeatInterval)',
     message: `schedule ${WINDOW_NEEDED}`,

@@ -10,6 +10,7 @@ import { asChildSpec } from '../overrides/child-spec.ts';
 import { compileOverride } from '../overrides/compile.ts';
 import { calendarOf, type Rules, rulesOf, type Timing } from '../runs/rules.ts';
 import { salvageTiming } from '../runs/salvage.ts';
+import { checkWakeOnVisit } from './wake-on-visit.ts';
 
 export interface ScalingRules extends Rules {
   override: OverrideSpec;
@@ -51,10 +52,12 @@ export function compileScaling(parent: Resource, related: KubeObject[] = []): Sc
     when,
     suspend,
     optOutOptions,
+    wakeOnVisit,
     notify: _notify,
     notifyPolicy: _notifyPolicy,
     ...fields
   } = conformSpec(ScheduledScalingSpecSchema, parent.spec);
+  checkWakeOnVisit(wakeOnVisit, optOutOptions);
   const schedule = asWindowSchedule(given, when);
   const override = asChildSpec(compileOverride(fields).spec);
   const rules = rulesOf(

@@ -73,6 +73,8 @@ spec:
               message: set replicas or maxReplicas, not both
             - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
               message: minReplicas must not be above maxReplicas
+            - rule: "!has(self.wakeOnVisit) || has(self.optOutOptions) && has(self.optOutOptions.allowOptOut) && self.optOutOptions.allowOptOut"
+              message: "wakeOnVisit needs optOutOptions.allowOptOut: true, because its button creates an opt-out"
             - rule: has(self.schedule.duration) || has(self.schedule.until) || has(self.schedule.endTime) && !has(self.schedule.cron) && !has(self.schedule.crons) && !has(self.schedule.repeatInterval)
               message: schedule needs duration or until, or else only startTime and endTime
             - rule: "!has(self.schedule.replicas)"
@@ -507,6 +509,19 @@ spec:
                       allowSelf:
                         description: "If false, requesters cannot approve their own opt-outs, and `requireNames` is implied. Default: true."
                         type: boolean
+              wakeOnVisit:
+                description: While a target is scaled to zero, its URL shows a page with a button that wakes it by creating a ScheduleOptOut. Needs `optOutOptions.allowOptOut`, and an installation with the wake server.
+                type: object
+                required:
+                - duration
+                properties:
+                  duration:
+                    description: How long the button keeps the targets awake. At most `optOutOptions.maxAllowedDuration`.
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
+                      message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
               notify:
                 description: HTTP endpoints to notify of failures, missed runs, recoveries, opt-out requests and windows that end soon.
                 type: array
