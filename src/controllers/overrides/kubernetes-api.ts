@@ -42,6 +42,11 @@ export class KubernetesApi implements OverrideApi {
     });
   }
 
+  /** For the other controller of the override server, which pauses the targets of MaintenanceWindows. */
+  get client(): KubeClient {
+    return this.#client;
+  }
+
   async list(kind: ChildKind, { namespace, label }: { namespace?: string; label?: string }): Promise<KubeObject[]> {
     return (await this.#client.list(kind, { namespace, labelSelector: label })).items;
   }

@@ -65,11 +65,13 @@ function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): Cach
 
 export class WatchCache {
   readonly #kind: ChildKind;
+  readonly #trim: typeof trimForCache;
   /** Undefined while the watch is down. */
   #namespaces: Namespaces | undefined;
 
-  constructor(kind: ChildKind) {
+  constructor(kind: ChildKind, trim = trimForCache) {
     this.#kind = kind;
+    this.#trim = trim;
   }
 
   listCached(namespace?: string): KubeObject[] | undefined {
@@ -123,7 +125,7 @@ export class WatchCache {
     const objects = namespaces.get(namespace) ?? new Map<string, CachedObject>();
     const before = objects.get(name);
     if (type === 'DELETED') objects.delete(name);
-    else objects.set(name, trimForCache(this.#kind, object));
+    else objects.set(name, this.#trim(this.#kind, object));
     if (objects.size > 0) namespaces.set(namespace, objects);
     else namespaces.delete(namespace);
     return [before, objects.get(name)];
