@@ -8,16 +8,16 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY src src
 COPY hooks hooks
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+RUN npm run build
 
 FROM ${NODE_IMAGE} AS image
 WORKDIR /app
 COPY --from=build /app/package.json ./
-COPY --from=build /app/node_modules node_modules
-COPY --from=build /app/dist dist
+COPY --from=build /app/dist/bundles dist/bundles
+COPY --from=build /app/dist/page dist/page
 ENV NODE_ENV=production
 # A number, because the kubelet cannot check a name against runAsNonRoot.
 USER 1000:1000
 EXPOSE 8080
-ENTRYPOINT ["node", "/app/dist/src/cli/main.js"]
+ENTRYPOINT ["node", "/app/dist/bundles/start.cjs"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "8080"]

@@ -1,3 +1,4 @@
+# Written by `npm run generate`. Do not edit.
 apiVersion: v2
 name: cronresource
 description: Puts any Kubernetes object on a schedule. Needs Metacontroller 4.15 or later.
@@ -5,4 +6,8 @@ type: application
 version: 0.2.0
 appVersion: 0.2.0
 kubeVersion: ">=1.30.0-0"
-keywords: [cron, schedule, scaling, metacontroller]
+keywords:
+- cron
+- schedule
+- scaling
+- metacontroller

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { Command, CommanderError } from 'commander';
-import { SpecError } from '../api/problems.ts';
-import { EXIT_USAGE, UsageError } from '../documents/errors.ts';
+import { Command } from 'commander';
+import { DESCRIPTION, VERSION } from '../install/package.ts';
 import { printLines } from '../text/terminal.ts';
+import { runProgram } from './program.ts';
 
 /** Loaded on demand, so that a server holds none of the tools in memory. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
@@ -48,28 +47,10 @@ async function run(given: string[]): Promise<void> {
     return printLines(await complete(await commandsFor(verbFirst(words.slice(0, -1))[0] ?? ''), words));
   }
   const args = verbFirst(given);
-  const { version, description } = createRequire(import.meta.url)('cronresource/package.json');
   const name = basename(process.argv[1] ?? '') === 'kubectl-cronresource' ? 'kubectl cronresource' : 'cronresource';
-  const program = new Command(name).description(description).version(version).exitOverride();
+  const program = new Command(name).description(DESCRIPTION).version(VERSION).exitOverride();
   for (const command of await commandsFor(args[0] ?? '')) program.addCommand(command.exitOverride());
   await program.parseAsync(args, { from: 'user' });
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
-
-try {
-  await run(process.argv.slice(2));
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else if (error instanceof UsageError || error instanceof SpecError) {
-    process.stderr.write(`error: ${error.message}\n`);
-    process.exitCode = error instanceof UsageError ? error.exitCode : EXIT_USAGE;
-  } else {
-    throw error;
-  }
-}
+runProgram(() => run(process.argv.slice(2)));

@@ -7,6 +7,7 @@ import { customResourceDefinition } from './crds.ts';
 import { hookObjects, namespaceObject, overrideObjects } from './installation.ts';
 import { FORBIDDEN_GROUPS } from './kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from './known-kinds.ts';
+import { VERSION } from './package.ts';
 import { fixedPolicies, RIGHTS_PER_POLICY } from './policies.ts';
 import { POLICY_SUBJECTS } from './policy-subjects.ts';
 import { RELATED_KINDS, watcher } from './related-kinds.ts';
@@ -33,6 +34,17 @@ const CHART_FACTS = {
   rightsPerPolicy: RIGHTS_PER_POLICY,
 };
 
+const CHART = {
+  apiVersion: 'v2',
+  name: 'cronresource',
+  description: 'Puts any Kubernetes object on a schedule. Needs Metacontroller 4.15 or later.',
+  type: 'application',
+  version: VERSION,
+  appVersion: VERSION,
+  kubeVersion: '>=1.30.0-0',
+  keywords: ['cron', 'schedule', 'scaling', 'metacontroller'],
+};
+
 type File = [path: string, documents: readonly object[]];
 
 function folder(name: string, type: object, subjects: Record<string, KubeObject[]>): File[] {
@@ -54,6 +66,7 @@ export function generatedFiles(): Map<string, string> {
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
     ...Object.entries(crds).map(([plural, crd]): File => [`chart/files/crds/${plural}.yaml`, crd]),
+    ['chart/Chart.yaml', [CHART]],
     ['chart/files/user-roles.yaml', userRoles()],
     ...['service-monitor.yaml', 'prometheus-rule.yaml'].map(
       (name): File => [`chart/files/${name}`, [parse(readFileSync(new URL(`monitoring/${name}`, MANIFESTS), 'utf8'))]],

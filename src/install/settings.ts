@@ -1,5 +1,6 @@
 import { type ChildKind, DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
 import { DEFAULT_TARGET_KINDS } from '../api/override.ts';
+import { VERSION } from './package.ts';
 
 /** The kinds that `cronresource serve` answers for, by their plurals. */
 export const SCHEDULE_CONTROLLERS = [
@@ -39,7 +40,7 @@ export interface InstallSettings {
 
 export const DEFAULT_SETTINGS: InstallSettings = {
   namespace: 'cronresource-system',
-  image: 'cronresource:0.2.0',
+  image: `cronresource:${VERSION}`,
   replicas: 2,
   kinds: DEFAULT_CHILD_KINDS,
   controllers: SCHEDULE_CONTROLLERS,

@@ -1,181 +1,38 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
-import type { ChildKind } from '../../api/child-kinds.ts';
-import { LABEL_NAME_PATTERN, NAME_PATTERN } from '../../api/schema.ts';
-import { UsageError } from '../../documents/errors.ts';
+import { Command, Option } from 'commander';
 import { installation, removableObjects } from '../../install/installation.ts';
-import {
-  distinctKinds,
-  isNamed,
-  KindListError,
-  listItems,
-  parseKinds,
-  parseTargetKinds,
-} from '../../install/kind-list.ts';
-import { APP_KINDS } from '../../install/known-kinds.ts';
-import { DEFAULT_SETTINGS, type InstallSettings, SCHEDULE_CONTROLLERS } from '../../install/settings.ts';
+import { DEFAULT_SETTINGS } from '../../install/settings.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
-import { optionalDuration } from '../../time/duration.ts';
+import { type InstallOptions, imageName, installSettings, KINDS_HELP, withInstallOptions } from '../install-options.ts';
 
-interface ManifestsOptions
-  extends Omit<InstallSettings, 'kinds' | 'overrideKinds' | 'resyncPeriodSeconds' | 'controllers'> {
-  kinds?: string[];
-  appKinds?: boolean;
-  withoutKinds?: string[];
-  targetKinds?: string[];
-  withoutTargetKinds?: string[];
-  controllers?: string[];
-  resyncPeriod: string;
+interface ManifestsOptions extends InstallOptions {
   forUninstall?: boolean;
   output: 'yaml' | 'json';
 }
 
-/** Metacontroller syncs every object this often by default, whatever period a controller asks for. */
-const CACHE_FLUSH_SECONDS = 1800;
-
 const EXAMPLES = `
-A kind is a well-known name (NetworkPolicy), or KIND.APIVERSION:PLURAL:SCOPE with a scope of Namespaced or Cluster.
-Install its CRD first: while one is missing, no schedule is synced. Give the same flags at each upgrade.
+${KINDS_HELP}
+This command does not look at the cluster, so install each kind's CRD first: while one is missing, no schedule is synced.
+Give the same flags at each upgrade.
 
 Examples:
-  cronresource manifests --image registry.example.com/cronresource:0.2.0 | kubectl apply -f -
+  cronresource manifests --image registry.example.com/cronresource:TAG | kubectl apply -f -
   cronresource manifests --kinds NetworkPolicy,Booking.example.com/v1:bookings:Namespaced
   cronresource manifests --without-kinds Pod,Secret
   cronresource manifests --overrides --target-kinds ScaledObject.keda.sh/v1alpha1:scaledobjects
   cronresource manifests --tls-secret cronresource-tls --token-secret cronresource-token
   cronresource manifests --for-uninstall | kubectl delete -f -`;
 
-function namespaceName(text: string): string {
-  if (text.length <= 63 && new RegExp(LABEL_NAME_PATTERN).test(text)) return text;
-  throw new InvalidArgumentError('A namespace has up to 63 lower-case letters, digits and "-".');
-}
-
-function secretName(text: string): string {
-  if (text.length <= 253 && new RegExp(NAME_PATTERN).test(text)) return text;
-  throw new InvalidArgumentError('Use the name of a Secret in --namespace: lower-case letters, digits, "-" and ".".');
-}
-
-function imageName(text: string): string {
-  if (/^[\w][\w.:/@-]*$/.test(text)) return text;
-  throw new InvalidArgumentError('An image is written as registry.example.com/name:tag.');
-}
-
-function replicaCount(text: string): number {
-  if (/^[1-9]\d{0,2}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Use a number from 1 to 999.');
-}
-
-function controllerName(text: string): string {
-  const name = SCHEDULE_CONTROLLERS.find((plural) => [plural, plural.slice(0, -1)].includes(text.toLowerCase()));
-  if (name) return name;
-  throw new InvalidArgumentError(`The controllers are ${SCHEDULE_CONTROLLERS.join(', ')}.`);
-}
-
-/** Items may be separated by commas or spaces, and the flag may be repeated. */
-function listOption(flags: string, description: string, parse = (item: string): string => item): Option {
-  return new Option(flags, description).argParser((text: string, before: string[] = []) => [
-    ...before,
-    ...listItems(text).map(parse),
-  ]);
-}
-
-function chosenKinds(defaults: readonly ChildKind[], more: ChildKind[], without: string[] = []): ChildKind[] {
-  const unknown = without.find((name) => !defaults.some((kind) => isNamed(kind, name)));
-  if (unknown) {
-    throw new KindListError(
-      `"${unknown}" is not on by default. The default kinds are: ${defaults.map(({ kind }) => kind).join(', ')}.`,
-    );
-  }
-  return distinctKinds([...defaults.filter((kind) => !without.some((name) => isNamed(kind, name))), ...more]);
-}
-
-function installSettings(options: ManifestsOptions): InstallSettings {
-  const { kinds = [], targetKinds = [], withoutKinds, withoutTargetKinds } = options;
-  optionalDuration(options.defaultScheduleWindow, '--default-schedule-window');
-  try {
-    return {
-      ...DEFAULT_SETTINGS,
-      ...options,
-      kinds: chosenKinds(
-        DEFAULT_SETTINGS.kinds,
-        [...parseKinds(kinds.join()), ...(options.appKinds ? APP_KINDS : [])],
-        withoutKinds,
-      ),
-      overrideKinds: chosenKinds(
-        DEFAULT_SETTINGS.overrideKinds,
-        parseTargetKinds(targetKinds.join()),
-        withoutTargetKinds,
-      ),
-      resyncPeriodSeconds: Math.ceil((optionalDuration(options.resyncPeriod, '--resync-period') as number) / 1000),
-    };
-  } catch (error) {
-    throw error instanceof KindListError ? new UsageError(error.message) : error;
-  }
-}
-
 export function manifestsCommand(): Command {
-  const { namespace, image, replicas, resyncPeriodSeconds, logLevel, metacontrollerNamespace, monitoringNamespace } =
-    DEFAULT_SETTINGS;
-  return new Command('manifests')
+  const command = new Command('manifests')
     .description('Write the CRDs, controllers, policies and workloads of an install.')
-    .addOption(listOption('--kinds <kinds...>', 'kinds that schedules may create, in addition to the default ones'))
-    .option('--app-kinds', 'also ServiceAccount, NetworkPolicy and PodDisruptionBudget')
-    .addOption(listOption('--without-kinds <names...>', 'default kinds to turn off'))
-    .option('--overrides', 'add the ResourceOverride controller, which ScheduledScaling needs')
-    .addOption(
-      listOption('--target-kinds <kinds...>', 'kinds that overrides may change, in addition to the default ones'),
-    )
-    .addOption(listOption('--without-target-kinds <names...>', 'default target kinds to turn off'))
-    .addOption(listOption('--controllers <plurals...>', 'the schedule kinds to run (default: all)', controllerName))
-    .option('--image <image>', 'the image of both servers', imageName, image)
-    .option(
-      '-n, --namespace <name>',
-      'where the servers run; any namespace but the default must already exist',
-      namespaceName,
-      namespace,
-    )
-    .option('--replicas <count>', 'Pods of each server', replicaCount, replicas)
-    .option(
-      '--resync-period <duration>',
-      'how often every object is synced regardless, up to 30m',
-      `${resyncPeriodSeconds}s`,
-    )
-    .option('--default-schedule-window <duration>', 'passed to `serve`')
-    .option('--curl-image <image>', 'passed to `serve`', imageName)
-    .addOption(
-      new Option('--log-level <level>', 'passed to both servers')
-        .choices(['debug', 'info', 'warn', 'error', 'silent'])
-        .default(logLevel),
-    )
-    .addOption(
-      listOption(
-        '--cluster-template-namespaces <names...>',
-        'namespaces, in addition to --namespace, whose templates ClusterCronResources may use',
-        namespaceName,
-      ),
-    )
-    .option(
-      '--metacontroller-namespace <name>',
-      'admitted by the NetworkPolicy, and never put to sleep',
-      namespaceName,
-      metacontrollerNamespace,
-    )
-    .option('--monitoring-namespace <name>', 'admitted by the NetworkPolicy', namespaceName, monitoringNamespace)
-    .option('--tls-secret <name>', 'call both servers over TLS: a Secret with tls.crt, tls.key and ca.crt', secretName)
-    .option('--token-secret <name>', 'require a bearer token: a Secret with the key token', secretName)
-    .option('--no-events', 'write no Events for runs, rollouts and opt-outs')
-    .option('--no-network-policy', 'leave out the NetworkPolicy')
-    .option('--no-admission-policies', "leave out the check of an author's rights")
+    .option('--image <image>', 'the image of the servers', imageName, DEFAULT_SETTINGS.image)
+    .option('--overrides', 'add the ResourceOverride controller, which ScheduledScaling needs');
+  return withInstallOptions(command)
     .option('--for-uninstall', "leave out the CRDs and the Namespace, since deleting them deletes users' objects")
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
     .addHelpText('after', EXAMPLES)
     .action((options: ManifestsOptions) => {
-      const settings = installSettings(options);
-      if (settings.resyncPeriodSeconds > CACHE_FLUSH_SECONDS) {
-        process.stderr.write(
-          `warning: --resync-period ${options.resyncPeriod} acts as 30m, unless Metacontroller's --cache-flush-interval is raised too\n`,
-        );
-      }
-      const items = (options.forUninstall ? removableObjects : installation)(settings);
+      const items = (options.forUninstall ? removableObjects : installation)(installSettings(options));
       const list = { apiVersion: 'v1', kind: 'List', items };
       process.stdout.write(options.output === 'json' ? `${JSON.stringify(list, null, 2)}\n` : yamlStream(items));
     });
