@@ -11,6 +11,7 @@ import { planPause, planResume } from '../operate/actions/pause.ts';
 import { planRun } from '../operate/actions/run.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite, OperateError } from '../operate/errors.ts';
+import { previewOf } from '../operate/preview/preview.ts';
 import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
 import { type Schedule, titleOf } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
@@ -113,7 +114,7 @@ export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) =>
   resume: ({ schedule, view }) => ({ action: planResume(schedule, view) }),
   skip(subject, { slots, scheduleName, reason }, id) {
     const request = { id, slots: count(slots, 'Slots', MOST_SKIPPED), scheduleName, reason: reason || undefined };
-    return optingOut(subject, id, planSkip(subject.schedule, subject.view, { ...request, requester: subject.user }));
+    return optingOut(subject, id, planSkip(subject.schedule, { ...request, requester: subject.user }));
   },
   wake(subject, { duration = '2h', reason }, id) {
     const request = { id, milliseconds: parseDuration(duration, 'For'), reason: reason || undefined };
@@ -137,34 +138,31 @@ export async function subjectOf(cluster: Cluster, key: string): Promise<Subject>
   throw new OperateError('NotFound', `the target of ${titleOf(optOut)} does not exist, or you may not list it`);
 }
 
-async function checkedPlan(cluster: Cluster, { key, verb, terms = {} }: Request): Promise<Planned> {
+async function checkedPlan(
+  cluster: Cluster,
+  { key, verb, terms = {} }: Request,
+): Promise<Planned & { shown: Preview }> {
   const subject = await subjectOf(cluster, key);
   if ((verb === 'approve' || verb === 'decline') !== (subject.optOut !== undefined))
     throw new OperateError('Usage', `${verb} is not for ${quote(key)}`);
   const planned = PLANS[verb](subject, terms, newId());
   const refusal = await refusalOf(cluster, planned.action);
   if (refusal) throw refusal;
-  return planned;
+  const { deletes, doubts } = await previewOf(cluster, planned.action);
+  const { title, notes, slots, timeZone } = planned.action as Action & Partial<BackfillAction>;
+  return { ...planned, shown: { title, notes: [...notes, ...doubts], deletes, slots, timeZone } };
 }
 
-const shown = ({ title, notes, deletes, slots, timeZone }: Action & Partial<BackfillAction>): Preview => ({
-  title,
-  notes,
-  deletes,
-  slots,
-  timeZone,
-});
-
 export async function preview(cluster: Cluster, request: Request): Promise<Preview> {
-  return shown((await checkedPlan(cluster, request)).action);
+  return (await checkedPlan(cluster, request)).shown;
 }
 
 export async function act(cluster: Cluster, request: Request & { confirmed: string[] }): Promise<Result> {
-  const { action, answers } = await checkedPlan(cluster, request);
-  const { title, writes, deletes, notes } = action;
+  const { action, answers, shown } = await checkedPlan(cluster, request);
+  const { title, writes, notes } = action;
   if (writes.length === 0) return { title, ok: true, messages: notes };
   const confirmed = new Set(request.confirmed);
-  if (!deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown(action) };
+  if (!shown.deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown };
   await perform(cluster, action);
   // The write has been made. If the lack of an answer were reported as an error, the user would repeat the action.
   const unheard = ({ message }: OperateError): Answer[] => [

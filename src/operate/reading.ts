@@ -35,6 +35,8 @@ export type Namespaces = string[] | 'all';
 export class Reading {
   readonly cluster: Cluster;
   readonly gaps: string[] = [];
+  /** The kinds that a read was refused for, including the reads that were made quietly. */
+  readonly hidden = new Set<string>();
   readonly #lists: KubeObject[][];
 
   constructor(cluster: Cluster, known: readonly KubeObject[] = []) {
@@ -44,21 +46,22 @@ export class Reading {
 
   /** With `quietly`, a missing permission is not noted in `gaps`. */
   async list(type: Type, scope: Scope = {}, quietly = false): Promise<KubeObject[]> {
-    return this.#add(this.cluster.list(type, scope), quietly);
+    return this.#add(type, this.cluster.list(type, scope), quietly);
   }
 
   async get(type: Type, namespace: string | undefined, name: string): Promise<KubeObject | undefined> {
     const found = this.cluster.get(type, { namespace, name }).then((object) => (object ? [object] : []));
-    return (await this.#add(found, false))[0];
+    return (await this.#add(type, found, false))[0];
   }
 
   view(): View {
-    return new View(this.#lists.flat(), this.cluster.now(), this.gaps);
+    return new View(this.#lists.flat(), this.cluster.now(), this.gaps, this.hidden);
   }
 
-  async #add(request: Promise<KubeObject[]>, quietly: boolean): Promise<KubeObject[]> {
+  async #add({ kind }: Type, request: Promise<KubeObject[]>, quietly: boolean): Promise<KubeObject[]> {
     const objects = await request.catch(
       despite(['Forbidden', 'NotFound'], ({ obstacle, message }) => {
+        if (obstacle === 'Forbidden') this.hidden.add(kind);
         if (obstacle === 'Forbidden' && !quietly) this.gaps.push(message);
         return [];
       }),

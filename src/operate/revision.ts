@@ -35,15 +35,24 @@ function renderings(environment: Schedule, related: KubeObject[]): Revision[] {
   return sound;
 }
 
-/** The rendering that the status names, or else the first. A name is a hash, so equal names mean equal objects. */
+/**
+ * The rendering that the status names, or else the first. A name is a hash, so equal names mean equal objects. Throws a
+ * SpecError.
+ */
+export function renderedRevision(environment: Schedule, templates: KubeObject[]): Revision {
+  const all = renderings(environment, templates);
+  const { pendingRevision, appliedRevision } = environmentStatus(environment);
+  return all.find(({ name }) => name === (pendingRevision ?? appliedRevision)) ?? (all[0] as Revision);
+}
+
 export async function wantedRevision(cluster: Cluster, environment: Schedule): Promise<Revision> {
   const [rule] = templateRules(environment);
   const place = { namespace: rule?.namespace, name: rule?.names?.[0] ?? '' };
   const shared = rule && (await cluster.get(ourType(CRON_RESOURCE_TEMPLATE), place));
-  const all = attempt(() => renderings(environment, shared ? [shared] : []));
-  if (all instanceof SpecError) throw new OperateError('Refused', `${titleOf(environment)} is invalid: ${all.message}`);
-  const { pendingRevision, appliedRevision } = environmentStatus(environment);
-  return all.find(({ name }) => name === (pendingRevision ?? appliedRevision)) ?? (all[0] as Revision);
+  const revision = attempt(() => renderedRevision(environment, shared ? [shared] : []));
+  if (revision instanceof SpecError)
+    throw new OperateError('Refused', `${titleOf(environment)} is invalid: ${revision.message}`);
+  return revision;
 }
 
 export interface ManifestAndLive {

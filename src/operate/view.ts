@@ -33,6 +33,8 @@ export class View {
   readonly now: number;
   /** A sentence for each thing that the user was not allowed to read. */
   readonly gaps: readonly string[];
+  /** The kinds of which the user was not allowed to read some objects. */
+  readonly hidden: ReadonlySet<string>;
   readonly #kinds = new Map<unknown, KubeObject[]>();
   readonly #addresses = new Map<string, KubeObject>();
   readonly #children = new Map<unknown, KubeObject[]>();
@@ -40,7 +42,8 @@ export class View {
   readonly #optOuts = new Map<unknown, KubeObject[]>();
   readonly #held = new Map<unknown, HeldTarget[]>();
 
-  constructor(objects: Iterable<KubeObject>, now: number, gaps: readonly string[] = []) {
+  constructor(objects: Iterable<KubeObject>, now: number, gaps: readonly string[] = [], hidden: Iterable<string> = []) {
+    this.hidden = new Set(hidden);
     this.now = now;
     this.gaps = [...new Set(gaps)];
     for (const object of objects) {

@@ -131,10 +131,6 @@ Examples:
       Boolean(metadata.namespace),
     );
     const terms = { id: newId(), milliseconds, slots, scheduleName, reason, requester: await cluster.user() };
-    await request(
-      session,
-      [{ schedule, action: planSkip(schedule, await readSchedule(cluster, schedule), terms) }],
-      terms.id,
-    );
+    await request(session, [{ schedule, action: planSkip(schedule, terms) }], terms.id);
   },
 };

@@ -44,8 +44,7 @@ async function change(
   const { cluster, options } = session;
   const actions: Action[] = [];
   for (const schedule of schedules) {
-    // Pausing a CronResource deletes nothing, so its objects are not listed. That would take minutes for 1,000
-    // schedules.
+    // The notes on a CronResource that is paused need none of its objects, so those are not listed for each schedule.
     const isPlain = isCron(schedule) && !(options as Options).suspend;
     actions.push(plan(schedule, isPlain ? new View([schedule], cluster.now()) : await readSchedule(cluster, schedule)));
   }

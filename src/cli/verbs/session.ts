@@ -6,6 +6,7 @@ import { yamlStream } from '../../install/yaml-stream.ts';
 import { type Action, perform, refusalOf } from '../../operate/actions/action.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
+import { type Preview, previewAll } from '../../operate/preview/preview.ts';
 import type { Namespaces } from '../../operate/reading.ts';
 import { counted, printJson, printLines } from '../../text/terminal.ts';
 import { optionalDuration } from '../../time/duration.ts';
@@ -29,12 +30,20 @@ export interface SessionOptions {
 
 const ANSWER_TIME = 30 * SECOND;
 
-function planLines({ title, notes, deletes }: Action): string[] {
+/** What the writes of each action that was taken delete. */
+const previewedDeletes = new WeakMap<Action['writes'], string[]>();
+
+function planLines({ title, notes }: Action, { deletes, doubts }: Preview): string[] {
   const going =
     deletes.length > 0
       ? [`  This deletes ${counted(deletes.length, 'object')}:`, ...deletes.map((key) => `    ${key}`)]
       : [];
-  return [title, ...notes.map((note) => `  ${note}`), ...going];
+  return [title, ...[...notes, ...doubts].map((note) => `  ${note}`), ...going];
+}
+
+/** A script may start the next run of a Job without `--yes`, although that deletes the last one if it has succeeded. */
+function needsConfirmation({ deletes, onlyReplacesSucceeded, doubts }: Preview): boolean {
+  return doubts.length > 0 || (deletes.length > 0 && (process.stdin.isTTY || !onlyReplacesSucceeded));
 }
 
 async function confirm(): Promise<void> {
@@ -121,15 +130,20 @@ export class Session {
   async take(actions: Action[], alwaysAsk = false): Promise<boolean> {
     const refusal = (await Promise.all(actions.map((action) => refusalOf(this.cluster, action)))).find(Boolean);
     if (refusal) throw refusal;
-    this.say(actions.flatMap(planLines));
+    const previews = await previewAll(this.cluster, actions);
+    for (const [index, action] of actions.entries()) {
+      const preview = previews[index] as Preview;
+      previewedDeletes.set(action.writes, preview.deletes);
+      this.say(planLines(action, preview));
+    }
     if (this.options.dryRun) {
+      const answers = previews.flatMap(({ optOuts }) => optOuts);
+      this.say(answers.map(({ state, message }) => `The opt-out would be ${state}: ${message}.`));
       this.say(['This was a dry run: nothing was changed.']);
       return false;
     }
-    const needsConfirmation = actions.some(
-      ({ deletes, writes }) => writes.length > 0 && (alwaysAsk || deletes.length > 0),
-    );
-    if (needsConfirmation && !this.options.yes) await confirm();
+    const mustAsk = previews.some(needsConfirmation) || (alwaysAsk && actions.some(({ writes }) => writes.length > 0));
+    if (mustAsk && !this.options.yes) await confirm();
     for (const [index, action] of actions.entries()) {
       await perform(this.cluster, action).catch((error) => {
         if (index === 0 || !(error instanceof OperateError)) throw error;
@@ -143,10 +157,10 @@ export class Session {
   }
 }
 
-/** An action as `-o json` and `-o yaml` show it: without its API requests. */
+/** An action as `-o json` and `-o yaml` show it once `take` has had it: with what it deletes, and without its API requests. */
 export function actionResult<A extends Action>(
-  { writes, ...rest }: A,
+  { writes, schedule: _, ...rest }: A,
   performed: boolean,
-): Omit<A, 'writes'> & { done: boolean } {
-  return { ...rest, done: performed && writes.length > 0 };
+): Omit<A, 'writes' | 'schedule'> & { deletes: string[]; done: boolean } {
+  return { ...rest, deletes: previewedDeletes.get(writes) ?? [], done: performed && writes.length > 0 };
 }

@@ -1,7 +1,6 @@
 /** An action is data: it is planned from objects, shown, checked against the user's rights, and only then taken. */
 import { randomBytes } from 'node:crypto';
-import { isKept } from '../../api/markers.ts';
-import { type JsonMap, type KubeObject, objectKey } from '../../api/objects.ts';
+import type { JsonMap, KubeObject } from '../../api/objects.ts';
 import type { Cluster, Write } from '../cluster.ts';
 import { despite, OperateError } from '../errors.ts';
 import { placeOf, type Schedule, titleOf, typeOf } from '../schedules.ts';
@@ -9,11 +8,11 @@ import { placeOf, type Schedule, titleOf, typeOf } from '../schedules.ts';
 export interface Action {
   /** `Pause CronResource shop/nightly` */
   title: string;
+  /** The schedule whose hook reacts to the writes. `previewOf` asks that hook what the action deletes. */
+  schedule?: Schedule;
   /** Empty if there is nothing to change. */
   writes: Write[];
-  /** The objects that the action causes to be deleted, as `Kind.group/name`. Ask the user first if there are any. */
-  deletes: string[];
-  /** What else follows, in sentences. */
+  /** What follows from the action, in sentences. They do not say what is deleted. */
   notes: string[];
 }
 
@@ -36,12 +35,6 @@ export function patchOf(
 
 export const annotate = (object: KubeObject, key: string, value: string | null): Write =>
   patchOf(object, { metadata: { annotations: { [key]: value } } });
-
-/** The keys of the objects that a schedule may delete, which are those that are not kept. */
-export function deletableKeys({ metadata }: Schedule, objects: KubeObject[]): string[] {
-  const going = objects.filter((object) => !isKept(object) && !object.metadata.deletionTimestamp);
-  return going.map((object) => objectKey(object, metadata.namespace)).sort();
-}
 
 export function usageError(object: KubeObject, problem: string): OperateError {
   return new OperateError('Usage', `${titleOf(object)} ${problem}`);

@@ -25,7 +25,7 @@ import {
 } from '../schedules.ts';
 import { controllerOf } from '../view.ts';
 import { waitFor } from '../waiting.ts';
-import { type Action, deletableKeys, patchOf, usageError } from './action.ts';
+import { type Action, patchOf, usageError } from './action.ts';
 import { HELM_KEEP, protectFromUninstall, releaseOf } from './helm-release.ts';
 
 const CLAIMS: Type = {
@@ -67,29 +67,13 @@ async function formerObjects(reading: Reading, schedule: Schedule): Promise<Kube
     : objects;
 }
 
-function consequences(
-  schedule: Schedule,
-  objects: KubeObject[],
-  wanted: Set<string>,
-): Pick<Action, 'deletes' | 'notes'> {
-  if (isCron(schedule))
-    return {
-      deletes: [],
-      notes: ['Each object is deleted when its run would have ended, which may be at once, unless it is kept.'],
-    };
-  if (!isEnvironment(schedule)) return { deletes: [], notes: [] };
-  const isDown = environmentStatus(schedule).exists === false;
-  const keys = deletableKeys(
-    schedule,
-    objects.filter(({ kind }) => kind !== ENVIRONMENT_REVISION.kind),
-  );
-  return {
-    deletes: keys.filter((key) => isDown || !wanted.has(key)),
-    notes: [
-      'From now on they follow the template, and unless they are kept, are destroyed with the environment and are deleted with it.',
-      ...(isDown ? ['The environment is destroyed at present.'] : []),
-    ],
-  };
+function notesOnAdoption(schedule: Schedule): string[] {
+  if (isCron(schedule)) return ['Each object is deleted when its run would have ended, unless it is kept.'];
+  if (!isEnvironment(schedule)) return [];
+  return [
+    'From now on they follow the template, and unless they are kept, are destroyed with the environment and are deleted with it.',
+    ...(environmentStatus(schedule).exists === false ? ['The environment is destroyed at present.'] : []),
+  ];
 }
 
 /** Whether the template asks for an object to be deleted, where the object has no annotation on that itself. */
@@ -172,7 +156,6 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
   const keeping = free.filter((object) => !isDiscarded(object, wanted.get(keyOf(object))));
   // Also for objects that were adopted earlier, whose release may still be installed.
   const releases = await protectFromUninstall(cluster, [...found.values()].filter(isFree));
-  const { deletes, notes } = consequences(schedule, free, new Set(wanted.keys()));
   const taken = strangers
     .filter((object) => !isFree(object))
     .map(
@@ -183,10 +166,10 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
     title: `Hand over to ${titleOf(schedule)}`,
     objects: free.map(keyOf),
     writes: [...releases.writes, ...(await Promise.all(writes)), ...(await releaseClaims(cluster, keeping))],
-    deletes,
+    schedule,
     notes: [
       ...(free.length > 0
-        ? [...free.map((object) => `Takes over ${keyOf(object)}`), ...notes]
+        ? [...free.map((object) => `Takes over ${keyOf(object)}`), ...notesOnAdoption(schedule)]
         : ['There is nothing to take over.']),
       ...releases.notes,
       ...taken,

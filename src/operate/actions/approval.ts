@@ -54,11 +54,11 @@ export function planDecision(optOut: KubeObject, view: View, { approved, message
   const isWaiting = state === 'Pending';
   const recorded = valueAt(optOut, ['status', 'approval', 'approved']);
   if (recorded === approved && valueAt(optOut, ['status', 'approval', 'approver']) === approver) {
-    return { title, writes: [], deletes: [], notes: ['You have made that decision already.'] };
+    return { title, writes: [], notes: ['You have made that decision already.'] };
   }
   // An opt-out that is not pending is decided again only to reverse an earlier decision, and only until it expires.
   if (!isWaiting && (state === 'Expired' || recorded === undefined || recorded === approved)) {
-    return { title, writes: [], deletes: [], notes: ['The opt-out is not waiting for that decision.'] };
+    return { title, writes: [], notes: ['The opt-out is not waiting for that decision.'] };
   }
   const open =
     approved && isWaiting && target && isCron(target)
@@ -68,7 +68,7 @@ export function planDecision(optOut: KubeObject, view: View, { approved, message
   return {
     title,
     writes: [{ ...patchOf(optOut, { status: { approval } }), subresource: 'status' }],
-    deletes: open.flatMap(({ objects }) => objects),
+    schedule: target,
     notes: open.map(
       ({ name }) => `The window of ${name} is interrupted${startTime ? `, if it is still open at ${startTime}` : ''}.`,
     ),

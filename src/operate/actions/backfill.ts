@@ -51,7 +51,7 @@ export function planBackfill(schedule: Schedule, view: View, terms: BackfillTerm
     title: `Backfill ${titleOf(schedule)}`,
     id: terms.id,
     writes: [annotate(schedule, BACKFILL_ANNOTATION, value)],
-    deletes: [],
+    schedule,
   };
   const calendar = calendarOf(schedule, view.calendars);
   if (!calendar)
@@ -82,7 +82,7 @@ export function planCancellation(schedule: Schedule): Action {
   return {
     title: `Cancel the backfill of ${titleOf(schedule)}`,
     writes: isAsked ? [annotate(schedule, BACKFILL_ANNOTATION, null)] : [],
-    deletes: [],
+    schedule,
     notes: [isRunning ? 'No more of its slots start. Runs under way go on.' : 'None is under way.'],
   };
 }

@@ -8,7 +8,6 @@ import { deriveName } from '../../template/names.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { calendarOf } from '../calendars.ts';
 import type { Write } from '../cluster.ts';
-import { objectsOf } from '../detail.ts';
 import { OperateError } from '../errors.ts';
 import { OPT_OUTS } from '../reading.ts';
 import {
@@ -28,7 +27,7 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { type Action, deletableKeys, usageError } from './action.ts';
+import { type Action, usageError } from './action.ts';
 import { planRedeploy } from './run.ts';
 
 export interface OptOutRequest {
@@ -107,7 +106,7 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
     throw usageError(schedule, `puts nothing to sleep; start a run with ${commandFor('run', schedule)}`);
   const { id, milliseconds } = request;
   const duration = formatDuration(milliseconds);
-  const action: Action = { title: `Wake ${titleOf(schedule)} for ${duration}`, writes: [], deletes: [], notes: [] };
+  const action: Action = { title: `Wake ${titleOf(schedule)} for ${duration}`, schedule, writes: [], notes: [] };
   const ask = (scheduleName: string | undefined, index = 0): Write => {
     const countFrom = optionsOf(schedule, scheduleName)?.approval?.required ? 'Approval' : undefined;
     return optOutOf(schedule, `-wake-${id}${index || ''}`, request, { scheduleName, duration, countFrom });
@@ -127,11 +126,10 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
   }
   if (by?.source === 'Template')
     throw usageError(schedule, `was destroyed by its template's ${by.name}, which only a deploy slot undoes`);
-  const { writes, deletes, notes } = planRedeploy(schedule, id);
+  const { writes, notes } = planRedeploy(schedule, id);
   return {
     ...action,
     writes: [...writes, ...coming.map(ask)],
-    deletes,
     notes: ['It is deployed now, and stays until its next destroy slot.', ...notes],
   };
 }
@@ -150,7 +148,7 @@ function scheduleToSkip(environment: Schedule, given: string | undefined): strin
   throw usageError(environment, `${fault}; give --schedule one of ${all.join(', ')}`);
 }
 
-export function planSkip(schedule: Schedule, view: View, request: SkipRequest): Action {
+export function planSkip(schedule: Schedule, request: SkipRequest): Action {
   checkKind(schedule);
   const { id, milliseconds, slots = 1 } = request;
   if (request.scheduleName !== undefined && !isEnvironment(schedule))
@@ -159,15 +157,10 @@ export function planSkip(schedule: Schedule, view: View, request: SkipRequest): 
   const length = milliseconds === undefined ? { slots } : { duration: formatDuration(milliseconds) };
   const what = length.duration ? `for ${length.duration}` : `for ${slots} slot${slots === 1 ? '' : 's'}`;
   const open = activeRuns(runStatus(schedule)).filter(({ endTime }) => endTime);
-  const keys = isCron(schedule) ? open.flatMap(({ objects }) => objects) : [];
-  const seen = objectsOf(schedule, view);
-  const going = new Set(deletableKeys(schedule, seen));
   return {
     title: `Skip ${scheduleName ? `${scheduleName} of ` : ''}${titleOf(schedule)} ${what}`,
     writes: [optOutOf(schedule, `-skip-${id}`, request, { scheduleName, ...length })],
-    deletes: keys.filter(
-      (key) => (seen.length === 0 || going.has(key)) && !runStatus(schedule).cursor?.kept?.includes(key),
-    ),
+    schedule,
     notes:
       open.length > 0 ? [`The open window is interrupted${length.slots ? ', and counts as the first slot' : ''}.`] : [],
   };

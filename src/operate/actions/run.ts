@@ -1,8 +1,7 @@
-import { REDEPLOY_ANNOTATION, RUN_LABEL, RUN_NOW_ANNOTATION } from '../../api/markers.ts';
+import { REDEPLOY_ANNOTATION, RUN_NOW_ANNOTATION } from '../../api/markers.ts';
 import { activeRuns } from '../../api/run-status.ts';
 import { parametersOf, runNowOf } from '../../controllers/runs/annotations.ts';
 import { runName } from '../../controllers/runs/run-names.ts';
-import { objectsOf } from '../detail.ts';
 import { checked, rulesOf } from '../rules.ts';
 import {
   commandFor,
@@ -14,7 +13,7 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
-import { type Action, annotate, deletableKeys, usageError } from './action.ts';
+import { type Action, annotate, usageError } from './action.ts';
 
 export interface RunRequest {
   /** Any text that no earlier request had. */
@@ -28,12 +27,11 @@ export type RunAction = Action & { run?: string };
 export function planRedeploy(environment: Schedule, id: string): Action {
   if (environment.spec.suspend)
     throw usageError(environment, `is suspended; ${commandFor('resume', environment)} comes first`);
-  const { pendingChanges, gate } = environmentStatus(environment);
-  const isOwnGate = gate?.rule !== 'MaintenanceWindow';
+  const { pendingChanges } = environmentStatus(environment);
   return {
     title: `Deploy ${titleOf(environment)} now`,
     writes: [annotate(environment, REDEPLOY_ANNOTATION, id)],
-    deletes: isOwnGate ? (pendingChanges?.removed ?? []) : [],
+    schedule: environment,
     notes: pendingChanges
       ? ['The pending revision is rolled out, unless a MaintenanceWindow or the template sets the gate.']
       : [],
@@ -51,15 +49,11 @@ export function planRun(schedule: Schedule, view: View, { id, variables = {} }: 
   const value = Object.keys(variables).length > 0 ? JSON.stringify({ id, variables }) : id;
   const asked = { ...schedule, metadata: { ...schedule.metadata, annotations: { [RUN_NOW_ANNOTATION]: value } } };
   const replaced = schedule.spec.concurrencyPolicy === 'Replace' ? activeRuns(runStatus(schedule)) : [];
-  const names = replaced.map(({ name }) => name);
-  const objects = objectsOf(schedule, view).filter(({ metadata }) =>
-    names.includes(metadata.labels?.[RUN_LABEL] ?? ''),
-  );
   return {
     title: `Run ${titleOf(schedule)} now`,
     run: runName(schedule, 0, runNowOf(asked)),
     writes: [annotate(schedule, RUN_NOW_ANNOTATION, value)],
-    deletes: objects.length > 0 ? deletableKeys(schedule, objects) : replaced.flatMap((run) => run.objects),
-    notes: names.map((name) => `It replaces the run ${name}, which is under way.`),
+    schedule,
+    notes: replaced.map(({ name }) => `It replaces the run ${name}, which is under way.`),
   };
 }
