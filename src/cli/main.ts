@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { DESCRIPTION, VERSION } from '../install/package.ts';
 import { printLines } from '../text/terminal.ts';
+import { LEADING_FLAG } from './connection-options.ts';
 import { runProgram } from './program.ts';
 
 /** Loaded on demand, so that a server holds none of the tools in memory. */
@@ -26,8 +27,9 @@ function verbFirst(args: string[]): string[] {
   let index = 0;
   for (;;) {
     const word = args[index] ?? '';
-    if (/^(-n|--namespace|--context|--kubeconfig)$/.test(word)) index += 2;
-    else if (/^(-n.|-A$|--all-namespaces$|--(namespace|context|kubeconfig)=)/.test(word)) index++;
+    if (LEADING_FLAG.test(word)) index += 2;
+    else if (/^(-n.|-A$|--all-(namespaces|contexts)$)/.test(word) || LEADING_FLAG.test(word.split('=')[0] ?? ''))
+      index++;
     else return index < args.length ? [word, ...args.toSpliced(index, 1)] : args;
   }
 }

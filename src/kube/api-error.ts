@@ -23,3 +23,6 @@ export class InvalidNameError extends ApiError {
 
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof ApiError && error.status === status;
+
+/** A problem with the kubeconfig, kubectl or the service account. The message never quotes credentials. */
+export class ConnectionError extends Error {}

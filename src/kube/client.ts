@@ -1,6 +1,5 @@
 /** Requests to the Kubernetes API, over any transport. Every failure is an `ApiError`. */
 import type { IncomingMessage } from 'node:http';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChildKind } from '../api/child-kinds.ts';
@@ -48,11 +47,19 @@ interface Call {
   query?: Record<string, string | undefined>;
   body?: unknown;
   accept?: string;
+  timeoutSeconds?: number;
+}
+
+interface StreamLimits {
+  stop?: AbortSignal;
+  /** How long the response may last once it has started. Absent for no limit. */
+  seconds?: number;
 }
 
 const JSON_TYPE = 'application/json';
 const PAGE_SIZE = '500';
 const ATTEMPTS = 5;
+const WATCH_GRACE_SECONDS = 15;
 
 const metadataAs = (kind: string): string => `${JSON_TYPE};as=${kind};g=meta.k8s.io;v=v1`;
 
@@ -75,6 +82,11 @@ function parseBody(status: number, body: string): unknown {
   }
   if (status >= 300) throw new ApiError(status, value?.message ?? `HTTP ${status}`);
   return value;
+}
+
+function noResponse({ message, code }: NodeJS.ErrnoException): never {
+  const cause = code === 'ECONNRESET' ? 'the connection was closed' : message || code;
+  throw new ApiError(0, `the API server cannot be reached: ${cause}`, { cause });
 }
 
 export class KubeClient {
@@ -165,19 +177,19 @@ export class KubeClient {
       timeoutSeconds: String(seconds),
     };
     const accept = metadataOnly ? metadataAs('PartialObjectMetadata') : undefined;
-    // If the server has not ended the watch soon after that, the connection is dead.
-    const limit = seconds + 15;
-    const response = await this.#open(pathOf(kind, namespace), { query, accept }, () => ({
-      signal: AbortSignal.any([stop, AbortSignal.timeout(limit * 1000)]),
-      isWatch: true,
-    }));
-    return this.#eventsOf(response);
+    // If the server has not ended the watch soon after `seconds`, the connection is dead.
+    const stream = { stop, seconds: seconds + WATCH_GRACE_SECONDS };
+    return this.#eventsOf(await this.#open(pathOf(kind, namespace), { query, accept }, stream));
+  }
+
+  /** The text of a response as it arrives, such as a Pod's log. Only the start of the response has a time limit. */
+  async *stream(path: string, query: Call['query'], stop?: AbortSignal): AsyncIterable<string> {
+    yield* this.#chunksOf(await this.#open(path, { query, accept: `${JSON_TYPE}, */*` }, { stop }));
   }
 
   /** Any other request, such as discovery or an access review. Returns the parsed body of the response. */
   async request<T>(path: string, call: Call = {}): Promise<T> {
-    const timeout = this.#options.timeoutSeconds * 1000;
-    return (await this.#read(await this.#open(path, call, () => ({ signal: AbortSignal.timeout(timeout) })))) as T;
+    return (await this.#read(await this.#open(path, call))) as T;
   }
 
   async #page(
@@ -194,33 +206,42 @@ export class KubeClient {
   }
 
   async *#eventsOf(response: IncomingMessage): AsyncIterable<WatchEvent> {
-    try {
-      for await (const line of createInterface({ input: response })) yield JSON.parse(line);
-    } catch (error) {
-      this.#noResponse(error as Error);
-    } finally {
-      response.destroy();
+    let unfinished = '';
+    for await (const chunk of this.#chunksOf(response)) {
+      const lines = chunk.split('\n');
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? '';
+      for (const line of lines) yield parseBody(200, line) as WatchEvent;
     }
   }
 
-  /** Returns a successful response, and retries while the API server is overloaded. Each attempt has its own `limits`. */
-  async #open(
-    path: string,
-    { method = 'GET', query = {}, body, accept = JSON_TYPE }: Call,
-    limits: () => Pick<HttpRequest, 'signal' | 'isWatch'>,
-  ): Promise<IncomingMessage> {
+  async *#chunksOf(response: IncomingMessage): AsyncIterable<string> {
+    try {
+      yield* response.setEncoding('utf8');
+    } catch (error) {
+      noResponse(error as Error);
+    }
+  }
+
+  /** Returns a successful response, and retries while the API server is overloaded. */
+  async #open(path: string, call: Call, stream?: StreamLimits): Promise<IncomingMessage> {
     const { userAgent, longestPauseSeconds } = this.#options;
+    const {
+      method = 'GET',
+      query = {},
+      body,
+      accept = JSON_TYPE,
+      timeoutSeconds = this.#options.timeoutSeconds,
+    } = call;
     const contentType = method === 'PATCH' ? 'application/merge-patch+json' : JSON_TYPE;
     const headers = { accept, 'content-type': contentType, 'user-agent': userAgent };
     const search = new URLSearchParams(
       Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])),
     );
-    const request = { method, path: `${path}?${search}`, body: JSON.stringify(body) };
+    const request = { method, path: `${path}?${search}`, headers, body: JSON.stringify(body) };
     for (let attempt = 1; ; attempt++) {
       await this.#pause;
-      const response = await this.#transport
-        .send({ ...request, headers: { ...headers }, ...limits() })
-        .catch((error) => this.#noResponse(error));
+      const response = await this.#send(request, timeoutSeconds, stream).catch(noResponse);
       const status = response.statusCode ?? 0;
       if (status < 300) return response;
       const retryAfter = Math.max(Number(response.headers['retry-after']) || 0, 0);
@@ -234,12 +255,39 @@ export class KubeClient {
     }
   }
 
-  async #read(response: IncomingMessage): Promise<unknown> {
-    return parseBody(response.statusCode ?? 0, await text(response).catch((error) => this.#noResponse(error)));
+  /**
+   * One attempt, with its time limits. These are plain timers because Node.js 20 can garbage-collect an
+   * `AbortSignal.timeout` that only `AbortSignal.any` refers to, and the timeout then never fires.
+   */
+  async #send(request: Omit<HttpRequest, 'signal'>, seconds: number, stream?: StreamLimits): Promise<IncomingMessage> {
+    stream?.stop?.throwIfAborted();
+    const attempt = new AbortController();
+    let response: IncomingMessage | undefined;
+    const abort = (reason: Error): void => void (response ? response.destroy(reason) : attempt.abort(reason));
+    const abortAfter = (limit: number): NodeJS.Timeout =>
+      setTimeout(() => abort(new Error(`no answer in ${limit} s`)), limit * 1000).unref();
+    const stop = (): void => abort(new Error('the request was cancelled'));
+    let timer: NodeJS.Timeout | undefined = abortAfter(seconds);
+    stream?.stop?.addEventListener('abort', stop);
+    const release = (): void => {
+      clearTimeout(timer);
+      stream?.stop?.removeEventListener('abort', stop);
+    };
+    try {
+      response = await this.#transport.send({ ...request, signal: attempt.signal, isStream: Boolean(stream) });
+    } catch (error) {
+      release();
+      throw attempt.signal.reason ?? error;
+    }
+    if (stream && (response.statusCode ?? 0) < 300) {
+      clearTimeout(timer);
+      timer = stream.seconds === undefined ? undefined : abortAfter(stream.seconds);
+    }
+    // The reader gets any error, also one that happens before it starts to read.
+    return response.on('error', () => {}).on('close', release);
   }
 
-  #noResponse({ name, message, code }: NodeJS.ErrnoException): never {
-    const cause = name === 'AbortError' ? `no answer in ${this.#options.timeoutSeconds} s` : message || code;
-    throw new ApiError(0, `the API server cannot be reached: ${cause}`, { cause });
+  async #read(response: IncomingMessage): Promise<unknown> {
+    return parseBody(response.statusCode ?? 0, await text(response).catch(noResponse));
   }
 }

@@ -37,6 +37,17 @@ export interface Access {
 /** A watch begins with `listed`, and lists again whenever it cannot go on from where it was. */
 export type Sighting = { listed: KubeObject[] } | { changed: KubeObject } | { deleted: KubeObject };
 
+export interface LogOptions {
+  container: string;
+  /** Absent for the whole log. */
+  tailLines?: number;
+  /** The log of the container's previous start. */
+  previous?: boolean;
+  /** Goes on until the container ends, or `signal` aborts. */
+  follow?: boolean;
+  signal?: AbortSignal;
+}
+
 /** Each method fails with an OperateError. */
 export interface Cluster {
   /** For people: the name of the context. */
@@ -52,12 +63,16 @@ export interface Cluster {
   write(write: Write, dryRun?: boolean): Promise<void>;
   /** Goes on until it is aborted, or fails. */
   watch(type: Type, scope: Scope, see: (sighting: Sighting) => void, signal: AbortSignal): Promise<void>;
+  /** The text of a container's log, in pieces that need not end at a line break. */
+  logs(pod: Place, options: LogOptions): AsyncIterable<string>;
   may(access: Access): Promise<boolean>;
   user(): Promise<string>;
   /** Of Kubernetes. */
   version(): Promise<string>;
   /** Those of one API version, none if that is not served; without it, those of each group's preferred version. */
   types(apiVersion?: string): Promise<Type[]>;
+  /** Ends the connection, and with it every request that is under way. */
+  close(): void;
 }
 
 export function ourType({ kind, plural, namespaced, shortNames }: KindDefinition): Type {

@@ -1,16 +1,15 @@
 /** A real cluster, with the user's own kubeconfig and rights. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { KubeConfig } from '@kubernetes/client-node';
 import { groupOf, type KubeObject } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
 import { KubeClient } from '../kube/client.ts';
-import { type ConnectOptions, KubeconfigError, loadKubeconfig } from '../kube/kubeconfig.ts';
-import { rootOf } from '../kube/paths.ts';
-import { kubeconfigTransport } from '../kube/transport.ts';
+import { type Connection, openConnection } from '../kube/connection.ts';
+import type { ConnectOptions } from '../kube/kubeconfig.ts';
+import { pathOf, rootOf } from '../kube/paths.ts';
 import { SECOND } from '../time/instants.ts';
-import type { Access, Cluster, Place, Scope, Sighting, Type, Write } from './cluster.ts';
+import type { Access, Cluster, LogOptions, Place, Scope, Sighting, Type, Write } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
-import { explainFailure } from './kube-errors.ts';
+import { explainConnectionFailure, explainFailure } from './kube-errors.ts';
 
 interface Discovered {
   resources: { name: string; kind: string; namespaced: boolean; shortNames?: string[] }[];
@@ -18,6 +17,8 @@ interface Discovered {
 
 const WATCH_SECONDS = 60;
 const CONNECTIONS = 16;
+const LOGIN_SECONDS = 600;
+const PODS: Type = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
 
 class KubeCluster implements Cluster {
   readonly name: string;
@@ -26,17 +27,24 @@ class KubeCluster implements Cluster {
   readonly #explain: (error: unknown) => never;
   readonly now = Date.now;
   readonly sleep: Cluster['sleep'] = sleep;
+  readonly close: () => void;
   readonly #types = new Map<string, Promise<Type[]>>();
 
-  constructor(config: KubeConfig) {
-    this.name = config.currentContext;
-    this.namespace = config.getContextObject(this.name)?.namespace || 'default';
-    this.#client = new KubeClient(kubeconfigTransport(config, CONNECTIONS), {
+  constructor({ context, transport }: Connection) {
+    this.name = context.name;
+    this.namespace = context.namespace;
+    this.close = () => transport.close();
+    this.#client = new KubeClient(transport, {
       userAgent: 'kubectl-cronresource',
       longestPauseSeconds: 10,
     });
-    const server = `${config.getCurrentCluster()?.server.replace(/\/$/, '')} (context ${this.name})`;
+    const server = `${context.server.replace(/\/$/, '')} (context ${this.name})`;
     this.#explain = (error) => explainFailure(error, server);
+  }
+
+  /** The first request runs the credential plugin, which may wait for a password or for a login in a browser. */
+  async logIn(): Promise<void> {
+    await this.#client.request('/version', { timeoutSeconds: LOGIN_SECONDS }).catch(this.#explain);
   }
 
   async list(type: Type, scope: Scope = {}): Promise<KubeObject[]> {
@@ -84,6 +92,21 @@ class KubeCluster implements Cluster {
       } catch (error) {
         if (!signal.aborted) this.#explain(error);
       }
+    }
+  }
+
+  async *logs({ namespace, name }: Place, options: LogOptions): AsyncIterable<string> {
+    const { container, tailLines, previous, follow, signal } = options;
+    const query = {
+      container,
+      tailLines: tailLines?.toString(),
+      previous: previous?.toString(),
+      follow: follow?.toString(),
+    };
+    try {
+      yield* this.#client.stream(pathOf(PODS, namespace, name, 'log'), query, signal);
+    } catch (error) {
+      if (!signal?.aborted) this.#explain(error);
     }
   }
 
@@ -161,9 +184,14 @@ class KubeCluster implements Cluster {
   }
 }
 
-export async function connect(options: ConnectOptions = {}): Promise<KubeCluster> {
-  const config = await loadKubeconfig(options).catch((error) => {
-    throw error instanceof KubeconfigError ? new OperateError('Unreachable', error.message) : error;
-  });
-  return new KubeCluster(config);
+export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
+  const connection = await openConnection(options, CONNECTIONS).catch(explainConnectionFailure);
+  const cluster = new KubeCluster(connection);
+  if (connection.context.usesCredentialPlugin && !options.unattended) {
+    await cluster.logIn().catch((error) => {
+      cluster.close();
+      throw error;
+    });
+  }
+  return cluster;
 }

@@ -1,6 +1,6 @@
 /** Turns a failed API request into an error that tells the user what to do. */
 import { GROUP } from '../api/objects.ts';
-import { ApiError, InvalidNameError } from '../kube/api-error.ts';
+import { ApiError, ConnectionError, InvalidNameError } from '../kube/api-error.ts';
 import { OperateError } from './errors.ts';
 
 const DENIAL = /User "(.*?)" cannot (\w+) resource "(.*?)" in API group "(.*?)"(?: in the namespace "(.*?)")?/;
@@ -19,6 +19,11 @@ function denialOf(message: string): string {
   const role = group === GROUP ? roleFor(verb, resource) : undefined;
   const where = namespace ? `in ${namespace}` : 'across the cluster';
   return `${user} may not ${verb} ${resource} ${where}${role ? `; the ClusterRole ${role} allows that` : ''}`;
+}
+
+/** For `catch`, around reading the kubeconfig or starting kubectl. */
+export function explainConnectionFailure(error: unknown): never {
+  throw error instanceof ConnectionError ? new OperateError('Unreachable', error.message) : error;
 }
 
 /** For `catch`. `server` names the API server and the context. */

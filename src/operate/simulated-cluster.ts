@@ -55,6 +55,8 @@ export function operatedCluster(simulation: Simulation, otherTypes: readonly Typ
     sleep,
     list: async (type, scope) => list(type, scope),
     get: async (type, place) => cluster.get(referenceTo(type, place)),
+    async *logs() {},
+    close: () => {},
     may: async () => true,
     version: async () => 'simulated',
     user: async () => 'you',

@@ -13,6 +13,7 @@ import { serveCommand } from '../../src/cli/commands/serve.ts';
 import { readTokens } from '../../src/cli/secret-files.ts';
 import { freePort } from '../cluster/support/daemon.ts';
 import { until } from '../cluster/support/until.ts';
+import { podEnvironment } from '../support/service-account.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'cronresource-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -42,11 +43,9 @@ const BODIES = {
 
 async function start(command, ...flags) {
   // An API server that is down, which the override controller goes on trying to watch.
-  const clusters = [{ name: 'c', cluster: { server: `https://127.0.0.1:${await freePort()}` } }];
-  const contexts = [{ name: 'c', context: { cluster: 'c', user: 'u' } }];
-  const kubeconfig = { clusters, contexts, users: [{ name: 'u', user: {} }], 'current-context': 'c' };
+  const pod = podEnvironment(folder, { server: `https://127.0.0.1:${await freePort()}`, ca: '', token: 'token' });
   const server = spawn(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', command, '--port=0', ...flags], {
-    env: { ...process.env, KUBECONFIG: file('kubeconfig', JSON.stringify(kubeconfig)) },
+    env: { ...process.env, ...pod },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   onTestFinished(() => void server.kill('SIGKILL'));

@@ -378,7 +378,7 @@ test('a Mirror follows by watch, and it and the verbs say when the cluster is go
     expect((await until('the loss', () => mirror.lost)).message).toContain('cannot reach');
     expect(await cli('viewer', 'status')).toMatchObject({
       code: 5,
-      error: expect.stringMatching(/cannot reach https:\/\/127.0.0.1:\d+ .*ECONNREFUSED/),
+      error: expect.stringMatching(/cannot reach https:\/\/127.0.0.1:\d+ .*connection refused/),
     });
   } finally {
     mirror.stop();

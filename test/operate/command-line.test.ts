@@ -1,56 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
 import { complete, completionCommand, SCRIPTS } from '../../src/cli/verbs/completion.ts';
 import { verbCommands } from '../../src/cli/verbs/index.ts';
 import { spanOf } from '../../src/cli/verbs/times.ts';
 import { checkMetacontroller, checkServers } from '../../src/operate/doctor/workloads.ts';
-import { connect } from '../../src/operate/kube-cluster.ts';
 import { formatTime } from '../../src/time/instants.ts';
 import { parseZone } from '../../src/time/zone.ts';
-import { scratchFolder } from '../cli/run-tool.ts';
 import { runVerb } from './run-verb.ts';
 import { nightly, nights, operate, preview } from './world.ts';
-
-afterEach(() => vi.unstubAllEnvs());
 
 it('docs/reference/kubectl-plugin.md names every verb and flag', () => {
   const page = readFileSync('docs/reference/kubectl-plugin.md', 'utf8');
   const words = verbCommands().flatMap((verb) => [`\`${verb.name()}`, ...verb.options.map(({ long }) => long)]);
   expect(words.filter((word) => !page.includes(word))).toEqual([]);
-});
-
-describe('a kubeconfig', () => {
-  function files(...texts) {
-    const folder = scratchFolder();
-    return texts.map((text, index) => {
-      writeFileSync(join(folder, `${index}`), text);
-      return join(folder, `${index}`);
-    });
-  }
-  const config = (name, namespace) =>
-    JSON.stringify({
-      'current-context': name,
-      clusters: [{ name: 'shared', cluster: { server: 'https://127.0.0.1:1' } }],
-      contexts: [{ name, context: { cluster: 'shared', user: 'u', namespace } }],
-    });
-
-  it('is merged as kubectl merges it: the first file wins, and one that is missing or empty is passed over', async () => {
-    const [empty, ...paths] = files('', config('dev', 'shop'), config('prod', undefined));
-    vi.stubEnv('KUBECONFIG', [`${empty}.absent`, empty, ...paths].join(delimiter));
-    expect(await connect()).toMatchObject({ name: 'dev', namespace: 'shop' });
-    expect(await connect({ context: 'prod' })).toMatchObject({ name: 'prod', namespace: 'default' });
-  });
-
-  it('that is missing or broken gives a message, which does not quote it', async () => {
-    const [broken] = files('users:\n- name: u\n  user: {token: hunter2\n');
-    vi.stubEnv('KUBECONFIG', `${broken}.absent`);
-    vi.stubEnv('KUBERNETES_SERVICE_HOST', '');
-    expect(await runVerb(['status'])).toMatchObject({ code: 5, error: expect.stringContaining('set KUBECONFIG') });
-    const { code, error } = await runVerb(['status', '--kubeconfig', broken]);
-    expect([code, error.includes('cannot read the kubeconfig'), error.includes('hunter2')]).toEqual([5, true, false]);
-  });
 });
 
 it('says so where CronResource is not installed', async () => {

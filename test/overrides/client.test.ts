@@ -1,10 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { KubeConfig } from '@kubernetes/client-node';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { KubernetesApi } from '../../src/controllers/overrides/kubernetes-api.ts';
+import { enterPod, mockServer } from '../kube/mock-server.ts';
 
 const [DEPLOYMENT] = DEFAULT_TARGET_KINDS;
 const page = (names, token) => [
@@ -14,19 +11,11 @@ const page = (names, token) => [
 
 /** A server that gives these answers in turn, and then none. */
 async function answering(answers, timeout?) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    const { method, url, headers } = request;
-    requests.push({ line: `${method} ${url}`, headers, body: await text(request), at: performance.now() });
+  const server = await mockServer((response) => {
     const [status, body, more] = answers.shift() ?? [];
     if (status) response.writeHead(status, more).end(typeof body === 'string' ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const config = new KubeConfig();
-  const cluster = { name: 'mock', server: `http://127.0.0.1:${server.address().port}/`, skipTLSVerify: true };
-  config.loadFromClusterAndUser(cluster, { name: 'user', token: 'token' });
-  return { api: new KubernetesApi(config, timeout), requests };
+  return { api: new KubernetesApi(enterPod(server).transport, timeout), requests: server.requests };
 }
 
 it('follows pages, also empty ones', async () => {

@@ -2,13 +2,15 @@
  * Shell completion, in kubectl's plugin protocol: one candidate per line, then a line that says whether to offer files.
  */
 import { Argument, Command, type Option } from 'commander';
-import { KubeconfigError, readKubeconfig } from '../../kube/kubeconfig.ts';
+import { ConnectionError } from '../../kube/api-error.ts';
+import { readKubeconfig } from '../../kube/kubeconfig.ts';
 import { awaitingApproval } from '../../operate/actions/approval.ts';
 import { NAMESPACES } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { connect } from '../../operate/kube-cluster.ts';
 import { listSchedules, readOptOuts } from '../../operate/reading.ts';
 import { isCron, isEnvironment, isScaling, type Schedule } from '../../operate/schedules.ts';
+import { LEADING_FLAG } from '../connection-options.ts';
 import type { Connect } from './verb.ts';
 
 const [FILES, NO_FILES] = [':0', ':4'];
@@ -42,7 +44,7 @@ async function candidates(
     return option ? undefined : command.registeredArguments[0]?.argChoices;
   if (option?.long === '--kubeconfig') return undefined;
   if (option ? option.long !== '--namespace' : !takesNames) return [];
-  const cluster = await open(place);
+  const cluster = await open({ ...place, as: flagIn(words, '--as'), unattended: true });
   if (option) return (await cluster.list(NAMESPACES)).map(({ metadata }) => metadata.name);
   const namespaces = [flagIn(words, '-n', '--namespace') ?? cluster.namespace];
   if (/^(approve|decline)$/.test(command.name()))
@@ -57,7 +59,7 @@ export async function complete(commands: Command[], typed: string[], open: Conne
   // bash makes three words of `--namespace=shop`.
   const words = typed.filter((word) => word !== '=');
   const current = words.at(-1) ?? '';
-  const isValue = (index: number): boolean => /^(-n|--namespace|--context|--kubeconfig)$/.test(words[index - 1] ?? '');
+  const isValue = (index: number): boolean => LEADING_FLAG.test(words[index - 1] ?? '');
   const verb = words.slice(0, -1).find((word, index) => !word.startsWith('-') && !isValue(index));
   // The flags of the connection may come before the verb, and every verb has them.
   const command = commands.find((one) => one.name() === (verb ?? (isValue(words.length - 1) ? 'status' : undefined)));
@@ -67,7 +69,7 @@ export async function complete(commands: Command[], typed: string[], open: Conne
     : !option && current.startsWith('-')
       ? command.options.flatMap(({ long }) => long ?? [])
       : await candidates(command, option, words, open).catch((error) => {
-          if (error instanceof OperateError || error instanceof KubeconfigError) return [];
+          if (error instanceof OperateError || error instanceof ConnectionError) return [];
           throw error;
         });
   return [...new Set(found?.filter((word) => word.startsWith(current)).sort()), found ? NO_FILES : FILES];

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import { attempt, SpecError } from '../../api/problems.ts';
 import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
 import { yamlStream } from '../../install/yaml-stream.ts';
+import type { ConnectOptions } from '../../kube/kubeconfig.ts';
 import { type Action, perform, refusalOf } from '../../operate/actions/action.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
@@ -14,12 +15,10 @@ import { SECOND } from '../../time/instants.ts';
 import { parseZone, UTC, type Zone } from '../../time/zone.ts';
 import { inZone } from './times.ts';
 
-export interface SessionOptions {
+export interface SessionOptions extends ConnectOptions {
   namespace?: string;
   allNamespaces?: boolean;
   selector?: string;
-  context?: string;
-  kubeconfig?: string;
   output: 'text' | 'json' | 'yaml';
   timeZone?: string;
   dryRun?: boolean;

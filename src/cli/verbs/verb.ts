@@ -4,6 +4,7 @@ import type { ConnectOptions } from '../../kube/kubeconfig.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { type Obstacle, OperateError } from '../../operate/errors.ts';
 import { printable } from '../../text/terminal.ts';
+import { connectionOptions } from '../connection-options.ts';
 import { formatOption } from '../tool-options.ts';
 import { Session, type SessionOptions } from './session.ts';
 
@@ -50,8 +51,7 @@ export function commandOf(verb: Verb, connect: Connect): Command {
     ...(verb.options ?? []),
     ...(verb.shared ?? []).flatMap((group) => FLAGS[group]()),
     new Option('-n, --namespace <name>', 'the namespace (default: that of the context)'),
-    new Option('--context <name>', 'the context of the kubeconfig'),
-    new Option('--kubeconfig <file>', 'the kubeconfig (default: as kubectl finds it)'),
+    ...connectionOptions(),
     new Option('--time-zone <zone>', "the zone of the times that are shown (default: this machine's)"),
     formatOption('text', 'json', 'yaml'),
   ]) {
@@ -60,7 +60,12 @@ export function commandOf(verb: Verb, connect: Connect): Command {
   return command.addHelpText('after', verb.help).action(async () => {
     const options = command.opts<SessionOptions>();
     try {
-      await verb.act(new Session(await connect(options), options), command.args, options);
+      const cluster = await connect(options);
+      try {
+        await verb.act(new Session(cluster, options), command.args, options);
+      } finally {
+        cluster.close();
+      }
     } catch (error) {
       throw error instanceof OperateError
         ? new UsageError(printable(error.message), EXIT_CODES[error.obstacle])

@@ -1,12 +1,11 @@
 /** `OverrideApi` on a real cluster: the shared API client, with the watches that only this controller needs. */
-import type { KubeConfig } from '@kubernetes/client-node';
 import type { ChildKind } from '../../api/child-kinds.ts';
 import type { FieldPath } from '../../api/field-path.ts';
 import type { LabelSelector } from '../../api/label-selector.ts';
 import { groupOf, type JsonMap, type KubeObject } from '../../api/objects.ts';
 import type { ApiError } from '../../kube/api-error.ts';
 import { KubeClient } from '../../kube/client.ts';
-import { kubeconfigTransport } from '../../kube/transport.ts';
+import type { Transport } from '../../kube/transport.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { FIELD_MANAGER, OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { isAutoscaler } from './scalers.ts';
@@ -18,7 +17,6 @@ interface CustomResourceDefinition {
 }
 
 const POD_KIND: ChildKind = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
-const CONNECTIONS = 128;
 const WATCH_SECONDS = 300;
 const CRD_CACHE_TIME = MINUTE;
 
@@ -35,8 +33,8 @@ export class KubernetesApi implements OverrideApi {
   readonly #caches = new Map<ChildKind, WatchCache>();
   readonly #replicasPaths = new Map<ChildKind, { path?: FieldPath; until: number }>();
 
-  constructor(config: KubeConfig, timeoutSeconds?: number) {
-    this.#client = new KubeClient(kubeconfigTransport(config, CONNECTIONS), {
+  constructor(transport: Transport, timeoutSeconds?: number) {
+    this.#client = new KubeClient(transport, {
       userAgent: FIELD_MANAGER,
       timeoutSeconds,
     });

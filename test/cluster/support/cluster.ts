@@ -1,6 +1,7 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { podEnvironment } from '../../support/service-account.ts';
 import type { ApiClient, Json, Ref } from './api-client.ts';
 import { readAuditLog } from './audit-log.ts';
 import { type ControlPlaneOptions, controlPlane } from './control-plane.ts';
@@ -83,6 +84,10 @@ export async function startCluster(options: ClusterOptions = {}) {
     return (await api.request('POST', path, { spec: { expirationSeconds: 86_400 } })).status.token;
   };
 
+  /** The environment of a Pod whose service account has this token. */
+  const podEnvironmentFor = (token: string) =>
+    podEnvironment(folder, { server: plane.server, ca: readFileSync(plane.caFile, 'utf8'), token });
+
   const commandOf = (name: string, port: string, flags: string[]) =>
     name === 'serve' && options.hookCommand
       ? [...options.hookCommand, port]
@@ -95,7 +100,7 @@ export async function startCluster(options: ClusterOptions = {}) {
         command: await commandOf(name, new URL(url).port, flags),
         env: {
           CRONRESOURCE_TLS_PORT: new URL(tlsUrl).port,
-          ...(token && { KUBECONFIG: plane.kubeconfigFor(await token()) }),
+          ...(token && podEnvironmentFor(await token())),
         },
       }),
       () => answers(`${url}/readyz`),
@@ -154,6 +159,7 @@ export async function startCluster(options: ClusterOptions = {}) {
     ...{ etcd, apiServer, controllerManager, hook, overrides, metacontroller, standby },
     ...{ folder, kubeconfig, hookUrl, overridesUrl, tlsUrls },
     kubeconfigFor: plane.kubeconfigFor,
+    podEnvironmentFor,
     auditFile: plane.auditFile,
     audit: () => readAuditLog(plane.auditFile),
     finish: (object: Ref, outcome?: 'Succeeded' | 'Failed') => finish(api, object, outcome),
