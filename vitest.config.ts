@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**', ...SEARCHES],
+          exclude: ['test/cluster/**', 'test/browser/**', 'test/node/**', 'test/tutorial/**', ...SEARCHES],
           // The tests share no state, so each worker loads the source once.
           isolate: false,
           testTimeout: 60_000,
@@ -44,6 +44,7 @@ export default defineConfig({
           hookTimeout: 900_000,
         },
       },
+      { test: { name: 'tutorial', include: ['test/tutorial/*.test.ts'], testTimeout: 900_000 } },
       {
         test: {
           name: 'browser',

@@ -1,4 +1,8 @@
 # Values for Metacontroller's own chart, with the settings of patch.yaml.
+# Without these two, the chart names and labels its objects `metacontroller-helm`. The anti-affinity below and the
+# commands in the docs would miss them.
+nameOverride: metacontroller
+fullnameOverride: metacontroller
 replicas: 2
 podDisruptionBudget: {maxUnavailable: 1}
 affinity:

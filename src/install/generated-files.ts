@@ -2,11 +2,14 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
+import { ARGOCD_HEALTH_CHECKS } from './argocd-health.ts';
 import { CHART_VALUES_SCHEMA } from './chart-values.ts';
 import { customResourceDefinition } from './crds.ts';
 import { hookObjects, namespaceObject, overrideObjects } from './installation.ts';
+import { JSON_SCHEMAS } from './json-schemas.ts';
 import { FORBIDDEN_GROUPS } from './kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from './known-kinds.ts';
+import { METACONTROLLER_MANIFESTS, metacontrollerKustomization } from './metacontroller.ts';
 import { VERSION } from './package.ts';
 import { fixedPolicies, RIGHTS_PER_POLICY } from './policies.ts';
 import { POLICY_SUBJECTS } from './policy-subjects.ts';
@@ -65,6 +68,20 @@ export function generatedFiles(): Map<string, string> {
     ...folder('crds', KUSTOMIZATION, crds),
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
+    ['metacontroller/kustomization.yaml', [metacontrollerKustomization(METACONTROLLER_MANIFESTS)]],
+    // kustomize takes a reference to the parent folder for a cycle, so this one repeats the base's resources.
+    [
+      'all/kustomization.yaml',
+      [
+        {
+          ...KUSTOMIZATION,
+          resources: ['../metacontroller', 'namespace.yaml', '../crds', '../hooks'],
+          components: ['../overrides'],
+        },
+      ],
+    ],
+    ['all/namespace.yaml', [namespaceObject(DEFAULT_SETTINGS.namespace)]],
+    ['argocd/health-checks.yaml', [ARGOCD_HEALTH_CHECKS]],
     ...Object.entries(crds).map(([plural, crd]): File => [`chart/files/crds/${plural}.yaml`, crd]),
     ['chart/Chart.yaml', [CHART]],
     ['chart/files/user-roles.yaml', userRoles()],
@@ -74,5 +91,7 @@ export function generatedFiles(): Map<string, string> {
     ['chart/files/facts.yaml', [CHART_FACTS]],
   ];
   const texts = new Map(files.map(([path, documents]) => [path, GENERATED_HEADER + yamlStream(documents)]));
-  return texts.set('chart/values.schema.json', `${JSON.stringify(CHART_VALUES_SCHEMA, null, 2)}\n`);
+  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+  for (const [path, schema] of JSON_SCHEMAS) texts.set(`schemas/${path}`, json(schema));
+  return texts.set('chart/values.schema.json', json(CHART_VALUES_SCHEMA));
 }

@@ -2,10 +2,11 @@
 import { API_VERSION, type KubeObject, kindKey, valueAt } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
 import type { CompositeController } from '../../install/controllers.ts';
+import { LEFT_OUT_ANNOTATION } from '../../install/left-out-kinds.ts';
 import type { Cluster, Type } from '../cluster.ts';
 import { OVERRIDES } from '../reading.ts';
 import { isMaintenanceWindow, SCHEDULE_TYPES, type Schedule } from '../schedules.ts';
-import { type Finding, failed, problemsOrOk, warning } from './finding.ts';
+import { type Finding, failed, INSTALL_AGAIN, ok, problemsOrOk, warning } from './finding.ts';
 
 const clusterType = (apiVersion: string, kind: string, plural: string): Type => ({
   apiVersion,
@@ -37,7 +38,7 @@ export const controllerFor = (controllers: CompositeController[], { plural }: Ty
   controllers.find(({ spec }) => spec.parentResource.resource === plural && spec.hooks?.sync);
 
 export function checkControllers(controllers: CompositeController[], schedules: Schedule[]): Finding[] {
-  const cure = 'Apply the output of `cronresource manifests`, or the chart.';
+  const cure = INSTALL_AGAIN;
   if (controllers.length === 0) return [failed('There is no CompositeController for any kind of schedule.', cure)];
   const used = SCHEDULE_TYPES.filter(({ kind }) =>
     schedules.some((one) => one.kind === kind && !isMaintenanceWindow(one)),
@@ -56,7 +57,7 @@ export function checkControllers(controllers: CompositeController[], schedules: 
   return problemsOrOk(problems, `${controllers.length} CompositeControllers, and one for each kind in use.`);
 }
 
-async function servedType(
+export async function servedType(
   cluster: Cluster,
   { apiVersion, resource }: { apiVersion: string; resource: string },
 ): Promise<Type | undefined> {
@@ -75,10 +76,25 @@ export async function checkKinds(cluster: Cluster, controllers: CompositeControl
   const problems = [...stopped].map(([name, names]) =>
     failed(
       `The cluster does not serve ${name}. That stops ${names.join(', ')}, even if their schedules still report Ready.`,
-      'Install its CRD, or correct --kinds or --target-kinds (extraKinds in the chart).',
+      'Install its CRD. Or run `cronresource install` or `helm upgrade` again, which leave the kind out.',
     ),
   );
   return problemsOrOk(problems, 'The cluster serves every enabled kind.');
+}
+
+/** The kinds that the install asked for, and left out because the cluster did not serve them at the time. */
+export async function checkLeftOutKinds(cluster: Cluster, controllers: CompositeController[]): Promise<Finding[]> {
+  const keys = controllers.flatMap(({ metadata }) => metadata.annotations?.[LEFT_OUT_ANNOTATION]?.split(',') ?? []);
+  const findings = keys.map(async (key) => {
+    const types = await cluster.types(key.slice(key.indexOf('.') + 1));
+    return types.some((type) => kindKey(type) === key)
+      ? warning(
+          `${key} was left out of the install, and the cluster serves it now.`,
+          'Run `cronresource install` or `helm upgrade` again to enable it.',
+        )
+      : ok(`${key} is left out, because the cluster does not serve it.`);
+  });
+  return Promise.all(findings);
 }
 
 function kindsCheckedBy(policy: KubeObject): string {
@@ -89,7 +105,7 @@ function kindsCheckedBy(policy: KubeObject): string {
 export async function checkPolicies(cluster: Cluster, controllers: CompositeController[]): Promise<Finding[]> {
   const [all, bindings] = await Promise.all([cluster.list(POLICIES), cluster.list(BINDINGS)]);
   const policies = all.filter(({ metadata }) => metadata.name.startsWith('cronresource-'));
-  const cure = 'Apply the whole output of `cronresource manifests`, or the chart with its policies.';
+  const cure = `${INSTALL_AGAIN} Leave the admission policies on.`;
   const bound = new Set(bindings.map((binding) => valueAt(binding, ['spec', 'policyName'])));
   const problems = policies
     .filter(({ metadata }) => !bound.has(metadata.name))

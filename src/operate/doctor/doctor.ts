@@ -3,11 +3,18 @@ import { API_VERSION } from '../../api/objects.ts';
 import type { Cluster } from '../cluster.ts';
 import { despite } from '../errors.ts';
 import { listSchedules } from '../reading.ts';
-import { CONTROLLERS, checkControllers, checkKinds, checkPolicies, ourControllers } from './controllers.ts';
-import { type Finding, failed, isAtLeast, ok, unknown } from './finding.ts';
+import {
+  CONTROLLERS,
+  checkControllers,
+  checkKinds,
+  checkLeftOutKinds,
+  checkPolicies,
+  ourControllers,
+} from './controllers.ts';
+import { type Finding, failed, INSTALL_AGAIN, isAtLeast, ok, unknown } from './finding.ts';
 import { checkRecords } from './records.ts';
 import { checkHookCalls, checkSchedules, probe } from './syncing.ts';
-import { checkMetacontroller, checkServers, workloadsNamed } from './workloads.ts';
+import { checkMetacontroller, checkServers, metacontrollerWorkloads, workloadsNamed } from './workloads.ts';
 
 export interface Examination {
   /** The version of this command. */
@@ -23,6 +30,12 @@ function once<T>(read: () => Promise<T>): () => Promise<T> {
   return () => (result ??= read());
 }
 
+export function checkKubernetes(version: string): Finding {
+  return isAtLeast(version, 1, 30)
+    ? ok(`Version ${version}.`)
+    : failed(`Version ${version} is too old.`, 'Use 1.30 or later.');
+}
+
 /**
  * Only reads, unless it is asked to probe. A check that the user lacks permission for is `unknown`, and the others
  * still run.
@@ -35,27 +48,26 @@ export async function examine(cluster: Cluster, examination: Examination): Promi
   const schedules = once(() => listSchedules(cluster, 'all'));
   const { probe: trial } = examination;
   const basics: Record<string, () => Promise<Finding[]>> = {
-    Kubernetes: async () => [
-      isAtLeast(kubernetes, 1, 30)
-        ? ok(`Version ${kubernetes}.`)
-        : failed(`Version ${kubernetes} is too old.`, 'Use 1.30 or later.'),
-    ],
+    Kubernetes: async () => [checkKubernetes(kubernetes)],
     Metacontroller: async () =>
       engine.length === 0
-        ? [failed('It is not installed.', 'Install 4.15 or later.')]
-        : checkMetacontroller(await workloadsNamed(cluster, 'metacontroller', 'metacontroller-helm')),
+        ? [failed('It is not installed.', 'Run `cronresource install`, or install 4.15 or later yourself.')]
+        : checkMetacontroller(await metacontrollerWorkloads(cluster)),
     CRDs: async () => [
       missing.length === 0
         ? ok(`All ${KINDS.length} kinds are served.`)
         : failed(
             served.length === 0 ? 'CronResource is not installed.' : `Not served: ${missing.join(', ')}.`,
-            'Apply the output of `cronresource manifests`, or the chart.',
+            INSTALL_AGAIN,
           ),
     ],
   };
   const others: typeof basics = {
     Controllers: async () => checkControllers(await controllers(), (await schedules()).schedules),
-    'Enabled kinds': async () => checkKinds(cluster, await controllers()),
+    'Enabled kinds': async () => [
+      ...(await checkKinds(cluster, await controllers())),
+      ...(await checkLeftOutKinds(cluster, await controllers())),
+    ],
     Servers: async () => checkServers(await workloadsNamed(cluster, 'cronresource'), examination.version),
     'Hook calls': async () => checkHookCalls(cluster, await schedules()),
     ...(trial && { Probe: () => probe(cluster, trial.namespace, trial.limit) }),

@@ -5,6 +5,8 @@ export interface Finding {
   cure?: string;
 }
 
+export const INSTALL_AGAIN = 'Run `cronresource install`, or apply the whole chart or all the manifests again.';
+
 export const ok = (message: string): Finding => ({ state: 'ok', message });
 export const warning = (message: string, cure?: string): Finding => ({ state: 'warning', message, cure });
 export const failed = (message: string, cure?: string): Finding => ({ state: 'failed', message, cure });

@@ -1,6 +1,8 @@
 /** The Pods of Metacontroller and of the hooks. */
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
+import { RATE_FLAGS } from '../../install/metacontroller.ts';
+import { BUNDLE_VERSION_ANNOTATION } from '../../install/stock-image.ts';
 import type { Cluster } from '../cluster.ts';
 import { titleOf } from '../schedules.ts';
 import { type Finding, failed, isAtLeast, ok, unknown, warning } from './finding.ts';
@@ -35,41 +37,49 @@ const STOCK_RATE = 5;
 /** Below this, a hundred runs that are due together are seconds late. */
 const LEAST_RATE = 50;
 
+/** Its own chart labels it `metacontroller-helm`, unless our values are used. */
+export const metacontrollerWorkloads = (cluster: Cluster): Promise<KubeObject[]> =>
+  workloadsNamed(cluster, 'metacontroller', 'metacontroller-helm');
+
+function metacontrollerContainer(workload: KubeObject): Container {
+  const containers = containersOf(workload);
+  return containers.find((one) => one.image?.includes('metacontroller')) ?? containers[0] ?? {};
+}
+
+export function checkMetacontrollerVersion(workload: KubeObject): Finding {
+  const tag = tagOf(metacontrollerContainer(workload).image);
+  const isRecent = isAtLeast(tag, 4, 15);
+  if (isRecent === undefined) return unknown(`The image tag ${tag} does not tell the version.`);
+  return isRecent ? ok(`Version ${tag}.`) : failed(`Version ${tag} is too old.`, 'Install 4.15 or later.');
+}
+
+function checkRateLimit(workload: KubeObject): Finding {
+  const { command = [], args = [] } = metacontrollerContainer(workload);
+  const given = [...[...command, ...args].join(' ').matchAll(/-client-go-qps[= ]([\d.]+)/g)].at(-1)?.[1];
+  const rate = Number(given ?? STOCK_RATE);
+  if (rate >= LEAST_RATE) return ok(`Its limit is ${rate} requests a second.`);
+  const where = workload.metadata.labels?.['helm.sh/chart'] ? "the chart's commandArgs" : "its container's args";
+  return warning(
+    `Its limit of ${rate} requests a second makes runs late when many are due together.`,
+    `Add ${RATE_FLAGS.join(' ')} to ${where}.`,
+  );
+}
+
 export function checkMetacontroller(workloads: KubeObject[]): Finding[] {
   if (workloads.length === 0)
     return [unknown('No workload has the label of Metacontroller, so its version and rate limit are not known.')];
-  return workloads.flatMap((workload) => {
-    const containers = containersOf(workload);
-    const {
-      image,
-      command = [],
-      args = [],
-    } = containers.find((one) => one.image?.includes('metacontroller')) ?? containers[0] ?? {};
-    const tag = tagOf(image);
-    const isRecent = isAtLeast(tag, 4, 15);
-    const given = [...[...command, ...args].join(' ').matchAll(/-client-go-qps[= ]([\d.]+)/g)].at(-1)?.[1];
-    const rate = Number(given ?? STOCK_RATE);
-    return [
-      isRecent === undefined
-        ? unknown(`The image tag ${tag} does not tell the version.`)
-        : isRecent
-          ? ok(`Version ${tag}.`)
-          : failed(`Version ${tag} is too old.`, 'Install 4.15 or later.'),
-      readiness(workload),
-      rate >= LEAST_RATE
-        ? ok(`Its limit is ${rate} requests a second.`)
-        : warning(
-            `Its limit of ${rate} requests a second makes runs late when many are due together.`,
-            'Apply manifests/metacontroller/patch.yaml.',
-          ),
-    ];
-  });
+  return workloads.flatMap((workload) => [
+    checkMetacontrollerVersion(workload),
+    readiness(workload),
+    checkRateLimit(workload),
+  ]);
 }
 
 export function checkServers(workloads: KubeObject[], version: string): Finding[] {
   if (workloads.length === 0) return [unknown('No workload has the label of the hooks.')];
   return workloads.flatMap((workload) => {
-    const tag = tagOf(containersOf(workload)[0]?.image);
+    // On a stock image, the tag is the version of Node.js.
+    const tag = workload.metadata.annotations?.[BUNDLE_VERSION_ANNOTATION] ?? tagOf(containersOf(workload)[0]?.image);
     const differs = /^v?\d+\.\d+/.test(tag) && !tag.replace(/^v/, '').startsWith(version);
     const skew = warning(
       `${titleOf(workload)} runs ${tag}, and this command is ${version}.`,
