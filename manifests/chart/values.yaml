@@ -37,12 +37,18 @@ controllers:
   scheduledscalings: true
   clusterscheduledscalings: true
 
-# The ResourceOverride controller, which is the only part with credentials.
+# The ResourceOverride controller. It has credentials, which the schedule hooks do not.
 overrides:
   enabled: false
   # What overrides may change. Items are as in `kinds`, and may leave out the scope.
   kinds: [Deployment, StatefulSet, HorizontalPodAutoscaler, CronJob]
   extraKinds: []
+
+# The server of the wake page, which a schedule's wakeOnVisit needs. It needs overrides.enabled.
+wake:
+  enabled: false
+  # The namespaces of your ingress controllers. The NetworkPolicy admits only these to the page. Empty: any caller.
+  ingressNamespaces: []
 
 # How long an environment's deploy slot opens the gate if it has no scheduleWindow. Empty: for ever.
 defaultScheduleWindow: ""

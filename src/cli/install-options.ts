@@ -82,6 +82,7 @@ function settingsOf(options: InstallOptions): InstallSettings {
     return {
       ...DEFAULT_SETTINGS,
       ...options,
+      ...(options.wake && { overrides: true }),
       kinds: chosenKinds(
         DEFAULT_SETTINGS.kinds,
         [...parseKinds(kinds.join()), ...(options.appKinds ? APP_KINDS : [])],
@@ -121,6 +122,14 @@ export function withInstallOptions(command: Command): Command {
       listOption('--target-kinds <kinds...>', 'kinds that overrides may change, in addition to the default ones'),
     )
     .addOption(listOption('--without-target-kinds <names...>', 'default target kinds to turn off'))
+    .option('--wake', 'add the server of the wake page, which wakeOnVisit needs, and the ResourceOverride controller')
+    .addOption(
+      listOption(
+        '--wake-ingress-namespaces <names...>',
+        'the only namespaces that the NetworkPolicy admits to the wake page (default: any caller)',
+        namespaceName,
+      ),
+    )
     .addOption(listOption('--controllers <plurals...>', 'the schedule kinds to run (default: all)', controllerName))
     .option(
       '-n, --namespace <name>',

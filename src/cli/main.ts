@@ -10,6 +10,7 @@ import { runProgram } from './program.ts';
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
   ['serve-overrides', async () => (await import('./commands/serve-overrides.ts')).serveOverridesCommand()],
+  ['serve-wake', async () => (await import('./commands/serve-wake.ts')).serveWakeCommand()],
   ['end-overrides', async () => (await import('./commands/end-overrides.ts')).endOverridesCommand()],
   ['dashboard', async () => (await import('../dashboard/command.ts')).dashboardCommand()],
   ['simulate', async () => (await import('./commands/simulate.ts')).simulateCommand()],

@@ -13,10 +13,13 @@ import { HOOK_TIMEOUT } from '../install/endpoints.ts';
 import { drainable } from './drain.ts';
 import { expiryOf, type KeyPair, readKeyPair, readTokens, reload } from './secret-files.ts';
 
-export interface ServerOptions {
+export interface ListenOptions {
   host: string;
   port: number;
   logLevel: string;
+}
+
+export interface ServerOptions extends ListenOptions {
   tlsCertFile?: string;
   tlsKeyFile?: string;
   tlsPort: number;
@@ -35,8 +38,11 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
 
-/** Gives a command the flags of `ServerOptions`. */
-export function withServerOptions(command: Command): Command {
+export const serverLog = (level: string): Logger =>
+  pino({ level, base: undefined, formatters: { level: (label) => ({ level: label }) } });
+
+/** Gives a command the flags of `ListenOptions`. */
+export function withListenOptions(command: Command): Command {
   return command
     .addOption(serverOption('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(serverOption('--port <number>', 'the port to listen on').default(8080).argParser(parsePort))
@@ -44,7 +50,12 @@ export function withServerOptions(command: Command): Command {
       serverOption('--log-level <level>', 'the lowest level to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
-    )
+    );
+}
+
+/** Gives a command the flags of `ServerOptions`. */
+export function withServerOptions(command: Command): Command {
+  return withListenOptions(command)
     .addOption(serverOption('--tls-cert-file <path>', 'serve the hooks only over TLS, on --tls-port'))
     .addOption(serverOption('--tls-key-file <path>', 'the key of that certificate'))
     .addOption(serverOption('--tls-port <number>', 'the port for TLS').default(8443).argParser(parsePort))
@@ -92,7 +103,7 @@ export async function serveHooks(
   settings: Settings = DEFAULT_SETTINGS,
 ): Promise<Logger> {
   const { host, logLevel } = options;
-  const log = pino({ level: logLevel, base: undefined, formatters: { level: (level) => ({ level }) } });
+  const log = serverLog(logLevel);
   const metrics = metricsFor(hooks);
   metrics.watchProcess();
   const apps = appsOf(options, { hooks, settings, log, metrics, load: new Load(), tokens: tokensOf(options, log) });

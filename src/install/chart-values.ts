@@ -43,6 +43,7 @@ export const CHART_VALUES_SCHEMA: JsonMap = {
         'clusterscheduledscalings',
       ]),
       overrides: closed({ enabled: flag, ...kindLists(['scope']) }),
+      wake: closed({ enabled: flag, ingressNamespaces: listOf(namespace) }, ['enabled', 'ingressNamespaces']),
       // `serve` would refuse to start with a length of zero.
       defaultScheduleWindow: { ...matching(`^$|${DURATION_PATTERN}`), not: matching('^[^1-9]+$') },
       curlImage: text,
@@ -69,6 +70,6 @@ export const CHART_VALUES_SCHEMA: JsonMap = {
       global: anyMap,
       enabled: flag,
     },
-    ['appKinds', 'events', 'tlsSecret', 'tokenSecret', 'global', 'enabled'],
+    ['appKinds', 'wake', 'events', 'tlsSecret', 'tokenSecret', 'global', 'enabled'],
   ),
 };

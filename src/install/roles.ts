@@ -29,7 +29,7 @@ function kindRules(kinds: readonly WatchedKind[], verbs: string[]): PolicyRule[]
   return kinds.map(({ apiVersion, plural }) => ({ apiGroups: [groupOf(apiVersion)], resources: [plural], verbs }));
 }
 
-function clusterRole(name: string, rules: PolicyRule[], labels?: Record<string, string>): KubeObject {
+export function clusterRole(name: string, rules: PolicyRule[], labels?: Record<string, string>): KubeObject {
   return { apiVersion: `${RBAC_GROUP}/v1`, kind: 'ClusterRole', metadata: { name, ...(labels && { labels }) }, rules };
 }
 
@@ -96,6 +96,8 @@ export function overridesRole(name: string, targets: readonly ChildKind[]): Kube
       resourceNames: ['cronresource-scheduledscalings'],
       verbs: ['get'],
     },
+    // To remove the wake page's EndpointSlices when their Pod is gone. Admission allows no other slice to be deleted.
+    { apiGroups: ['discovery.k8s.io'], resources: ['endpointslices'], verbs: ['list', 'delete'] },
     ...kindRules(targets, [...READ, 'patch']),
     ...(resourceNames.length > 0 ? [crds] : []),
   ]);

@@ -26,6 +26,10 @@ export interface InstallSettings {
   /** Whether to install the ResourceOverride controller. */
   overrides: boolean;
   overrideKinds: readonly ChildKind[];
+  /** Whether to install the server of the wake page. It needs `overrides`. */
+  wake: boolean;
+  /** The namespaces that the NetworkPolicy admits to the wake page. Empty: any caller. */
+  wakeIngressNamespaces: readonly string[];
   admissionPolicies: boolean;
   /** Where, beside `namespace`, the templates of ClusterCronResources may be. */
   clusterTemplateNamespaces: readonly string[];
@@ -49,6 +53,8 @@ export const DEFAULT_SETTINGS: InstallSettings = {
   logLevel: 'info',
   overrides: false,
   overrideKinds: DEFAULT_TARGET_KINDS,
+  wake: false,
+  wakeIngressNamespaces: [],
   admissionPolicies: true,
   clusterTemplateNamespaces: [],
   networkPolicy: true,

@@ -2,7 +2,7 @@ import type { JsonMap, KubeObject } from '../api/objects.ts';
 import { PORT, TLS_PORT } from './endpoints.ts';
 import type { InstallSettings } from './settings.ts';
 
-/** One of the two servers. */
+/** One of the servers. */
 export interface Server {
   name: string;
   component: string;
@@ -11,9 +11,12 @@ export interface Server {
   hasCredentials: boolean;
   /** Unset values are left out. */
   env: Record<string, string | undefined>;
+  /** Only for the wake server, which visitors call and Metacontroller does not: the NetworkPolicy rule that admits them. */
+  visitors?: JsonMap;
 }
 
 const SECRETS = '/etc/cronresource';
+const POD_IP = { name: 'CRONRESOURCE_POD_IP', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } };
 
 /** The Secrets that both servers mount, each with the flags that point to its files. */
 function mountsOf({ tlsSecret, tokenSecret }: InstallSettings): { name: string; secretName: string; args: string[] }[] {
@@ -65,7 +68,10 @@ function podSpec(server: Server, settings: InstallSettings, labels: JsonMap): Js
         image: settings.image,
         imagePullPolicy: 'IfNotPresent',
         args: [server.command, '--host=0.0.0.0', `--port=${PORT}`, ...mounts.flatMap(({ args }) => args)],
-        env: Object.entries(server.env).flatMap(([name, value]) => (value ? [{ name, value }] : [])),
+        env: [
+          ...Object.entries(server.env).flatMap(([name, value]) => (value ? [{ name, value }] : [])),
+          ...(server.visitors ? [POD_IP] : []),
+        ],
         ports: portsOf(settings).map(({ name, port }) => ({ name, containerPort: port })),
         ...(mounts.length > 0 && {
           volumeMounts: mounts.map(({ name }) => ({ name, mountPath: `${SECRETS}/${name}`, readOnly: true })),
@@ -97,10 +103,12 @@ function networkPolicySpec(server: Server, settings: InstallSettings, labels: Js
     podSelector: { matchLabels: labels },
     // Egress without a rule denies it all: the schedule hooks open no connection.
     policyTypes: server.hasCredentials ? ['Ingress'] : ['Ingress', 'Egress'],
-    ingress: [
-      admit(PORT, metacontrollerNamespace, monitoringNamespace),
-      ...(tlsSecret ? [admit(TLS_PORT, metacontrollerNamespace)] : []),
-    ],
+    ingress: server.visitors
+      ? [admit(PORT, monitoringNamespace), server.visitors]
+      : [
+          admit(PORT, metacontrollerNamespace, monitoringNamespace),
+          ...(tlsSecret ? [admit(TLS_PORT, metacontrollerNamespace)] : []),
+        ],
   };
 }
 

@@ -11,13 +11,17 @@ metadata:
     {{- include "cronresource.labels" . | nindent 4 }}
 {{- end -}}
 
-{{/* A server's Deployment, and what stands around it. Takes {root, name, component, command, hasCredentials, env}. */}}
+{{/* A server's Deployment, and what stands around it. Takes {root, name, component, command, hasCredentials, env}, and for the wake server `visitors`, a NetworkPolicy rule. */}}
 {{- define "cronresource.workload" -}}
 {{- $values := .root.Values -}}
 {{- $image := $values.image -}}
 {{- $secrets := dict -}}
-{{- with $values.tlsSecret }}{{ $_ := set $secrets "tls" . }}{{ end -}}
-{{- with $values.tokenSecret }}{{ $_ := set $secrets "token" . }}{{ end -}}
+{{- $callers := list $values.networkPolicy.monitoringNamespace -}}
+{{- if not .visitors -}}
+  {{- $callers = prepend $callers $values.networkPolicy.metacontrollerNamespace -}}
+  {{- with $values.tlsSecret }}{{ $_ := set $secrets "tls" . }}{{ end -}}
+  {{- with $values.tokenSecret }}{{ $_ := set $secrets "token" . }}{{ end -}}
+{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "cronresource.metadata" . }}
@@ -93,6 +97,9 @@ spec:
           value: {{ last . | quote }}
         {{- end }}
         {{- end }}
+        {{- if .visitors }}
+        - {name: CRONRESOURCE_POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+        {{- end }}
         ports:
         - {name: http, containerPort: 8080}
         {{- if $secrets.tls }}
@@ -154,13 +161,16 @@ spec:
   policyTypes: [Ingress{{ if not .hasCredentials }}, Egress{{ end }}]
   ingress:
   - from:
-    {{- range list $values.networkPolicy.metacontrollerNamespace $values.networkPolicy.monitoringNamespace }}
+    {{- range $callers }}
     - namespaceSelector:
         matchLabels:
           kubernetes.io/metadata.name: {{ quote . }}
     {{- end }}
     ports:
     - {port: 8080, protocol: TCP}
+  {{- with .visitors }}
+  - {{ toJson . }}
+  {{- end }}
   {{- if $secrets.tls }}
   - from:
     - namespaceSelector:

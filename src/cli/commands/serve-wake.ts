@@ -7,8 +7,9 @@ import { WakeController } from '../../controllers/wake/controller.ts';
 import { PagePorts } from '../../controllers/wake/page-ports.ts';
 import { countRequest, probeServer } from '../../controllers/wake/probes.ts';
 import { UsageError } from '../../documents/errors.ts';
+import { KubeClient } from '../../kube/client.ts';
 import { SECOND } from '../../time/instants.ts';
-import { connect } from '../credentials.ts';
+import { serverTransport } from '../credentials.ts';
 import { type ListenOptions, serverLog, serverOption, withListenOptions } from '../server.ts';
 
 /** How long the pages go on answering after their slices are deleted, while ingress controllers catch up. */
@@ -23,7 +24,7 @@ function ipAddress(text: string): string {
 
 async function serveWake({ host, port, logLevel, podIp }: ListenOptions & { podIp: string }): Promise<void> {
   const log = serverLog(logLevel);
-  const { client } = await connect();
+  const client = new KubeClient(await serverTransport(), { userAgent: 'cronresource-wake' });
   const ports = new PagePorts(host, {
     answered: countRequest,
     failed: ({ stack }) => log.error({ stack }, 'could not answer a visitor'),
@@ -49,8 +50,11 @@ async function serveWake({ host, port, logLevel, podIp }: ListenOptions & { podI
 export function serveWakeCommand(): Command {
   const podIp = serverOption('--pod-ip <address>', 'the address that the EndpointSlices of sleeping Services lead to');
   return withListenOptions(new Command('serve-wake'))
-    .description('Serve the wake page of sleeping Services. Uses the service account of its Pod.')
+    .description('Serve the wake page of sleeping Services. Uses the service account of its Pod, or KUBECONFIG.')
     .addOption(podIp.argParser(ipAddress).makeOptionMandatory())
-    .addHelpText('after', '\n--port serves only probes and metrics. Each page has a port of its own, from 20000 to 29999.')
+    .addHelpText(
+      'after',
+      '\n--port serves only probes and metrics. Each page has a port of its own, from 20000 to 29999.',
+    )
     .action(serveWake);
 }

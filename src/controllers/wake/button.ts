@@ -2,10 +2,10 @@
 import type { Logger } from 'pino';
 import { hasStatus } from '../../kube/api-error.ts';
 import type { KubeClient } from '../../kube/client.ts';
+import { userNameOf } from '../../kube/user-name.ts';
 import { SECOND } from '../../time/instants.ts';
 import { requestsOf, type WakeRequest } from './page-state.ts';
 import type { SleepingService } from './sleeping-services.ts';
-import { userNameOf } from '../../kube/user-name.ts';
 import { OPT_OUT_KIND } from './watched.ts';
 
 /** Presses within this time share one result, so visitors cannot make the server flood the API server. */

@@ -11,8 +11,8 @@ import { ClusterFacts } from './cluster-facts.ts';
 import type { OpenPort, PagePorts } from './page-ports.ts';
 import { pageStateOf } from './page-state.ts';
 import { type SleepingService, sleepingServices } from './sleeping-services.ts';
-import { ipFamilyOf, sliceFor } from './slices.ts';
 import { deleteSlices, listSlices, unless } from './slice-removal.ts';
+import { ipFamilyOf, sliceFor } from './slices.ts';
 import type { Page } from './visits.ts';
 import { SLICE_KIND } from './watched.ts';
 
@@ -75,7 +75,10 @@ export class WakeController {
     this.#watches.abort();
     await Promise.all(this.#syncs.values());
     const slices = await listSlices(client);
-    await deleteSlices(client, slices.filter((slice) => slice.address === address));
+    await deleteSlices(
+      client,
+      slices.filter((slice) => slice.address === address),
+    );
   }
 
   #syncAll(): void {
@@ -141,10 +144,10 @@ export class WakeController {
     }
     const current: Omit<ServedPage, 'listening'> = { service };
     const page: Page = {
-      state: (now) => ({
-        ...pageStateOf(current.service, now),
-        ...(current.closing && { state: 'waking', step: 2, isSlow: false }),
-      }),
+      state: (now) =>
+        current.closing
+          ? { name: service.name, durations: [], state: 'waking', step: 2, isSlow: false }
+          : pageStateOf(current.service, now),
       press: async () => Boolean(current.closing) || button.press(namespace, current.service),
     };
     const served = Object.assign(current, { listening: await ports.open(namespace, page) });

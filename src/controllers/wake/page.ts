@@ -6,8 +6,8 @@ import { wallClock } from '../../text/wall-clock.ts';
 import { formatDuration, parseDuration } from '../../time/duration.ts';
 import { DAY, formatTime } from '../../time/instants.ts';
 import { parseZone, UTC } from '../../time/zone.ts';
-import { hasButton, type PageState, type Refusal, type Step } from './page-state.ts';
 import { SCRIPT } from './page-script.ts';
+import { hasButton, type PageState, type Refusal, type Step } from './page-state.ts';
 import { BUTTON_FIELD } from './protocol.ts';
 
 const STYLE = `
@@ -78,7 +78,8 @@ function buttonLabel(durations: string[]): string {
 }
 
 function scheduledWakeText({ scheduledWake }: PageState, now: number): string {
-  if (!scheduledWake || scheduledWake.time - now > 365 * DAY) return '<p>It is not scheduled to wake within a year.</p>';
+  if (!scheduledWake || scheduledWake.time - now > 365 * DAY)
+    return '<p>It is not scheduled to wake within a year.</p>';
   const zone = orElse(() => parseZone(scheduledWake.timeZone, 'timeZone'), UTC);
   const { weekday, dayAndMonth, time } = wallClock(scheduledWake.time, zone);
   const when = `<time datetime="${formatTime(scheduledWake.time)}">${weekday} ${dayAndMonth}, ${time} (${escaped(zone.name)})</time>`;
@@ -100,7 +101,10 @@ function contentOf(page: PageState, now: number): [title: string, body: string] 
     case 'asleep':
       return [`${name} is asleep`, scheduledWakeText(page, now)];
     case 'refused':
-      return [`${name} is still asleep`, `<p class="problem">${REFUSALS[page.refusal]}</p>${scheduledWakeText(page, now)}`];
+      return [
+        `${name} is still asleep`,
+        `<p class="problem">${REFUSALS[page.refusal]}</p>${scheduledWakeText(page, now)}`,
+      ];
     case 'awaitingApproval':
       return [
         `${name} is waiting for approval`,

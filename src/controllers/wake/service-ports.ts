@@ -6,7 +6,8 @@ const DATABASE_PORTS = [1433, 1521, 2379, 3306, 4222, 5432, 5672, 6379, 8123, 90
 const TLS_PORTS = [443, 8443];
 
 /** A port's name often starts with its protocol, as in `grpc-api`. */
-const OTHER_NAME = /^(https|tls|grpc|h2c|http2|db|database|postgres|postgresql|mysql|mariadb|mongo|mongodb|redis|amqp|kafka)(-|$)/;
+const OTHER_NAME =
+  /^(https|tls|grpc|h2c|http2|db|database|postgres|postgresql|mysql|mariadb|mongo|mongodb|redis|amqp|kafka)(-|$)/;
 const HTTP_NAME = /^(http|web)(-|$)/;
 const HTTP_PROTOCOL = /^(http|kubernetes\.io\/ws)$/i;
 

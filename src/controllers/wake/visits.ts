@@ -30,7 +30,7 @@ function send(response: ServerResponse, status: number, headers: OutgoingHttpHea
 }
 
 export function refuseAsTooMany(response: ServerResponse): void {
-  const headers = { 'content-type': 'application/json', 'retry-after': 1, [VERSION_HEADER]: 'busy' };
+  const headers = { 'content-type': 'application/json', 'retry-after': '1', [VERSION_HEADER]: 'busy' };
   send(response, 429, headers, '{"message":"This service is asleep, and its wake page has too many requests."}\n');
 }
 
@@ -85,7 +85,7 @@ export async function answerVisit(request: IncomingMessage, response: ServerResp
     {
       'content-type': wantsHtml ? 'text/html; charset=utf-8' : 'application/json',
       // Never the time of the scheduled wake, because someone may press the button before that.
-      'retry-after': state.state === 'waking' ? 5 : 60,
+      'retry-after': state.state === 'waking' ? '5' : '60',
       [VERSION_HEADER]: version,
     },
     wantsHtml ? html : jsonOf(state),
