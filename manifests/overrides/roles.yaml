@@ -39,13 +39,6 @@ rules:
   verbs:
   - get
 - apiGroups:
-  - discovery.k8s.io
-  resources:
-  - endpointslices
-  verbs:
-  - list
-  - delete
-- apiGroups:
   - apps
   resources:
   - deployments

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { KINDS } from '../api/kinds.ts';
 import type { KubeObject } from '../api/objects.ts';
+import { WAKE_PORTS } from '../api/wake-on-visit.ts';
 import { ARGOCD_HEALTH_CHECKS } from './argocd-health.ts';
 import { CHART_VALUES_SCHEMA } from './chart-values.ts';
 import { customResourceDefinition } from './crds.ts';
@@ -16,6 +17,8 @@ import { POLICY_SUBJECTS } from './policy-subjects.ts';
 import { RELATED_KINDS, watcher } from './related-kinds.ts';
 import { GRANT_RIGHTS, METACONTROLLER_RULES, userRoles } from './roles.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
+import { WAKE_RULES, wakeObjects } from './wake.ts';
+import { slicePolicy, wakePolicies } from './wake-policies.ts';
 import { yamlStream } from './yaml-stream.ts';
 
 export const MANIFESTS = new URL('../../manifests/', import.meta.url);
@@ -35,6 +38,7 @@ const CHART_FACTS = {
   policySubjects: POLICY_SUBJECTS,
   watcher: watcher('cronresource-related', RELATED_KINDS),
   rightsPerPolicy: RIGHTS_PER_POLICY,
+  wake: { rules: WAKE_RULES, ports: WAKE_PORTS, slicePolicy: slicePolicy(), policies: wakePolicies() },
 };
 
 const CHART = {
@@ -68,6 +72,7 @@ export function generatedFiles(): Map<string, string> {
     ...folder('crds', KUSTOMIZATION, crds),
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
+    ...folder('wake', COMPONENT, wakeObjects(DEFAULT_SETTINGS)),
     ['metacontroller/kustomization.yaml', [metacontrollerKustomization(METACONTROLLER_MANIFESTS)]],
     // kustomize takes a reference to the parent folder for a cycle, so this one repeats the base's resources.
     [

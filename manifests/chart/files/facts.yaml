@@ -764,3 +764,178 @@ watcher:
       resource: namespaces
     hooks: {}
 rightsPerPolicy: 24
+wake:
+  rules:
+  - apiGroups:
+    - cronresource.io
+    resources:
+    - scheduledscalings
+    - resourceoverrides
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - cronresource.io
+    resources:
+    - scheduleoptouts
+    verbs:
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - discovery.k8s.io
+    resources:
+    - endpointslices
+    verbs:
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    - statefulsets
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - httproutes
+    verbs:
+    - list
+    - watch
+  ports:
+    first: 20000
+    last: 29999
+  slicePolicy:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: cronresource-wake-slices
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - discovery.k8s.io
+          apiVersions:
+          - "*"
+          resources:
+          - endpointslices
+          operations:
+          - CREATE
+          - DELETE
+      matchConditions:
+      - name: is-our-server
+        expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:cronresource-(wake|overrides)$')
+      validations:
+      - expression: "dyn(object == null ? oldObject : object).metadata.?labels[?'endpointslice.kubernetes.io/managed-by'].orValue('') == 'wake.cronresource.io'"
+        message: this server may create and delete only EndpointSlices that are managed by wake.cronresource.io
+        reason: Forbidden
+      - expression: object == null || has(object.metadata.ownerReferences) && object.metadata.ownerReferences.all(owner, owner.apiVersion == 'cronresource.io/v1alpha1' && owner.kind == 'ResourceOverride')
+        message: an EndpointSlice of the wake page must be owned by ResourceOverrides
+        reason: Forbidden
+      - expression: object == null || size(object.endpoints) == 1 && size(object.ports) > 0 && object.ports.all(port, port.port >= 20000 && port.port <= 29999)
+        message: an EndpointSlice of the wake page must lead to one endpoint, and to a port from 20000 to 29999
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: cronresource-wake-slices
+    spec:
+      policyName: cronresource-wake-slices
+      validationActions:
+      - Deny
+  policies:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: cronresource-wake-opt-outs
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - cronresource.io
+          apiVersions:
+          - "*"
+          operations:
+          - CREATE
+          - DELETE
+          resources:
+          - scheduleoptouts
+      matchConditions:
+      - name: is-our-server
+        expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:cronresource-(wake)$')
+      validations:
+      - expression: "dyn(object == null ? oldObject : object).metadata.?labels[?'cronresource.io/wake-page'].orValue('') == 'true'"
+        message: the wake server may create and delete only opt-outs that have the label cronresource.io/wake-page
+        reason: Forbidden
+      - expression: object == null || dyn(object).spec.targetRef.kind == 'ScheduledScaling' && !has(dyn(object).spec.startTime)
+        message: the wake server may opt out only of a ScheduledScaling, and only from now on
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: cronresource-wake-opt-outs
+    spec:
+      policyName: cronresource-wake-opt-outs
+      validationActions:
+      - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: cronresource-wake-schedules
+    spec:
+      failurePolicy: Fail
+      paramKind:
+        apiVersion: cronresource.io/v1alpha1
+        kind: ScheduledScaling
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - cronresource.io
+          apiVersions:
+          - "*"
+          operations:
+          - CREATE
+          resources:
+          - scheduleoptouts
+        objectSelector:
+          matchLabels:
+            cronresource.io/wake-page: "true"
+      matchConditions:
+      - name: is-our-server
+        expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:cronresource-(wake)$')
+      validations:
+      - expression: dyn(params).metadata.name != dyn(object).spec.targetRef.name || has(dyn(params).spec.wakeOnVisit) && dyn(object).spec.?duration.orValue('') == dyn(params).spec.wakeOnVisit.duration
+        message: the wake server may opt out only of a schedule that has wakeOnVisit, and only for its duration
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: cronresource-wake-schedules
+    spec:
+      policyName: cronresource-wake-schedules
+      validationActions:
+      - Deny
+      paramRef:
+        selector: {}
+        parameterNotFoundAction: Deny
