@@ -2,6 +2,7 @@ import { commonStatusFields } from './conditions.ts';
 import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
 import { labelSelector } from './label-selector.ts';
 import { PolicyNotifySchema, signalStatusFields } from './notify.ts';
+import { OVERRIDE_LIMITS, TargetRefSchema } from './override.ts';
 import { SavingsSchema } from './savings.ts';
 import { scalingFields, scalingRules } from './scaling.ts';
 import {
@@ -28,16 +29,25 @@ export const POLICY_LABEL = 'cronresource.io/policy';
  * latest edit.
  */
 export const SPEC_HASH_ANNOTATION = 'cronresource.io/spec-hash';
+/** On the ScheduledScalings of a large policy: how many namespaces it selects, rounded down to `POLICY_SIZE_STEP`. */
+export const POLICY_SIZE_ANNOTATION = 'cronresource.io/policy-size';
+export const POLICY_SIZE_STEP = 250;
 export const TIME_ZONE_ANNOTATION = 'cronresource.io/time-zone';
 
 export const POLICY_LIMITS = { namespaces: 2000, problems: 100 } as const;
 
+export const TARGETS_NEEDED = 'set targetRefs or clusterTargetRefs';
+export const SELECTOR_NEEDED = 'namespaceSelector and targetRefs go together; namespaceSelector: {} selects all';
+
+const refList = (description: string): ReturnType<typeof list<typeof TargetRefSchema>> =>
+  list(description, TargetRefSchema, { minItems: 1, maxItems: OVERRIDE_LIMITS.refs });
+
 export const ClusterScalingSpecSchema = fields(
   'Which namespaces get a ScheduledScaling, and the spec of that ScheduledScaling.',
   {
-    namespaceSelector: labelSelector(
-      'Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected.',
-    ),
+    namespaceSelector: optional(labelSelector(
+      'Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected. Required with `targetRefs`.',
+    )),
     excludeNamespaces: optional(list('Namespaces to leave out, by name.', shortName(''), { maxItems: 1000 })),
     timeZoneFromNamespace: optional(
       flag(
@@ -45,9 +55,19 @@ export const ClusterScalingSpecSchema = fields(
       ),
     ),
     ...scalingFields,
+    targetRefs: optional(refList('The objects to change in each selected namespace.')),
+    clusterTargetRefs: optional(
+      refList(
+        'Cluster-scoped objects to change, such as a Karpenter NodePool. They follow `schedule` in its own time zone, without a stagger.',
+      ),
+    ),
     notify: optional(PolicyNotifySchema),
   },
-  celRules(...scalingRules),
+  celRules(
+    ...scalingRules,
+    { rule: 'has(self.targetRefs) || has(self.clusterTargetRefs)', message: TARGETS_NEEDED },
+    { rule: 'has(self.targetRefs) == has(self.namespaceSelector)', message: SELECTOR_NEEDED },
+  ),
 );
 export type ClusterScalingSpec = Static<typeof ClusterScalingSpecSchema>;
 
@@ -75,6 +95,15 @@ const ClusterScalingStatusSchema = fields('The state of the selected namespaces.
   phase: optional(choice('The state of the policy, in one word.', ['Waiting', 'Active', 'Suspended', 'Invalid'])),
   schedule: optional(text('A summary of the schedule, shown by `kubectl get`.')),
   namespaces: optional(NamespaceCountsSchema),
+  clusterTargets: optional(
+    choice('The state of the objects in `clusterTargetRefs`. The values mean the same as the counts of `namespaces`.', [
+      'Held',
+      'Free',
+      'OptedOut',
+      'InTrouble',
+      'Pending',
+    ]),
+  ),
   problems: optional(
     list(`The first ${POLICY_LIMITS.problems} namespaces that have a problem, sorted by name.`, NamespaceProblemSchema),
   ),

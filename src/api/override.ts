@@ -48,9 +48,9 @@ export const OVERRIDE_LIMITS = {
 
 export const ONE_WAY_TO_SELECT = 'set one of name, names and labelSelector; labelSelector: {} selects all';
 
-/** A spec needs one of these. */
+/** A spec needs one of these, unless each entry of `targetRefs` has one. */
 export const EFFECT_FIELDS = ['replicas', 'minReplicas', 'maxReplicas', 'minResources', 'patch', 'patchText'] as const;
-export const EFFECT_NEEDED = 'set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText';
+export const EFFECT_NEEDED = 'set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs';
 
 const INT32_MAX = 2 ** 31 - 1;
 const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });
@@ -61,30 +61,6 @@ const names = optional(
     maxItems: OVERRIDE_LIMITS.refs,
   }),
 );
-
-const TargetRefSchema = fields(
-  'Objects of one kind, by name or by label.',
-  {
-    apiVersion: word(
-      'The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.',
-    ),
-    kind: word('The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.'),
-    name: optional(word('The name of the object.')),
-    names,
-    labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
-    wave: optional(
-      integer(
-        'The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0.',
-        { minimum: -1000, maximum: 1000 },
-      ),
-    ),
-  },
-  celRules({
-    rule: 'has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)',
-    message: ONE_WAY_TO_SELECT,
-  }),
-);
-export type TargetRef = Static<typeof TargetRefSchema>;
 
 const ExcludeRefSchema = fields(
   'Excludes the objects that match all of the fields that are set.',
@@ -189,6 +165,61 @@ const effectFields = {
 export const EffectSchema = fields('What an override does to each target.', effectFields);
 export type Effect = Static<typeof EffectSchema>;
 
+/**
+ * The CEL rules for `overrideFields`. CEL cannot read `patch`, which has two types, so the admission policy checks that
+ * field.
+ */
+export const overrideRules: CelRule[] = [
+  { rule: '!(has(self.replicas) && has(self.minReplicas))', message: 'set replicas or minReplicas, not both' },
+  { rule: '!(has(self.replicas) && has(self.maxReplicas))', message: 'set replicas or maxReplicas, not both' },
+  {
+    rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas',
+    message: 'minReplicas must not be above maxReplicas',
+  },
+];
+
+function forEntry<Key extends keyof typeof effectFields>(key: Key): (typeof effectFields)[Key] {
+  const description = `The same as \`spec.${key}\`, for the objects of this entry.`;
+  return optional({ ...effectFields[key], description }) as unknown as (typeof effectFields)[Key];
+}
+
+export const TargetRefSchema = fields(
+  'Objects of one kind, by name or by label. An entry that has its own `replicas`, `minReplicas`, `maxReplicas` or patch takes none of those from the spec, and no `minResources`.',
+  {
+    apiVersion: word(
+      'The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.',
+    ),
+    kind: word('The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.'),
+    name: optional(word('The name of the object.')),
+    names,
+    labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
+    wave: optional(
+      integer(
+        'The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0.',
+        { minimum: -1000, maximum: 1000 },
+      ),
+    ),
+    replicas: forEntry('replicas'),
+    minReplicas: forEntry('minReplicas'),
+    maxReplicas: forEntry('maxReplicas'),
+    patch: forEntry('patch'),
+    patchText: forEntry('patchText'),
+    patchType: forEntry('patchType'),
+  },
+  celRules(...overrideRules, {
+    rule: 'has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)',
+    message: ONE_WAY_TO_SELECT,
+  }),
+);
+export type TargetRef = Static<typeof TargetRefSchema>;
+
+/** Not among `overrideFields`, because a ClusterScheduledScaling has `clusterTargetRefs` in its place. */
+export const clusterScopedField = optional(
+  flag(
+    'Set by a ClusterScheduledScaling for its `clusterTargetRefs`. If true, `targetRefs` names cluster-scoped objects. It has an effect only in the namespace where CronResource is installed.',
+  ),
+);
+
 /** The fields of a ResourceOverride's spec, which a ScheduledScaling has too. */
 export const overrideFields = {
   description: descriptionField,
@@ -218,23 +249,11 @@ export const overrideFields = {
   ),
 };
 
-/**
- * The CEL rules for `overrideFields`. CEL cannot read `patch`, which has two types, so the admission policy checks that
- * field.
- */
-export const overrideRules: CelRule[] = [
-  { rule: '!(has(self.replicas) && has(self.minReplicas))', message: 'set replicas or minReplicas, not both' },
-  { rule: '!(has(self.replicas) && has(self.maxReplicas))', message: 'set replicas or maxReplicas, not both' },
-  {
-    rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas',
-    message: 'minReplicas must not be above maxReplicas',
-  },
-];
-
 export const OverrideSpecSchema = fields(
   'Which objects to change, and how.',
   {
     ...overrideFields,
+    clusterScoped: clusterScopedField,
     endTime: optional(
       text(
         'When the original values are restored, such as `2027-03-01T09:00:00Z`. A time without an offset is in UTC. If a ScheduledScaling controls this override, the ScheduledScaling ends it instead.',

@@ -1,8 +1,9 @@
 import type { KindDefinition } from './kind-definition.ts';
 import { ForwardedNotifySchema, NotifySchema } from './notify.ts';
-import { type KubeObject, valueAt } from './objects.ts';
+import type { KubeObject } from './objects.ts';
 import { OptOutOptionsSchema } from './opt-out.ts';
-import { overrideFields, overrideRules } from './override.ts';
+import { clusterScopedField, overrideFields, overrideRules } from './override.ts';
+import { stopsTargets } from './override-values.ts';
 import { RUN_COLUMNS, runStatusFields } from './run-status.ts';
 import { SavingsSchema } from './savings.ts';
 import { ScheduleSchema, WHEN } from './schedule.ts';
@@ -49,7 +50,7 @@ export const scalingRules: CelRule[] = [
 
 export const ScheduledScalingSpecSchema = fields(
   'Which objects to override, with which values, and when.',
-  { ...scalingFields, notify: optional(NotifySchema), notifyPolicy: optional(ForwardedNotifySchema) },
+  { ...scalingFields, clusterScoped: clusterScopedField, notify: optional(NotifySchema), notifyPolicy: optional(ForwardedNotifySchema) },
   celRules(...scalingRules),
 );
 export type ScheduledScalingSpec = Static<typeof ScheduledScalingSpecSchema>;
@@ -78,4 +79,4 @@ export const SCHEDULED_SCALING: KindDefinition = {
 };
 
 export const putsToSleep = (parent: KubeObject): boolean =>
-  parent.kind === SCHEDULED_SCALING.kind && valueAt(parent, ['spec', 'replicas']) === 0;
+  parent.kind === SCHEDULED_SCALING.kind && stopsTargets(parent.spec);

@@ -20,7 +20,7 @@ import { parentLabel } from '../../template/names.ts';
 import { formatTime, wholeSecond } from '../../time/instants.ts';
 import type { SelectedNamespace } from './placement.ts';
 
-export interface NamespaceSummary extends Pick<ClusterScalingStatus, 'awaited'> {
+export interface NamespaceSummary extends Pick<ClusterScalingStatus, 'awaited' | 'clusterTargets'> {
   namespaces: NamespaceCounts;
   problems: NamespaceProblem[];
   wakeAt?: number;
@@ -61,6 +61,14 @@ function stateOf(copy: KubeObject): 'held' | 'free' | 'optedOut' | 'pending' {
   return valueAt(copy, ['status', 'phase']) === 'Active' ? 'held' : 'free';
 }
 
+const CLUSTER_STATES = {
+  held: 'Held',
+  free: 'Free',
+  optedOut: 'OptedOut',
+  inTrouble: 'InTrouble',
+  pending: 'Pending',
+} as const;
+
 export function summarizeNamespaces(
   { parent, now }: Observation<ClusterScalingStatus>,
   members: SelectedNamespace[],
@@ -77,16 +85,21 @@ export function summarizeNamespaces(
     return now >= deadline || reportedReasons.get(member.namespace) === problem.reason ? problem : undefined;
   };
 
-  const namespaces = { selected: members.length, held: 0, free: 0, optedOut: 0, inTrouble: 0, pending: 0 };
+  const selected = members.filter(({ isForCluster }) => !isForCluster).length;
+  let clusterTargets: ClusterScalingStatus['clusterTargets'];
+  const namespaces = { selected, held: 0, free: 0, optedOut: 0, inTrouble: 0, pending: 0 };
   const problems: NamespaceProblem[] = [];
   for (const member of members) {
     const copy = waiting.has(member) ? undefined : member.observed;
     const problem = member.problem ?? (copy ? problemOf(copy) : overdueProblem(member));
-    namespaces[problem ? 'inTrouble' : copy ? stateOf(copy) : 'pending']++;
+    const state = problem ? 'inTrouble' : copy ? stateOf(copy) : 'pending';
+    if (member.isForCluster) clusterTargets = CLUSTER_STATES[state];
+    else namespaces[state]++;
     if (problem && problems.length < POLICY_LIMITS.problems) problems.push({ namespace: member.namespace, ...problem });
   }
   return {
     namespaces,
+    clusterTargets,
     problems,
     awaited: waiting.size > 0 ? awaited : undefined,
     wakeAt: waiting.size > 0 && now < deadline ? deadline : undefined,

@@ -25,17 +25,24 @@ type Sync = Observation<ClusterScalingStatus>;
  */
 const PAUSE = { perCopy: 4, most: 4000 };
 
-function readiness({ namespaces: { selected, inTrouble, pending }, problems: [first] }: NamespaceSummary): Verdict {
+function readiness({ namespaces, clusterTargets, problems: [first] }: NamespaceSummary): Verdict {
+  const { selected, inTrouble, pending } = namespaces;
   if (first) {
-    const others = inTrouble > 1 ? ` (${inTrouble - 1} more in trouble; see status.problems)` : '';
+    const [subject, more] =
+      clusterTargets === 'InTrouble' ? ['clusterTargetRefs', inTrouble] : [`Namespace ${first.namespace}`, inTrouble - 1];
+    const others = more > 0 ? ` (${more} more in trouble; see status.problems)` : '';
     return {
       status: 'False',
       reason: first.reason,
-      message: `Namespace ${first.namespace}${others}: ${first.message}`,
+      message: `${subject}${others}: ${first.message}`,
     };
   }
   if (pending > 0)
     return { status: 'Unknown', reason: 'Progressing', message: `Waiting for ${pending} of ${selected} copies.` };
+  if (clusterTargets === 'Pending')
+    return { status: 'Unknown', reason: 'Progressing', message: 'Waiting for the copy for clusterTargetRefs.' };
+  if (selected === 0 && clusterTargets)
+    return { status: 'True', reason: 'InForce', message: 'The copy for clusterTargetRefs is ready.' };
   if (selected === 0) return { status: 'True', reason: 'NoNamespaces', message: 'The selector matches no namespace.' };
   return { status: 'True', reason: 'InForce', message: 'Each selected namespace has a copy that is ready.' };
 }
@@ -76,14 +83,15 @@ export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
   }
   const { members, children } = place(sync, policy);
   const summary = summarizeNamespaces(sync, members);
-  const { namespaces, problems, awaited } = summary;
+  const { namespaces, clusterTargets, problems, awaited } = summary;
   const ready = readiness(summary);
   const holidays = holidayVerdict(policy.rules.calendar.holidays, now);
   const status: ClusterScalingStatus = {
     ...statusOf(sync, { Ready: ready, CalendarsCurrent: holidays.verdict }),
-    phase: policy.spec.suspend ? 'Suspended' : namespaces.held > 0 ? 'Active' : 'Waiting',
+    phase: policy.spec.suspend ? 'Suspended' : namespaces.held > 0 || clusterTargets === 'Held' ? 'Active' : 'Waiting',
     schedule: policy.rules.summary,
     namespaces,
+    clusterTargets,
     problems: problems.length > 0 ? problems : undefined,
     awaited,
   };

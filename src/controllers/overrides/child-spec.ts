@@ -4,7 +4,7 @@
  */
 
 import { isMap } from '../../api/objects.ts';
-import { type ExcludeRef, namesOf, type OverrideSpec } from '../../api/override.ts';
+import { type Effect, type ExcludeRef, namesOf, type OverrideSpec } from '../../api/override.ts';
 import { SpecError } from '../../api/problems.ts';
 import { mergeKeyOf } from '../../kube/merge-keys.ts';
 
@@ -30,16 +30,20 @@ function checkLists(value: unknown, field: string): void {
   for (const [step, inner] of Object.entries(value)) checkLists(inner, `${field}.${step}`);
 }
 
+/** Text is never merged. A merge patch stays a map, which is easier to read. */
+function withUnmergeablePatch<Holder extends Effect>(holder: Holder, field: string): Holder {
+  const { patch, ...rest } = holder;
+  if (patch && (holder.patchType ?? 'Merge') !== 'Merge') return { ...rest, patchText: JSON.stringify(patch) } as Holder;
+  checkLists(patch, `${field}.patch`);
+  return holder;
+}
+
 /** The same override, written so that it survives as a child that is updated in place. Throws a SpecError. */
-export function asChildSpec(spec: OverrideSpec): OverrideSpec {
-  const { targetRefs, excludeRefs, patch, ...rest } = spec;
-  // Text is never merged. A merge patch stays a map, which is easier to read.
-  const asText = (spec.patchType ?? 'Merge') !== 'Merge';
-  if (!asText) checkLists(patch, 'spec.patch');
+export function asChildSpec<Spec extends OverrideSpec>(spec: Spec): Spec {
+  const { targetRefs, excludeRefs } = spec;
   return {
-    ...rest,
-    ...(patch && (asText ? { patchText: JSON.stringify(patch) } : { patch })),
-    targetRefs: unmergeable(targetRefs),
+    ...withUnmergeablePatch(spec, 'spec'),
+    targetRefs: unmergeable(targetRefs.map((ref, index) => withUnmergeablePatch(ref, `spec.targetRefs[${index}]`))),
     ...(excludeRefs && { excludeRefs: unmergeable(excludeRefs) }),
   };
 }

@@ -2,6 +2,7 @@
 import { selectsLabels } from '../../api/label-selector.ts';
 import { GROUP, groupOf, type KubeObject, type OwnerReference } from '../../api/objects.ts';
 import { type Effect, type ExcludeRef, namesOf, type OverrideSpec, type TargetRef } from '../../api/override.ts';
+import { hasValues } from '../../api/override-values.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import { staggerOffset } from '../../time/stagger.ts';
 import { changesBetween } from './changes.ts';
@@ -9,7 +10,7 @@ import { type CompiledOverride, checkEffect } from './compile.ts';
 import { applyEffect } from './effects.ts';
 import { groupKind, isScaledObject } from './scalers.ts';
 import { type Override, type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
-import { holderOf, scaledKey, type Target, withoutMarks } from './target.ts';
+import { holderOf, scaledKey, type Target, type TargetKind, withoutMarks } from './target.ts';
 
 export interface Claim {
   override: Override;
@@ -49,8 +50,18 @@ export function foreignOwner({ base }: Target): OwnerReference | undefined {
   return base.metadata.ownerReferences?.find((owner) => owner.controller && groupOf(owner.apiVersion) !== GROUP);
 }
 
+/** Whether the spec is for objects of this kind's scope. One override never has targets of both scopes. */
+export const fitsScope = ({ clusterScoped = false }: OverrideSpec, kind: TargetKind): boolean =>
+  clusterScoped !== kind.namespaced;
+
+/** The entry that gives an object its wave and its values: the first that names it, or else the first that selects it. */
+export function entryFor({ targetRefs }: OverrideSpec, object: KubeObject): TargetRef | undefined {
+  const entries = targetRefs.filter((ref) => refersTo(ref, object));
+  return entries.find(({ labelSelector }) => !labelSelector) ?? entries[0];
+}
+
 function mayChange(spec: OverrideSpec, target: Target): boolean {
-  return !isExcluded(spec, target) && !foreignOwner(target);
+  return fitsScope(spec, target.kind) && !isExcluded(spec, target) && !foreignOwner(target);
 }
 
 export function selects(spec: OverrideSpec, target: Target): boolean {
@@ -68,13 +79,22 @@ export function numbersOf({ replicas, minReplicas, maxReplicas, priority, onChan
  * exception: if a selected ScaledObject is paused at a number of replicas, its workload is held at that number, which
  * the author could set through the pause anyway.
  */
-function effectOn(target: Target, { spec, effect }: CompiledOverride, snapshot: Snapshot): Effect | undefined {
-  if (selects(spec, target)) return effect;
+function effectOn(target: Target, { spec, effects }: CompiledOverride, snapshot: Snapshot): Effect | undefined {
+  if (!mayChange(spec, target)) return undefined;
+  const entryOf = (each: Target | undefined): TargetRef | undefined =>
+    each && selects(spec, each) ? entryFor(spec, each.base) : undefined;
+  const own = entryOf(target);
+  const ofWorkload = entryOf(workloadOf(target, snapshot));
+  // A workload's own values come before those that its autoscaler takes from the spec.
+  if (own && (hasValues(own) || !ofWorkload || !hasValues(ofWorkload))) return effects.get(own);
+  const source = ofWorkload ?? entryOf(snapshot.autoscalers.get(target.key));
+  const effect = source && effects.get(source);
+  if (!effect) return undefined;
   const { replicas, minReplicas, maxReplicas } = effect;
-  const affectsAutoscaler = replicas || minReplicas || maxReplicas || (replicas === 0 && isScaledObject(target.kind));
-  const isPaused = replicas !== undefined && replicas === subjectOf(target, snapshot).pausedAt;
-  const source = isPaused ? snapshot.autoscalers.get(target.key) : affectsAutoscaler && workloadOf(target, snapshot);
-  return source && selects(spec, source) && mayChange(spec, target) ? numbersOf(effect) : undefined;
+  const passesOn = ofWorkload
+    ? replicas || minReplicas || maxReplicas || (replicas === 0 && isScaledObject(target.kind))
+    : replicas !== undefined && replicas === subjectOf(target, snapshot).pausedAt;
+  return passesOn ? numbersOf(effect) : undefined;
 }
 
 function recordedClaim(target: Target, override: Override): Claim | undefined {

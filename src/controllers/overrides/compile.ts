@@ -1,6 +1,5 @@
 import { checkLabelSelector } from '../../api/label-selector.ts';
 import {
-  EFFECT_FIELDS,
   EFFECT_NEEDED,
   type Effect,
   type ExcludeRef,
@@ -8,7 +7,9 @@ import {
   ONE_WAY_TO_SELECT,
   type OverrideSpec,
   OverrideSpecSchema,
+  type TargetRef,
 } from '../../api/override.ts';
+import { hasValues, stopsTargets } from '../../api/override-values.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { parseQuantity } from '../../api/quantity.ts';
 import { conformSpec } from '../../api/validation.ts';
@@ -22,7 +23,9 @@ import { isBuiltIn } from './scalers.ts';
 
 export interface CompiledOverride {
   spec: OverrideSpec;
-  effect: Effect;
+  /** For each entry of `spec.targetRefs`. */
+  effects: Map<TargetRef, Effect>;
+  stopsTargets: boolean;
   endTime?: number;
   /** Whether the targets are in more than one wave. */
   hasWaves: boolean;
@@ -83,37 +86,56 @@ function checkResources(minResources: NonNullable<Effect['minResources']>): void
 }
 
 /** Throws a SpecError for what the schema lets through. */
-export function checkEffect(effect: Effect): void {
+export function checkEffect(effect: Effect, field = 'spec'): void {
   const { replicas, minReplicas, maxReplicas, minResources } = effect;
-  if (EFFECT_FIELDS.every((field) => effect[field] === undefined)) {
-    throw new SpecError('spec', EFFECT_NEEDED);
-  }
+  if (!hasValues(effect)) throw new SpecError(field, EFFECT_NEEDED);
   for (const bound of ['minReplicas', 'maxReplicas'] as const) {
     if (replicas !== undefined && effect[bound])
-      throw new SpecError(`spec.${bound}`, `set replicas or ${bound}, not both`);
+      throw new SpecError(`${field}.${bound}`, `set replicas or ${bound}, not both`);
   }
   if (minReplicas && maxReplicas && minReplicas > maxReplicas) {
-    throw new SpecError('spec.minReplicas', 'must not be above maxReplicas');
+    throw new SpecError(`${field}.minReplicas`, 'must not be above maxReplicas');
   }
   if (minResources) checkResources(minResources);
-  checkPatch(effect);
+  checkPatch(effect, field);
+}
+
+function compileEffect(given: Effect, field: string): Effect {
+  const effect = withParsedPatch(given, field);
+  checkEffect(effect, field);
+  return effect;
+}
+
+function effectsOf(entries: TargetRef[], ofSpec: Effect): Map<TargetRef, Effect> {
+  const { onChange, priority } = ofSpec;
+  const isUnused = entries.every(hasValues) && !hasValues(ofSpec) && !ofSpec.patchType;
+  const shared = isUnused ? {} : compileEffect(ofSpec, 'spec');
+  return new Map(
+    entries.map((entry, index) => {
+      const { apiVersion, kind, name, names, labelSelector, wave, ...own } = entry;
+      const field = Object.keys(own).length > 0 ? `spec.targetRefs[${index}]` : 'spec';
+      if (own.patchType && !hasValues(own)) throw new SpecError(`${field}.patchType`, 'needs patch');
+      const effect = hasValues(own) ? compileEffect({ ...own, onChange, priority }, field) : shared;
+      if (effect.patchType === 'Strategic' && !isBuiltIn(entry)) {
+        throw new SpecError(`${field}.patchType`, `Strategic is for built-in kinds; for ${kind} use Merge or JSON`);
+      }
+      return [entry, effect];
+    }),
+  );
 }
 
 /** Checks the spec of a ResourceOverride, which is also those fields of a ScheduledScaling. Throws a SpecError. */
 export function compileOverride(value: unknown): CompiledOverride {
   const spec = conformSpec(OverrideSpecSchema, value);
-  const { description, targetRefs, excludeRefs, staggered, waveTimeout, endTime, ...given } = spec;
-  const effect = withParsedPatch(given);
+  const { description, targetRefs, excludeRefs, clusterScoped, staggered, waveTimeout, endTime, ...given } = spec;
   checkRefs(spec);
-  checkEffect(effect);
-  const custom = effect.patchType === 'Strategic' && targetRefs.find((ref) => !isBuiltIn(ref));
-  if (custom)
-    throw new SpecError('spec.patchType', `Strategic is for built-in kinds; for ${custom.kind} use Merge or JSON`);
+  const effects = effectsOf(targetRefs, given);
   staggerOffset(staggered, [], 'spec.staggered');
   const timeout = optionalDuration(waveTimeout, 'spec.waveTimeout') ?? DEFAULT_WAVE_TIMEOUT;
   return {
     spec,
-    effect,
+    effects,
+    stopsTargets: stopsTargets(spec),
     endTime: endTime === undefined ? undefined : parseTime(endTime, UTC, 'spec.endTime'),
     hasWaves: new Set(targetRefs.map(({ wave = 0 }) => wave)).size > 1,
     waveTimeout: timeout,

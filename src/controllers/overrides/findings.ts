@@ -1,15 +1,16 @@
 /** Why targets do not have the values that an override asks for. */
 import { fieldAt, formatPath } from '../../api/field-path.ts';
 import { kindKey } from '../../api/objects.ts';
-import { namesOf, type OverrideSpec, type TargetProblem, type TargetRef } from '../../api/override.ts';
+import { type Effect, namesOf, type OverrideSpec, type TargetProblem, type TargetRef } from '../../api/override.ts';
+import { allValuesOf, hasValues, valuesOf } from '../../api/override-values.ts';
 import { clip, someOf } from '../../api/problems.ts';
 import type { ApiError } from '../../kube/api-error.ts';
 import { changesBetween, isIntact } from './changes.ts';
-import { type Claim, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
+import { type Claim, entryFor, fitsScope, foreignOwner, isExcluded, refersTo, selects } from './claims.ts';
 import { applyEffect, containerPath, lacksReplicas, whyNotApplicable } from './effects.ts';
 import { groupKind, isPausedInPlace, isScaledObject, scalerOf } from './scalers.ts';
 import { type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
-import { holderOf, type Target } from './target.ts';
+import { holderOf, isReachable, type Target, type TargetKind } from './target.ts';
 import type { TargetPlan } from './target-plan.ts';
 
 export interface Finding extends TargetProblem {
@@ -30,14 +31,15 @@ export function failure(target: string, error: ApiError, restoring: boolean): Fi
   return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', message);
 }
 
-const hasFloor = (spec: OverrideSpec): boolean => Boolean(spec.minReplicas ?? spec.minResources);
+const hasFloor = ({ minReplicas, minResources }: Effect): boolean => Boolean(minReplicas ?? minResources);
 
 /**
  * Whether a problem with this target makes `Ready` false. It does if the override names the target or sets a minimum.
  * A selector that scales a namespace down can do without one workload.
  */
 function isNeeded(spec: OverrideSpec, { base }: Target): boolean {
-  return hasFloor(spec) || spec.targetRefs.some((ref) => !ref.labelSelector && refersTo(ref, base));
+  const entry = entryFor(spec, base);
+  return entry ? !entry.labelSelector || hasFloor(valuesOf(spec, entry)) : allValuesOf(spec).some(hasFloor);
 }
 
 function ownedMessage(target: Target): string | undefined {
@@ -49,6 +51,22 @@ function ownedMessage(target: Target): string | undefined {
   return `is controlled by ${owner.kind} ${owner.name}, which would undo a change; ${cure}`;
 }
 
+function scopeProblem(kind: TargetKind, spec: OverrideSpec, { namespace }: Snapshot): string | undefined {
+  if (fitsScope(spec, kind) && isReachable(kind, namespace)) return undefined;
+  return kind.namespaced
+    ? `${kind.kind} is namespaced; list it in targetRefs, not in clusterTargetRefs`
+    : `${kind.kind} is cluster-scoped; list it in the clusterTargetRefs of a ClusterScheduledScaling`;
+}
+
+/** Whether the override changes the object's owner, or the workload of an HPA that KEDA owns. */
+function isReachedIndirectly(target: Target, spec: OverrideSpec, snapshot: Snapshot): boolean {
+  const workload = workloadOf(target, snapshot);
+  if (workload) return selects(spec, workload) && snapshot.autoscalers.get(workload.key) !== target;
+  const reference = foreignOwner(target);
+  const owner = reference && snapshot.targets.get(`${groupKind(reference)}/${reference.name}`);
+  return owner !== undefined && selects(spec, owner);
+}
+
 function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot: Snapshot): Finding[] {
   const label = `targetRefs[${index}]`;
   const kind = snapshot.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
@@ -57,13 +75,15 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot
     const message = `${kindKey(ref)} is not enabled; --target-kinds of serve-overrides has ${enabled}`;
     return [finding(label, 'KindNotEnabled', message)];
   }
+  const problem = scopeProblem(kind, spec, snapshot);
+  if (problem) return [finding(label, 'KindNotEnabled', problem)];
   if (snapshot.unreadable.has(kind)) return [];
   const missing = namesOf(ref)
     ?.map((name) => `${groupKind(ref)}/${name}`)
     .filter((key) => !snapshot.targets.has(key));
   if (missing) return missing.map((key) => finding(key, 'TargetNotFound', 'does not exist'));
   if ([...snapshot.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
-  const floorIsIdle = hasFloor(spec) && ![...snapshot.targets.values()].some((target) => selects(spec, target));
+  const floorIsIdle = hasFloor(valuesOf(spec, ref)) && ![...snapshot.targets.values()].some((target) => selects(spec, target));
   return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];
 }
 
@@ -74,18 +94,16 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot
 export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] {
   const findings = spec.targetRefs.flatMap((ref, index) => refFindings(ref, index, spec, snapshot));
   const matched = [...snapshot.targets.values()].filter(
-    (target) => spec.targetRefs.some((ref) => refersTo(ref, target.base)) && !isExcluded(spec, target),
+    (target) => entryFor(spec, target.base) && fitsScope(spec, target.kind) && !isExcluded(spec, target),
   );
   for (const target of matched) {
     const owned = ownedMessage(target);
-    // KEDA's own HPA is not a problem if the override reaches it through the ScaledObject of a selected workload.
-    const workload = workloadOf(target, snapshot);
-    const viaAutoscaler = workload && selects(spec, workload) && snapshot.autoscalers.get(workload.key) !== target;
-    if (owned && !viaAutoscaler) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
+    if (owned && !isReachedIndirectly(target, spec, snapshot)) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
   }
+  const inheriting = matched.filter(({ base }) => !hasValues(entryFor(spec, base) ?? {}));
   spec.minResources?.forEach(({ containerName }, index) => {
-    if (matched.length === 0 || snapshot.unreadable.size > 0) return;
-    if (matched.some(({ base }) => containerPath(base, containerName))) return;
+    if (inheriting.length === 0 || snapshot.unreadable.size > 0) return;
+    if (inheriting.some(({ base }) => containerPath(base, containerName))) return;
     findings.push(
       finding(`minResources[${index}]`, 'NotApplicable', `no target has a container named ${containerName}`),
     );

@@ -14,7 +14,6 @@ import { strategicKeyOf } from '../../kube/merge-keys.ts';
 import { applyMergePatch } from '../../kube/merge-patch.ts';
 import { applyStrategicPatch } from '../../kube/strategic-patch.ts';
 
-const FIELD = 'spec.patch';
 /** Each can double the size of the object. */
 const MOST_COPIES = 4;
 
@@ -30,17 +29,18 @@ const OperationsSchema = list(
 );
 
 /** The same effect with `patch` for its `patchText`. Throws a SpecError. */
-export function withParsedPatch({ patchText, ...effect }: Effect): Effect {
+export function withParsedPatch({ patchText, ...effect }: Effect, holder = 'spec'): Effect {
+  const field = `${holder}.patchText`;
   if (patchText === undefined) return effect;
-  if (effect.patch) throw new SpecError('spec.patchText', 'set patch or patchText, not both');
+  if (effect.patch) throw new SpecError(field, 'set patch or patchText, not both');
   let patch: unknown;
   try {
     patch = parseMarked(patchText);
   } catch (error) {
-    throw new SpecError('spec.patchText', `is not JSON: ${(error as Error).message}`);
+    throw new SpecError(field, `is not JSON: ${(error as Error).message}`);
   }
-  if (typeof patch !== 'object' || patch === null) throw new SpecError('spec.patchText', 'must be a map or a list');
-  checkNesting(patch, 'spec.patchText');
+  if (typeof patch !== 'object' || patch === null) throw new SpecError(field, 'must be a map or a list');
+  checkNesting(patch, field);
   return { ...effect, patch: patch as JsonMap };
 }
 
@@ -53,29 +53,29 @@ function checkWrite(value: unknown, path: FieldPath, field: string): void {
   }
 }
 
-function checkFields(map: JsonMap, parent: FieldPath = []): void {
+function checkFields(map: JsonMap, root: string, parent: FieldPath = []): void {
   for (const [key, value] of Object.entries(map)) {
     const path = [...parent, key];
     const holdsMarks =
       path[0] === 'metadata' && (path.length === 1 || (path.length === 2 && !isProtected([...path, ''])));
-    if (holdsMarks && isMap(value)) checkFields(value, path);
-    else checkWrite(value, path, `${FIELD}.${formatPath(path)}`);
+    if (holdsMarks && isMap(value)) checkFields(value, root, path);
+    else checkWrite(value, path, `${root}.${formatPath(path)}`);
   }
 }
 
-function checkStrategic(value: unknown, path: string[]): void {
-  const field = [FIELD, ...path].join('.');
+function checkStrategic(value: unknown, root: string, path: string[]): void {
+  const field = [root, ...path].join('.');
   if (Array.isArray(value)) {
     const key = strategicKeyOf(path);
     if (!key) return;
     if (!value.every((item) => isMap(item) && (key in item || item.$patch === 'replace'))) {
       throw new SpecError(field, `each item needs its ${key}, by which the list is merged`);
     }
-    for (const item of value) checkStrategic(item, path);
+    for (const item of value) checkStrategic(item, root, path);
   } else if (isMap(value)) {
     const takesDirective = path.length > 0 && path[0] !== 'metadata';
     for (const [key, inner] of Object.entries(value)) {
-      if (!key.startsWith('$')) checkStrategic(inner, [...path, key]);
+      if (!key.startsWith('$')) checkStrategic(inner, root, [...path, key]);
       else if (!takesDirective || key !== '$patch' || (inner !== 'delete' && inner !== 'replace')) {
         throw new SpecError(`${field}.${key}`, 'the directives are $patch: delete and $patch: replace, below spec');
       }
@@ -83,10 +83,10 @@ function checkStrategic(value: unknown, path: string[]): void {
   }
 }
 
-function checkOperations(patch: unknown[]): void {
-  const operations = conform(OperationsSchema, patch, FIELD);
+function checkOperations(patch: unknown[], root: string): void {
+  const operations = conform(OperationsSchema, patch, root);
   operations.forEach(({ op, path, from, value }, index) => {
-    const field = `${FIELD}[${index}]`;
+    const field = `${root}[${index}]`;
     const takesFrom = op === 'move' || op === 'copy';
     if (op !== 'remove' && (takesFrom ? from : value) === undefined) {
       throw new SpecError(`${field}.${takesFrom ? 'from' : 'value'}`, `is required with ${op}`);
@@ -95,27 +95,28 @@ function checkOperations(patch: unknown[]): void {
     if (op === 'move') checkWrite(undefined, stepsOf(from as string), field);
   });
   if (operations.filter(({ op }) => op === 'copy').length > MOST_COPIES) {
-    throw new SpecError(FIELD, `may have at most ${MOST_COPIES} copy operations`);
+    throw new SpecError(root, `may have at most ${MOST_COPIES} copy operations`);
   }
 }
 
 /** Throws a SpecError for what the schema lets through. */
-export function checkPatch({ patch, patchType }: Effect): void {
+export function checkPatch({ patch, patchType }: Effect, holder: string): void {
+  const root = `${holder}.patch`;
   if (!patch) {
-    if (patchType) throw new SpecError('spec.patchType', 'needs patch');
+    if (patchType) throw new SpecError(`${holder}.patchType`, 'needs patch');
     return;
   }
-  if (Object.keys(patch).length === 0) throw new SpecError(FIELD, 'must not be empty');
+  if (Object.keys(patch).length === 0) throw new SpecError(root, 'must not be empty');
   const bytes = Buffer.byteLength(JSON.stringify(patch));
   if (bytes > OVERRIDE_LIMITS.patchBytes) {
-    throw new SpecError(FIELD, `is ${formatBytes(bytes)}; the limit is ${formatBytes(OVERRIDE_LIMITS.patchBytes)}`);
+    throw new SpecError(root, `is ${formatBytes(bytes)}; the limit is ${formatBytes(OVERRIDE_LIMITS.patchBytes)}`);
   }
   if (Array.isArray(patch) !== (patchType === 'JSON')) {
-    throw new SpecError(FIELD, 'is a list of operations with patchType: JSON, and otherwise a map');
+    throw new SpecError(root, 'is a list of operations with patchType: JSON, and otherwise a map');
   }
-  if (Array.isArray(patch)) checkOperations(patch);
-  else checkFields(patch);
-  if (patchType === 'Strategic') checkStrategic(patch, []);
+  if (Array.isArray(patch)) checkOperations(patch, root);
+  else checkFields(patch, root);
+  if (patchType === 'Strategic') checkStrategic(patch, root, []);
 }
 
 /** Throws a SpecError for a JSON patch that does not fit the object. */

@@ -3,6 +3,7 @@ import { fieldAt, isWithin } from '../../api/field-path.ts';
 import type { TargetProblem, WaveStatus } from '../../api/override.ts';
 import { conditionsOf } from '../../kube/conditions.ts';
 import { isNotReady, isStatusStale, numberAt, podCountsOf } from '../../kube/readiness.ts';
+import { operatorOf } from './operators.ts';
 import { DAEMON_SET, groupKind, isAutoscaler, scalerOf, WORKLOADS } from './scalers.ts';
 import { type Snapshot, subjectOf, workloadOf } from './snapshot.ts';
 import type { Target } from './target.ts';
@@ -17,11 +18,13 @@ const isStale = ({ live }: Target): boolean => isStatusStale(live, 0);
 
 const countsItsPods = ({ kind }: Target): boolean => [...WORKLOADS, DAEMON_SET].includes(groupKind(kind));
 
+const isRunning = ({ live }: Target): boolean => operatorOf(live)?.isRunning(live) ?? !isNotReady(live);
+
 /** How many Pods of a target exist and are not ready, if any. A custom kind that is not `Ready` counts as one. */
 export function unreadyPods(target: Target, snapshot: Snapshot): number | undefined {
   const workload = podOwnerOf(target, snapshot);
   if (!workload) return undefined;
-  if (!countsItsPods(workload)) return isNotReady(workload.live) ? 1 : undefined;
+  if (!countsItsPods(workload)) return isRunning(workload) ? undefined : 1;
   const { created, ready } = podCountsOf(workload.live);
   return Math.max(created - ready, 0) || undefined;
 }
@@ -45,8 +48,9 @@ export function hasArrived(target: Target, direction: Direction, snapshot: Snaps
   const rangeOf = (each: Target): number[] => scalerOf(subjectOf(each, snapshot))?.range(each.live) ?? [];
   const [least = 0, most = Number.POSITIVE_INFINITY] = rangeOf(target);
   if (!WORKLOADS.includes(groupKind(kind))) {
-    if (!growing) return created <= most;
-    return toleratedPods > 0 || !isNotReady(workload.live);
+    const operator = operatorOf(workload.live);
+    if (operator && most === 0) return growing || operator.hasStopped(workload.live);
+    return growing ? toleratedPods > 0 || isRunning(workload) : created <= most;
   }
   if (stale) return false;
   if (!growing) return created + count('terminatingReplicas') <= most;

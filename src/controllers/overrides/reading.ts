@@ -15,7 +15,7 @@ import { targetWithRecordCopies } from './record-copy.ts';
 import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
 import { groupKind, isBuiltIn } from './scalers.ts';
 import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './snapshot.ts';
-import { holds, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
+import { holds, isReachable, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
 
 /**
  * What a sync is about. It comes from the hook's request and is not trusted: it only decides which objects are read.
@@ -110,11 +110,12 @@ async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set
 /** Looks at every enabled kind, because a target that an edit removed from the spec may still have to be restored. */
 export async function readSnapshot(
   api: OverrideApi,
-  kinds: readonly ChildKind[],
+  enabled: readonly TargetKind[],
   namespace: string,
   now: number,
   scope: ReadScope,
 ): Promise<Snapshot> {
+  const kinds = enabled.filter((kind) => isReachable(kind, namespace));
   const unreadable = new Map<ChildKind, ApiError>();
   const read = async (kind: ChildKind, names: string[]): Promise<Target[]> => {
     try {
@@ -149,5 +150,5 @@ export async function readSnapshot(
   );
   const autoscalers = autoscalersAmong(targets.values());
   const scaledDown = await scaledDownAmong(api, [...targets.values()]);
-  return { namespace, now, kinds, overrides, targets, autoscalers, unreadable, scaledDown };
+  return { namespace, now, kinds: enabled, overrides, targets, autoscalers, unreadable, scaledDown };
 }

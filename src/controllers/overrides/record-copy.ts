@@ -5,13 +5,14 @@
 import { fieldAt, formatPath } from '../../api/field-path.ts';
 import { canonicalJson, digest } from '../../api/hash.ts';
 import type { KubeObject } from '../../api/objects.ts';
-import type { Effect, TrackedTarget } from '../../api/override.ts';
+import { type Effect, namesOf, type TrackedTarget } from '../../api/override.ts';
 import { type Change, type OverrideRecord, type RecordCopy, readRecordCopy } from '../../api/override-record.ts';
 import { SpecError } from '../../api/problems.ts';
 import { isIntact } from './changes.ts';
-import { numbersOf, refersTo } from './claims.ts';
+import { entryFor, numbersOf } from './claims.ts';
+import { groupKind } from './scalers.ts';
 import type { Override } from './snapshot.ts';
-import { holderOf, holds, type Target, type TargetKind, targetOf, withCopiedRecord } from './target.ts';
+import { holderOf, holds, scaledKey, type Target, type TargetKind, targetOf, withCopiedRecord } from './target.ts';
 
 /** The entry of an override's status for this very object, and not for an earlier one of the same name. */
 export function entryOf({ stored }: Override, { key, live }: Target): TrackedTarget | undefined {
@@ -53,9 +54,13 @@ export function copyOf(override: Override, before: Target, after: Target): Recor
   };
 }
 
-function effectOf({ compiled }: Override, { base }: Target): Effect {
+/** An autoscaler that no entry selects has the numbers of its workload's entry, and the reverse. */
+function effectOf({ compiled }: Override, target: Target): Effect {
   if (compiled instanceof SpecError) return {};
-  return compiled.spec.targetRefs.some((ref) => refersTo(ref, base)) ? compiled.effect : numbersOf(compiled.effect);
+  const { spec, effects } = compiled;
+  const own = entryFor(spec, target.base);
+  const ofWorkload = spec.targetRefs.find((ref) => namesOf(ref)?.some((name) => scaledKey(target) === `${groupKind(ref)}/${name}`));
+  return (own && effects.get(own)) ?? numbersOf((ofWorkload && effects.get(ofWorkload)) ?? spec);
 }
 
 /** Reads a target. If its record has been removed, rebuilds it from the copies in the statuses of these overrides. */

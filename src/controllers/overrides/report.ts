@@ -4,13 +4,15 @@ import type { Resource } from '../../api/objects.ts';
 import { OVERRIDE_LIMITS, type OverrideStatus } from '../../api/override.ts';
 import type { Plan } from '../../api/planning.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
-import { formatTime, instantOf, MINUTE, wholeSecond } from '../../time/instants.ts';
+import { formatTime, instantOf, MINUTE, SECOND, wholeSecond } from '../../time/instants.ts';
 import { type Progress, progressOf, type SyncResult } from './progress.ts';
 import { releasedBy } from './released.ts';
 import type { Override, Snapshot } from './snapshot.ts';
 
 /** How long writes may take that wait for nothing but the API server. */
 const WRITE_TIMEOUT = MINUTE;
+/** While Pods or a wave are awaited, the status is written this often, so that a schedule can tell if we have stopped. */
+const HEARTBEAT = 30 * SECOND;
 
 const andMore = (first: string, count: number): string => (count > 1 ? `${first} (and ${count - 1} more)` : first);
 
@@ -50,14 +52,14 @@ function contention({ contests }: Progress): Verdict {
   return { status: 'True', reason: 'ChangedByOthers', message };
 }
 
-/**
- * If nothing but writes is pending, the stored deadline is kept until it passes, so that each sync does not change the
- * status.
- */
-function deadlineOf({ deadlines }: Progress, { stored }: Override, now: number): number {
-  if (deadlines.length > 0) return deadlines.reduce((a, b) => Math.min(a, b));
+/** The stored deadline is kept until it passes, so that each sync does not change the status. */
+function deadlineOf({ deadlines, awaited, waves }: Progress, { stored }: Override, now: number): number {
   const before = instantOf(stored.status?.deadline) ?? now;
-  return before > now && before <= now + WRITE_TIMEOUT ? before : now + WRITE_TIMEOUT;
+  const within = (limit: number): number => (before > now && before <= now + limit ? before : wholeSecond(now) + limit);
+  if (deadlines.length === 0) return within(WRITE_TIMEOUT);
+  // A stagger can delay a target for hours. Nothing is late before that target's turn, so it needs no heartbeat.
+  const heartbeat = awaited.size > 0 || waves.awaited ? within(HEARTBEAT) : Number.POSITIVE_INFINITY;
+  return deadlines.reduce((a, b) => Math.min(a, b), heartbeat);
 }
 
 export function report(
@@ -80,7 +82,9 @@ export function report(
   const isWaiting = tracking.waits.some(
     ({ required, deadline }) => delaysDeletion || (required && snapshot.now < deadline),
   );
-  const wakeTimes = [...progress.wakeTimes, ...progress.deadlines];
+  const deadline = ready.status === 'Unknown' ? deadlineOf(progress, override, snapshot.now) : undefined;
+  const wakeTimes = [...progress.wakeTimes, ...progress.deadlines, ...(deadline ? [deadline] : [])];
+  const hasWritesLeft = progress.pending > 0 || outcomes.some(({ plan }) => plan.write);
   const status: OverrideStatus = {
     observedGeneration: stored.metadata.generation,
     conditions: [
@@ -92,11 +96,9 @@ export function report(
     pending: progress.pending,
     ...(problems.length > 0 && { problems }),
     ...(progress.heldKinds.size > 0 && { heldKinds: [...progress.heldKinds].sort() }),
-    ...(waves.current.length > 0 && { waves: waves.current }),
+    ...(waves.current.length > 0 && hasWritesLeft && { waves: waves.current }),
     ...(tracking.entries.length > 0 && { tracked: tracking.entries }),
-    ...(ready.status === 'Unknown' && {
-      deadline: formatTime(wholeSecond(deadlineOf(progress, override, snapshot.now))),
-    }),
+    ...(deadline && { deadline: formatTime(wholeSecond(deadline)) }),
     ...(released && { released }),
     ...(stored.status?.wokenAt && { wokenAt: stored.status.wokenAt }),
   };

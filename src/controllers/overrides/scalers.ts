@@ -2,6 +2,7 @@
 import { type FieldPath, fieldAt, withField } from '../../api/field-path.ts';
 import { groupOf, type KubeObject } from '../../api/objects.ts';
 import type { Effect } from '../../api/override.ts';
+import { HIBERNATION_ANNOTATION } from '../../api/override-values.ts';
 import { applyMergePatch } from '../../kube/merge-patch.ts';
 import { withoutIfEmpty } from './changes.ts';
 
@@ -37,6 +38,7 @@ export function groupKind({ apiVersion = '', kind }: Type): string {
 const HPA = 'HorizontalPodAutoscaler.autoscaling';
 const SCALED_OBJECT = 'ScaledObject.keda.sh';
 export const DAEMON_SET = 'DaemonSet.apps';
+export const CNPG_CLUSTER = 'Cluster.postgresql.cnpg.io';
 export const STATEFUL_SET = 'StatefulSet.apps';
 /** They have `spec.replicas`, 1 by default, and count their Pods in `status`. */
 export const WORKLOADS = ['Deployment.apps', STATEFUL_SET, 'ReplicaSet.apps', 'Rollout.argoproj.io'];
@@ -161,10 +163,19 @@ const scaledObject: Scaler = {
   },
 };
 
+const cnpgInstances = workload(['spec', 'instances'], 1);
+
+const cnpgCluster: Scaler = {
+  ...cnpgInstances,
+  range: (object) =>
+    object.metadata.annotations?.[HIBERNATION_ANNOTATION] === 'on' ? [0, 0] : cnpgInstances.range(object),
+};
+
 const SCALERS = new Map<string, Scaler>([
   ...WORKLOADS.map((kind): [string, Scaler] => [kind, workload(REPLICAS, 1)]),
   [HPA, bounds('minReplicas', 'maxReplicas', 1, 1)],
   [SCALED_OBJECT, scaledObject],
+  [CNPG_CLUSTER, cnpgCluster],
   ['CronJob.batch', onOff(['spec', 'suspend'], true)],
   [DAEMON_SET, onOff(ASLEEP, 'true')],
 ]);

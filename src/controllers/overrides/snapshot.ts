@@ -9,7 +9,7 @@ import type { ApiError } from '../../kube/api-error.ts';
 import { earliest, hasCome } from '../../time/instants.ts';
 import { type CompiledOverride, compileOverride } from './compile.ts';
 import { isScaledObject, pausedReplicas, type Subject, scalerOf } from './scalers.ts';
-import { scaledKey, type Target } from './target.ts';
+import { scaledKey, type Target, type TargetKind } from './target.ts';
 
 export interface Override {
   name: string;
@@ -26,7 +26,7 @@ export interface Override {
 export interface Snapshot {
   namespace: string;
   now: number;
-  kinds: readonly ChildKind[];
+  kinds: readonly TargetKind[];
   /** The oldest first. */
   overrides: Override[];
   targets: Map<string, Target>;

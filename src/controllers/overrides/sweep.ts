@@ -6,7 +6,7 @@ import { ApiError } from '../../kube/api-error.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { cachedTargetOf, readSnapshot } from './reading.ts';
 import { WRITE_BUDGET } from './reconcile.ts';
-import { isStranded, type Target } from './target.ts';
+import { homeOf, isStranded, type Target } from './target.ts';
 import { planTarget } from './target-plan.ts';
 import { movesInWaves } from './waves.ts';
 import { applyPlans } from './writes.ts';
@@ -44,11 +44,9 @@ export async function sweep(api: OverrideApi, kinds: readonly ChildKind[], now: 
   // still exists.
   const needsCleanupGiven = (uids: ReadonlySet<string | undefined>) => (target: Target) =>
     isStranded(target, uids) || (target.record && !target.live.metadata.labels?.[OVERRIDDEN_LABEL]);
-  const unadoptedObjects = marked
-    .filter(needsCleanupGiven(new Set(overrides.map(({ metadata }) => metadata.uid))))
-    .map(({ live }) => live);
-  for (const namespace of new Set(unadoptedObjects.map(({ metadata }) => metadata.namespace ?? ''))) {
-    const objects = unadoptedObjects.filter(({ metadata }) => metadata.namespace === namespace);
+  const stranded = marked.filter(needsCleanupGiven(new Set(overrides.map(({ metadata }) => metadata.uid))));
+  for (const namespace of new Set(stranded.map(({ kind, live }) => homeOf(kind, live)))) {
+    const objects = stranded.filter(({ kind, live }) => homeOf(kind, live) === namespace).map(({ live }) => live);
     const snapshot = await readSnapshot(api, kinds, namespace, now, { objects }).catch(
       recordFailure(OVERRIDE_KIND.plural, namespace),
     );

@@ -10,6 +10,7 @@ import { changesBetween, isIntact, sameValue, undo } from './changes.ts';
 import { type Claim, claimsOn, type IsFrozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
 import { managersOf, RECORD_PATH } from './field-managers.ts';
+import { withoutDriftDetection } from './flux.ts';
 import { podsBefore } from './released.ts';
 import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
 import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
@@ -232,7 +233,8 @@ export function planTarget(target: Target, snapshot: Snapshot, frozen: IsFrozen)
   const subject = { ...subjectOf(target, snapshot), base: undo(target.base, reverted) };
   const desired = holders.reduce((object, holder) => applyHolder(object, holder, subject), subject.base);
   const blockedBy = blockingReadError(target, claims, snapshot);
-  const plan = withClaimsRetained({ target, subject, frozen, claims, holders, desired, blockedBy }, snapshot);
+  const retained = withClaimsRetained({ target, subject, frozen, claims, holders, desired, blockedBy }, snapshot);
+  const plan = { ...retained, desired: withoutDriftDetection(retained.desired, subject.base) };
   if (target.damage || blockedBy) return plan;
   if (endangersClaims(plan, snapshot)) return { ...plan, awaitsRetain: true };
   const owed = [

@@ -22,7 +22,20 @@ import { groupKind, isAutoscaler, isScaledObject } from './scalers.ts';
 export interface TargetKind extends ChildKind {
   /** From the scale subresource of a custom kind. */
   replicasPath?: FieldPath;
+  /** For a cluster-scoped kind: the one namespace whose overrides may change its objects. */
+  home?: string;
 }
+
+/** The kinds, with each cluster-scoped one given to the overrides of this namespace. */
+export const withHome = (kinds: readonly ChildKind[], home: string | undefined): TargetKind[] =>
+  kinds.map((kind) => (kind.namespaced ? kind : { ...kind, home }));
+
+/** Whether the overrides of a namespace may change objects of this kind. */
+export const isReachable = (kind: TargetKind, namespace: string | undefined): boolean =>
+  kind.namespaced || (kind.home !== undefined && kind.home === namespace);
+
+/** The namespace of the overrides that may change an object. */
+export const homeOf = (kind: TargetKind, { metadata }: KubeObject): string => metadata.namespace ?? kind.home ?? '';
 
 export interface Target {
   /** `Deployment.apps/web`. */

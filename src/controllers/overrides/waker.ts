@@ -11,7 +11,7 @@ import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
 import { cachedTargetOf, refsOf } from './reading.ts';
-import { holds, scaledKey, type Target } from './target.ts';
+import { holds, homeOf, isReachable, scaledKey, type Target } from './target.ts';
 import type { CachedObject } from './watch-cache.ts';
 
 export interface WakerApi extends Required<Pick<OverrideApi, 'listCached'>> {
@@ -59,7 +59,7 @@ export class Waker {
   }
 
   changed(kind: ChildKind, before?: CachedObject, after?: CachedObject): void {
-    const namespace = (after ?? before)?.metadata.namespace ?? '';
+    const namespace = homeOf(kind, (after ?? before) as CachedObject);
     if (kind === OVERRIDE_KIND || this.#api.listCached(OVERRIDE_KIND, namespace)?.length === 0) return;
     const versions = [before, after].flatMap((cached) => (cached ? cachedTargetOf(cached, kind) : []));
     const changes = this.#changes.get(namespace) ?? [];
@@ -115,7 +115,7 @@ export class Waker {
     const overrides = this.#api.listCached(OVERRIDE_KIND, namespace) ?? [];
     const inWaves = overrides.filter((override) => fieldAt(override, ['status', 'waves']));
     if (inWaves.length === 0 && changes.every(({ cause }) => cause === 'Status')) return;
-    const known = this.#kinds.flatMap(
+    const known = this.#kinds.filter((kind) => isReachable(kind, namespace)).flatMap(
       (kind) => this.#api.listCached(kind, namespace)?.map((each) => cachedTargetOf(each, kind)) ?? [],
     );
     const byKey = new Map(known.map((target) => [target.key, target]));

@@ -76,7 +76,7 @@ export class WatchCache {
 
   listCached(namespace?: string): KubeObject[] | undefined {
     if (!this.#namespaces) return undefined;
-    const groups = namespace === undefined ? [...this.#namespaces.values()] : [this.#namespaces.get(namespace)];
+    const groups = namespace === undefined || !this.#kind.namespaced ? [...this.#namespaces.values()] : [this.#namespaces.get(namespace)];
     return groups.flatMap((objects) => [...(objects?.values() ?? [])]);
   }
 

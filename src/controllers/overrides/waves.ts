@@ -9,7 +9,8 @@ import { ApiError } from '../../kube/api-error.ts';
 import { earliest, formatTime, wholeSecond } from '../../time/instants.ts';
 import type { OverrideApi } from './api.ts';
 import { changesBetween } from './changes.ts';
-import { refersTo, selects } from './claims.ts';
+import { entryFor, selects } from './claims.ts';
+import type { CompiledOverride } from './compile.ts';
 import { type Direction, hasArrived, podOwnerOf } from './pod-progress.ts';
 import { nextPoll, podsOf } from './pods.ts';
 import { scalerOf } from './scalers.ts';
@@ -36,13 +37,12 @@ interface Member {
   moves?: Direction;
 }
 
-/** An entry that names an object comes before one that selects it. An autoscaler and its workload go together. */
+/** An autoscaler and its workload go together. */
 function waveOf(target: Target, spec: OverrideSpec, snapshot: Snapshot): number | undefined {
   const leader = [workloadOf(target, snapshot), target, snapshot.autoscalers.get(target.key)].find(
     (each) => each && selects(spec, each),
   );
-  const refs = spec.targetRefs.filter((ref) => leader && refersTo(ref, leader.base));
-  const ref = refs.find(({ labelSelector }) => !labelSelector) ?? refs[0];
+  const ref = leader && entryFor(spec, leader.base);
   return ref && (ref.wave ?? 0);
 }
 
@@ -53,6 +53,7 @@ function waveOf(target: Target, spec: OverrideSpec, snapshot: Snapshot): number 
 function directionOf(
   { target, subject, claims, desired, write }: TargetPlan,
   override: Override,
+  { stopsTargets }: CompiledOverride,
 ): Direction | undefined {
   const effect = claims.find((claim) => claim.override === override && claim.active)?.effect;
   if (!write || canonicalJson(effect ?? {}) === canonicalJson(holderOf(target, override)?.effect ?? {}))
@@ -63,8 +64,9 @@ function directionOf(
       ?.range(object)
       .reduce((a, b) => a + b) ?? 0;
   const growth = size(desired) - size(target.live);
-  // A change of resources or a patch counts as growing when it is applied, and as shrinking when it is removed.
-  return (growth === 0 ? effect : growth > 0) ? 'Growing' : 'Shrinking';
+  // A patch or a change of resources goes with the rest of the override. If that puts targets to sleep, it counts as
+  // shrinking when it is applied and as growing when it is removed. Otherwise it is the other way round.
+  return (growth === 0 ? Boolean(effect) !== stopsTargets : growth > 0) ? 'Growing' : 'Shrinking';
 }
 
 /** Names the workloads that still have a terminating Pod, which their status does not count, or a running Job. */
@@ -135,7 +137,7 @@ export async function orderByWaves(
   if (compiled instanceof SpecError || !compiled.hasWaves) return { plans, waves };
   const members = plans.flatMap((plan): Member | [] => {
     const wave = waveOf(plan.target, compiled.spec, snapshot);
-    return wave === undefined ? [] : { plan, wave, moves: directionOf(plan, override) };
+    return wave === undefined ? [] : { plan, wave, moves: directionOf(plan, override, compiled) };
   });
   for (const direction of ['Growing', 'Shrinking'] as const) {
     await advance(api, waves, direction, members, override, compiled.waveTimeout, snapshot);

@@ -14,7 +14,7 @@ import { planRuns, type RunKind } from '../runs/plan.ts';
 import { isOver, type State } from '../runs/state.ts';
 import type { Sync } from '../runs/sync.ts';
 import { changeTimeOf, withChangeTime } from './change-time.ts';
-import { verdictOnOverrides } from './readiness.ts';
+import { answerTimeoutOf, verdictOnOverrides } from './readiness.ts';
 import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
 import { savingsAt, totalReleased } from './savings.ts';
 import { sleepDecisions, targetStateOf } from './target-state.ts';
@@ -101,7 +101,7 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
   // The run engine sees only that an override has failed. The override's own condition says why.
   const isReady = ofEngine?.status !== 'False' || ofEngine.reason === 'ObjectFailed';
   const ready = isReady
-    ? verdictOnOverrides(overrides, { stored: conditionOf(parent, 'Ready'), now, alarm })
+    ? verdictOnOverrides(overrides, { stored: conditionOf(parent, 'Ready'), answerTimeout: answerTimeoutOf(parent), now, alarm })
     : undefined;
   const changeTime = changeTimeOf(overrides, plan.status, now);
   const conditions = withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now)));

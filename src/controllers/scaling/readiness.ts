@@ -1,13 +1,19 @@
 /** A ScheduledScaling is ready only if its overrides are, including one that is still putting its targets back. */
 
+import { POLICY_LIMITS, POLICY_SIZE_ANNOTATION, POLICY_SIZE_STEP } from '../../api/cluster-scaling.ts';
 import type { Condition, Verdict } from '../../api/conditions.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { conditionOf } from '../../kube/conditions.ts';
 import { notReady, undecided } from '../../template/readiness.ts';
 import { type Alarm, SECOND, wholeSecond } from '../../time/instants.ts';
 
-/** How long the override controller may take to react. It leaves room for many namespaces that are due together. */
-const ANSWER_TIMEOUT = 90 * SECOND;
+const ANSWER_TIMEOUT = { least: 90 * SECOND, perSizeStep: 60 * SECOND };
+
+/** How long the override controller may take to react. The overrides of a large policy queue up behind each other. */
+export function answerTimeoutOf({ metadata }: KubeObject): number {
+  const size = Math.min(Number(metadata.annotations?.[POLICY_SIZE_ANNOTATION]), POLICY_LIMITS.namespaces);
+  return ANSWER_TIMEOUT.least + (size > 0 ? Math.floor(size / POLICY_SIZE_STEP) * ANSWER_TIMEOUT.perSizeStep : 0);
+}
 
 export interface ObservedOverride {
   object: KubeObject;
@@ -18,6 +24,7 @@ export interface ObservedOverride {
 export interface Context {
   /** The schedule's stored `Ready` condition. */
   stored: (Verdict & { lastTransitionTime: string }) | undefined;
+  answerTimeout: number;
   now: number;
   alarm: Alarm;
 }
@@ -53,7 +60,7 @@ function verdictOn(override: ObservedOverride, context: Context): Verdict | unde
   const unanswered = override.isLeaving
     ? notReady('OverrideNotRestored', `${title}: its targets have not been put back, because ${cause}`)
     : notReady('OverrideNotApplied', `${title}: its targets have not been changed, because ${cause}`);
-  const deadline = awaitedSince(override, context) + ANSWER_TIMEOUT;
+  const deadline = awaitedSince(override, context) + context.answerTimeout;
   if (context.now >= deadline || (!ready && context.stored?.message === unanswered.message)) return unanswered;
   context.alarm.set(deadline || undefined);
   // The override's own message counts its targets. Repeating that would cost a status write for each step.
