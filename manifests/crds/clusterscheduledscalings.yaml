@@ -58,9 +58,7 @@ spec:
             description: Which namespaces get a ScheduledScaling, and the spec of that ScheduledScaling.
             type: object
             required:
-            - namespaceSelector
             - schedule
-            - targetRefs
             x-kubernetes-validations:
             - rule: "!(has(self.replicas) && has(self.minReplicas))"
               message: set replicas or minReplicas, not both
@@ -78,9 +76,13 @@ spec:
               message: "schedule.maxCount cannot be set together with when: Outside"
             - rule: "!has(self.when) || self.when != 'Outside' || !has(self.schedule.scheduleWindow)"
               message: "schedule.scheduleWindow cannot be set together with when: Outside"
+            - rule: has(self.targetRefs) || has(self.clusterTargetRefs)
+              message: set targetRefs or clusterTargetRefs
+            - rule: has(self.targetRefs) == has(self.namespaceSelector)
+              message: "namespaceSelector and targetRefs go together; namespaceSelector: {} selects all"
             properties:
               namespaceSelector:
-                description: Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected.
+                description: Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected. Required with `targetRefs`.
                 type: object
                 properties:
                   matchLabels:
@@ -274,17 +276,23 @@ spec:
                 type: string
                 maxLength: 4096
               targetRefs:
-                description: The objects to change, in the same namespace.
+                description: The objects to change in each selected namespace.
                 type: array
                 minItems: 1
                 maxItems: 500
                 items:
-                  description: Objects of one kind, by name or by label.
+                  description: Objects of one kind, by name or by label. An entry that has its own `replicas`, `minReplicas`, `maxReplicas` or patch takes none of those from the spec, and no `minResources`.
                   type: object
                   required:
                   - apiVersion
                   - kind
                   x-kubernetes-validations:
+                  - rule: "!(has(self.replicas) && has(self.minReplicas))"
+                    message: set replicas or minReplicas, not both
+                  - rule: "!(has(self.replicas) && has(self.maxReplicas))"
+                    message: set replicas or maxReplicas, not both
+                  - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
+                    message: minReplicas must not be above maxReplicas
                   - rule: "has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)"
                     message: "set one of name, names and labelSelector; labelSelector: {} selects all"
                   properties:
@@ -354,6 +362,35 @@ spec:
                       type: integer
                       minimum: -1000
                       maximum: 1000
+                    replicas:
+                      description: The same as `spec.replicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    minReplicas:
+                      description: The same as `spec.minReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    maxReplicas:
+                      description: The same as `spec.maxReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    patch:
+                      description: The same as `spec.patch`, for the objects of this entry.
+                      x-kubernetes-preserve-unknown-fields: true
+                    patchText:
+                      description: The same as `spec.patchText`, for the objects of this entry.
+                      type: string
+                      maxLength: 65536
+                    patchType:
+                      description: The same as `spec.patchType`, for the objects of this entry.
+                      type: string
+                      enum:
+                      - Merge
+                      - Strategic
+                      - JSON
               excludeRefs:
                 description: Objects to leave unchanged, even if `targetRefs` selects them.
                 type: array
@@ -565,6 +602,122 @@ spec:
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+              clusterTargetRefs:
+                description: Cluster-scoped objects to change, such as a Karpenter NodePool. They follow `schedule` in its own time zone, without a stagger.
+                type: array
+                minItems: 1
+                maxItems: 500
+                items:
+                  description: Objects of one kind, by name or by label. An entry that has its own `replicas`, `minReplicas`, `maxReplicas` or patch takes none of those from the spec, and no `minResources`.
+                  type: object
+                  required:
+                  - apiVersion
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: "!(has(self.replicas) && has(self.minReplicas))"
+                    message: set replicas or minReplicas, not both
+                  - rule: "!(has(self.replicas) && has(self.maxReplicas))"
+                    message: set replicas or maxReplicas, not both
+                  - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
+                    message: minReplicas must not be above maxReplicas
+                  - rule: "has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)"
+                    message: "set one of name, names and labelSelector; labelSelector: {} selects all"
+                  properties:
+                    apiVersion:
+                      description: The API version of the objects, such as `apps/v1`. Only the group is compared. The controller uses the version that is enabled in the install.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: The kind of the objects, such as `Deployment`. It must be enabled as a target kind in the install.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: The name of the object.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    names:
+                      description: The names of several objects, as an alternative to `name`.
+                      type: array
+                      minItems: 1
+                      maxItems: 500
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    labelSelector:
+                      description: Selects objects by label. `{}` selects all of the kind.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How the value of the label is compared with `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
+                                type: array
+                                items:
+                                  type: string
+                    wave:
+                      description: "The order in which targets change. When scaling up, the lowest wave goes first. When scaling down, the highest goes first. Default: 0."
+                      type: integer
+                      minimum: -1000
+                      maximum: 1000
+                    replicas:
+                      description: The same as `spec.replicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    minReplicas:
+                      description: The same as `spec.minReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    maxReplicas:
+                      description: The same as `spec.maxReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    patch:
+                      description: The same as `spec.patch`, for the objects of this entry.
+                      x-kubernetes-preserve-unknown-fields: true
+                    patchText:
+                      description: The same as `spec.patchText`, for the objects of this entry.
+                      type: string
+                      maxLength: 65536
+                    patchType:
+                      description: The same as `spec.patchType`, for the objects of this entry.
+                      type: string
+                      enum:
+                      - Merge
+                      - Strategic
+                      - JSON
               notify:
                 description: HTTP endpoints to notify of failures, missed runs, recoveries, opt-out requests and windows that end soon.
                 type: array
@@ -807,6 +960,15 @@ spec:
                   pending:
                     description: The number of namespaces whose ScheduledScaling does not have the latest spec yet, or whose targets are being changed or restored.
                     type: integer
+              clusterTargets:
+                description: The state of the objects in `clusterTargetRefs`. The values mean the same as the counts of `namespaces`.
+                type: string
+                enum:
+                - Held
+                - Free
+                - OptedOut
+                - InTrouble
+                - Pending
               problems:
                 description: The first 100 namespaces that have a problem, sorted by name.
                 type: array

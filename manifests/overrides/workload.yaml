@@ -62,6 +62,8 @@ spec:
         env:
         - name: CRONRESOURCE_TARGET_KINDS
           value: Deployment.apps/v1:deployments:Namespaced,StatefulSet.apps/v1:statefulsets:Namespaced,HorizontalPodAutoscaler.autoscaling/v2:horizontalpodautoscalers:Namespaced,CronJob.batch/v1:cronjobs:Namespaced
+        - name: CRONRESOURCE_INSTALL_NAMESPACE
+          value: cronresource-system
         - name: CRONRESOURCE_LOG_LEVEL
           value: info
         ports:

@@ -45,9 +45,11 @@ const refList = (description: string): ReturnType<typeof list<typeof TargetRefSc
 export const ClusterScalingSpecSchema = fields(
   'Which namespaces get a ScheduledScaling, and the spec of that ScheduledScaling.',
   {
-    namespaceSelector: optional(labelSelector(
-      'Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected. Required with `targetRefs`.',
-    )),
+    namespaceSelector: optional(
+      labelSelector(
+        'Selects namespaces by label. `{}` selects all. `kube-*` and the namespaces of CronResource and Metacontroller are never selected. Required with `targetRefs`.',
+      ),
+    ),
     excludeNamespaces: optional(list('Namespaces to leave out, by name.', shortName(''), { maxItems: 1000 })),
     timeZoneFromNamespace: optional(
       flag(

@@ -50,7 +50,8 @@ export const ONE_WAY_TO_SELECT = 'set one of name, names and labelSelector; labe
 
 /** A spec needs one of these, unless each entry of `targetRefs` has one. */
 export const EFFECT_FIELDS = ['replicas', 'minReplicas', 'maxReplicas', 'minResources', 'patch', 'patchText'] as const;
-export const EFFECT_NEEDED = 'set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs';
+export const EFFECT_NEEDED =
+  'set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs';
 
 const INT32_MAX = 2 ** 31 - 1;
 const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });

@@ -50,7 +50,12 @@ export const scalingRules: CelRule[] = [
 
 export const ScheduledScalingSpecSchema = fields(
   'Which objects to override, with which values, and when.',
-  { ...scalingFields, clusterScoped: clusterScopedField, notify: optional(NotifySchema), notifyPolicy: optional(ForwardedNotifySchema) },
+  {
+    ...scalingFields,
+    clusterScoped: clusterScopedField,
+    notify: optional(NotifySchema),
+    notifyPolicy: optional(ForwardedNotifySchema),
+  },
   celRules(...scalingRules),
 );
 export type ScheduledScalingSpec = Static<typeof ScheduledScalingSpecSchema>;

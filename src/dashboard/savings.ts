@@ -1,6 +1,7 @@
 /** The CPU and memory requests that each namespace has released, and will release in the coming week. */
 import { API_VERSION, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE, type Released } from '../api/override.ts';
+import { allValuesOf } from '../api/override-values.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { compileScaling } from '../controllers/scaling/rules.ts';
 import { GIB, hoursUntil, totalReleased } from '../controllers/scaling/savings.ts';
@@ -24,7 +25,8 @@ const amountOf = ({ cpuMillis, memoryBytes }: Released, hours = 1): Amount => ({
   gibibytes: (memoryBytes / GIB) * hours,
 });
 const sum = (a: Amount, b: Amount): Amount => ({ cores: a.cores + b.cores, gibibytes: a.gibibytes + b.gibibytes });
-const limitsReplicas = ({ spec }: Schedule): boolean => (spec.replicas ?? spec.maxReplicas) !== undefined;
+const limitsReplicas = ({ spec }: Schedule): boolean =>
+  allValuesOf(spec).some(({ replicas, maxReplicas }) => (replicas ?? maxReplicas) !== undefined);
 const releasedNow = (schedule: Schedule): Released => totalReleased([policyStatus(schedule).savings]);
 const isReleasing = (schedule: Schedule): boolean => Object.values(releasedNow(schedule)).some(Boolean);
 

@@ -8,7 +8,8 @@ import type { LabelSelector } from '../api/label-selector.ts';
 import type { MaintenanceWindowSpec } from '../api/maintenance-window.ts';
 import { type JsonMap, valueAt } from '../api/objects.ts';
 import type { ScheduleOptOutSpec } from '../api/opt-out.ts';
-import { type ExcludeRef, namesOf, type OverrideSpec } from '../api/override.ts';
+import { type Effect, type ExcludeRef, namesOf, type OverrideSpec } from '../api/override.ts';
+import { allValuesOf, entriesOf, valuesOf } from '../api/override-values.ts';
 import { someOf } from '../api/problems.ts';
 import { withParsedPatch } from '../controllers/overrides/patches.ts';
 import type { Inspected } from '../inspect/inspect.ts';
@@ -83,15 +84,10 @@ function cronResource(inspected: Inspected): Sentences {
   ];
 }
 
-function override({ object }: Inspected): Sentences {
-  const spec = object.spec as OverrideSpec;
-  const { targetRefs, excludeRefs, waveTimeout = '5m', endTime } = spec;
-  const { replicas, minReplicas, maxReplicas, minResources, patch, onChange } = withParsedPatch(spec);
+function valuesInWords(values: Effect): string {
+  const { replicas, minReplicas, maxReplicas, minResources, patch } = withParsedPatch(values);
   const patched = Array.isArray(patch) ? (patch as Operation[]).map(({ path }) => path) : Object.keys(patch ?? {});
-  const waves = [...new Set(targetRefs.map(({ wave = 0 }) => wave))]
-    .sort((one, other) => one - other)
-    .map((number) => refsInWords(targetRefs.filter(({ wave = 0 }) => wave === number)));
-  const effects = [
+  const words = [
     replicas !== undefined && `exactly ${counted(replicas, 'replica')}`,
     minReplicas !== undefined && `at least ${counted(minReplicas, 'replica')}`,
     maxReplicas !== undefined && `at most ${counted(maxReplicas, 'replica')}`,
@@ -100,7 +96,20 @@ function override({ object }: Inspected): Sentences {
       return `at least ${amounts.join(', ')} in the container ${containerName}`;
     }),
     patch && `a patch of ${[...new Set(patched)].join(', ')}`,
-  ].filter(Boolean);
+  ];
+  return words.filter(Boolean).join(' and ');
+}
+
+function override({ object }: Inspected): Sentences {
+  const spec = object.spec as OverrideSpec;
+  const { targetRefs = [], excludeRefs, waveTimeout = '5m', endTime, onChange } = spec;
+  const waves = [...new Set(targetRefs.map(({ wave = 0 }) => wave))]
+    .sort((one, other) => one - other)
+    .map((number) => refsInWords(targetRefs.filter(({ wave = 0 }) => wave === number)));
+  const effects = allValuesOf(spec).map((values) => {
+    const entries = entriesOf(spec).filter((entry) => valuesOf(spec, entry) === values);
+    return `${valuesInWords(values)} for ${refsInWords(entries)}`;
+  });
   const during =
     object.kind === 'ResourceOverride'
       ? endTime
@@ -108,7 +117,7 @@ function override({ object }: Inspected): Sentences {
         : 'While it exists'
       : `While ${valueAt(object.spec, ['when']) === 'Outside' ? 'no' : 'a'} window is open`;
   return [
-    `${during}: ${effects.join(' and ')} for ${refsInWords(targetRefs)}. What it changes is then put back.`,
+    `${during}: ${effects.join('; ')}. What it changes is then put back.`,
     Boolean(excludeRefs?.length) && `Leaves alone ${refsInWords(excludeRefs ?? [])}.`,
     waves.length > 1 &&
       `Grows in this order, and shrinks in the reverse: ${waves.join('; then ')}. Each wave has up to ${waveTimeout}.`,
@@ -130,7 +139,8 @@ const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> =
     } = inspected.object.spec as ClusterScalingSpec;
     const except = someOf(["the system's", ...excludeNamespaces], 7);
     return [
-      `Keeps a ScheduledScaling in every namespace${selectorInWords(namespaceSelector)}, except ${except}.`,
+      namespaceSelector &&
+        `Keeps a ScheduledScaling in every namespace${selectorInWords(namespaceSelector)}, except ${except}.`,
       timeZoneFromNamespace && `A namespace's annotation ${TIME_ZONE_ANNOTATION} sets its zone.`,
       ...override(inspected),
     ];

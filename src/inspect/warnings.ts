@@ -121,11 +121,13 @@ export function warnOfContents(
     usual.add(kindKey(child));
   }
   if (object.kind.endsWith('CronResource')) warnOfLeftClaims(objects, warn);
-  const targets = (valueAt(object.spec, ['targetRefs']) ?? []) as TargetRef[];
-  targets.forEach(({ apiVersion, kind }, index) => {
-    const known = DEFAULT_TARGET_KINDS.find((each) => each.kind.toLowerCase() === kind.toLowerCase());
-    if (known?.kind === kind && groupOf(known.apiVersion) === groupOf(apiVersion)) return;
-    const fault = known ? `is not enabled; did you mean kind ${known.kind} in ${known.apiVersion}?` : NOT_DEFAULT;
-    warn(`spec.targetRefs[${index}].kind`, `${kindKey({ apiVersion, kind })} ${fault}`);
-  });
+  for (const list of ['targetRefs', 'clusterTargetRefs']) {
+    const targets = (valueAt(object.spec, [list]) ?? []) as TargetRef[];
+    targets.forEach(({ apiVersion, kind }, index) => {
+      const known = DEFAULT_TARGET_KINDS.find((each) => each.kind.toLowerCase() === kind.toLowerCase());
+      if (known?.kind === kind && groupOf(known.apiVersion) === groupOf(apiVersion)) return;
+      const fault = known ? `is not enabled; did you mean kind ${known.kind} in ${known.apiVersion}?` : NOT_DEFAULT;
+      warn(`spec.${list}[${index}].kind`, `${kindKey({ apiVersion, kind })} ${fault}`);
+    });
+  }
 }

@@ -56,6 +56,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
 export function overrideObjects(settings: InstallSettings): Record<string, KubeObject[]> {
   const env = {
     CRONRESOURCE_TARGET_KINDS: settings.overrideKinds.map(formatKind).join(','),
+    CRONRESOURCE_INSTALL_NAMESPACE: settings.namespace,
     CRONRESOURCE_EVENTS: settings.events ? undefined : 'off',
     CRONRESOURCE_LOG_LEVEL: settings.logLevel,
   };

@@ -79,10 +79,7 @@ export function parseKinds(list: string): ChildKind[] {
   return distinctKinds(listItems(list).map((item) => parseKind(item)));
 }
 
-/** Kinds for overrides to change. They are always namespaced, so the scope may be left out. */
+/** Kinds for overrides to change. The scope may be left out, and is then Namespaced. */
 export function parseTargetKinds(list: string): ChildKind[] {
-  const kinds = distinctKinds(listItems(list).map((item) => parseKind(item, 'Namespaced')));
-  const outside = kinds.find((kind) => !kind.namespaced);
-  if (outside) throw new KindListError(`${outside.kind} is cluster-scoped, and an override stays in its namespace.`);
-  return kinds;
+  return distinctKinds(listItems(list).map((item) => parseKind(item, 'Namespaced')));
 }

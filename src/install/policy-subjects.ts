@@ -198,14 +198,16 @@ const remove: PolicySubject = {
 
 const differs = (field: string): string => `object.${field} != oldObject.${field}`;
 
-/** Whether the override spec in this variable changes an autoscaler kind that it does not name as a target. */
-const changesAutoscaler = (spec: string): string => {
-  const bounds = `has(variables.${spec}.minReplicas) || has(variables.${spec}.maxReplicas)`;
-  return [
-    `kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && (${bounds} || variables.${spec}.?replicas.orValue(0) > 0)`,
-    `kind.startsWith('ScaledObject.keda.sh/') && (${bounds} || has(variables.${spec}.replicas))`,
-  ].join(' || ');
-};
+const HAS_BOUNDS = 'has(v.minReplicas) || has(v.maxReplicas)';
+
+/** Whether the new or the old spec, or an entry of either, changes an autoscaler kind that it does not name as a target. */
+const CHANGES_AUTOSCALER = [
+  `kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && variables.values.exists(v, ${HAS_BOUNDS} || v.?replicas.orValue(0) > 0)`,
+  `kind.startsWith('ScaledObject.keda.sh/') && variables.values.exists(v, ${HAS_BOUNDS} || has(v.replicas))`,
+].join(' || ');
+
+const entriesIn = (spec: string): string => `${spec}.?targetRefs.orValue([]) + ${spec}.?clusterTargetRefs.orValue([])`;
+const hasValues = (holder: string): string => EFFECT_FIELDS.map((field) => `has(${holder}.${field})`).join(' || ');
 
 /** Ending an override changes its targets as much as making one does, so the old spec is checked too. */
 const patch: PolicySubject = {
@@ -228,12 +230,15 @@ const patch: PolicySubject = {
     // The namespace controller has `delete` but not `patch`, so deletes in a terminating namespace are not checked.
     isSweptAway: 'object == null && namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp)',
     former: "oldObject == null || variables.isSweptAway ? dyn({'targetRefs': []}) : dyn(oldObject).spec",
-    given: keysOf('variables.spec.targetRefs'),
-    givenBefore: keysOf('variables.former.targetRefs'),
+    entries: entriesIn('variables.spec'),
+    formerEntries: entriesIn('variables.former'),
+    values: '[variables.spec, variables.former] + variables.entries + variables.formerEntries',
+    given: keysOf('variables.entries'),
+    givenBefore: keysOf('variables.formerEntries'),
     // A target matches an enabled kind by its API group, whatever the version.
     named:
       "variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])",
-    implied: `variables.enabled.filter(kind, ${changesAutoscaler('spec')} || ${changesAutoscaler('former')} || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))`,
+    implied: `variables.enabled.filter(kind, ${CHANGES_AUTOSCALER} || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))`,
     anyKind: 'false',
     home: "request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace",
   }),
@@ -242,7 +247,7 @@ const patch: PolicySubject = {
       'an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart',
     ),
     {
-      expression: `object == null || ${EFFECT_FIELDS.map((field) => `has(variables.spec.${field})`).join(' || ')}`,
+      expression: `object == null || ${hasValues('variables.spec')} || variables.entries.all(e, ${hasValues('e')})`,
       message: EFFECT_NEEDED,
     },
   ],

@@ -8,6 +8,7 @@ import { KINDS } from '../api/kinds.ts';
 import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { type JsonMap, type KubeObject, type Resource, valueAt } from '../api/objects.ts';
 import type { OptOutStatus } from '../api/opt-out.ts';
+import { limitsTargets } from '../api/override-values.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { SCHEDULED_SCALING, type ScalingStatus } from '../api/scaling.ts';
 import { shellWord } from '../template/hand-over.ts';
@@ -51,7 +52,7 @@ export const policyOf = ({ metadata }: KubeObject): string | undefined =>
   metadata.labels?.[POLICY_LABEL] === undefined ? undefined : metadata.name;
 
 /** Whether a scaling takes capacity away, as opposed to adding it or patching. */
-export const putsToSleep = ({ spec }: Schedule): boolean => spec.replicas === 0 || spec.maxReplicas !== undefined;
+export const putsToSleep = ({ spec }: Schedule): boolean => limitsTargets(spec);
 
 export const optOutsIn = (schedule: Schedule, ...states: OptOutStatus['state'][]): OptOutStatus[] =>
   (runStatus(schedule).optOuts ?? []).filter(({ state }) => states.includes(state));

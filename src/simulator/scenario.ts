@@ -23,7 +23,11 @@ function detached(object: KubeObject, start: number): KubeObject {
 /** The Namespace objects that the files use but do not define. A ClusterScheduledScaling needs them to select from. */
 function impliedNamespaces(objects: KubeObject[]): KubeObject[] {
   if (!objects.some(({ kind }) => kind === CLUSTER_SCHEDULED_SCALING.kind)) return [];
-  const targetKinds = new Set(targetKindsFor(objects).map(kindKey));
+  const targetKinds = new Set(
+    targetKindsFor(objects)
+      .filter(({ namespaced }) => namespaced)
+      .map(kindKey),
+  );
   const targets = objects.filter((object) => targetKinds.has(kindKey(object)));
   const names = new Set(targets.map(({ metadata }) => metadata.namespace || 'default'));
   for (const { metadata } of objects.filter(isNamespace)) names.delete(metadata.name);
@@ -43,7 +47,7 @@ export function scenarioOf(
     ...options,
     kinds: kindsFor(objects),
     otherKinds: targetKinds,
-    moreHooks: (cluster) => overrideHooks(cluster, targetKinds, refusalOf),
+    moreHooks: (cluster) => overrideHooks(cluster, targetKinds, refusalOf, options.settings),
   });
   simulation.writer = withAdmission(simulation.cluster);
   for (const object of [...impliedNamespaces(objects), ...objects]) {

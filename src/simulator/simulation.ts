@@ -80,7 +80,7 @@ export class Simulation {
       overridesUrl: '',
       resyncPeriodSeconds: 0,
     });
-    const allKinds = [...kinds, ...KINDS.map((kind) => ({ ...kind, apiVersion: API_VERSION }))];
+    const allKinds = [...kinds, ...otherKinds, ...KINDS.map((kind) => ({ ...kind, apiVersion: API_VERSION }))];
     this.#clusterScoped = new Set(allKinds.filter((kind) => !kind.namespaced).map(kindKey));
     this.cluster.watch((change) => this.#notice(change));
     this.cluster.watch(

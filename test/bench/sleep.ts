@@ -1,6 +1,7 @@
 /**
  * How long one ClusterScheduledScaling takes to put many namespaces to sleep and to wake them, on a real API server,
  * beside plain PATCHes of the same objects. Each namespace has a StatefulSet, a Deployment and a CronJob.
+ * It also prints how many API requests each namespace costs, which the load of the machine changes little.
  * Usage: tsx test/bench/sleep.ts [NAMESPACES=1000] [waves|flat]
  */
 import assert from 'node:assert/strict';
@@ -52,6 +53,11 @@ async function requestCounts() {
   return counts;
 }
 
+/** Leaves out what this benchmark itself does: it writes the workloads' statuses, and lists the policy. */
+const isOurRequest = (key: string) =>
+  / (pods|deployments|statefulsets|cronjobs|events|resourceoverrides|(cluster)?scheduledscalings) /.test(key) &&
+  !/^WATCH|^PATCH (deployments|statefulsets) status|^LIST clusterscheduledscalings/.test(key);
+
 /** Times one edge of the night, and prints the requests that it took for each namespace. */
 async function edge(cause: () => Promise<unknown>, wanted: boolean, settled: (began: number) => Promise<number>) {
   await sleep(2000);
@@ -61,9 +67,10 @@ async function edge(cause: () => Promise<unknown>, wanted: boolean, settled: (be
   const shares = Object.entries(await requestCounts()).map(
     ([key, total]) => [key, (total - (before[key] ?? 0)) / count] as const,
   );
+  const ours = shares.filter(([key]) => isOurRequest(key));
   console.log(`Requests for each namespace, going ${wanted ? 'in' : 'out'}:`);
-  for (const [key, share] of shares) if (share >= 0.2) console.log(`${share.toFixed(1).padStart(6)} ${key}`);
-  return row;
+  for (const [key, share] of ours) if (share >= 0.1) console.log(`${share.toFixed(1).padStart(6)} ${key}`);
+  return { ...row, requests: +ours.reduce((sum, [, share]) => sum + share, 0).toFixed(1) };
 }
 
 /** From its cause until the watch has seen every workload in that state. */
@@ -152,7 +159,7 @@ try {
   const counted = async (state: string, began: number) => {
     await until(
       `the count of ${state}`,
-      async () => (await api.get(policy)).status?.namespaces?.[state] === count,
+      async () => (await api.list(policy))[0].status?.namespaces?.[state] === count,
       PATIENCE,
       250,
     );

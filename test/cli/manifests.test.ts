@@ -117,7 +117,6 @@ test.each([
   ['--kinds HorizontalPodAutoscaler.autoscaling/v1:horizontalpodautoscalers:Namespaced', 'enabled twice'],
   ['--kinds Namespace.v1:namespaces:Namespaced', 'enabled twice'],
   ['--kinds CronResource.cronresource.io/v1alpha1:cronresources:Namespaced', 'cannot be enabled'],
-  ['--target-kinds Namespace', 'Namespace is cluster-scoped'],
   ['--without-kinds Secert', '"Secert" is not on by default'],
   ['--controllers jobs', 'The controllers are cronresources'],
   ['--namespace My_Space', 'lower-case letters'],

@@ -149,7 +149,6 @@ test.each([
   [{ extraKinds: [{ ...booking, plural: "it's" }] }, /plural/],
   [{ extraKinds: [booking, { ...booking, apiVersion: 'example.com/v2' }] }, /Booking is enabled twice/],
   [{ extraKinds: [{ ...booking, apiVersion: 'cronresource.io/v1alpha1' }] }, /cannot be enabled/],
-  [{ overrides: { extraKinds: ['Namespace'] } }, /Namespace is cluster-scoped/],
 ])('the chart refuses %j', async (values, message) => {
   await expect(render(values)).rejects.toThrow(message);
 });

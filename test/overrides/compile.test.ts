@@ -50,7 +50,7 @@ it('gives Metacontroller no list that it would merge by a key with repeats', () 
 
 it('lets a patch set and remove labels and annotations', () => {
   const effect = metadata({ labels: { mode: 'peak' }, annotations: { old: null } });
-  expect(compileOverride({ targetRefs: [web], ...effect }).effect).toEqual(effect);
+  expect(compileOverride({ targetRefs: [web], ...effect }).effects.get(web)).toEqual(effect);
 });
 
 it.each([

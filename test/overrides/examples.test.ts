@@ -28,7 +28,9 @@ async function timeline(objects, end, prepare = (_simulation) => {}) {
     if (action === 'note' && !message.includes('opt')) lines.push(message);
     if (action !== 'update') return;
     const values = changes.map(({ field, from, to }) => `${field.split('.').slice(-2).join('.')} ${from}>${to}`);
-    lines.push(`${time.slice(5, 16)} ${namespace === 'default' ? '' : `${namespace}/`}${name} ${values.join(', ')}`);
+    lines.push(
+      `${time.slice(5, 16)} ${(namespace ?? 'default') === 'default' ? '' : `${namespace}/`}${name} ${values.join(', ')}`,
+    );
   });
   prepare(simulation);
   await simulation.runUntil(end);
@@ -55,6 +57,21 @@ it('patches a custom resource at the end of the month', async () => {
   expect(await timeline(example('scaling-custom-resource'), day(35))).toEqual([
     '03-31T18:00 invoices spec.minReplicaCount 1>10, spec.cooldownPeriod undefined>1800',
     '04-01T06:00 invoices spec.minReplicaCount 10>1, spec.cooldownPeriod 1800>undefined',
+  ]);
+});
+
+it('stops the database and the broker after the application, and starts them before it', async () => {
+  const lines = await timeline(example('scaling-sleep-operators'), day(1));
+  expect(lines.map((line) => line.split(' ').slice(0, 2).join(' '))).toEqual([
+    ...['web', 'queue', 'db'].map((name) => `03-01T18:00 shop-dev/${name}`),
+    ...['db', 'queue', 'web'].map((name) => `03-02T06:00 shop-dev/${name}`),
+  ]);
+});
+
+it("lowers a node pool's limit at night", async () => {
+  expect(await timeline(example('scaling-node-pool'), day(1))).toEqual([
+    '03-01T18:00 dev limits.cpu 400>16',
+    '03-02T06:00 dev limits.cpu 16>400',
   ]);
 });
 

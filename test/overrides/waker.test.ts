@@ -86,9 +86,20 @@ it.each([
 
 it('wakes for a status while a wave is waited for', async () => {
   const { world, woken } = await shop();
-  world.edit('sleep', { status: { waves: [{}] } }, 'ResourceOverride');
+  world.edit('sleep', { status: { waves: [{ direction: 'Shrinking' }] } }, 'ResourceOverride');
   world.edit('api', { status: { replicas: 0 } });
   expect(await woken()).toEqual(['sleep']);
+});
+
+it('wakes only for the status that completes a wave, of the many that a workload writes', async () => {
+  const { world, woken } = await shop();
+  world.edit('sleep', { status: { waves: [{ direction: 'Shrinking' }] } }, 'ResourceOverride');
+  const results = [];
+  for (const replicas of [2, 1, 0]) {
+    world.edit('api', { status: { replicas } });
+    results.push(await woken());
+  }
+  expect(results).toEqual([[], [], ['sleep']]);
 });
 
 it.each([

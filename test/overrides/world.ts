@@ -20,6 +20,8 @@ export const KINDS = [
   kind('argoproj.io/v1alpha1', 'Rollout'),
   kind('example.com/v1', 'Database'),
   kind('example.com/v1', 'Booking'),
+  kind('postgresql.cnpg.io/v1', 'Cluster'),
+  kind('rabbitmq.com/v1beta1', 'RabbitmqCluster'),
 ];
 
 const typeOf = (kind) => ({ apiVersion: KINDS.find((each) => each.kind === kind).apiVersion, kind });

@@ -43,11 +43,14 @@ describe.each([
     expect([...holders]).toEqual([undefined, 'cronresource-system']);
     expect(w.notificationJobs.map((job) => bodyOf(job).text).sort()).toEqual(
       [
-        'a/s: its targets go to sleep at 2027-03-01',
-        'a/s: its targets go to sleep at 2027-03-02',
-        'b/s: its targets go to sleep at 2027-03-01',
-        'b/s: its targets go to sleep at 2027-03-02',
-      ].map((text) => `EndingSoon: ScheduledScaling ${text}T19:00:00Z`),
+        ['a', 'Mon 2027-03-01'],
+        ['a', 'Tue 2027-03-02'],
+        ['b', 'Mon 2027-03-01'],
+        ['b', 'Tue 2027-03-02'],
+      ].map(
+        ([team, day]) =>
+          `EndingSoon: ScheduledScaling ${team}/s: its targets go to sleep at ${day} 19:00 (UTC). To postpone that, run \`cronresource wake scheduledscaling/s -n ${team} --for 2h\``,
+      ),
     );
     expect([w.condition('Notified').reason, w.status.forwarded, w.replicas('a')]).toEqual(['Sent', undefined, 0]);
   });
@@ -59,6 +62,14 @@ it('sends from the namespace that an item names, with the requester of an opt-ou
   await w.apply(optOut('late', spec, { metadata: { name: 'late', namespace: 'b' } }));
   expect(homes(await w.until('20:10'))).toEqual(['ops']);
   expect(bodyOf(w.notificationJobs[0])).toMatchObject({ namespace: 'b', message: expect.stringContaining('by ann') });
+});
+
+it('warns every namespace with one Secret, which the policy reads in its own namespace', async () => {
+  const w = await policy([{ on: 'EndingSoon', namespace: 'ops', http: FROM_SECRET }]).until('20:00');
+  expect([homes(w), w.notificationJobs.map((job) => bodyOf(job).namespace)]).toEqual([
+    ['ops', 'ops'],
+    ['a', 'b'],
+  ]);
 });
 
 it('sends one Failed and one Recovered for an outage that hits many namespaces', async () => {

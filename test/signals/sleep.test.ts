@@ -11,6 +11,22 @@ it('sends nothing for a night that goes well', async () => {
   expect([w.told, w.sent, w.status.targetState]).toEqual([['20:00 Asleep', 'Tue 08:00 Awake'], [], 'Free']);
 });
 
+it.each([
+  [undefined, ''],
+  [{ allowOptOut: true }, '. To postpone that, run `cronresource wake scheduledscaling/s -n default --for 2h`'],
+  [
+    { allowOptOut: true, maxAllowedDuration: '90m', approval: { required: true } },
+    '. To ask for more time, run `cronresource wake scheduledscaling/s -n default --for 1h30m`',
+  ],
+])('warns of sleep in local time, with the opt-out options %j', async (optOutOptions, advice) => {
+  const schedule = { cron: '0 20 * * *', duration: '12h', timeZone: 'Europe/Berlin' };
+  const w = await nights({ schedule, optOutOptions, notify: [{ on: 'EndingSoon', http: HTTP }] }).until('19:00');
+  expect(bodyOf(w.notificationJobs[0])).toMatchObject({
+    message: `its targets go to sleep at Mon 2027-03-01 20:00 (Europe/Berlin)${advice}`,
+    endTime: '2027-03-01T19:00:00Z',
+  });
+});
+
 describe('while the override controller is down', () => {
   it('at waking time, the schedule fails within two minutes, and is awake only once the targets are back', async () => {
     const w = await nights().until('Tue 07:00');
@@ -44,13 +60,13 @@ describe('while the override controller is down', () => {
     ]);
   });
 
-  it('in the middle of waking, the schedule fails soon after the deadline that the override announced', async () => {
+  it('in the middle of waking, the schedule fails within two minutes', async () => {
     const w = await nights().until('Tue 07:00');
     await w.setStatus(deployment('web', { namespace: 'default' }), { observedGeneration: 2, replicas: 0 });
-    await w.until('Tue 08:00:30');
+    expect((await w.until('Tue 08:02:30')).ready).toBe('Unknown Restoring');
     w.overrides.areDown = true;
-    expect((await w.until('Tue 08:06')).ready).toBe('Unknown Restoring');
-    expect((await w.until('Tue 08:07')).ready).toBe('False OverrideNotRestored');
+    expect((await w.until('Tue 08:04')).ready).toBe('Unknown Restoring');
+    expect((await w.until('Tue 08:04:30')).ready).toBe('False OverrideNotRestored');
   });
 
   it('an edit that does not reach the targets is reported', async () => {

@@ -718,14 +718,20 @@ policySubjects:
       expression: object == null && namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp)
     - name: former
       expression: "oldObject == null || variables.isSweptAway ? dyn({'targetRefs': []}) : dyn(oldObject).spec"
+    - name: entries
+      expression: variables.spec.?targetRefs.orValue([]) + variables.spec.?clusterTargetRefs.orValue([])
+    - name: formerEntries
+      expression: variables.former.?targetRefs.orValue([]) + variables.former.?clusterTargetRefs.orValue([])
+    - name: values
+      expression: "[variables.spec, variables.former] + variables.entries + variables.formerEntries"
     - name: given
-      expression: variables.spec.targetRefs.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
+      expression: variables.entries.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
     - name: givenBefore
-      expression: variables.former.targetRefs.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
+      expression: variables.formerEntries.filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion))
     - name: named
       expression: variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])
     - name: implied
-      expression: variables.enabled.filter(kind, kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && (has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || variables.spec.?replicas.orValue(0) > 0) || kind.startsWith('ScaledObject.keda.sh/') && (has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.replicas)) || kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && (has(variables.former.minReplicas) || has(variables.former.maxReplicas) || variables.former.?replicas.orValue(0) > 0) || kind.startsWith('ScaledObject.keda.sh/') && (has(variables.former.minReplicas) || has(variables.former.maxReplicas) || has(variables.former.replicas)) || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))
+      expression: variables.enabled.filter(kind, kind.startsWith('HorizontalPodAutoscaler.autoscaling/') && variables.values.exists(v, has(v.minReplicas) || has(v.maxReplicas) || v.?replicas.orValue(0) > 0) || kind.startsWith('ScaledObject.keda.sh/') && variables.values.exists(v, has(v.minReplicas) || has(v.maxReplicas) || has(v.replicas)) || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))
     - name: anyKind
       expression: "false"
     - name: home
@@ -733,8 +739,8 @@ policySubjects:
     validations:
     - expression: variables.named.all(kind, kind in variables.enabled)
       messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
-    - expression: object == null || has(variables.spec.replicas) || has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.minResources) || has(variables.spec.patch) || has(variables.spec.patchText)
-      message: set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText
+    - expression: object == null || has(variables.spec.replicas) || has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.minResources) || has(variables.spec.patch) || has(variables.spec.patchText) || variables.entries.all(e, has(e.replicas) || has(e.minReplicas) || has(e.maxReplicas) || has(e.minResources) || has(e.patch) || has(e.patchText))
+      message: set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs
     explanation: whoever writes, suspends or deletes an override needs it for each kind of target, and for the kinds of autoscaler that its numbers go to
 watcher:
   apiVersion: metacontroller.k8s.io/v1alpha1

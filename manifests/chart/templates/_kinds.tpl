@@ -1,11 +1,10 @@
 {{/*
-Takes (list ROOT SECTION IS_TARGET), where SECTION has `kinds` and `extraKinds`. Gives a JSON list of
+Takes (list ROOT SECTION), where SECTION has `kinds` and `extraKinds`. Gives a JSON list of
 {apiVersion, kind, plural, namespaced, group, key, grants}, without repeats.
 */}}
 {{- define "cronresource.kinds" -}}
 {{- $facts := (first .).Files.Get "files/facts.yaml" | fromYaml -}}
 {{- $section := index . 1 -}}
-{{- $isTarget := last . -}}
 {{- $kinds := list -}}
 {{- $seen := dict -}}
 {{- range $item := concat $section.kinds $section.extraKinds (ternary $facts.appKinds list (eq (toString $section.appKinds) "true")) -}}
@@ -22,9 +21,6 @@ Takes (list ROOT SECTION IS_TARGET), where SECTION has `kinds` and `extraKinds`.
   {{- if has $group $facts.forbiddenGroups -}}
     {{- fail (printf "%s cannot be enabled: what it creates would escape the check of its author's rights" $kind.kind) -}}
   {{- end -}}
-  {{- if and $isTarget (not $kind.namespaced) -}}
-    {{- fail (printf "%s is cluster-scoped, and an override stays in its namespace" $kind.kind) -}}
-  {{- end -}}
   {{- $grants := ternary (get $facts.grantRights $kind.plural | default list) list (eq $group "rbac.authorization.k8s.io") -}}
   {{- $_ := set (set (set $kind "group" $group) "key" (printf "%s.%s" $kind.kind $kind.apiVersion)) "grants" $grants -}}
   {{- $identity := printf "%s.%s" $kind.kind $group -}}
@@ -39,9 +35,9 @@ Takes (list ROOT SECTION IS_TARGET), where SECTION has `kinds` and `extraKinds`.
 {{- end -}}
 
 {{- define "cronresource.childKinds" -}}
-{{- include "cronresource.kinds" (list . .Values false) -}}
+{{- include "cronresource.kinds" (list . .Values) -}}
 {{- end -}}
 
 {{- define "cronresource.targetKinds" -}}
-{{- include "cronresource.kinds" (list . .Values.overrides true) -}}
+{{- include "cronresource.kinds" (list . .Values.overrides) -}}
 {{- end -}}

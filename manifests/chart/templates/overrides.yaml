@@ -2,9 +2,9 @@
 {{- $targets := include "cronresource.targetKinds" . | fromJsonArray -}}
 {{- $items := list -}}
 {{- range $targets -}}
-  {{- $items = append $items (printf "%s:%s:Namespaced" .key .plural) -}}
+  {{- $items = append $items (printf "%s:%s:%s" .key .plural (ternary "Namespaced" "Cluster" .namespaced)) -}}
 {{- end -}}
-{{- $env := list (list "CRONRESOURCE_TARGET_KINDS" (join "," $items)) (list "CRONRESOURCE_EVENTS" (ternary "" "off" (dig "events" true .Values.AsMap))) (list "CRONRESOURCE_LOG_LEVEL" .Values.logLevel) -}}
+{{- $env := list (list "CRONRESOURCE_TARGET_KINDS" (join "," $items)) (list "CRONRESOURCE_INSTALL_NAMESPACE" .Release.Namespace) (list "CRONRESOURCE_EVENTS" (ternary "" "off" (dig "events" true .Values.AsMap))) (list "CRONRESOURCE_LOG_LEVEL" .Values.logLevel) -}}
 {{ include "cronresource.workload" (dict "root" . "name" "cronresource-overrides" "component" "overrides" "command" "serve-overrides" "hasCredentials" true "env" $env) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,6 +9,7 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { DEFAULT_SETTINGS } from '../../api/planning.ts';
 import type { OverrideApi } from '../../controllers/overrides/api.ts';
 import { sweep } from '../../controllers/overrides/sweep.ts';
+import { withHome } from '../../controllers/overrides/target.ts';
 import { UsageError } from '../../documents/errors.ts';
 import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
 import { SECOND } from '../../time/instants.ts';
@@ -44,18 +45,24 @@ async function sweepForEver(api: OverrideApi, kinds: readonly ChildKind[], log: 
 export function serveOverridesCommand(): Command {
   const kindsOption = serverOption(
     '--target-kinds <list>',
-    'all the kinds that overrides may change: well-known names, or KIND.APIVERSION:PLURAL',
+    'all the kinds that overrides may change: well-known names, or KIND.APIVERSION:PLURAL[:Cluster]',
   ).default(DEFAULT_TARGET_KINDS.map(({ kind }) => kind).join(','));
   return withServerOptions(new Command('serve-overrides'))
     .description('Apply and take back ResourceOverrides. Uses the service account of its Pod, or KUBECONFIG.')
     .addOption(kindsOption)
+    .addOption(
+      serverOption(
+        '--install-namespace <name>',
+        'the only namespace whose overrides may change cluster-scoped objects',
+      ).default(DEFAULT_SETTINGS.systemNamespaces[0]),
+    )
     .addOption(eventsOption(serverOption))
     .addHelpText(
       'after',
       '\nExample:\n  cronresource serve-overrides --target-kinds Deployment,ScaledObject,Booking.example.com/v1:bookings',
     )
-    .action(async (options: ServerOptions & { targetKinds: string; events: boolean }) => {
-      const kinds = targetKinds(options.targetKinds);
+    .action(async (options: ServerOptions & { targetKinds: string; installNamespace: string; events: boolean }) => {
+      const kinds = withHome(targetKinds(options.targetKinds), options.installNamespace);
       // With memory to spare, V8 lets garbage grow to three times the live heap, which a burst of syncs soon makes.
       setFlagsFromString('--heap-growing-percent=50');
       const api = await connect();

@@ -1,5 +1,10 @@
 /** Which namespaces get a copy, and which keep the one that they have. */
-import { type NamespaceProblem, POLICY_SIZE_ANNOTATION, POLICY_SIZE_STEP, SPEC_HASH_ANNOTATION } from '../../api/cluster-scaling.ts';
+import {
+  type NamespaceProblem,
+  POLICY_SIZE_ANNOTATION,
+  POLICY_SIZE_STEP,
+  SPEC_HASH_ANNOTATION,
+} from '../../api/cluster-scaling.ts';
 import { digest } from '../../api/hash.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
 import type { Observation } from '../../api/planning.ts';
@@ -49,7 +54,8 @@ export function place({ parent, children, related, settings }: Observation, poli
   const members = selected.map((object): SelectedNamespace => {
     const namespace = object.metadata.name;
     const observed = copies.get(namespace);
-    const inZone = (zone: string | undefined): KubeObject => copyOf(parent, namespace, { ...contentIn(policy, zone), size });
+    const inZone = (zone: string | undefined): KubeObject =>
+      copyOf(parent, namespace, { ...contentIn(policy, zone), size });
     if (observed ? isOverfull : room-- <= 0) {
       const message = `a policy of this size serves ${policy.capacity} namespaces; split it in two`;
       const wanted = observed && unchanged(parent, observed);

@@ -29,7 +29,9 @@ function readiness({ namespaces, clusterTargets, problems: [first] }: NamespaceS
   const { selected, inTrouble, pending } = namespaces;
   if (first) {
     const [subject, more] =
-      clusterTargets === 'InTrouble' ? ['clusterTargetRefs', inTrouble] : [`Namespace ${first.namespace}`, inTrouble - 1];
+      clusterTargets === 'InTrouble'
+        ? ['clusterTargetRefs', inTrouble]
+        : [`Namespace ${first.namespace}`, inTrouble - 1];
     const others = more > 0 ? ` (${more} more in trouble; see status.problems)` : '';
     return {
       status: 'False',

@@ -6,8 +6,8 @@ import {
   POLICY_LIMITS,
   POLICY_SIZE_ANNOTATION,
   SELECTOR_NEEDED,
-  TARGETS_NEEDED,
   SPEC_HASH_ANNOTATION,
+  TARGETS_NEEDED,
   TIME_ZONE_ANNOTATION,
 } from '../../api/cluster-scaling.ts';
 import { digest } from '../../api/hash.ts';
@@ -68,7 +68,8 @@ export function compilePolicy(parent: Resource, related: KubeObject[]): Policy {
   checkLabelSelector(namespaceSelector ?? {}, 'spec.namespaceSelector');
   checkLabelSyntax(namespaceSelector ?? {}, 'spec.namespaceSelector');
   const ofNamespaces = targetRefs && compileCopy(parent, { ...fields, targetRefs }, related);
-  const ofCluster = clusterTargetRefs && compileClusterCopy(parent, { ...fields, targetRefs: clusterTargetRefs }, related);
+  const ofCluster =
+    clusterTargetRefs && compileClusterCopy(parent, { ...fields, targetRefs: clusterTargetRefs }, related);
   const compiled = ofNamespaces ?? ofCluster;
   if (!compiled) throw new SpecError('spec', TARGETS_NEEDED);
   const { copy, rules } = compiled;
@@ -126,7 +127,8 @@ export function copyOf(
   { spec, hash, size }: Content,
 ): KubeObject {
   const labels = { [POLICY_LABEL]: parentLabel(name) };
-  const annotations = hash === undefined ? undefined : { [SPEC_HASH_ANNOTATION]: hash, ...(size && { [POLICY_SIZE_ANNOTATION]: size }) };
+  const annotations =
+    hash === undefined ? undefined : { [SPEC_HASH_ANNOTATION]: hash, ...(size && { [POLICY_SIZE_ANNOTATION]: size }) };
   return {
     apiVersion: API_VERSION,
     kind: SCHEDULED_SCALING.kind,

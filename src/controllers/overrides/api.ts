@@ -25,6 +25,8 @@ export interface OverrideApi {
    * and may be stale, so use them only to decide what to read.
    */
   listCached?(kind: ChildKind, namespace?: string): KubeObject[] | undefined;
+  /** A whole object as the watch last saw it, if it is still in the cache. It may be stale. */
+  getCached?(kind: ChildKind, namespace: string, name: string): KubeObject | undefined;
   /** The Pods that a selector matches, except those that have succeeded or failed. */
   unfinishedPods?(namespace: string, selector: LabelSelector): Promise<KubeObject[]>;
   /** Where a custom kind with a scale subresource keeps its replicas. */

@@ -33,7 +33,8 @@ function checkLists(value: unknown, field: string): void {
 /** Text is never merged. A merge patch stays a map, which is easier to read. */
 function withUnmergeablePatch<Holder extends Effect>(holder: Holder, field: string): Holder {
   const { patch, ...rest } = holder;
-  if (patch && (holder.patchType ?? 'Merge') !== 'Merge') return { ...rest, patchText: JSON.stringify(patch) } as Holder;
+  if (patch && (holder.patchType ?? 'Merge') !== 'Merge')
+    return { ...rest, patchText: JSON.stringify(patch) } as Holder;
   checkLists(patch, `${field}.patch`);
   return holder;
 }

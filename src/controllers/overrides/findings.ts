@@ -83,7 +83,8 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot
     .filter((key) => !snapshot.targets.has(key));
   if (missing) return missing.map((key) => finding(key, 'TargetNotFound', 'does not exist'));
   if ([...snapshot.targets.values()].some(({ base }) => refersTo(ref, base))) return [];
-  const floorIsIdle = hasFloor(valuesOf(spec, ref)) && ![...snapshot.targets.values()].some((target) => selects(spec, target));
+  const floorIsIdle =
+    hasFloor(valuesOf(spec, ref)) && ![...snapshot.targets.values()].some((target) => selects(spec, target));
   return [finding(label, 'TargetNotFound', `selects no ${ref.kind}`, floorIsIdle)];
 }
 
@@ -98,7 +99,8 @@ export function specFindings(spec: OverrideSpec, snapshot: Snapshot): Finding[] 
   );
   for (const target of matched) {
     const owned = ownedMessage(target);
-    if (owned && !isReachedIndirectly(target, spec, snapshot)) findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
+    if (owned && !isReachedIndirectly(target, spec, snapshot))
+      findings.push(finding(target.key, 'TargetOwned', owned, isNeeded(spec, target)));
   }
   const inheriting = matched.filter(({ base }) => !hasValues(entryFor(spec, base) ?? {}));
   spec.minResources?.forEach(({ containerName }, index) => {

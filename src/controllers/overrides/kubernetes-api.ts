@@ -8,9 +8,10 @@ import { KubeClient } from '../../kube/client.ts';
 import type { Transport } from '../../kube/transport.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { FIELD_MANAGER, OVERRIDE_KIND, type OverrideApi } from './api.ts';
-import { isAutoscaler } from './scalers.ts';
+import { RecentObjects } from './recent-objects.ts';
+import { hasScaler } from './scalers.ts';
 import { Waker } from './waker.ts';
-import { WatchCache, type WatchSource } from './watch-cache.ts';
+import { trimForCache, WatchCache, type WatchSource } from './watch-cache.ts';
 
 interface CustomResourceDefinition {
   spec: { versions: { name: string; subresources?: { scale?: { specReplicasPath: string } } }[] };
@@ -85,6 +86,10 @@ export class KubernetesApi implements OverrideApi {
     return this.#caches.get(kind)?.listCached(namespace);
   }
 
+  getCached(kind: ChildKind, namespace: string, name: string): KubeObject | undefined {
+    return this.#caches.get(kind)?.getCached(namespace, name);
+  }
+
   wake(namespace: string, name: string): Promise<unknown> {
     const status = { wokenAt: new Date().toISOString() };
     return this.#client.patch(OVERRIDE_KIND, namespace, name, { status }, { subresource: 'status' });
@@ -93,10 +98,13 @@ export class KubernetesApi implements OverrideApi {
   /** Watches overrides and these kinds. The watches fill `listCached`, and trigger a sync of each override that a change affects. */
   follow(kinds: readonly ChildKind[], signal: AbortSignal, warn: (what: string, error: Error) => void): void {
     const waker = new Waker(this, kinds, (error) => warn('could not trigger a sync of an override', error));
+    const recent = new RecentObjects();
     for (const kind of [OVERRIDE_KIND, ...kinds]) {
-      const cache = new WatchCache(kind);
+      // Objects of other kinds can be large or secret, so only their metadata is watched.
+      const isWhole = kind === OVERRIDE_KIND || hasScaler(kind);
+      const cache = new WatchCache(kind, trimForCache, isWhole ? recent : undefined);
       this.#caches.set(kind, cache);
-      const options = { metadataOnly: kind !== OVERRIDE_KIND && !isAutoscaler(kind) };
+      const options = { metadataOnly: !isWhole };
       const source: WatchSource = {
         pages: () => this.#client.pages(kind, options),
         watch: (resourceVersion) =>

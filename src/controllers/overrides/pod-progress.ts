@@ -1,5 +1,6 @@
 /** Whether the Pods of a target have followed a change, as far as the status of its workload tells. */
 import { fieldAt, isWithin } from '../../api/field-path.ts';
+import type { KubeObject } from '../../api/objects.ts';
 import type { TargetProblem, WaveStatus } from '../../api/override.ts';
 import { conditionsOf } from '../../kube/conditions.ts';
 import { isNotReady, isStatusStale, numberAt, podCountsOf } from '../../kube/readiness.ts';
@@ -57,6 +58,15 @@ export function hasArrived(target: Target, direction: Direction, snapshot: Snaps
   // An HPA does nothing while its workload is at 0.
   const isHpaIdle = subjectOf(workload, snapshot).scaledBy === 'Hpa' && rangeOf(workload)[0] === 0;
   return isHpaIdle || ready + toleratedPods >= least;
+}
+
+/** What `hasArrived` says of a workload that has no autoscaler. Undefined for other kinds. */
+export function arrivalsOf(object: KubeObject): Direction[] | undefined {
+  if (!WORKLOADS.includes(groupKind(object)) || object.status === undefined) return undefined;
+  if (isStatusStale(object, 0)) return [];
+  const { desired, created, ready } = podCountsOf(object);
+  const remaining = created + (numberAt(object, 'status', 'terminatingReplicas') ?? 0);
+  return [...(ready >= desired ? ['Growing'] : []), ...(remaining <= desired ? ['Shrinking'] : [])] as Direction[];
 }
 
 /**

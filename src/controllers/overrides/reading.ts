@@ -1,7 +1,7 @@
 /**
  * Reads what a sync needs, at a cost that depends on its own targets and not on the size of the namespace. The watch
- * cache tells which objects matter, and each is then read from the API server. A kind without a watch is listed in
- * full.
+ * cache tells which objects matter. Each is taken from the cache if that has caught up with the override's status, and
+ * is otherwise read from the API server. A kind without a watch is listed in full.
  */
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { type KubeObject, objectKey } from '../../api/objects.ts';
@@ -13,9 +13,10 @@ import { refersTo } from './claims.ts';
 import { compileOverride } from './compile.ts';
 import { targetWithRecordCopies } from './record-copy.ts';
 import { hasScaledDown, isRetained, sameOrdinals } from './retention.ts';
-import { groupKind, isBuiltIn } from './scalers.ts';
+import { groupKind, isBuiltIn, STATEFUL_SET } from './scalers.ts';
 import { autoscalersAmong, type Override, overrideOf, type Snapshot } from './snapshot.ts';
 import { holds, isReachable, scaledKey, type Target, type TargetKind, targetOf } from './target.ts';
+import { revisionOf } from './tracking.ts';
 
 /**
  * What a sync is about. It comes from the hook's request and is not trusted: it only decides which objects are read.
@@ -53,6 +54,18 @@ async function readNamed(api: OverrideApi, kind: ChildKind, namespace: string, n
     api.get(kind, namespace, name).catch((error) => (isMissing(error) ? [] : Promise.reject(error))),
   );
   return (await Promise.all(reads)).flat();
+}
+
+/**
+ * Whether a sync may use a target from the cache. A write from a stale target is harmless, because it fails on the
+ * `resourceVersion`. The danger is a write that is left out: if the cache has not yet seen our change, the target seems
+ * to need no restore. So the target must have the record that the override's status says it has.
+ */
+function hasCaughtUp(target: Target, { metadata, status }: Override['stored']): boolean {
+  const entry = status?.tracked?.find((each) => each.target === target.key && each.uid === target.live.metadata.uid);
+  // The status write that would have added the entry may have been lost, and the finalizer is about to be removed.
+  if (!entry && metadata.deletionTimestamp && status?.observedGeneration !== metadata.generation) return false;
+  return entry?.revision === revisionOf(metadata, target);
 }
 
 /** The keys of what an override names, selects or holds, with the autoscalers and workloads that go with those. */
@@ -117,9 +130,13 @@ export async function readSnapshot(
 ): Promise<Snapshot> {
   const kinds = enabled.filter((kind) => isReachable(kind, namespace));
   const unreadable = new Map<ChildKind, ApiError>();
-  const read = async (kind: ChildKind, names: string[]): Promise<Target[]> => {
+  const read = async (kind: ChildKind, names: string[], cached: KubeObject[] = []): Promise<Target[]> => {
     try {
-      const objects = await readNamed(api, kind, namespace, names);
+      const known = new Set(cached.map(({ metadata }) => metadata.name));
+      const missing = names.filter((name) => !known.has(name));
+      // A list also returns the objects that we already have, in a newer version.
+      const versions = [...cached, ...(await readNamed(api, kind, namespace, missing))];
+      const objects = [...new Map(versions.map((object) => [object.metadata.name, object])).values()];
       const custom = objects.length > 0 && !isBuiltIn(kind);
       const full: TargetKind = custom ? { ...kind, replicasPath: await api.replicasPath?.(kind) } : kind;
       return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((live) => targetOf(full, live));
@@ -136,10 +153,25 @@ export async function readSnapshot(
     (kind) => cachedByKind.get(kind)?.map((object) => cachedTargetOf(object, kind)) ?? [],
   );
   const wanted = wantedKeys([...listed, ...cachedTargets], scope);
+  const autoscaled = new Set([...listed, ...cachedTargets].map(scaledKey));
+  const fromCache = (kind: ChildKind, name: string): KubeObject[] => {
+    const object = api.getCached?.(kind, namespace, name);
+    if (!object || !scope.override) return [];
+    const target = targetOf(kind, object);
+    // Lowering the autoscaler could delete volume claims, depending on the StatefulSet's present retention policy.
+    if (groupKind(kind) === STATEFUL_SET && autoscaled.has(target.key)) return [];
+    return hasCaughtUp(target, scope.override) ? [object] : [];
+  };
   const reads = kinds.map((kind) => {
     const prefix = `${groupKind(kind)}/`;
     const names = [...wanted].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-    return cachedByKind.get(kind) ? read(kind, names) : [];
+    return cachedByKind.get(kind)
+      ? read(
+          kind,
+          names,
+          names.flatMap((name) => fromCache(kind, name)),
+        )
+      : [];
   });
   const found = [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
 

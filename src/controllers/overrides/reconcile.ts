@@ -8,6 +8,7 @@ import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import type { OverrideApi } from './api.ts';
 import { mayDelayDeletion } from './deletion-delay.ts';
+import { idlePlan } from './idle-sync.ts';
 import { RETRY } from './progress.ts';
 import { readSnapshot } from './reading.ts';
 import { entryOf } from './record-copy.ts';
@@ -22,6 +23,8 @@ import { applyPlans, type Outcome, type WriteBudget } from './writes.ts';
 /** Together with the reads before it, this fits into the 10 s that Metacontroller gives a hook by default. */
 export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND };
 
+type Request = Pick<Observation<OverrideStatus>, 'parent' | 'related' | 'now'>;
+
 const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
 
 /**
@@ -31,8 +34,18 @@ const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
 export async function reconcile(
   api: OverrideApi,
   kinds: readonly ChildKind[],
-  { parent, related = [], now }: Pick<Observation<OverrideStatus>, 'parent' | 'related' | 'now'>,
+  request: Request,
   budget = WRITE_BUDGET,
+): Promise<Plan<OverrideStatus>> {
+  const syncWith = (source: OverrideApi): Promise<Plan<OverrideStatus>> => sync(source, kinds, request, budget);
+  return (await idlePlan(api, request.parent.status, syncWith)) ?? syncWith(api);
+}
+
+async function sync(
+  api: OverrideApi,
+  kinds: readonly ChildKind[],
+  { parent, related = [], now }: Request,
+  budget: WriteBudget,
 ): Promise<Plan<OverrideStatus>> {
   const { namespace = '', uid } = parent.metadata;
   const unknown = { ...unchangedPlan(parent, now, undefined), finalized: true };

@@ -59,7 +59,9 @@ function effectOf({ compiled }: Override, target: Target): Effect {
   if (compiled instanceof SpecError) return {};
   const { spec, effects } = compiled;
   const own = entryFor(spec, target.base);
-  const ofWorkload = spec.targetRefs.find((ref) => namesOf(ref)?.some((name) => scaledKey(target) === `${groupKind(ref)}/${name}`));
+  const ofWorkload = spec.targetRefs.find((ref) =>
+    namesOf(ref)?.some((name) => scaledKey(target) === `${groupKind(ref)}/${name}`),
+  );
   return (own && effects.get(own)) ?? numbersOf((ofWorkload && effects.get(ofWorkload)) ?? spec);
 }
 

@@ -16,7 +16,9 @@ export function relatedRules(parent: Resource, kinds: readonly TargetKind[]): Re
   const compiled = attempt(() => compileOverride(parent.spec));
   if (compiled instanceof SpecError) return [];
   const { targetRefs } = compiled.spec;
-  const setsNumbers = [...compiled.effects.values()].some((each) => each.replicas || each.minReplicas || each.maxReplicas);
+  const setsNumbers = [...compiled.effects.values()].some(
+    (each) => each.replicas || each.minReplicas || each.maxReplicas,
+  );
   return kinds.flatMap((kind) => {
     if (!isReachable(kind, namespace) || (deletionTimestamp && !isBuiltIn(kind))) return [];
     const rule = { apiVersion: kind.apiVersion, resource: kind.plural, ...(kind.namespaced && { namespace }) };

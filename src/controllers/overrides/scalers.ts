@@ -180,6 +180,9 @@ const SCALERS = new Map<string, Scaler>([
   [DAEMON_SET, onOff(ASLEEP, 'true')],
 ]);
 
+/** Whether a kind is one of the workloads and autoscalers that are known here. */
+export const hasScaler = (type: Type): boolean => SCALERS.has(groupKind(type));
+
 /** Undefined for an object that has no replicas. */
 export function scalerOf({ base, replicasPath }: Subject): Scaler | undefined {
   const path = replicasPath ?? (typeof fieldAt(base, REPLICAS) === 'number' ? REPLICAS : undefined);

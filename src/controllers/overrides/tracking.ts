@@ -34,7 +34,7 @@ const STILL_RETAINED =
   'has not finished scaling down, so whenScaled stays Retain. It goes back to Delete once the extra Pods have stopped';
 
 /** A hash of the overridden values on a target. It changes with them, even if another override's sync wrote them. */
-function revisionOf(override: Override, target: Target): string | undefined {
+export function revisionOf(override: { name: string }, target: Target): string | undefined {
   return (
     holderOf(target, override) &&
     digest(

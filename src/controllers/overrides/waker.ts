@@ -5,11 +5,13 @@
 import type { ChildKind } from '../../api/child-kinds.ts';
 import { fieldAt } from '../../api/field-path.ts';
 import type { KubeObject } from '../../api/objects.ts';
+import type { WaveStatus } from '../../api/override.ts';
 import { RECORD_ANNOTATION } from '../../api/override-record.ts';
 import { ApiError } from '../../kube/api-error.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND, type OverrideApi } from './api.ts';
 import { refersTo } from './claims.ts';
+import type { Direction } from './pod-progress.ts';
 import { cachedTargetOf, refsOf } from './reading.ts';
 import { holds, homeOf, isReachable, scaledKey, type Target } from './target.ts';
 import type { CachedObject } from './watch-cache.ts';
@@ -26,11 +28,15 @@ interface ObservedChange {
   cause: Cause;
   /** The object before and after. */
   versions: Target[];
+  /** For a workload: the directions in which it finished scaling with this change. */
+  arrivals?: Direction[];
 }
 
 /** `gather` combines the several writes of one deploy into one sync. */
 const DELAY = { gather: SECOND / 10, retry: 5 * SECOND };
 const CONCURRENCY = 8;
+
+const wavesOf = (override: KubeObject): WaveStatus[] => (fieldAt(override, ['status', 'waves']) ?? []) as WaveStatus[];
 
 function causeOf(kind: ChildKind, before?: CachedObject, after?: CachedObject): Cause {
   if (!before || !after) return 'Others';
@@ -63,7 +69,8 @@ export class Waker {
     if (kind === OVERRIDE_KIND || this.#api.listCached(OVERRIDE_KIND, namespace)?.length === 0) return;
     const versions = [before, after].flatMap((cached) => (cached ? cachedTargetOf(cached, kind) : []));
     const changes = this.#changes.get(namespace) ?? [];
-    changes.push({ cause: causeOf(kind, before, after), versions });
+    const arrivals = after?.arrivals?.filter((direction) => !before?.arrivals?.includes(direction));
+    changes.push({ cause: causeOf(kind, before, after), versions, arrivals });
     this.#changes.set(namespace, changes);
     this.#flushIn(DELAY.gather);
   }
@@ -113,18 +120,21 @@ export class Waker {
 
   #consider(namespace: string, changes: ObservedChange[]): void {
     const overrides = this.#api.listCached(OVERRIDE_KIND, namespace) ?? [];
-    const inWaves = overrides.filter((override) => fieldAt(override, ['status', 'waves']));
+    const inWaves = overrides.filter((override) => wavesOf(override).length > 0);
     if (inWaves.length === 0 && changes.every(({ cause }) => cause === 'Status')) return;
-    const known = this.#kinds.filter((kind) => isReachable(kind, namespace)).flatMap(
-      (kind) => this.#api.listCached(kind, namespace)?.map((each) => cachedTargetOf(each, kind)) ?? [],
-    );
+    const known = this.#kinds
+      .filter((kind) => isReachable(kind, namespace))
+      .flatMap((kind) => this.#api.listCached(kind, namespace)?.map((each) => cachedTargetOf(each, kind)) ?? []);
     const byKey = new Map(known.map((target) => [target.key, target]));
     const byWorkload = new Map(known.map((target) => [scaledKey(target), target]));
-    for (const { cause, versions } of changes) {
+    for (const { cause, versions, arrivals } of changes) {
       const partners = versions.flatMap(
         (target) => byKey.get(scaledKey(target) ?? '') ?? byWorkload.get(target.key) ?? [],
       );
-      const concerned = (cause === 'Status' ? inWaves : overrides).filter((override) =>
+      // A workload writes its status for each Pod, and only the write that completes a wave matters.
+      const mayEndWave = (override: KubeObject): boolean =>
+        !arrivals || partners.length > 0 || wavesOf(override).some(({ direction }) => arrivals.includes(direction));
+      const concerned = (cause === 'Status' ? inWaves.filter(mayEndWave) : overrides).filter((override) =>
         [...versions, ...partners].some(
           (target) => holds(override.metadata, target) || refsOf(override).some((ref) => refersTo(ref, target.base)),
         ),

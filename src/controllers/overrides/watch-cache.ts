@@ -11,6 +11,8 @@ import type { ObjectList, WatchEvent } from '../../kube/client.ts';
 import { SECOND } from '../../time/instants.ts';
 import { OVERRIDE_KIND } from './api.ts';
 import { hasForeignRecord } from './field-managers.ts';
+import { arrivalsOf, type Direction } from './pod-progress.ts';
+import type { RecentObjects } from './recent-objects.ts';
 
 /** One kind in all namespaces. Failures are `ApiError`s. */
 export interface WatchSource {
@@ -25,6 +27,8 @@ export interface CachedObject extends KubeObject {
   /** A hash that changes when anything except the status does. */
   fingerprint?: string;
   isOurRecord?: boolean;
+  /** For a workload: the directions in which its status says that it has finished scaling. */
+  arrivals?: Direction[];
 }
 
 export interface Listener {
@@ -37,7 +41,7 @@ export interface Listener {
 type Namespaces = Map<string, Map<string, CachedObject>>;
 
 /**
- * For most kinds the watch delivers only metadata. A few kinds have no generation, so their resourceVersion is used.
+ * For some kinds the watch delivers only metadata. A few kinds have no generation, so their resourceVersion is used.
  */
 function fingerprintOf({ metadata, spec }: KubeObject): string {
   const { resourceVersion, managedFields = [], ...rest } = metadata as { managedFields?: JsonMap[] } & Metadata;
@@ -46,7 +50,7 @@ function fingerprintOf({ metadata, spec }: KubeObject): string {
 }
 
 /** Keeps only the fields that tell whether an object affects an override. */
-function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): CachedObject {
+export function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): CachedObject {
   const { name, namespace, uid, generation, labels, annotations } = object.metadata;
   if (kind === OVERRIDE_KIND.kind) {
     const status = { waves: fieldAt(object, ['status', 'waves']) };
@@ -60,23 +64,34 @@ function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): Cach
     spec: { scaleTargetRef: fieldAt(object, ['spec', 'scaleTargetRef']) },
     fingerprint: fingerprintOf(object),
     isOurRecord: Boolean(record) && !hasForeignRecord(object),
+    arrivals: arrivalsOf({ ...object, apiVersion, kind }),
   };
 }
 
 export class WatchCache {
   readonly #kind: ChildKind;
   readonly #trim: typeof trimForCache;
+  readonly #recent: RecentObjects | undefined;
   /** Undefined while the watch is down. */
   #namespaces: Namespaces | undefined;
 
-  constructor(kind: ChildKind, trim = trimForCache) {
+  /** With `recent`, the watch must deliver whole objects, which are stored there. */
+  constructor(kind: ChildKind, trim = trimForCache, recent?: RecentObjects) {
     this.#kind = kind;
     this.#trim = trim;
+    this.#recent = recent;
+  }
+
+  getCached(namespace: string, name: string): KubeObject | undefined {
+    return this.#namespaces?.get(namespace)?.has(name) ? this.#recent?.get(this.#kind, namespace, name) : undefined;
   }
 
   listCached(namespace?: string): KubeObject[] | undefined {
     if (!this.#namespaces) return undefined;
-    const groups = namespace === undefined || !this.#kind.namespaced ? [...this.#namespaces.values()] : [this.#namespaces.get(namespace)];
+    const groups =
+      namespace === undefined || !this.#kind.namespaced
+        ? [...this.#namespaces.values()]
+        : [this.#namespaces.get(namespace)];
     return groups.flatMap((objects) => [...(objects?.values() ?? [])]);
   }
 
@@ -126,6 +141,7 @@ export class WatchCache {
     const before = objects.get(name);
     if (type === 'DELETED') objects.delete(name);
     else objects.set(name, this.#trim(this.#kind, object));
+    this.#recent?.[type === 'DELETED' ? 'delete' : 'set'](this.#kind, object);
     if (objects.size > 0) namespaces.set(namespace, objects);
     else namespaces.delete(namespace);
     return [before, objects.get(name)];

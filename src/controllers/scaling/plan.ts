@@ -101,7 +101,12 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
   // The run engine sees only that an override has failed. The override's own condition says why.
   const isReady = ofEngine?.status !== 'False' || ofEngine.reason === 'ObjectFailed';
   const ready = isReady
-    ? verdictOnOverrides(overrides, { stored: conditionOf(parent, 'Ready'), answerTimeout: answerTimeoutOf(parent), now, alarm })
+    ? verdictOnOverrides(overrides, {
+        stored: conditionOf(parent, 'Ready'),
+        answerTimeout: answerTimeoutOf(parent),
+        now,
+        alarm,
+      })
     : undefined;
   const changeTime = changeTimeOf(overrides, plan.status, now);
   const conditions = withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now)));

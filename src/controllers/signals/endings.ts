@@ -9,6 +9,7 @@ import type { Observation, Plan } from '../../api/planning.ts';
 import { activeRuns } from '../../api/run-status.ts';
 import { putsToSleep } from '../../api/scaling.ts';
 import { type Alarm, formatTime } from '../../time/instants.ts';
+import { sleepWarning } from '../scaling/sleep-warning.ts';
 import type { Planner, Status } from './layer.ts';
 import type { Notice } from './notices.ts';
 
@@ -17,7 +18,7 @@ interface Ending {
   times: (string | undefined)[];
   /** The planner's actions that mean that it happens. */
   actions: string[];
-  text: string;
+  describe(time: number): string;
   /** Whether several can be ahead, one for each run. */
   ofEachRun?: true;
 }
@@ -25,7 +26,12 @@ interface Ending {
 /** Each prediction runs the whole planner. */
 const MOST_PREDICTIONS = 4;
 
-function endingOf({ parent }: Observation, status: Status): Ending {
+const at =
+  (text: string) =>
+  (time: number): string =>
+    `${text} at ${formatTime(time)}`;
+
+function endingOf({ parent }: Observation, status: Status, before: number): Ending {
   const { optOuts = [], schedules = [], nextScheduleTime } = status;
   const active = activeRuns(status);
   const optOutEnds = optOuts
@@ -35,14 +41,14 @@ function endingOf({ parent }: Observation, status: Status): Ending {
     const slots = schedules
       .filter(({ type }) => type === 'destroy')
       .flatMap((one) => [one.nextScheduleTime, one.putOff?.until]);
-    return { times: [...slots, ...optOutEnds], actions: ['Destroyed'], text: 'the environment is destroyed' };
+    return { times: [...slots, ...optOutEnds], actions: ['Destroyed'], describe: at('the environment is destroyed') };
   }
   if (putsToSleep(parent)) {
     const times = active.length > 0 ? [] : [nextScheduleTime, ...optOutEnds];
-    return { times, actions: ['Requested', 'Rejoined'], text: 'its targets go to sleep' };
+    return { times, actions: ['Requested', 'Rejoined'], describe: (time) => sleepWarning(parent, time, before) };
   }
   const times = active.flatMap(({ endTime, cutoffTime }) => [endTime, cutoffTime]);
-  return { times, actions: ['Ended', 'Held'], text: 'it ends', ofEachRun: true };
+  return { times, actions: ['Ended', 'Held'], describe: at('it ends'), ofEachRun: true };
 }
 
 /** The endings within `before` from now. Sets the alarm for the later ones. */
@@ -54,7 +60,7 @@ export function endingsOf(
   alarm: Alarm,
 ): Notice[] {
   const { parent, now } = observation;
-  const { times, actions, text, ofEachRun } = endingOf(observation, status);
+  const { times, actions, describe, ofEachRun } = endingOf(observation, status, before);
   const ahead = [...new Set(times.map((time) => Date.parse(time ?? '')))]
     .filter((time) => time > now)
     .sort((a, b) => a - b);
@@ -74,7 +80,7 @@ export function endingsOf(
         id: `${subject} ${endTime} ${before}`,
         occasion: 'EndingSoon',
         subject,
-        message: `${text} at ${endTime}`,
+        message: describe(time),
         endTime,
       });
     }

@@ -3,6 +3,7 @@ import { PARENT_LABEL } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { OVERRIDDEN_LABEL, RECORD_ANNOTATION, readRecord } from '../../api/override-record.ts';
+import { entriesOf } from '../../api/override-values.ts';
 import { SpecError, someOf } from '../../api/problems.ts';
 import type { Cluster } from '../cluster.ts';
 import { OVERRIDES, typesNamed } from '../reading.ts';
@@ -15,7 +16,7 @@ export async function checkRecords(cluster: Cluster, schedules: Schedule[]): Pro
   const before = await listOverrides();
   const types = await typesNamed(cluster, [
     ...DEFAULT_TARGET_KINDS,
-    ...[...schedules, ...before].flatMap(({ spec }) => spec.targetRefs ?? []),
+    ...[...schedules, ...before].flatMap(({ spec }) => entriesOf(spec)),
   ]);
   const targets = (
     await Promise.all(types.map((type) => cluster.list(type, { labelSelector: OVERRIDDEN_LABEL })))

@@ -77,12 +77,18 @@ spec:
                 minItems: 1
                 maxItems: 500
                 items:
-                  description: Objects of one kind, by name or by label.
+                  description: Objects of one kind, by name or by label. An entry that has its own `replicas`, `minReplicas`, `maxReplicas` or patch takes none of those from the spec, and no `minResources`.
                   type: object
                   required:
                   - apiVersion
                   - kind
                   x-kubernetes-validations:
+                  - rule: "!(has(self.replicas) && has(self.minReplicas))"
+                    message: set replicas or minReplicas, not both
+                  - rule: "!(has(self.replicas) && has(self.maxReplicas))"
+                    message: set replicas or maxReplicas, not both
+                  - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
+                    message: minReplicas must not be above maxReplicas
                   - rule: "has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)"
                     message: "set one of name, names and labelSelector; labelSelector: {} selects all"
                   properties:
@@ -152,6 +158,35 @@ spec:
                       type: integer
                       minimum: -1000
                       maximum: 1000
+                    replicas:
+                      description: The same as `spec.replicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    minReplicas:
+                      description: The same as `spec.minReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    maxReplicas:
+                      description: The same as `spec.maxReplicas`, for the objects of this entry.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    patch:
+                      description: The same as `spec.patch`, for the objects of this entry.
+                      x-kubernetes-preserve-unknown-fields: true
+                    patchText:
+                      description: The same as `spec.patchText`, for the objects of this entry.
+                      type: string
+                      maxLength: 65536
+                    patchType:
+                      description: The same as `spec.patchType`, for the objects of this entry.
+                      type: string
+                      enum:
+                      - Merge
+                      - Strategic
+                      - JSON
               excludeRefs:
                 description: Objects to leave unchanged, even if `targetRefs` selects them.
                 type: array
@@ -308,6 +343,9 @@ spec:
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+              clusterScoped:
+                description: Set by a ClusterScheduledScaling for its `clusterTargetRefs`. If true, `targetRefs` names cluster-scoped objects. It has an effect only in the namespace where CronResource is installed.
+                type: boolean
               endTime:
                 description: When the original values are restored, such as `2027-03-01T09:00:00Z`. A time without an offset is in UTC. If a ScheduledScaling controls this override, the ScheduledScaling ends it instead.
                 type: string
