@@ -4,12 +4,16 @@ import { withEvents } from '../src/controllers/signals/events.ts';
 import type { Planner, Status } from '../src/controllers/signals/layer.ts';
 import { withNotify } from '../src/controllers/signals/notify.ts';
 import { withReadyChanges } from '../src/controllers/signals/ready-changes.ts';
+import { withUserRequests } from '../src/controllers/signals/user-requests.ts';
 import { withCalendarMemory } from './calendar-memory.ts';
 import type { Hook } from './hook.ts';
 
 /** A schedule's hook with the layers that all kinds share. Each layer sees the plan of the layers inside it. */
 export function withLayers(hook: Hook): Hook {
-  return { ...hook, sync: withEvents(withNotify(withReadyChanges(withCalendarMemory(hook.sync as Planner)))) };
+  return {
+    ...hook,
+    sync: withEvents(withUserRequests(withNotify(withReadyChanges(withCalendarMemory(hook.sync as Planner))))),
+  };
 }
 
 /** The ResourceOverride hook with Events for changes of `Ready`. A schedule reports those of its own override. */

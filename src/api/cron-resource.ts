@@ -48,6 +48,12 @@ const specFields = {
         duration('The delay before the second attempt. It doubles for each later attempt. Default: `10s`.'),
       ),
       maxBackoff: optional(duration('The longest delay between two attempts. Default: `10m`.')),
+      from: optional(
+        choice(
+          'Where a new attempt starts. `Start` runs every wave again. `FailedWave` leaves out the Jobs of the waves that succeeded. Default: `Start`.',
+          ['Start', 'FailedWave'],
+        ),
+      ),
       outcomes: optional(
         list(
           'The outcomes that are retried. Default: `Failed` and `TimedOut`.',
@@ -64,7 +70,10 @@ const specFields = {
         integer('How many successful runs keep their objects after a later run has started. Default: 0.', RETAINED),
       ),
       failedRuns: optional(
-        integer('How many failed runs keep their objects after a later run has started. Default: 0.', RETAINED),
+        integer(
+          'How many failed runs keep their objects after a later run has started. Default: the latest failed run, for up to 7 days, unless a later run needs its names or its quota.',
+          RETAINED,
+        ),
       ),
       ttl: optional(
         duration(

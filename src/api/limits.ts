@@ -28,15 +28,15 @@ export const LIMITS = {
   retries: 100,
   backfillSlots: 10_000,
   parallelBackfill: 50,
-  /** How many failed slots of a backfill the status lists. */
-  failedSlots: 20,
+  /** How many failed slots the status lists, of a backfill and in `needsRerun`, and how many reruns can wait. */
+  failedSlots: 100,
   /** The variables of a `run-now` or a backfill, which each of their runs keeps in the status. */
   parameterBytes: 4 * KIB,
   retainedRuns: 100,
   /** Runs that have objects, active and retained together. Each takes a record in the status. */
   liveRuns: 400,
   history: 10,
-  /** How many earlier `run-now` values, and how many backfill ids, a status remembers. */
+  /** How many earlier `run-now` values, backfill ids and rerun ids a status remembers. */
   usedIds: 50,
   optOutUses: 100,
 } as const;

@@ -24,6 +24,7 @@ export const KEEP_ANNOTATION = 'cronresource.io/keep';
 export const NOT_CONFIDENTIAL_ANNOTATION = 'cronresource.io/not-confidential';
 export const RUN_NOW_ANNOTATION = 'cronresource.io/run-now';
 export const BACKFILL_ANNOTATION = 'cronresource.io/backfill';
+export const RERUN_ANNOTATION = 'cronresource.io/rerun';
 export const REDEPLOY_ANNOTATION = 'cronresource.io/redeploy';
 
 /** On a CompositeController: the enabled kinds that have no namespace, as comma-separated `Kind.apiVersion`. */

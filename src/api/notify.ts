@@ -1,6 +1,7 @@
 /** `spec.notify`, and the status fields for Events and notifications. */
 import { calendarStatusFields } from './remembered-calendars.ts';
 import { choice, duration, fields, flag, list, optional, type Static, shortName, text, timestamp } from './schema.ts';
+import { userRequestStatusFields } from './user-request.ts';
 import { httpRequestFields, ONE_ENDPOINT } from './workflow.ts';
 
 export const OCCASIONS = ['Failed', 'Missed', 'Recovered', 'OptOutRequested', 'EndingSoon'] as const;
@@ -121,6 +122,7 @@ export const signalStatusFields = {
   notifiedReasons: optional(
     list('Internal. The reasons of the `Ready` condition that have been notified since the last recovery.', text('')),
   ),
+  ...userRequestStatusFields,
   heldEvents: optional(
     list(
       'Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.',

@@ -1,4 +1,5 @@
 import type { EnabledKinds } from './child-kinds.ts';
+import type { FailureCause } from './failure-cause.ts';
 import type { KubeObject, Resource } from './objects.ts';
 
 /** The settings of the install. A plan depends only on these and on the hook request. */
@@ -39,6 +40,8 @@ export interface Decision {
   lateness?: number;
   /** For the end of a run: false if it counts as a failure, whatever the name of its outcome. */
   healthy?: boolean;
+  /** For the end of a run that did not succeed: what its Pods said. */
+  cause?: FailureCause;
 }
 
 export interface Plan<Status = unknown> {

@@ -1,4 +1,5 @@
 import { commonStatusFields } from './conditions.ts';
+import { FailureCauseSchema } from './failure-cause.ts';
 import { type PrinterColumn, READY_COLUMN } from './kind-definition.ts';
 import { signalStatusFields } from './notify.ts';
 import { optOutStatusFields } from './opt-out.ts';
@@ -18,9 +19,10 @@ const requestFields = {
   staggerSeconds: optional(integer('The stagger offset of its slot, if another is in force now.')),
   index: integer('Its `${run.index}`.'),
   manual: optional(flag('True if `run-now` asked for it.')),
-  backfill: optional(text('Identifies the backfill that asked for it.')),
+  backfill: optional(text('Identifies the backfill or the rerun that asked for it.')),
   attempt: optional(integer('Its `${run.attempt}`, from the second on.')),
-  variables: optional(mapOf('What its `run-now` or backfill gave it.', text())),
+  fromWave: optional(integer('Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs.')),
+  variables: optional(mapOf('The variables that its `run-now`, backfill or rerun set.', text())),
   endTime: optional(timestamp('When its window closes.')),
   requestTime: optional(timestamp('Since when objects that have not appeared have been asked for.')),
 };
@@ -43,6 +45,7 @@ const activeFields = {
   missingTime: optional(timestamp('Since when an object of it has been missing. After 30 s the run is `Lost`.')),
   superseded: optional(flag('True once a later run has started.')),
   recovered: optional(flag('True if it was adopted from its objects, without a record. It is not retried.')),
+  cause: optional(FailureCauseSchema),
   objects: list('Its objects.', text()),
   awaited: optional(list('Those that are still to appear.', text())),
   succeeded: optional(list('Those that have succeeded.', text())),
@@ -73,8 +76,13 @@ const HistoryEntrySchema = fields('A run that is over, or slots that did not run
   throughTime: optional(timestamp('The last slot, where the entry stands for several.')),
   outcome: choice('What became of it.', OUTCOMES),
   message: text('Why.'),
+  cause: optional(FailureCauseSchema),
+  staggerSeconds: optional(integer('The part of `scheduledTime` that is stagger.')),
+  variables: requestFields.variables,
+  requestedBy: optional(text('The user who asked for the run with `run`, `rerun` or `backfill`.')),
   refused: optional(flag('True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.')),
 });
+export type HistoryEntry = Static<typeof HistoryEntrySchema>;
 
 const backfillFields = {
   id: optional(text('Its `id`.')),
@@ -88,7 +96,7 @@ const backfillFields = {
   total: optional(integer('How many slots it has.')),
   succeeded: optional(integer('How many have succeeded.')),
   failed: optional(integer('How many had another outcome, at their last attempt.')),
-  failedSlots: optional(list('The first twenty of those.', timestamp(''))),
+  failedSlots: optional(list('The first 100 of those.', timestamp(''))),
   fromTime: optional(timestamp('The start of its range.')),
   toTime: optional(timestamp('The end of its range.')),
   slotTime: optional(timestamp('The latest slot that has had its turn, before the stagger.')),
@@ -111,7 +119,9 @@ export const runStatusFields = {
   lastScheduleTime: optional(timestamp('The slot of the latest scheduled run that started.')),
   lastSuccessfulTime: optional(timestamp('When a run last succeeded, or ran to its planned end.')),
   runCount: optional(integer('How many runs have started. A retry is not another run.')),
-  manualRunCount: optional(integer('How many of those `run-now` or a backfill started. They are outside `maxCount`.')),
+  manualRunCount: optional(
+    integer('How many of those `run-now`, a backfill or a rerun started. They are outside `maxCount`.'),
+  ),
   counts: optional(
     fields('All history entries there have been, by outcome.', {
       succeeded: count('Succeeded'),
@@ -150,6 +160,7 @@ export const runStatusFields = {
       runNow: optional(text('Identifies the last `run-now` value that was dealt with.')),
       usedRunNows: optional(list('Identify the 50 `run-now` values before that. None of them runs again.', text())),
       usedBackfills: optional(list('Identify the 50 backfills before the latest. None of them runs again.', text())),
+      usedReruns: optional(list('Identify the latest 50 rerun requests. None of them runs again.', text())),
       unwatchedPods: optional(
         fields('Where Pods are not watched: what is needed to wait out their grace period.', {
           workloads: optional(list('The workloads that have running Pods.', text())),
@@ -171,6 +182,12 @@ export const runStatusFields = {
 
 export const RunStatusSchema = fields('What ran, what did not and why, and what comes next.', {
   ...runStatusFields,
+  needsRerun: optional(
+    list(
+      'The slots that failed or were missed, and have not succeeded since. The latest 100, newest first.',
+      HistoryEntrySchema,
+    ),
+  ),
   ...templateStatusFields,
 });
 export type RunStatus = Static<typeof RunStatusSchema>;

@@ -7,6 +7,7 @@ import { copyGuard } from './copy-guard.ts';
 import { notifyPolicy } from './notify-policy.ts';
 import { optOutPolicy } from './opt-out-policy.ts';
 import { expressions, POLICY_SUBJECTS } from './policy-subjects.ts';
+import { requestPolicy } from './request-policy.ts';
 import { grantRights, type Right } from './roles.ts';
 import { scheduleWarnings } from './schedule-warnings.ts';
 import { secretPolicy } from './secret-policy.ts';
@@ -59,6 +60,7 @@ export function fixedPolicies(): KubeObject[] {
     ...copyGuard(),
     ...bypassGuard(),
     ...optOutPolicy(),
+    ...requestPolicy(),
     ...notifyPolicy(),
     ...secretPolicy(),
     ...scheduleWarnings(),

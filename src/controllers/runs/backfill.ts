@@ -10,7 +10,7 @@ import { type BackfillRequest, parseBackfill, parseJson } from './annotations.ts
 import { isStopped } from './halt.ts';
 import { countForBackfill, giveUp } from './outcomes.ts';
 import type { Rules } from './rules.ts';
-import { backfillToken, runName } from './run-names.ts';
+import { backfillToken, isRerun, runName } from './run-names.ts';
 import {
   type Backfill,
   findRun,
@@ -96,7 +96,9 @@ export function recounted({ backfill, runs }: State): Backfill | undefined {
 /** Takes out of the queue what is left of a backfill that was cancelled or replaced. */
 function dropCancelled(before: State, sync: ValidSync): State {
   const token = before.backfill?.phase === 'Running' && backfillToken(before.backfill.id);
-  const cancelled = before.runs.filter(isWaiting).filter((run) => run.backfill && run.backfill !== token);
+  const cancelled = before.runs
+    .filter(isWaiting)
+    .filter((run) => run.backfill && run.backfill !== token && !isRerun(run));
   return cancelled.reduce((state, run) => {
     // A slot that has never been requested has not failed.
     if (run.stage === 'Queued' && !run.attempt) return withoutRun(state, run);
@@ -120,9 +122,12 @@ export function enqueueBackfill(before: State, sync: ValidSync): State {
     if (slotTime === undefined && underWay === 0) {
       // A recount misses a run that had no record at the time, and was adopted afterwards.
       const total = Math.max(backfill.total, backfill.succeeded + backfill.failed);
-      const message = `${backfill.succeeded} of ${total} slots succeeded`;
+      const failures =
+        backfill.failed > 0 ? `, and ${backfill.failed} failed; \`cronresource rerun --failed\` runs them again` : '';
+      const message = `${backfill.succeeded} of ${total} slots succeeded${failures}`;
+      const action = failures ? 'BackfillFailed' : 'Backfilled';
       const done: State = { ...state, backfill: { ...backfill, total, phase: 'Completed' } };
-      return withTransition(done, { name: id, scheduledTime: toTime }, { action: 'Backfilled', message });
+      return withTransition(done, { name: id, scheduledTime: toTime }, { action, message });
     }
     if (slotTime === undefined || isStopped(state, sync)) break;
     const [scheduledTime, offset] = [slotTime + calendar.offset, calendar.offset];

@@ -15,6 +15,7 @@ import { resetFailures, trackHalt } from './halt.ts';
 import { adopt, noticeStarts, trackRuns } from './observe.ts';
 import { mayHaveObjects } from './outcomes.ts';
 import { trackUnwatchedPods } from './pods.ts';
+import { enqueueRerun } from './rerun.ts';
 import { release } from './retention.ts';
 import { isWaiting, type State } from './state.ts';
 import { isValid, type Sync, type ValidSync } from './sync.ts';
@@ -48,6 +49,7 @@ const PHASES: Phase[] = [
   trackHalt,
   ifValid(enqueueSlots),
   ifValid(enqueueRunNow),
+  ifValid(enqueueRerun),
   ifValid(enqueueBackfill),
   noticeUnexpectedObjects,
   ifValid(admit),

@@ -5,8 +5,9 @@ import { isRestored, slotsCountFrom } from '../../template/restore.ts';
 import { instantOf, wholeSecond } from '../../time/instants.ts';
 import { runNowOf } from './annotations.ts';
 import { refusalAfterRestore } from './backfill.ts';
+import { rerunTokenOf } from './rerun.ts';
 import { passOver } from './slots.ts';
-import { isWindow, type State } from './state.ts';
+import { isWindow, type State, withUsed } from './state.ts';
 import type { Sync } from './sync.ts';
 
 export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
@@ -26,7 +27,11 @@ export function firstState(sync: Sync, { runCount = 0, manualRunCount, ...status
   const offset = calendar?.offset ?? 0;
   const lastScheduleTime = instantOf(status.lastScheduleTime);
   const slot = lastScheduleTime && lastScheduleTime - offset;
-  const spent = isRestored(parent) && { runNow: runNowOf(parent)?.token, backfillRefusal: refusalAfterRestore(parent) };
+  const spent = isRestored(parent) && {
+    runNow: runNowOf(parent)?.token,
+    backfillRefusal: refusalAfterRestore(parent),
+    usedReruns: withUsed(undefined, rerunTokenOf(parent)),
+  };
   const cursor = { hash, since, offset, slot, started: slot };
   const state = { cursor, runs: [], runCount, manualRunCount, lastScheduleTime, ...spent, transitions: [] };
   if (!calendar || !wasEdited(parent) || calendar.immediateSlot !== undefined) return state;

@@ -4,10 +4,12 @@ import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import type { Outcome } from '../../api/run-status.ts';
 import { earliest, formatTime, hasCome, wholeSecond } from '../../time/instants.ts';
 import { moved } from './cursor.ts';
-import { backfillToken, originOf, runName } from './run-names.ts';
+import { firstUnfinishedWave } from './retry.ts';
+import { backfillToken, isRerun, originOf, runName } from './run-names.ts';
 import type { SkipReason } from './slots.ts';
 import {
   findRun,
+  hasVariables,
   identityOf,
   isScheduled,
   isWaiting,
@@ -47,11 +49,35 @@ export function countForBackfill(state: State, run: Run, succeeded: boolean, by 
   return { ...state, backfill: { ...backfill, failed: backfill.failed + by, failedSlots } };
 }
 
-/** Records the outcome of a run's last attempt. A backfill's runs do not affect the health of the schedule. */
-function conclude(before: State, sync: Sync, run: Run, result: Omit<Transition, 'subject' | 'scheduledTime'>): State {
-  const { action, message, healthy } = result;
+/** After a rerun has succeeded, the backfill in which its slot had failed counts that slot as a success. */
+function makeUpForBackfill(state: State, run: Running | Waiting): State {
+  const { backfill } = state;
+  const hasFailed = backfill?.failedSlots?.includes(formatTime(run.scheduledTime));
+  if (!backfill || !hasFailed || !hasVariables(run.variables, backfill.variables)) return state;
+  const own = { ...run, backfill: backfillToken(backfill.id) };
+  return countForBackfill(countForBackfill(state, own, false, -1), own, true);
+}
+
+/**
+ * Records the outcome of a run's last attempt. A backfill's runs do not affect `LastRunSucceeded`, and neither they nor
+ * reruns count for `pauseAfterFailures`.
+ */
+function conclude(
+  before: State,
+  sync: Sync,
+  run: Running | Waiting,
+  result: Omit<Transition, 'subject' | 'scheduledTime'>,
+): State {
+  const { action, message, cause, healthy } = result;
+  const succeeded = action === 'Succeeded';
+  if (isRerun(run)) return withTransition(succeeded ? makeUpForBackfill(before, run) : before, run, result);
   if (run.backfill)
-    return withTransition(countForBackfill(before, run, action === 'Succeeded'), run, { action, message });
+    return withTransition(countForBackfill(before, run, succeeded), run, {
+      action,
+      message,
+      cause,
+      needsRerun: !succeeded,
+    });
   const state = withTransition(before, run, result);
   if (healthy) return { ...state, failures: undefined, failureHash: undefined };
   const hasFailed = action === 'Failed' || action === 'TimedOut' || (isWaiting(run) && run.attempt !== undefined);
@@ -60,12 +86,16 @@ function conclude(before: State, sync: Sync, run: Run, result: Omit<Transition, 
 }
 
 /** The next attempt, if one follows. A recovered run gets none, because later attempts may have run already. */
-function retryOf({ timing, parent, now }: Sync, run: Running, outcome: Outcome, time: number): Queued | undefined {
+function retryOf(sync: Sync, run: Running, outcome: Outcome, time: number): Queued | undefined {
+  const { timing, parent, now } = sync;
   const backoff = run.recovered ? undefined : timing.retry?.backoffAfter(run.attempt ?? 1, outcome);
   if (backoff === undefined || hasCome(run.endTime, Math.max(now, time + backoff))) return undefined;
   const attempt = (run.attempt ?? 1) + 1;
   const name = runName(parent, run.scheduledTime, { ...originOf(run.name), attempt }, run.offset);
-  return { ...identityOf(run), stage: 'Queued', name, attempt, dueTime: time + backoff };
+  const fromWave = timing.retry?.fromFailedWave
+    ? firstUnfinishedWave(sync.render(run), timing.criteria, run)
+    : undefined;
+  return { ...identityOf(run), stage: 'Queued', name, attempt, fromWave, dueTime: time + backoff };
 }
 
 export function finish(before: State, sync: Sync, run: Running, end: End): State {
@@ -74,7 +104,7 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
   const hasVerdict = outcome === 'Succeeded' || outcome === 'Failed' || outcome === 'Lost';
   const retained = hasVerdict || (outcome === 'Ended' && healthy !== undefined && run.releaseTime !== undefined);
   const deleteTime = retained ? earliest(run.releaseTime ?? run.endTime, run.cutoffTime) : undefined;
-  const { variables: _, ...identity } = identityOf(run);
+  const { variables: _variables, fromWave: _fromWave, ...identity } = identityOf(run);
   const { startTime, superseded } = run;
   const done = {
     ...identity,
@@ -88,9 +118,14 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
   } as const;
   const state = withRun(withoutRun(before, run), done);
   const retry = retryOf(sync, run, outcome, finishTime);
-  if (!retry) return conclude(state, sync, run, { action: outcome, message, healthy, finishTime });
+  const cause = healthy ? undefined : run.cause;
+  if (!retry) return conclude(state, sync, run, { action: outcome, message, cause, healthy, finishTime });
   const queued = findRun(state, retry.name) ? state : withRun(state, retry);
-  return withTransition(queued, run, { action: outcome, message: `${message}; attempt ${retry.attempt} follows` });
+  return withTransition(queued, run, {
+    action: outcome,
+    message: `${message}; attempt ${retry.attempt} follows`,
+    cause,
+  });
 }
 
 /** For 30 s after a request, the run's objects may exist although Metacontroller's cache does not show them yet. */

@@ -17,7 +17,7 @@ import type { ValidSync } from './sync.ts';
 import { blockersOf, runAhead, unfinishedRuns } from './waits.ts';
 
 /** How long a workload may have no started Pod, and how long an object may stay after it should be gone. */
-const POD_TIMEOUT = 5 * MINUTE;
+export const POD_TIMEOUT = 5 * MINUTE;
 /** How long later waves wait for an object that is not a Job. It is the default progress deadline of a Deployment. */
 const WAVE_TIMEOUT = 10 * MINUTE;
 

@@ -5,6 +5,7 @@ import { finishOf } from '../../kube/workload-state.ts';
 import { type Finding, findingsOf } from '../../template/readiness.ts';
 import { waveOf } from '../../template/waves.ts';
 import { latest, wholeSecond } from '../../time/instants.ts';
+import { causeOf } from './causes.ts';
 import { isReused } from './keep.ts';
 import type { End } from './outcomes.ts';
 import { type Identity, isWindow, orNone, type Running, type State } from './state.ts';
@@ -54,6 +55,8 @@ export function tracked(state: State, sync: Sync, before: Running): Running {
   run.succeeded = orNone([...succeeded].sort());
   run.finished = orNone([...finished].sort());
   run.awaited = orNone(run.objects.filter(isAwaited));
+  // A Job that has succeeded has got over its failures, and its Pods are no longer looked at.
+  run.cause = causeOf(sync, succeeded.size > (before.succeeded?.length ?? 0) ? { name: run.name } : run);
   if (!run.awaited) run.requestTime = undefined;
   run.missingTime = missingKeys(state, sync, run).length > 0 ? (run.missingTime ?? wholeSecond(sync.now)) : undefined;
   return run;

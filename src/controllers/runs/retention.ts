@@ -1,8 +1,12 @@
 /** How long the objects and the records of finished runs stay. */
 import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
+import { startProblemOf } from '../../kube/pod-start.ts';
+import { podTemplateOf } from '../../kube/pod-template.ts';
+import { canFinish, finishOf } from '../../kube/workload-state.ts';
 import { earliest, hasCome } from '../../time/instants.ts';
 import { cutoffOf, passedUntil } from './cursor.ts';
 import { deletableObjects } from './keep.ts';
+import { POD_TIMEOUT } from './problems.ts';
 import type { Retention } from './rules.ts';
 import { runsLeft } from './skip-reasons.ts';
 import { type Done, isOver, isScheduled, isWaiting, isWindow, type Run, type State } from './state.ts';
@@ -31,25 +35,53 @@ function defaultDeleteTime(state: State, sync: Sync, run: Done, retention: Reten
   );
 }
 
+/** Whether a run's objects or Pods do not appear, perhaps because the objects of an earlier run use up a quota. */
+function isBeingRefused({ observed, pods, now }: Sync, run: Run): boolean {
+  if (isOver(run) || run.stage === 'Queued') return false;
+  if (run.requestTime !== undefined && now >= run.requestTime + APPEARANCE_TIMEOUT) return true;
+  return [...observed.objectsOf(run)].some(([key, object]) => {
+    const problem = object.kind !== 'Pod' && pods.of(run.name, key).length === 0 && startProblemOf(object, []);
+    return problem && now >= problem.since + POD_TIMEOUT;
+  });
+}
+
+/**
+ * The latest failed run, if it can stay for its logs at no cost to later runs: nothing in it is still running, it may
+ * not be holding a quota that they need, and the hook's requests have room for it. `retained` is newest first.
+ */
+function failureToKeep(state: State, sync: Sync, retained: Done[], retention: Retention): Done | undefined {
+  const run = retained.find(({ outcome }) => outcome === 'Failed');
+  const hasRoom = (sync.rules?.capacity ?? Number.POSITIVE_INFINITY) > retention.successfulRuns + 2;
+  if (!run || isWindow(run) || !hasRoom || state.runs.some((other) => isBeingRefused(sync, other))) return undefined;
+  const objects = deletableObjects(state, sync, run);
+  return objects.some(([, one]) => (canFinish(one) || podTemplateOf(one)) && !finishOf(one)) ? undefined : run;
+}
+
 /** The `deleteTime` of each retained run under the present spec. Empty if the spec cannot be read that far. */
 function deleteTimes(state: State, sync: Sync): Map<Run, number | undefined> {
   const { retention, calendar } = sync.timing;
   if (!retention || !calendar) return new Map();
   const counts = { successful: retention.successfulRuns, failed: retention.failedRuns, none: 0 };
   const room = { ...counts };
+  const retained = state.runs.filter((run): run is Done => isOver(run) && run.retained).reverse();
+  retained.sort((a, b) => b.startTime - a.startTime);
+  const keptFailure = retention.afterLatestFailure && failureToKeep(state, sync, retained, retention);
+  const uncountedTime = (run: Done): number | undefined => {
+    const time = defaultDeleteTime(state, sync, run, retention);
+    return run === keptFailure && time !== undefined ? run.finishTime + (retention.afterLatestFailure ?? 0) : time;
+  };
   const timeOf = (run: Done): number | undefined => {
     const count = run.outcome === 'Succeeded' ? 'successful' : run.outcome === 'Ended' ? 'none' : 'failed';
     const isCounted = run.superseded ? room[count]-- > 0 : counts[count] > 0;
     const isInWindow = run.outcome !== 'Ended' && (run.endTime ?? 0) > sync.now && !run.manual;
     return earliest(
       sync.rules?.halt?.level === 'Suspended' || (isInWindow && activeExemption(sync)) ? AT_ONCE : undefined,
-      isCounted ? undefined : defaultDeleteTime(state, sync, run, retention),
+      isCounted ? undefined : uncountedTime(run),
       retention.ttl === undefined ? undefined : run.finishTime + retention.ttl,
       cutoffOf(state.cursor, calendar, run),
     );
   };
-  const retained = state.runs.filter((run): run is Done => isOver(run) && run.retained).reverse();
-  return new Map(retained.sort((a, b) => b.startTime - a.startTime).map((run) => [run, timeOf(run)]));
+  return new Map(retained.map((run) => [run, timeOf(run)]));
 }
 
 /** Releases the retained runs whose time is up, and forgets the older released runs whose objects are gone. */

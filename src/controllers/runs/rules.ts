@@ -21,12 +21,13 @@ import { schemaVerdict } from '../../template/schema-check.ts';
 import type { TemplateObject } from '../../template/shared-template.ts';
 import { Calendar, ownerOf, summarize } from '../../time/calendar.ts';
 import { optionalDuration } from '../../time/duration.ts';
-import { HOUR } from '../../time/instants.ts';
+import { DAY, HOUR } from '../../time/instants.ts';
 import { compileOptOutPolicy, type OptOutPolicy } from '../opt-outs/policy.ts';
 import { parseJson } from './annotations.ts';
 import { Blueprint } from './blueprint.ts';
 import { CRITERIA_FIELD, Criteria } from './criteria.ts';
-import { compileRetry, type Retry } from './retry.ts';
+import { checkFromFailedWave, compileRetry, type Retry } from './retry.ts';
+import { runName } from './run-names.ts';
 import type { Parameters } from './state.ts';
 
 export interface Retention {
@@ -36,6 +37,8 @@ export interface Retention {
   afterWindow?: number;
   /** How long the last run's objects stay if no run follows. Undefined keeps them. */
   afterLastRun?: number;
+  /** How long the latest failed run's objects stay, although no count keeps them. */
+  afterLatestFailure?: number;
   /** Whether the last run's objects are deleted when the next run's are refused, in case they use up a quota. */
   yieldsToRefusedRun?: boolean;
 }
@@ -75,7 +78,7 @@ export interface Rules extends Timing {
   summary: string;
   blueprint: Pick<Blueprint, 'render' | 'keptCount' | 'keptIn' | 'keysUsingEndTime'>;
   optOuts: OptOutPolicy;
-  /** Whether the annotations `run-now` and `backfill` count. */
+  /** Whether the annotations `run-now`, `backfill` and `rerun` count. */
   takesRunNow: boolean;
   /** Whether the hook is shown the Pods of its runs. */
   watchesPods: boolean;
@@ -146,6 +149,7 @@ export function compileRetention(retention: CronResourceSpec['retention'] = {}):
     ttl: optionalDuration(retention.ttl, 'spec.retention.ttl'),
     afterWindow: optionalDuration(retention.afterWindow, 'spec.retention.afterWindow'),
     afterLastRun: retention.ttl === undefined ? HOUR : undefined,
+    afterLatestFailure: retention.failedRuns === undefined ? 7 * DAY : undefined,
   };
 }
 
@@ -210,6 +214,10 @@ export function rulesOf(
   if (spec.maxQueued !== undefined && policy !== 'Queue')
     throw new SpecError('spec.maxQueued', 'needs concurrencyPolicy Queue');
   checkJudgedKind(spec, objects);
+  if (spec.retry?.from === 'FailedWave') {
+    const sample = { name: runName(parent, DAY), scheduledTime: DAY, offset: 0, index: 1 };
+    checkFromFailedWave(blueprint.render({ ...sample, endTime: calendar.windowed ? DAY : undefined }), criteria);
+  }
   const capacity = Math.min(LIMITS.liveRuns, Math.floor(LIMITS.observedBytes / size));
   // Beside those retained there are the last run and the one that follows it.
   if (retained + 2 > capacity) {

@@ -68,7 +68,7 @@ export function passOver(state: State, sync: Sync, calendar: Calendar, through: 
       : missed(`${which} not started before a later slot was due`);
   return withTransition(
     { ...state, cursor: moved(state.cursor, last - calendar.offset) },
-    { name: sync.observed.nameOf(first), scheduledTime: first },
+    { name: sync.observed.nameOf(first), scheduledTime: first, offset: calendar.offset },
     { ...(reason ?? usual), throughTime: last > first ? last : undefined },
   );
 }

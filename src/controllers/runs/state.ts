@@ -5,6 +5,7 @@
  *
  * A run that is skipped or missed before it is `Running` leaves only an entry in the history.
  */
+import type { FailureCause } from '../../api/failure-cause.ts';
 import { LIMITS } from '../../api/limits.ts';
 import type { Decision } from '../../api/planning.ts';
 import type { Outcome } from '../../api/run-status.ts';
@@ -22,10 +23,12 @@ export interface Identity {
   index: number;
   /** True for a run that `run-now` asked for. */
   manual?: boolean;
-  /** Identifies the backfill that asked for the run. */
+  /** Identifies the backfill or the rerun that asked for the run. */
   backfill?: string;
   /** 2 or more for a retry. */
   attempt?: number;
+  /** For a retry under `from: FailedWave`: the Jobs of earlier waves have succeeded, and are left out. */
+  fromWave?: number;
   variables?: Parameters;
   /** Set for a window. */
   endTime?: number;
@@ -57,6 +60,7 @@ export interface Running extends Identity {
   succeeded?: string[];
   finished?: string[];
   missingTime?: number;
+  cause?: FailureCause;
   /** These four come from the last valid spec, so that the run still ends while the spec is invalid. */
   timeoutTime?: number;
   cutoffTime?: number;
@@ -67,7 +71,7 @@ export interface Running extends Identity {
   held?: boolean;
 }
 
-export interface Done extends Omit<Identity, 'variables'> {
+export interface Done extends Omit<Identity, 'variables' | 'fromWave'> {
   stage: 'Done';
   startTime: number;
   outcome: Outcome;
@@ -85,6 +89,11 @@ export type Run = Waiting | Running | Done;
 export interface Transition extends Decision {
   subject: string;
   scheduledTime: number;
+  /** Those of the run, which a rerun needs. */
+  offset?: number;
+  variables?: Parameters;
+  /** Whether the slot is left without a success. Default: whether `healthy` is false. */
+  needsRerun?: boolean;
   /** The last slot, if the transition covers several. */
   throughTime?: number;
   /** When a run ended. */
@@ -116,6 +125,7 @@ export interface Memory {
   runNow?: string;
   usedRunNows?: string[];
   usedBackfills?: string[];
+  usedReruns?: string[];
   held?: boolean;
   behind?: boolean;
   failures?: number;
@@ -155,6 +165,10 @@ export const isScheduled = (run: Pick<Run, 'manual' | 'backfill' | 'attempt'>): 
 /** The run's slot before the stagger, which identifies it through an edit of the stagger. */
 export const slotOf = (run: Pick<Run, 'scheduledTime' | 'offset'>): number => run.scheduledTime - run.offset;
 
+/** Whether a run had all of the `wanted` variables, so that it has done the work of a run with those. */
+export const hasVariables = (given: Parameters | undefined, wanted: Parameters = {}): boolean =>
+  Object.entries(wanted).every(([name, value]) => given?.[name] === value);
+
 /** An empty list is not stored. */
 export const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
@@ -164,8 +178,8 @@ export function withUsed(used: string[] | undefined, token: string | undefined):
 }
 
 export function identityOf(run: Identity): Identity {
-  const { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime } = run;
-  return { name, scheduledTime, offset, index, manual, backfill, attempt, variables, endTime };
+  const { name, scheduledTime, offset, index, manual, backfill, attempt, fromWave, variables, endTime } = run;
+  return { name, scheduledTime, offset, index, manual, backfill, attempt, fromWave, variables, endTime };
 }
 
 export const findRun = ({ runs }: State, name: string): Run | undefined => runs.find((run) => run.name === name);
@@ -182,10 +196,14 @@ export function withoutRun(state: State, { name }: { name: string }): State {
 
 export function withTransition(
   state: State,
-  { name, scheduledTime }: { name: string; scheduledTime: number },
+  run: Pick<Identity, 'name' | 'scheduledTime'> & Partial<Identity>,
   transition: Omit<Transition, 'subject' | 'scheduledTime'>,
 ): State {
-  return { ...state, transitions: [...state.transitions, { subject: name, scheduledTime, ...transition }] };
+  const { name: subject, scheduledTime, offset, variables } = run;
+  return {
+    ...state,
+    transitions: [...state.transitions, { subject, scheduledTime, offset, variables, ...transition }],
+  };
 }
 
 export function nextIndex({ runs, runCount }: State): number {

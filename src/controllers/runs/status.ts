@@ -2,13 +2,15 @@ import type { Verdict } from '../../api/conditions.ts';
 import { isKeptAlways } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Observation, Plan } from '../../api/planning.ts';
-import type { RunStatus } from '../../api/run-status.ts';
+import type { HistoryEntry, RunStatus } from '../../api/run-status.ts';
 import { keepProblem } from '../../template/keep-problems.ts';
 import { conditionsAt, recorded } from '../../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../../template/schema-check.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
+import { causeOf } from './causes.ts';
 import { updatedHistory } from './history.ts';
 import { comparedAtOnce, keptByTemplate } from './keep.ts';
+import { slotsVerdict, updatedNeedsRerun } from './needs-rerun.ts';
 import { outdatedEnds } from './report.ts';
 import type { State } from './state.ts';
 import { isValid, type Sync } from './sync.ts';
@@ -23,6 +25,14 @@ function keptAlwaysByTemplate(state: State, sync: Sync): Set<KubeObject | undefi
   return new Set(kept.filter(([, manifest]) => isKeptAlways(manifest)).map(([key]) => byKey.get(key)));
 }
 
+/** Metacontroller's cache of Pods can be behind its cache of Jobs, so a cause may show only after the Job has failed. */
+function withLateCauses(entries: HistoryEntry[] | undefined, sync: Sync): HistoryEntry[] | undefined {
+  return entries?.map((entry) => {
+    const cause = entry.outcome === 'Failed' && !entry.cause && causeOf(sync, entry);
+    return cause ? { ...entry, cause } : entry;
+  });
+}
+
 /** The part of a status that is for people: the history and the conditions. */
 export function historyAndConditions(
   observation: Observation<RunStatus>,
@@ -33,7 +43,8 @@ export function historyAndConditions(
   const { parent } = observation;
   const { now, rules, timing } = sync;
   const before = parent.status ?? {};
-  const { lastRun, ...history } = updatedHistory(before, state.transitions);
+  const needsRerun = withLateCauses(updatedNeedsRerun(before, state.transitions, sync), sync);
+  const { lastRun, history, ...totals } = updatedHistory(before, state.transitions, needsRerun);
   const lasting = keptAlwaysByTemplate(state, sync);
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
@@ -43,9 +54,15 @@ export function historyAndConditions(
     CalendarsCurrent: holidays.verdict,
     Kept: keepProblem(observation, (child) => lasting.has(child)),
     [SCHEMA_CONDITION]: rules?.schemaWarning,
+    SlotsSucceeded: slotsVerdict(needsRerun),
   };
   return {
-    status: { conditions: conditionsAt(now, parent, verdicts), ...history },
+    status: {
+      conditions: conditionsAt(now, parent, verdicts),
+      history: withLateCauses(history, sync),
+      ...totals,
+      needsRerun,
+    },
     wakeAt: holidays.wakeAt,
   };
 }

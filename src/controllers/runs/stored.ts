@@ -35,8 +35,9 @@ const read = <T extends object>(stored: T): Converted<T, number> => convertTimes
 const write = <T extends object>(record: T): Converted<T, string> => convertTimes(record, formatTime) as never;
 const shifted = (time: number | undefined, by: number): number | undefined => (time === undefined ? time : time + by);
 
-function memoryOf({ runNow, usedRunNows, usedBackfills, held, behind, failures, failureHash, kept }: Memory): Memory {
-  return { runNow, usedRunNows, usedBackfills, held, behind, failures, failureHash, kept };
+function memoryOf(memory: Memory): Memory {
+  const { runNow, usedRunNows, usedBackfills, usedReruns, held, behind, failures, failureHash, kept } = memory;
+  return { runNow, usedRunNows, usedBackfills, usedReruns, held, behind, failures, failureHash, kept };
 }
 
 /** A run's stagger is stored only if it differs from this. */

@@ -3,6 +3,7 @@ import { attempt, SpecError } from '../../api/problems.ts';
 import type { Exemption } from '../opt-outs/opt-outs.ts';
 import type { Observed } from './observed.ts';
 import type { Pods } from './pod-index.ts';
+import { withoutFinishedWaves } from './retry.ts';
 import type { Rules, Timing } from './rules.ts';
 import type { Identity } from './state.ts';
 
@@ -44,10 +45,10 @@ export function rendererOf(rules: Rules | undefined): Pick<Sync, 'render' | 'ren
   const made = new Map<string, Map<string, KubeObject> | SpecError>();
   const make = (run: Identity): Map<string, KubeObject> | SpecError => {
     if (!rules) return new Map();
-    const key = `${run.name} ${run.scheduledTime} ${run.offset} ${run.index} ${run.endTime}`;
+    const key = `${run.name} ${run.scheduledTime} ${run.offset} ${run.index} ${run.endTime} ${run.fromWave}`;
     const blueprint = (): Rules['blueprint'] =>
       (run.variables && rules.blueprintWith?.(run.variables, 'variables')) ?? rules.blueprint;
-    const objects = made.get(key) ?? attempt(() => blueprint().render(run));
+    const objects = made.get(key) ?? attempt(() => withoutFinishedWaves(blueprint().render(run), rules.criteria, run));
     made.set(key, objects);
     return objects;
   };

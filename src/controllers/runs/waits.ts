@@ -6,6 +6,7 @@ import { canFinish, finishOf } from '../../kube/workload-state.ts';
 import { isStopped } from './halt.ts';
 import { deletableObjects, isReused } from './keep.ts';
 import { stoppingPods } from './pods.ts';
+import { isRerun } from './run-names.ts';
 import {
   findRun,
   type Identity,
@@ -26,11 +27,15 @@ export function keysToCreate(state: State, sync: ValidSync, run: Identity): stri
   return [...sync.render(run).keys()].filter((key) => !isReused(state, sync, run, key));
 }
 
-/** The runs that the policy keeps apart from this one. `maxParallel` governs those of a backfill among themselves. */
+/**
+ * The runs that the policy keeps apart from this one. `maxParallel` governs those of a backfill among themselves, and
+ * reruns take turns under every policy.
+ */
 function exclusiveRuns({ runs }: State, { rules }: ValidSync, run: Identity): Run[] {
-  return rules.policy === 'Allow'
-    ? []
-    : runs.filter((other) => other.name !== run.name && !(run.backfill && other.backfill));
+  if (rules.policy === 'Allow')
+    return isRerun(run) ? runs.filter((other) => other.name !== run.name && isRerun(other)) : [];
+  const isOfBackfill = (one: Identity): boolean => one.backfill !== undefined && !isRerun(one);
+  return runs.filter((other) => other.name !== run.name && !(isOfBackfill(run) && isOfBackfill(other)));
 }
 
 /** A run that this one waits for under every policy but `Allow`. */

@@ -3,6 +3,7 @@
  * Events, so it tries to create each one that a response contains and never deletes it. A repeated Event has the same
  * name, so it appears only once.
  */
+import { messageWithCause } from '../../api/failure-cause.ts';
 import type { HeldEvent } from '../../api/notify.ts';
 import { type KubeObject, objectKey } from '../../api/objects.ts';
 import type { Decision, Observation, Plan } from '../../api/planning.ts';
@@ -14,11 +15,11 @@ import { asksForRun, identityOf, type Planner, type Status } from './layer.ts';
 
 const NORMAL = new Set([
   ...['Started', 'Succeeded', 'Ended', 'Held', 'Rejoined', 'Replaced', 'Skipped', 'Ready', 'Asleep', 'Awake'],
-  ...['RolledOut', 'Deployed', 'Destroyed', 'Redeploy', 'Deselected', 'Backfilled'],
+  ...['RolledOut', 'Deployed', 'Destroyed', 'Redeploy', 'Deselected', 'Backfilled', 'Dismissed', 'UserRequest'],
   ...['OptOutPending', 'OptOutScheduled', 'OptOutActive', 'OptOutExpired'],
 ]);
 const WARNING = new Set([
-  ...['Failed', 'TimedOut', 'Lost', 'Missed', 'NotReady', 'Invalid', 'BackfillRefused'],
+  ...['Failed', 'TimedOut', 'Lost', 'Missed', 'NotReady', 'Invalid', 'BackfillRefused', 'BackfillFailed'],
   ...['RolloutFailed', 'RolledBack', 'GateBypassed', 'OptOutRejected', 'NotificationFailed'],
 ]);
 /** A schedule that puts its targets to sleep has `Asleep` and `Awake` in place of these. */
@@ -40,7 +41,8 @@ function eventsOf(observation: Observation<Status>, { decisions, status }: Plan<
       ? [...reported.filter(isWarning), ...reported.filter((one) => !isWarning(one))]
       : reported;
   return warningsFirst.slice(0, MOST_AT_ONCE).map((decision) => {
-    const { action, subject, message } = decision;
+    const { action, subject } = decision;
+    const message = messageWithCause(decision);
     return {
       name: deriveName(parent.metadata.name, `.${identityOf(decision, observation, status)}`),
       reason: action,

@@ -1,6 +1,7 @@
 /** What one sync has to notify about: failures, recoveries and new opt-outs. */
 
 import { CLUSTER_SCHEDULED_SCALING } from '../../api/cluster-scaling.ts';
+import { messageWithCause } from '../../api/failure-cause.ts';
 import { digest } from '../../api/hash.ts';
 import type { Occasion } from '../../api/notify.ts';
 import { type KubeObject, valueAt } from '../../api/objects.ts';
@@ -25,8 +26,8 @@ export interface Notice {
 const ENDS = new Set(['Failed', 'TimedOut', 'Lost', 'Ended']);
 
 function failureOccasionOf({ action, healthy }: Decision): Occasion | undefined {
-  if (action === 'RolloutFailed' || action === 'RolledBack') return 'Failed';
-  // `healthy` is unset for an attempt that will be retried and for a backfill run. Neither is notified.
+  if (['RolloutFailed', 'RolledBack', 'BackfillFailed'].includes(action)) return 'Failed';
+  // `healthy` is unset for an attempt that will be retried and for a backfill's run, which is reported at its end.
   if (healthy !== false) return undefined;
   return action === 'Missed' ? 'Missed' : ENDS.has(action) ? 'Failed' : undefined;
 }
@@ -35,7 +36,7 @@ function isHealthy(status: Status): boolean {
   const [ready, lastRun, healthy] = ['Ready', 'LastRunSucceeded', 'Healthy'].map(
     (type) => conditionIn(status, type)?.status,
   );
-  return ready === 'True' && lastRun !== 'False' && (healthy ?? 'True') === 'True';
+  return ready === 'True' && lastRun !== 'False' && !status.needsRerun && (healthy ?? 'True') === 'True';
 }
 
 function newOptOuts({ parent, related }: Observation<Status>, { optOuts = [] }: Status): Notice[] {
@@ -87,7 +88,8 @@ export function noticesOf(
   const failureNotices = decisions.flatMap((decision): Notice[] => {
     const occasion = failureOccasionOf(decision);
     if (!occasion) return [];
-    const { action, subject, message } = decision;
+    const { action, subject } = decision;
+    const message = messageWithCause(decision);
     const text = action === occasion ? message : `${action}: ${message}`;
     return [{ id: identityOf(decision, observation, status), occasion, subject, message: text }];
   });
