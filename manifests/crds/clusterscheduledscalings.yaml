@@ -1104,6 +1104,36 @@ spec:
                 type: array
                 items:
                   type: string
+              requests:
+                description: The latest 20 things that users asked for, newest first.
+                type: array
+                items:
+                  description: Something that a user asked for.
+                  type: object
+                  required:
+                  - action
+                  - user
+                  - time
+                  properties:
+                    action:
+                      description: "`run`, `rerun`, `dismiss`, `backfill`, `cancel-backfill`, `deploy`, `pause`, `resume`, `opt-out`, `approve` or `decline`."
+                      type: string
+                    user:
+                      description: The user, as the API server knows them.
+                      type: string
+                    time:
+                      description: When the controller saw the request.
+                      type: string
+                      format: date-time
+                    subject:
+                      description: The run, the backfill or the opt-out.
+                      type: string
+                    token:
+                      description: Internal. Identifies the runs that the request started.
+                      type: string
+              lastRequest:
+                description: Internal. Identifies the value of `cronresource.io/request` that was last seen.
+                type: string
               heldEvents:
                 description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array

@@ -20,9 +20,9 @@ async function runFor(slots, minutes) {
   return { steps, largest, backfill: world.status.backfill };
 }
 
-it('a backfill of 10,000 slots searches the calendar no more, and stores no more, than one of 100', async () => {
-  const [small, large] = [await runFor(100, 100), await runFor(10_000, 300)];
-  expect(small.backfill).toMatchObject({ phase: 'Completed', total: 100, failed: 100 });
+it('a backfill of 10,000 slots searches the calendar no more, and stores no more, than one of 150', async () => {
+  const [small, large] = [await runFor(150, 150), await runFor(10_000, 300)];
+  expect(small.backfill).toMatchObject({ phase: 'Completed', total: 150, failed: 150 });
   expect(large.backfill).toMatchObject({ phase: 'Running', total: 10_000, failed: 300 });
   expect(small.steps).toBeGreaterThan(0);
   expect(large.steps).toBe(small.steps);

@@ -20,16 +20,32 @@ describe.each([
   ['as syncs come', (w) => w],
   ['with every status write lost once', (w) => w.repeatSyncs()],
 ])('%s', (_, disturb) => {
-  it('sends each failure and missed slot once, and Recovered at the first success after them', async () => {
+  it('sends each failure and missed slot once, and Recovered when all of those slots have succeeded', async () => {
     const w = disturb(hourly({ schedule: { cron: '0 * * * *', scheduleWindow: '5m' } }));
     await (await w.until('01:10')).finishRun(true);
     await (await failAt(w, '02:10')).until('02:20');
     await w.downUntil('03:30');
     await (await w.until('04:10')).finishRun(true);
     await (await w.until('05:10')).finishRun(true);
-    await w.until('05:20');
-    expect(w.sent).toEqual(['02:10 Failed', '03:30 Missed', '04:10 Recovered']);
-    expect([liveJobs(w), notified(w), w.status.runCount]).toEqual([[], 'True Sent', 4]);
+    await w.annotate('rerun', { id: 'a', slots: [{ time: '2027-03-01 02:00' }, { time: '2027-03-01 03:00' }] });
+    await (await w.until('05:20')).finishRun(true);
+    await (await w.until('05:30')).finishRun(true);
+    await w.until('05:40');
+    expect(w.sent).toEqual(['02:10 Failed', '03:30 Missed', '05:30 Recovered']);
+    expect([liveJobs(w), notified(w), w.status.runCount]).toEqual([[], 'True Sent', 6]);
+  });
+
+  it('sends one notification for a backfill that ends with failed slots', async () => {
+    const w = disturb(hourly({ paused: true }));
+    await w.annotate('backfill', { id: 'a', from: '2027-02-01 01:00', to: '2027-02-01 03:00' });
+    for (const [time, succeeded] of [
+      ['00:35', false],
+      ['00:40', false],
+      ['00:45', true],
+    ])
+      await (await w.until(time)).finishRun(succeeded);
+    expect((await w.until('00:55')).sent).toEqual(['00:45 Failed']);
+    expect(bodyOf(w.notificationJobs[0]).message).toContain('1 of 3 slots succeeded, and 2 failed');
   });
 
   it('warns before a window ends', async () => {
@@ -113,6 +129,7 @@ describe('trouble with a notification', () => {
     await failAt(await failAt(w, '01:10'), '02:10');
     await (await w.until('03:10')).finishRun(true);
     expect([w.history, w.sent]).toEqual([['01:00 Failed', '02:00 Failed', '03:00 Succeeded'], ['01:10 Failed']]);
+    await w.annotate('rerun', { id: 'a', dismiss: w.status.needsRerun.map(({ name }) => name) });
     w.delivers = true;
     w.end(w.notificationJobs[0]);
     expect((await w.until('03:11')).sent).toEqual(['01:10 Failed', '03:10 Failed', '03:10 Recovered']);

@@ -4,7 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
 import { API_VERSION } from '../../src/api/objects.ts';
 import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
-import { RELEASES, reopen, sequelOf } from './snapshot.ts';
+import { FAILING, RELEASES, reopen, sequelOf } from './snapshot.ts';
 
 const read = (file) => JSON.parse(readFileSync(new URL(file, RELEASES), 'utf8'));
 const ours = (objects) => objects.filter(({ apiVersion }) => apiVersion === API_VERSION);
@@ -63,7 +63,24 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
   });
 
   it('goes on with the same runs at the same times', async () => {
-    expect(await sequelOf(snapshot)).toEqual(snapshot.sequel);
+    // These releases deleted a failed run when the next one started. That is now what `retention.failedRuns: 0` does.
+    const objects = snapshot.objects.map((object) =>
+      object.kind.endsWith('CronResource') && FAILING.test(object.metadata.name)
+        ? { ...object, spec: { ...object.spec, retention: { failedRuns: 0, ...object.spec.retention } } }
+        : object,
+    );
+    expect(await sequelOf({ ...snapshot, objects })).toEqual(snapshot.sequel);
+  });
+
+  it('differs from that only in keeping failed Jobs for longer', async () => {
+    const sequel = await sequelOf(snapshot);
+    const deletesFailedJob = (line) => line.includes(' delete Job ') && FAILING.test(line);
+    const others = (lines) => lines.filter((line) => !deletesFailedJob(line));
+    expect(others(sequel)).toEqual(others(snapshot.sequel));
+    for (const line of sequel.filter(deletesFailedJob)) {
+      const recorded = snapshot.sequel.find((one) => one.endsWith(line.slice(line.indexOf(' '))));
+      expect(recorded <= line, line).toBe(true);
+    }
   });
 
   it('gets its targets back as they were', async () => {

@@ -423,6 +423,42 @@ fixedPolicies:
 - apiVersion: admissionregistration.k8s.io/v1
   kind: ValidatingAdmissionPolicy
   metadata:
+    name: cronresource-requests
+  spec:
+    failurePolicy: Fail
+    matchConstraints:
+      resourceRules:
+      - apiGroups:
+        - cronresource.io
+        apiVersions:
+        - "*"
+        operations:
+        - UPDATE
+        resources:
+        - cronresources
+        - clustercronresources
+        - scheduledenvironments
+        - scheduledscalings
+        - clusterscheduledscalings
+        - maintenancewindows
+    matchConditions:
+    - name: has-a-new-request
+      expression: object.metadata.?annotations[?'cronresource.io/request'].orValue('') != oldObject.metadata.?annotations[?'cronresource.io/request'].orValue('') || object.metadata.?annotations[?'cronresource.io/requested-by'].orValue('') != oldObject.metadata.?annotations[?'cronresource.io/requested-by'].orValue('')
+    validations:
+    - expression: object.metadata.?annotations[?'cronresource.io/requested-by'].orValue('') in ['', request.userInfo.username]
+      messageExpression: "'cronresource.io/requested-by must be your own user name, ' + request.userInfo.username + '. If you are applying an exported manifest, remove that annotation and cronresource.io/request from it'"
+      reason: Forbidden
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata:
+    name: cronresource-requests
+  spec:
+    policyName: cronresource-requests
+    validationActions:
+    - Deny
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata:
     name: cronresource-notify
   spec:
     failurePolicy: Fail

@@ -328,6 +328,12 @@ spec:
                     x-kubernetes-validations:
                     - rule: self.matches('^ *(([0-9]+([.][0-9]*)?|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h|d|w) *)+$') && self.matches('[1-9]')
                       message: a duration is a number with a unit (s, m, h, d, w), such as 90s, 1h30m or 2d
+                  from:
+                    description: "Where a new attempt starts. `Start` runs every wave again. `FailedWave` leaves out the Jobs of the waves that succeeded. Default: `Start`."
+                    type: string
+                    enum:
+                    - Start
+                    - FailedWave
                   outcomes:
                     description: "The outcomes that are retried. Default: `Failed` and `TimedOut`."
                     type: array
@@ -817,7 +823,7 @@ spec:
                     minimum: 0
                     maximum: 100
                   failedRuns:
-                    description: "How many failed runs keep their objects after a later run has started. Default: 0."
+                    description: "How many failed runs keep their objects after a later run has started. Default: the latest failed run, for up to 7 days, unless a later run needs its names or its quota."
                     type: integer
                     minimum: 0
                     maximum: 100
@@ -1110,7 +1116,7 @@ spec:
                 description: How many runs have started. A retry is not another run.
                 type: integer
               manualRunCount:
-                description: How many of those `run-now` or a backfill started. They are outside `maxCount`.
+                description: How many of those `run-now`, a backfill or a rerun started. They are outside `maxCount`.
                 type: integer
               counts:
                 description: All history entries there have been, by outcome.
@@ -1168,13 +1174,16 @@ spec:
                       description: True if `run-now` asked for it.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill that asked for it.
+                      description: Identifies the backfill or the rerun that asked for it.
                       type: string
                     attempt:
                       description: Its `${run.attempt}`, from the second on.
                       type: integer
+                    fromWave:
+                      description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                      type: integer
                     variables:
-                      description: What its `run-now` or backfill gave it.
+                      description: The variables that its `run-now`, backfill or rerun set.
                       type: object
                       additionalProperties:
                         type: string
@@ -1231,13 +1240,16 @@ spec:
                       description: True if `run-now` asked for it.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill that asked for it.
+                      description: Identifies the backfill or the rerun that asked for it.
                       type: string
                     attempt:
                       description: Its `${run.attempt}`, from the second on.
                       type: integer
+                    fromWave:
+                      description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                      type: integer
                     variables:
-                      description: What its `run-now` or backfill gave it.
+                      description: The variables that its `run-now`, backfill or rerun set.
                       type: object
                       additionalProperties:
                         type: string
@@ -1281,6 +1293,19 @@ spec:
                     recovered:
                       description: True if it was adopted from its objects, without a record. It is not retried.
                       type: boolean
+                    cause:
+                      description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                      type: object
+                      properties:
+                        container:
+                          description: The container that failed or could not start.
+                          type: string
+                        exitCode:
+                          description: The exit code of that container.
+                          type: integer
+                        reason:
+                          description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                          type: string
                     objects:
                       description: Its objects.
                       type: array
@@ -1395,6 +1420,30 @@ spec:
                     message:
                       description: Why.
                       type: string
+                    cause:
+                      description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                      type: object
+                      properties:
+                        container:
+                          description: The container that failed or could not start.
+                          type: string
+                        exitCode:
+                          description: The exit code of that container.
+                          type: integer
+                        reason:
+                          description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                          type: string
+                    staggerSeconds:
+                      description: The part of `scheduledTime` that is stagger.
+                      type: integer
+                    variables:
+                      description: The variables that its `run-now`, backfill or rerun set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    requestedBy:
+                      description: The user who asked for the run with `run`, `rerun` or `backfill`.
+                      type: string
                     refused:
                       description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
                       type: boolean
@@ -1428,7 +1477,7 @@ spec:
                     description: How many had another outcome, at their last attempt.
                     type: integer
                   failedSlots:
-                    description: The first twenty of those.
+                    description: The first 100 of those.
                     type: array
                     items:
                       type: string
@@ -1613,6 +1662,36 @@ spec:
                 type: array
                 items:
                   type: string
+              requests:
+                description: The latest 20 things that users asked for, newest first.
+                type: array
+                items:
+                  description: Something that a user asked for.
+                  type: object
+                  required:
+                  - action
+                  - user
+                  - time
+                  properties:
+                    action:
+                      description: "`run`, `rerun`, `dismiss`, `backfill`, `cancel-backfill`, `deploy`, `pause`, `resume`, `opt-out`, `approve` or `decline`."
+                      type: string
+                    user:
+                      description: The user, as the API server knows them.
+                      type: string
+                    time:
+                      description: When the controller saw the request.
+                      type: string
+                      format: date-time
+                    subject:
+                      description: The run, the backfill or the opt-out.
+                      type: string
+                    token:
+                      description: Internal. Identifies the runs that the request started.
+                      type: string
+              lastRequest:
+                description: Internal. Identifies the value of `cronresource.io/request` that was last seen.
+                type: string
               heldEvents:
                 description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array
@@ -1676,13 +1755,16 @@ spec:
                         description: True if `run-now` asked for it.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill that asked for it.
+                        description: Identifies the backfill or the rerun that asked for it.
                         type: string
                       attempt:
                         description: Its `${run.attempt}`, from the second on.
                         type: integer
+                      fromWave:
+                        description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                        type: integer
                       variables:
-                        description: What its `run-now` or backfill gave it.
+                        description: The variables that its `run-now`, backfill or rerun set.
                         type: object
                         additionalProperties:
                           type: string
@@ -1779,7 +1861,7 @@ spec:
                         description: How many had another outcome, at their last attempt.
                         type: integer
                       failedSlots:
-                        description: The first twenty of those.
+                        description: The first 100 of those.
                         type: array
                         items:
                           type: string
@@ -1821,6 +1903,11 @@ spec:
                       type: string
                   usedBackfills:
                     description: Identify the 50 backfills before the latest. None of them runs again.
+                    type: array
+                    items:
+                      type: string
+                  usedReruns:
+                    description: Identify the latest 50 rerun requests. None of them runs again.
                     type: array
                     items:
                       type: string
@@ -1938,13 +2025,16 @@ spec:
                         description: True if `run-now` asked for it.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill that asked for it.
+                        description: Identifies the backfill or the rerun that asked for it.
                         type: string
                       attempt:
                         description: Its `${run.attempt}`, from the second on.
                         type: integer
+                      fromWave:
+                        description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                        type: integer
                       variables:
-                        description: What its `run-now` or backfill gave it.
+                        description: The variables that its `run-now`, backfill or rerun set.
                         type: object
                         additionalProperties:
                           type: string
@@ -1988,6 +2078,19 @@ spec:
                       recovered:
                         description: True if it was adopted from its objects, without a record. It is not retried.
                         type: boolean
+                      cause:
+                        description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                        type: object
+                        properties:
+                          container:
+                            description: The container that failed or could not start.
+                            type: string
+                          exitCode:
+                            description: The exit code of that container.
+                            type: integer
+                          reason:
+                            description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                            type: string
                       objects:
                         description: Its objects.
                         type: array
@@ -2011,6 +2114,71 @@ spec:
                   rejoin:
                     description: "Written by 0.1.0 and 0.2.0: true if `lastWindow` was held."
                     type: boolean
+              needsRerun:
+                description: The slots that failed or were missed, and have not succeeded since. The latest 100, newest first.
+                type: array
+                items:
+                  description: A run that is over, or slots that did not run.
+                  type: object
+                  required:
+                  - name
+                  - scheduledTime
+                  - outcome
+                  - message
+                  properties:
+                    name:
+                      description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
+                      type: string
+                    scheduledTime:
+                      description: Its slot.
+                      type: string
+                      format: date-time
+                    throughTime:
+                      description: The last slot, where the entry stands for several.
+                      type: string
+                      format: date-time
+                    outcome:
+                      description: What became of it.
+                      type: string
+                      enum:
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Ended
+                      - Replaced
+                      - Lost
+                      - Missed
+                      - Skipped
+                    message:
+                      description: Why.
+                      type: string
+                    cause:
+                      description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                      type: object
+                      properties:
+                        container:
+                          description: The container that failed or could not start.
+                          type: string
+                        exitCode:
+                          description: The exit code of that container.
+                          type: integer
+                        reason:
+                          description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                          type: string
+                    staggerSeconds:
+                      description: The part of `scheduledTime` that is stagger.
+                      type: integer
+                    variables:
+                      description: The variables that its `run-now`, backfill or rerun set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    requestedBy:
+                      description: The user who asked for the run with `run`, `rerun` or `backfill`.
+                      type: string
+                    refused:
+                      description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
+                      type: boolean
               templateVersion:
                 description: The version of the CronResourceTemplate that is in use, if that template has versions.
                 type: object

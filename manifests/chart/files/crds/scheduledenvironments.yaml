@@ -1239,13 +1239,16 @@ spec:
                                 description: True if `run-now` asked for it.
                                 type: boolean
                               backfill:
-                                description: Identifies the backfill that asked for it.
+                                description: Identifies the backfill or the rerun that asked for it.
                                 type: string
                               attempt:
                                 description: Its `${run.attempt}`, from the second on.
                                 type: integer
+                              fromWave:
+                                description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                                type: integer
                               variables:
-                                description: What its `run-now` or backfill gave it.
+                                description: The variables that its `run-now`, backfill or rerun set.
                                 type: object
                                 additionalProperties:
                                   type: string
@@ -1302,13 +1305,16 @@ spec:
                                 description: True if `run-now` asked for it.
                                 type: boolean
                               backfill:
-                                description: Identifies the backfill that asked for it.
+                                description: Identifies the backfill or the rerun that asked for it.
                                 type: string
                               attempt:
                                 description: Its `${run.attempt}`, from the second on.
                                 type: integer
+                              fromWave:
+                                description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                                type: integer
                               variables:
-                                description: What its `run-now` or backfill gave it.
+                                description: The variables that its `run-now`, backfill or rerun set.
                                 type: object
                                 additionalProperties:
                                   type: string
@@ -1352,6 +1358,19 @@ spec:
                               recovered:
                                 description: True if it was adopted from its objects, without a record. It is not retried.
                                 type: boolean
+                              cause:
+                                description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                                type: object
+                                properties:
+                                  container:
+                                    description: The container that failed or could not start.
+                                    type: string
+                                  exitCode:
+                                    description: The exit code of that container.
+                                    type: integer
+                                  reason:
+                                    description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                                    type: string
                               objects:
                                 description: Its objects.
                                 type: array
@@ -1463,13 +1482,16 @@ spec:
                                   description: True if `run-now` asked for it.
                                   type: boolean
                                 backfill:
-                                  description: Identifies the backfill that asked for it.
+                                  description: Identifies the backfill or the rerun that asked for it.
                                   type: string
                                 attempt:
                                   description: Its `${run.attempt}`, from the second on.
                                   type: integer
+                                fromWave:
+                                  description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                                  type: integer
                                 variables:
-                                  description: What its `run-now` or backfill gave it.
+                                  description: The variables that its `run-now`, backfill or rerun set.
                                   type: object
                                   additionalProperties:
                                     type: string
@@ -1566,7 +1588,7 @@ spec:
                                   description: How many had another outcome, at their last attempt.
                                   type: integer
                                 failedSlots:
-                                  description: The first twenty of those.
+                                  description: The first 100 of those.
                                   type: array
                                   items:
                                     type: string
@@ -1608,6 +1630,11 @@ spec:
                                 type: string
                             usedBackfills:
                               description: Identify the 50 backfills before the latest. None of them runs again.
+                              type: array
+                              items:
+                                type: string
+                            usedReruns:
+                              description: Identify the latest 50 rerun requests. None of them runs again.
                               type: array
                               items:
                                 type: string
@@ -1725,13 +1752,16 @@ spec:
                                   description: True if `run-now` asked for it.
                                   type: boolean
                                 backfill:
-                                  description: Identifies the backfill that asked for it.
+                                  description: Identifies the backfill or the rerun that asked for it.
                                   type: string
                                 attempt:
                                   description: Its `${run.attempt}`, from the second on.
                                   type: integer
+                                fromWave:
+                                  description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                                  type: integer
                                 variables:
-                                  description: What its `run-now` or backfill gave it.
+                                  description: The variables that its `run-now`, backfill or rerun set.
                                   type: object
                                   additionalProperties:
                                     type: string
@@ -1775,6 +1805,19 @@ spec:
                                 recovered:
                                   description: True if it was adopted from its objects, without a record. It is not retried.
                                   type: boolean
+                                cause:
+                                  description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                                  type: object
+                                  properties:
+                                    container:
+                                      description: The container that failed or could not start.
+                                      type: string
+                                    exitCode:
+                                      description: The exit code of that container.
+                                      type: integer
+                                    reason:
+                                      description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                                      type: string
                                 objects:
                                   description: Its objects.
                                   type: array
@@ -2038,6 +2081,36 @@ spec:
                 type: array
                 items:
                   type: string
+              requests:
+                description: The latest 20 things that users asked for, newest first.
+                type: array
+                items:
+                  description: Something that a user asked for.
+                  type: object
+                  required:
+                  - action
+                  - user
+                  - time
+                  properties:
+                    action:
+                      description: "`run`, `rerun`, `dismiss`, `backfill`, `cancel-backfill`, `deploy`, `pause`, `resume`, `opt-out`, `approve` or `decline`."
+                      type: string
+                    user:
+                      description: The user, as the API server knows them.
+                      type: string
+                    time:
+                      description: When the controller saw the request.
+                      type: string
+                      format: date-time
+                    subject:
+                      description: The run, the backfill or the opt-out.
+                      type: string
+                    token:
+                      description: Internal. Identifies the runs that the request started.
+                      type: string
+              lastRequest:
+                description: Internal. Identifies the value of `cronresource.io/request` that was last seen.
+                type: string
               heldEvents:
                 description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array

@@ -815,7 +815,7 @@ spec:
                 description: How many runs have started. A retry is not another run.
                 type: integer
               manualRunCount:
-                description: How many of those `run-now` or a backfill started. They are outside `maxCount`.
+                description: How many of those `run-now`, a backfill or a rerun started. They are outside `maxCount`.
                 type: integer
               counts:
                 description: All history entries there have been, by outcome.
@@ -873,13 +873,16 @@ spec:
                       description: True if `run-now` asked for it.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill that asked for it.
+                      description: Identifies the backfill or the rerun that asked for it.
                       type: string
                     attempt:
                       description: Its `${run.attempt}`, from the second on.
                       type: integer
+                    fromWave:
+                      description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                      type: integer
                     variables:
-                      description: What its `run-now` or backfill gave it.
+                      description: The variables that its `run-now`, backfill or rerun set.
                       type: object
                       additionalProperties:
                         type: string
@@ -936,13 +939,16 @@ spec:
                       description: True if `run-now` asked for it.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill that asked for it.
+                      description: Identifies the backfill or the rerun that asked for it.
                       type: string
                     attempt:
                       description: Its `${run.attempt}`, from the second on.
                       type: integer
+                    fromWave:
+                      description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                      type: integer
                     variables:
-                      description: What its `run-now` or backfill gave it.
+                      description: The variables that its `run-now`, backfill or rerun set.
                       type: object
                       additionalProperties:
                         type: string
@@ -986,6 +992,19 @@ spec:
                     recovered:
                       description: True if it was adopted from its objects, without a record. It is not retried.
                       type: boolean
+                    cause:
+                      description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                      type: object
+                      properties:
+                        container:
+                          description: The container that failed or could not start.
+                          type: string
+                        exitCode:
+                          description: The exit code of that container.
+                          type: integer
+                        reason:
+                          description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                          type: string
                     objects:
                       description: Its objects.
                       type: array
@@ -1100,6 +1119,30 @@ spec:
                     message:
                       description: Why.
                       type: string
+                    cause:
+                      description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                      type: object
+                      properties:
+                        container:
+                          description: The container that failed or could not start.
+                          type: string
+                        exitCode:
+                          description: The exit code of that container.
+                          type: integer
+                        reason:
+                          description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                          type: string
+                    staggerSeconds:
+                      description: The part of `scheduledTime` that is stagger.
+                      type: integer
+                    variables:
+                      description: The variables that its `run-now`, backfill or rerun set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    requestedBy:
+                      description: The user who asked for the run with `run`, `rerun` or `backfill`.
+                      type: string
                     refused:
                       description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
                       type: boolean
@@ -1133,7 +1176,7 @@ spec:
                     description: How many had another outcome, at their last attempt.
                     type: integer
                   failedSlots:
-                    description: The first twenty of those.
+                    description: The first 100 of those.
                     type: array
                     items:
                       type: string
@@ -1318,6 +1361,36 @@ spec:
                 type: array
                 items:
                   type: string
+              requests:
+                description: The latest 20 things that users asked for, newest first.
+                type: array
+                items:
+                  description: Something that a user asked for.
+                  type: object
+                  required:
+                  - action
+                  - user
+                  - time
+                  properties:
+                    action:
+                      description: "`run`, `rerun`, `dismiss`, `backfill`, `cancel-backfill`, `deploy`, `pause`, `resume`, `opt-out`, `approve` or `decline`."
+                      type: string
+                    user:
+                      description: The user, as the API server knows them.
+                      type: string
+                    time:
+                      description: When the controller saw the request.
+                      type: string
+                      format: date-time
+                    subject:
+                      description: The run, the backfill or the opt-out.
+                      type: string
+                    token:
+                      description: Internal. Identifies the runs that the request started.
+                      type: string
+              lastRequest:
+                description: Internal. Identifies the value of `cronresource.io/request` that was last seen.
+                type: string
               heldEvents:
                 description: Internal. Events that will be created in the next sync, so that they do not delay the objects of a run.
                 type: array
@@ -1381,13 +1454,16 @@ spec:
                         description: True if `run-now` asked for it.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill that asked for it.
+                        description: Identifies the backfill or the rerun that asked for it.
                         type: string
                       attempt:
                         description: Its `${run.attempt}`, from the second on.
                         type: integer
+                      fromWave:
+                        description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                        type: integer
                       variables:
-                        description: What its `run-now` or backfill gave it.
+                        description: The variables that its `run-now`, backfill or rerun set.
                         type: object
                         additionalProperties:
                           type: string
@@ -1484,7 +1560,7 @@ spec:
                         description: How many had another outcome, at their last attempt.
                         type: integer
                       failedSlots:
-                        description: The first twenty of those.
+                        description: The first 100 of those.
                         type: array
                         items:
                           type: string
@@ -1526,6 +1602,11 @@ spec:
                       type: string
                   usedBackfills:
                     description: Identify the 50 backfills before the latest. None of them runs again.
+                    type: array
+                    items:
+                      type: string
+                  usedReruns:
+                    description: Identify the latest 50 rerun requests. None of them runs again.
                     type: array
                     items:
                       type: string
@@ -1643,13 +1724,16 @@ spec:
                         description: True if `run-now` asked for it.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill that asked for it.
+                        description: Identifies the backfill or the rerun that asked for it.
                         type: string
                       attempt:
                         description: Its `${run.attempt}`, from the second on.
                         type: integer
+                      fromWave:
+                        description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
+                        type: integer
                       variables:
-                        description: What its `run-now` or backfill gave it.
+                        description: The variables that its `run-now`, backfill or rerun set.
                         type: object
                         additionalProperties:
                           type: string
@@ -1693,6 +1777,19 @@ spec:
                       recovered:
                         description: True if it was adopted from its objects, without a record. It is not retried.
                         type: boolean
+                      cause:
+                        description: What went wrong in a Pod. It is stored so that it outlives the Pod.
+                        type: object
+                        properties:
+                          container:
+                            description: The container that failed or could not start.
+                            type: string
+                          exitCode:
+                            description: The exit code of that container.
+                            type: integer
+                          reason:
+                            description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
+                            type: string
                       objects:
                         description: Its objects.
                         type: array
