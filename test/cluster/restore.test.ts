@@ -1,6 +1,7 @@
 /** Plays docs/guides/restore.md. */
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Cluster, sleep, startCluster, until } from './support/index.ts';
+import { type Cluster, ROOT, sleep, startCluster, until } from './support/index.ts';
 import { deployment, refTo, scaling } from './support/scaling-objects.ts';
 
 let cluster: Cluster;
@@ -134,6 +135,21 @@ describe.concurrent.each(['velero', 'kubectl'])('a restore by %s', (way) => {
     await cluster.api.patch(made[1], { metadata: { annotations: { 'cronresource.io/run-now': '2' } } });
     await until('the new run', async () => (await jobs()).length === 1);
   });
+});
+
+it("the guide's flags for Velero leave out a running Job and its Pod, and no other Pod", async () => {
+  const namespace = await cluster.namespace('velero-pods');
+  await cluster.api.create({ ...job, metadata: { name: 'report', namespace } });
+  await cluster.api.create(deployment('web', { namespace }));
+  const names = async (...words) => (await cluster.kubectl(['get', ...words, '-n', namespace, '-o', 'name'])).trim();
+  await until('the Pods', async () => /pod\/report.*pod\/web/s.test(await names('pods')));
+
+  const guide = readFileSync(`${ROOT}docs/guides/restore.md`, 'utf8');
+  const [, excluded, selector] = /^velero restore .*--exclude-resources (\S+) --selector '(.*?)'/m.exec(guide);
+  const kinds = ['jobs', 'pods'].filter((kind) => !excluded.split(',').includes(kind));
+  const restored = await names(kinds.join(), '--selector', selector);
+  expect(restored).toContain('pod/web');
+  expect(restored).not.toContain('report');
 });
 
 describe.concurrent('keep: always', () => {
