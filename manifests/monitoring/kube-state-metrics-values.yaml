@@ -32,6 +32,14 @@ customResourceState:
           - name: next_time_seconds
             help: The next slot, as a Unix time.
             each: {type: Gauge, gauge: {path: [status, nextScheduleTime]}}
+          - name: window_end_time_seconds
+            help: When an open window ends, as a Unix time.
+            each:
+              type: Gauge
+              gauge:
+                path: [status, active]
+                valueFrom: [endTime]
+                labelsFromPath: {run: [name], will_extend: [willExtend]}
           - name: last_successful_time_seconds
             help: When a run last succeeded, as a Unix time.
             each: {type: Gauge, gauge: {path: [status, lastSuccessfulTime]}}

@@ -83,12 +83,16 @@ spec:
       annotations:
         summary: 'The last run of {{ $labels.kind }} {{ $labels.name }} did not succeed: {{ $labels.reason }}.'
     - alert: CronResourceOverdue
-      expr: time() - min by (kind, namespace, name) (cronresource_schedule_next_time_seconds) > 120
+      # A window's end counts too. What was not woken in the morning has no slot until the evening.
+      expr: |
+        time() - min by (kind, namespace, name) (
+          cronresource_schedule_next_time_seconds or cronresource_schedule_window_end_time_seconds{will_extend!="true"}
+        ) > 120
       for: 3m
       labels:
         severity: critical
       annotations:
-        summary: '{{ $labels.kind }} {{ $labels.name }} has not been synced since its slot, 5 minutes ago or more.'
+        summary: '{{ $labels.kind }} {{ $labels.name }} should have started or ended a run 5 minutes ago or more, and has not been synced since.'
     - alert: CronResourceNotSynced
       # A schedule that was never synced has no conditions and no next slot, so no other alert sees it.
       expr: |

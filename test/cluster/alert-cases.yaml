@@ -158,7 +158,24 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical, kind: ClusterCronResource, name: stuck }
             exp_annotations:
-              summary: ClusterCronResource stuck has not been synced since its slot, 5 minutes ago or more.
+              summary: ClusterCronResource stuck should have started or ended a run 5 minutes ago or more, and has not been synced since.
+
+  - name: a window does not end, while its next slot is far away
+    interval: 1m
+    input_series:
+      - { series: 'cronresource_schedule_next_time_seconds{kind="ScheduledScaling", name="night"}', values: 43200x20 }
+      - series: 'cronresource_schedule_window_end_time_seconds{kind="ScheduledScaling", name="night", run="a"}'
+        values: 600x20
+      - series: 'cronresource_schedule_window_end_time_seconds{kind="ScheduledScaling", name="open", run="b", will_extend="true"}'
+        values: 600x20
+    alert_rule_test:
+      - { alertname: CronResourceOverdue, eval_time: 14m }
+      - alertname: CronResourceOverdue
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: critical, kind: ScheduledScaling, name: night }
+            exp_annotations:
+              summary: ScheduledScaling night should have started or ended a run 5 minutes ago or more, and has not been synced since.
 
   - name: a schedule that is current, one that was edited and one that was never synced
     interval: 1m

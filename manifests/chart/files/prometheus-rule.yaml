@@ -76,12 +76,15 @@ spec:
       annotations:
         summary: "The last run of {{ $labels.kind }} {{ $labels.name }} did not succeed: {{ $labels.reason }}."
     - alert: CronResourceOverdue
-      expr: time() - min by (kind, namespace, name) (cronresource_schedule_next_time_seconds) > 120
+      expr: |
+        time() - min by (kind, namespace, name) (
+          cronresource_schedule_next_time_seconds or cronresource_schedule_window_end_time_seconds{will_extend!="true"}
+        ) > 120
       for: 3m
       labels:
         severity: critical
       annotations:
-        summary: "{{ $labels.kind }} {{ $labels.name }} has not been synced since its slot, 5 minutes ago or more."
+        summary: "{{ $labels.kind }} {{ $labels.name }} should have started or ended a run 5 minutes ago or more, and has not been synced since."
     - alert: CronResourceNotSynced
       expr: |
         max by (kind, namespace, name) (cronresource_schedule_generation)
