@@ -63,6 +63,7 @@ const OptOutStatusSchema = fields('One opt-out.', {
   message: text('An explanation of the state.'),
   startTime: optional(timestamp('When the opt-out takes effect. Set once it is accepted.')),
   endTime: optional(timestamp('When the opt-out ends.')),
+  wake: optional(flag('True if the opt-out has `spec.wake`.')),
   approvalTime: optional(timestamp('With `countFrom: Approval`, when the controller saw the approval.')),
 });
 export type OptOutStatus = Static<typeof OptOutStatusSchema>;
@@ -124,6 +125,11 @@ export const ScheduleOptOutSpecSchema = fields(
       choice(
         'With `Approval`, `duration` or `slots` counts from the time of approval, if that is later than `startTime`. Default: `Start`.',
         ['Start', 'Approval'],
+      ),
+    ),
+    wake: optional(
+      flag(
+        'For a `destroy` schedule, together with `duration`. If true, an environment that is already destroyed is deployed for as long as the opt-out lasts. Default: false.',
       ),
     ),
     reason: optional(text('Why the opt-out is needed, for the approver to read.', { maxLength: 4096 })),

@@ -1,7 +1,7 @@
 /** The page's buttons, as the actions of the kubectl verbs. */
 import { LIMITS } from '../api/limits.ts';
 import type { KubeObject } from '../api/objects.ts';
-import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
+import { type OptOutStatus, SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
 import { quote } from '../api/problems.ts';
 import { type Action, newId, perform, refusalOf } from '../operate/actions/action.ts';
 import { planDecision, targetOf } from '../operate/actions/approval.ts';
@@ -15,7 +15,7 @@ import { previewOf } from '../operate/preview/preview.ts';
 import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
 import { type Schedule, titleOf } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
-import { counts, rulingLine, waitForDecision, waitForDeploy, waitForOptOut, waitForRun } from '../operate/waiting.ts';
+import { counts, rulingLine, waitForDecision, waitForDeploy, waitForOptOuts, waitForRun } from '../operate/waiting.ts';
 import { backfillInWords, explainRun } from '../operate/why/present.ts';
 import { parseDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
@@ -52,22 +52,12 @@ function count(text: string | undefined, label: string, most: number): number | 
   throw new OperateError('Usage', `${label}: ${quote(text)} is not a whole number from 1 to ${most}`);
 }
 
-function optingOut({ cluster, schedule }: Subject, id: string, action: Action): Planned {
-  const answers = async (): Promise<Answer[]> => {
-    const all: Answer[] = [];
-    for (const write of action.writes) {
-      if (write.verb !== 'create') {
-        all.push(await waitForDeploy(cluster, schedule, id, false, ANSWER_TIME));
-        continue;
-      }
-      const ruling = await waitForOptOut(cluster, schedule, write, ANSWER_TIME);
-      const isPending = ruling.state === 'Pending';
-      const message = isPending ? `Opt-out ${ruling.name} waits for approval.` : rulingLine(ruling);
-      all.push({ ok: isPending || counts(ruling), message });
-    }
-    return all;
-  };
-  return { action, answers };
+function optingOut({ cluster, schedule }: Subject, action: Action): Planned {
+  const answerOf = (ruling: OptOutStatus): Answer =>
+    ruling.state === 'Pending'
+      ? { ok: true, message: `Opt-out ${ruling.name} waits for approval.` }
+      : { ok: counts(ruling), message: rulingLine(ruling) };
+  return { action, answers: async () => (await waitForOptOuts(cluster, schedule, action, ANSWER_TIME)).map(answerOf) };
 }
 
 const deciding =
@@ -114,11 +104,11 @@ export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) =>
   resume: ({ schedule, view }) => ({ action: planResume(schedule, view) }),
   skip(subject, { slots, scheduleName, reason }, id) {
     const request = { id, slots: count(slots, 'Slots', MOST_SKIPPED), scheduleName, reason: reason || undefined };
-    return optingOut(subject, id, planSkip(subject.schedule, { ...request, requester: subject.user }));
+    return optingOut(subject, planSkip(subject.schedule, { ...request, requester: subject.user }));
   },
   wake(subject, { duration = '2h', reason }, id) {
     const request = { id, milliseconds: parseDuration(duration, 'For'), reason: reason || undefined };
-    return optingOut(subject, id, planWake(subject.schedule, subject.view, { ...request, requester: subject.user }));
+    return optingOut(subject, planWake(subject.schedule, subject.view, { ...request, requester: subject.user }));
   },
   approve: deciding(true),
   decline: deciding(false),

@@ -26,6 +26,7 @@ import {
 } from './schedules.ts';
 import { timetablesOf } from './timetables.ts';
 import type { View } from './view.ts';
+import { wakeOf } from './wakes.ts';
 
 export interface Step {
   /** `run`, `start`, `extend`, `end`, `skip`, `sleep`, `wake`, `hold`, `release`, `deploy`, `destroy`, `roll out`, `open`, `close`. */
@@ -161,7 +162,11 @@ function ofEnvironment(schedule: Schedule, view: View): KindSummary {
     schedule: schedules.map(({ name }) => name).join(', '),
     state: phase,
     last: last && { outcome: last.action, time: last.time },
-    next: soonest([...stepAt('roll out', pendingRevision && gate?.nextOpenTime), ...steps]),
+    next: soonest([
+      ...stepAt('roll out', pendingRevision && gate?.nextOpenTime),
+      ...steps,
+      ...stepAt('destroy', wakeOf(schedule)?.end),
+    ]),
     asleep: exists === false ? 'all its objects' : undefined,
   };
 }

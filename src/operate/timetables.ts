@@ -36,6 +36,7 @@ function exemptionsOf(schedule: Schedule, name: string | undefined): Exemption[]
           start: Date.parse(one.startTime),
           end: Date.parse(one.endTime),
           active: one.state === 'Active',
+          wake: one.wake,
         }
       : [],
   );

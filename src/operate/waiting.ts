@@ -118,17 +118,25 @@ export const rulingLine = ({ name, state, message }: OptOutStatus): string =>
 export const counts = ({ state }: OptOutStatus): boolean => state === 'Active' || state === 'Scheduled';
 
 /** Waits until the controller has accepted or rejected the opt-out that `write` created. Deletes a rejected opt-out. */
-export async function waitForOptOut(
-  cluster: Cluster,
-  target: Schedule,
-  write: Write,
-  limit: number,
-): Promise<OptOutStatus> {
+async function waitForOptOut(cluster: Cluster, target: Schedule, write: Write, limit: number): Promise<OptOutStatus> {
   const ruling = await waitForRuling(cluster, target, write.place, limit);
   // If a rejected opt-out stayed, it would take effect unexpectedly when someone raises the limit that rejected it.
   if (ruling.state === 'Rejected')
     await cluster.write({ ...write, verb: 'delete' }).catch(despite(['Forbidden', 'NotFound'], () => {}));
   return ruling;
+}
+
+/** The controller's answers to the opt-outs that an action has created, and to the `earlier` ones that it relies on. */
+export async function waitForOptOuts(
+  cluster: Cluster,
+  target: Schedule,
+  { writes, earlier = [] }: Action & { earlier?: string[] },
+  limit: number,
+): Promise<OptOutStatus[]> {
+  const rulings: OptOutStatus[] = [];
+  for (const name of earlier) rulings.push(await waitForRuling(cluster, target, { name }, limit));
+  for (const write of writes) rulings.push(await waitForOptOut(cluster, target, write, limit));
+  return rulings;
 }
 
 /**

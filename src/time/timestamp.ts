@@ -13,7 +13,7 @@ export function parseTime(text: string, zone: Zone, field: string): number {
   if (day === undefined) {
     throw new SpecError(
       field,
-      `${quote(text)} is not a time from 1970 on; write 2027-03-01T09:00:00Z, 2027-03-01 09:00 or 2027-03-01`,
+      `${quote(text)} is not a time from 1970 on; write "2027-03-01T09:00:00Z", "2027-03-01 09:00" or "2027-03-01"`,
     );
   }
   const wall = day * DAY + Number(hour) * HOUR + Number(minute) * MINUTE + Math.floor(Number(second) * SECOND);

@@ -268,6 +268,58 @@ describe('wake and skip', () => {
     expect(names(world, 'ConfigMap')).toEqual([]);
   });
 
+  it('brings a destroyed environment back for just that long, however often it is asked', async () => {
+    const world = await operate([preview()], '21:00');
+    for (const _ of [1, 2, 3]) {
+      expect(await world.cli('wake preview')).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining('until Mon 2027-03-01 23:00'),
+      });
+      await world.cluster.sleep(1000);
+    }
+    expect([names(world, 'ConfigMap'), names(world, 'ScheduleOptOut').length]).toEqual([['settings'], 1]);
+    expect((await world.cli('status')).stdout).toContain('destroy Mon 2027-03-01 23:00');
+    await world.until('22:30');
+    await world.cli('wake --for 1h');
+    await world.until('23:29');
+    expect(names(world, 'ConfigMap')).toEqual(['settings']);
+    await world.until('23:31');
+    expect(names(world, 'ConfigMap')).toEqual([]);
+  });
+
+  it("wakes from a template's destroy for that long too, and leaves up what a deploy slot has reached", async () => {
+    const { schedules, template } = preview().spec;
+    const shared = ours('CronResourceTemplate', 'base', { ...template, schedules });
+    const reference = { template: { objectReference: { objectName: 'base' } } };
+    const world = await operate([shared, ours('ScheduledEnvironment', 'preview', reference)], '21:00');
+    for (const [from, to, left] of [
+      ['21:00', '23:01', []],
+      ['Tue 07:00', 'Tue 09:01', ['settings']],
+    ]) {
+      await world.until(from);
+      expect([(await world.cli('wake preview')).code, names(world, 'ConfigMap')]).toEqual([0, ['settings']]);
+      await world.until(to);
+      expect(names(world, 'ConfigMap')).toEqual(left);
+    }
+  });
+
+  it('does not wake an environment past a destroy that allows no opt-outs', async () => {
+    const curfew = { name: 'curfew', type: 'destroy', schedule: { cron: '0 19 * * *' } };
+    const world = await operate([preview(undefined, { schedules: [...preview().spec.schedules, curfew] })], '21:00');
+    expect((await world.cli('wake preview')).error).toMatch(/no opt-outs on its schedule curfew.*cronresource run/);
+    const targetRef = { kind: 'ScheduledEnvironment', name: 'preview' };
+    await world.apply(
+      ours('ScheduleOptOut', 'by-hand', { targetRef, scheduleName: 'down', duration: '1h', wake: true }),
+    );
+    expect(names(world, 'ConfigMap')).toEqual([]);
+  });
+
+  it('asks for approval once', async () => {
+    const world = await operate([nights(APPROVED)], '21:00');
+    for (const line of ['wake', 'wake', 'wake nights']) expect((await world.cli(line)).code).toBe(6);
+    expect(names(world, 'ScheduleOptOut')).toHaveLength(1);
+  });
+
   it('prints a rejection with its limit, and leaves no opt-out behind', async () => {
     const world = await operate([nights(), nightly()], '21:00');
     expect(await world.cli('wake --for 2d')).toMatchObject({

@@ -6,9 +6,10 @@ import { newId } from '../../operate/actions/action.ts';
 import { planSkip, planWake, sleepsWithin } from '../../operate/actions/opt-out.ts';
 import { despite } from '../../operate/errors.ts';
 import { findSchedule } from '../../operate/names.ts';
-import { readOverview, readSchedule } from '../../operate/reading.ts';
+import { readOptOuts, readOverview, readSchedule } from '../../operate/reading.ts';
 import { isCron, type Schedule } from '../../operate/schedules.ts';
-import { counts, rulingLine, waitForDeploy, waitForOptOut, waitForRuling } from '../../operate/waiting.ts';
+import { View } from '../../operate/view.ts';
+import { counts, rulingLine, waitForOptOuts, waitForRuling } from '../../operate/waiting.ts';
 import { parseDuration } from '../../time/duration.ts';
 import { countUpTo } from '../tool-options.ts';
 import { actionResult, type Session } from './session.ts';
@@ -19,26 +20,14 @@ interface Request {
   action: Action;
 }
 
-async function answersTo(session: Session, { schedule, action }: Request, id: string): Promise<OptOutStatus[]> {
-  const { cluster } = session;
-  const rulings: OptOutStatus[] = [];
-  for (const write of action.writes) {
-    if (write.verb !== 'create') {
-      const { ok, message } = await waitForDeploy(cluster, schedule, id, false, session.answerTime);
-      session.say([message]);
-      if (!ok) process.exitCode = EXIT_INVALID;
-      continue;
-    }
-    const ruling = await waitForOptOut(cluster, schedule, write, session.answerTime);
-    const { name, namespace } = write.place;
-    const isPending = ruling.state === 'Pending';
-    session.say([
-      isPending
-        ? `Opt-out ${name} waits for approval: \`cronresource approve ${name} -n ${namespace}\``
-        : rulingLine(ruling),
-    ]);
-    rulings.push(ruling);
-  }
+async function answersTo(session: Session, { schedule, action }: Request): Promise<OptOutStatus[]> {
+  const rulings = await waitForOptOuts(session.cluster, schedule, action, session.answerTime);
+  const approve = (name: string): string => `\`cronresource approve ${name} -n ${schedule.metadata.namespace}\``;
+  session.say(
+    rulings.map((one) =>
+      one.state === 'Pending' ? `Opt-out ${one.name} waits for approval: ${approve(one.name)}` : rulingLine(one),
+    ),
+  );
   return rulings;
 }
 
@@ -46,10 +35,10 @@ async function answersTo(session: Session, { schedule, action }: Request, id: st
  * Creates the opt-outs and prints the controller's answers. If one is refused and another is pending, the exit code is
  * that of the refusal.
  */
-async function request(session: Session, requests: Request[], id: string): Promise<void> {
+async function request(session: Session, requests: Request[]): Promise<void> {
   const performed = await session.take(requests.map(({ action }) => action));
   const results = [];
-  for (const one of requests) results.push({ ...one, optOuts: performed ? await answersTo(session, one, id) : [] });
+  for (const one of requests) results.push({ ...one, optOuts: performed ? await answersTo(session, one) : [] });
   for (const { schedule, optOuts } of session.options.wait ? results : []) {
     for (const [index, { name, uid, state }] of optOuts.entries()) {
       if (state !== 'Pending') continue;
@@ -91,11 +80,15 @@ Examples:
       session.requireNoSelection();
       const schedule = await findSchedule(cluster, name, session.namespace, (one) => !isCron(one));
       const action = planWake(schedule, await readSchedule(cluster, schedule), terms);
-      return request(session, [{ schedule, action }], terms.id);
+      return request(session, [{ schedule, action }]);
     }
-    const view = await readOverview(cluster, session.namespaces, session.options.selector);
-    session.warn(view.gaps);
-    const sleepers = view.schedules.filter((schedule) => sleepsWithin(schedule, view, milliseconds));
+    const [overview, optOuts] = await Promise.all([
+      readOverview(cluster, session.namespaces, session.options.selector),
+      readOptOuts(cluster, session.namespaces),
+    ]);
+    session.warn(overview.gaps);
+    const view = new View([...optOuts.objects, ...overview.objects], overview.now);
+    const sleepers = overview.schedules.filter((schedule) => sleepsWithin(schedule, view, milliseconds));
     if (sleepers.length === 0) session.say([`Nothing ${session.where} is asleep, or will be within ${options.for}.`]);
     const requests = sleepers.flatMap((schedule) => {
       try {
@@ -106,7 +99,7 @@ Examples:
         return [];
       }
     });
-    await request(session, requests, terms.id);
+    await request(session, requests);
   },
 };
 
@@ -131,6 +124,6 @@ Examples:
       Boolean(metadata.namespace),
     );
     const terms = { id: newId(), milliseconds, slots, scheduleName, reason, requester: await cluster.user() };
-    await request(session, [{ schedule, action: planSkip(schedule, terms) }], terms.id);
+    await request(session, [{ schedule, action: planSkip(schedule, terms) }]);
   },
 };

@@ -56,6 +56,13 @@ function hasActiveOptOut({ exemptions, last }: ScheduleState, destroy = 0): bool
   return exemptions.some(({ active, start }) => active && (start > destroy || start === last));
 }
 
+/** Whether opt-outs with `wake` cover every `destroy` schedule that has had a slot since the latest deploy. */
+function isWoken(destroys: ScheduleState[], deploy: number | undefined, destroy: number | undefined): boolean {
+  const hasWake = (one: ScheduleState): boolean =>
+    hasActiveOptOut({ ...one, exemptions: one.exemptions.filter(({ wake }) => wake) }, destroy);
+  return destroys.some(hasWake) && destroys.filter(({ last }) => isDestroyed(deploy, last)).every(hasWake);
+}
+
 /** Whether the stored status shows that the environment exists after `destroy` only because of an opt-out. */
 function existsOnlyByOptOut(
   { exists, lastDestroyTime, optOuts = [], schedules = [] }: EnvironmentStatus,
@@ -66,7 +73,7 @@ function existsOnlyByOptOut(
   return (
     exists === true &&
     instantOf(lastDestroyTime) === destroy &&
-    optOuts.some(({ state, scheduleName }) => state === 'Active' && isOfTemplate(scheduleName))
+    optOuts.some(({ state, scheduleName, wake }) => state === 'Active' && !wake && isOfTemplate(scheduleName))
   );
 }
 
@@ -110,7 +117,10 @@ export function decideExistence(
   }
   const existed = before.exists ?? true;
   const inForce = enforced.filter(({ last }) => isDestroyed(deploy, last));
-  const isOptedOut = inForce.length > 0 && inForce.every((progress) => hasActiveOptOut(progress, destroy));
+  const isOptedOut =
+    inForce.length > 0
+      ? inForce.every((progress) => hasActiveOptOut(progress, destroy))
+      : isWoken(destroys, deploy, destroy);
   const isDestroyedByTemplate =
     (inForce.length > 0 && !isOptedOut) ||
     destroys.some(({ schedule, due }) => schedule.source === 'Template' && due !== undefined);
@@ -144,9 +154,11 @@ export function deployForVariables(all: ScheduleState[], parent: EnvironmentReso
  */
 export function optOutTarget(schedule: CompiledSchedule, { parent, related }: Sync): OptOutTarget {
   const { definition, name, firstName = name, field, policy } = schedule;
-  if (!definition.enforced || parent.status?.exists !== false) return schedule;
+  const isDestroy = schedule.type === 'destroy';
+  if (!definition.enforced || parent.status?.exists !== false) return { ...schedule, isDestroy };
   return {
     policy,
+    isDestroy,
     calendar: new Calendar({ ...definition.schedule, duration: '5200w' }, ownerOf(parent, firstName), field, related),
   };
 }

@@ -4,7 +4,7 @@ import type { Decision, RelatedRule } from '../../api/planning.ts';
 import { Alarm, formatTime } from '../../time/instants.ts';
 import { Coverage } from './coverage.ts';
 import type { OptOutTarget } from './policy.ts';
-import { review } from './review.ts';
+import { review, wakes } from './review.ts';
 import { Uses } from './uses.ts';
 
 /** The period of an accepted opt-out: from `start`, up to but not including `end`. */
@@ -18,6 +18,8 @@ export interface Exemption {
    * replicas differ.
    */
   active: boolean;
+  /** Whether the opt-out brings back an environment that is already destroyed. */
+  wake?: boolean;
 }
 
 export interface OptOutFields {
@@ -82,13 +84,14 @@ export function resolveOptOuts(
         targetOf,
         now,
       });
+      const wake = wakes(request) || undefined;
       if (start !== undefined && end !== undefined) {
-        result.exemptions.push({ name, scheduleName, start, end, active: state === 'Active' });
+        result.exemptions.push({ name, scheduleName, start, end, active: state === 'Active', wake });
       }
       if (state !== before?.state) result.decisions.push({ action: `OptOut${state}`, subject: name, message });
       if (state !== 'Expired') alarm.set(start, end);
       const [startTime, endTime] = [start, end].map((time) => (time === undefined ? undefined : formatTime(time)));
-      return { name, uid, scheduleName, state, message, startTime, endTime, approvalTime };
+      return { name, uid, scheduleName, state, message, startTime, endTime, wake, approvalTime };
     });
   return { ...result, status: { optOuts, optOutUses: uses.toStore() }, wakeAt: alarm.at };
 }

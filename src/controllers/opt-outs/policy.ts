@@ -21,6 +21,8 @@ export interface OptOutTarget {
    * The type of an environment's schedule. An opt-out postpones a `deploy` or `destroy` slot, and skips any other slot.
    */
   type?: string;
+  /** True for a `destroy` schedule, which an opt-out with `wake` can undo after its slot. */
+  isDestroy?: boolean;
 }
 
 export function compileOptOutPolicy(options: OptOutOptions | undefined, field: string): OptOutPolicy {

@@ -75,6 +75,8 @@ function lengthRefusal({ maxDuration }: OptOutPolicy, { start, end }: Span): str
 
 const countsFromApproval = (request: KubeObject): boolean => valueAt(request, ['spec', 'countFrom']) === 'Approval';
 
+export const wakes = (request: KubeObject): boolean => valueAt(request, ['spec', 'wake']) === true;
+
 function decide(input: ReviewInput, scheduleName: string | undefined, approvalTime: string | undefined): ReviewResult {
   const { request, before, uses, coverage, now } = input;
   const accepted =
@@ -92,6 +94,8 @@ function decide(input: ReviewInput, scheduleName: string | undefined, approvalTi
   if (asked instanceof SpecError) return rejected(asked.message);
   if (!policy.allowed)
     return rejected('the schedule does not allow opt-outs: its optOutOptions.allowOptOut is not true');
+  if (wakes(request) && (!target.isDestroy || asked.slots))
+    return rejected('spec.wake is only for a destroy schedule, and needs spec.duration');
   const missingRequester = requesterRefusal(policy, request);
   if (missingRequester) return rejected(missingRequester);
   const approval = approvalOf(request, policy);
@@ -126,12 +130,15 @@ function decide(input: ReviewInput, scheduleName: string | undefined, approvalTi
   const limitReached = counted ? undefined : countRefusal(policy, uses, use);
   if (limitReached) return rejected(limitReached);
   if (waitsForApproval && approved !== true) return pending;
-  const refusal = coverage.refusal(calendar, earliestStart, end);
+  // A wake needs no slot to cover, because it undoes a slot that has passed.
+  const gapFrom = (from: number): string | undefined =>
+    wakes(request) && from < end ? undefined : coverage.refusal(calendar, from, end);
+  const refusal = gapFrom(earliestStart);
   if (refusal) return rejected(refusal);
   if (approved !== true) {
     return now < end ? { ...pending, end } : { state: 'Expired', message: 'it ended before it was approved', end };
   }
-  if (start > earliestStart && coverage.refusal(calendar, start, end)) {
+  if (start > earliestStart && gapFrom(start)) {
     return rejected('the slots that it covers had passed before it could be accepted');
   }
   if (!counted) uses.add(use);

@@ -5,6 +5,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { originOf } from '../../controllers/runs/run-names.ts';
 import { environmentStatus, isEnvironment, isSchedule, runStatus, type Schedule } from '../../operate/schedules.ts';
+import { wakeOf } from '../../operate/wakes.ts';
 import { instantOf } from '../../time/instants.ts';
 import type { MarkState } from '../protocol.ts';
 
@@ -58,6 +59,8 @@ function* workflowsIn(environment: Schedule): Generator<[string, Entry]> {
 function latestChange(environment: Schedule): Past['changes'][number] | undefined {
   const { exists, lastDeployTime, lastDestroyTime } = environmentStatus(environment);
   if (exists === undefined) return undefined;
+  const wakeTime = exists ? wakeOf(environment)?.start : wakeOf(environment, 'Expired')?.end;
+  if (wakeTime !== undefined) return { at: wakeTime, exists };
   const time = exists ? lastDestroyTime && lastDeployTime : lastDestroyTime;
   return { at: Date.parse(time ?? environment.metadata.creationTimestamp), exists };
 }

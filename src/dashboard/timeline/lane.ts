@@ -6,6 +6,7 @@ import { deployed } from '../../forecast/deployed.ts';
 import { sample, stretchesOf } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
 import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
+import { wakeOf } from '../../operate/wakes.ts';
 import { DayRules } from '../../time/days.ts';
 import { DAY, instantOf } from '../../time/instants.ts';
 import type { Frame, Mark, MarkKind, MarkState, Range } from '../protocol.ts';
@@ -162,7 +163,8 @@ function existence(lane: Lane): Mark[] {
     { from: createdAt(lane), to: past.changes[0]?.at ?? now },
     true,
   );
-  const after = phase === 'Invalid' ? [] : wouldExist(lane, acting, 'Planned', onward(now + 1), exists);
+  const after =
+    phase === 'Invalid' ? [] : wouldExist(lane, acting, 'Planned', onward(now + 1), exists && !wakeOf(schedule));
   const goesOn =
     past.changes.at(-1)?.exists && after[0]?.start === now + 1 && !after[0].band ? after.shift() : undefined;
   const known = past.changes.flatMap(({ at: start, exists }, index): Mark[] => {

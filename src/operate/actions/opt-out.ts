@@ -6,6 +6,7 @@ import { quote } from '../../api/problems.ts';
 import { activeRuns } from '../../api/run-status.ts';
 import { deriveName } from '../../template/names.ts';
 import { formatDuration } from '../../time/duration.ts';
+import { MINUTE } from '../../time/instants.ts';
 import { calendarOf } from '../calendars.ts';
 import type { Write } from '../cluster.ts';
 import { OperateError } from '../errors.ts';
@@ -27,8 +28,9 @@ import {
   titleOf,
 } from '../schedules.ts';
 import type { View } from '../view.ts';
+import { destroysInForce, wakeOf } from '../wakes.ts';
 import { type Action, usageError } from './action.ts';
-import { planRedeploy } from './run.ts';
+import { optOutStatusOf } from './approval.ts';
 
 export interface OptOutRequest {
   /** A few lower-case letters and digits that no earlier request had. It ends the opt-out's name. */
@@ -63,9 +65,10 @@ function optOutOf(
   if (!optionsOf(schedule, terms.scheduleName)?.allowOptOut) {
     const where = terms.scheduleName ? ` on its schedule ${terms.scheduleName}` : '';
     const owner = policyOf(schedule) ? "policy's owner" : 'owner';
+    const instead = terms.wake ? `. ${commandFor('run', schedule)} deploys it until its next destroy slot` : '';
     throw new OperateError(
       'Refused',
-      `${titleOf(schedule)} allows no opt-outs${where}; its ${owner} sets optOutOptions.allowOptOut`,
+      `${titleOf(schedule)} allows no opt-outs${where}; its ${owner} sets optOutOptions.allowOptOut${instead}`,
     );
   }
   const place = { name: deriveName(metadata.name, suffix), namespace: metadata.namespace };
@@ -89,8 +92,10 @@ function destroysBefore(environment: Schedule, end: number): string[] {
 /** Whether a schedule has something asleep or destroyed now, or will have within this time. */
 export function sleepsWithin(schedule: Schedule, view: View, milliseconds: number): boolean {
   const end = view.now + milliseconds;
-  if (isEnvironment(schedule))
-    return environmentStatus(schedule).exists === false || destroysBefore(schedule, end).length > 0;
+  if (isEnvironment(schedule)) {
+    const isDown = environmentStatus(schedule).exists === false || wakeOf(schedule) !== undefined;
+    return isDown || destroysBefore(schedule, end).length > 0;
+  }
   if (!isScaling(schedule) || !putsToSleep(schedule) || schedule.spec.suspend) return false;
   const { phase, targetState, nextScheduleTime } = scalingStatus(schedule);
   const isPutOff =
@@ -100,38 +105,74 @@ export function sleepsWithin(schedule: Schedule, view: View, milliseconds: numbe
   return phase === 'Active' || targetState === 'Held' || isPutOff || Date.parse(nextScheduleTime ?? '') < end;
 }
 
-export function planWake(schedule: Schedule, view: View, request: WakeRequest): Action {
+/** The `destroy` schedules that must all be set aside to bring an environment back. */
+function destroysToUndo(environment: Schedule): string[] {
+  if (environment.spec.suspend)
+    throw usageError(environment, `is suspended; ${commandFor('resume', environment)} comes first`);
+  const inForce = destroysInForce(environment).map(({ name }) => name);
+  const destroys = namedSchedules(environment).filter(({ type }) => type === 'destroy');
+  const enforced = destroys.filter(({ name, enforced }) => enforced && inForce.includes(name));
+  if (inForce.length > 0) return enforced.length > 0 ? enforced.map(({ name }) => name) : inForce;
+  // The schedule that destroyed the environment has been removed since, so any other will do.
+  const other = destroys.find(({ optOutOptions }) => optOutOptions?.allowOptOut) ?? destroys[0];
+  if (other) return [other.name];
+  throw usageError(environment, `has no destroy schedule any more; deploy it with ${commandFor('run', environment)}`);
+}
+
+/** A wake is not asked for again if an opt-out ends at most this much sooner, or a tenth of the duration if that is less. */
+const NEARLY_AS_LONG = 5 * MINUTE;
+
+/** The name of an opt-out that already gives what `terms` ask for, or of the same request that still waits for an answer. */
+function earlierWake(
+  schedule: Schedule,
+  view: View,
+  request: WakeRequest,
+  terms: Partial<ScheduleOptOutSpec>,
+): string | undefined {
+  const { milliseconds, requester } = request;
+  const end = view.now + milliseconds - Math.min(NEARLY_AS_LONG, milliseconds / 10);
+  const found = view.optOutsOf(schedule).find(({ metadata, spec }) => {
+    const given = spec as ScheduleOptOutSpec;
+    if (given.scheduleName !== terms.scheduleName || (terms.wake && !given.wake)) return false;
+    const { state = 'Pending', endTime = '' } = optOutStatusOf(metadata, schedule) ?? {};
+    const isSame = given.requester === requester && given.duration === terms.duration && !given.startTime;
+    return state === 'Active' ? Date.parse(endTime) >= end : state === 'Pending' && isSame;
+  });
+  return found?.metadata.name;
+}
+
+/** `earlier` names the opt-outs that make a new one unnecessary. */
+export type WakeAction = Action & { earlier: string[] };
+
+export function planWake(schedule: Schedule, view: View, request: WakeRequest): WakeAction {
   checkKind(schedule);
   if (isCron(schedule))
     throw usageError(schedule, `puts nothing to sleep; start a run with ${commandFor('run', schedule)}`);
   const { id, milliseconds } = request;
   const duration = formatDuration(milliseconds);
-  const action: Action = { title: `Wake ${titleOf(schedule)} for ${duration}`, schedule, writes: [], notes: [] };
-  const ask = (scheduleName: string | undefined, index = 0): Write => {
-    const countFrom = optionsOf(schedule, scheduleName)?.approval?.required ? 'Approval' : undefined;
-    return optOutOf(schedule, `-wake-${id}${index || ''}`, request, { scheduleName, duration, countFrom });
-  };
+  const title = `Wake ${titleOf(schedule)} for ${duration}`;
+  const action: WakeAction = { title, schedule, writes: [], notes: [], earlier: [] };
   const isOtherScaling = isScaling(schedule) && !putsToSleep(schedule);
   if (!isOtherScaling && !sleepsWithin(schedule, view, milliseconds))
     return { ...action, notes: [`It is awake, and stays so for ${duration}.`] };
-  if (isScaling(schedule)) return { ...action, writes: [ask(undefined)] };
 
-  const { exists, schedules = [], lastDestroyTime } = environmentStatus(schedule);
-  const coming = destroysBefore(schedule, view.now + milliseconds);
-  if (exists !== false) return { ...action, writes: coming.map(ask) };
-  // After an enforced destroy, only an opt-out brings the environment back. After any other, it takes a redeploy.
-  const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
-  if (by && namedSchedules(schedule).some(({ name, enforced }) => name === by.name && enforced)) {
-    return { ...action, writes: [...new Set([by.name, ...coming])].map(ask) };
+  const isDown = environmentStatus(schedule).exists === false || wakeOf(schedule) !== undefined;
+  const undone = isDown ? destroysToUndo(schedule) : [];
+  const names = isScaling(schedule)
+    ? [undefined]
+    : new Set([...undone, ...destroysBefore(schedule, view.now + milliseconds)]);
+  for (const scheduleName of names) {
+    const countFrom = optionsOf(schedule, scheduleName)?.approval?.required ? 'Approval' : undefined;
+    const wake = undone.includes(scheduleName ?? '') || undefined;
+    const terms = { scheduleName, duration, countFrom, wake } as const;
+    const earlier = earlierWake(schedule, view, request, terms);
+    if (earlier) action.earlier.push(earlier);
+    else action.writes.push(optOutOf(schedule, `-wake-${id}${action.writes.length || ''}`, request, terms));
   }
-  if (by?.source === 'Template')
-    throw usageError(schedule, `was destroyed by its template's ${by.name}, which only a deploy slot undoes`);
-  const { writes, notes } = planRedeploy(schedule, id);
-  return {
-    ...action,
-    writes: [...writes, ...coming.map(ask)],
-    notes: ['It is deployed now, and stays until its next destroy slot.', ...notes],
-  };
+  if (action.writes.length === 0) action.notes.push('That has been asked for already.');
+  else if (isDown)
+    action.notes.push(`It is deployed for ${duration}, and then destroyed again unless a deploy slot has come.`);
+  return action;
 }
 
 /** The names of an environment's schedules that allow opt-outs. */

@@ -1968,6 +1968,9 @@ spec:
                       description: When the opt-out ends.
                       type: string
                       format: date-time
+                    wake:
+                      description: True if the opt-out has `spec.wake`.
+                      type: boolean
                     approvalTime:
                       description: "With `countFrom: Approval`, when the controller saw the approval."
                       type: string

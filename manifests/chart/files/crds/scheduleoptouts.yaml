@@ -134,6 +134,9 @@ spec:
                 enum:
                 - Start
                 - Approval
+              wake:
+                description: "For a `destroy` schedule, together with `duration`. If true, an environment that is already destroyed is deployed for as long as the opt-out lasts. Default: false."
+                type: boolean
               reason:
                 description: Why the opt-out is needed, for the approver to read.
                 type: string
