@@ -12,5 +12,11 @@ export function connectionOptions(): Option[] {
   ];
 }
 
+/** For the commands that can show several clusters. */
+export function allContextsOption(): Option {
+  const description = 'show every context of the kubeconfig; to show some, list them as --context a,b';
+  return new Option('--all-contexts', description).conflicts('context');
+}
+
 /** The flags with a value that may come before the verb. */
 export const LEADING_FLAG = /^(-n|--namespace|--context|--kubeconfig|--as|--as-group)$/;

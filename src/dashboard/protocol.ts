@@ -4,6 +4,7 @@ import type { Range } from '../forecast/sampling.ts';
 import type { OptOutRow } from '../operate/actions/approval.ts';
 import type { Detail } from '../operate/detail.ts';
 import type { Diff } from '../operate/diff.ts';
+import type { Outage } from '../operate/heartbeat.ts';
 import type { Step } from '../operate/summary.ts';
 import type { Statement } from '../operate/why/explanation.ts';
 
@@ -33,7 +34,7 @@ export interface BoardStatus {
   readOnly: boolean;
   now: number;
   /** Set while the server cannot follow the cluster. */
-  lost?: { message: string; since: number };
+  lost?: Outage;
   /** A sentence for each thing that is not shown. */
   gaps: string[];
   /** Changes whenever the slots of some schedule do. */

@@ -7,6 +7,7 @@ import { OVERRIDDEN_LABEL } from '../api/override-record.ts';
 import { SECOND } from '../time/instants.ts';
 import { type Cluster, EVENTS, type Scope, type Sighting, type Type } from './cluster.ts';
 import { OperateError } from './errors.ts';
+import { Heartbeat, type Outage } from './heartbeat.ts';
 import {
   CALENDARS,
   type Namespaces,
@@ -38,6 +39,7 @@ export class Mirror {
   readonly #stop = new AbortController();
   #sources: Source[] = [];
   #narrowing: string[] = [];
+  #heartbeat: Heartbeat | undefined;
 
   /** `onChange` gets the object that changed or went, or nothing when a whole list or the connection did. */
   constructor(cluster: Cluster, onChange: (object?: KubeObject) => void) {
@@ -51,6 +53,8 @@ export class Mirror {
     await requireInstall(this.#cluster);
     const namespaces = await visibleNamespaces(this.#cluster, wanted);
     this.#narrowing = narrowingOf(wanted, namespaces);
+    const heartbeat = new Heartbeat(this.#cluster, () => this.#onChange(), this.#stop.signal);
+    this.#heartbeat = heartbeat;
     this.#sources = FOLLOWED.flatMap(([type, scope]) =>
       (type.namespaced ? namespaces : [undefined]).map((namespace) => ({
         type,
@@ -59,7 +63,9 @@ export class Mirror {
       })),
     );
     await Promise.all(
-      this.#sources.map((source) => new Promise<void>((settle, fail) => this.#follow(source, settle).catch(fail))),
+      this.#sources.map(
+        (source) => new Promise<void>((settle, fail) => this.#follow(source, heartbeat, settle).catch(fail)),
+      ),
     );
     return this;
   }
@@ -85,15 +91,19 @@ export class Mirror {
   }
 
   /** Set while the View may be stale. */
-  get lost(): { message: string; since: number } | undefined {
-    const failure = this.#sources.find((source) => source.failure?.error.obstacle === 'Unreachable')?.failure;
-    return failure && { message: failure.error.message, since: failure.since };
+  get lost(): Outage | undefined {
+    const [oldest] = this.#sources
+      .flatMap(({ failure }) => (failure?.error.obstacle === 'Unreachable' ? [failure] : []))
+      .sort((a, b) => a.since - b.since);
+    const outage = this.#heartbeat?.outage;
+    return oldest ? { message: outage?.message ?? oldest.error.message, since: oldest.since } : outage;
   }
 
-  async #follow(source: Source, settle: () => void): Promise<void> {
+  async #follow(source: Source, heartbeat: Heartbeat, settle: () => void): Promise<void> {
     const { signal } = this.#stop;
     const see = (sighting: Sighting): void => {
       source.failure = undefined;
+      heartbeat.answered();
       if ('listed' in sighting)
         source.objects = new Map(sighting.listed.map((object) => [object.metadata.uid, object]));
       else if ('changed' in sighting) source.objects.set(sighting.changed.metadata.uid, sighting.changed);
@@ -110,10 +120,12 @@ export class Mirror {
         const isOutage = error.obstacle === 'Unreachable';
         // With the right to list and none to watch, the list that was just read stands until the next try.
         if (!isOutage && source.failure) source.objects.clear();
-        if (isNew) source.failure = { error, since: this.#cluster.now() };
+        if (isNew) source.failure = { error, since: heartbeat.lastAnswer };
         settle();
         if (isNew) this.#onChange();
-        await sleep((isOutage ? 2 : 30) * SECOND, undefined, { signal }).catch(() => {});
+        // While the whole cluster is down, only the heartbeat tries to reach it.
+        do await sleep((isOutage ? 2 : 30) * SECOND, undefined, { signal }).catch(() => {});
+        while (heartbeat.outage && !signal.aborted);
       }
     }
   }

@@ -10,7 +10,7 @@ import { listSchedules, OPT_OUTS, readOptOuts } from '../../operate/reading.ts';
 import { titleOf } from '../../operate/schedules.ts';
 import { counts, rulingLine, waitForDecision } from '../../operate/waiting.ts';
 import { actionResult, type Session } from './session.ts';
-import { tableInZone } from './status.ts';
+import { tableInZone } from './status-lines.ts';
 import { fromNow } from './times.ts';
 import type { Verb } from './verb.ts';
 

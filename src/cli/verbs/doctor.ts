@@ -4,7 +4,7 @@ import { VERSION } from '../../install/package.ts';
 import { examine, type Result } from '../../operate/doctor/doctor.ts';
 import { counted } from '../../text/terminal.ts';
 import type { Session } from './session.ts';
-import { tableInZone } from './status.ts';
+import { tableInZone } from './status-lines.ts';
 import type { Verb } from './verb.ts';
 
 /** Prints the findings, and sets the exit code. */

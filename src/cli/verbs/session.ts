@@ -1,33 +1,13 @@
 /** What every verb has: a cluster, a namespace, an output format, and a way to ask before it acts. */
 import { createInterface } from 'node:readline/promises';
-import { attempt, SpecError } from '../../api/problems.ts';
 import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
-import { yamlStream } from '../../install/yaml-stream.ts';
-import type { ConnectOptions } from '../../kube/kubeconfig.ts';
 import { type Action, perform, refusalOf } from '../../operate/actions/action.ts';
 import type { Cluster } from '../../operate/cluster.ts';
 import { OperateError } from '../../operate/errors.ts';
 import { type Preview, previewAll } from '../../operate/preview/preview.ts';
 import type { Namespaces } from '../../operate/reading.ts';
-import { counted, printJson, printLines } from '../../text/terminal.ts';
-import { optionalDuration } from '../../time/duration.ts';
-import { SECOND } from '../../time/instants.ts';
-import { parseZone, UTC, type Zone } from '../../time/zone.ts';
-import { inZone } from './times.ts';
-
-export interface SessionOptions extends ConnectOptions {
-  namespace?: string;
-  allNamespaces?: boolean;
-  selector?: string;
-  output: 'text' | 'json' | 'yaml';
-  timeZone?: string;
-  dryRun?: boolean;
-  yes?: boolean;
-  wait?: boolean;
-  timeout?: string;
-}
-
-const ANSWER_TIME = 30 * SECOND;
+import { counted } from '../../text/terminal.ts';
+import { Output, type SessionOptions } from './output.ts';
 
 /** What the writes of each action that was taken delete. */
 const previewedDeletes = new WeakMap<Action['writes'], string[]>();
@@ -54,24 +34,14 @@ async function confirm(): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new UsageError('nothing was changed', EXIT_INVALID);
 }
 
-export class Session {
+export class Session extends Output {
   readonly cluster: Cluster;
-  readonly options: SessionOptions;
   readonly namespace: string;
-  readonly zone: Zone;
-  readonly #timeout: number | undefined;
 
   constructor(cluster: Cluster, options: SessionOptions) {
+    super(options);
     this.cluster = cluster;
-    this.options = options;
     this.namespace = options.namespace || cluster.namespace;
-    const local = attempt(() => parseZone(Intl.DateTimeFormat().resolvedOptions().timeZone, 'TZ'));
-    this.zone = options.timeZone
-      ? parseZone(options.timeZone, '--time-zone')
-      : local instanceof SpecError
-        ? UTC
-        : local;
-    this.#timeout = optionalDuration(options.timeout, '--timeout');
   }
 
   get namespaces(): Namespaces {
@@ -82,44 +52,6 @@ export class Session {
   get where(): string {
     const { allNamespaces, selector } = this.options;
     return `${allNamespaces ? 'in any namespace' : `in ${this.namespace}`}${selector ? ` with the labels ${selector}` : ''}`;
-  }
-
-  /** How long the controller may take to answer a request. */
-  get answerTime(): number {
-    return this.#timeout ?? ANSWER_TIME;
-  }
-
-  /** How long `--wait` waits. */
-  get waitTime(): number {
-    return this.#timeout ?? Number.POSITIVE_INFINITY;
-  }
-
-  /** For a verb that was given a name, which cannot be combined with -A or -l. */
-  requireNoSelection(): void {
-    if (this.options.allNamespaces || this.options.selector)
-      throw new UsageError('a name cannot be given together with -A or -l');
-  }
-
-  /** Prints text for the user. With JSON or YAML output it goes to standard error. */
-  say(lines: string[]): void {
-    printLines(
-      lines.map((line) => inZone(line, this.zone)),
-      this.options.output === 'text' ? process.stdout : process.stderr,
-    );
-  }
-
-  warn(messages: readonly string[]): void {
-    printLines(
-      messages.map((message) => `warning: ${inZone(message, this.zone)}`),
-      process.stderr,
-    );
-  }
-
-  /** The result: `value` for a program, or `lines` for a person. */
-  print(value: object, lines: () => string[] = () => []): void {
-    if (this.options.output === 'json') printJson(value);
-    else if (this.options.output === 'yaml') process.stdout.write(yamlStream([JSON.parse(JSON.stringify(value))]));
-    else this.say(lines());
   }
 
   /**

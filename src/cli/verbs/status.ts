@@ -1,157 +1,38 @@
 import { Option } from 'commander';
-import { clip } from '../../api/problems.ts';
-import type { Savings } from '../../api/savings.ts';
-import { GIB } from '../../controllers/scaling/savings.ts';
 import { EXIT_INVALID } from '../../documents/errors.ts';
-import { type Detail, detailOf } from '../../operate/detail.ts';
-import { findSchedule } from '../../operate/names.ts';
-import { readOverview, readSchedule } from '../../operate/reading.ts';
-import { type Summary, summarizeAll } from '../../operate/summary.ts';
-import { backfillInWords } from '../../operate/why/present.ts';
-import { table } from '../../text/terminal.ts';
-import type { Session } from './session.ts';
-import { fromNow, inZone } from './times.ts';
+import { allContextsOption } from '../connection-options.ts';
+import { detailLines, overview } from './status-lines.ts';
+import { statusOfClusters } from './status-of-clusters.ts';
+import { needsAttention, readStatus } from './status-report.ts';
 import type { Verb } from './verb.ts';
-
-const MAX_ROWS = 50;
-
-/** A table with times in the user's zone. They are converted before the columns are aligned. */
-export function tableInZone({ zone }: Session, rows: (string | undefined)[][], indent = ''): string[] {
-  return table(
-    rows.map((row) => row.map((cell) => inZone(cell ?? '-', zone))),
-    indent,
-  );
-}
-
-function overview(session: Session, summaries: Summary[], withNamespace: boolean, indent = ''): string[] {
-  const now = session.cluster.now();
-  const rows = summaries.map(({ namespace, kind, name, state, last, next, asleep, attention }) => [
-    namespace,
-    `${kind.toLowerCase()}/${name}`,
-    state,
-    last && `${last.outcome} ${fromNow(last.time, now)}`,
-    next && `${next.action} ${next.time}`,
-    asleep,
-    attention.join(', ') || undefined,
-  ]);
-  const head = ['NAMESPACE', 'NAME', 'STATE', 'LAST', `NEXT (${session.zone.name})`, 'ASLEEP', 'ATTENTION'];
-  return tableInZone(
-    session,
-    [head, ...rows].map((row) => row.slice(withNamespace ? 0 : 1)),
-    indent,
-  );
-}
-
-const valueText = (value: unknown): string => (value === undefined ? 'unset' : clip(JSON.stringify(value), 60));
-
-function savingsInWords({ cpuMillis, memoryBytes, cpuCoreHours, memoryGiBHours }: Savings): string {
-  const [cores, gibibytes, coreHours, gibibyteHours] = [
-    cpuMillis / 1000,
-    memoryBytes / GIB,
-    cpuCoreHours,
-    memoryGiBHours,
-  ].map((amount) => Number(amount.toFixed(2)));
-  return `requests of ${cores} CPU and ${gibibytes} GiB now; ${coreHours} core hours and ${gibibyteHours} GiB hours so far`;
-}
-
-function detailLines(session: Session, detail: Detail): string[] {
-  const { kind, namespace, name, next, ready, pendingChanges = {} } = detail;
-  const section = (title: string, rows: (string | undefined)[][]): string[] => {
-    const more = rows.length > MAX_ROWS ? [`  and ${rows.length - MAX_ROWS} more; -o yaml has all`] : [];
-    return rows.length === 0 ? [] : ['', title, ...tableInZone(session, rows.slice(0, MAX_ROWS), '  '), ...more];
-  };
-  const failing = detail.conditions.filter(({ type, status }) => type !== 'Ready' && status === 'False');
-  const facts = [
-    ['Schedule', detail.schedule || undefined],
-    ['State', detail.state],
-    ['Ready', `${ready.status} (${ready.reason}): ${ready.message}`],
-    ...failing.map(({ type, reason, message }) => [type, `False (${reason}): ${message}`]),
-    ['Next', next && `${next.action} ${next.time}, ${fromNow(next.time, session.cluster.now())}`],
-    ...(detail.asleep ? [['Asleep', detail.asleep]] : []),
-    ...(detail.backfill ? [['Backfill', backfillInWords(detail.backfill)]] : []),
-    ...(detail.savings ? [['Released', savingsInWords(detail.savings)]] : []),
-    ['Times in', session.zone.name],
-  ];
-  return [
-    `${kind} ${namespace ? `${namespace}/` : ''}${name}`,
-    ...tableInZone(session, facts, '  '),
-    ...section(
-      'Runs',
-      detail.runs.map((run) => [
-        `${run.scheduledTime}${run.throughTime ? ` through ${run.throughTime}` : ''}`,
-        run.state,
-        run.name,
-        run.message ?? (run.endTime ? `until ${run.endTime}` : ''),
-      ]),
-    ),
-    ...section(
-      'Objects',
-      detail.objects.map(({ key, state, kept }) => [key, `${state}${kept ? ', kept' : ''}`]),
-    ),
-    ...section(
-      'Targets',
-      detail.targets.map(({ key, fields }) => [
-        key,
-        fields
-          .map(({ path, value, original }) => `${path} is ${valueText(value)}, was ${valueText(original)}`)
-          .join('; ') || 'unchanged',
-      ]),
-    ),
-    ...section(
-      'Problems with targets',
-      detail.targetProblems.map(({ target, reason, message }) => [target, reason, message]),
-    ),
-    ...section(
-      'Pending changes',
-      Object.entries(pendingChanges).flatMap(([change, keys = []]) => keys.map((key) => [key, change])),
-    ),
-    ...section(
-      'Opt-outs',
-      detail.optOuts.map((one) => [one.name, one.state, one.message, clip(one.reason ?? '', 80)]),
-    ),
-    ...section(
-      'Namespaces in trouble',
-      detail.problems.map((one) => [one.namespace, one.reason, one.message]),
-    ),
-    ...(detail.copies.length > 0 ? ['', 'Namespaces', ...overview(session, detail.copies, true, '  ')] : []),
-    ...section(
-      'Events',
-      detail.events.slice(0, 10).map(({ time, reason, message }) => [time, reason, clip(message, 300)]),
-    ),
-  ];
-}
 
 export const status: Verb<{ check?: boolean }> = {
   usage: 'status [name]',
   description: 'List the schedules with their state, last outcome and next action, or show one in full.',
   shared: ['selects'],
-  options: [new Option('--check', 'exit with 1 if any needs attention')],
+  options: [
+    new Option('--check', 'exit with 1 if any needs attention'),
+    allContextsOption(),
+    new Option('--timeout <duration>', 'how long to wait for each of several clusters (default: 30s)'),
+  ],
   help: `
 Examples:
   cronresource status -A
   cronresource status nightly -n shop
-  cronresource status -l team=data -o json`,
+  cronresource status -l team=data -o json
+  cronresource status -A --context staging,production`,
   async act(session, [name], { check }) {
-    const { cluster, namespace, options } = session;
-    let summaries: Summary[];
-    if (name === undefined) {
-      const view = await readOverview(cluster, session.namespaces, options.selector);
-      summaries = summarizeAll(view);
-      session.print({ schedules: summaries }, () =>
-        summaries.length > 0
-          ? overview(session, summaries, Boolean(options.allNamespaces))
-          : [`There are no schedules ${session.where}.`],
-      );
-      session.warn(view.gaps);
-    } else {
-      session.requireNoSelection();
-      const schedule = await findSchedule(cluster, name, namespace);
-      const view = await readSchedule(cluster, schedule);
-      const detail = detailOf(schedule, view);
-      summaries = [detail, ...detail.copies];
-      session.print(detail, () => detailLines(session, detail));
-      session.warn(view.gaps);
-    }
-    if (check && summaries.some(({ attention }) => attention.length > 0)) process.exitCode = EXIT_INVALID;
+    if (name !== undefined) session.requireNoSelection();
+    const report = await readStatus(session, name);
+    const { summaries, detail, gaps } = report;
+    session.print(detail ?? { schedules: summaries }, () => {
+      if (detail) return detailLines(session, detail);
+      return summaries.length > 0
+        ? overview(session, summaries, Boolean(session.options.allNamespaces))
+        : [`There are no schedules ${session.where}.`];
+    });
+    session.warn(gaps);
+    if (check && needsAttention(report)) process.exitCode = EXIT_INVALID;
   },
+  actOnSeveral: (several, [name], { check = false }) => statusOfClusters(several, name, check),
 };

@@ -2,11 +2,13 @@ import { Command, Option } from 'commander';
 import { EXIT_INVALID, EXIT_USAGE, UsageError } from '../../documents/errors.ts';
 import type { ConnectOptions } from '../../kube/kubeconfig.ts';
 import type { Cluster } from '../../operate/cluster.ts';
+import { listedContexts } from '../../operate/contexts.ts';
 import { type Obstacle, OperateError } from '../../operate/errors.ts';
 import { printable } from '../../text/terminal.ts';
 import { connectionOptions } from '../connection-options.ts';
 import { formatOption } from '../tool-options.ts';
-import { Session, type SessionOptions } from './session.ts';
+import { Output, type SessionOptions } from './output.ts';
+import { Session } from './session.ts';
 
 export type Connect = (options: ConnectOptions) => Promise<Cluster>;
 
@@ -32,6 +34,14 @@ const FLAGS = {
   waits: () => [new Option('--timeout <duration>', 'how long to wait (default: 30s, or no limit with --wait)')],
 };
 
+/** What a verb gets for `--context a,b` or `--all-contexts`. */
+export interface Several {
+  contexts: string[];
+  output: Output;
+  /** The verb closes the session's cluster. */
+  open(context: string): Promise<Session>;
+}
+
 export interface Verb<Options = object> {
   /** Its name and arguments: `why <name>`. */
   usage: string;
@@ -41,6 +51,28 @@ export interface Verb<Options = object> {
   /** What follows the flags in its help. */
   help: string;
   act(session: Session, names: string[], options: Options): Promise<void>;
+  actOnSeveral?(several: Several, names: string[], options: Options): Promise<void>;
+}
+
+async function runVerb(verb: Verb, connect: Connect, names: string[], options: SessionOptions): Promise<void> {
+  const contexts = await listedContexts(options);
+  if (contexts) {
+    if (!verb.actOnSeveral) throw new UsageError('--context: only status and dashboard take several contexts');
+    // Several credential plugins must not read the terminal at once: one could get the password that was meant for another.
+    const open = async (context: string): Promise<Session> =>
+      new Session(await connect({ ...options, context, unattended: true }), { ...options, context });
+    return verb.actOnSeveral(
+      { contexts, output: new Output({ ...options, context: undefined }), open },
+      names,
+      options,
+    );
+  }
+  const cluster = await connect(options);
+  try {
+    await verb.act(new Session(cluster, options), names, options);
+  } finally {
+    cluster.close();
+  }
 }
 
 export function commandOf(verb: Verb, connect: Connect): Command {
@@ -58,14 +90,8 @@ export function commandOf(verb: Verb, connect: Connect): Command {
     command.addOption(option);
   }
   return command.addHelpText('after', verb.help).action(async () => {
-    const options = command.opts<SessionOptions>();
     try {
-      const cluster = await connect(options);
-      try {
-        await verb.act(new Session(cluster, options), command.args, options);
-      } finally {
-        cluster.close();
-      }
+      await runVerb(verb, connect, command.args, command.opts<SessionOptions>());
     } catch (error) {
       throw error instanceof OperateError
         ? new UsageError(printable(error.message), EXIT_CODES[error.obstacle])

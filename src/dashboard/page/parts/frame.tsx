@@ -110,7 +110,7 @@ export function Banners(): VNode {
     link === 'broken'
       ? ['The dashboard does not answer.', page.now, 'Is `cronresource dashboard` still running?']
       : lost
-        ? ['The connection to the cluster is lost.', lost.since, sentenceOf(lost.message)]
+        ? ['The connection to the cluster is lost.', lost.since, sentenceOf(lost.message ?? 'waiting for an answer')]
         : [];
   return (
     <>
