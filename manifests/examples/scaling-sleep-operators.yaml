@@ -4,10 +4,10 @@
 apiVersion: cronresource.io/v1alpha1
 kind: ClusterScheduledScaling
 metadata:
-  name: office-hours
+  name: test-hours
 spec:
   namespaceSelector:
-    matchLabels: {env: dev}
+    matchLabels: {env: test}
   when: Outside
   schedule: {cron: "0 7 * * 1-5", until: "0 19 * * *", timeZone: Europe/Berlin}
   replicas: 0
@@ -29,14 +29,14 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: shop-dev
-  labels: {env: dev}
+  name: shop-test
+  labels: {env: test}
 ---
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata:
   name: db
-  namespace: shop-dev
+  namespace: shop-test
 spec:
   instances: 2
   storage: {size: 1Gi}
@@ -45,7 +45,7 @@ apiVersion: rabbitmq.com/v1beta1
 kind: RabbitmqCluster
 metadata:
   name: queue
-  namespace: shop-dev
+  namespace: shop-test
 spec:
   replicas: 3
 ---
@@ -53,7 +53,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: web
-  namespace: shop-dev
+  namespace: shop-test
 spec:
   replicas: 3
   selector:

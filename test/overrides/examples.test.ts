@@ -63,8 +63,8 @@ it('patches a custom resource at the end of the month', async () => {
 it('stops the database and the broker after the application, and starts them before it', async () => {
   const lines = await timeline(example('scaling-sleep-operators'), day(1));
   expect(lines.map((line) => line.split(' ').slice(0, 2).join(' '))).toEqual([
-    ...['web', 'queue', 'db'].map((name) => `03-01T18:00 shop-dev/${name}`),
-    ...['db', 'queue', 'web'].map((name) => `03-02T06:00 shop-dev/${name}`),
+    ...['web', 'queue', 'db'].map((name) => `03-01T18:00 shop-test/${name}`),
+    ...['db', 'queue', 'web'].map((name) => `03-02T06:00 shop-test/${name}`),
   ]);
 });
 
