@@ -1,5 +1,5 @@
 import type { KindDefinition } from './kind-definition.ts';
-import { celRules, fields, integer, optional, type Static, text, timestamp } from './schema.ts';
+import { celRules, fields, flag, integer, optional, type Static, text, timestamp } from './schema.ts';
 
 export const RevisionSpecSchema = fields(
   'The objects of one revision of a ScheduledEnvironment. It cannot be edited.',
@@ -9,6 +9,11 @@ export const RevisionSpecSchema = fields(
     environmentUid: optional(
       text(
         'The UID of the ScheduledEnvironment when this revision was created. A restore from a backup gives the environment a new UID.',
+      ),
+    ),
+    install: optional(
+      flag(
+        'True if this revision belongs to the first rollout, which runs the `install` Jobs and not the `upgrade` Jobs.',
       ),
     ),
     objects: text('A JSON list of the objects, gzipped, in base64.', { maxLength: 262_144 }),

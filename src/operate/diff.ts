@@ -12,7 +12,8 @@ import {
   keepIgnored,
   replicasLeftToKeda,
 } from '../controllers/environments/ignored-fields.ts';
-import { CONTENT_ANNOTATION, runsOnce } from '../controllers/environments/rendering.ts';
+import { CONTENT_ANNOTATION } from '../controllers/environments/rendering.ts';
+import { runsOnce } from '../controllers/environments/run-once.ts';
 import { storedForm } from '../controllers/environments/stored-form.ts';
 import { lastApplied } from '../kube/untouched.ts';
 import { withClaimsRetained } from '../template/claims.ts';

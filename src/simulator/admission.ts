@@ -1,4 +1,5 @@
-/** The part of an API server's validation that the simulator copies: the replica counts that schedules change. */
+/** The part of an API server that the simulator copies: the replica counts that schedules change, and one default. */
+import { withField } from '../api/field-path.ts';
 import { type KubeObject, valueAt } from '../api/objects.ts';
 import { quote } from '../api/problems.ts';
 import { groupKind } from '../controllers/overrides/scalers.ts';
@@ -33,11 +34,18 @@ export function refusalOf(object: KubeObject): string | undefined {
   return fault ? `${object.kind} ${object.metadata.name} is invalid: ${fault}` : undefined;
 }
 
+/** The API server gives each Service a cluster IP, and a LoadBalancer Service is not healthy without one. */
+function withClusterIp(object: KubeObject): KubeObject {
+  const isLoadBalancer = object.kind === 'Service' && valueAt(object, ['spec', 'type']) === 'LoadBalancer';
+  const needsIp = isLoadBalancer && !valueAt(object, ['spec', 'clusterIP']);
+  return needsIp ? withField(object, ['spec', 'clusterIP'], '10.96.0.2') : object;
+}
+
 export function withAdmission(writer: ClusterWriter): ClusterWriter {
   const admitted = (object: KubeObject): KubeObject => {
     const refusal = refusalOf(object);
     if (refusal) throw new Refusal(UNPROCESSABLE, refusal);
-    return object;
+    return withClusterIp(object);
   };
   return {
     get: (object) => writer.get(object),

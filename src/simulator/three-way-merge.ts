@@ -22,5 +22,9 @@ export function threeWayMerge(live: unknown, lastApplied: unknown, wanted: unkno
   if (key === undefined) return wanted;
   const byKey = (list: unknown[] = []): Map<string, unknown> =>
     new Map(list.map((item) => [String((item as JsonMap)[key]), item]));
-  return [...mergeEntries(byKey(lists[0]), byKey(lists[1]), byKey(lists[2])).values()];
+  const merged = mergeEntries(byKey(live), byKey(lists[1]), byKey(lists[2]));
+  // A key that the live list has twice stays there twice, and both items become the same.
+  const liveKeys = live.map((item) => String(item[key]));
+  const added = [...merged.keys()].slice(new Set(liveKeys.filter((one) => merged.has(one))).size);
+  return [...liveKeys, ...added].filter((one) => merged.has(one)).map((one) => merged.get(one));
 }

@@ -1,5 +1,5 @@
 /** Stands in for the workload controllers and the kubelet, by writing the statuses that the hooks read. */
-import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { groupOf, type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { canFinish, finishOf } from '../kube/workload-state.ts';
 import { SECOND } from '../time/instants.ts';
 import type { Change, MemoryCluster } from './memory-cluster.ts';
@@ -18,13 +18,16 @@ export function finishWorkload(cluster: MemoryCluster, object: KubeObject, succe
 /** The status of a claim or a workload once all is well; undefined for another kind. */
 export function healthyStatus(object: KubeObject): JsonMap | undefined {
   if (object.kind === 'PersistentVolumeClaim') return { phase: 'Bound' };
-  if (object.apiVersion !== 'apps/v1') return undefined;
+  if (object.kind === 'CustomResourceDefinition') return { conditions: [{ type: 'Established', status: 'True' }] };
+  const isRollout = object.kind === 'Rollout' && groupOf(object.apiVersion) === 'argoproj.io';
+  if (object.apiVersion !== 'apps/v1' && !isRollout) return undefined;
   const count = valueAt(object, ['spec', 'replicas']) ?? 1;
   const counts = (...fields: string[]): JsonMap => ({
     observedGeneration: object.metadata.generation,
     ...Object.fromEntries(fields.map((field) => [field, count])),
   });
   const replicas = counts('replicas', 'updatedReplicas', 'readyReplicas', 'availableReplicas');
+  if (isRollout) return { ...replicas, phase: 'Healthy' };
   if (object.kind === 'StatefulSet') return { ...replicas, currentReplicas: count };
   if (object.kind === 'DaemonSet') {
     return counts(

@@ -5,6 +5,10 @@ import { quote, SpecError } from '../api/problems.ts';
 export const WAVE_ANNOTATION = 'cronresource.io/wave';
 /** On a Job of an environment: it runs once for each revision. */
 export const RUN_ONCE_ANNOTATION = 'cronresource.io/run-once';
+/** On a `run-once` Job: its wave in the environment's first rollout. */
+export const INSTALL_WAVE_ANNOTATION = 'cronresource.io/install-wave';
+/** With `"false"`, later waves wait only for the object to exist, and not for it to be healthy. */
+export const WAIT_ANNOTATION = 'cronresource.io/wait';
 
 const WAVE = /^\s*[-+]?\d{1,9}\s*$/;
 
@@ -14,12 +18,21 @@ export function waveOf({ metadata }: KubeObject): number {
   return text !== undefined && WAVE.test(text) ? Number(text) : 0;
 }
 
+const waitOf = ({ metadata }: KubeObject): string =>
+  metadata.annotations?.[WAIT_ANNOTATION]?.trim().toLowerCase() ?? 'true';
+
 /** For an object of a template, once it is filled in. Throws a SpecError. */
-export function checkWave({ metadata }: KubeObject, field: string): void {
-  const text = metadata.annotations?.[WAVE_ANNOTATION];
+export function checkWave(object: KubeObject, field: string): void {
+  checkWaveNumber(object, field, WAVE_ANNOTATION);
+  if (waitOf(object) !== 'true' && waitOf(object) !== 'false')
+    throw new SpecError(`${field}.metadata.annotations.${WAIT_ANNOTATION}`, 'must be "true" or "false"');
+}
+
+export function checkWaveNumber({ metadata }: KubeObject, field: string, annotation: string): void {
+  const text = metadata.annotations?.[annotation];
   if (text === undefined || WAVE.test(text)) return;
   throw new SpecError(
-    `${field}.metadata.annotations.${WAVE_ANNOTATION}`,
+    `${field}.metadata.annotations.${annotation}`,
     `${quote(text)} is not a whole number, such as "1" or "-5"`,
   );
 }
@@ -29,7 +42,7 @@ const POD_SPECS = [['spec'], ['spec', 'template', 'spec']];
 /**
  * Returns a function that gives the wave in which an object's health is waited for. That is normally the object's own
  * wave. A claim is waited for in the first wave that mounts it, if that is later, because with `WaitForFirstConsumer`
- * it is not bound before.
+ * it is not bound before. No wave waits for an object with `wait: "false"`, so its wave is infinite.
  */
 export function awaitedWaves(objects: readonly KubeObject[]): (object: KubeObject) => number {
   const mountedIn = new Map<unknown, number>();
@@ -40,6 +53,7 @@ export function awaitedWaves(objects: readonly KubeObject[]): (object: KubeObjec
     }
   }
   return (object) => {
+    if (waitOf(object) === 'false') return Number.POSITIVE_INFINITY;
     const mounted = object.kind === 'PersistentVolumeClaim' ? mountedIn.get(object.metadata.name) : undefined;
     return Math.max(waveOf(object), mounted ?? Number.NEGATIVE_INFINITY);
   };

@@ -139,7 +139,7 @@ describe('a run-once Job', () => {
 
   it.each([
     [configMap('a', {}, ONCE), 'is for a Job, not a ConfigMap'],
-    [job('a', { 'cronresource.io/run-once': 'yes' }), 'must be "true" or "false"'],
+    [job('a', { 'cronresource.io/run-once': 'yes' }), 'must be "true", "false", install or upgrade'],
     [job('a', wave('last')), 'is not a whole number'],
   ])('or a wave that is miswritten is refused (%#)', (state, message) => {
     expect(new World({ template: { state } }).settle().ready.message).toContain(message);

@@ -13,6 +13,8 @@ const object = (kind, name, metadata = {}, body = {}) => ({
 });
 const hook = (name, events, weight?, kind = 'Job') =>
   object(kind, name, { annotations: { 'helm.sh/hook': events, 'helm.sh/hook-weight': weight } });
+const argoHook = (events, more = {}) =>
+  object('Job', 'x', { annotations: { 'argocd.argoproj.io/hook': events, ...more } });
 const web = object('Deployment', 'web');
 
 async function wrap(objects, ...flags) {
@@ -52,18 +54,19 @@ test('a migration that only upgrades comes after the database and before the web
     ...[hook('migrate', 'post-install,pre-upgrade'), hook('keys', 'pre-install')],
   ]);
   expect(marks('wave')).toEqual({ keys: '-3', settings: '-2', db: '-2', data: '-2', migrate: '-1' });
-  expect(stderr).toContain(
-    'Job migrate: metadata.annotations.helm.sh/hook: under Helm it runs at post-install, pre-up',
-  );
+  expect(marks('install-wave')).toEqual({ migrate: '1' });
+  expect(stderr).toContain('Job migrate: metadata.name: the environment starts or updates StatefulSet db before this');
 });
 
-test('claims are kept unless they say otherwise, and so is what Helm would keep', async () => {
+test('claims are kept unless they say otherwise, and so is what Helm, Argo CD or Flux would keep', async () => {
   const { marks } = await wrap([
     object('PersistentVolumeClaim', 'data'),
     object('PersistentVolumeClaim', 'cache', { annotations: { 'cronresource.io/keep': 'false' } }),
     object('ConfigMap', 'key', { annotations: { 'helm.sh/resource-policy': 'keep' } }),
+    object('ConfigMap', 'argo', { annotations: { 'argocd.argoproj.io/sync-options': 'Validate=false, Delete=false' } }),
+    object('ConfigMap', 'flux', { labels: { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' } }),
   ]);
-  expect(marks('keep')).toEqual({ data: 'always', cache: 'false', key: 'always' });
+  expect(marks('keep')).toEqual({ data: 'always', cache: 'false', key: 'always', argo: 'always', flux: 'always' });
 });
 
 test('Secrets are written before the environment, and not in it', async () => {
@@ -96,6 +99,14 @@ test('an environment that was wrapped with its Secret inside does not delete it 
 test.each([
   [hook('x', 'test'), 'an environment has no test'],
   [hook('x', 'pre-delete'), 'an environment has no pre-delete'],
+  [hook('x', 'pre-install,crd-install'), '"crd-install" is not a hook that Helm knows'],
+  [argoHook('PostDelete'), 'an environment has no PostDelete'],
+  [argoHook('SyncFail, PreDelete'), 'an environment has no SyncFail or PreDelete'],
+  [argoHook('PostDelete', { 'helm.sh/hook': 'post-install' }), 'an environment has no PostDelete'],
+  [argoHook('Skip'), 'Argo CD does not apply it either'],
+  [argoHook('presync'), '"presync" is not a hook that Argo CD knows'],
+  [object('ConfigMap', 'kube-root-ca.crt'), 'Kubernetes or Helm creates it'],
+  [object('Secret', 'x', {}, { type: 'helm.sh/release.v1' }), 'Kubernetes or Helm creates it'],
   [{ ...object('IngressClass', 'x'), apiVersion: 'networking.k8s.io/v1' }, 'it is cluster-scoped'],
   [object('Secret', 'x', { namespace: 'other' }), 'it is not in shop'],
   [object('Pod', 'x', { ownerReferences: [{ name: 'web-1', controller: true }] }), 'its owner "web-1" creates it'],

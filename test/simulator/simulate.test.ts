@@ -36,3 +36,19 @@ test.each([
     expect(stdout).not.toMatch(/(create|update) {2}Horizontal/);
   }
 });
+
+test.each([
+  { apiVersion: 'v1', kind: 'Service', spec: { type: 'LoadBalancer' } },
+  { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', spec: { replicas: 2 } },
+])('the next wave follows a $kind', async (first) => {
+  const metadata = { name: 'later', annotations: { 'cronresource.io/wave': '1' } };
+  const resources = [first, { apiVersion: 'v1', kind: 'ConfigMap', metadata }];
+  const { stdout, code } = await simulate([ours('ScheduledEnvironment', { template: { resources } })]);
+  expect([stdout, code]).toEqual([expect.stringMatching(/00:00:00 {2}create {2}ConfigMap default\/later/), 0]);
+});
+
+test('exits with 1 if an environment is still waiting for an object at the end', async () => {
+  const job = { apiVersion: 'batch/v1', kind: 'Job', spec: {} };
+  const input = [ours('ScheduledEnvironment', { template: { resources: [job] } })];
+  expect((await runTool(simulateCommand, input, '--for', '1h', '--job-duration', '2h')).code).toBe(1);
+});

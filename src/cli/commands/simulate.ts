@@ -29,7 +29,8 @@ const MAX_EVENTS = 50_000;
 
 const EXAMPLES = `
 A document with a later metadata.creationTimestamp is applied at that time: an edit, a backfill or an opt-out.
-Exits with 1 if a write was refused, or if the simulation ends with an invalid schedule or a refused backfill.
+Exits with 1 if a write was refused, or if the simulation ends with an invalid schedule, a refused backfill, or an
+environment that has waited too long for an object.
 
 Examples:
   cronresource simulate manifests/examples/office-hours.yaml
@@ -91,7 +92,8 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
   const isInvalid = (object: KubeObject): boolean =>
     valueAt(object, ['status', 'phase']) === 'Invalid' ||
     valueAt(object, ['status', 'backfill', 'phase']) === 'Refused' ||
-    valueAt(object, ['status', 'conditions', '0', 'reason']) === 'InvalidSpec';
+    valueAt(object, ['status', 'conditions', '0', 'reason']) === 'InvalidSpec' ||
+    valueAt(object, ['status', 'conditions', '0', 'reason']) === 'NotHealthy';
   const wasRefused = events.some(({ reason }) => reason === 'SyncError' || reason === 'TargetRefused');
   if (wasRefused || simulation.cluster.all().some(isInvalid)) process.exitCode = EXIT_INVALID;
 }

@@ -13,8 +13,8 @@ import { fileCommand, formatOption, printFindings } from '../tool-options.ts';
 type Flags = Omit<WrapOptions, 'now'> & { strict?: boolean; output: 'yaml' | 'json' };
 
 const HELP = `
-Helm's hooks become waves. The Secrets, as plain objects, and then the environment go to standard output. What was
-left out, the kinds to enable and the command that takes over existing objects go to standard error.
+The hooks of Helm and Argo CD become waves. Standard output has the Secrets, as plain objects, and then the
+environment. Standard error says what was left out or works differently, and which kinds to enable.
 
 Exit codes: 0 done; 1 the environment would be invalid, or there is a warning under --strict; 2 the input could
 not be read, or holds nothing to wrap.
@@ -54,6 +54,8 @@ export function wrapCommand(): Command {
     .option('--deploy <cron>', 'add a schedule that brings it up')
     .option('--destroy <cron>', 'add a schedule that takes it down')
     .option('--time-zone <zone>', 'the zone of those schedules (default: UTC)')
+    .option('--wait', "start Helm's post hooks when the other objects are healthy, as helm --wait does")
+    .option('--installed', 'leave out the hook Jobs, to take over an application that is installed already')
     .option('--strict', 'fail on warnings too')
     .addOption(formatOption('yaml', 'json'))
     .addHelpText('after', HELP)

@@ -81,9 +81,10 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
   const bypass = bypassStatusOf(sync, wanted?.name, current?.name ?? appliedRevision);
   const gateOpen = !suspended && (gate.status.open || Boolean(redeploy?.pending) || isBypassed(sync, bypass));
   const abandoned = failed?.abandoned && !suspended ? failed.name : undefined;
-  const revisions = planRevisions(sync, choice, gateOpen && wanted?.name !== failed?.name, abandoned);
-
   const inventory = new Inventory(sync, choice);
+  const mayRollOut = gateOpen && wanted?.name !== failed?.name;
+  const revisions = planRevisions(sync, choice, mayRollOut, inventory.isNextRevisionInstall, abandoned);
+
   const { findings } = inventory;
   const canRollBack = rollback && healthy !== undefined && healthy !== followed;
   const scaledToZero = appliedRevision === before.healthyRevision ? [] : sleepingWorkloads(inventory);

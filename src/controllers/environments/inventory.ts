@@ -8,9 +8,11 @@ import { finishOf } from '../../kube/workload-state.ts';
 import { wouldDeleteClaims } from '../../template/claims.ts';
 import { canServeAs, leftBehind } from '../../template/left-behind.ts';
 import { type Finding, findingsOf } from '../../template/readiness.ts';
+import { isRestored } from '../../template/restore.ts';
 import { orNone } from '../runs/state.ts';
-import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
+import { CONTENT_ANNOTATION, contentOf } from './rendering.ts';
 import type { RevisionChoice } from './rollback.ts';
+import { inInstallWave, isSkipped, runsOnce, runsOnlyAtInstall } from './run-once.ts';
 import type { Sync } from './sync.ts';
 
 type Objects = Map<string, KubeObject>;
@@ -42,15 +44,20 @@ export class Inventory {
   readonly findings: Finding[];
   readonly #sync: Sync;
   readonly #completed: Set<string>;
+  /** Whether the followed revision belongs to the first rollout. Undefined if there is no such revision. */
+  readonly #isInstall: boolean | undefined;
 
   constructor(sync: Sync, { followed, healthy, wanted }: RevisionChoice) {
     const { appliedRevision, healthyRevision, completedJobs } = sync.parent.status ?? {};
     this.#sync = sync;
-    this.manifests = byKey(followed?.objects);
+    // A revision that was restored from a backup says `install` of the original environment, not of this one.
+    this.#isInstall = followed && followed.spec.install === true && !isRestored(sync.parent);
+    this.manifests = byKey(this.#isInstall ? followed?.objects.map(inInstallWave) : followed?.objects);
     this.live = byKey([...usedClaims(sync, this.manifests), ...sync.objects]);
     this.healthy = healthy === followed ? this.manifests : byKey(healthy?.objects);
     this.wanted = wanted?.name === followed?.name ? this.manifests : byKey(wanted?.objects);
-    const recorded = followed?.name === appliedRevision ? completedJobs : [];
+    // If the first rollout fails and its template is corrected, the `install` Jobs that succeeded do not run again.
+    const recorded = completedJobs?.filter((key) => followed?.name === appliedRevision || this.#isInstallJob(key));
     this.#completed = new Set(
       followed?.name === healthyRevision ? followed?.objects.filter(runsOnce).map(keyOf) : recorded,
     );
@@ -84,25 +91,60 @@ export class Inventory {
     });
   }
 
-  /** Whether the stored status records that this `run-once` Job has succeeded. */
+  /**
+   * Whether this is a `run-once` Job that need not run at this revision: the stored status records its success, or it is
+   * for the other sort of rollout.
+   */
   hasRun(key: string): boolean {
-    return this.#completed.has(key);
+    const manifest = this.manifests.get(key);
+    return this.#completed.has(key) || (manifest !== undefined && isSkipped(manifest, this.#isInstall === true));
+  }
+
+  /** Whether this is an `install` Job that succeeded at an earlier revision of the first rollout, and is not recorded. */
+  hasInstalledUnrecorded(key: string): boolean {
+    const object = this.live.get(key);
+    return this.#isInstallJob(key) && object !== undefined && finishOf(object)?.succeeded === true;
   }
 
   get completedJobs(): string[] | undefined {
     const hasSucceeded = (key: string): boolean =>
       this.isCurrent(key) && Boolean(finishOf(this.live.get(key) as KubeObject)?.succeeded);
-    const keys = [...this.manifests.values()].filter(runsOnce).map(keyOf);
-    return someOrNone(keys.filter((key) => this.hasRun(key) || hasSucceeded(key)));
+    return someOrNone(
+      this.#dueJobs.filter((key) => this.hasRun(key) || hasSucceeded(key) || this.hasInstalledUnrecorded(key)),
+    );
+  }
+
+  /**
+   * Whether a new revision would still belong to the first rollout. That rollout is over when a revision has been
+   * healthy, or when it has `run-once` Jobs and all of them have succeeded.
+   */
+  get isNextRevisionInstall(): boolean {
+    const { parent } = this.#sync;
+    if (parent.status?.healthyRevision || isRestored(parent) || this.#isInstall === false) return false;
+    return this.completedJobs?.length !== this.#dueJobs.length;
+  }
+
+  /** The `run-once` Jobs that this revision runs. */
+  get #dueJobs(): string[] {
+    const isDue = (manifest: KubeObject): boolean =>
+      runsOnce(manifest) && !isSkipped(manifest, this.#isInstall === true);
+    return [...this.manifests.values()].filter(isDue).map(keyOf);
+  }
+
+  #isInstallJob(key: string): boolean {
+    const manifest = this.manifests.get(key);
+    return this.#isInstall === true && manifest !== undefined && runsOnlyAtInstall(manifest);
   }
 
   get pendingChanges(): EnvironmentStatus['pendingChanges'] {
     const { manifests, wanted } = this;
     const differs = (key: string): boolean =>
       contentOf(manifests.get(key) as KubeObject) !== contentOf(wanted.get(key) as KubeObject);
+    const isInstall = this.isNextRevisionInstall;
+    const keys = [...wanted].filter(([, manifest]) => !isSkipped(manifest, isInstall)).map(([key]) => key);
     return {
-      added: someOrNone([...wanted.keys()].filter((key) => !manifests.has(key))),
-      changed: someOrNone([...wanted.keys()].filter((key) => manifests.has(key) && differs(key))),
+      added: someOrNone(keys.filter((key) => !manifests.has(key))),
+      changed: someOrNone(keys.filter((key) => manifests.has(key) && differs(key))),
       removed: someOrNone([...manifests.keys()].filter((key) => !wanted.has(key) && !this.isKept(key))),
     };
   }
@@ -110,6 +152,9 @@ export class Inventory {
   #objectToCheck(key: string, manifest: KubeObject): KubeObject | string | undefined {
     const object = this.live.get(key);
     if (this.hasRun(key)) return undefined;
+    // A Pod is healthy as soon as it is ready, but the point of a `run-once` Pod is its result.
+    if (this.isCurrent(key) && runsOnce(manifest) && object?.kind === 'Pod' && !finishOf(object))
+      return 'has not finished';
     if (this.isCurrent(key)) return object;
     if (!this.isWatched(manifest)) return 'cannot be seen, because its kind is not enabled';
     if (!object) return 'does not exist yet';

@@ -13,14 +13,36 @@ export function itemsByKey(list: unknown, key: string): Map<unknown, JsonMap> {
 }
 
 /**
+ * Metacontroller's updates replace each definition of an environment variable with the last one of that name. That is
+ * harmless, because Kubernetes uses the last one too, unless a `$(NAME)` reads one of the earlier definitions.
+ */
+function checkRepeatedVariables(env: unknown, field: string): void {
+  if (!Array.isArray(env) || !env.every(isMap)) return;
+  const lastIndexes = new Map(env.map(({ name }, index) => [name, index]));
+  const defined = new Set<unknown>();
+  env.forEach(({ name, value }, index) => {
+    // `$$` is an escaped dollar sign.
+    for (const [, read] of String(value).matchAll(/\$\$|\$\(([^$()]+)\)/g)) {
+      if (read === undefined || !defined.has(read) || Number(lastIndexes.get(read)) < index) continue;
+      throw new SpecError(
+        `${field}[${index}].value`,
+        `reads the first of two variables named ${quote(read)}, and Metacontroller's updates would replace the first ` +
+          'with the second. Give the first variable another name, or join the two values in one variable',
+      );
+    }
+    defined.add(name);
+  });
+}
+
+/**
  * Refuses a list with two items that Metacontroller would take for one, such as port 53 for both TCP and UDP. It
  * would create the object as written, and on the next sync overwrite the first item with the second.
  */
 export function checkMergeKeys(value: unknown, field: string): void {
   if (isMap(value)) {
     for (const [key, inner] of Object.entries(value)) {
-      // If two environment variables have the same name, Kubernetes uses the last one anyway.
-      if (typeof inner === 'object' && key !== 'env') checkMergeKeys(inner, `${field}.${key}`);
+      if (key === 'env') checkRepeatedVariables(inner, `${field}.env`);
+      else if (typeof inner === 'object') checkMergeKeys(inner, `${field}.${key}`);
     }
   }
   if (!Array.isArray(value) || !value.every(isMap)) return;

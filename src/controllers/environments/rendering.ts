@@ -7,15 +7,15 @@ import { CREATED_AS_ANNOTATION } from '../../api/markers.ts';
 import { API_VERSION, groupOf, isMap, type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
 import { quote, SpecError } from '../../api/problems.ts';
 import { annotated } from '../../kube/annotated.ts';
-import { canFinish } from '../../kube/workload-state.ts';
 import { checkedSize, childOf } from '../../template/child.ts';
 import { checkExpansion } from '../../template/expansion.ts';
 import { deriveName } from '../../template/names.ts';
 import type { Scope } from '../../template/placeholders.ts';
 import type { TemplateObject } from '../../template/shared-template.ts';
-import { checkWave, RUN_ONCE_ANNOTATION } from '../../template/waves.ts';
+import { checkWave } from '../../template/waves.ts';
 import { checkMergeKeys } from './list-order.ts';
 import { packedIfLarge, type Revision, revisionName } from './revision-format.ts';
+import { checkRunOnce, runsOnce } from './run-once.ts';
 
 /**
  * A hash of the manifest. It is written together with the rest of the object, so it shows whether the API server
@@ -24,16 +24,6 @@ import { packedIfLarge, type Revision, revisionName } from './revision-format.ts
 export const CONTENT_ANNOTATION = 'cronresource.io/content-hash';
 
 export const contentOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[CONTENT_ANNOTATION];
-
-const runOnceOf = ({ metadata }: KubeObject): string =>
-  metadata.annotations?.[RUN_ONCE_ANNOTATION]?.trim().toLowerCase() ?? 'false';
-export const runsOnce = (object: KubeObject): boolean => runOnceOf(object) === 'true';
-
-function checkRunOnce(object: KubeObject, field: string): void {
-  if (runOnceOf(object) === 'false' || (runsOnce(object) && canFinish(object))) return;
-  const problem = runsOnce(object) ? `is for a Job, not a ${object.kind}` : 'must be "true" or "false"';
-  throw new SpecError(`${field}.metadata.annotations.${RUN_ONCE_ANNOTATION}`, problem);
-}
 
 const CRON_JOB_NAME_LIMIT = 52;
 

@@ -48,12 +48,18 @@ export function packedIfLarge(objects: KubeObject[], bytes: number): string | un
   );
 }
 
-export function revisionChild({ name, objects, packed }: Revision, parent: KubeObject, takenAt: number): KubeObject {
+export function revisionChild(
+  { name, objects, packed }: Revision,
+  parent: KubeObject,
+  takenAt: number,
+  isInstall: boolean,
+): KubeObject {
   const { name: parentName, namespace, generation = 1, uid: environmentUid } = parent.metadata;
   const spec: RevisionSpec = {
     takenTime: formatTime(takenAt),
     generation,
     environmentUid,
+    install: isInstall || undefined,
     objects: packed ?? pack(objects),
   };
   const metadata = { name, namespace, labels: { [PARENT_LABEL]: parentLabel(parentName) } };

@@ -20,13 +20,14 @@ function takenTimeOf(
 }
 
 /**
- * The revisions to keep or create. `awaitedRevision` is the new revision that is awaited. `abandoned` names a failed revision to
- * delete.
+ * The revisions to keep or create. `awaitedRevision` is the new revision that is awaited. `isInstall` says whether it belongs to
+ * the first rollout. `abandoned` names a failed revision to delete.
  */
 export function planRevisions(
   sync: Sync,
   choice: RevisionChoice,
   gateOpen: boolean,
+  isInstall: boolean,
   abandoned?: string,
 ): { children: KubeObject[]; awaitedRevision?: KubeObject } {
   const [{ parent, revisions: observed }, { current, wanted }] = [sync, choice];
@@ -43,6 +44,6 @@ export function planRevisions(
   // After a quick revert, an earlier revision still has this name. Revisions cannot be edited, so that one is deleted
   // first.
   const isNameFree = !observed.some(({ metadata }) => metadata.name === wanted.name);
-  const awaitedRevision = revisionChild(wanted, parent, takenAt);
+  const awaitedRevision = revisionChild(wanted, parent, takenAt, isInstall);
   return { children: isNameFree ? [...children, awaitedRevision] : children, awaitedRevision };
 }

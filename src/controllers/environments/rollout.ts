@@ -9,7 +9,8 @@ import { canFinish, finishOf } from '../../kube/workload-state.ts';
 import { highestWave } from '../../template/readiness.ts';
 import { waveOf } from '../../template/waves.ts';
 import type { Inventory } from './inventory.ts';
-import { contentOf, runsOnce } from './rendering.ts';
+import { contentOf } from './rendering.ts';
+import { expectsPreviousRevision, runsOnce } from './run-once.ts';
 import { sleepingWorkloadBeforeJob } from './sleeping.ts';
 import { paceDeletion } from './stopping.ts';
 import { storedForm } from './stored-form.ts';
@@ -76,12 +77,17 @@ export class Rollout {
       if (waveOf(manifest) <= reached || inventory.isCurrent(key)) this.#reconcile(key, manifest);
       else waiting.push(key);
     }
-    const hasFailed = findings.some(({ failed }) => failed);
+    // An environment that wakes with a new revision has no objects yet, but an upgrade Job may need the old ones, such
+    // as a database in a later wave.
+    const needsHealthyRevision = findings.some(
+      ({ key, wave, failed }) =>
+        failed || (wave <= reached && expectsPreviousRevision(manifests.get(key) as KubeObject)),
+    );
     const dropped = (key: string): boolean =>
       !manifests.has(key) || (inventory.hasRun(key) && !inventory.isCurrent(key));
     if (waiting.length > 0) {
       [this.wave, this.isBlocked] = [reached, true];
-      this.#reconcileToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], hasFailed);
+      this.#reconcileToHealthy([...waiting, ...[...inventory.healthy.keys()].filter(dropped)], needsHealthyRevision);
     }
     const { mayPrune, failedJobs } = this.#rules;
     // An object that is not updated yet may still need an object that this revision removed.
@@ -127,8 +133,9 @@ export class Rollout {
       this.#answers.set(key, storedForm(manifest));
     } else if (runsOnce(manifest) && (contentOf(object) ?? contentOf(manifest)) !== contentOf(manifest)) {
       // A Job cannot be updated, and a migration that is stopped half-way may do harm.
-      if (finishOf(object) && !this.#inventory.isKept(key)) this.#delete(key, object);
-      else if (finishOf(object)) this.outdated.push(key);
+      const isSpent = finishOf(object) !== undefined && !this.#inventory.hasInstalledUnrecorded(key);
+      if (isSpent && !this.#inventory.isKept(key)) this.#delete(key, object);
+      else if (isSpent) this.outdated.push(key);
       this.isBlocked = true;
     } else {
       const { child, isStep, misordered } = updateOf(manifest, object, this.#rules);
@@ -139,15 +146,15 @@ export class Rollout {
   }
 
   /**
-   * Objects that wait for their wave are reconciled to the last healthy revision. After a failure, missing objects are
-   * also created from that revision.
+   * Objects that wait for their wave are reconciled to the last healthy revision. With `createsMissing`, objects that do
+   * not exist are also created from that revision.
    */
-  #reconcileToHealthy(keys: string[], hasFailed: boolean): void {
+  #reconcileToHealthy(keys: string[], createsMissing: boolean): void {
     const inventory = this.#inventory;
     for (const key of keys) {
       const manifest = inventory.healthy.get(key);
       if (!manifest || canFinish(manifest) || !inventory.isWatched(manifest)) continue;
-      if (inventory.live.has(key) ? inventory.isCurrent(key, inventory.healthy) : hasFailed)
+      if (inventory.live.has(key) ? inventory.isCurrent(key, inventory.healthy) : createsMissing)
         this.#reconcile(key, manifest);
     }
   }

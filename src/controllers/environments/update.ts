@@ -13,7 +13,8 @@ import { mergeOver } from '../../template/merge.ts';
 import { conflictingFields } from './conflicting-fields.ts';
 import { dropsReplicas, type IgnoredField, keepIgnored } from './ignored-fields.ts';
 import { cutToOrder, withRolloutPaused } from './list-order.ts';
-import { CONTENT_ANNOTATION, contentOf, runsOnce } from './rendering.ts';
+import { CONTENT_ANNOTATION, contentOf } from './rendering.ts';
+import { runsOnce } from './run-once.ts';
 import { isBuiltIn, storedForm } from './stored-form.ts';
 
 /**

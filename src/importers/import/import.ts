@@ -4,6 +4,7 @@ import { checkNesting } from '../../api/validation.ts';
 import { type Finding, findingAt, titleOfObject } from '../../documents/findings.ts';
 import type { Document } from '../../documents/read.ts';
 import { inspect } from '../../inspect/inspect.ts';
+import { withOriginalValues } from '../original-values.ts';
 import type { ImportContext, Importer } from './conversion.ts';
 import { CRON_JOB_IMPORTER } from './cron-job.ts';
 import { CRON_WORKFLOW_IMPORTER } from './cron-workflow.ts';
@@ -27,7 +28,8 @@ function convertChecked(importer: Importer, document: Document, context: ImportC
   const name = metadata.name ?? String(valueAt(metadata, ['generateName']) ?? '').replace(/-$/, '');
   if (name === '') throw new SpecError('metadata.name', 'is required');
   checkNesting(document.object.spec, 'spec');
-  const objects = importer.convert({ ...document.object, metadata: { ...metadata, name } }, context);
+  const original = withOriginalValues(document.object);
+  const objects = importer.convert({ ...original, metadata: { ...original.metadata, name } }, context);
   const results = objects.map((object) => ({ file: document.file, object }));
   const { findings } = inspect(results, { now: context.now, namespace: 'default', schemaSeverity: 'error' });
   const error = findings.find(({ severity }) => severity === 'error');

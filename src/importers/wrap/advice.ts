@@ -1,11 +1,14 @@
 /** What to do with a wrapped environment. */
 import { DEFAULT_CHILD_KINDS } from '../../api/child-kinds.ts';
 import { type KubeObject, kindKey } from '../../api/objects.ts';
+import { someOf } from '../../api/problems.ts';
 import { describeKind } from '../../documents/offline-kinds.ts';
 import { warnOfSize } from '../../inspect/envelope.ts';
 import { formatKind } from '../../install/kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from '../../install/known-kinds.ts';
+import { canFinish } from '../../kube/workload-state.ts';
 import { shellWord } from '../../template/hand-over.ts';
+import { isTemporary } from './hooks.ts';
 
 function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] {
   const kinds = [...new Map(resources.map((one) => [kindKey(one), describeKind(one, definitions)])).values()];
@@ -25,6 +28,17 @@ function adopting({ metadata }: KubeObject, resources: KubeObject[]): string[] {
   if (!resources.some((one) => one.metadata.name)) return [];
   const command = `cronresource adopt ${metadata.name}${metadata.namespace ? ` -n ${metadata.namespace}` : ''}`;
   return [`to take over objects that exist already, apply the environment and then run: ${command}`];
+}
+
+/** `objects` are as they were in the input. */
+export function hookAdvice(objects: KubeObject[]): string[] {
+  const temporary = objects.filter((object) => isTemporary(object) && !canFinish(object));
+  if (temporary.length === 0) return [];
+  const names = someOf(
+    temporary.map(({ kind, metadata }) => `${kind} ${metadata.name}`),
+    8,
+  );
+  return [`these hooks ask to be deleted after use, but they stay as long as the other objects: ${names}`];
 }
 
 export function adviceOn(

@@ -7,13 +7,38 @@ import { type Document, defined } from '../../documents/read.ts';
 import { FORBIDDEN_GROUPS } from '../../install/kind-list.ts';
 import { clean } from '../../template/cleaning.ts';
 import { literal } from '../literal.ts';
-import { annotationsForHelmHooks, differenceOf, eventsOf, HOOK, isHelmAnnotation, phaseOf } from './helm-hooks.ts';
+import { SYNC_OPTIONS } from './differences.ts';
+import { annotationOf, fieldOf, hookObstacle, isToolAnnotation } from './hooks.ts';
+import { orderingAnnotations } from './order.ts';
 
 export type WarnAt = (document: Document, field: string, message: string) => void;
 
-const HOOK_FIELD = `metadata.annotations.${HOOK}`;
 const KEPT = { [KEEP_ANNOTATION]: 'always' };
 const APART = 'apply it by itself';
+
+const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+
+/** Whether the object, as `kubectl get` prints it, is one that Kubernetes or Helm creates for its own use. */
+function isMadeByCluster({ kind, metadata: { name, uid }, type, subsets }: KubeObject): boolean {
+  if (kind === 'Secret') return type === 'helm.sh/release.v1';
+  if (kind === 'ConfigMap') return name === 'kube-root-ca.crt';
+  const isOfPods = kind === 'Endpoints' && JSON.stringify(subsets ?? 'targetRef').includes('targetRef');
+  return uid !== undefined && (kind === 'Event' || isOfPods || (kind === 'ServiceAccount' && name === 'default'));
+}
+
+/** Whether Helm, Argo CD, Flux or kpt is told not to delete the object, or not without asking. */
+function isKeptByTool(object: KubeObject): boolean {
+  const has = (key: string, value: string): boolean => annotationOf(object, key)?.toLowerCase() === value;
+  const fluxPrune = 'kustomize.toolkit.fluxcd.io/prune';
+  return (
+    has('helm.sh/resource-policy', 'keep') ||
+    /\b(Delete|Prune)=(false|confirm)/.test(annotationOf(object, SYNC_OPTIONS) ?? '') ||
+    has(fluxPrune, 'disabled') ||
+    valueAt(object, ['metadata', 'labels', fluxPrune]) === 'disabled' ||
+    has('cli-utils.sigs.k8s.io/on-remove', 'keep') ||
+    has('client.lifecycle.config.k8s.io/deletion', 'detach')
+  );
+}
 
 /** Why an environment in `namespace` cannot hold the object. */
 function obstacleTo(
@@ -21,8 +46,10 @@ function obstacleTo(
   namespace: string | undefined,
   all: KubeObject[],
 ): [string, string] | undefined {
-  const events = eventsOf(object);
-  if (events && !phaseOf(events)) return [HOOK_FIELD, `an environment has no ${events.join(' or ')}`];
+  const ofHook = hookObstacle(object);
+  if (ofHook) return ofHook;
+  if (annotationOf(object, LOCAL_CONFIG) === 'true') return [fieldOf(LOCAL_CONFIG), 'it is not meant for a cluster'];
+  if (isMadeByCluster(object)) return ['kind', 'Kubernetes or Helm creates it for its own use'];
   if (FORBIDDEN_GROUPS.includes(groupOf(object.apiVersion))) return ['kind', `no template may hold one; ${APART}`];
   if (!describeKind(object, all).namespaced) return ['kind', `it is cluster-scoped; ${APART}`];
   const { namespace: own, ownerReferences } = object.metadata;
@@ -58,7 +85,7 @@ function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: 
   const { apiVersion, kind, metadata, ...body } = clean(object) as KubeObject;
   const { name, namespace: _home, annotations: given, ...rest } = metadata;
   const own = Object.entries(isMap(given) ? given : {}).filter(
-    ([key, value]) => !isHelmAnnotation(key) && value !== null,
+    ([key, value]) => !isToolAnnotation(key) && value !== null,
   );
   const annotations = { ...marks, ...Object.fromEntries(own) };
   const stem = valueAt(object, ['metadata', 'generateName']);
@@ -67,16 +94,13 @@ function standalone(object: KubeObject, marks: JsonMap | undefined, namespace?: 
   return defined({ apiVersion, kind, metadata: { ...named, ...rest, ...annotated }, ...body }) as KubeObject;
 }
 
-/** The objects of `documents` as the `resources` of a template. */
-export function resourcesOf(documents: Document[], warn: WarnAt): KubeObject[] {
-  const marks = annotationsForHelmHooks(documents.map(({ object }) => object));
-  return documents.map((document, index) => {
-    const { object } = document;
-    const events = eventsOf(object);
-    const difference = events && object.kind === 'Job' && differenceOf(events);
-    if (difference) warn(document, HOOK_FIELD, difference);
+/** The objects as the `resources` of a template. `waits` is the meaning of Helm's `--wait`. */
+export function resourcesOf(objects: KubeObject[], waits: boolean): KubeObject[] {
+  const marks = orderingAnnotations(objects, waits);
+  return objects.map((object, index) => {
     // Claims are kept by default. The annotation is documented output of `wrap`, and shows this in the template.
-    return literal(standalone(object, { ...(isClaim(object) && KEPT), ...marks[index] })) as KubeObject;
+    const keep = (isClaim(object) || isKeptByTool(object)) && KEPT;
+    return literal(standalone(object, { ...keep, ...marks[index] })) as KubeObject;
   });
 }
 

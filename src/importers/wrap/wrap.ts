@@ -1,10 +1,14 @@
 import { API_VERSION, groupOf, type KubeObject, valueAt } from '../../api/objects.ts';
-import { someOf } from '../../api/problems.ts';
+import { attempt, SpecError, someOf } from '../../api/problems.ts';
 import { UsageError } from '../../documents/errors.ts';
 import { type Finding, findingAt, hasErrors } from '../../documents/findings.ts';
 import { type Document, defined } from '../../documents/read.ts';
 import { inspect } from '../../inspect/inspect.ts';
-import { adviceOn } from './advice.ts';
+import { canFinish } from '../../kube/workload-state.ts';
+import { withOriginalValues } from '../original-values.ts';
+import { adviceOn, hookAdvice } from './advice.ts';
+import { differencesAmong } from './differences.ts';
+import { hookOf } from './hooks.ts';
 import { isSecret, plainSecrets, resourcesOf, type WarnAt, wrappable } from './resources.ts';
 
 export interface WrapOptions {
@@ -14,6 +18,10 @@ export interface WrapOptions {
   deploy?: string;
   destroy?: string;
   timeZone?: string;
+  /** Start Helm's post hooks when the other objects are healthy, and not as soon as they exist. */
+  wait?: boolean;
+  /** The application is installed already, so its hook Jobs are left out. */
+  installed?: boolean;
   now: number;
 }
 
@@ -73,10 +81,20 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     findings.push(findingAt(document, 'warning', field, message));
   };
   const namespace = options.namespace ?? namespaceOf(documents);
-  const usable = wrappable(documents, namespace, warn);
+  const usable = wrappable(documents, namespace, warn)
+    .filter(({ object }) => !(options.installed && hookOf(object) && canFinish(object)))
+    .map((document) => {
+      const object = attempt(() => withOriginalValues(document.object));
+      if (!(object instanceof SpecError)) return { ...document, object };
+      findings.push(findingAt(document, 'error', object.field, object.problem));
+      return document;
+    });
   const sources = usable.filter((document) => !isSecret(document));
   if (sources.length === 0) return { findings, advice: [] };
-  const resources = resourcesOf(sources, warn);
+  const objects = sources.map(({ object }) => object);
+  const warnOfDifferences = differencesAmong(objects, options.destroy !== undefined);
+  for (const source of sources) warnOfDifferences(source.object, (field, message) => warn(source, field, message));
+  const resources = resourcesOf(objects, options.wait ?? false);
   const schedules = (['deploy', 'destroy'] as const)
     .filter((type) => options[type] !== undefined)
     .map((type) => ({ name: type, type, schedule: { cron: options[type], timeZone: options.timeZone } }));
@@ -87,5 +105,10 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
   if (hasErrors(findings)) return { findings, advice: [] };
   const input = documents.map(({ object }) => object);
   const secrets = plainSecrets(usable, namespace);
-  return { environment, secrets, findings, advice: adviceOn(environment, resources, secrets, input) };
+  return {
+    environment,
+    secrets,
+    findings,
+    advice: [...hookAdvice(objects), ...adviceOn(environment, resources, secrets, input)],
+  };
 }

@@ -56,6 +56,9 @@ spec:
               environmentUid:
                 description: The UID of the ScheduledEnvironment when this revision was created. A restore from a backup gives the environment a new UID.
                 type: string
+              install:
+                description: True if this revision belongs to the first rollout, which runs the `install` Jobs and not the `upgrade` Jobs.
+                type: boolean
               objects:
                 description: A JSON list of the objects, gzipped, in base64.
                 type: string
