@@ -33,6 +33,7 @@ jobs:
     timeout-minutes: 30
     env:
       KUBECONFIG: /tmp/kind.kubeconfig
+      CHROMIUM: /usr/bin/google-chrome # The runner's own. kind pulls Traefik's image from Docker Hub.
     steps:
       - uses: actions/checkout@v5
         with:

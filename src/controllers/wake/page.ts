@@ -87,7 +87,7 @@ function scheduledWakeText({ scheduledWake }: PageState, now: number): string {
 }
 
 function progressList(name: string, step: Step): string {
-  const items = ['Sending the request', 'Starting what it depends on', `Starting ${name}`].map((text, index) => {
+  const items = ['Sending the request', 'Starting its dependencies', `Starting ${name}`].map((text, index) => {
     const mark = index < step ? ' class="done"' : index === step ? ' aria-current="step"' : '';
     return `<li${mark}>${text}</li>`;
   });

@@ -13,7 +13,6 @@ import { MANAGED_BY_LABEL, WAKE_SLICE_MANAGER } from '../../api/wake-on-visit.ts
 import { hasStatus } from '../../kube/api-error.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { isTrue } from '../../kube/conditions.ts';
-import { userNameOf } from '../../kube/user-name.ts';
 import { SECOND } from '../../time/instants.ts';
 import { SLICE_KIND, sliceOf } from './watched.ts';
 
@@ -47,11 +46,10 @@ export async function deleteSlices(client: KubeClient, slices: PageSlice[]): Pro
 }
 
 /** Deletes the slices whose address is not that of a ready wake server, and returns how many there were. */
-async function removeStaleSlices(client: KubeClient): Promise<number> {
+async function removeStaleSlices(client: KubeClient, namespace: string): Promise<number> {
   const slices = await listSlices(client);
   if (slices.length === 0) return 0;
   // Only Pods in the install's namespace count, because a tenant can give its own Pods the same labels.
-  const namespace = /^system:serviceaccount:([^:]+):/.exec(await userNameOf(client))?.[1];
   const { items: pods } = await client.list(POD_KIND, { namespace, labelSelector: WAKE_PODS });
   const addresses = pods.filter((pod) => isTrue(pod, 'Ready')).map((pod) => valueAt(pod, ['status', 'podIP']));
   const stale = slices.filter(({ address }) => !addresses.includes(address));
@@ -59,11 +57,12 @@ async function removeStaleSlices(client: KubeClient): Promise<number> {
   return stale.length;
 }
 
-export async function removeStaleSlicesForEver(client: KubeClient, log: Logger): Promise<never> {
+/** `namespace` is that of the install. */
+export async function removeStaleSlicesForEver(client: KubeClient, namespace: string, log: Logger): Promise<never> {
   for (;;) {
     await sleep(CHECK_INTERVAL, undefined, { ref: false });
     try {
-      const count = await removeStaleSlices(client);
+      const count = await removeStaleSlices(client, namespace);
       if (count > 0) log.info({ count }, 'removed EndpointSlices of wake servers that are not ready');
     } catch (error) {
       log.warn({ cause: (error as Error).message }, "could not check the wake page's EndpointSlices");

@@ -65,7 +65,9 @@ describe.concurrent('the install', () => {
         .map(({ object }) => Date.parse(object.spec.template.spec.containers[0].command[2].split(' ')[1]));
     await waitFor('the first run', () => slots().length > 0);
 
-    const oldPods = history('Pod', SYSTEM).length;
+    // The wake page's scenario replaces the Pods of its server too, and Metacontroller does not call that server.
+    const servers = () => history('Pod', SYSTEM).filter(({ object }) => object.spec.containers[0].name !== 'wake');
+    const oldPods = servers().length;
     await helm(
       SYSTEM,
       'upgrade',
@@ -75,7 +77,7 @@ describe.concurrent('the install', () => {
       '--set=podAnnotations.upgraded=yes',
       '--wait',
     );
-    const oldServers = () => history('Pod', SYSTEM).slice(0, oldPods);
+    const oldServers = () => servers().slice(0, oldPods);
     await waitFor('the old Pods to stop', () => oldServers().every(({ stopped }) => stopped));
     const upgraded = Math.max(...oldServers().map(({ stopped }) => stopped));
     await waitFor('a run after the upgrade', () => slots().at(-1) > upgraded);

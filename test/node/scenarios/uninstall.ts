@@ -26,5 +26,11 @@ test('`helm uninstall` wakes what is asleep, removes the controllers, and keeps 
     ),
   ).toBe('');
   await waitFor("the servers' Pods to go", async () => (await api.list(POD, { namespace: SYSTEM })).length === 0);
+  // The applications of the wake page's scenario were asleep too.
+  const wakeSlices = ['endpointslices', '--selector=endpointslice.kubernetes.io/managed-by=wake.cronresource.io'];
+  await waitFor(
+    "the wake page's slices to go",
+    async () => !(await kubectl('get', ...wakeSlices, '--all-namespaces', '--output=name')),
+  );
   for (const object of [night, shop, shopPod.object]) await namespace.expectToRemain(object);
 });

@@ -58,7 +58,9 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
 
   await namespace.waitForStop('database');
   await openAsleep();
-  expect(new Set((await slices()).map(({ metadata }) => metadata.labels['kubernetes.io/service-name']))).toEqual(new Set(['web']));
+  expect(new Set((await slices()).map(({ metadata }) => metadata.labels['kubernetes.io/service-name']))).toEqual(
+    new Set(['web']),
+  );
   expect(await optOuts()).toEqual([]);
 
   return {
@@ -74,7 +76,11 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
 
       const [optOut, ...others] = await optOuts();
       expect(others).toEqual([]);
-      const end = await namespace.waitForStatus(optOut, 'the end', ({ state, endTime }) => state === 'Expired' && endTime);
+      const end = await namespace.waitForStatus(
+        optOut,
+        'the end',
+        ({ state, endTime }) => state === 'Expired' && endTime,
+      );
       await openAsleep();
       expect(namespace.pods({ app: 'web' })[1].deletionRequested).toBeGreaterThanOrEqual(Date.parse(end));
       await waitFor('the database to stop again', () => namespace.pods({ app: 'database' })[1].stopped);

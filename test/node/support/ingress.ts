@@ -19,7 +19,12 @@ async function startTraefik() {
     workload('Deployment', 'traefik', {
       name: 'main',
       image: TRAEFIK_IMAGE,
-      command: ['traefik', '--entrypoints.web.address=:8000', '--providers.kubernetesingress', '--global.checknewversion=false'],
+      command: [
+        'traefik',
+        '--entrypoints.web.address=:8000',
+        '--providers.kubernetesingress',
+        '--global.checknewversion=false',
+      ],
       readinessProbe: { tcpSocket: { port: 8000 }, periodSeconds: 2, timeoutSeconds: 10 },
     }),
   );
@@ -52,7 +57,12 @@ export const ingressTo = (service: string, host: string) => ({
   metadata: { name: service },
   spec: {
     rules: [
-      { host, http: { paths: [{ path: '/', pathType: 'Prefix', backend: { service: { name: service, port: { number: 80 } } } }] } },
+      {
+        host,
+        http: {
+          paths: [{ path: '/', pathType: 'Prefix', backend: { service: { name: service, port: { number: 80 } } } }],
+        },
+      },
     ],
   },
 });
