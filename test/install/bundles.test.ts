@@ -33,7 +33,7 @@ test('the bundle of serve answers a sync, and stops at SIGTERM', async () => {
   try {
     const { address } = JSON.parse(String((await once(server.stdout, 'data'))[0]));
     const body = readFileSync(packageFile('manifests/examples/sync-request.json'));
-    const answer = await fetch(`${address}/sync`, { method: 'POST', body });
+    const answer = await fetch(`${address}/sync`, { method: 'POST', body: String(body) });
     expect((await answer.json()).children).toMatchObject([{ kind: 'ConfigMap' }]);
   } finally {
     server.kill();
