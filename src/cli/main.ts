@@ -8,6 +8,8 @@ import { runProgram } from './program.ts';
 
 /** Loaded on demand, so that a server holds none of the tools in memory. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['install', async () => (await import('./commands/install.ts')).installCommand()],
+  ['uninstall', async () => (await import('./commands/uninstall.ts')).uninstallCommand()],
   ['serve', async () => (await import('./commands/serve.ts')).serveCommand()],
   ['serve-overrides', async () => (await import('./commands/serve-overrides.ts')).serveOverridesCommand()],
   ['serve-wake', async () => (await import('./commands/serve-wake.ts')).serveWakeCommand()],

@@ -19,6 +19,19 @@ function usesServiceAccount({ kubeconfig, context, as, asGroup }: ConnectOptions
   return !(process.env.KUBECONFIG || join(homedir(), '.kube', 'config')).split(delimiter).some(existsSync);
 }
 
+/** The flags that make kubectl use the cluster and the user of a connection. */
+export function kubectlFlags(options: ConnectOptions, context: string): string[] {
+  if (usesServiceAccount(options)) return [];
+  const { kubeconfig, as, asGroup = [] } = options;
+  return [
+    // The context is always named, so that `kubectl config use-context` cannot redirect a kubectl that starts later.
+    `--context=${context}`,
+    ...(kubeconfig ? [`--kubeconfig=${kubeconfig}`] : []),
+    ...(as ? [`--as=${as}`] : []),
+    ...asGroup.map((group) => `--as-group=${group}`),
+  ];
+}
+
 /** Fails with a ConnectionError. It sends no request, so it also succeeds while the API server is down. */
 export async function openConnection(options: ConnectOptions, maxSockets: number): Promise<Connection> {
   if (usesServiceAccount(options)) {
@@ -28,7 +41,7 @@ export async function openConnection(options: ConnectOptions, maxSockets: number
     return { context, transport: serviceAccountTransport(maxSockets) };
   }
   if (process.platform === 'win32') throw new ConnectionError('connecting to a cluster needs Unix sockets; use WSL');
-  const { kubeconfig, as, asGroup = [], unattended } = options;
+  const { as, unattended } = options;
   // kubectl would ignore an empty name, and act with the user's own rights.
   if (as === '') throw new ConnectionError('--as needs the name of a user');
   const context = findContext(await readKubeconfig(options), options.context);
@@ -36,14 +49,7 @@ export async function openConnection(options: ConnectOptions, maxSockets: number
   if (!context.server) {
     throw new ConnectionError(`the context ${quote(context.name)} has no cluster with the URL of a server`);
   }
-  const flags = [
-    // The context is always named, so that `kubectl config use-context` cannot redirect a proxy that is restarted.
-    `--context=${context.name}`,
-    ...(kubeconfig ? [`--kubeconfig=${kubeconfig}`] : []),
-    ...(as ? [`--as=${as}`] : []),
-    ...asGroup.map((group) => `--as-group=${group}`),
-  ];
-  const transport = new KubectlProxy(flags, { maxSockets, mayPrompt: !unattended });
+  const transport = new KubectlProxy(kubectlFlags(options, context.name), { maxSockets, mayPrompt: !unattended });
   await transport.start();
   return { context, transport };
 }

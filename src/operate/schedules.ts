@@ -78,10 +78,13 @@ const SYNC_TIMEOUT = 2 * MINUTE;
  */
 export function whyNotSynced(schedule: Schedule, now: number): string | undefined {
   if (isMaintenanceWindow(schedule)) return undefined;
-  const { nextScheduleTime, conditions } = runStatus(schedule);
+  const { nextScheduleTime, conditions, active = [] } = runStatus(schedule);
   const isOverdue = (time: string | undefined): boolean => Date.parse(time ?? '') + SYNC_TIMEOUT < now;
   if (!conditions) return isOverdue(schedule.metadata.creationTimestamp) ? 'it has never been synced' : undefined;
   if (isOverdue(nextScheduleTime)) return `its slot of ${nextScheduleTime} has not been acted on`;
+  // What was not woken in the morning has no slot until the evening, so the end of a window counts too.
+  const unended = active.find(({ endTime, willExtend }) => !willExtend && isOverdue(endTime));
+  if (unended) return `its window should have ended at ${unended.endTime}`;
   const writes = (valueAt(schedule, ['metadata', 'managedFields']) ?? []) as { time?: string; subresource?: string }[];
   const edits = writes.filter(({ subresource }) => !subresource);
   const isLeft = !isCurrent(schedule) && edits.length > 0 && edits.every(({ time }) => isOverdue(time));

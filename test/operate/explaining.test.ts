@@ -53,6 +53,14 @@ describe('summaries', () => {
     );
   });
 
+  it('notice a morning that was missed, although the next slot is not due until the evening', async () => {
+    const world = await operate([nights(), deployment('web')], '18:00');
+    await world.until('20:00');
+    world.simulation.outageUntil(at('Tue 07:03'));
+    expect(await overview(world)).toEqual([expect.stringMatching(/^nights \| Stalled .*NotSynced$/)]);
+    expect(await why(world, 'nights')).toContain('its window should have ended at Tue 07:00');
+  });
+
   it('follow the cluster in a Mirror', async () => {
     const world = await operate([nights(), deployment('web')], '12:00');
     const mirror = await new Mirror(world.cluster, () => {}).start('all');

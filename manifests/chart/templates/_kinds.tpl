@@ -35,9 +35,9 @@ Takes (list ROOT SECTION), where SECTION has `kinds` and `extraKinds`. Gives a J
 {{- end -}}
 
 {{- define "cronresource.childKinds" -}}
-{{- include "cronresource.kinds" (list . .Values) -}}
+{{- include "cronresource.servedKinds" (list . .Values) -}}
 {{- end -}}
 
 {{- define "cronresource.targetKinds" -}}
-{{- include "cronresource.kinds" (list . .Values.overrides) -}}
+{{- include "cronresource.servedKinds" (list . .Values.overrides) -}}
 {{- end -}}

@@ -1,6 +1,10 @@
 {{- /* These have Metacontroller watch the related kinds from its start. They have no parent and no hook. */ -}}
 {{- $watcher := (.Files.Get "files/facts.yaml" | fromYaml).watcher -}}
-{{ toYaml $watcher }}
+{{- $related := deepCopy $watcher -}}
+{{- with include "cronresource.leftOutKinds" . }}
+  {{- $_ := set $related.metadata "annotations" (dict "cronresource.io/left-out-kinds" .) }}
+{{- end -}}
+{{ toYaml $related }}
 {{- if .Values.overrides.enabled }}
 {{- $targets := list }}
 {{- range include "cronresource.targetKinds" . | fromJsonArray }}

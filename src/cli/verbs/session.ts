@@ -25,7 +25,7 @@ function needsConfirmation({ deletes, onlyReplacesSucceeded, doubts }: Preview):
   return doubts.length > 0 || (deletes.length > 0 && (process.stdin.isTTY || !onlyReplacesSucceeded));
 }
 
-async function confirm(): Promise<void> {
+export async function confirm(): Promise<void> {
   if (!process.stdin.isTTY) throw new UsageError('nothing was changed. Give --yes to go on without being asked');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl-C and Ctrl-D reject the question.

@@ -67,12 +67,25 @@ async function runVerb(verb: Verb, connect: Connect, names: string[], options: S
       options,
     );
   }
+  await withSession(connect, options, (session) => verb.act(session, names, options));
+}
+
+export async function withSession(
+  connect: Connect,
+  options: SessionOptions,
+  act: (session: Session) => Promise<void>,
+): Promise<void> {
   const cluster = await connect(options);
   try {
-    await verb.act(new Session(cluster, options), names, options);
+    await act(new Session(cluster, options));
   } finally {
     cluster.close();
   }
+}
+
+/** For `catch`: gives an OperateError the exit code of its obstacle. */
+export function failWithExitCode(error: unknown): never {
+  throw error instanceof OperateError ? new UsageError(printable(error.message), EXIT_CODES[error.obstacle]) : error;
 }
 
 export function commandOf(verb: Verb, connect: Connect): Command {
@@ -89,13 +102,7 @@ export function commandOf(verb: Verb, connect: Connect): Command {
   ]) {
     command.addOption(option);
   }
-  return command.addHelpText('after', verb.help).action(async () => {
-    try {
-      await runVerb(verb, connect, command.args, command.opts<SessionOptions>());
-    } catch (error) {
-      throw error instanceof OperateError
-        ? new UsageError(printable(error.message), EXIT_CODES[error.obstacle])
-        : error;
-    }
-  });
+  return command
+    .addHelpText('after', verb.help)
+    .action(() => runVerb(verb, connect, command.args, command.opts<SessionOptions>()).catch(failWithExitCode));
 }
