@@ -7,7 +7,7 @@ export const FailureCauseSchema = fields('What went wrong in a Pod. It is stored
 });
 export type FailureCause = Static<typeof FailureCauseSchema>;
 
-function causeInWords({ container, exitCode, reason }: FailureCause): string {
+export function causeInWords({ container, exitCode, reason }: FailureCause): string {
   if (container === undefined) return `its Pod has the reason ${reason}`;
   const what = exitCode === undefined ? 'could not start' : `exited with code ${exitCode}`;
   return `container ${container} ${what}${reason ? ` (${reason})` : ''}`;

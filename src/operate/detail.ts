@@ -2,12 +2,14 @@
 import type { Condition } from '../api/conditions.ts';
 import { ENVIRONMENT_REVISION } from '../api/environment-revision.ts';
 import type { EnvironmentStatus } from '../api/environment-status.ts';
+import { causeInWords, type FailureCause, messageWithCause } from '../api/failure-cause.ts';
 import { formatPath } from '../api/field-path.ts';
 import { isKept, RUN_LABEL } from '../api/markers.ts';
 import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
 import type { OptOutStatus, ScheduleOptOutSpec } from '../api/opt-out.ts';
-import type { RunStatus } from '../api/run-status.ts';
+import type { HistoryEntry, RunStatus } from '../api/run-status.ts';
 import type { Savings } from '../api/savings.ts';
+import type { UserRequest } from '../api/user-request.ts';
 import { hoursUntil } from '../controllers/scaling/savings.ts';
 import { healthProblemOf } from '../kube/health.ts';
 import { formatTime, wholeSecond } from '../time/instants.ts';
@@ -32,7 +34,13 @@ export interface RunRow {
   endTime?: string;
   /** An outcome, or `Pending`, `Running` or `Held`. */
   state: string;
+  /** It includes `cause` in words. */
   message?: string;
+  cause?: FailureCause;
+  /** The part of `scheduledTime` that is stagger. */
+  staggerSeconds?: number;
+  variables?: Record<string, string>;
+  requestedBy?: string;
   /** Whether it succeeded, or lasted to its planned end. */
   succeeded?: boolean;
 }
@@ -52,6 +60,10 @@ export interface Detail extends Summary {
   conditions: Condition[];
   /** Newest first. */
   runs: RunRow[];
+  /** The slots that failed or were missed, and have not succeeded since. Newest first. */
+  needsRerun: RunRow[];
+  /** Who asked for what. Newest first. */
+  requests: Omit<UserRequest, 'token'>[];
   objects: { key: string; run?: string; state: string; kept: boolean }[];
   targets: { key: string; fields: { path: string; original?: unknown; value?: unknown }[] }[];
   targetProblems: TargetProblem[];
@@ -71,26 +83,42 @@ export interface Detail extends Summary {
 /** A run that reached its planned end and a run that was cut short are both `Ended`. Only the message differs. */
 const PLANNED_ENDS = ['its window closed', 'the next slot was due'];
 
-const rowOf = (
-  state: string,
-  { name, scheduledTime, endTime }: Pick<RunRow, 'name' | 'scheduledTime' | 'endTime'>,
-): RunRow => ({
-  name,
-  scheduledTime,
-  endTime,
-  state,
-});
+function rowOfEntry(entry: HistoryEntry): RunRow {
+  const { outcome, refused: _, ...rest } = entry;
+  const succeeded = outcome === 'Succeeded' || (outcome === 'Ended' && PLANNED_ENDS.includes(entry.message));
+  return { ...rest, state: outcome, message: messageWithCause(entry), succeeded };
+}
 
-function rowsOfRuns({ pending = [], active = [], history = [] }: RunStatus): RunRow[] {
+export const needsRerunOf = (schedule: Schedule): RunRow[] => (runStatus(schedule).needsRerun ?? []).map(rowOfEntry);
+
+function rowsOfRuns({ pending = [], active = [], history = [], needsRerun = [], cursor }: RunStatus): RunRow[] {
+  const rowOf = (state: string, run: (typeof pending)[number] & { cause?: FailureCause }): RunRow => {
+    const { name, scheduledTime, endTime, variables, cause, manual } = run;
+    const staggerSeconds = run.staggerSeconds ?? (manual ? undefined : cursor?.staggerSeconds);
+    return {
+      name,
+      scheduledTime,
+      endTime,
+      state,
+      message: cause && causeInWords(cause),
+      cause,
+      staggerSeconds,
+      variables,
+    };
+  };
+  // RFC 3339 times in UTC sort as text.
+  const isInHistory = ({ scheduledTime: time, outcome, message }: HistoryEntry): boolean =>
+    history.some(
+      (one) =>
+        one.outcome === outcome &&
+        one.message === message &&
+        one.scheduledTime <= time &&
+        time <= (one.throughTime ?? one.scheduledTime),
+    );
   return [
     ...pending.map((run) => rowOf('Pending', run)).reverse(),
     ...active.map((run) => rowOf(run.held ? 'Held' : 'Running', run)).reverse(),
-    ...history.map((entry) => ({
-      ...rowOf(entry.outcome, entry),
-      throughTime: entry.throughTime,
-      message: entry.message,
-      succeeded: entry.outcome === 'Succeeded' || (entry.outcome === 'Ended' && PLANNED_ENDS.includes(entry.message)),
-    })),
+    ...[...history, ...needsRerun.filter((entry) => !isInHistory(entry))].map(rowOfEntry),
   ];
 }
 
@@ -164,6 +192,8 @@ export function detailOf(schedule: Schedule, view: View): Detail {
     ...summarize(schedule, view),
     conditions: runStatus(schedule).conditions ?? [],
     runs: runsOf(schedule),
+    needsRerun: needsRerunOf(schedule),
+    requests: (runStatus(schedule).requests ?? []).map(({ token: _, ...request }) => request),
     objects: objects.sort(byKey),
     targets: targets.sort(byKey),
     targetProblems: view.targetProblemsOf(schedule),

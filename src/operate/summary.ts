@@ -1,5 +1,6 @@
 /** The summary of a schedule that `status` and the dashboard list. All times are RFC 3339 in UTC, in messages too. */
 import type { Verdict } from '../api/conditions.ts';
+import { messageWithCause } from '../api/failure-cause.ts';
 import { objectKey, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { activeRuns } from '../api/run-status.ts';
@@ -96,7 +97,7 @@ function sleepingTargetsOf(schedule: Schedule, view: View): string | undefined {
     .filter((target) => !problems.some((problem) => problem.target === objectKey(target, target.metadata.namespace)))
     .map(({ metadata }) => metadata.name);
   if (names.length > 0) return someOf(names.sort());
-  if (runStatus(schedule).phase !== 'Active') return undefined;
+  if (runStatus(schedule).phase !== 'Active' || view.heldBy(schedule).length > 0) return undefined;
   // If the user may not list the targets, the override's status has their number. They may not see that either.
   const [count] = view.overridesOf(schedule).map((override) => valueAt(override, ['status', 'applied']) ?? 0);
   if (count === undefined) return conditionOf(schedule)?.status === 'True' ? 'its targets' : undefined;
@@ -133,7 +134,7 @@ function ofRuns(schedule: Schedule, view: View): KindSummary {
     last: entry && {
       outcome: entry.outcome,
       time: finishTime ?? entry.throughTime ?? entry.scheduledTime,
-      message: entry.message,
+      message: messageWithCause(entry),
     },
     next: nextOfRuns(schedule, view, verbs),
     asleep: sleep.asleep,

@@ -5,14 +5,32 @@ import { approve, decline } from './approval.ts';
 import { backfill } from './backfill.ts';
 import { diff } from './diff.ts';
 import { doctor } from './doctor.ts';
+import { logs } from './logs.ts';
 import { skip, wake } from './opt-out.ts';
 import { pause, resume } from './pause.ts';
+import { rerun } from './rerun.ts';
 import { run } from './run.ts';
 import { status } from './status.ts';
 import { type Connect, commandOf, type Verb } from './verb.ts';
 import { why } from './why.ts';
 
-const VERBS: Verb[] = [status, why, run, backfill, pause, resume, wake, skip, approve, decline, diff, adopt, doctor];
+const VERBS: Verb[] = [
+  status,
+  why,
+  logs,
+  run,
+  rerun,
+  backfill,
+  pause,
+  resume,
+  wake,
+  skip,
+  approve,
+  decline,
+  diff,
+  adopt,
+  doctor,
+];
 
 /** The commands that act on a cluster. */
 export function verbCommands(open: Connect = connect): Command[] {

@@ -1,5 +1,6 @@
 /** Times as the user of a terminal reads and types them. */
-import type { Span } from '../../operate/why/slot.ts';
+import { Option } from 'commander';
+import type { Span } from '../../operate/past-slots.ts';
 import { formatWall, wallClock } from '../../text/wall-clock.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../time/instants.ts';
@@ -40,3 +41,9 @@ export function spanOf(given: string, zone: Zone, now: number, flag: string): Sp
   if (!text.includes(':')) return { from, to: zone.toInstant(Date.parse(text) + DAY) };
   return { from, to: from + (/(^|[T ])\d\d?:\d\d:\d\d/i.test(text) ? SECOND : MINUTE) };
 }
+
+/** The flags that name one run or slot. */
+export const slotOptions = (): Option[] => [
+  new Option('--run <run>', 'the name of a run, as `status` and `why` show it'),
+  new Option('--at <time>', 'a slot or its day: 02:30, "yesterday 02:30" or 2027-03-01').conflicts('run'),
+];

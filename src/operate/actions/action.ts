@@ -4,6 +4,7 @@ import type { JsonMap, KubeObject } from '../../api/objects.ts';
 import type { Cluster, Write } from '../cluster.ts';
 import { despite, OperateError } from '../errors.ts';
 import { placeOf, type Schedule, titleOf, typeOf } from '../schedules.ts';
+import { signed } from './signature.ts';
 
 export interface Action {
   /** `Pause CronResource shop/nightly` */
@@ -50,5 +51,5 @@ export async function refusalOf(cluster: Cluster, { writes }: Action): Promise<O
 }
 
 export async function perform(cluster: Cluster, { writes }: Action): Promise<void> {
-  for (const write of writes) await cluster.write(write);
+  for (const write of writes) await cluster.write(await signed(cluster, write, newId()));
 }

@@ -1,9 +1,9 @@
-import { commandFor, isCron, type Schedule } from '../schedules.ts';
+import { commandFor, type Schedule } from '../schedules.ts';
 
 const DOCTOR = 'An operator finds the cause with `cronresource doctor`.';
 const CORRECT = 'Correct the field that is named. `cronresource validate FILE` checks a spec before it is applied.';
 
-/** What to do about each condition reason or outcome. Reasons whose message already says so are left out. */
+/** What to do about each reason of a condition. Reasons whose message already says so are left out. */
 const ADVICE: Record<string, string | ((schedule: Schedule) => string | undefined)> = {
   NotSynced: DOCTOR,
   OverrideNotApplied: DOCTOR,
@@ -21,6 +21,7 @@ const ADVICE: Record<string, string | ((schedule: Schedule) => string | undefine
   InvalidCalendar: 'An operator corrects the date in the HolidayCalendar.',
   ObjectsMissing:
     'Remove what refuses the object, such as a quota or a policy. If nothing does, its name is taken: rename it, or see whether `cronresource adopt` can take over the object that has the name.',
+  WorkflowFailed: (schedule) => `Read the logs of its latest run with ${commandFor('logs', schedule)}.`,
   ObjectsNotAdopted: (schedule) => `Hand them over with ${commandFor('adopt', schedule)}.`,
   CopyMissing: (schedule) => `After a restore, hand the copies over with ${commandFor('adopt', schedule)}.`,
   Paused: (schedule) => `Resume it with ${commandFor('resume', schedule)}.`,
@@ -36,16 +37,7 @@ const ADVICE: Record<string, string | ((schedule: Schedule) => string | undefine
   TargetRefused: 'Remove what refuses the write. It is tried again by itself.',
   RestoreFailed: 'Remove what refuses the write. It is tried again by itself.',
   NotApplicable: 'Correct the effect, or put the target in spec.excludeRefs.',
-  Failed: (schedule) => again(schedule, 'Read the logs of its Job or Pod, then run it again'),
-  TimedOut: (schedule) => again(schedule, 'Raise completionCriteria.timeout if it needs longer, and run it again'),
-  Lost: (schedule) => again(schedule, 'Find what deleted its objects, such as GitOps pruning, and run it again'),
-  Missed: (schedule) => again(schedule, 'Make up for it'),
-  Skipped: (schedule) => again(schedule, 'Make up for it'),
 };
-
-function again(schedule: Schedule, advice: string): string | undefined {
-  return isCron(schedule) ? `${advice} with ${commandFor('run', schedule)}.` : undefined;
-}
 
 export function adviceFor(reason: string, schedule: Schedule): string | undefined {
   const cure = Object.hasOwn(ADVICE, reason) ? ADVICE[reason] : undefined;

@@ -5,13 +5,15 @@ import { quote } from '../../api/problems.ts';
 import { type Cluster, isCalled } from '../cluster.ts';
 import { despite, OperateError } from '../errors.ts';
 import { findSchedule, objectsNamed, onlyMatch, splitName } from '../names.ts';
+import type { Span } from '../past-slots.ts';
 import { CALENDARS, listSchedules, OVERRIDES, objectsIn, Reading, readSchedule } from '../reading.ts';
 import { SCHEDULE_TYPES, type Schedule, titleOf } from '../schedules.ts';
 import { View } from '../view.ts';
 import { type Explanation, explanationOf, statement } from './explanation.ts';
 import { explain } from './present.ts';
-import { explainAt, type Span } from './slot.ts';
-import { explainObject } from './workload.ts';
+import { findRefusals } from './refusals.ts';
+import { explainAt, runsAt } from './slot.ts';
+import { explainObject, readControllers } from './workload.ts';
 
 export interface Answer extends Explanation {
   gaps: readonly string[];
@@ -53,7 +55,11 @@ async function aboutOther(cluster: Cluster, text: string, namespace: string, mis
     return { ...explanationOf(text, [absence, explain(maker, view)]), gaps: view.gaps };
   }
   const reading = new Reading(cluster, [...around.objects, object]);
-  await Promise.all([reading.list(OVERRIDES, { namespace }), reading.list(CALENDARS, {}, true)]);
+  await Promise.all([
+    reading.list(OVERRIDES, { namespace }),
+    reading.list(CALENDARS, {}, true),
+    readControllers(reading, object),
+  ]);
   const view = reading.view();
   return { ...explainObject(object, view), gaps: [...around.gaps, ...view.gaps] };
 }
@@ -73,5 +79,6 @@ export async function ask(cluster: Cluster, text: string, namespace: string, at?
   );
   if (found instanceof OperateError) return aboutOther(cluster, text, namespace, found);
   const view = await readSchedule(cluster, found);
-  return { ...(at ? explainAt(found, view, at) : explain(found, view)), gaps: view.gaps };
+  const refusals = await findRefusals(cluster, found, view, at && runsAt({ ...at, schedule: found, view }));
+  return { ...(at ? explainAt(found, view, at, refusals) : explain(found, view, refusals)), gaps: view.gaps };
 }

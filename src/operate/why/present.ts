@@ -4,7 +4,8 @@ import { clip, someOf } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { conditionOf } from '../../kube/conditions.ts';
 import { MINUTE } from '../../time/instants.ts';
-import { eventsOf, hasOutcome, isHookFailure, type RunRow, runsOf } from '../detail.ts';
+import { eventsOf, hasOutcome, isHookFailure, needsRerunOf, type RunRow, runsOf } from '../detail.ts';
+import { isStuck, latestRunOf, type Slot } from '../past-slots.ts';
 import {
   commandFor,
   environmentStatus,
@@ -18,9 +19,11 @@ import {
   titleOf,
 } from '../schedules.ts';
 import { isExpected, type Summary, summarize } from '../summary.ts';
-import type { View } from '../view.ts';
+import { View } from '../view.ts';
 import { adviceFor } from './advice.ts';
 import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
+import { adviceForCause, recoveryOf, rerunAdvice } from './recovery.ts';
+import { adviceForRefusal, didNotAppear } from './refusals.ts';
 
 /** Metacontroller's report of a failed sync is the only place where a refusal by the API server shows. */
 export function syncErrorOf(schedule: Schedule, view: View, from: number, to = Number.POSITIVE_INFINITY): Statement[] {
@@ -38,6 +41,7 @@ export function syncErrorOf(schedule: Schedule, view: View, from: number, to = N
     statement(
       `Metacontroller reported ${times}at ${event.time}: ${withFullStop(clip(event.message.replace(/^Sync error: /, ''), 1000))}`,
       isHookFailure(event) && adviceFor('NotSynced', schedule),
+      event.message.includes(' quota: ') && adviceForRefusal(event.message, schedule.metadata.namespace),
     ),
   ];
 }
@@ -56,19 +60,87 @@ const OUTCOME_WORDS: Record<string, string> = {
   Skipped: 'was skipped',
 };
 
-export function explainRun(
-  schedule: Schedule,
-  { name, scheduledTime, throughTime, endTime, state, message }: RunRow,
-): Statement {
+export function runInWords(schedule: Schedule, row: RunRow): string {
+  const { name, scheduledTime, throughTime, endTime, state, message, requestedBy } = row;
   const words = OUTCOME_WORDS[state] ?? `is ${state}`;
   const what = throughTime
     ? `The slots from ${scheduledTime} through ${throughTime} ${words.replace('was', 'were')}`
     : `The ${state === 'Missed' || state === 'Skipped' ? 'slot' : isScaling(schedule) ? 'window' : `run ${name}`} of ${scheduledTime} ${words}`;
   const until = state === 'Held' ? `, and resumes if that ends before ${endTime}` : `, until ${endTime}`;
+  const who = requestedBy ? ` ${requestedBy} asked for it.` : '';
+  return withFullStop(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`) + who;
+}
+
+/** What became of a run, and what to do about it. `slot` is the one that was asked about, if the row stands for several. */
+export function explainRun(schedule: Schedule, row: RunRow, view = new View([], 0), slot?: Slot): Statement {
+  if (!isStuck(schedule, view, row))
+    return statement(runInWords(schedule, row), ...recoveryOf(schedule, view, row, slot));
+  const replacement = row.endTime ? undefined : rerunAdvice(schedule, view, '--run', row.name);
   return statement(
-    withFullStop(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`),
-    adviceFor(state, schedule),
+    `The run ${row.name} of ${row.scheduledTime} cannot start its Pods${row.message ? `: ${row.message}` : ''}.`,
+    adviceForCause(row.cause),
+    replacement &&
+      `A run keeps the template that it started with, so after a correction it has to be replaced. ${replacement}`,
   );
+}
+
+/** Metacontroller's report of what refused the objects of a run, if its Event still exists. */
+export function refusalEventOf(
+  schedule: Schedule,
+  view: View,
+  { scheduledTime, throughTime = scheduledTime }: RunRow,
+): Statement[] {
+  return syncErrorOf(schedule, view, Date.parse(scheduledTime), Date.parse(throughTime) + 5 * MINUTE);
+}
+
+const MOST_FAILURES = 3;
+
+/** The runs that cannot start, the latest outcome, and the slots that still need a rerun. */
+function ofRuns(schedule: Schedule, view: View): Statement[] {
+  const rows = runsOf(schedule);
+  if (isEnvironment(schedule)) return [];
+  const held = rows.filter(({ state }) => state === 'Held');
+  const failures = needsRerunOf(schedule);
+  const shown = [
+    ...held,
+    ...rows.filter((row) => isStuck(schedule, view, row)).slice(0, MOST_FAILURES),
+    ...rows.filter(hasOutcome).slice(0, 1),
+    ...failures.slice(0, MOST_FAILURES),
+  ];
+  const underWay = failures.slice(0, MOST_FAILURES).flatMap((row) => latestRunOf(schedule, row) ?? []);
+  const more = failures.length - MOST_FAILURES;
+  return [
+    ...[...shown, ...underWay.filter((row) => !hasOutcome(row))].map((row) => explainRun(schedule, row, view)),
+    ...shown
+      .filter(didNotAppear)
+      .slice(0, 1)
+      .flatMap((row) => refusalEventOf(schedule, view, row)),
+    ...(more > 0
+      ? [
+          statement(
+            `${more} more ${more === 1 ? 'entry needs' : 'entries need'} a rerun; ${commandFor('status', schedule)} lists them.`,
+            rerunAdvice(schedule, view, '--all'),
+          ),
+        ]
+      : []),
+    ...(failures.length > 0
+      ? [
+          {
+            sentences: [],
+            cures: [
+              `If the work of those slots is no longer needed, clear the alert with ${commandFor('rerun', schedule, '--all', '--dismiss')}.`,
+            ],
+          },
+        ]
+      : []),
+  ];
+}
+
+/** Who paused a schedule that is paused or suspended. */
+function ofPause(schedule: Schedule): Statement[] {
+  const request = runStatus(schedule).requests?.find(({ action }) => action === 'pause' || action === 'resume');
+  const isPaused = request?.action === 'pause' && (schedule.spec.paused || schedule.spec.suspend);
+  return isPaused ? [statement(`The last pause on record is by ${request.user}, at ${request.time}.`)] : [];
 }
 
 export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): string {
@@ -144,17 +216,20 @@ function ofOptOuts(schedule: Schedule): Statement[] {
 /** For a schedule that is ready, a `SyncError` that is older than this is not reported. */
 const RECENT = 5 * MINUTE;
 
-export function explain(schedule: Schedule, view: View): Explanation {
+/** `refusals` is what `findRefusals` has found on the cluster. */
+export function explain(schedule: Schedule, view: View, refusals: Statement[] = []): Explanation {
   const summary = summarize(schedule, view);
   const { ready, next } = summary;
-  const [last] = isEnvironment(schedule) ? [] : runsOf(schedule).filter(hasOutcome);
-  const held = runsOf(schedule).filter(({ state }) => state === 'Held');
+  const explained = isEnvironment(schedule)
+    ? []
+    : [...runsOf(schedule).filter(hasOutcome).slice(0, 1), ...needsRerunOf(schedule)];
   const others = (runStatus(schedule).conditions ?? []).filter(
     ({ type, status, message }) =>
       status === 'False' &&
       type !== 'Ready' &&
+      type !== 'SlotsSucceeded' &&
       !isExpected(schedule, type) &&
-      !(last && message === `${last.name}: ${last.message}`),
+      !explained.some(({ name }) => message.startsWith(`${name}: `)),
   );
   const { backfill } = runStatus(schedule);
   const troubled = policyStatus(schedule).problems ?? [];
@@ -162,12 +237,16 @@ export function explain(schedule: Schedule, view: View): Explanation {
     ready.status === 'True'
       ? view.now
       : Math.min(view.now, Date.parse(conditionOf(schedule)?.lastTransitionTime ?? '') || 0);
+  const runs = ofRuns(schedule, view);
   return explanationOf(titleOf(schedule), [
     ofState(schedule, summary),
+    ...ofPause(schedule),
     ...syncErrorOf(schedule, view, since - RECENT),
     ...(isEnvironment(schedule) ? ofEnvironment(schedule) : []),
-    ...held.map((run) => explainRun(schedule, run)),
-    ...(last ? [explainRun(schedule, last)] : []),
+    ...runs.map(({ sentences }) => ({ sentences, cures: [] })),
+    // A refusal explains the runs above, and has to be removed before they are run again.
+    ...refusals,
+    ...runs.map(({ cures }) => ({ sentences: [], cures })),
     ...others.map(({ type, reason, message }) =>
       statement(`${type} is false (${reason}): ${withFullStop(message)}`, adviceFor(reason, schedule)),
     ),
@@ -178,7 +257,11 @@ export function explain(schedule: Schedule, view: View): Explanation {
           ),
         ]
       : []),
-    ...(backfill?.phase === 'Running' || backfill?.phase === 'Refused' ? [statement(backfillInWords(backfill))] : []),
+    ...(backfill?.phase === 'Running' ||
+    backfill?.phase === 'Refused' ||
+    (backfill?.failed && needsRerunOf(schedule).length > 0)
+      ? [statement(backfillInWords(backfill))]
+      : []),
     ...ofOptOuts(schedule),
     ...(policyOf(schedule)
       ? [statement(`It is this namespace's copy of ClusterScheduledScaling ${policyOf(schedule)}.`)]

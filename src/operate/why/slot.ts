@@ -2,9 +2,10 @@
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import { originOf, runName } from '../../controllers/runs/run-names.ts';
 import type { Calendar } from '../../time/calendar.ts';
-import { formatTime, MINUTE } from '../../time/instants.ts';
+import { formatTime, SECOND } from '../../time/instants.ts';
 import { calendarOf, timingOf } from '../calendars.ts';
 import { eventsOf, type RunRow, runsOf } from '../detail.ts';
+import type { Span } from '../past-slots.ts';
 import {
   environmentStatus,
   isClusterScaling,
@@ -20,13 +21,8 @@ import {
 import type { View } from '../view.ts';
 import { adviceFor } from './advice.ts';
 import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
-import { explain, explainRun, syncErrorOf } from './present.ts';
-
-/** From `from`, up to but not including `to`: the minute or the day that someone named. */
-export interface Span {
-  from: number;
-  to: number;
-}
+import { explain, explainRun, refusalEventOf } from './present.ts';
+import { rerunAdvice } from './recovery.ts';
 
 interface Question extends Span {
   schedule: Schedule;
@@ -95,7 +91,12 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Statemen
   if (record && Date.parse(record.lastScheduleTime ?? '') === slot) return [statement(`${its} took effect.`)];
   const { creationTimestamp } = schedule.metadata;
   if (isBefore(creationTimestamp))
-    return [statement(`${its} was before the creation, at ${creationTimestamp}.`, adviceFor('Missed', schedule))];
+    return [
+      statement(
+        `${its} was before the creation, at ${creationTimestamp}.`,
+        rerunAdvice(schedule, view, '--at', formatTime(slot)),
+      ),
+    ];
   const run = runName(schedule, slot);
   const event = eventsOf(schedule, view).find(({ reason, message }) => reason !== 'SyncError' && message.includes(run));
   if (event)
@@ -116,7 +117,8 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Statemen
   ];
 }
 
-function answer(question: Question): Statement[] {
+/** The runs of the status that a question is about, newest first. */
+export function runsAt(question: Question): RunRow[] {
   const { schedule, view, name, from, to } = question;
   const calendar = calendarOf(schedule, view.calendars, name);
   const slot = calendar && slotIn(calendar, question);
@@ -125,16 +127,23 @@ function answer(question: Question): Statement[] {
     if (slot !== undefined && first <= slot && slot <= last) return true;
     return first < to && last >= from && (first === last || !calendar);
   };
-  const runs = runsOf(schedule).filter((run) => (name === undefined || run.name === name) && isMeant(run));
+  return runsOf(schedule).filter((run) => (name === undefined || run.name === name) && isMeant(run));
+}
+
+function answer(question: Question): Statement[] {
+  const { schedule, view, name, to } = question;
+  const calendar = calendarOf(schedule, view.calendars, name);
+  const slot = calendar && slotIn(calendar, question);
+  const runs = runsAt(question);
+  const isOneSlot = calendar && slot !== undefined && (calendar.next(slot) ?? to) >= to;
+  const asked = isOneSlot ? { scheduledTime: formatTime(slot), staggerSeconds: calendar.offset / SECOND } : undefined;
   const unstarted = runs.filter(({ state }) => state === 'Missed' || state === 'Pending');
   const ofRuns = [
     ...runs
       .slice(0, MOST_RUNS)
       .reverse()
-      .map((run) => explainRun(schedule, run)),
-    ...unstarted.flatMap(({ scheduledTime, throughTime = scheduledTime }) =>
-      syncErrorOf(schedule, view, Date.parse(scheduledTime), Date.parse(throughTime) + 5 * MINUTE),
-    ),
+      .map((run) => explainRun(schedule, run, view, run.throughTime ? asked : undefined)),
+    ...unstarted.flatMap((run) => refusalEventOf(schedule, view, run)),
   ];
   // A `run-now` or backfill run at that time does not explain what became of the slot.
   const isScheduled = ({ name }: RunRow): boolean => !originOf(name).token && !originOf(name).backfill;
@@ -147,7 +156,7 @@ function answer(question: Question): Statement[] {
   return [...(slot === undefined ? [whyNoSlot(question, calendar)] : whyNoRecord(question, slot)), ...ofRuns];
 }
 
-export function explainAt(schedule: Schedule, view: View, span: Span): Explanation {
+export function explainAt(schedule: Schedule, view: View, span: Span, refusals: Statement[] = []): Explanation {
   const names = isEnvironment(schedule) ? namedSchedules(schedule).map(({ name }) => name) : [undefined];
   const statements = isClusterScaling(schedule)
     ? [
@@ -157,5 +166,7 @@ export function explainAt(schedule: Schedule, view: View, span: Span): Explanati
         ),
       ]
     : names.flatMap((name) => answer({ ...span, schedule, view, name }));
-  return explanationOf(titleOf(schedule), statements.length > 0 ? statements : [statement('It has no schedules.')]);
+  if (statements.length === 0) return explanationOf(titleOf(schedule), [statement('It has no schedules.')]);
+  const first = refusals.map(({ cures }) => ({ sentences: [], cures }));
+  return explanationOf(titleOf(schedule), [...first, ...statements, ...refusals]);
 }

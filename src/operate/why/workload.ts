@@ -1,14 +1,21 @@
 /** Explains the state of an object that is not a schedule: most often, why a Deployment is at 0. */
 import { formatPath } from '../../api/field-path.ts';
 import { RUN_LABEL } from '../../api/markers.ts';
-import { type KubeObject, valueAt } from '../../api/objects.ts';
-import { RESOURCE_OVERRIDE } from '../../api/override.ts';
-import { type Change, type Holder, RECORD_ANNOTATION, readRecord } from '../../api/override-record.ts';
+import { type KubeObject, objectKey, valueAt } from '../../api/objects.ts';
+import { HPA_KIND, type OverrideStatus, RESOURCE_OVERRIDE } from '../../api/override.ts';
+import {
+  type Change,
+  type Holder,
+  OVERRIDDEN_LABEL,
+  RECORD_ANNOTATION,
+  readRecord,
+} from '../../api/override-record.ts';
 import { clip, SpecError, someOf } from '../../api/problems.ts';
 import { conditionOf } from '../../kube/conditions.ts';
+import { type Reading, typesNamed } from '../reading.ts';
 import { commandFor, policyOf, putsToSleep, titleOf } from '../schedules.ts';
 import { summarize } from '../summary.ts';
-import type { View } from '../view.ts';
+import { controllerOf, type View } from '../view.ts';
 import { adviceFor } from './advice.ts';
 import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
 import { explain, wakeAdvice } from './present.ts';
@@ -38,6 +45,10 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
   if (override.metadata.deletionTimestamp)
     return [statement(`ResourceOverride ${name} has ended, and is putting its targets back.`), ...trouble];
   const schedule = view.parentOf(override);
+  const outranked = (override.status as OverrideStatus | undefined)?.problems?.some(
+    ({ target, reason }) => reason === 'Outranked' && target === objectKey(object, namespace),
+  );
+  if (outranked) return [statement(`${titleOf(schedule ?? override)} selects it too, but is outranked.`)];
   if (!schedule) {
     const endTime = valueAt(override, ['spec', 'endTime']);
     const cure = `End it with \`kubectl delete resourceoverride ${name} -n ${namespace}\`.`;
@@ -70,8 +81,46 @@ function replicasManagerInWords(object: KubeObject): string {
   return entry ? `, as ${entry.manager} set it` : '';
 }
 
+const AUTOSCALERS = [HPA_KIND, { apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject' }];
+/** Enough to get from a Pod to the custom resource of an operator. */
+const MOST_OWNERS = 4;
+
+/** Reads the objects through which a schedule can scale this one: its owners, and the overridden autoscalers. */
+export async function readControllers(reading: Reading, object: KubeObject): Promise<void> {
+  const { cluster } = reading;
+  const { namespace } = object.metadata;
+  const autoscalers = await typesNamed(cluster, AUTOSCALERS);
+  await Promise.all(
+    autoscalers.map((type) => reading.list(type, { namespace, labelSelector: OVERRIDDEN_LABEL }, true)),
+  );
+  for (let depth = 0, owned: KubeObject | undefined = object; owned && depth < MOST_OWNERS; depth++) {
+    const owner = controllerOf(owned);
+    const [type] = await typesNamed(cluster, [owner]);
+    owned = owner && type && (await reading.get(type, type.namespaced ? namespace : undefined, owner.name));
+  }
+}
+
+/** The overridden autoscaler or owner that decides the size of an object, and a sentence that names it. */
+function overriddenController(object: KubeObject, view: View, depth = 0): [KubeObject, string] | undefined {
+  const { namespace, name } = object.metadata;
+  const scalesIt = (one: KubeObject): boolean =>
+    valueAt(one, ['spec', 'scaleTargetRef', 'name']) === name &&
+    (valueAt(one, ['spec', 'scaleTargetRef', 'kind']) ?? 'Deployment') === object.kind;
+  const autoscaler = AUTOSCALERS.flatMap(({ kind }) => view.ofKind(kind)).find(
+    (one) => scalesIt(one) && readRecord(one),
+  );
+  if (autoscaler) return [autoscaler, `${titleOf(autoscaler)} scales it. About that autoscaler:`];
+  const reference = controllerOf(object);
+  const owner = depth < MOST_OWNERS && view.find(reference?.kind, namespace, reference?.name);
+  if (!owner) return undefined;
+  return readRecord(owner)
+    ? [owner, `It belongs to ${titleOf(owner)}. About that owner:`]
+    : overriddenController(owner, view, depth + 1);
+}
+
 export function explainObject(object: KubeObject, view: View): Explanation {
   const record = readRecord(object);
+  const [controller, introduction = ''] = (!record && overriddenController(object, view)) || [];
   const parent = view.parentOf(object);
   const statements: Statement[] = [];
   if (record instanceof SpecError) {
@@ -89,6 +138,8 @@ export function explainObject(object: KubeObject, view: View): Explanation {
       ),
     );
     statements.push(...record.holders.flatMap((holder) => ofHolder(object, holder, view)));
+  } else if (controller) {
+    statements.push(statement(introduction), explainObject(controller, view));
   } else {
     const replicas = valueAt(object, ['spec', 'replicas']);
     const size =
