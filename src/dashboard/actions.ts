@@ -8,10 +8,10 @@ import { planDecision, targetOf } from '../operate/actions/approval.ts';
 import { type BackfillAction, planBackfill, planCancellation, waitForBackfill } from '../operate/actions/backfill.ts';
 import { planSkip, planWake } from '../operate/actions/opt-out.ts';
 import { planPause, planResume } from '../operate/actions/pause.ts';
-import { planRun } from '../operate/actions/run.ts';
+import { planRun, type RunAction } from '../operate/actions/run.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite, OperateError } from '../operate/errors.ts';
-import { previewOf } from '../operate/preview/preview.ts';
+import { type Preview as Forecast, previewOf } from '../operate/preview/preview.ts';
 import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
 import { type Schedule, titleOf } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
@@ -42,6 +42,8 @@ export interface Subject {
   view: View;
   user: string;
 }
+
+type Confirmed = Request & { confirmed: string[] };
 
 const ANSWER_TIME = 15 * SECOND;
 const MOST_SKIPPED = 100;
@@ -112,6 +114,7 @@ export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) =>
   },
   approve: deciding(true),
   decline: deciding(false),
+  revoke: deciding(false),
 };
 
 /** Reads afresh, so that what an action says it deletes is what exists. */
@@ -128,26 +131,42 @@ export async function subjectOf(cluster: Cluster, key: string): Promise<Subject>
   throw new OperateError('NotFound', `the target of ${titleOf(optOut)} does not exist, or you may not list it`);
 }
 
+/** Why the controller would turn the action down, although the API server accepts it. */
+export function futilityOf(verb: Verb, action: RunAction, { optOuts, runs }: Forecast): string | undefined {
+  const skipped = runs.find(({ name, state }) => name === action.run && state === 'Skipped');
+  if (skipped) return `the run would be skipped: ${skipped.message}`;
+  if (verb === 'decline' || verb === 'revoke') return undefined;
+  const futile = optOuts.find((one) => (verb === 'approve' ? !counts(one) : one.state === 'Rejected'));
+  return futile && `the opt-out would be ${futile.state.toLowerCase()}: ${futile.message}`;
+}
+
 async function checkedPlan(
   cluster: Cluster,
   { key, verb, terms = {} }: Request,
-): Promise<Planned & { shown: Preview }> {
+): Promise<Planned & { shown: Preview; futility?: string }> {
   const subject = await subjectOf(cluster, key);
-  if ((verb === 'approve' || verb === 'decline') !== (subject.optOut !== undefined))
+  if (['approve', 'decline', 'revoke'].includes(verb) !== (subject.optOut !== undefined))
     throw new OperateError('Usage', `${verb} is not for ${quote(key)}`);
   const planned = PLANS[verb](subject, terms, newId());
   const refusal = await refusalOf(cluster, planned.action);
   if (refusal) throw refusal;
-  const { deletes, doubts } = await previewOf(cluster, planned.action);
+  const forecast = await previewOf(cluster, planned.action);
+  const { deletes, doubts } = forecast;
   const { title, notes, slots, timeZone } = planned.action as Action & Partial<BackfillAction>;
-  return { ...planned, shown: { title, notes: [...notes, ...doubts], deletes, slots, timeZone } };
+  return {
+    ...planned,
+    futility: futilityOf(verb, planned.action, forecast),
+    shown: { title, notes: [...notes, ...doubts], deletes, slots, timeZone },
+  };
 }
 
 export async function preview(cluster: Cluster, request: Request): Promise<Preview> {
-  return (await checkedPlan(cluster, request)).shown;
+  const { shown, futility } = await checkedPlan(cluster, request);
+  if (futility) throw new OperateError('Refused', futility);
+  return shown;
 }
 
-export async function act(cluster: Cluster, request: Request & { confirmed: string[] }): Promise<Result> {
+async function take(cluster: Cluster, request: Confirmed): Promise<Result> {
   const { action, answers, shown } = await checkedPlan(cluster, request);
   const { title, writes, notes } = action;
   if (writes.length === 0) return { title, ok: true, messages: notes };
@@ -162,4 +181,15 @@ export async function act(cluster: Cluster, request: Request & { confirmed: stri
     despite(['Unanswered', 'Unreachable', 'Forbidden', 'NotFound', 'Refused'], unheard),
   );
   return { title, ok: all?.every(({ ok }) => ok) ?? true, messages: all?.map(({ message }) => message) ?? notes };
+}
+
+const underWay = new WeakMap<Cluster, Map<string, Promise<Result>>>();
+
+/** A request that repeats one under way, as after a double click, gets the same result and does nothing itself. */
+export function act(cluster: Cluster, request: Confirmed): Promise<Result> {
+  const requests = underWay.get(cluster) ?? new Map<string, Promise<Result>>();
+  const id = JSON.stringify(request);
+  const result = requests.get(id) ?? take(cluster, request).finally(() => requests.delete(id));
+  underWay.set(cluster, requests.set(id, result));
+  return result;
 }

@@ -1,9 +1,14 @@
-/** Which actions suit an object, and why the user may not take one. */
-import { BACKFILL_ANNOTATION } from '../api/markers.ts';
-import { type Action, annotate, newId, refusalOf } from '../operate/actions/action.ts';
+/** Which actions suit an object, and why the user cannot take one. */
+import { type KubeObject, valueAt } from '../api/objects.ts';
+import { type Action, newId, refusalOf } from '../operate/actions/action.ts';
+import { optOutStatusOf } from '../operate/actions/approval.ts';
+import { planEmptyBackfill } from '../operate/actions/backfill.ts';
 import { skippableSchedules } from '../operate/actions/opt-out.ts';
+import { canResume } from '../operate/actions/pause.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite } from '../operate/errors.ts';
+import { previewOf } from '../operate/preview/preview.ts';
+import { readingOnce } from '../operate/preview/snapshot.ts';
 import {
   isCron,
   isEnvironment,
@@ -13,52 +18,68 @@ import {
   runStatus,
   type Schedule,
 } from '../operate/schedules.ts';
-import { formatTime } from '../time/instants.ts';
-import { PLANS, type Subject, subjectOf } from './actions.ts';
-import type { Offer, Verb } from './protocol.ts';
+import { futilityOf, PLANS, type Subject, subjectOf } from './actions.ts';
+import type { Offer, Terms, Verb } from './protocol.ts';
 
 export const READ_ONLY = 'the dashboard was started with --read-only';
 
-function verbsFor(schedule: Schedule): Verb[] {
+function verbsForSchedule(schedule: Schedule): Verb[] {
   const { spec, metadata } = schedule;
-  const { phase, backfill } = runStatus(schedule);
+  const { backfill } = runStatus(schedule);
   const types = isEnvironment(schedule) ? namedSchedules(schedule).map(({ type }) => type) : [];
-  const isStopped = Boolean(spec.paused || spec.suspend) || phase === 'Paused';
   const suits: [Verb, boolean][] = [
     ['wake', (isScaling(schedule) && putsToSleep(schedule)) || types.includes('destroy')],
     ['run', isCron(schedule) || (isEnvironment(schedule) && spec.template !== undefined)],
     [backfill?.phase === 'Running' ? 'cancel' : 'backfill', isCron(schedule)],
     ['skip', metadata.namespace !== undefined && (!isEnvironment(schedule) || types.length > 0)],
-    [isStopped ? 'resume' : 'pause', true],
+    [canResume(schedule) ? 'resume' : 'pause', true],
     ['suspend', isCron(schedule) && !spec.suspend],
   ];
   return suits.filter(([, isSuited]) => isSuited).map(([verb]) => verb);
 }
 
-/** The action with the form's default values, for a dry run. A backfill has no defaults, so it gets an empty range. */
-function sampleOf(verb: Verb, subject: Subject): Action {
-  const { schedule, view } = subject;
-  const id = newId();
-  if (verb === 'backfill') {
-    // A backfill is refused for the same reasons as a run.
-    const action = PLANS.run(subject, {}, id).action;
-    const value = JSON.stringify({ id, from: formatTime(view.now), to: formatTime(view.now) });
-    return { ...action, writes: [annotate(schedule, BACKFILL_ANNOTATION, value)] };
-  }
-  const scheduleName = skippableSchedules(schedule)[0] ?? namedSchedules(schedule)[0]?.name;
-  return PLANS[verb](subject, { scheduleName }, id).action;
+function verbsForOptOut(optOut: KubeObject, target: Schedule): Verb[] {
+  const state = optOutStatusOf(optOut.metadata, target)?.state ?? 'Pending';
+  if (state === 'Pending') return ['approve', 'decline'];
+  return state !== 'Expired' && valueAt(optOut, ['status', 'approval', 'approved']) ? ['revoke'] : [];
 }
 
-/** Tries each action as a dry run, which checks both the user's roles and the admission policies. */
+/** The most modest ways to fill in an action's form. If all of them are refused, so is any other. */
+function modestTermsOf(verb: Verb, schedule: Schedule): Terms[] {
+  if (verb === 'wake') return [{ duration: '1m' }];
+  const names = verb === 'skip' ? skippableSchedules(schedule) : [];
+  return names.length > 0
+    ? names.map((scheduleName) => ({ scheduleName }))
+    : [{ scheduleName: namedSchedules(schedule)[0]?.name }];
+}
+
+/** A dry run checks the user's roles and the admission policies, and a preview checks what the controller would answer. */
+async function whyRefused(verb: Verb, subject: Subject, terms: Terms, reader: Cluster): Promise<string | undefined> {
+  const check = async (action: Action): Promise<string | undefined> => {
+    const refusal = await refusalOf(subject.cluster, action);
+    const mayBeFutile = ['run', 'wake', 'skip', 'approve'].includes(verb);
+    return refusal?.message ?? (mayBeFutile ? futilityOf(verb, action, await previewOf(reader, action)) : undefined);
+  };
+  const plan = async (): Promise<Action> =>
+    verb === 'backfill'
+      ? planEmptyBackfill(subject.schedule, subject.view)
+      : PLANS[verb](subject, terms, newId()).action;
+  return plan()
+    .then(check)
+    .catch(despite(['Usage', 'Refused'], ({ message }) => message));
+}
+
 export async function offersFor(cluster: Cluster, key: string, readOnly: boolean): Promise<Offer[]> {
   const subject = await subjectOf(cluster, key);
-  const verbs: Verb[] = subject.optOut ? ['approve', 'decline'] : verbsFor(subject.schedule);
-  const refusalTo = async (verb: Verb): Promise<string | undefined> =>
-    readOnly ? READ_ONLY : (await refusalOf(cluster, sampleOf(verb, subject)))?.message;
-  return Promise.all(
-    verbs.map(async (verb) => ({
-      verb,
-      refusal: await refusalTo(verb).catch(despite(['Usage', 'Refused'], ({ message }) => message)),
-    })),
-  );
+  const { schedule, optOut } = subject;
+  const reader = readingOnce(cluster);
+  const offerOf = async (verb: Verb): Promise<Offer> => {
+    if (readOnly) return { verb, refusal: READ_ONLY };
+    const refusals = await Promise.all(
+      modestTermsOf(verb, schedule).map((terms) => whyRefused(verb, subject, terms, reader)),
+    );
+    if (refusals.every(Boolean)) return { verb, refusal: refusals[0] };
+    return { verb, needsForm: (verb === 'wake' && Boolean(await whyRefused(verb, subject, {}, reader))) || undefined };
+  };
+  return Promise.all((optOut ? verbsForOptOut(optOut, schedule) : verbsForSchedule(schedule)).map(offerOf));
 }

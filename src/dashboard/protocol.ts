@@ -105,6 +105,11 @@ export interface SchedulePage {
   /** The pending change, or a message that says why it cannot be shown. */
   diff?: Diff | string;
   gaps: readonly string[];
+  /** The kinds of its objects, targets or copies that the user may not list. */
+  hiddenKinds: string[];
+  hidesEvents: boolean;
+  /** The names of its opt-outs that have been approved. */
+  approved: string[];
 }
 
 export interface Amount {
@@ -149,6 +154,7 @@ export const VERBS = [
   'wake',
   'approve',
   'decline',
+  'revoke',
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
@@ -165,7 +171,7 @@ export interface Terms {
 }
 
 export interface Request {
-  /** The key of a schedule, or for `approve` and `decline` of an opt-out. */
+  /** The key of a schedule, or for `approve`, `decline` and `revoke` of an opt-out. */
   key: string;
   verb: Verb;
   terms?: Terms;
@@ -175,6 +181,8 @@ export interface Offer {
   verb: Verb;
   /** Why it cannot be taken. */
   refusal?: string;
+  /** True if it would be refused with the form's default values, so that it cannot be taken with one click. */
+  needsForm?: boolean;
 }
 
 export interface Preview {

@@ -1,17 +1,15 @@
 /** The CPU and memory requests that each namespace has released, and will release in the coming week. */
-import { API_VERSION, type KubeObject, kindKey, valueAt } from '../api/objects.ts';
-import { RESOURCE_OVERRIDE, type Released } from '../api/override.ts';
+import { type KubeObject, kindKey } from '../api/objects.ts';
+import type { Released } from '../api/override.ts';
 import { allValuesOf } from '../api/override-values.ts';
-import { attempt, SpecError } from '../api/problems.ts';
-import { compileScaling } from '../controllers/scaling/rules.ts';
+import { targetOf } from '../controllers/overrides/target.ts';
 import { GIB, hoursUntil, totalReleased } from '../controllers/scaling/savings.ts';
-import { occurrences } from '../forecast/occurrences.ts';
 import type { Type } from '../operate/cluster.ts';
 import { Reading, targetTypes } from '../operate/reading.ts';
-import { isScaling, policyStatus, type Schedule } from '../operate/schedules.ts';
-import { scenarioOf } from '../simulator/scenario.ts';
-import { DAY, HOUR, MINUTE } from '../time/instants.ts';
+import { isScaling, policyStatus, runStatus, type Schedule } from '../operate/schedules.ts';
+import { MINUTE } from '../time/instants.ts';
 import type { Board } from './board.ts';
+import { groupsInWeek, idOfGroup, simulateRelease } from './coming-week.ts';
 import { keyOfObject } from './keys.ts';
 import { pacer } from './pacing.ts';
 import type { Amount, Saving, SavingsPage } from './protocol.ts';
@@ -27,21 +25,9 @@ const amountOf = ({ cpuMillis, memoryBytes }: Released, hours = 1): Amount => ({
 const sum = (a: Amount, b: Amount): Amount => ({ cores: a.cores + b.cores, gibibytes: a.gibibytes + b.gibibytes });
 const limitsReplicas = ({ spec }: Schedule): boolean =>
   allValuesOf(spec).some(({ replicas, maxReplicas }) => (replicas ?? maxReplicas) !== undefined);
-const releasedNow = (schedule: Schedule): Released => totalReleased([policyStatus(schedule).savings]);
-const isReleasing = (schedule: Schedule): boolean => Object.values(releasedNow(schedule)).some(Boolean);
+const releasedNow = (scalings: Schedule[]): Released => totalReleased(scalings.map((one) => policyStatus(one).savings));
 
-/** What a window would release. It runs the override controller in the simulator, on a copy of the workloads. */
-async function simulateRelease(scaling: Schedule, workloads: KubeObject[], { view }: Board): Promise<Released> {
-  const rules = attempt(() => compileScaling(scaling, view.calendars));
-  if (rules instanceof SpecError || workloads.length === 0) return totalReleased([]);
-  const metadata = { name: 'forecast', namespace: scaling.metadata.namespace };
-  const override = { apiVersion: API_VERSION, kind: RESOURCE_OVERRIDE.kind, metadata, spec: rules.override };
-  const simulation = scenarioOf([...workloads, override], { start: view.now, jobDuration: MINUTE });
-  const released = (): unknown => valueAt(simulation.cluster.get(override), ['status', 'released']);
-  await simulation.runUntil(view.now + HOUR);
-  return totalReleased([released()]);
-}
-
+/** The workloads by namespace, as they are without any override. */
 async function readWorkloads(reading: Reading, scalings: Schedule[]): Promise<Map<unknown, KubeObject[]>> {
   const { cluster } = reading;
   const byNamespace = new Map(
@@ -52,7 +38,7 @@ async function readWorkloads(reading: Reading, scalings: Schedule[]): Promise<Ma
     const lists = (isWide ? [undefined] : [...byNamespace.keys()]).map((namespace) =>
       reading.list(type, { namespace }),
     );
-    return (await Promise.all(lists)).flat();
+    return (await Promise.all(lists)).flat().map((live) => targetOf(type, live).base);
   };
   const types = (await targetTypes(cluster, scalings)).filter((type) => kindKey(type) !== 'Secret.v1');
   for (const object of (await Promise.all(types.map(list))).flat())
@@ -60,19 +46,18 @@ async function readWorkloads(reading: Reading, scalings: Schedule[]): Promise<Ma
   return byNamespace;
 }
 
-function hoursHeld(board: Board, key: string): number {
-  const [from, to] = [board.view.now, board.view.now + 7 * DAY];
-  let held = 0;
-  for (const timetable of board.timetables(key).filter(({ halted }) => !halted)) {
-    for (const { start, end = start } of occurrences(timetable, from, to))
-      held += Math.min(end, to) - Math.max(start, from);
-  }
-  return held / HOUR;
+/** The workloads of some namespaces as they were at one time, and what has been worked out from them. */
+interface Estimates {
+  id: string;
+  at: number;
+  reading: Reading;
+  workloads?: Promise<Map<unknown, KubeObject[]>>;
+  levels: Map<string, Promise<Released>>;
 }
 
 export class SavingsEstimator {
   readonly #board: Board;
-  #latest?: { id: string; at: number; result: Promise<{ levels: Map<string, Released>; gaps: string[] }> };
+  #latest?: Estimates;
 
   constructor(board: Board) {
     this.#board = board;
@@ -81,48 +66,62 @@ export class SavingsEstimator {
   async page(): Promise<SavingsPage> {
     const board = this.#board;
     const { now, schedules } = board.view;
-    const scalings = schedules.filter((one) => isScaling(one) && (limitsReplicas(one) || policyStatus(one).savings));
-    const { levels, gaps } = await this.#levels(scalings.filter((one) => !isReleasing(one) && limitsReplicas(one)));
-    const namespaces = new Map<string, Saving>();
-    for (const scaling of scalings) {
-      const [key, { namespace = '' }, { savings }] = [keyOfObject(scaling), scaling.metadata, policyStatus(scaling)];
-      const hours = savings && hoursUntil(savings, now);
-      const before = namespaces.get(namespace) ?? { schedules: [], now: NOTHING, soFar: NOTHING, comingWeek: NOTHING };
-      namespaces.set(namespace, {
-        namespace,
-        schedules: [...before.schedules, key],
-        now: sum(before.now, amountOf(releasedNow(scaling))),
-        soFar: sum(before.soFar, hours ? { cores: hours.cpuCoreHours, gibibytes: hours.memoryGiBHours } : NOTHING),
-        comingWeek: sum(before.comingWeek, amountOf(levels.get(key) ?? releasedNow(scaling), hoursHeld(board, key))),
-      });
-    }
-    return { namespaces: [...namespaces.values()], gaps };
-  }
-
-  /** Estimates what the scalings will release that are awake now, because their status then has no such figure. */
-  #levels(awake: Schedule[]): Promise<{ levels: Map<string, Released>; gaps: string[] }> {
-    const board = this.#board;
-    const id = awake.map(({ metadata }) => `${metadata.uid} ${metadata.generation}`).join();
-    if (this.#latest?.id === id && Math.abs(board.view.now - this.#latest.at) < FORECAST_LASTS)
-      return this.#latest.result;
-    const result = (async () => {
-      const reading = new Reading(board.cluster);
-      const workloads = await readWorkloads(reading, awake);
-      const levels = new Map<string, Released>();
-      const pace = pacer();
-      for (const scaling of awake) {
-        levels.set(
-          keyOfObject(scaling),
-          await simulateRelease(scaling, workloads.get(scaling.metadata.namespace) ?? [], board),
-        );
+    const all = schedules.filter(isScaling);
+    const saving = all.filter((one) => limitsReplicas(one) || policyStatus(one).savings);
+    const estimates = this.#estimatesFor(all);
+    const pace = pacer();
+    const namespaces: Saving[] = [];
+    for (const namespace of new Set(saving.map(({ metadata }) => metadata.namespace as string))) {
+      const isHere = ({ metadata }: Schedule): boolean => metadata.namespace === namespace;
+      const scalings = saving.filter(isHere);
+      // A schedule that only raises replicas saves nothing, but it may outrank one that does.
+      const groups = groupsInWeek(all.filter(isHere), (one) => board.timetables(keyOfObject(one)), now);
+      let comingWeek = NOTHING;
+      for (const group of groups.filter((one) => one.scalings.some(limitsReplicas))) {
+        const level = await this.#levelOf(group.scalings, all.filter(isHere), estimates, saving);
+        comingWeek = sum(comingWeek, amountOf(level, group.hours));
         await pace();
       }
-      return { levels, gaps: [...new Set(reading.gaps)] };
-    })();
-    this.#latest = { id, at: board.view.now, result };
-    result.catch(() => {
+      const hours = scalings
+        .flatMap((one) => policyStatus(one).savings ?? [])
+        .map((savings) => hoursUntil(savings, now));
+      namespaces.push({
+        namespace,
+        schedules: scalings.map(keyOfObject),
+        now: amountOf(releasedNow(scalings)),
+        soFar: hours.map((one) => ({ cores: one.cpuCoreHours, gibibytes: one.memoryGiBHours })).reduce(sum, NOTHING),
+        comingWeek,
+      });
+    }
+    return { namespaces, gaps: [...new Set(estimates.reading.gaps)] };
+  }
+
+  #estimatesFor(scalings: Schedule[]): Estimates {
+    const { cluster, view } = this.#board;
+    const id = idOfGroup(scalings);
+    if (this.#latest?.id !== id || Math.abs(view.now - this.#latest.at) >= FORECAST_LASTS)
+      this.#latest = { id, at: view.now, reading: new Reading(cluster), levels: new Map() };
+    return this.#latest;
+  }
+
+  /** The statuses say what a group releases if just that group is open now. Any other group is simulated. */
+  async #levelOf(
+    group: Schedule[],
+    neighbours: Schedule[],
+    estimates: Estimates,
+    saving: Schedule[],
+  ): Promise<Released> {
+    const id = idOfGroup(group);
+    const stated = releasedNow(group);
+    const isOpenNow = id === idOfGroup(neighbours.filter((one) => runStatus(one).phase === 'Active'));
+    if (isOpenNow && Object.values(stated).some(Boolean)) return stated;
+    estimates.workloads ??= readWorkloads(estimates.reading, saving).catch((error) => {
       this.#latest = undefined;
+      throw error;
     });
-    return result;
+    const workloads = (await estimates.workloads).get(group[0]?.metadata.namespace) ?? [];
+    if (workloads.length === 0) return stated;
+    if (!estimates.levels.has(id)) estimates.levels.set(id, simulateRelease(group, workloads, this.#board.view));
+    return estimates.levels.get(id) as Promise<Released>;
   }
 }

@@ -1,6 +1,8 @@
 /** One schedule in full, read afresh. */
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
+import { HOLIDAY_CALENDAR } from '../api/holiday-calendar.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
+import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
 import { scheduleInWords } from '../explain/schedule-words.ts';
 import type { Timetable } from '../forecast/timetable.ts';
@@ -9,8 +11,8 @@ import type { Cluster } from '../operate/cluster.ts';
 import { detailOf, runsOf } from '../operate/detail.ts';
 import { diffOf } from '../operate/diff.ts';
 import { despite, OperateError } from '../operate/errors.ts';
-import { readSchedule } from '../operate/reading.ts';
-import { environmentStatus, isCron, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
+import { objectsIn, readSchedule } from '../operate/reading.ts';
+import { environmentStatus, isCron, isEnvironment, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
 import { timetablesOf } from '../operate/timetables.ts';
 import type { View } from '../operate/view.ts';
 import { whyOf } from './attention.ts';
@@ -31,6 +33,15 @@ function variablesOf(schedule: Schedule, view: View): string[] {
   const shared = view.ofKind(CRON_RESOURCE_TEMPLATE.kind).flatMap(({ spec }) => [spec, valueAt(spec, ['versions'])]);
   const declared = [schedule.spec, ...shared.flat()].flatMap((holder) => valueAt(holder, ['variables']) ?? []);
   return [...new Set(declared.filter(isMap).map(({ name }) => String(name)))];
+}
+
+/** The kinds of the schedule's objects, targets or copies that the user may not list. */
+function hiddenKindsOf(schedule: Schedule, view: View): string[] {
+  if (!isCron(schedule) && !isEnvironment(schedule))
+    return [...view.hidden].filter((kind) => !['Event', HOLIDAY_CALENDAR.kind, SCHEDULE_OPT_OUT.kind].includes(kind));
+  const templates = [schedule.spec.template, ...view.ofKind(CRON_RESOURCE_TEMPLATE.kind).map(({ spec }) => spec)];
+  const named = templates.flatMap(objectsIn).map((object) => valueAt(object, ['kind']));
+  return [...view.hidden].filter((kind) => kind === CRON_RESOURCE_TEMPLATE.kind || named.includes(kind));
 }
 
 export function timingsOf(schedule: Schedule, timetables: Timetable[]): SchedulePage['timings'] {
@@ -61,5 +72,10 @@ export async function schedulePageOf(cluster: Cluster, key: string, windows: Kub
     skippableSchedules: skippableSchedules(schedule),
     diff,
     gaps: view.gaps,
+    approved: view
+      .optOutsOf(schedule)
+      .flatMap((one) => (valueAt(one, ['status', 'approval', 'approved']) ? one.metadata.name : [])),
+    hiddenKinds: hiddenKindsOf(schedule, view).sort(),
+    hidesEvents: view.hidden.has('Event'),
   };
 }

@@ -3,9 +3,11 @@ import type { KubeObject } from '../api/objects.ts';
 import { UsageError } from '../documents/errors.ts';
 import { type Document, parseDocuments } from '../documents/read.ts';
 import { objectInWords } from '../explain/object-words.ts';
+import { occurrences } from '../forecast/occurrences.ts';
 import { type Inspected, inspect, requireSome } from '../inspect/inspect.ts';
 import { isSchedule, type Schedule } from '../operate/schedules.ts';
 import { summarize } from '../time/calendar.ts';
+import { formatTime } from '../time/instants.ts';
 import { keyOfObject } from './keys.ts';
 import type { Frame, Problem, Trial } from './protocol.ts';
 import { timingsOf } from './schedule-page.ts';
@@ -24,6 +26,8 @@ function drawn(inspected: Inspected, frame: Frame, now: number): Trial['schedule
   const words = timingsOf(inspected.object as Schedule, timetables).map(
     (timing) => `${timing.name ? `${timing.name} (${timing.role}): ` : ''}${timing.sentences.join(' ')}`,
   );
+  const starts = timetables.map((one) => (one.halted ? undefined : occurrences(one, now).next().value?.start));
+  const next = Math.min(...starts.filter((start) => start >= now));
   return {
     row: {
       key: keyOfObject(schedule),
@@ -32,6 +36,7 @@ function drawn(inspected: Inspected, frame: Frame, now: number): Trial['schedule
       name,
       schedule: short,
       state: '',
+      next: Number.isFinite(next) ? { action: 'slot', time: formatTime(next) } : undefined,
       attention: [],
     },
     // A slot of this very instant is to come, too.

@@ -136,6 +136,9 @@ test('a user of one namespace sees that alone, and why an action is not theirs',
       /Run now, Backfill, Pause, Suspend: .*dev may not patch cronresources in shop; the ClusterRole cronresource-edit/,
     );
   expect([await button(page, 'Pause…').isDisabled(), await button(page, 'Skip…').isDisabled()]).toEqual([true, false]);
+  await page.goto(requester(of(ASLEEP)));
+  await expect.poll(region(page, 'Targets')).toMatch(/^Targets You may not see all of its targets: .* list Deployment/);
+  expect(await region(page, 'Events')()).toBe('Events You may not see its Events: you have no right to list them.');
   await page.goto(requester(of(yearly('ledger', 'bank'))));
   await expect.poll(textOf(page.locator('main'))).toContain('may not get cronresources in bank');
 });

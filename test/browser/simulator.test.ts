@@ -28,6 +28,41 @@ const looksOf = (row) => () =>
 const schedule = (key) => `screen=schedule&key=${key}`;
 
 describe('Timeline', () => {
+  test('goes to a date, and copies a link that shows the same view in any zone', async () => {
+    const options = { timezoneId: 'Asia/Tokyo', permissions: ['clipboard-read', 'clipboard-write'] };
+    const page = await visit(town.address('span=day'), options);
+    await page.getByLabel('Go to date').fill('2027-04-01');
+    await expect.poll(textOf(page.locator('.range .title'))).toBe('Thu 1 Apr 00:00 – Fri 2 Apr 00:00');
+    await press(page, 'Copy link');
+    await expect
+      .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+      .toMatch(/\/\?span=day&from=2027-03-31T15:00:00Z&zone=Asia\/Tokyo$/);
+  });
+
+  test('zooms around the chosen minute', async () => {
+    const page = await visit(town.address('at=2027-03-06T02:00:00Z'));
+    await press(page, 'Hour');
+    await expect.poll(textOf(page.locator('.range .title'))).toBe('Sat 6 Mar 01:30 – 02:30');
+  });
+
+  test('offers zones under their present names', async () => {
+    const page = await visit(town.address());
+    for (const zone of ['Europe/Kyiv', 'Asia/Kolkata']) await page.getByLabel('Time zone').selectOption(zone);
+    await expect.poll(textOf(page.getByLabel('Simulated clock'))).toContain('Thu 4 Mar 02:00');
+  });
+
+  test('scrolls to its rows in a low window', async () => {
+    const page = await visit(town.address(), { viewport: { width: 667, height: 375 } });
+    await expect.poll(names(page)).toContain('archive');
+    await page.mouse.move(300, 20);
+    await page.mouse.wheel(0, 400);
+    const isOnTop = (link) => {
+      const { x, y } = link.getBoundingClientRect();
+      return document.elementFromPoint(x + 2, y + 2) === link;
+    };
+    await expect.poll(() => page.getByRole('link', { name: 'archive' }).evaluate(isOnTop)).toBe(true);
+  });
+
   test('has a row for each schedule by namespace, with its past and its future', async () => {
     const page = await visit(town.address());
     await expect.poll(looksOf(rowOf(page, 'invoices'))).toEqual(['glyph planned', 'glyph succeeded', 'glyph failed']);
@@ -118,6 +153,9 @@ describe('One schedule', () => {
     await press(page, 'Backfill…');
     await page.getByLabel('From').fill('last week');
     await expect.poll(textOf(page.getByRole('dialog').getByRole('alert'))).toContain('"last week" is not a time');
+    const advice = await page.getByRole('dialog').getByRole('alert').innerText();
+    const examples = [...advice.split('write')[1].matchAll(/"(.*?)"/g)].map(([, example]) => example);
+    expect(examples).toEqual(['2027-03-01T09:00:00Z', '2027-03-01 09:00', '2027-03-01']);
     await page.getByLabel('From').fill('2027-03-01');
     await expect.poll(() => page.locator('.slots li').allInnerTexts()).toEqual(['Mon 1 Mar 02:00', 'Tue 2 Mar 02:00']);
     await press(page, 'Backfill');
@@ -186,6 +224,15 @@ test('Try draws what is typed, marks an error at its line, and copies the text',
   await expect.poll(textOf(page.locator('.cm-lintRange-error'))).toBe('timeZone: America/New_Yorkx');
   await press(page, 'Copy');
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain('New_Yorkx\n  template:');
+});
+
+test('Try keeps its text through a reload, and says when a schedule is due after the picture', async () => {
+  const page = await visit(town.address('screen=try'));
+  await page.locator('.cm-content').fill(JSON.stringify(cronResource({ cron: '0 9 1 6 *' })));
+  const lane = textOf(page.locator('.lane .idle'));
+  await expect.poll(lane).toBe('Next: slot Tue 1 Jun 09:00');
+  await page.reload();
+  await expect.poll(textOf(page.locator('.cm-content'))).toContain('0 9 1 6 *');
 });
 
 test('every screen fits a narrow window, and is dark when the system is', async () => {

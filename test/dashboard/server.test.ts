@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { act } from '../../src/dashboard/actions.ts';
 import { attentionOf } from '../../src/dashboard/attention.ts';
 import { Board } from '../../src/dashboard/board.ts';
 import { parseDocuments } from '../../src/documents/read.ts';
@@ -6,7 +7,7 @@ import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { storable } from '../../src/simulator/storable.ts';
 import { followTimeline } from '../../src/simulator/timeline.ts';
 import { CONFIG_MAP, cronResource, ours } from '../cli/run-tool.ts';
-import { nightly, operate, preview } from '../operate/world.ts';
+import { deployment, nightly, nights, operate, preview } from '../operate/world.ts';
 import { NOW, open, TOWN } from './world.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -130,6 +131,24 @@ describe('the town', () => {
     );
   });
 
+  it.each([
+    ['awake', '2027-03-03T12:00:00Z'],
+    ['held by one', '2027-03-03T20:30:00Z'],
+    ['held by both', '2027-03-06T20:30:00Z'],
+  ])('counts a workload that two schedules put to sleep once, while it is %s', async (_, now) => {
+    const template = { spec: { containers: [{ name: 'a', resources: { requests: { cpu: '1' } } }] } };
+    const weekends = {
+      ...nights({ schedule: { cron: '0 19 * * 5', until: '0 7 * * 1' } }),
+      metadata: { name: 'weekends' },
+    };
+    const objects = [nights(), weekends, { ...deployment('web'), spec: { replicas: 1, template } }];
+    const { call } = await fresh(objects, { now: Date.parse(now) });
+    const [before] = (await call('savings', {})).namespaces;
+    await call('clock', { by: 7 * DAY });
+    const [after] = (await call('savings', {})).namespaces;
+    expect([before.comingWeek.cores, after.soFar.cores - before.soFar.cores]).toEqual([108, 108]);
+  });
+
   it('offers what suits a schedule, with the reason against it', async () => {
     expect(await town.call('offers', { key: 'ScheduledScaling/shop-dev/office-hours' })).toEqual([
       { verb: 'wake' },
@@ -241,6 +260,13 @@ describe('actions', () => {
       'optOut Planned 03T20:30 03T22:30',
       'sleep Ended 03T22:30 04T07:00',
     ]);
+  });
+
+  it('that are sent twice at once act once', async () => {
+    const { call, board } = await fresh([nightly({ concurrencyPolicy: 'Allow' }, { cron: '0 2 1 1 *' })]);
+    const request = { key: 'CronResource/default/nightly', verb: 'run', confirmed: [] } as const;
+    await Promise.all([act(board.cluster, request), act(board.cluster, request)]);
+    expect((await call('schedule', { key: request.key })).detail.runs).toHaveLength(1);
   });
 
   it("bring an approver's note to the requester", async () => {

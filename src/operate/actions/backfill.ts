@@ -11,7 +11,7 @@ import { checked, rulesOf } from '../rules.ts';
 import { commandFor, isCron, runStatus, type Schedule, titleOf } from '../schedules.ts';
 import type { View } from '../view.ts';
 import { requireValid, waitFor } from '../waiting.ts';
-import { type Action, annotate, usageError } from './action.ts';
+import { type Action, annotate, newId, usageError } from './action.ts';
 
 export interface BackfillTerms {
   /** Any text of up to 63 characters that no earlier backfill had. */
@@ -36,9 +36,29 @@ export function requireCron(schedule: Schedule): void {
   if (!isCron(schedule)) throw usageError(schedule, 'has no runs to backfill');
 }
 
-export function planBackfill(schedule: Schedule, view: View, terms: BackfillTerms): BackfillAction {
+function requireRunnable(schedule: Schedule): void {
   requireCron(schedule);
   if (schedule.spec.suspend) throw usageError(schedule, `is suspended; ${commandFor('resume', schedule)} comes first`);
+}
+
+/** A backfill of no slots, for a dry run. Throws if the schedule could not backfill any range. */
+export function planEmptyBackfill(schedule: Schedule, view: View): Action {
+  requireRunnable(schedule);
+  const rules = rulesOf(schedule, view);
+  const wholePast = { id: newId(), from: 0, to: view.now - (rules?.calendar.offset ?? 0), maxParallel: 1 };
+  if (rules) checked(() => checkBackfill(wholePast, rules, view.now));
+  else if (calendarOf(schedule, view.calendars)?.windowed)
+    throw usageError(schedule, 'has windows, and those of the past are closed');
+  const value = JSON.stringify({ id: wholePast.id, from: formatTime(view.now), to: formatTime(view.now) });
+  return {
+    title: `Backfill ${titleOf(schedule)}`,
+    writes: [annotate(schedule, BACKFILL_ANNOTATION, value)],
+    notes: [],
+  };
+}
+
+export function planBackfill(schedule: Schedule, view: View, terms: BackfillTerms): BackfillAction {
+  requireRunnable(schedule);
   const { backfill } = runStatus(schedule);
   if (backfill?.phase === 'Running') {
     throw usageError(

@@ -13,6 +13,7 @@ import { runWorkloads } from '../../simulator/workloads.ts';
 import { earliest, instantOf, MINUTE, SECOND } from '../../time/instants.ts';
 import type { Action } from '../actions/action.ts';
 import type { Cluster, Write } from '../cluster.ts';
+import { type RunRow, runsOf } from '../detail.ts';
 import { despite } from '../errors.ts';
 import { environmentStatus, isCron, runStatus, type Schedule, titleOf } from '../schedules.ts';
 import { operatedCluster } from '../simulated-cluster.ts';
@@ -26,6 +27,8 @@ export interface Preview {
   onlyReplacesSucceeded: boolean;
   /** The state that each opt-out would get which the action creates or decides. */
   optOuts: OptOutStatus[];
+  /** The schedule's runs as they would be right after the action, newest first. */
+  runs: RunRow[];
   /** A sentence for each schedule whose reaction could not be worked out. `deletes` may then be incomplete. */
   doubts: string[];
 }
@@ -88,7 +91,7 @@ function mismatchOf(copy: Schedule, real: Schedule): string | undefined {
   return isStopped(copy) && !isStopped(real) && real.status ? conditionOf(copy)?.message : undefined;
 }
 
-interface Reaction extends Pick<Preview, 'optOuts'> {
+interface Reaction extends Pick<Preview, 'optOuts' | 'runs'> {
   deleted: KubeObject[];
   startsWork?: boolean;
   doubt?: string;
@@ -98,6 +101,7 @@ async function reactionOf(snapshot: Snapshot, writes: Write[], now: number): Pro
   const changed = new Copy(snapshot, now);
   await changed.write(writes);
   const { optOuts = [], nextScheduleTime } = runStatus(changed.schedule);
+  const runs = runsOf(changed.schedule);
   const doubt = mismatchOf(changed.schedule, snapshot.schedule);
   // What a CronResource deletes at its next slot is that slot's doing, even if the action has resumed the schedule.
   const nextSlot = isCron(snapshot.schedule) ? instantOf(nextScheduleTime) : undefined;
@@ -110,6 +114,7 @@ async function reactionOf(snapshot: Snapshot, writes: Write[], now: number): Pro
     deleted: [...changed.deleted].filter(isSooner).map(([object]) => object),
     startsWork: changed.startsWork,
     optOuts: optOuts.filter(({ name }) => writes.some(({ place }) => place.name === name)),
+    runs,
     doubt,
   };
 }
@@ -119,7 +124,7 @@ async function previewOne(cluster: Cluster, { schedule, writes }: Action, isOneO
   const reactions = affected.map(async (one): Promise<Reaction> => {
     const snapshot = await snapshotOf(cluster, one, writes, isOneOfMany || affected.length >= MANY);
     const reaction = await reactionOf(snapshot, writes, cluster.now()).catch((error): Reaction => {
-      if (error instanceof BadRequest) return { deleted: [], optOuts: [], doubt: error.message };
+      if (error instanceof BadRequest) return { deleted: [], optOuts: [], runs: [], doubt: error.message };
       throw error;
     });
     const doubt = reaction.doubt && `What ${titleOf(one)} would delete cannot be worked out here: ${reaction.doubt}`;
@@ -131,6 +136,7 @@ async function previewOne(cluster: Cluster, { schedule, writes }: Action, isOneO
     deletes: [...new Set(deleted.map((object) => nameInPreview(object, schedule?.metadata.namespace)))].sort(),
     onlyReplacesSucceeded: all.some((one) => one.startsWork) && deleted.every((object) => finishOf(object)?.succeeded),
     optOuts: all.flatMap((one) => one.optOuts),
+    runs: all.flatMap((one) => one.runs),
     doubts: all.flatMap(({ doubt }) => doubt ?? []),
   };
 }

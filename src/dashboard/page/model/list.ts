@@ -22,14 +22,21 @@ const SHOWN: Record<Address['show'], (row: Row) => boolean> = {
   stopped: inState('Paused', 'Suspended', 'OptedOut'),
 };
 
+/** `tier=t1` does not find `tier=t10`. The prefix of a key may be left out, and `tier=` finds any value. */
+function matchesLabel(label: string, word: string): boolean {
+  if (!word.includes('=')) return label.includes(word);
+  const compared = word.endsWith('=') ? label.replace(/=.*/, '=') : label;
+  return compared === word || compared.endsWith(`/${word}`) || (word.startsWith('=') && compared.endsWith(word));
+}
+
 /** Each word of the search must be somewhere in the row. `only` holds keys. */
 export function filterRows(rows: Row[], { search, kind, namespace, show }: Filter, only?: Set<string>): Row[] {
   const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (row: Row): boolean => {
-    const text = [row.key, `${row.kind}/${row.name}`, row.schedule, row.state, row.attention, row.labels]
-      .join(' ')
-      .toLowerCase();
-    return words.every((word) => text.includes(word));
+    const text = [row.key, `${row.kind}/${row.name}`, row.schedule, row.state, row.attention].join(' ').toLowerCase();
+    return words.every(
+      (word) => text.includes(word) || row.labels?.some((label) => matchesLabel(label.toLowerCase(), word)),
+    );
   };
   return rows.filter(
     (row) =>

@@ -3,16 +3,15 @@ import type { Amount, Saving } from '../../protocol.ts';
 /** For a core and for a GiB, each for an hour. */
 export type Prices = Partial<Amount>;
 
-/** A currency sign may come along, and a comma may be the decimal mark. */
+/** A currency sign may come along, `4¢` is 0.04, and a comma may be the decimal mark. */
 export function parsePrice(typed: string): { price?: number; problem?: string } {
-  const text = typed
-    .normalize('NFKC')
-    .trim()
-    .replace(/^\p{Sc}\s*|\s*\p{Sc}$/u, '');
+  const given = typed.normalize('NFKC').trim();
+  const text = given.replace(/^\p{Sc}\s*|\s*\p{Sc}$/u, '');
+  const parts = given.includes('¢') ? 100 : given.includes('₥') ? 1000 : 1;
   if (text === '') return {};
   if (/^[1-9]\d{0,2},\d{3}$/.test(text))
     return { problem: `Write ${text.replace(',', '')} or ${text.replace(',', '.')}: the comma could mean either.` };
-  if (/^(\d{1,9}([.,]\d*)?|[.,]\d+)$/.test(text)) return { price: Number(text.replace(',', '.')) };
+  if (/^(\d{1,9}([.,]\d*)?|[.,]\d+)$/.test(text)) return { price: Number(text.replace(',', '.')) / parts };
   return { problem: 'Write a number such as 0.04.' };
 }
 

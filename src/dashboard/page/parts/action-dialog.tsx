@@ -25,8 +25,11 @@ const FIELDS: Partial<Record<Verb, [Typed, string, string][]>> = {
   wake: [['duration', 'For', '90m, 2h or 1d'], REASON],
   skip: [['slots', 'Slots', '1'], REASON],
   decline: [['reason', 'Note', 'For the requester']],
+  revoke: [['reason', 'Note', 'For the requester']],
 };
 
+/** The longest time between the two clicks of a double click, in milliseconds. */
+export const DOUBLE_CLICK = 500;
 const MOST_SLOTS_SHOWN = 200;
 
 function Consequences({ notes, deletes, slots = [], timeZone = '' }: Preview): VNode {
@@ -98,20 +101,28 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
     edit({
       variables: Object.fromEntries(Object.entries({ ...terms.variables, [name]: value }).filter(([, given]) => given)),
     });
-  // A backfill can be confirmed only once its slots are shown. Other actions need no wait: the server refuses
-  // unconfirmed deletions.
+  // A list of deletions must have been on the screen for a moment, so that a double click does not confirm it unread.
+  const listed = preview?.deletes.join() ?? '';
+  const hasBeenSeen = useSettled(listed, DOUBLE_CLICK) === listed;
+  // A backfill can be confirmed only once its slots are shown.
   const isReady =
-    preview !== undefined && !attempt.isBusy && (verb !== 'backfill' || (asked.settled && settled === terms));
+    preview !== undefined &&
+    hasBeenSeen &&
+    !attempt.isBusy &&
+    (verb !== 'backfill' || (asked.settled && settled === terms));
 
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     if (!isReady) return;
     setAttempt({ ...attempt, isBusy: true });
+    const pause = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK));
     try {
       const result = await call('act', { key, verb, terms, confirmed: preview.deletes });
       if ('unconfirmed' in result)
         return setAttempt({ ...result, error: 'nothing was done: it would now delete something else' });
       page.tell(result);
+      // If the dialog closed at once, the second click of a double click would reach the page behind it.
+      await pause;
       dialog.current?.close();
     } catch (error) {
       setAttempt({ error: (error as Error).message });

@@ -5,7 +5,7 @@ import type { Offer, Request, SchedulePage, Verb } from '../../protocol.ts';
 import { usePage } from '../context.ts';
 import { sentenceOf } from '../model/words.ts';
 import { call, useCall } from '../server.ts';
-import { ActionDialog } from './action-dialog.tsx';
+import { ActionDialog, DOUBLE_CLICK } from './action-dialog.tsx';
 import { Failure, Icon, Words } from './basics.tsx';
 
 const LABELS: Record<Verb, string> = {
@@ -19,6 +19,7 @@ const LABELS: Record<Verb, string> = {
   suspend: 'Suspend',
   approve: 'Approve',
   decline: 'Decline',
+  revoke: 'Take approval back',
 };
 
 interface Props {
@@ -46,15 +47,18 @@ export function Actions({ target, version, schedule }: Props): VNode {
   /** Takes an action without a dialog, unless the action turns out to delete something. */
   const takeAtOnce = async (request: Request): Promise<void> => {
     setBusy(true);
+    const pause = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK));
     const failure = ({ message }: Error) => ({
       ok: false,
       title: labelOf(request.verb),
       messages: [sentenceOf(message)],
     });
     const result = await call('act', { ...request, confirmed: [] }).catch(failure);
-    setBusy(false);
     if ('unconfirmed' in result) setOpen(request.verb);
     else tell(result);
+    // Whichever button is under the pointer by now ignores the second click of a double click.
+    await pause;
+    setBusy(false);
   };
   const button = ({ verb, refusal }: Offer, label: string, isAtOnce: boolean): VNode => (
     <button
@@ -72,7 +76,7 @@ export function Actions({ target, version, schedule }: Props): VNode {
     <div class="actions">
       <div class="buttons">
         {all.flatMap((offer) => [
-          ...(offer.verb === 'wake' ? [button(offer, 'Wake for 2 hours', true)] : []),
+          ...(offer.verb === 'wake' && !offer.needsForm ? [button(offer, 'Wake for 2 hours', true)] : []),
           offer.verb === 'approve' ? button(offer, 'Approve', true) : button(offer, `${labelOf(offer.verb)}…`, false),
         ])}
       </div>

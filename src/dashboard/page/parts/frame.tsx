@@ -5,6 +5,7 @@ import { DAY, HOUR, MINUTE } from '../../../time/instants.ts';
 import { type Notice, usePage } from '../context.ts';
 import { zoneNamed } from '../model/address.ts';
 import { sentenceOf, timeOf } from '../model/words.ts';
+import { currentName, zoneChoices } from '../model/zones.ts';
 import { call } from '../server.ts';
 import { Gaps, Icon, Link, Words } from './basics.tsx';
 
@@ -15,7 +16,7 @@ function ZoneChoice(): VNode {
   const { zone, go } = usePage();
   const options = useMemo(
     () =>
-      [...new Set(['UTC', ...[zone.name, ...Intl.supportedValuesOf('timeZone')].sort()])].map((name) => (
+      zoneChoices(currentName(zone.name)).map((name) => (
         <option key={name} value={name}>
           {name.replaceAll('_', ' ')}
         </option>
@@ -26,7 +27,7 @@ function ZoneChoice(): VNode {
     <select
       class="zone"
       aria-label="Time zone"
-      value={zone.name}
+      value={currentName(zone.name)}
       onChange={({ currentTarget: { value } }) => zoneNamed(value) && go({ zone: value })}
     >
       {options}

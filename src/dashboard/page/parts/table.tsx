@@ -8,21 +8,24 @@ interface Props {
   rows: ComponentChildren[][];
   /** What to say if there are no rows. Without it, nothing is shown then. */
   none?: string;
+  /** Says that rows may be missing. It is shown in place of `none`. */
+  caveat?: string;
   children?: ComponentChildren;
 }
 
 const AT_FIRST = 12;
 
 /** A card with a table, of which the first rows are shown. */
-export function TableCard({ title, head, rows, none, children }: Props): VNode | null {
+export function TableCard({ title, head, rows, none, caveat, children }: Props): VNode | null {
   const [isWhole, setWhole] = useState(false);
-  if (rows.length === 0 && !none) return null;
+  if (rows.length === 0 && !none && !caveat) return null;
   return (
     <section class="card" aria-label={title}>
       <h2>{title}</h2>
       {children}
+      {caveat && <p class="muted">{caveat}</p>}
       {rows.length === 0 ? (
-        <p class="muted">{none}</p>
+        !caveat && <p class="muted">{none}</p>
       ) : (
         <table class="stacking">
           <thead>

@@ -11,7 +11,22 @@ import { useCall } from '../server.ts';
 /** Limits the approvals shown, because each one costs requests to check the user's permission. */
 const APPROVALS_AT_ONCE = 20;
 
-function Approval(optOut: Attention['approvals'][number]): VNode {
+type Request = Attention['approvals'][number];
+
+const keyOfRequest = ({ namespace, name }: Request): string => keyOf({ kind: 'ScheduleOptOut', namespace, name });
+
+/**
+ * The requests that wait, and those that waited while this screen was open. If a decided request left the list, the next
+ * one would move under the pointer, and a second click would approve it too.
+ */
+function useRequests(waiting: Request[]): (Request & { isWaiting: boolean })[] {
+  const [seen] = useState(() => new Map<string, Request>());
+  for (const request of waiting) seen.set(keyOfRequest(request), request);
+  const keys = new Set(waiting.map(keyOfRequest));
+  return [...seen].map(([key, request]) => ({ ...request, isWaiting: keys.has(key) }));
+}
+
+function Approval(optOut: Request & { isWaiting: boolean }): VNode {
   const { now } = usePage();
   const {
     name,
@@ -34,7 +49,7 @@ function Approval(optOut: Attention['approvals'][number]): VNode {
         <h3>
           Set aside <Link to={toSchedule(target)}>{targetRef.name}</Link>
           {scheduleName && ` (${scheduleName})`} for {length}
-          {startTime && `, from ${startTime}`}
+          {startTime && `, from ${startTime}`} {!optOut.isWaiting && <Badge word="NoLongerWaiting" />}
         </h3>
         <p class="muted">
           {targetRef.kind} in {namespace} · asked{requester && ` by ${requester}`}{' '}
@@ -42,7 +57,7 @@ function Approval(optOut: Attention['approvals'][number]): VNode {
         </p>
         {reason && <blockquote>{reason}</blockquote>}
       </div>
-      <Actions target={keyOf({ kind: 'ScheduleOptOut', namespace, name })} />
+      <Actions target={keyOfRequest(optOut)} version={optOut.isWaiting} />
     </article>
   );
 }
@@ -70,24 +85,25 @@ export function AttentionScreen(): VNode {
   const { data, error } = useCall('attention', {}, version);
   const [shown, setShown] = useState(APPROVALS_AT_ONCE);
   const { approvals = [], troubles = [], more = 0 } = data ?? {};
+  const requests = useRequests(approvals);
   return (
     <main class="sheet">
       <h1>Attention</h1>
       {link === 'open' && <Failure message={error} />}
-      {data && approvals.length + troubles.length === 0 && (
+      {data && requests.length + troubles.length === 0 && (
         <Empty icon="check" title="Nothing needs attention">
           Of {counted(rows.length, 'schedule')}, none is unready, has failed, has missed a slot or waits for approval.
         </Empty>
       )}
-      {approvals.length > 0 && (
+      {requests.length > 0 && (
         <section>
           <h2>
             Waiting for approval <span class="muted">{numberOf(approvals.length)}</span>
           </h2>
-          {approvals.slice(0, shown).map((optOut) => (
-            <Approval key={`${optOut.namespace}/${optOut.name}`} {...optOut} />
+          {requests.slice(0, shown).map((optOut) => (
+            <Approval key={keyOfRequest(optOut)} {...optOut} />
           ))}
-          {approvals.length > shown && (
+          {requests.length > shown && (
             <button type="button" onClick={() => setShown(shown + APPROVALS_AT_ONCE)}>
               Show more
             </button>

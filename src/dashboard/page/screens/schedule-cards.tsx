@@ -6,6 +6,7 @@ import { keyOf } from '../../keys.ts';
 import type { SchedulePage } from '../../protocol.ts';
 import { glyphOf } from '../model/shapes.ts';
 import { numberOf, spaced } from '../model/words.ts';
+import { Actions } from '../parts/actions.tsx';
 import { Badge, Failure, Link, Time, toSchedule, Words } from '../parts/basics.tsx';
 import { TableCard } from '../parts/table.tsx';
 import { GlyphIcon } from '../timeline/legend.tsx';
@@ -67,12 +68,24 @@ export function Runs({ detail: { runs, kind }, attempts }: SchedulePage): VNode 
   );
 }
 
-export function Objects({ objects }: Detail): VNode | null {
+/** A sentence for a card that lacks something because of the user's rights. */
+const unseen = (kinds: string[], what: string): string | undefined =>
+  kinds.length > 0 ? `You may not see all of its ${what}: you have no right to list ${kinds.join(', ')}.` : undefined;
+
+export function Objects({ detail: { objects, kind }, hiddenKinds }: SchedulePage): VNode | null {
   const rows = objects.map(({ key, state, kept }) => [<code key="key">{key}</code>, `${state}${kept ? ', kept' : ''}`]);
-  return <TableCard title="Objects" head={['Object', 'State']} rows={rows} />;
+  return (
+    <TableCard
+      title="Objects"
+      head={['Object', 'State']}
+      rows={rows}
+      caveat={kind.endsWith('Scaling') ? undefined : unseen(hiddenKinds, 'objects')}
+    />
+  );
 }
 
-export function Targets({ targets, kind }: Detail): VNode | null {
+export function Targets({ detail: { targets, kind }, hiddenKinds }: SchedulePage): VNode | null {
+  if (kind !== 'ScheduledScaling') return null;
   const rows = targets.flatMap(({ key, fields }) =>
     fields.length === 0
       ? [[<code key="key">{key}</code>, 'unchanged', '', '']]
@@ -83,8 +96,15 @@ export function Targets({ targets, kind }: Detail): VNode | null {
           <Value key="is" of={value} />,
         ]),
   );
-  const none = kind === 'ScheduledScaling' ? 'It holds none now.' : undefined;
-  return <TableCard title="Targets" head={['Target', 'Field', 'Original', 'Now']} rows={rows} none={none} />;
+  return (
+    <TableCard
+      title="Targets"
+      head={['Target', 'Field', 'Original', 'Now']}
+      rows={rows}
+      none="It holds none now."
+      caveat={unseen(hiddenKinds, 'targets')}
+    />
+  );
 }
 
 /** Field by field where the user may read the objects, and else as the status lists them. */
@@ -114,7 +134,7 @@ export function PendingChanges({ diff, detail }: SchedulePage): VNode | null {
   );
 }
 
-export function OptOuts({ optOuts }: Detail): VNode | null {
+export function OptOuts({ detail: { optOuts, namespace }, approved }: SchedulePage): VNode | null {
   const rows = optOuts.toReversed().map(({ name, state, message, reason, note }) => [
     <Badge key="state" word={state} />,
     <code key="name">{name}</code>,
@@ -127,12 +147,18 @@ export function OptOuts({ optOuts }: Detail): VNode | null {
     ),
     reason,
     note,
+    approved.includes(name) && state !== 'Expired' && (
+      <Actions key={name} target={keyOf({ kind: 'ScheduleOptOut', namespace, name })} version={state} />
+    ),
   ]);
-  return <TableCard title="Opt-outs" head={['State', 'Name', 'Message', 'Reason', 'Approver’s note']} rows={rows} />;
+  return (
+    <TableCard title="Opt-outs" head={['State', 'Name', 'Message', 'Reason', 'Approver’s note', '']} rows={rows} />
+  );
 }
 
 /** The copies of a ClusterScheduledScaling. */
-export function Namespaces({ copies, problems }: Detail): VNode | null {
+export function Namespaces({ detail: { copies, problems, kind }, hiddenKinds }: SchedulePage): VNode | null {
+  if (kind !== 'ClusterScheduledScaling') return null;
   const troubles = new Map(problems.map(({ namespace, message }) => [namespace, message]));
   const uncopied = problems.filter(({ namespace }) => !copies.some((copy) => copy.namespace === namespace));
   const rows = [
@@ -151,10 +177,17 @@ export function Namespaces({ copies, problems }: Detail): VNode | null {
       troubles.get(copy.namespace ?? ''),
     ]),
   ];
-  return <TableCard title="Namespaces" head={['Namespace', 'State', 'Next', 'Trouble']} rows={rows} />;
+  return (
+    <TableCard
+      title="Namespaces"
+      head={['Namespace', 'State', 'Next', 'Trouble']}
+      rows={rows}
+      caveat={unseen(hiddenKinds, 'namespaces')}
+    />
+  );
 }
 
-export function Events({ events }: Detail): VNode | null {
+export function Events({ detail: { events }, hidesEvents }: SchedulePage): VNode | null {
   const rows = events.map(({ time, type, reason, message, count }) => [
     <span class="nowrap" key="time">
       <Time at={time} />
@@ -172,6 +205,7 @@ export function Events({ events }: Detail): VNode | null {
       head={['Time', 'Reason', 'Message']}
       rows={rows}
       none="None. Kubernetes keeps an Event for about an hour."
+      caveat={hidesEvents ? 'You may not see its Events: you have no right to list them.' : undefined}
     />
   );
 }

@@ -120,7 +120,11 @@ export function ScheduleScreen(): VNode {
           </p>
         </div>
         {data && (
-          <Actions target={key} version={`${standing.plan} ${row?.state} ${detail?.backfill?.phase}`} schedule={data} />
+          <Actions
+            target={key}
+            version={`${standing.plan} ${row?.state} ${data.row.attention} ${detail?.backfill?.phase}`}
+            schedule={data}
+          />
         )}
       </header>
       {!isCutOff && <Failure message={error} />}
@@ -146,12 +150,12 @@ export function ScheduleScreen(): VNode {
         <>
           <Backfill {...detail} />
           <PendingChanges {...data} />
-          <Targets {...detail} />
-          <Namespaces {...detail} />
+          <Targets {...data} />
+          <Namespaces {...data} />
           <Runs {...data} />
-          <Objects {...detail} />
-          <OptOuts {...detail} />
-          {(!standing.simulated || detail.events.length > 0) && <Events {...detail} />}
+          <Objects {...data} />
+          <OptOuts {...data} />
+          {(!standing.simulated || detail.events.length > 0) && <Events {...data} />}
           <Gaps gaps={data.gaps} />
         </>
       )}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { LONGEST_TRIAL, type Problem } from '../../protocol.ts';
+import { copy } from '../clipboard.ts';
 import { usePage, useSettled, useSize } from '../context.ts';
 import type { Editor } from '../editor.ts';
 import { STARTERS } from '../model/starters.ts';
@@ -10,8 +11,9 @@ import { useCall } from '../server.ts';
 import { frameOf, useRange } from '../timeline/axis.tsx';
 import { Chart } from '../timeline/chart.tsx';
 
-/** The editor's text survives a visit to another screen. It is kept only in memory, because it may hold a Secret. */
-let draft = Object.values(STARTERS)[0] as string;
+/** The text may hold a Secret, so it is stored only for this tab. It survives a reload, and goes when the tab is closed. */
+const DRAFT = 'draft';
+const draft = (): string => sessionStorage.getItem(DRAFT) ?? (Object.values(STARTERS)[0] as string);
 
 function Problems({ problems, editor }: { problems: Problem[]; editor?: Editor }): VNode {
   return (
@@ -44,11 +46,12 @@ export function TryScreen(): VNode {
   const [editor, setEditor] = useState<Editor | undefined>(undefined);
   useEffect(() => {
     const edit = (edited: string): void => {
-      draft = edited;
       setText(edited);
+      // A longer text might not fit in the storage.
+      if (edited.length <= LONGEST_TRIAL) sessionStorage.setItem(DRAFT, edited);
     };
     const made = import('../editor.ts').then(({ createEditor }) =>
-      host.current ? createEditor(host.current, draft, edit) : undefined,
+      host.current ? createEditor(host.current, draft(), edit) : undefined,
     );
     void made.then(setEditor, () =>
       tell({ ok: false, title: 'The editor could not be loaded', messages: ['Reload the page.'] }),
@@ -69,16 +72,6 @@ export function TryScreen(): VNode {
   const data = isTooLong ? undefined : asked.data;
   const { problems = [], schedules = [] } = data ?? {};
   useEffect(() => editor?.mark(problems), [editor, data]);
-  const copy = (): Promise<void> =>
-    navigator.clipboard.writeText(text).then(
-      () => tell({ ok: true, title: 'Copied', messages: ['Save it in a file, and `kubectl apply -f` that.'] }),
-      () =>
-        tell({
-          ok: false,
-          title: 'Not copied',
-          messages: ['The browser refused. Select the text, and copy it by hand.'],
-        }),
-    );
   const hasErrors = problems.some(({ severity }) => severity === 'error');
   return (
     <main class="try">
@@ -101,7 +94,10 @@ export function TryScreen(): VNode {
               <option key={name}>{name}</option>
             ))}
           </select>
-          <button type="button" onClick={copy}>
+          <button
+            type="button"
+            onClick={() => copy(text, 'Save it in a file, and `kubectl apply -f` that.').then(tell)}
+          >
             Copy
           </button>
         </header>
@@ -120,7 +116,7 @@ export function TryScreen(): VNode {
           {data && schedules.length === 0 && (
             <Empty icon="clock" title="Nothing to draw">
               {hasErrors
-                ? 'The timeline comes back once the error is mended.'
+                ? 'The timeline comes back once the error is corrected.'
                 : 'Write or paste a schedule, or start from an example.'}
             </Empty>
           )}

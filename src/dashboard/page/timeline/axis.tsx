@@ -1,9 +1,11 @@
 /** The labels above the lanes, the lines behind them, and the buttons that move them. */
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { wallClock } from '../../../text/wall-clock.ts';
 import type { Frame, Range } from '../../protocol.ts';
+import { copy } from '../clipboard.ts';
 import { usePage } from '../context.ts';
-import type { Span } from '../model/address.ts';
+import { formatAddress, type Span } from '../model/address.ts';
 import { centredOn, columnsFor, daysIn, placeOf, rangeOf, stepped, ticksIn } from '../model/axis.ts';
 import { titleOf } from '../model/words.ts';
 import { Icon } from '../parts/basics.tsx';
@@ -89,18 +91,51 @@ export function Grid({ range, width }: Scale): VNode {
   );
 }
 
+/** Shows the day at the left edge, and moves that edge to the day that is chosen. */
+function DateField({ from }: Range): VNode {
+  const { go, zone } = usePage();
+  const input = useRef<HTMLInputElement>(null);
+  const { date } = wallClock(from, zone);
+  // The value is set only when the day changes. Otherwise each update of the page would undo a half-typed date.
+  useLayoutEffect(() => void Object.assign(input.current ?? {}, { value: date }), [date]);
+  const jump = (): void => {
+    const day = input.current?.validity.valid ? input.current.valueAsNumber : Number.NaN;
+    if (day > 0) go({ from: zone.toInstant(day) });
+  };
+  return <input ref={input} type="date" aria-label="Go to date" min="1970-01-02" max="9998-12-31" onChange={jump} />;
+}
+
+/** The link names the zone and the left edge, which would otherwise follow the reader's browser and clock. */
+function CopyLink({ from }: Range): VNode {
+  const { address, zone, tell } = usePage();
+  const link = location.origin + formatAddress({ ...address, zone: zone.name, from });
+  const advice = `The link shows this view in ${zone.name}. It does not hold the dashboard's token.`;
+  return (
+    <button
+      type="button"
+      class="square"
+      aria-label="Copy link"
+      title="Copy link"
+      onClick={() => copy(link, advice).then(tell)}
+    >
+      <Icon name="link" />
+    </button>
+  );
+}
+
 export function RangeButtons(): VNode {
   const page = usePage();
   const { address, go, zone } = page;
   const range = useRange();
+  const chosen = address.screen === 'timeline' ? address.at : undefined;
+  // Without a chosen minute or a fixed left edge, the picture goes on following the clock.
+  const centre = chosen ?? (address.from === undefined ? undefined : (range.from + range.to) / 2);
   const zoom = (span: Span): void =>
-    go({
-      span,
-      from: address.from === undefined ? undefined : centredOn(address.at ?? (range.from + range.to) / 2, span, zone),
-    });
+    go({ span, from: centre === undefined ? undefined : centredOn(centre, span, zone) });
   return (
     <div class="range">
       <span class="title">{titleOf(range, page)}</span>
+      <DateField {...range} />
       <span class="joined">
         <button type="button" aria-label="Earlier" onClick={() => go({ from: stepped(range, address.span, -1, zone) })}>
           <Icon name="left" />
@@ -119,6 +154,7 @@ export function RangeButtons(): VNode {
           </button>
         ))}
       </span>
+      {address.screen !== 'try' && <CopyLink {...range} />}
     </div>
   );
 }
