@@ -1,9 +1,10 @@
-/** What the annotations `backfill` and `run-now` of an object would do, by the hook's own checks. */
-import { BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION } from '../api/markers.ts';
+/** What the annotations `backfill`, `run-now` and `rerun` of an object would do, by the hook's own checks. */
+import { BACKFILL_ANNOTATION, RERUN_ANNOTATION, RUN_NOW_ANNOTATION } from '../api/markers.ts';
 import { type Resource, valueAt } from '../api/objects.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import { type BackfillRequest, parametersOf, parseBackfill, runNowOf } from '../controllers/runs/annotations.ts';
 import { checkBackfill, countSlots } from '../controllers/runs/backfill.ts';
+import { parseRerun } from '../controllers/runs/rerun.ts';
 import type { Rules } from '../controllers/runs/rules.ts';
 import type { Warn } from '../documents/findings.ts';
 import type { Contents } from './checks.ts';
@@ -48,7 +49,9 @@ export function checkRequests(
   { warn, fail }: { warn: Warn; fail: Warn },
 ): PlannedBackfill | undefined {
   if (!object.kind.endsWith('CronResource')) {
-    const ignored = [BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION].filter((key) => object.metadata.annotations?.[key]);
+    const ignored = [BACKFILL_ANNOTATION, RUN_NOW_ANNOTATION, RERUN_ANNOTATION].filter(
+      (key) => object.metadata.annotations?.[key],
+    );
     for (const key of ignored) warn(`${ANNOTATIONS}.${key}`, `does nothing on a ${object.kind}`);
     return undefined;
   }
@@ -59,6 +62,9 @@ export function checkRequests(
     fail(result.field.startsWith('cronresource.io/') ? `${ANNOTATIONS}.${result.field}` : result.field, result.problem);
     return undefined;
   };
-  reported(() => checkRunNow(object, contents.rules, warn));
+  const { rules } = contents;
+  const rerun = object.metadata.annotations?.[RERUN_ANNOTATION]?.trim();
+  reported(() => checkRunNow(object, rules, warn));
+  if (rerun && rules) reported(() => parseRerun(rerun, rules, now));
   return reported(() => backfillOf(object, contents, now));
 }

@@ -26,6 +26,6 @@ export function rulesOf(schedule: Schedule, view: View): Rules | undefined {
 export function checked<T>(check: () => T): T {
   const result = attempt(check);
   if (!(result instanceof SpecError)) return result;
-  const field = result.field.replace(/^cronresource\.io\/backfill\.?/, '');
+  const field = result.field.replace(/^cronresource\.io\/(backfill|rerun)\.?/, '');
   throw new OperateError('Usage', field ? `${field}: ${result.problem}` : result.problem);
 }

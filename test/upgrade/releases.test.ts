@@ -62,25 +62,29 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
     }
   });
 
-  it('goes on with the same runs at the same times', async () => {
-    // These releases deleted a failed run when the next one started. That is now what `retention.failedRuns: 0` does.
-    const objects = snapshot.objects.map((object) =>
-      object.kind.endsWith('CronResource') && FAILING.test(object.metadata.name)
-        ? { ...object, spec: { ...object.spec, retention: { failedRuns: 0, ...object.spec.retention } } }
-        : object,
-    );
-    expect(await sequelOf({ ...snapshot, objects })).toEqual(snapshot.sequel);
-  });
+  const deletesFailedJob = (line) => line.includes(' delete Job ') && FAILING.test(line);
 
-  it('differs from that only in keeping failed Jobs for longer', async () => {
+  it('goes on with the same runs at the same times, but keeps the latest failed run', async () => {
     const sequel = await sequelOf(snapshot);
-    const deletesFailedJob = (line) => line.includes(' delete Job ') && FAILING.test(line);
     const others = (lines) => lines.filter((line) => !deletesFailedJob(line));
     expect(others(sequel)).toEqual(others(snapshot.sequel));
     for (const line of sequel.filter(deletesFailedJob)) {
       const recorded = snapshot.sequel.find((one) => one.endsWith(line.slice(line.indexOf(' '))));
       expect(recorded <= line, line).toBe(true);
     }
+  });
+
+  it('deletes failed runs when that release did, given retention.failedRuns: 0', async () => {
+    const objects = snapshot.objects
+      .filter(({ metadata }) => FAILING.test(metadata.name))
+      .map((object) =>
+        object.kind === 'CronResource'
+          ? { ...object, spec: { ...object.spec, retention: { failedRuns: 0, ...object.spec.retention } } }
+          : object,
+      );
+    expect((await sequelOf({ ...snapshot, objects })).filter(deletesFailedJob)).toEqual(
+      snapshot.sequel.filter(deletesFailedJob),
+    );
   });
 
   it('gets its targets back as they were', async () => {

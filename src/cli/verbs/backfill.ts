@@ -13,7 +13,7 @@ import {
 import { OperateError } from '../../operate/errors.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { readSchedule } from '../../operate/reading.ts';
-import { isCron, runStatus, type Schedule, titleOf } from '../../operate/schedules.ts';
+import { commandFor, isCron, runStatus, type Schedule, titleOf } from '../../operate/schedules.ts';
 import { backfillInWords } from '../../operate/why/present.ts';
 import { parseZone } from '../../time/zone.ts';
 import { countUpTo } from '../tool-options.ts';
@@ -78,7 +78,10 @@ async function follow(session: Session, schedule: Schedule, id: string | undefin
 async function report(session: Session, schedule: Schedule, first: BackfillProgress, more: object): Promise<void> {
   const { wait } = session.options;
   const backfill = wait && first.phase === 'Running' ? await follow(session, schedule, first.id) : first;
-  session.print({ ...more, backfill }, () => [backfillInWords(backfill)]);
+  const advice = backfill.failed
+    ? [`Run the failed slots again with ${commandFor('rerun', schedule, '--failed')}.`]
+    : [];
+  session.print({ ...more, backfill }, () => [backfillInWords(backfill), ...advice]);
   const hasFailed = wait && (backfill.phase !== 'Completed' || backfill.failed);
   if (hasFailed || backfill.phase === 'Refused') process.exitCode = EXIT_INVALID;
 }

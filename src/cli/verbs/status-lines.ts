@@ -2,7 +2,8 @@
 import { clip } from '../../api/problems.ts';
 import type { Savings } from '../../api/savings.ts';
 import { GIB } from '../../controllers/scaling/savings.ts';
-import type { Detail } from '../../operate/detail.ts';
+import type { Detail, RunRow } from '../../operate/detail.ts';
+import type { OverrideRow } from '../../operate/own-overrides.ts';
 import type { Summary } from '../../operate/summary.ts';
 import { backfillInWords } from '../../operate/why/present.ts';
 import { table } from '../../text/terminal.ts';
@@ -47,6 +48,34 @@ export function overview(session: Session, summaries: Summary[], withNamespace: 
   );
 }
 
+/** A table to follow the schedules. With `cluster` on its rows, it has a column for that. */
+export function overrideLines(output: Output, overrides: (OverrideRow & { cluster?: string })[]): string[] {
+  const [first] = overrides;
+  if (!first) return [];
+  const rows = [
+    ['CLUSTER', 'NAMESPACE', 'NAME', 'STATE', 'TARGETS', `UNTIL (${output.zone.name})`],
+    ...overrides.map((one) => [
+      one.cluster,
+      one.namespace,
+      `resourceoverride/${one.name}`,
+      one.state,
+      one.targets,
+      one.endTime,
+    ]),
+  ];
+  const from = first.cluster ? 0 : output.options.allNamespaces ? 1 : 2;
+  return [
+    '',
+    ...tableInZone(
+      output,
+      rows.map((row) => row.slice(from)),
+    ),
+  ];
+}
+
+const slotsOf = ({ scheduledTime, throughTime }: RunRow): string =>
+  throughTime ? `${scheduledTime} through ${throughTime}` : scheduledTime;
+
 const valueText = (value: unknown): string => (value === undefined ? 'unset' : clip(JSON.stringify(value), 60));
 
 function savingsInWords({ cpuMillis, memoryBytes, cpuCoreHours, memoryGiBHours }: Savings): string {
@@ -83,11 +112,19 @@ export function detailLines(session: Session, detail: Detail): string[] {
     ...section(
       'Runs',
       detail.runs.map((run) => [
-        `${run.scheduledTime}${run.throughTime ? ` through ${run.throughTime}` : ''}`,
+        slotsOf(run),
         run.state,
         run.name,
         run.message ?? (run.endTime ? `until ${run.endTime}` : ''),
       ]),
+    ),
+    ...section(
+      'Needs a rerun',
+      detail.needsRerun.map((run) => [slotsOf(run), run.state, run.name]),
+    ),
+    ...section(
+      'Requests',
+      detail.requests.map(({ time, user, action, subject }) => [time, user, action, subject ?? '']),
     ),
     ...section(
       'Objects',

@@ -7,7 +7,7 @@ import { printLines } from '../../text/terminal.ts';
 import { SECOND } from '../../time/instants.ts';
 import type { Output } from './output.ts';
 import type { Session } from './session.ts';
-import { detailLines, overviewHead, overviewRow, tableInZone } from './status-lines.ts';
+import { detailLines, overrideLines, overviewHead, overviewRow, tableInZone } from './status-lines.ts';
 import { needsAttention, readStatus, type StatusReport } from './status-report.ts';
 import { EXIT_CODES, type Several } from './verb.ts';
 
@@ -93,12 +93,19 @@ export async function statusOfClusters(several: Several, name: string | undefine
     for (const answer of batch) printProblems(output, answer);
   }
   const answers = await Promise.all(requests);
-  output.print({
-    clusters: answers.map(({ context, error }) => ({ name: context, error: error?.message })),
-    schedules: answers.flatMap(({ context, report }) =>
-      (report?.detail ? [report.detail] : (report?.summaries ?? [])).map((one) => ({ cluster: context, ...one })),
-    ),
-  });
+  const overrides = answers.flatMap(({ context, report }) =>
+    (report?.overrides ?? []).map((one) => ({ cluster: context, ...one })),
+  );
+  output.print(
+    {
+      clusters: answers.map(({ context, error }) => ({ name: context, error: error?.message })),
+      schedules: answers.flatMap(({ context, report }) =>
+        (report?.detail ? [report.detail] : (report?.summaries ?? [])).map((one) => ({ cluster: context, ...one })),
+      ),
+      ...(overrides.length > 0 && { overrides }),
+    },
+    () => overrideLines(output, overrides),
+  );
   const exitCodeOf = ({ error, report }: Answer): number =>
     error ? EXIT_CODES[error.obstacle] : check && needsAttention(report) ? EXIT_INVALID : 0;
   process.exitCode = Math.max(...answers.map(exitCodeOf));

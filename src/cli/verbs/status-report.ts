@@ -1,6 +1,7 @@
 /** What `status` reads from one cluster. */
 import { type Detail, detailOf } from '../../operate/detail.ts';
 import { findSchedule } from '../../operate/names.ts';
+import { type OverrideRow, readOwnOverrides } from '../../operate/own-overrides.ts';
 import { readOverview, readSchedule } from '../../operate/reading.ts';
 import { type Summary, summarizeAll } from '../../operate/summary.ts';
 import type { Session } from './session.ts';
@@ -10,6 +11,8 @@ export interface StatusReport {
   summaries: Summary[];
   /** Only with a name. */
   detail?: Detail;
+  /** Only without a name. */
+  overrides?: OverrideRow[];
   gaps: readonly string[];
 }
 
@@ -17,7 +20,8 @@ export async function readStatus(session: Session, name: string | undefined): Pr
   const { cluster, namespace, options } = session;
   if (name === undefined) {
     const view = await readOverview(cluster, session.namespaces, options.selector);
-    return { summaries: summarizeAll(view), gaps: view.gaps };
+    const overrides = await readOwnOverrides(cluster, session.namespaces, options.selector);
+    return { summaries: summarizeAll(view), overrides, gaps: view.gaps };
   }
   const schedule = await findSchedule(cluster, name, namespace);
   const view = await readSchedule(cluster, schedule);

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { EXIT_INVALID } from '../../documents/errors.ts';
 import { allContextsOption } from '../connection-options.ts';
-import { detailLines, overview } from './status-lines.ts';
+import { detailLines, overrideLines, overview } from './status-lines.ts';
 import { statusOfClusters } from './status-of-clusters.ts';
 import { needsAttention, readStatus } from './status-report.ts';
 import type { Verb } from './verb.ts';
@@ -24,12 +24,14 @@ Examples:
   async act(session, [name], { check }) {
     if (name !== undefined) session.requireNoSelection();
     const report = await readStatus(session, name);
-    const { summaries, detail, gaps } = report;
-    session.print(detail ?? { schedules: summaries }, () => {
+    const { summaries, detail, overrides = [], gaps } = report;
+    session.print(detail ?? { schedules: summaries, ...(overrides.length > 0 && { overrides }) }, () => {
       if (detail) return detailLines(session, detail);
-      return summaries.length > 0
-        ? overview(session, summaries, Boolean(session.options.allNamespaces))
-        : [`There are no schedules ${session.where}.`];
+      const schedules =
+        summaries.length > 0
+          ? overview(session, summaries, Boolean(session.options.allNamespaces))
+          : [`There are no schedules ${session.where}.`];
+      return [...schedules, ...overrideLines(session, overrides)];
     });
     session.warn(gaps);
     if (check && needsAttention(report)) process.exitCode = EXIT_INVALID;
