@@ -38,7 +38,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: The days to exclude.
+            description: The days off, and any weekend days that are worked in exchange.
             type: object
             required:
             - dates
@@ -49,6 +49,13 @@ spec:
                 maxLength: 4096
               dates:
                 description: "The days, in the time zone of each schedule that uses this calendar: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                type: array
+                maxItems: 1000
+                items:
+                  type: string
+                  maxLength: 32
+              workingDates:
+                description: Weekend days that are worked, such as `2027-02-20`. A schedule that is due from Monday to Friday is also due on these days.
                 type: array
                 maxItems: 1000
                 items:

@@ -1,10 +1,17 @@
 import type { KindDefinition } from './kind-definition.ts';
-import { dateList } from './schedule.ts';
-import { descriptionField, fields, type Static } from './schema.ts';
+import { dateList, MOST_DATES } from './schedule.ts';
+import { descriptionField, fields, list, optional, type Static, text } from './schema.ts';
 
-export const HolidayCalendarSpecSchema = fields('The days to exclude.', {
+export const HolidayCalendarSpecSchema = fields('The days off, and any weekend days that are worked in exchange.', {
   description: descriptionField,
   dates: dateList('The days, in the time zone of each schedule that uses this calendar'),
+  workingDates: optional(
+    list(
+      'Weekend days that are worked, such as `2027-02-20`. A schedule that is due from Monday to Friday is also due on these days.',
+      text('', { maxLength: 32 }),
+      { maxItems: MOST_DATES },
+    ),
+  ),
 });
 export type HolidayCalendarSpec = Static<typeof HolidayCalendarSpecSchema>;
 

@@ -9,6 +9,7 @@ const RememberedCalendarSchema = fields('The saved dates of one HolidayCalendar.
     `The dates of the calendar. If it has more than ${REMEMBERED.dates}, only the yearly dates and the next upcoming dates are saved.`,
     text(''),
   ),
+  workingDates: optional(list(`The working dates of the calendar, or the next ${REMEMBERED.dates} of them.`, text(''))),
 });
 export type RememberedCalendar = Static<typeof RememberedCalendarSchema>;
 

@@ -52,10 +52,10 @@ function canBeEnabled({ apiVersion, kind }: ObjectType): boolean {
   return !isTypo && !FORBIDDEN_GROUPS.includes(group) && /^[A-Z][A-Za-z0-9]*$/.test(kind);
 }
 
-/** The default kinds, then the others that the templates among `objects` name. */
-export function kindsFor(objects: readonly KubeObject[]): ChildKind[] {
+/** The default kinds and the `declared` ones, then the others that the templates among `objects` name. */
+export function kindsFor(objects: readonly KubeObject[], declared: readonly ChildKind[] = []): ChildKind[] {
   const definitions = objects.filter(({ kind }) => kind === 'CustomResourceDefinition');
-  const kinds = new Map(DEFAULT_CHILD_KINDS.map((kind) => [kindKey(kind), kind]));
+  const kinds = new Map([...DEFAULT_CHILD_KINDS, ...declared].map((kind) => [kindKey(kind), kind]));
   for (const type of objects.flatMap(typesInTemplate)) {
     if (!kinds.has(kindKey(type)) && canBeEnabled(type)) kinds.set(kindKey(type), describeKind(type, definitions));
   }

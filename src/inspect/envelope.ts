@@ -3,9 +3,10 @@ import { isScalar, visit } from 'yaml';
 import { jsonSizer } from '../api/json-size.ts';
 import type { KindDefinition } from '../api/kind-definition.ts';
 import { KINDS } from '../api/kinds.ts';
+import { labelProblem } from '../api/label-syntax.ts';
 import { formatBytes, LIMITS } from '../api/limits.ts';
 import { API_VERSION, groupOf, type KubeObject } from '../api/objects.ts';
-import { quote, SpecError } from '../api/problems.ts';
+import { clip, quote, SpecError } from '../api/problems.ts';
 import { fields, freeForm, mapOf, objectName, optional, shortName, text } from '../api/schema.ts';
 import { checkNesting, conform } from '../api/validation.ts';
 import type { Warn } from '../documents/findings.ts';
@@ -60,6 +61,10 @@ export function checkEnvelope(object: KubeObject): KindDefinition {
     throw new SpecError('kind', `must be ${known}, not ${quote(kind)}`);
   }
   conform(EnvelopeSchema, object, '');
+  for (const [key, value] of Object.entries(object.metadata.labels ?? {})) {
+    const problem = labelProblem(key, value);
+    if (problem) throw new SpecError(`metadata.labels.${clip(key, 100)}`, problem);
+  }
   checkNesting(object.spec, 'spec');
   const bytes = jsonSizer()(object.spec);
   if (bytes > LIMITS.storedBytes) {

@@ -16,7 +16,7 @@ import { CHECKS, type Contents, checkNotify, STAND_IN } from './checks.ts';
 import { checkEnvelope, isMeantAsOurs, repeatedKeys, warnOfSize } from './envelope.ts';
 import { checkRequests, type PlannedBackfill } from './requests.ts';
 import { schemaFaultsOf, withVersionEnabled } from './template-checks.ts';
-import { warnOfContents } from './warnings.ts';
+import { type DeclaredKinds, warnOfContents } from './warnings.ts';
 
 export interface InspectOptions {
   now: number;
@@ -24,6 +24,8 @@ export interface InspectOptions {
   namespace: string;
   /** The severity when an object breaks a built-in kind's schema, which the hooks do not reject. Default: `warning`. */
   schemaSeverity?: Finding['severity'];
+  /** The kinds that the cluster has enabled in addition to the default ones. */
+  declared?: DeclaredKinds;
 }
 
 /** A valid object of ours. */
@@ -163,7 +165,12 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
         ['CronResourceTemplate', 'HolidayCalendar'].includes(kind) && apiVersion === API_VERSION,
     )
     .reverse();
-  const kinds = enabledKinds(kindsFor(documents.map(({ object }) => object)));
+  const kinds = enabledKinds(
+    kindsFor(
+      documents.map(({ object }) => object),
+      options.declared?.kinds,
+    ),
+  );
   const findings = new Map(ours.map((document): [Document, Finding[]] => [document, []]));
   const warnOf =
     (document: Document): Warn =>
@@ -191,7 +198,7 @@ export function inspect(documents: Document[], options: InspectOptions): Inspect
       findings.get(document)?.push(findingAt(document, options.schemaSeverity ?? 'warning', field, problem));
     }
     warnOfSize(object, warn);
-    warnOfContents(object, contents, options.now, warn);
+    warnOfContents(object, contents, options.now, warn, options.declared);
     const backfill = checkRequests(object, contents, options.now, { warn, fail });
     // A template has no slots of its own: stagger and start time depend on the environment that uses it.
     if (object.kind === 'CronResourceTemplate') contents.timetables = [];

@@ -1,8 +1,9 @@
 /** What is valid, and probably not what its author meant. */
-import { DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
+import { type ChildKind, DEFAULT_CHILD_KINDS } from '../api/child-kinds.ts';
 import { KEEP_ANNOTATION, keepOf } from '../api/markers.ts';
 import { groupOf, type KubeObject, kindKey, type Resource, valueAt } from '../api/objects.ts';
 import { DEFAULT_TARGET_KINDS, type TargetRef } from '../api/override.ts';
+import { RECORD_ANNOTATION } from '../api/override-record.ts';
 import { quote } from '../api/problems.ts';
 import type { Warn } from '../documents/findings.ts';
 import type { Timetable } from '../forecast/timetable.ts';
@@ -97,13 +98,21 @@ function warnOfTimetable(timetable: Timetable, { status }: Resource, now: number
   }
 }
 
-const NOT_DEFAULT = 'is not enabled by default; an operator must add it to the install';
+/** Kinds that the user says are enabled in the cluster, in addition to the default ones. */
+export interface DeclaredKinds {
+  kinds: ChildKind[];
+  targetKinds: ChildKind[];
+}
+
+const notEnabled = (flag: string): string =>
+  `is not enabled by default; an operator must add it to the install. If it is enabled, name it in validate ${flag}`;
 
 export function warnOfContents(
   object: Resource,
   { timetables, objects, holidays }: Contents,
   now: number,
   warn: Warn,
+  declared: DeclaredKinds = { kinds: [], targetKinds: [] },
 ): void {
   const end = holidays && expiryWarningOf(holidays);
   if (end && now >= end.from) warn('spec.dates', `${end.message}; add more`);
@@ -111,22 +120,33 @@ export function warnOfContents(
   for (const timetable of timetables) {
     if (timetable.field.startsWith('spec.')) warnOfTimetable(timetable, object, now, warn);
   }
-  const usual = new Set(DEFAULT_CHILD_KINDS.map(kindKey));
+  const usual = new Set([...DEFAULT_CHILD_KINDS, ...declared.kinds].map(kindKey));
   for (const { field, object: template } of objects) {
     const child = { ...template, metadata: template.metadata ?? {} } as KubeObject;
     const keep = valueAt(child, ['metadata', 'annotations', KEEP_ANNOTATION]);
     const problem = typeof keep === 'string' && !keep.includes('${') && keepValueProblem(keepOf(child));
     if (problem) warn(`${field}.metadata.annotations.${KEEP_ANNOTATION}`, problem);
-    if (!usual.has(kindKey(child))) warn(`${field}.kind`, `${kindKey(child)} ${NOT_DEFAULT}`);
+    if (valueAt(child, ['metadata', 'annotations', RECORD_ANNOTATION])) {
+      const problem = 'the object was copied while an override had changed it, so it has the overridden values';
+      warn(
+        `${field}.metadata.annotations.${RECORD_ANNOTATION}`,
+        `${problem}; \`cronresource wrap\` restores the original ones`,
+      );
+    }
+    if (!usual.has(kindKey(child))) warn(`${field}.kind`, `${kindKey(child)} ${notEnabled('--kinds')}`);
     usual.add(kindKey(child));
   }
   if (object.kind.endsWith('CronResource')) warnOfLeftClaims(objects, warn);
   for (const list of ['targetRefs', 'clusterTargetRefs']) {
     const targets = (valueAt(object.spec, [list]) ?? []) as TargetRef[];
     targets.forEach(({ apiVersion, kind }, index) => {
+      if (declared.targetKinds.some((each) => each.kind === kind && groupOf(each.apiVersion) === groupOf(apiVersion)))
+        return;
       const known = DEFAULT_TARGET_KINDS.find((each) => each.kind.toLowerCase() === kind.toLowerCase());
       if (known?.kind === kind && groupOf(known.apiVersion) === groupOf(apiVersion)) return;
-      const fault = known ? `is not enabled; did you mean kind ${known.kind} in ${known.apiVersion}?` : NOT_DEFAULT;
+      const fault = known
+        ? `is not enabled; did you mean kind ${known.kind} in ${known.apiVersion}?`
+        : notEnabled('--target-kinds');
       warn(`spec.${list}[${index}].kind`, `${kindKey({ apiVersion, kind })} ${fault}`);
     });
   }

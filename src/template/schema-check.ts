@@ -8,6 +8,7 @@ import { clip, quote } from '../api/problems.ts';
 import { builtInKind, type FieldType, fieldsOf } from '../kube/built-in-kinds.ts';
 import { KUBERNETES_RELEASE } from '../kube/built-in-schemas.ts';
 import { adviceFor, type Level } from './field-advice.ts';
+import { labelFaults } from './label-check.ts';
 import type { TemplateObject } from './shared-template.ts';
 
 /** With `"false"`, an object is not checked: it may use a field of another release. */
@@ -97,6 +98,7 @@ export function schemaFaults(
     const builtIn = typeof apiVersion === 'string' && typeof kind === 'string' && builtInKind({ apiVersion, kind });
     const isWaived = valueAt(source.object, ['metadata', 'annotations', CHECK_SCHEMA_ANNOTATION]) === 'false';
     if (builtIn && !isWaived) check(source, builtIn.type, faults, most);
+    faults.push(...labelFaults(source).slice(0, most - faults.length));
   }
   for (const source of jobSpecs) {
     const waiver = valueAt(source.object, ['template', 'metadata', 'annotations', CHECK_SCHEMA_ANNOTATION]);

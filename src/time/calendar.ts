@@ -2,7 +2,7 @@ import { digest } from '../api/hash.ts';
 import type { KubeObject, Resource } from '../api/objects.ts';
 import { quote, SpecError } from '../api/problems.ts';
 import type { Schedule, ScheduleType, When } from '../api/schedule.ts';
-import { parseCron } from './cron.ts';
+import { type Cron, parseCron } from './cron.ts';
 import { checkCronItems } from './cron-items.ts';
 import { DayRules } from './days.ts';
 import { optionalDuration, parseDurationOrMinutes } from './duration.ts';
@@ -28,7 +28,7 @@ export function ownerOf({ kind, metadata }: Resource, scheduleName?: string): Ca
   return { identity, createdAt: Date.parse(metadata.creationTimestamp) };
 }
 
-function parseUntil(schedule: Schedule, until: string, zone: Zone, field: string): Series {
+function parseUntil(schedule: Schedule, until: string, field: string): Cron {
   const refuse = (problem: string): never => {
     throw new SpecError(`${field}.until`, `${quote(until)} ${problem}`);
   };
@@ -42,7 +42,7 @@ function parseUntil(schedule: Schedule, until: string, zone: Zone, field: string
       refuse(`means the same as ${key}, so each window would close only as the next opens`);
     }
   }
-  return end.in(zone);
+  return end;
 }
 
 /** Where `duration` or `until` ends a window. Undefined for a schedule with neither. */
@@ -50,11 +50,12 @@ function plannedEndOf(
   schedule: Schedule,
   zone: Zone,
   offset: number,
+  days: DayRules | undefined,
   field: string,
 ): ((start: number) => number | undefined) | undefined {
   const { duration, until } = schedule;
   if (until !== undefined) {
-    const ends = delayed(parseUntil(schedule, until, zone, field), offset);
+    const ends = delayed(parseUntil(schedule, until, field).in(zone, days?.working), offset);
     return (start) => ends.next(start);
   }
   if (duration === undefined) return undefined;
@@ -64,12 +65,7 @@ function plannedEndOf(
 
 function dayRulesOf(schedule: Schedule, holidays: Holidays[], zone: Zone, field: string): DayRules | undefined {
   if (!schedule.eligibleDays && !schedule.excludeDates && holidays.length === 0) return undefined;
-  return new DayRules(
-    schedule,
-    zone,
-    field,
-    holidays.map(({ ranges }) => ranges),
-  );
+  return new DayRules(schedule, zone, field, holidays);
 }
 
 function cutoffOf(start: number, days: DayRules | undefined, offset: number, endTime?: number): number | undefined {
@@ -145,7 +141,7 @@ export class Calendar implements Series {
     this.zone = zone;
     this.offset = offset;
     this.scheduleWindow = optionalDuration(schedule.scheduleWindow, `${field}.scheduleWindow`);
-    const plannedEnd = plannedEndOf(schedule, zone, offset, field);
+    const plannedEnd = plannedEndOf(schedule, zone, offset, days, field);
     this.windowed = plannedEnd !== undefined;
     const slots = between(delayed(nominal, offset), 0, endTime ?? END_OF_TIME);
     let always: Series | undefined;

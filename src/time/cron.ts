@@ -11,6 +11,7 @@ import {
   DaySet,
   type Direction,
   EACH_SHAPE,
+  hasWorkingWeek,
   type Month,
   monthOf,
   onWeekdays,
@@ -49,8 +50,9 @@ export class Cron {
     return EACH_SHAPE.every((month) => this.datesIn(month) === 0);
   }
 
-  in(zone: Zone): Series {
-    return cronSlots([this], zone);
+  /** `working` has the weekend days that count as working days. */
+  in(zone: Zone, working?: DaySet): Series {
+    return cronSlots([this], zone, undefined, working);
   }
 
   /** Whether the two are due at the same wall times, however they are spelt. */
@@ -62,10 +64,11 @@ export class Cron {
     );
   }
 
-  datesIn(month: Month): Dates {
+  /** If the expression names all of Monday to Friday, its weekday field also matches the dates in `working`. */
+  datesIn(month: Month, working: Dates = 0): Dates {
     if (!this.fields.months.includes(month.number)) return 0;
     const byDate = ((this.#dates >>> 1) | ((this.#dates & 1) << (month.length - 1))) & allDates(month);
-    let byWeekday = 0;
+    let byWeekday = working && this.#weeks.slice(1).every(hasWorkingWeek) ? working : 0;
     for (let week = 0; week < 6; week++) {
       const firstDate = week === LAST ? month.length - 7 : (week - 1) * 7;
       byWeekday |= onWeekdays(month, this.#weeks[week] as number) & (127 << firstDate);
@@ -134,14 +137,15 @@ function nearer(one: number | undefined, other: number | undefined, direction: D
 const STEPS_FOR_A_DAY = 4;
 
 /** The slots of all of `crons`, on the days that `rules` allow. One search finds the day, however many they are. */
-export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules): Series {
+export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules, working = rules?.working): Series {
   const byShape = new Map<number, { each: Dates[]; any: Dates }>();
   const dueIn = (month: Month): { each: Dates[]; any: Dates } => {
-    let due = byShape.get(shapeOf(month));
+    const worked = working?.datesIn(month) ?? 0;
+    let due = worked ? undefined : byShape.get(shapeOf(month));
     if (!due) {
-      const each = crons.map((cron) => cron.datesIn(month));
+      const each = crons.map((cron) => cron.datesIn(month, worked));
       due = { each, any: each.reduce((all, dates) => all | dates) };
-      byShape.set(shapeOf(month), due);
+      if (!worked) byShape.set(shapeOf(month), due);
     }
     return due;
   };
@@ -149,7 +153,7 @@ export function cronSlots(crons: Cron[], zone: Zone, rules?: DayRules): Series {
     (others?: DaySet) =>
     (month: Month): Dates =>
       dueIn(month).any & (others?.datesIn(month) ?? -1);
-  const days = new DaySet(among(rules?.allowed), among(rules?.usual));
+  const days = new DaySet(among(rules?.allowed), working ? allDates : among(rules?.usual));
 
   const searchDay = (day: number, from: number, direction: Direction): number | undefined => {
     const month = monthOf(day);

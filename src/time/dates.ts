@@ -1,5 +1,5 @@
 import { quote, SpecError } from '../api/problems.ts';
-import { dayOfDate } from './instants.ts';
+import { DAY, dayOfDate } from './instants.ts';
 
 /** Yearly dates are stored as dates of this year, because a leap year has all of them. */
 export const LEAP_YEAR = 2000;
@@ -25,4 +25,13 @@ export function parseDateRange(text: string, field: string): DateRange {
   }
   if (!yearly && last < first) throw new SpecError(field, `${quote(text)} ends before it starts`);
   return { first, last, yearly };
+}
+
+export function isInRanges(day: number, ranges: DateRange[]): boolean {
+  const date = new Date(day * DAY);
+  const inLeapYear = Date.UTC(LEAP_YEAR, date.getUTCMonth(), date.getUTCDate()) / DAY;
+  return ranges.some(({ first, last, yearly }) => {
+    const wanted = yearly ? inLeapYear : day;
+    return first <= last ? first <= wanted && wanted <= last : first <= wanted || wanted <= last;
+  });
 }

@@ -68,6 +68,10 @@ export function allDates({ length }: Month): Dates {
   return -1 >>> (32 - length);
 }
 
+/** Monday to Friday, as bits whose lowest is Sunday. */
+const WORKING_WEEK = 0b0111110;
+export const hasWorkingWeek = (weekdays: number): boolean => (weekdays & WORKING_WEEK) === WORKING_WEEK;
+
 /** The dates of `month` that fall on `weekdays`, whose lowest bit is Sunday. */
 export function onWeekdays(month: Month, weekdays: number): Dates {
   const week = ((weekdays | (weekdays << 7)) >> month.firstWeekday) & 127;

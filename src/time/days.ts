@@ -4,16 +4,19 @@ import type { Schedule } from '../api/schedule.ts';
 import { countBelow } from '../api/sorted.ts';
 import { type DateRange, LEAP_YEAR, parseDateRange } from './dates.ts';
 import {
+  allDates,
   type Dates,
   DaySet,
   type Direction,
   datesBetween,
+  hasWorkingWeek,
   type Month,
   monthAt,
   onWeekdays,
   type Range,
 } from './day-set.ts';
 import { spend } from './effort.ts';
+import type { Holidays } from './holidays.ts';
 import { DAY, HOUR, weekdayOf } from './instants.ts';
 import type { Series } from './series.ts';
 import type { Zone } from './zone.ts';
@@ -110,19 +113,25 @@ export class DayRules {
   readonly allowed: DaySet;
   /** The allowed days, plus the days that are excluded only by a date with a year. */
   readonly usual: DaySet;
+  /** The `workingDates` of the calendars. Undefined if they have none. */
+  readonly working: DaySet | undefined;
   readonly #zone: Zone;
   readonly #weekdays: number;
 
-  constructor({ eligibleDays, excludeDates = [] }: Schedule, zone: Zone, field: string, holidays: DateRange[][] = []) {
+  constructor({ eligibleDays, excludeDates = [] }: Schedule, zone: Zone, field: string, holidays: Holidays[] = []) {
     const weekdays = eligibleDays ? parseWeekdays(eligibleDays, `${field}.eligibleDays`) : EVERY_WEEKDAY;
     const own = excludeDates.map((text, index) => parseDateRange(text, `${field}.excludeDates[${index}]`));
-    const lists = [own, ...holidays].map(exclusionsOf);
+    const lists = [own, ...holidays.map(({ ranges }) => ranges)].map(exclusionsOf);
+    const worked = holidays.flatMap(({ workingDays }) => [...workingDays.values()].map((day): Range => [day, day]));
+    this.working = worked.length > 0 ? new DaySet(covering(worked), allDates) : undefined;
+    const added = hasWorkingWeek(weekdays) ? this.working : undefined;
+    const eligible = (month: Month): Dates => onWeekdays(month, weekdays) | (added?.datesIn(month) ?? 0);
     const usual = (month: Month): Dates =>
-      lists.reduce((dates, { yearly }) => dates & ~(yearly[month.number - 1] as Dates), onWeekdays(month, weekdays));
+      lists.reduce((dates, { yearly }) => dates & ~(yearly[month.number - 1] as Dates), eligible(month));
     this.usual = new DaySet(usual);
     this.allowed = new DaySet(
       (month) => lists.reduce((dates, { dated }) => dates && dates & ~dated(month), usual(month)),
-      usual,
+      added ? allDates : usual,
     );
     this.#zone = zone;
     this.#weekdays = weekdays;
@@ -135,11 +144,12 @@ export class DayRules {
 
   /** The first midnight after `instant` that begins an ineligible day. */
   nextIneligible(instant: number): number | undefined {
-    const today = this.#zone.dayOf(instant);
-    for (let day = today + 1; day <= today + 7; day++) {
-      if ((this.#weekdays & (1 << weekdayOf(day))) === 0) return this.#zone.toInstant(day * DAY);
-    }
-    return undefined;
+    if (this.#weekdays === EVERY_WEEKDAY) return undefined;
+    const isEligible = (day: number): boolean =>
+      (this.#weekdays & (1 << weekdayOf(day))) !== 0 || (hasWorkingWeek(this.#weekdays) && !!this.working?.has(day));
+    let day = this.#zone.dayOf(instant) + 1;
+    while (isEligible(day)) day++;
+    return this.#zone.toInstant(day * DAY);
   }
 
   /** The slots of `series` that fall on allowed days. From a slot that does not, it hops to the nearest such day. */

@@ -4,15 +4,17 @@ import { digest } from '../api/hash.ts';
 import { HOLIDAY_CALENDAR, HolidayCalendarSpecSchema } from '../api/holiday-calendar.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../api/objects.ts';
 import type { RelatedRule } from '../api/planning.ts';
-import { attempt, SpecError } from '../api/problems.ts';
+import { attempt, quote, SpecError } from '../api/problems.ts';
 import { conformSpec } from '../api/validation.ts';
-import { type DateRange, parseDateRange } from './dates.ts';
+import { type DateRange, isInRanges, parseDateRange } from './dates.ts';
 import { DAY, formatTime, latest } from './instants.ts';
 
 export interface Holidays {
   name: string;
   dates: string[];
   ranges: DateRange[];
+  /** The day of each of `workingDates`, by its text. */
+  workingDays: Map<string, number>;
   /** Identifies the days. */
   hash: string;
   /** The last day that has a year. Undefined if all recur. */
@@ -43,15 +45,26 @@ export function calendarRules(parent: KubeObject): RelatedRule[] {
   return names.length > 0 ? [{ apiVersion: API_VERSION, resource: HOLIDAY_CALENDAR.plural, names }] : [];
 }
 
+function parseWorkingDate(text: string, daysOff: DateRange[], field: string): number {
+  const range = attempt(() => parseDateRange(text, field));
+  if (range instanceof SpecError || range.yearly || range.first !== range.last)
+    throw new SpecError(field, `${quote(text)} is not one date with a year, such as 2027-02-20`);
+  if (isInRanges(range.first, daysOff)) throw new SpecError(field, `${quote(text)} is also a day off in spec.dates`);
+  return range.first;
+}
+
 /** Every check of a HolidayCalendar. Throws a SpecError. */
 export function compileHolidays({ metadata, spec }: KubeObject): Holidays {
-  const { dates } = conformSpec(HolidayCalendarSpecSchema, spec);
+  const { dates, workingDates = [] } = conformSpec(HolidayCalendarSpecSchema, spec);
   const ranges = dates.map((text, index) => parseDateRange(text, `spec.dates[${index}]`));
   return {
     name: metadata.name,
     dates,
     ranges,
-    hash: digest(dates.toSorted()),
+    workingDays: new Map(
+      workingDates.map((text, index) => [text, parseWorkingDate(text, ranges, `spec.workingDates[${index}]`)]),
+    ),
+    hash: digest([...dates.toSorted(), ...workingDates.map((text) => `working ${text}`).sort()]),
     lastDay: latest(...ranges.map(({ last, yearly }) => (yearly ? undefined : last))),
   };
 }

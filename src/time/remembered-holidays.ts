@@ -10,14 +10,24 @@ import { DAY } from './instants.ts';
 /** A long calendar is cut anew only this often, in days, since each change of the status is a write. */
 const CUT_PERIOD = 28;
 
-export function rememberedFormOf({ name, dates, ranges }: Holidays, now: number): RememberedCalendar {
-  if (dates.length <= REMEMBERED.dates) return { name, dates };
-  const firstDay = (Math.floor(now / DAY / CUT_PERIOD) - 1) * CUT_PERIOD;
+function rememberedDates({ dates, ranges }: Holidays, firstDay: number): string[] {
+  if (dates.length <= REMEMBERED.dates) return dates;
   const upcoming = dates
     .map((text, index) => ({ text, ...(ranges[index] as DateRange) }))
     .filter(({ yearly, last }) => yearly || last >= firstDay)
     .sort((a, b) => Number(b.yearly) - Number(a.yearly) || a.first - b.first);
-  return { name, dates: upcoming.slice(0, REMEMBERED.dates).map(({ text }) => text) };
+  return upcoming.slice(0, REMEMBERED.dates).map(({ text }) => text);
+}
+
+export function rememberedFormOf(holidays: Holidays, now: number): RememberedCalendar {
+  const { name, workingDays } = holidays;
+  const firstDay = (Math.floor(now / DAY / CUT_PERIOD) - 1) * CUT_PERIOD;
+  const workingDates = [...workingDays]
+    .filter(([, day]) => workingDays.size <= REMEMBERED.dates || day >= firstDay)
+    .sort(([, a], [, b]) => a - b)
+    .slice(0, REMEMBERED.dates)
+    .map(([text]) => text);
+  return { name, dates: rememberedDates(holidays, firstDay), ...(workingDates.length > 0 && { workingDates }) };
 }
 
 /** `objects`, where each remembered calendar that is missing or wrong is replaced by one with its last valid dates. */
@@ -27,6 +37,6 @@ export function withRememberedCalendars(objects: KubeObject[], remembered: Remem
   const { kind } = HOLIDAY_CALENDAR;
   return [
     ...objects.filter((object) => object.kind !== kind || !broken.some(({ name }) => name === object.metadata.name)),
-    ...broken.map(({ name, dates }) => ({ apiVersion: API_VERSION, kind, metadata: { name }, spec: { dates } })),
+    ...broken.map(({ name, ...spec }) => ({ apiVersion: API_VERSION, kind, metadata: { name }, spec })),
   ];
 }

@@ -151,3 +151,32 @@ test('names what the chosen tool ignores', async () => {
     [expect.stringMatching(/downtime-replicas: gokubedownscaler ignores/)],
   ]);
 });
+
+const SCALED_OBJECT = { apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject' };
+const scaler = {
+  ...SCALED_OBJECT,
+  metadata: { name: 'queue', namespace: 'default' },
+  spec: { scaleTargetRef: { name: 'web' }, triggers: [{ type: 'rabbitmq' }] },
+};
+const kedaHpa = {
+  apiVersion: 'autoscaling/v2',
+  kind: 'HorizontalPodAutoscaler',
+  metadata: { name: 'keda-hpa-queue', namespace: 'default', ownerReferences: [{ ...SCALED_OBJECT, name: 'queue' }] },
+  spec: { scaleTargetRef: { kind: 'Deployment', name: 'web' } },
+};
+
+test.each([scaler, kedaHpa])(
+  'targets the ScaledObject of a workload that KEDA scales, given its $kind',
+  async (given) => {
+    const { objects, spec, findings } = await imported([web({ uptime: OFFICE }), given], ...PYTHON);
+    expect(spec.targetRefs).toEqual([{ ...SCALED_OBJECT, name: 'queue' }]);
+    expect(findings).toEqual([expect.stringContaining('--target-kinds ScaledObject')]);
+    const read = ({ metadata }) => metadata.annotations?.['autoscaling.keda.sh/paused-replicas'];
+    expect(await changes(objects, scaler, 2, { read })).toEqual(['01T00:00 0', '01T08:00 undefined', '01T18:00 0']);
+  },
+);
+
+test('says to enable ScaledObjects for a namespace that has one', async () => {
+  const { findings } = await imported([namespace({ uptime: OFFICE }), web({}), scaler], ...PYTHON);
+  expect(findings).toEqual([expect.stringContaining('KEDA scales workloads in this namespace')]);
+});

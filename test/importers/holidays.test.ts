@@ -15,6 +15,18 @@ it.each([
   ['one day', 'DTSTART;VALUE=DATE:20271225|DTEND;VALUE=DATE:20271226', ['2027-12-25']],
   ['one day with no end', 'DTSTART;VALUE=DATE:20271225', ['2027-12-25']],
   ['one day that ends as it starts, without VALUE=DATE', 'DTSTART:20271225|DTEND:20271225', ['2027-12-25']],
+  ['one day whose end has a time', 'DTSTART;VALUE=DATE:20270705|DTEND:20270705T040001Z', ['2027-07-05']],
+  ['days whose end has a time', 'DTSTART;VALUE=DATE:20270705|DTEND:20270707T040000Z', ['2027-07-05..2027-07-06']],
+  [
+    'a weekly midnight in UTC, which is the day before',
+    'DTSTART:20270103T230000Z|DTEND:20270104T230000Z|RRULE:FREQ=WEEKLY;BYDAY=SU;UNTIL=20270110T230000Z',
+    ['2027-01-04', '2027-01-11'],
+  ],
+  [
+    'an event with an alarm',
+    'DTSTART:20271225|BEGIN:VALARM|DESCRIPTION:Observance|DURATION:P3D|END:VALARM',
+    ['2027-12-25'],
+  ],
   ['several days', 'DTSTART;VALUE=DATE:20271224|DTEND;VALUE=DATE:20280103', ['2027-12-24..2028-01-02']],
   ['a duration', 'DTSTART;VALUE=DATE:20270802|DURATION:P1W', ['2027-08-02..2027-08-08']],
   [
@@ -48,6 +60,60 @@ it.each([
   ],
 ])('imports %s', async (_, lines, dates) => {
   expect(datesIn(await run(calendar([`SUMMARY:x|${lines}`], ['X-WR-TIMEZONE:Europe/Berlin'])))).toEqual(dates);
+});
+
+it.each([
+  ['YEARLY;BYWEEKNO=30;BYDAY=MO', '20270726', ['2028-07-24', '2029-07-23']],
+  ['YEARLY;BYWEEKNO=1;BYDAY=MO', '20280103', ['2029-01-01', '2029-12-31']],
+  ['YEARLY;BYMONTH=11;BYDAY=TU;BYMONTHDAY=2,3,4,5,6,7,8', '20271102', ['2028-11-07', '2029-11-06']],
+  ['YEARLY;BYDAY=20MO', '20270517', ['2028-05-15', '2029-05-14']],
+  ['YEARLY;BYYEARDAY=256', '20270913', ['2028-09-12', '2029-09-13']],
+  ['YEARLY;BYMONTH=2;BYMONTHDAY=-1', '20270228', ['2028-02-29', '2029-02-28']],
+  ['MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1', '20270630', ['2027-07-30', '2027-08-31']],
+  ['MONTHLY', '20270131', ['2027-03-31', '2027-05-31']],
+  ['WEEKLY;INTERVAL=2;BYDAY=TU,SU;WKST=MO', '20270803', ['2027-08-08', '2027-08-17']],
+  ['WEEKLY;INTERVAL=2;BYDAY=TU,SU;WKST=SU', '20270803', ['2027-08-15', '2027-08-17']],
+  ['DAILY;BYMONTH=2;BYMONTHDAY=30', '20270803', []],
+])('expands FREQ=%s', async (rule, start, later) => {
+  const dates = datesIn(await run(calendar([`DTSTART;VALUE=DATE:${start}|RRULE:FREQ=${rule};COUNT=3`])));
+  expect(dates).toEqual([start.replace(/(..)(..)$/, '-$1-$2'), ...later]);
+});
+
+it('names every event that is wrong, and --except skips them', async () => {
+  const text = calendar([
+    CHRISTMAS,
+    'SUMMARY:Election day|DTSTART;VALUE=DATE:20271102|RRULE:FREQ=YEARLY;BYMONTH=16',
+    'SUMMARY:Fair|DTSTART;VALUE=DATE:20271103|DTEND 20271105',
+  ]);
+  const { stdout, stderr, code } = await run(text);
+  expect([stdout, code]).toEqual(['', 1]);
+  expect(stderr).toContain('"Election day": its RRULE has "BYMONTH=16", which must be from 1 to 12');
+  expect(stderr).toMatch(/--except 'Election day'\n.*the event "Fair": cannot be read/);
+  expect(datesIn(await run(text, '--except', 'Election day', '--except', 'fair'))).toEqual(['2027-12-25']);
+});
+
+it.each([
+  ['DESCRIPTION:State Observance', false],
+  ['DESCRIPTION:Observance in Texas\\nTo hide observances\\, go to the holiday settings', false],
+  ['CATEGORIES:Observance', false],
+  ['DESCRIPTION:Offices close in observance of Labor Day', true],
+  ['DESCRIPTION:Public holiday in Maine\\, Observance in Texas', true],
+])('an event with %s is a day off: %s', async (line, isDayOff) => {
+  const dates = datesIn(await run(calendar([CHRISTMAS, `SUMMARY:x|DTSTART;VALUE=DATE:20270906|${line}`])));
+  expect(dates.includes('2027-09-06')).toBe(isDayOff);
+});
+
+it('never takes a working day for a day off, and imports it with --working', async () => {
+  const text = calendar([
+    'SUMMARY:春节 假期|DESCRIPTION:2月20日补班|DTSTART;VALUE=DATE:20280125|DTEND;VALUE=DATE:20280201',
+    'SUMMARY:春节 补班|DTSTART;VALUE=DATE:20280205|DTEND;VALUE=DATE:20280207',
+  ]);
+  const untold = await run(text);
+  expect([datesIn(untold), untold.stderr]).toEqual([['2028-01-25..2028-01-31'], expect.stringContaining('--working')]);
+  expect(parseDocuments((await run(text, '--working', '补班')).stdout, '')[0].object.spec).toEqual({
+    dates: ['2028-01-25..2028-01-31'],
+    workingDates: ['2028-02-05', '2028-02-06'],
+  });
 });
 
 it('follows an occurrence that was moved or cancelled', async () => {
@@ -91,7 +157,14 @@ it.each([
   [calendar([CHRISTMAS, 'SUMMARY:x|DTSTART;VALUE=DATE:20270230']), 'the event "x": its DTSTART is not a date'],
   [calendar([CHRISTMAS, 'SUMMARY:x']), 'the event "x": has no DTSTART'],
   [calendar([`${CHRISTMAS}|DTEND;VALUE=DATE:20271201`]), 'ends before it starts'],
-  [calendar([`${CHRISTMAS}|RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30`]), 'its RRULE gives no next day'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=YEARLY|EXDATE;VALUE=DATE:20280230`]), 'its EXDATE is not a date'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=YEARLY|EXRULE:FREQ=YEARLY;INTERVAL=2`]), 'has an EXRULE'],
+  [calendar([`${CHRISTMAS}|RRULE:RSCALE=CHINESE;FREQ=YEARLY`]), '"RSCALE=CHINESE", which is not supported'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=HOURLY`]), '"FREQ=HOURLY", which must be DAILY'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=YEARLY;BYWEEKNO=30`]), 'needs a BYDAY'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=YEARLY;BYMONTHDAY=25`]), 'needs a BYMONTH'],
+  [calendar([`${CHRISTMAS}|RRULE:FREQ=WEEKLY;BYDAY=2MO`]), 'cannot be combined'],
+  [calendar([CHRISTMAS, CHRISTMAS]).replace('END:VEVENT\r\n', ''), 'is an END missing?'],
   [calendar([`${CHRISTMAS}|RRULE:FREQ=DAILY`]), 'the limit is 1000'],
   [calendar([CHRISTMAS]).slice(0, -20), 'VCALENDAR: cannot be read'],
   [calendar([]), 'no event of whole days'],

@@ -188,3 +188,57 @@ test('a MaintenanceWindow takes its calendars from the files, and warns of one t
   expect(await findings([window])).toEqual([expect.stringContaining('HolidayCalendar freeze is not among the files')]);
   expect(await findings([window, ours('HolidayCalendar', { dates: ['12-25'] }, { name: 'freeze' })])).toEqual([]);
 });
+
+test('--kinds and --target-kinds declare what the cluster has enabled', async () => {
+  const booking = { apiVersion: 'example.com/v1', kind: 'Booking' };
+  const schedule = { ...DAILY, duration: '1h' };
+  const input = [
+    withState(booking),
+    ours('ScheduledScaling', { schedule, targetRefs: [{ ...booking, name: 'a' }], replicas: 0 }),
+  ];
+  const kind = 'Booking.example.com/v1:bookings';
+  expect(await findings(input)).toEqual([
+    expect.stringMatching(/ --kinds$/),
+    expect.stringMatching(/ --target-kinds$/),
+  ]);
+  expect((await validate(input, '--strict', '--kinds', `Role,${kind}:Namespaced`, '--target-kinds', kind)).code).toBe(
+    0,
+  );
+  expect(await findings(input[0], '--kinds', `${kind}:Cluster`)).toEqual([
+    expect.stringContaining('is cluster-scoped'),
+  ]);
+  expect(await findings(withState({ apiVersion: 'v1', kind: 'ServiceAccount' }), '--app-kinds')).toEqual([]);
+});
+
+const labelled = (labels) => withState({ ...CONFIG_MAP, metadata: { labels } });
+test.each([
+  [
+    cronResource(DAILY, {}, { labels: { team: 'Data & AI' } }),
+    'metadata.labels.team: "Data & AI" is not a valid label value',
+  ],
+  [
+    cronResource(DAILY, {}, { labels: { 'cost center': 'a' } }),
+    'metadata.labels.cost center: is not a valid label key',
+  ],
+  [labelled({ chart: 'shop-1.0+abc' }), 'spec.template.state.metadata.labels.chart: "shop-1.0+abc" is not'],
+  [labelled({ slot: '${run.startTime}' }), 'spec.template.state.metadata.labels.slot: "2027-03-01T09:00:00Z" is not'],
+  [
+    withState({ apiVersion: 'batch/v1', kind: 'Job', spec: { template: { metadata: { labels: { a: 'b-' } } } } }),
+    'spec.template.state.spec.template.metadata.labels.a: "b-" is not',
+  ],
+])('a label that Kubernetes would refuse is an error: %#', async (input, words) => {
+  expect(await findings(input)).toEqual([expect.stringContaining(`error ${words}`)]);
+});
+
+test('a label may be empty, or have a placeholder', async () => {
+  expect(
+    await findings(labelled({ a: '', 'example.com/b': 'run-${run.date}', c: '${run.startTime|format:%H%M}' })),
+  ).toEqual([]);
+});
+
+test('warns of an object that was pasted while it was asleep', async () => {
+  const annotations = { 'cronresource.io/override-record': '{}' };
+  expect(await findings(withState({ ...CONFIG_MAP, metadata: { annotations } }))).toEqual([
+    expect.stringContaining('has the overridden values'),
+  ]);
+});

@@ -15,6 +15,7 @@ interface ImportOptions {
   includeResources?: string[];
   name?: string;
   except?: string[];
+  working?: string[];
   strict?: boolean;
   now?: string;
   output: 'yaml' | 'json';
@@ -41,14 +42,22 @@ function resources(text: string): string[] {
   throw new InvalidArgumentError(`Use one or more of ${Object.keys(DOWNSCALED_KINDS).join()}.`);
 }
 
-async function importAll(files: string[], { timeZone, name, except, ...options }: ImportOptions): Promise<Imported> {
+function eventText(text: string, before: string[] = []): string[] {
+  if (text.trim() === '') throw new InvalidArgumentError('Give some text; an empty one would match every event.');
+  return [...before, text];
+}
+
+async function importAll(
+  files: string[],
+  { timeZone, name, except, working, ...options }: ImportOptions,
+): Promise<Imported> {
   parseZone(timeZone, '--time-zone');
   const now = instantOf(options.now, '--now');
   const texts = await readTexts(files);
   const calendars = texts.filter(isCalendarFile);
   if (name !== undefined && calendars.length !== 1) throw new UsageError('--name is for exactly one .ics file');
   const documents = texts.flatMap((each) => (isCalendarFile(each) ? [] : parseDocuments(each.text, each.file)));
-  const holidays = calendars.map((calendar) => importCalendar(calendar, { now, name, timeZone, except }));
+  const holidays = calendars.map((calendar) => importCalendar(calendar, { now, name, timeZone, except, working }));
   const names = holidays.flatMap(({ objects }) => objects.map(({ metadata }) => metadata.name));
   const repeated = names.find((each, index) => names.indexOf(each) < index);
   if (repeated) throw new UsageError(`two calendars would be named ${repeated}; import each with a --name`);
@@ -88,11 +97,8 @@ export function importCommand(): Command {
     )
     .option('--time-zone <zone>', 'the zone for schedules that have none (default: UTC), and of events given in UTC')
     .option('--name <name>', "the name of the HolidayCalendar (default: the file's)")
-    .option(
-      '--except <text>',
-      'leave out the events that have this text; may be repeated',
-      (text, before: string[] = []) => [...before, text],
-    )
+    .option('--except <text>', 'leave out the events that have this text; may be repeated', eventText)
+    .option('--working <text>', 'the events with this text in their name are working days; may be repeated', eventText)
     .option('--strict', 'fail on warnings too')
     .addOption(nowOption())
     .addOption(formatOption('yaml', 'json'))

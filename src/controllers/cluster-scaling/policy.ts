@@ -73,7 +73,9 @@ export function compilePolicy(parent: Resource, related: KubeObject[]): Policy {
   const compiled = ofNamespaces ?? ofCluster;
   if (!compiled) throw new SpecError('spec', TARGETS_NEEDED);
   const { copy, rules } = compiled;
-  const calendars = rules.calendar.holidays.flatMap(({ dates }) => dates.slice(0, REMEMBERED.dates));
+  const calendars = rules.calendar.holidays.flatMap(({ dates, workingDays }) =>
+    [dates, [...workingDays.keys()]].flatMap((list) => list.slice(0, REMEMBERED.dates)),
+  );
   const bytes =
     observedSize(1, Buffer.byteLength(JSON.stringify(copy))) + STATUS_BYTES + JSON.stringify(calendars).length;
   return {

@@ -204,11 +204,11 @@ function ofEnvironment(lane: Lane): Mark[] {
 function holidays({ frame }: Lane, { schedule, calendar }: Timetable): Mark[] {
   const { zone } = calendar;
   const lists = [
-    ...(schedule.excludeDates ? [{ note: 'excludeDates', own: schedule.excludeDates, ranges: [] }] : []),
-    ...calendar.holidays.map(({ name, ranges }) => ({ note: name, own: undefined, ranges })),
+    ...(schedule.excludeDates ? [{ note: 'excludeDates', own: schedule.excludeDates, calendars: [] }] : []),
+    ...calendar.holidays.map((one) => ({ note: one.name, own: undefined, calendars: [one] })),
   ];
-  return lists.flatMap(({ note, own, ranges }) => {
-    const { allowed } = new DayRules({ excludeDates: own } as Timing, zone, '', [ranges]);
+  return lists.flatMap(({ note, own, calendars }) => {
+    const { allowed } = new DayRules({ excludeDates: own } as Timing, zone, '', calendars);
     const marks: Mark[] = [];
     for (let day = zone.dayOf(frame.from); day <= zone.dayOf(frame.to); day++) {
       if (allowed.has(day)) continue;

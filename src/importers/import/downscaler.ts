@@ -10,6 +10,7 @@ import { type ImportContext, type Importer, warnOfClockChanges } from './convers
 import { fieldOf, foreignKeys, PREFIX, REPLICAS_KEYS, RULE_KEYS, ruleOf, type Settings } from './downscaler-rules.ts';
 import { DOWNSCALERS, type Downscaler, RejectedByTool } from './downscaler-spans.ts';
 import { downTimings } from './downscaler-times.ts';
+import { scaledObjectNameOf, scaledObjectOf } from './keda-scaled.ts';
 import { NEEDS_OVERRIDES, scalingsOf, type Target, type Timing, warnOfTargetKind } from './scalings.ts';
 
 /** By their names in the downscalers' `--include-resources`. */
@@ -55,6 +56,9 @@ function effectOn(target: Target, replicas: number, tool: Downscaler): JsonMap |
  */
 function refsOf(object: KubeObject, targets: Target[], { input }: ImportContext): JsonMap {
   const { apiVersion, kind, metadata } = object;
+  // KEDA undoes any number of replicas that is set on the workload itself.
+  const scaledObject = scaledObjectOf(object, input);
+  if (scaledObject) return { targetRefs: [{ ...DOWNSCALED_KINDS.scaledobjects, name: scaledObject }] };
   if (!isNamespace(object)) return { targetRefs: [{ apiVersion, kind, name: metadata.name }] };
   const own = input.filter((each) => each.metadata.namespace === metadata.name && hasRules(each));
   const excludeRefs = targets.flatMap((target) => {
@@ -137,9 +141,16 @@ function specsOf(object: KubeObject, context: ImportContext): Spec[] {
   );
 }
 
+const ENABLE_SCALED_OBJECTS = 'an operator must enable ScaledObjects: cronresource install --target-kinds ScaledObject';
+
 function warnOfSurroundings(object: KubeObject, context: ImportContext): void {
   const { warn, input } = context;
   const { name, ownerReferences } = object.metadata;
+  const scaledObject = scaledObjectOf(object, input);
+  if (scaledObject) {
+    warn('kind', `KEDA scales it, so the schedule targets the ScaledObject ${scaledObject}; ${ENABLE_SCALED_OBJECTS}`);
+    return;
+  }
   if (!isNamespace(object)) {
     warnOfTargetKind(object, 'kind', warn);
     if (!ownerReferences?.some?.((owner) => owner?.controller)) return;
@@ -151,6 +162,12 @@ function warnOfSurroundings(object: KubeObject, context: ImportContext): void {
   }
   const kinds = kindsOf(context);
   for (const target of kinds) warnOfTargetKind(target, 'metadata.annotations', warn);
+  const hasKeda = input.some((each) => each.metadata.namespace === name && scaledObjectNameOf(each));
+  if (hasKeda && !kinds.includes(DOWNSCALED_KINDS.scaledobjects))
+    warn(
+      'metadata.annotations',
+      `KEDA scales workloads in this namespace; to scale them down, ${ENABLE_SCALED_OBJECTS}`,
+    );
   if (!input.some((each) => each.metadata.namespace === name && kinds.some((target) => isOfKind(each, target)))) {
     warn('metadata.name', 'none of its workloads is in the input with this namespace, so none is excluded');
   }
@@ -205,6 +222,7 @@ export const DOWNSCALER_IMPORTER: Importer = {
   convert,
   advice: [
     'Stop the downscaler while all is up, or 0 replicas is saved as the value to put back. Its own settings, such as DEFAULT_UPTIME and --exclude-deployments, are not read: write them as annotations first.',
+    'If KEDA scales any of these workloads, include the ScaledObjects in the input.',
     NEEDS_OVERRIDES,
   ],
 };

@@ -1293,6 +1293,11 @@ spec:
                       type: array
                       items:
                         type: string
+                    workingDates:
+                      description: The working dates of the calendar, or the next 100 of them.
+                      type: array
+                      items:
+                        type: string
               notifications:
                 description: The latest notifications, newest first.
                 type: array
