@@ -17,6 +17,14 @@ import type { HttpRequest, Transport } from './transport.ts';
 /** kubectl logs every request that fails or is cancelled. The caller of that request reports the failure already. */
 const PROXY_LOG = /(E\d{4} [\d:.]+ +\d+ proxy_server\.go:\d+\]|[\d/]{10} [\d:]{8} httputil:) .*\n/g;
 
+function privateFolder(): string {
+  try {
+    return mkdtempSync(join(tmpdir(), 'cronresource-'));
+  } catch (error) {
+    throw new ConnectionError(`cannot create a socket for kubectl; set TMPDIR to a writable folder (${(error as Error).message})`);
+  }
+}
+
 /**
  * No code of ours runs after SIGKILL, so a shell does the cleaning up. It waits for the end of its standard input, which
  * the kernel closes however this process ends. A line of input tells it that kubectl has exited already.
@@ -74,7 +82,7 @@ export class KubectlProxy implements Transport {
   }
 
   #spawn(): Promise<string> {
-    const folder = mkdtempSync(join(tmpdir(), 'cronresource-'));
+    const folder = privateFolder();
     const socketPath = join(folder, 'api');
     // The filter protects a TCP port from web pages. Here it would only refuse some names, such as a Pod called `exec`.
     const args = ['proxy', `--unix-socket=${socketPath}`, '--disable-filter', '--append-server-path', ...this.#flags];
@@ -83,6 +91,11 @@ export class KubectlProxy implements Transport {
       signal: this.#closed.signal,
     });
     startCleaner(kubectl, folder);
+    for (const event of ['exit', 'error']) {
+      kubectl.on(event, () => {
+        this.#socketPath = undefined;
+      });
+    }
     const [stdout, stderr] = [kubectl.stdout, kubectl.stderr] as [Socket, Socket];
     let isServing = false;
     let complaint = '';
@@ -100,10 +113,9 @@ export class KubectlProxy implements Transport {
         resolve(socketPath);
       });
       kubectl.on('error', (error) => reject(new ConnectionError(`cannot run kubectl: ${error.message}`)));
-      kubectl.on('close', () => {
-        this.#socketPath = undefined;
-        reject(new ConnectionError(`kubectl cannot connect: ${complaint.replace(/^error: /, '').trim()}`));
-      });
+      kubectl.on('close', () =>
+        reject(new ConnectionError(`kubectl cannot connect: ${complaint.replace(/^error: /, '').trim()}`)),
+      );
     });
   }
 }

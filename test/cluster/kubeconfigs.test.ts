@@ -200,8 +200,11 @@ test('each problem has a message that names it, and quotes no credential', async
   expect(await failure('--kubeconfig', kubeconfigOf(down))).toMatch(/^cannot reach https:.*connection refused$/);
   expect(await failure('--kubeconfig', kubeconfigOf({ url: '' }))).toContain('has no cluster with the URL of a server');
   expect(await failure('--kubeconfig', kubeconfigOf({ ...down, certFile: `${broken}.crt` }))).toContain('file.crt');
-  vi.stubEnv('PATH', scratchFolder());
-  expect(await failure('--kubeconfig', kubeconfigOf(down))).toContain('kubectl is not on your PATH');
+  const [kubeconfig, empty] = [kubeconfigOf(down), scratchFolder()];
+  vi.stubEnv('TMPDIR', join(empty, 'absent'));
+  expect(await failure('--kubeconfig', kubeconfig)).toContain('set TMPDIR to a writable folder');
+  vi.stubEnv('PATH', empty);
+  expect(await failure('--kubeconfig', kubeconfig)).toContain('kubectl is not on your PATH');
 });
 
 describe('the proxy', () => {
