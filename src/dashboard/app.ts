@@ -9,13 +9,15 @@ import { conform } from '../api/validation.ts';
 import { UsageError } from '../documents/errors.ts';
 import { type Obstacle, OperateError } from '../operate/errors.ts';
 import type { Board } from './board.ts';
+import { Boards } from './boards.ts';
 import { handlersFor } from './calls.ts';
 import { guard } from './guards.ts';
 import type { Update } from './protocol.ts';
 import type { Clock } from './simulated.ts';
 
 export interface DashboardOptions {
-  board: Board;
+  /** One for each cluster. */
+  boards: Board[];
   clock?: Clock;
   token: string;
   /** By name. */
@@ -51,7 +53,8 @@ export async function readPage(folder = PAGE_FOLDER): Promise<Map<string, Buffer
   return new Map(await Promise.all(names.map(async (name) => [name, await readFile(join(folder, name))] as const)));
 }
 
-export function buildDashboard({ board, clock, token, files }: DashboardOptions): FastifyInstance {
+export function buildDashboard({ clock, token, files, ...options }: DashboardOptions): FastifyInstance {
+  const boards = new Boards(options.boards);
   const app = fastify({ forceCloseConnections: true, bodyLimit: 8 * 2 ** 20 });
   const routes = new Map(
     [...files].map(([name, content]) => [name === 'index.html' ? '/' : `/${name}`, { name, content }]),
@@ -67,13 +70,11 @@ export function buildDashboard({ board, clock, token, files }: DashboardOptions)
       if (lines.writableLength > MOST_UNREAD) lines.destroy();
       else lines.write(`${JSON.stringify(update)}\n`);
     };
-    send(board.all);
-    board.on('update', send);
-    reply.raw.on('close', () => board.off('update', send));
+    reply.raw.on('close', boards.subscribe(send));
     return reply.type('application/x-ndjson').send(lines);
   });
 
-  for (const [name, { body, answer }] of Object.entries(handlersFor(board, clock))) {
+  for (const [name, { body, answer }] of Object.entries(handlersFor(boards, clock))) {
     app.post(`/api/${name}`, async (request, reply) => {
       const left = new AbortController();
       reply.raw.on('close', () => left.abort());
@@ -89,6 +90,6 @@ export function buildDashboard({ board, clock, token, files }: DashboardOptions)
     if (error.name !== 'AbortError') process.stderr.write(`error: ${error.stack}\n`);
     return reply.code(500).send({ message: "internal error; the details are in the dashboard's terminal" });
   });
-  app.addHook('onClose', () => board.stop());
+  app.addHook('onClose', () => boards.stop());
   return app;
 }

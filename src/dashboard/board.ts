@@ -1,16 +1,19 @@
 /** The schedules of one cluster as the page lists them, kept up to date by watch. */
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import type { Cluster } from '../operate/cluster.ts';
-import { despite } from '../operate/errors.ts';
+import { despite, OperateError } from '../operate/errors.ts';
+import type { Outage } from '../operate/heartbeat.ts';
 import { Mirror } from '../operate/mirror.ts';
 import type { Namespaces } from '../operate/reading.ts';
 import type { Schedule } from '../operate/schedules.ts';
 import { timetablesIdOf, timetablesOf } from '../operate/timetables.ts';
-import type { View } from '../operate/view.ts';
-import { parseKey } from './keys.ts';
-import { type BoardStatus, type Frame, HEARTBEAT, type Mark, type Row, type Update } from './protocol.ts';
+import { View } from '../operate/view.ts';
+import { SECOND } from '../time/instants.ts';
+import { inCluster, parseKey } from './keys.ts';
+import { type ClusterStatus, type Frame, HEARTBEAT, type Mark, type Row, type Update } from './protocol.ts';
 import { rowOf } from './rows.ts';
 import { Journal } from './timeline/journal.ts';
 import { marksOf } from './timeline/lane.ts';
@@ -21,7 +24,13 @@ export interface BoardOptions {
   simulated?: boolean;
   /** Further sentences about what the page does not show. */
   gaps?: string[];
+  /** The context that the user named. The commands in advice then name it too. */
+  context?: string;
+  /** The dashboard shows other clusters as well, so keys and messages name the context. */
+  isOneOfMany?: boolean;
 }
+
+export type RowChanges = Omit<Update, 'standing'>;
 
 interface Item {
   schedule: Schedule;
@@ -37,10 +46,16 @@ interface Item {
  */
 const REST = { least: 100, factor: 10 };
 
-export class Board extends EventEmitter<{ update: [Update] }> {
+const RECONNECT = { first: 2 * SECOND, longest: 30 * SECOND };
+
+export class Board extends EventEmitter<{ update: [RowChanges] }> {
   readonly options: BoardOptions;
+  /** Absent until the cluster has answered once. */
   cluster!: Cluster;
-  view!: View;
+  view = new View([], Date.now());
+  /** Why there is no cluster yet. */
+  #unconnected: Outage = {};
+  #isStopped = false;
   #user: string | undefined;
   #mirror: Mirror | undefined;
   #journal = new Journal();
@@ -78,15 +93,79 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     return this;
   }
 
+  /** For one of several clusters: keeps trying until the cluster answers, and shows the last error meanwhile. */
+  async followWhenReachable(connect: () => Promise<Cluster>): Promise<void> {
+    this.refresh();
+    for (let pause = RECONNECT.first; !this.#isStopped; pause = Math.min(2 * pause, RECONNECT.longest)) {
+      let cluster: Cluster | undefined;
+      try {
+        cluster = await connect();
+        await this.follow(cluster);
+        if (this.#isStopped) this.stop();
+        return;
+      } catch (error) {
+        cluster?.close();
+        if (!(error instanceof OperateError)) throw error;
+        this.#unconnected = { message: error.message };
+        this.refresh();
+      }
+      await sleep(pause, undefined, { ref: false });
+    }
+  }
+
   stop(): void {
+    this.#isStopped = true;
     this.#mirror?.stop();
     this.#mirror = undefined;
     clearTimeout(this.#timer);
   }
 
-  /** Every row, for a page that has just connected. */
-  get all(): Update {
-    return { standing: this.#standing(), changed: this.rows, removed: [] };
+  get status(): ClusterStatus {
+    const name = this.options.context ?? this.cluster.name;
+    return { name, user: this.#user, lost: this.#mirror ? this.#mirror.lost : this.#unconnected };
+  }
+
+  get clusterInKeys(): string | undefined {
+    return this.options.isOneOfMany ? this.options.context : undefined;
+  }
+
+  get now(): number {
+    return this.#mirror ? this.cluster.now() : Date.now();
+  }
+
+  get gaps(): string[] {
+    return [...(this.options.gaps ?? []), ...this.view.gaps];
+  }
+
+  /** Changes whenever the slots of some schedule do. */
+  get plan(): number {
+    return this.#plan;
+  }
+
+  /** Says which cluster a message is about, if there are several. */
+  attribute(message: string): string {
+    return this.clusterInKeys ? `${this.clusterInKeys}: ${message}` : message;
+  }
+
+  /** The cluster, unless it is known not to answer. */
+  reachableCluster(): Cluster {
+    const { name, lost } = this.status;
+    if (lost) throw new OperateError('Unreachable', lost.message ?? `the cluster ${name} does not answer`);
+    return this.cluster;
+  }
+
+  /** Gives up on `read` as soon as the cluster is found not to answer, which is sooner than a request times out. */
+  async read<T>(read: (cluster: Cluster) => Promise<T>): Promise<T> {
+    const cluster = this.reachableCluster();
+    let check = (): void => {};
+    const lost = new Promise<never>((_, reject) => {
+      check = () => {
+        const { name, lost } = this.status;
+        if (lost) reject(new OperateError('Unreachable', `the cluster ${name} does not answer`));
+      };
+    });
+    this.on('update', check);
+    return Promise.race([read(cluster), lost]).finally(() => this.off('update', check));
   }
 
   get rows(): Row[] {
@@ -95,11 +174,11 @@ export class Board extends EventEmitter<{ update: [Update] }> {
 
   find(key: string): Schedule | undefined {
     const { kind, namespace, name } = parseKey(key);
-    return this.#items.has(key) ? (this.view.find(kind, namespace, name) as Schedule) : undefined;
+    return this.#item(key) ? (this.view.find(kind, namespace, name) as Schedule) : undefined;
   }
 
   timetables(key: string): Timetable[] {
-    const item = this.#items.get(key);
+    const item = this.#item(key);
     if (!item) return [];
     item.timetables ??= timetablesOf(item.schedule, this.view);
     return item.timetables;
@@ -113,9 +192,9 @@ export class Board extends EventEmitter<{ update: [Update] }> {
 
   /** Tells the listeners what has changed, which may be only the time. */
   refresh(): void {
-    if (!this.#mirror) return;
+    if (this.#isStopped) return;
     const began = performance.now();
-    const view = this.#mirror.view();
+    const view = this.#mirror?.view() ?? new View([], this.now);
     const { schedules } = view;
     const shared = [...view.calendars, ...view.ofKind(MAINTENANCE_WINDOW.kind)]
       .map(({ metadata }) => `${metadata.uid} ${metadata.generation}`)
@@ -124,7 +203,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     const changed: Row[] = [];
     let isReplanned = shared !== this.#shared;
     for (const schedule of schedules) {
-      const row = rowOf(schedule, view);
+      const row = rowOf(schedule, view, this.clusterInKeys);
       const before = this.#items.get(row.key);
       const text = JSON.stringify(row);
       const planId = before?.schedule === schedule ? before.planId : timetablesIdOf(schedule);
@@ -139,7 +218,7 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     [this.view, this.#items, this.#shared] = [view, items, shared];
     this.#rest = Math.min(HEARTBEAT, Math.max(REST.least, (performance.now() - began) * REST.factor));
     this.#refreshIn(HEARTBEAT, false);
-    this.emit('update', { standing: this.#standing(), changed, removed });
+    this.emit('update', { changed, removed });
   }
 
   #refreshIn(delay: number, isDue: boolean): void {
@@ -148,18 +227,8 @@ export class Board extends EventEmitter<{ update: [Update] }> {
     this.#timer = setTimeout(() => this.refresh(), delay);
   }
 
-  #standing(): BoardStatus {
-    const { namespaces, readOnly, simulated = false, gaps = [] } = this.options;
-    return {
-      cluster: this.cluster.name,
-      user: this.#user,
-      namespaces: namespaces === 'all' ? undefined : namespaces,
-      simulated,
-      readOnly,
-      now: this.cluster.now(),
-      lost: this.#mirror?.lost,
-      gaps: [...gaps, ...this.view.gaps],
-      plan: this.#plan,
-    };
+  /** `key` may leave out the cluster. */
+  #item(key: string): Item | undefined {
+    return this.#items.get(key) ?? this.#items.get(inCluster(key, this.clusterInKeys));
   }
 }

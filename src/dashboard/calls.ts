@@ -2,15 +2,16 @@
 import type { TSchema } from 'typebox';
 import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { choice, fields, integer, list, mapOf, optional, text } from '../api/schema.ts';
+import type { Timetable } from '../forecast/timetable.ts';
 import { OperateError } from '../operate/errors.ts';
 import { END_OF_TIME, MINUTE } from '../time/instants.ts';
 import { act, preview } from './actions.ts';
-import { attentionOf } from './attention.ts';
-import type { Board } from './board.ts';
+import { attentionOf, inContext } from './attention.ts';
+import type { Boards } from './boards.ts';
 import { POLICY_KEY } from './keys.ts';
 import { offersFor, READ_ONLY } from './offers.ts';
 import { type Calls, LONGEST_RANGE, LONGEST_TRIAL, type Range, VERBS } from './protocol.ts';
-import { SavingsEstimator } from './savings.ts';
+import { savingsOfClusters } from './savings-of-clusters.ts';
 import { schedulePageOf } from './schedule-page.ts';
 import type { Clock } from './simulated.ts';
 import { StartCounter, startsIn } from './timeline/starts.ts';
@@ -47,48 +48,76 @@ function checked<T extends Range>(range: T): T {
   throw new OperateError('Usage', 'a range lasts from a millisecond to 32 days');
 }
 
-export function handlersFor(board: Board, clock?: Clock): Handlers {
-  const [counter, forecaster] = [new StartCounter(), new SavingsEstimator(board)];
+export function handlersFor(boards: Boards, clock?: Clock): Handlers {
+  const counter = new StartCounter();
+  const timetablesOf = (key: string): Timetable[] => boards.find(key)?.timetables(key) ?? [];
   /** A ClusterScheduledScaling is not counted, because its copies are. */
-  const starting = (keys = board.rows.map(({ key }) => key)): string[] =>
+  const starting = (keys = boards.rows.map(({ key }) => key)): string[] =>
     keys.filter((key) => !key.startsWith(POLICY_KEY));
   const writing = <T>(write: () => Promise<T>): Promise<T> => {
-    if (board.options.readOnly) throw new OperateError('Forbidden', READ_ONLY);
+    if (boards.readOnly) throw new OperateError('Forbidden', READ_ONLY);
     return clock ? clock.inTurn(write) : write();
   };
   return {
     lanes: {
       body: fields('', { ...FRAME, keys: list('', text(), { maxItems: 500 }) }),
-      answer: ({ keys, ...frame }) => Object.fromEntries(keys.map((key) => [key, board.marks(key, checked(frame))])),
+      answer({ keys, ...frame }) {
+        checked(frame);
+        return Object.fromEntries(keys.map((key) => [key, boards.find(key)?.marks(key, frame) ?? []]));
+      },
     },
     starts: {
       body: fields('', { ...RANGE, keys: optional(list('', text())) }),
       answer({ keys, ...range }, signal) {
         const timetables = function* () {
-          for (const key of starting(keys)) yield board.timetables(key);
+          for (const key of starting(keys)) yield timetablesOf(key);
         };
-        return counter.count(timetables(), checked(range), board.view.now, signal);
+        return counter.count(timetables(), checked(range), boards.now, signal);
       },
     },
     due: {
       body: fields('', { minute: integer('', { minimum: 0, maximum: Math.floor(END_OF_TIME / MINUTE) }) }),
-      answer: ({ minute }) => starting().filter((key) => startsIn(board.timetables(key), minute, board.view.now)),
+      answer({ minute }) {
+        const { now } = boards;
+        return starting().filter((key) => startsIn(timetablesOf(key), minute, now));
+      },
     },
-    attention: { body: fields('', {}), answer: () => attentionOf(board) },
+    attention: { body: fields('', {}), answer: () => attentionOf(boards) },
     schedule: {
       body: fields('', KEY),
-      answer: ({ key }) => schedulePageOf(board.cluster, key, board.view.ofKind(MAINTENANCE_WINDOW.kind)),
+      async answer({ key }) {
+        const board = boards.of(key);
+        const page = await board.read((cluster) =>
+          schedulePageOf(cluster, key, board.view.ofKind(MAINTENANCE_WINDOW.kind)),
+        );
+        const row = { ...page.row, key, cluster: board.clusterInKeys };
+        return { ...page, row, why: inContext(page.why, board.options.context) };
+      },
     },
-    savings: { body: fields('', {}), answer: () => forecaster.page() },
+    savings: { body: fields('', {}), answer: savingsOfClusters(boards) },
     trial: {
       body: fields('', { ...FRAME, text: text('', { maxLength: LONGEST_TRIAL }) }),
-      answer: ({ text, ...frame }) => trialOf(text, board.view.calendars, checked(frame), board.cluster.now()),
+      answer({ text, ...frame }) {
+        const [{ view, now }] = boards.each;
+        return trialOf(text, view.calendars, checked(frame), now);
+      },
     },
-    offers: { body: fields('', KEY), answer: ({ key }) => offersFor(board.cluster, key, board.options.readOnly) },
-    preview: { body: fields('', REQUEST), answer: (request) => writing(() => preview(board.cluster, request)) },
+    offers: {
+      body: fields('', KEY),
+      answer: ({ key }) => boards.of(key).read((cluster) => offersFor(cluster, key, boards.readOnly)),
+    },
+    preview: {
+      body: fields('', REQUEST),
+      answer: (request) => writing(() => boards.of(request.key).read((cluster) => preview(cluster, request))),
+    },
     act: {
       body: fields('', { ...REQUEST, confirmed: list('', text()) }),
-      answer: (request) => writing(() => act(board.cluster, request)).finally(() => board.refresh()),
+      // Unlike a read, an action is not abandoned when the cluster falls silent, because it may have been carried out.
+      answer: (request) =>
+        writing(() => {
+          const board = boards.of(request.key);
+          return act(board.reachableCluster(), request).finally(() => board.refresh());
+        }),
     },
     clock: {
       body: fields('', { by: optional(integer('', { minimum: 1, maximum: LONGEST_RANGE })) }),

@@ -11,6 +11,8 @@ import type { Statement } from '../operate/why/explanation.ts';
 /** A schedule in the list. Its `key` is `Kind/namespace/name`, with an empty namespace at cluster scope. */
 export interface Row {
   key: string;
+  /** The context, if the dashboard shows several. The key then ends in `@` and the context. */
+  cluster?: string;
   kind: string;
   namespace?: string;
   name: string;
@@ -25,16 +27,20 @@ export interface Row {
   attention: string[];
 }
 
-export interface BoardStatus {
-  cluster: string;
+export interface ClusterStatus {
+  name: string;
   user?: string;
+  /** Set while the server cannot follow the cluster. */
+  lost?: Outage;
+}
+
+export interface BoardStatus {
+  clusters: ClusterStatus[];
   /** The namespaces given with `--namespace`. */
   namespaces?: string[];
   simulated: boolean;
   readOnly: boolean;
   now: number;
-  /** Set while the server cannot follow the cluster. */
-  lost?: Outage;
   /** A sentence for each thing that is not shown. */
   gaps: string[];
   /** Changes whenever the slots of some schedule do. */
@@ -118,6 +124,7 @@ export interface Amount {
 }
 
 export interface Saving {
+  cluster?: string;
   namespace: string;
   /** The keys of the schedules that release it. */
   schedules: string[];
@@ -129,6 +136,8 @@ export interface Saving {
 
 export interface SavingsPage {
   namespaces: Saving[];
+  /** The clusters that did not answer, if there are several. */
+  uncounted?: string[];
   gaps: string[];
 }
 

@@ -2,7 +2,7 @@ import { environmentStatus, isEnvironment, runStatus, type Schedule } from '../o
 import { summarize } from '../operate/summary.ts';
 import type { View } from '../operate/view.ts';
 import { DAY } from '../time/instants.ts';
-import { keyOfObject } from './keys.ts';
+import { inCluster, keyOfObject } from './keys.ts';
 import type { Row } from './protocol.ts';
 
 const FAILURES = ['Failed', 'TimedOut', 'Lost', 'Missed'];
@@ -26,11 +26,12 @@ function badOutcomes(schedule: Schedule, now: number): string[] {
   );
 }
 
-export function rowOf(object: Schedule, view: View): Row {
+export function rowOf(object: Schedule, view: View, cluster?: string): Row {
   const { kind, namespace, name, schedule, state, next, attention } = summarize(object, view);
   const { labels } = object.metadata;
   return {
-    key: keyOfObject(object),
+    key: inCluster(keyOfObject(object), cluster),
+    cluster,
     kind,
     namespace,
     name,

@@ -21,7 +21,9 @@ function privateFolder(): string {
   try {
     return mkdtempSync(join(tmpdir(), 'cronresource-'));
   } catch (error) {
-    throw new ConnectionError(`cannot create a socket for kubectl; set TMPDIR to a writable folder (${(error as Error).message})`);
+    throw new ConnectionError(
+      `cannot create a socket for kubectl; set TMPDIR to a writable folder (${(error as Error).message})`,
+    );
   }
 }
 

@@ -122,7 +122,7 @@ async function round(browser, files, objects) {
   const board = await new Board({ namespaces: 'all', readOnly: true }).follow(
     operatedCluster({ cluster: memory, now: NOW }),
   );
-  const app = buildDashboard({ board, token: TOKEN, files });
+  const app = buildDashboard({ boards: [board], token: TOKEN, files });
   // The page asks for these once it has drawn the marks.
   let cpuOfFirstView;
   app.addHook('onRequest', async ({ url }) => {

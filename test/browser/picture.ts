@@ -15,8 +15,10 @@ const scene = {
   failing: /backup-orders-20270304/,
   readOnly: false,
 };
+const { board, clock } = await simulate(await readDocuments(['manifests/examples']), scene);
 const app = buildDashboard({
-  ...(await simulate(await readDocuments(['manifests/examples']), scene)),
+  boards: [board],
+  clock,
   token: TOKEN,
   files: await readPage(),
 });

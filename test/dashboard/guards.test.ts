@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { Boards } from '../../src/dashboard/boards.ts';
 import { handlersFor } from '../../src/dashboard/calls.ts';
 import { newToken } from '../../src/dashboard/guards.ts';
 import { VERBS } from '../../src/dashboard/protocol.ts';
@@ -28,7 +29,7 @@ describe('the token', () => {
     '%j opens no call and no stream',
     async (authorization) => {
       const headers = { ...OWN, authorization };
-      const calls = Object.keys(handlersFor(town.board)).map((name) => post(headers, `/api/${name}`));
+      const calls = Object.keys(handlersFor(new Boards([town.board]))).map((name) => post(headers, `/api/${name}`));
       const others = ['/api/changes', '/%61pi/changes', `/api/changes?token=${TOKEN}`].map((url) =>
         town.app.inject({ url, headers }),
       );
@@ -87,7 +88,7 @@ it.each([
 
 it("no answer holds a Secret's data", async () => {
   const keys = town.board.rows.map(({ key }) => key);
-  const answers = [town.board.all, await town.call('lanes', { ...FRAME, keys })];
+  const answers = [town.board.rows, new Boards([town.board]).status, await town.call('lanes', { ...FRAME, keys })];
   for (const name of ['attention', 'savings']) answers.push(await town.call(name, {}));
   for (const key of keys) {
     answers.push(await town.call('schedule', { key }), await town.call('offers', { key }));

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { act } from '../../src/dashboard/actions.ts';
 import { attentionOf } from '../../src/dashboard/attention.ts';
 import { Board } from '../../src/dashboard/board.ts';
+import { Boards } from '../../src/dashboard/boards.ts';
 import { parseDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { storable } from '../../src/simulator/storable.ts';
@@ -307,9 +308,9 @@ describe('actions', () => {
     const { call, board } = await fresh([evening]);
     await call('act', { key, verb: 'pause', confirmed: [] });
     await call('clock', { by: DAY });
-    expect([board.all.standing.now, board.rows[0].state]).toEqual([NOW + DAY, 'Paused']);
+    expect([board.now, board.rows[0].state]).toEqual([NOW + DAY, 'Paused']);
     await call('clock', {});
-    expect([board.all.standing.now, board.rows[0].state]).toEqual([NOW, 'Active']);
+    expect([board.now, board.rows[0].state]).toEqual([NOW, 'Active']);
   });
 });
 
@@ -357,7 +358,7 @@ describe('a dashboard that starts late', () => {
       'run Missed 01T02:00 01T04:00 band',
       'run Succeeded 01T05:00',
     ]);
-    expect(attentionOf(board).troubles).toMatchObject([
+    expect(attentionOf(new Boards([board])).troubles).toMatchObject([
       { row: { attention: ['Missed'] }, sentences: expect.arrayContaining([expect.stringContaining('were missed')]) },
     ]);
   });

@@ -16,7 +16,7 @@ export async function simulated(input: string | object[], { files = FILES, ...sc
   const documents = parseDocuments(typeof input === 'string' ? input : JSON.stringify(input), 'input.yaml');
   const usual = { now: NOW, jobDuration: 60_000, failing: FAILING, readOnly: false };
   const { board, clock } = await simulate(documents, { ...usual, ...scene });
-  return { board, app: buildDashboard({ board, clock, token: TOKEN, files }) };
+  return { board, app: buildDashboard({ boards: [board], clock, token: TOKEN, files }) };
 }
 
 /** The same, with a way to call it as its page does. */

@@ -5,6 +5,7 @@ import { parseKey } from '../keys.ts';
 import { type Notice, type Page, PageContext } from './context.ts';
 import { useLive } from './live.ts';
 import { type Address, formatAddress, parseAddress, zoneNamed } from './model/address.ts';
+import { sourceOf } from './model/clusters.ts';
 import { Empty } from './parts/basics.tsx';
 import { Banners, Header, TABS, Toast } from './parts/frame.tsx';
 import { AttentionScreen } from './screens/attention.tsx';
@@ -42,9 +43,10 @@ export function App(): VNode {
   const { standing, link } = live;
   const { screen, key } = address;
   const title = screen === 'schedule' ? parseKey(key).name : TABS[screen];
+  const source = standing && sourceOf(standing);
   useEffect(() => {
-    document.title = [title, standing?.cluster, 'CronResource'].filter(Boolean).join(' · ');
-  }, [title, standing?.cluster]);
+    document.title = [title, source, 'CronResource'].filter(Boolean).join(' · ');
+  }, [title, source]);
   // After a link is followed, move the keyboard focus to the new screen.
   useEffect(() => {
     const main = document.querySelector('main:not(.alone)');

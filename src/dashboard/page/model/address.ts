@@ -20,6 +20,7 @@ export interface Address {
   zone: string;
   search: string;
   kind: string;
+  cluster: string;
   namespace: string;
   show: (typeof SHOWS)[number];
   /** Only the schedules that start in the minute of this instant. */
@@ -53,6 +54,7 @@ export function parseAddress(query: string): Address {
     zone: zoneNamed(text('zone')) ? text('zone') : '',
     search: text('search'),
     kind: text('kind'),
+    cluster: text('cluster'),
     namespace: text('namespace'),
     show: oneOf('show', SHOWS, 'all'),
     at: instant('at'),

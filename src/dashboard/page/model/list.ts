@@ -3,7 +3,7 @@ import { countBelow } from '../../../api/sorted.ts';
 import type { Row } from '../../protocol.ts';
 import type { Address } from './address.ts';
 
-export type Filter = Pick<Address, 'search' | 'kind' | 'namespace' | 'show'>;
+export type Filter = Pick<Address, 'search' | 'kind' | 'cluster' | 'namespace' | 'show'>;
 
 /** No namespace can have this name. */
 export const CLUSTER_WIDE = 'Cluster-wide';
@@ -30,7 +30,7 @@ function matchesLabel(label: string, word: string): boolean {
 }
 
 /** Each word of the search must be somewhere in the row. `only` holds keys. */
-export function filterRows(rows: Row[], { search, kind, namespace, show }: Filter, only?: Set<string>): Row[] {
+export function filterRows(rows: Row[], { search, kind, cluster, namespace, show }: Filter, only?: Set<string>): Row[] {
   const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (row: Row): boolean => {
     const text = [row.key, `${row.kind}/${row.name}`, row.schedule, row.state, row.attention].join(' ').toLowerCase();
@@ -41,6 +41,7 @@ export function filterRows(rows: Row[], { search, kind, namespace, show }: Filte
   return rows.filter(
     (row) =>
       (!kind || row.kind === kind) &&
+      (!cluster || (row.cluster ?? cluster) === cluster) &&
       (!namespace || groupOf(row) === namespace) &&
       SHOWN[show](row) &&
       (only?.has(row.key) ?? true) &&

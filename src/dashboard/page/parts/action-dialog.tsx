@@ -7,6 +7,7 @@ import { parseKey } from '../../keys.ts';
 import type { Preview, SchedulePage, Terms, Verb } from '../../protocol.ts';
 import { usePage, useSettled } from '../context.ts';
 import { zoneNamed } from '../model/address.ts';
+import { placeOf } from '../model/clusters.ts';
 import { counted, timeOf } from '../model/words.ts';
 import { call, useCall } from '../server.ts';
 import { Failure, Icon, Words } from './basics.tsx';
@@ -128,7 +129,7 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
       setAttempt({ error: (error as Error).message });
     }
   };
-  const { kind, namespace, name } = parseKey(key);
+  const { name } = parseKey(key);
   const going = preview?.deletes.length ?? 0;
   const heading = useId();
   return (
@@ -139,8 +140,7 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
             {label}: {name}
           </h2>
           <p class="muted">
-            {kind}
-            {namespace && ` in ${namespace}`}
+            {placeOf(key)}
             {verb === 'backfill' && ` · times in ${zone.name}`}
           </p>
         </header>

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { Offer, Request, SchedulePage, Verb } from '../../protocol.ts';
 import { usePage } from '../context.ts';
+import { isLost } from '../model/clusters.ts';
 import { sentenceOf } from '../model/words.ts';
 import { call, useCall } from '../server.ts';
 import { ActionDialog, DOUBLE_CLICK } from './action-dialog.tsx';
@@ -32,7 +33,7 @@ interface Props {
 
 export function Actions({ target, version, schedule }: Props): VNode {
   const { tell, link, standing } = usePage();
-  const isCutOff = link !== 'open' || standing.lost !== undefined;
+  const isCutOff = link !== 'open' || isLost(standing, target);
   const offers = useCall('offers', { key: target }, `${version} ${isCutOff}`);
   const [open, setOpen] = useState<Verb | undefined>(undefined);
   const [isBusy, setBusy] = useState(false);

@@ -8,6 +8,7 @@ import { sentenceOf, timeOf } from '../model/words.ts';
 import { currentName, zoneChoices } from '../model/zones.ts';
 import { call } from '../server.ts';
 import { Gaps, Icon, Link, Words } from './basics.tsx';
+import { ConnectionBadge, Outages } from './connection.tsx';
 
 export const TABS = { timeline: 'Timeline', attention: 'Attention', savings: 'Savings', try: 'Try' };
 const MOVES = { '10 min': 10 * MINUTE, '1 hour': HOUR, '1 day': DAY, '1 week': 7 * DAY };
@@ -36,9 +37,8 @@ function ZoneChoice(): VNode {
 }
 
 export function Header(): VNode {
-  const { address, rows, standing, link } = usePage();
+  const { address, rows, standing } = usePage();
   const troubled = useMemo(() => rows.filter(({ attention }) => attention.length > 0).length, [rows]);
-  const isStale = link !== 'open' || standing.lost !== undefined;
   return (
     <header class="top">
       <span class="brand">
@@ -55,18 +55,7 @@ export function Header(): VNode {
       </nav>
       <span class="source">
         {standing.readOnly && <span class="badge quiet">Read-only</span>}
-        {(isStale || !standing.simulated) && (
-          <span class={`badge ${isStale ? 'bad' : 'good'}`}>{isStale ? 'Stale' : 'Live'}</span>
-        )}
-        {!standing.simulated && (
-          <span class="cluster">
-            {standing.cluster}
-            <span class="muted">
-              {standing.namespaces && ` · ${standing.namespaces.join(', ')}`}
-              {standing.user && ` · ${standing.user}`}
-            </span>
-          </span>
-        )}
+        <ConnectionBadge />
       </span>
       <ZoneChoice />
     </header>
@@ -104,26 +93,10 @@ function ClockBar(): VNode {
 }
 
 export function Banners(): VNode {
-  const page = usePage();
-  const { link, standing } = page;
-  const { lost, simulated, gaps } = standing;
-  const [title, since = 0, cause = ''] =
-    link === 'broken'
-      ? ['The dashboard does not answer.', page.now, 'Is `cronresource dashboard` still running?']
-      : lost
-        ? ['The connection to the cluster is lost.', lost.since, sentenceOf(lost.message ?? 'waiting for an answer')]
-        : [];
+  const { simulated, gaps } = usePage().standing;
   return (
     <>
-      {title && (
-        <p class="banner bad" role="alert">
-          <Icon name="alert" />
-          <span>
-            <strong>{title}</strong> What you see is from {timeOf(since, page)}, and is renewed as soon as it is back.{' '}
-            <Words text={cause} />
-          </span>
-        </p>
-      )}
+      <Outages />
       {simulated && <ClockBar />}
       {gaps.length > 0 && (
         <div class="banner">

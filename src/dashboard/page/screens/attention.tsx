@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { keyOf } from '../../keys.ts';
+import { keyOf, parseKey } from '../../keys.ts';
 import type { Attention, Trouble } from '../../protocol.ts';
 import { usePage } from '../context.ts';
+import { placeOf } from '../model/clusters.ts';
 import { counted, distanceOf, numberOf } from '../model/words.ts';
 import { Actions } from '../parts/actions.tsx';
 import { Badge, Empty, Failure, Link, toSchedule, Why } from '../parts/basics.tsx';
@@ -13,7 +14,8 @@ const APPROVALS_AT_ONCE = 20;
 
 type Request = Attention['approvals'][number];
 
-const keyOfRequest = ({ namespace, name }: Request): string => keyOf({ kind: 'ScheduleOptOut', namespace, name });
+const keyOfRequest = ({ namespace, name, target }: Request): string =>
+  keyOf({ kind: 'ScheduleOptOut', namespace, name, cluster: parseKey(target).cluster });
 
 /**
  * The requests that wait, and those that waited while this screen was open. If a decided request left the list, the next
@@ -30,7 +32,6 @@ function Approval(optOut: Request & { isWaiting: boolean }): VNode {
   const { now } = usePage();
   const {
     name,
-    namespace,
     target,
     targetRef,
     scheduleName,
@@ -52,7 +53,7 @@ function Approval(optOut: Request & { isWaiting: boolean }): VNode {
           {startTime && `, from ${startTime}`} {!optOut.isWaiting && <Badge word="NoLongerWaiting" />}
         </h3>
         <p class="muted">
-          {targetRef.kind} in {namespace} · asked{requester && ` by ${requester}`}{' '}
+          {placeOf(target)} · asked{requester && ` by ${requester}`}{' '}
           {createdTime && distanceOf(Date.parse(createdTime), now)} · {name}
         </p>
         {reason && <blockquote>{reason}</blockquote>}
@@ -71,17 +72,14 @@ function TroubleCard({ row, sentences, cures }: Trouble): VNode {
           <Badge key={reason} word={reason} otherwise="bad" />
         ))}
       </h3>
-      <p class="muted">
-        {row.kind}
-        {row.namespace && ` in ${row.namespace}`}
-      </p>
+      <p class="muted">{placeOf(row.key)}</p>
       <Why sentences={sentences} cures={cures} />
     </article>
   );
 }
 
 export function AttentionScreen(): VNode {
-  const { version, rows, link } = usePage();
+  const { version, rows, link, standing } = usePage();
   const { data, error } = useCall('attention', {}, version);
   const [shown, setShown] = useState(APPROVALS_AT_ONCE);
   const { approvals = [], troubles = [], more = 0 } = data ?? {};
@@ -91,7 +89,10 @@ export function AttentionScreen(): VNode {
       <h1>Attention</h1>
       {link === 'open' && <Failure message={error} />}
       {data && requests.length + troubles.length === 0 && (
-        <Empty icon="check" title="Nothing needs attention">
+        <Empty
+          icon="check"
+          title={`Nothing needs attention${standing.clusters.some(({ lost }) => lost) ? ', as far as is known' : ''}`}
+        >
           Of {counted(rows.length, 'schedule')}, none is unready, has failed, has missed a slot or waits for approval.
         </Empty>
       )}

@@ -64,7 +64,8 @@ function Tile({
 export function SavingsScreen(): VNode {
   const { address, now, standing, rows, link } = usePage();
   const asleep = rows.filter(({ state }) => state === 'Asleep').length;
-  const { data, error } = useCall('savings', {}, `${standing.plan} ${asleep} ${Math.floor(now / MINUTE)}`);
+  const lost = standing.clusters.map((one) => Boolean(one.lost)).join();
+  const { data, error } = useCall('savings', {}, `${standing.plan} ${lost} ${asleep} ${Math.floor(now / MINUTE)}`);
   const [cpu, memory] = [parsePrice(address.cpu), parsePrice(address.memory)];
   // If one price cannot be read, no total is shown, because a total from the other price alone would mislead.
   const prices: Prices = (cpu.problem ?? memory.problem) ? {} : { cores: cpu.price, gibibytes: memory.price };
@@ -93,6 +94,9 @@ export function SavingsScreen(): VNode {
         )}
       </header>
       {link === 'open' && <Failure message={error} />}
+      {data?.uncounted?.[0] && (
+        <Failure message={`these figures leave out the clusters that do not answer: ${data.uncounted.join(', ')}`} />
+      )}
       {!data && !error && <Empty icon="clock" title="Working out the coming week…" />}
       {data && all.length === 0 && (
         <Empty icon="moon" title="Nothing is put to sleep">
@@ -111,6 +115,7 @@ export function SavingsScreen(): VNode {
             <table class="figures">
               <thead>
                 <tr>
+                  {standing.clusters.length > 1 && <th rowSpan={2}>Cluster</th>}
                   <th rowSpan={2}>Namespace</th>
                   <th colSpan={units.length}>So far</th>
                   <th colSpan={units.length}>The coming week</th>
@@ -120,13 +125,14 @@ export function SavingsScreen(): VNode {
               </thead>
               <tbody>
                 {ranked(all, prices).map(
-                  ({ namespace, schedules: [first = '', ...others], soFar, comingWeek, share }) => (
-                    <tr key={namespace}>
+                  ({ cluster = '', namespace, schedules: [first = '', ...others], soFar, comingWeek, share }) => (
+                    <tr key={`${cluster} ${namespace}`}>
+                      {cluster && <th scope="row">{cluster}</th>}
                       <th scope="row">
                         <Link
                           to={
                             others.length > 0
-                              ? { screen: 'timeline', namespace, kind: 'ScheduledScaling' }
+                              ? { screen: 'timeline', cluster, namespace, kind: 'ScheduledScaling' }
                               : toSchedule(first)
                           }
                         >

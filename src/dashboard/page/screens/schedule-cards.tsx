@@ -134,7 +134,7 @@ export function PendingChanges({ diff, detail }: SchedulePage): VNode | null {
   );
 }
 
-export function OptOuts({ detail: { optOuts, namespace }, approved }: SchedulePage): VNode | null {
+export function OptOuts({ detail: { optOuts, namespace }, approved, row: { cluster } }: SchedulePage): VNode | null {
   const rows = optOuts.toReversed().map(({ name, state, message, reason, note }) => [
     <Badge key="state" word={state} />,
     <code key="name">{name}</code>,
@@ -148,7 +148,7 @@ export function OptOuts({ detail: { optOuts, namespace }, approved }: SchedulePa
     reason,
     note,
     approved.includes(name) && state !== 'Expired' && (
-      <Actions key={name} target={keyOf({ kind: 'ScheduleOptOut', namespace, name })} version={state} />
+      <Actions key={name} target={keyOf({ kind: 'ScheduleOptOut', namespace, name, cluster })} version={state} />
     ),
   ]);
   return (
@@ -157,7 +157,11 @@ export function OptOuts({ detail: { optOuts, namespace }, approved }: SchedulePa
 }
 
 /** The copies of a ClusterScheduledScaling. */
-export function Namespaces({ detail: { copies, problems, kind }, hiddenKinds }: SchedulePage): VNode | null {
+export function Namespaces({
+  detail: { copies, problems, kind },
+  hiddenKinds,
+  row: { cluster },
+}: SchedulePage): VNode | null {
   if (kind !== 'ClusterScheduledScaling') return null;
   const troubles = new Map(problems.map(({ namespace, message }) => [namespace, message]));
   const uncopied = problems.filter(({ namespace }) => !copies.some((copy) => copy.namespace === namespace));
@@ -169,7 +173,7 @@ export function Namespaces({ detail: { copies, problems, kind }, hiddenKinds }: 
       message,
     ]),
     ...copies.map((copy) => [
-      <Link key="name" to={toSchedule(keyOf(copy))}>
+      <Link key="name" to={toSchedule(keyOf({ ...copy, cluster }))}>
         {copy.namespace}
       </Link>,
       <Badge key="state" word={copy.state} />,

@@ -3,6 +3,7 @@ import { SECOND } from '../../../time/instants.ts';
 import { parseKey } from '../../keys.ts';
 import type { Row, SchedulePage } from '../../protocol.ts';
 import { usePage, useSize } from '../context.ts';
+import { isLost, placeOf } from '../model/clusters.ts';
 import { moodOf, numberOf, sentenceOf, spaced } from '../model/words.ts';
 import { Actions } from '../parts/actions.tsx';
 import { Badge, Empty, Failure, Gaps, Icon, Link, Time, Why, Words } from '../parts/basics.tsx';
@@ -84,9 +85,9 @@ function Facts({ timings, detail, description }: SchedulePage): VNode {
 export function ScheduleScreen(): VNode {
   const { address, rows, now, standing, link } = usePage();
   const { key } = address;
-  const { kind, namespace, name } = parseKey(key);
+  const { name } = parseKey(key);
   const listed = rows.find((row) => row.key === key);
-  const isCutOff = link !== 'open' || standing.lost !== undefined;
+  const isCutOff = link !== 'open' || isLost(standing, key);
   const { data, error } = useCall('schedule', { key }, `${listed?.version} ${Math.floor(now / REREAD)} ${isCutOff}`);
   const back = (
     <Link class="back" to={{ screen: 'timeline' }}>
@@ -94,7 +95,7 @@ export function ScheduleScreen(): VNode {
       Timeline
     </Link>
   );
-  if (error && !listed) {
+  if (error && !listed && !isCutOff) {
     return (
       <main class="sheet">
         {back}
@@ -114,10 +115,7 @@ export function ScheduleScreen(): VNode {
           <h1>
             {name} {row && <Badge word={row.state} />}
           </h1>
-          <p class="muted">
-            {kind}
-            {namespace && ` in ${namespace}`}
-          </p>
+          <p class="muted">{placeOf(key)}</p>
         </div>
         {data && (
           <Actions
@@ -128,6 +126,7 @@ export function ScheduleScreen(): VNode {
         )}
       </header>
       {!isCutOff && <Failure message={error} />}
+      {!data && (isCutOff || !error) && <Empty icon="clock" title="Waiting for the cluster…" />}
       {data && detail && (
         <div class="pair">
           <section

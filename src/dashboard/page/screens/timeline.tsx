@@ -18,14 +18,14 @@ const HEIGHTS = { wide: { group: 30, row: 42 }, narrow: { group: 30, row: 60 } }
 
 export function TimelineScreen(): VNode {
   const { rows, address, standing, go, link } = usePage();
-  const { search, kind, namespace, show, at, folded } = address;
+  const { search, kind, cluster, namespace, show, at, folded } = address;
   const [scroller, { height }] = useSize<HTMLDivElement>();
   const [ruler, { width }] = useSize<HTMLDivElement>();
   const scale = { range: useRange(), width };
   const heights = matchMedia(NARROW).matches ? HEIGHTS.narrow : HEIGHTS.wide;
 
   const due = useCall('due', at === undefined ? undefined : { minute: Math.floor(at / MINUTE) }, standing.plan);
-  const matching = useMemo(() => filterRows(rows, address), [rows, search, kind, namespace, show]);
+  const matching = useMemo(() => filterRows(rows, address), [rows, search, kind, cluster, namespace, show]);
   const listed = useMemo(
     () => (at === undefined || !due.settled ? matching : filterRows(matching, NO_FILTER, new Set(due.data))),
     [matching, at, due.settled, due.data],
@@ -43,7 +43,7 @@ export function TimelineScreen(): VNode {
   const starts = useCall('starts', lanes && { ...scale.range, keys: countedKeys }, standing.plan);
 
   return (
-    <main class="timeline">
+    <main class={standing.clusters.length > 1 ? 'timeline several' : 'timeline'}>
       <h1 class="unseen">Timeline</h1>
       <div class="toolbar">
         <Filters />
@@ -64,7 +64,7 @@ export function TimelineScreen(): VNode {
           {rows.length > 0 && <Collisions starts={starts.data} {...scale} />}
         </div>
         <Rows layout={layout} scroller={scroller} height={height} onMarks={setLanes} {...scale} />
-        {rows.length === 0 && (
+        {rows.length === 0 && standing.clusters.some(({ lost }) => !lost) && (
           <Empty
             icon="clock"
             title={

@@ -5,7 +5,7 @@ import type { Address } from '../model/address.ts';
 import { groupOf } from '../model/list.ts';
 import { Icon } from '../parts/basics.tsx';
 
-export const NO_FILTER = { search: '', kind: '', namespace: '', show: 'all', at: undefined } as const;
+export const NO_FILTER = { search: '', kind: '', namespace: '', cluster: '', show: 'all', at: undefined } as const;
 
 const SHOW_NAMES: Record<Address['show'], string> = {
   all: 'Any state',
@@ -20,7 +20,7 @@ function Choice({
   label,
   options,
 }: {
-  field: 'kind' | 'namespace' | 'show';
+  field: 'kind' | 'cluster' | 'namespace' | 'show';
   label: string;
   options: string[][];
 }): VNode {
@@ -42,7 +42,7 @@ function Choice({
 }
 
 export function Filters(): VNode {
-  const { address, go, rows } = usePage();
+  const { address, go, rows, standing } = usePage();
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focus = (event: KeyboardEvent): void => {
@@ -61,6 +61,7 @@ export function Filters(): VNode {
       distinct([...rows.map(({ kind }) => kind), address.kind]).sort(),
     ];
   }, [rows, address.namespace, address.kind]);
+  const clusters = [...new Set([...standing.clusters.map(({ name }) => name), address.cluster])].filter(Boolean);
   return (
     <search class="filters">
       <label class="search">
@@ -74,6 +75,9 @@ export function Filters(): VNode {
           onInput={(event) => go({ search: event.currentTarget.value })}
         />
       </label>
+      {standing.clusters.length > 1 && (
+        <Choice field="cluster" label="Cluster" options={[['', 'Any cluster'], ...clusters.map((name) => [name])]} />
+      )}
       <Choice field="namespace" label="Namespace" options={[['', 'Any namespace'], ...namespaces]} />
       <Choice field="kind" label="Kind" options={[['', 'Any kind'], ...kinds]} />
       <Choice field="show" label="State" options={Object.entries(SHOW_NAMES)} />

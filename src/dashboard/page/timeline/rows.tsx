@@ -3,6 +3,7 @@ import type { RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Mark, Row } from '../../protocol.ts';
 import { usePage } from '../context.ts';
+import { isLost } from '../model/clusters.ts';
 import { type Group, inSight, type Layout } from '../model/list.ts';
 import { numberOf, spaced } from '../model/words.ts';
 import { Badge, Icon, Link, toSchedule } from '../parts/basics.tsx';
@@ -35,13 +36,18 @@ function GroupLine({ group: { name, size, troubled, folded }, top }: { group: Gr
   );
 }
 
-type RowProps = Scale & { row: Row; top: number; marks?: Mark[] };
+type RowProps = Scale & { row: Row; top: number; marks?: Mark[]; isStale: boolean };
 
-function RowBody({ row, top, marks, range, width }: RowProps): VNode {
-  const { key, kind, name, schedule, state, attention } = row;
+function RowBody({ row, top, marks, isStale, range, width }: RowProps): VNode {
+  const { key, cluster, kind, name, schedule, state, attention } = row;
   return (
     <div class="line row" style={{ top: `${top}px` }}>
       <div class="label">
+        {cluster && (
+          <span class={isStale ? 'place stale' : 'place'} title={isStale ? `${cluster} does not answer` : cluster}>
+            {cluster}
+          </span>
+        )}
         <Link class="name" to={toSchedule(key)} title={`${kind} ${name}`}>
           {name}
         </Link>
@@ -101,7 +107,8 @@ export function Rows({ layout, scroller, height, range, width, onMarks }: Props)
   const itemsWith = (margin: number) => layout.items.slice(...inSight(layout, position, height + STEP, margin));
   const frame = frameOf({ range, width });
   const keys = itemsWith(FETCHED).flatMap((item) => ('row' in item ? item.row.key : []));
-  const { data, error } = useCall('lanes', frame && { ...frame, keys }, usePage().version);
+  const { version, standing } = usePage();
+  const { data, error } = useCall('lanes', frame && { ...frame, keys }, version);
   useEffect(() => void ((data ?? error) && onMarks({ error })), [data === undefined, error]);
   const grid = useMemo(() => <Grid range={range} width={width} />, [range, width]);
   return (
@@ -110,7 +117,14 @@ export function Rows({ layout, scroller, height, range, width, onMarks }: Props)
       {grid}
       {itemsWith(DRAWN).map((item) =>
         'row' in item ? (
-          <RowLine key={item.row.key} {...item} marks={data?.[item.row.key]} range={range} width={width} />
+          <RowLine
+            key={item.row.key}
+            {...item}
+            marks={data?.[item.row.key]}
+            isStale={isLost(standing, item.row.key)}
+            range={range}
+            width={width}
+          />
         ) : (
           <GroupLine key={item.group.name} {...item} />
         ),
