@@ -1,0 +1,48 @@
+/** What `wake` without a name does not wake, although it is or may be asleep. */
+import { groupOf, type KubeObject, valueAt } from '../api/objects.ts';
+import type { Effect } from '../api/override.ts';
+import { entriesOf, stopsTargets, valuesOf } from '../api/override-values.ts';
+import { isBuiltIn } from '../controllers/overrides/scalers.ts';
+import { conditionOf } from '../kube/conditions.ts';
+import type { Cluster } from './cluster.ts';
+import { type Namespaces, OVERRIDES, Reading, visibleNamespaces } from './reading.ts';
+import { commandFor, isScaling, putsToSleep, runStatus, type Schedule, titleOf } from './schedules.ts';
+import { controllerOf, type View } from './view.ts';
+
+/** A patch on the objects of these tools pauses rollouts, and stops no Pod. */
+const GITOPS_GROUPS = /(^|\.)(fluxcd\.io|argoproj\.io|fleet\.cattle\.io)$/;
+
+/** The kind of an operator's object that a spec only patches. Nothing tells us whether such a patch stops its Pods. */
+function patchedOperatorKind(spec: unknown): string | undefined {
+  return entriesOf(spec).find((entry) => {
+    const { patch, patchText, replicas, minReplicas } = valuesOf(spec as Effect, entry);
+    const isOperators = !isBuiltIn(entry) && !GITOPS_GROUPS.test(groupOf(entry.apiVersion));
+    return isOperators && (patch ?? patchText) !== undefined && (replicas ?? minReplicas) === undefined;
+  })?.kind;
+}
+
+const hasTargets = (override: KubeObject): boolean => valueAt(override, ['status', 'targets']) !== 0;
+
+function ofSchedule(schedule: Schedule, view: View): string[] {
+  if (!isScaling(schedule) || putsToSleep(schedule) || runStatus(schedule).phase !== 'Active') return [];
+  const kind = view.overridesOf(schedule).every(hasTargets) && patchedOperatorKind(schedule.spec);
+  return kind
+    ? [`${titleOf(schedule)} patches ${kind} objects. If that keeps them asleep, run ${commandFor('wake', schedule)}`]
+    : [];
+}
+
+function ofOverride(override: KubeObject): string[] {
+  const { name, namespace, deletionTimestamp } = override.metadata;
+  const isOver = deletionTimestamp || conditionOf(override)?.reason === 'Ended';
+  if (controllerOf(override) || isOver || !hasTargets(override) || !stopsTargets(override.spec)) return [];
+  const end = `kubectl delete resourceoverride ${name} -n ${namespace}`;
+  return [`${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. End it with \`${end}\``];
+}
+
+/** A sentence for each schedule or override, with the command that wakes its targets. */
+export async function leftAsleep(cluster: Cluster, view: View, wanted: Namespaces, labelSelector?: string): Promise<string[]> {
+  const reading = new Reading(cluster);
+  const namespaces = await visibleNamespaces(cluster, wanted);
+  const overrides = await Promise.all(namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })));
+  return [...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)), ...overrides.flat().flatMap(ofOverride)];
+}
