@@ -23,7 +23,7 @@ it.each([
 
 it.each([
   ['Booking', /--target-kinds: "Booking" is not a well-known kind/],
-  ['Namespace', /--target-kinds: Namespace is cluster-scoped/],
+  ['Booking.example.com/v1:bookings:Global', /must end in its scope/],
 ])('does not start with the target kind %s', async (kind, message) => {
   await expect(start('', `--target-kinds=${kind}`)).rejects.toThrow(message);
 });

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { SCHEDULE_HOOKS } from '../../hooks/schedule-hooks.ts';
 import { API_VERSION } from '../../src/api/objects.ts';
+import { entriesOf } from '../../src/api/override-values.ts';
 import { installation } from '../../src/install/installation.ts';
 import { formatKind } from '../../src/install/kind-list.ts';
 import { DEFAULT_SETTINGS } from '../../src/install/settings.ts';
@@ -24,6 +25,9 @@ const custom = (apiVersion, kind) => ({ apiVersion, kind, plural: `${kind.toLowe
 const CREATED = [custom('example.com/v1', 'Booking'), custom('litmuschaos.io/v1alpha1', 'ChaosEngine')];
 const SCALED = [
   custom('keda.sh/v1alpha1', 'ScaledObject'),
+  custom('postgresql.cnpg.io/v1', 'Cluster'),
+  custom('rabbitmq.com/v1beta1', 'RabbitmqCluster'),
+  { ...custom('karpenter.sh/v1', 'NodePool'), namespaced: false },
   custom('helm.toolkit.fluxcd.io/v2', 'HelmRelease'),
   custom('fleet.cattle.io/v1alpha1', 'Cluster'),
   custom('argoproj.io/v1alpha1', 'Application'),
@@ -43,7 +47,7 @@ beforeAll(async () => {
   cluster = await startCluster({
     overrides: true,
     install: () => [
-      ...FOREIGN.map(({ apiVersion, kind, plural }) => openCrd(apiVersion, kind, plural)),
+      ...FOREIGN.map(({ apiVersion, kind, plural, namespaced }) => openCrd(apiVersion, kind, plural, namespaced ? 'Namespaced' : 'Cluster')),
       ...installation(settings),
     ],
   });
@@ -92,7 +96,7 @@ function templateOf({ spec: { template = {} } }, objects) {
 
 /** Waits until, for each kind that `parent` aims at, some object of the example no longer has what its file says. */
 async function changesTargets(parent, objects) {
-  for (const { kind } of parent.spec.targetRefs) {
+  for (const { kind } of entriesOf(parent.spec)) {
     const targets = objects.filter((object) => object.kind === kind);
     await until(`a change to a ${kind}`, async () => {
       const stored = await Promise.all(targets.map((target) => cluster.api.get(target)));
@@ -100,7 +104,8 @@ async function changesTargets(parent, objects) {
         const applied = JSON.parse(metadata.annotations['kubectl.kubernetes.io/last-applied-configuration']).spec;
         const differs = (key) => typeof applied[key] === 'number' && applied[key] !== spec[key];
         const isPaused = spec.suspend || spec.paused || spec.syncPolicy?.automated.enabled === false;
-        return isPaused || Object.keys(applied).some(differs);
+        const isPatched = metadata.annotations['cnpg.io/hibernation'] || spec.limits?.cpu !== applied.limits?.cpu;
+        return isPaused || isPatched || Object.keys(applied).some(differs);
       });
     });
   }

@@ -8,9 +8,9 @@ const replicasOf = (world) => world.all('Deployment').map(({ spec }) => spec.rep
 describe('scale', () => {
   it('outranks sleep for the time that it is given', async () => {
     const world = await operate([deployment('web'), nights()], '20:00');
-    const { code, out } = await world.cli('scale deployment/web --min 20 --for 2h');
+    const { code, stdout } = await world.cli('scale deployment/web --min 20 --for 2h');
     expect([code, replicasOf(world)]).toEqual([0, [20]]);
-    expect(out).toContain('Scale Deployment default/web to at least 20 replicas');
+    expect(stdout).toContain('Scale Deployment default/web to at least 20 replicas');
     await world.until('21:59');
     expect(replicasOf(world)).toEqual([20]);
     await world.until('22:01');
@@ -26,13 +26,13 @@ describe('scale', () => {
     expect([replicasOf(world), world.all('ResourceOverride').length]).toEqual([[1], 1]);
     expect((await world.cli('scale deployment/web --undo')).code).toBe(0);
     expect([replicasOf(world), world.all('ResourceOverride')]).toEqual([[3], []]);
-    expect(await world.cli('scale deployment/web --undo')).toMatchObject({ code: 0, out: expect.stringContaining('has not changed it') });
+    expect(await world.cli('scale deployment/web --undo')).toMatchObject({ code: 0, stdout: expect.stringContaining('has not changed it') });
   });
 
   it('fails if a stronger override wins', async () => {
     const spec = { targetRefs: nights().spec.targetRefs, replicas: 1, priority: 5000 };
     const world = await operate([deployment('web'), ours('ResourceOverride', 'freeze', spec)]);
-    expect(await world.cli('scale deployment/web --min 20')).toMatchObject({ code: 1, out: expect.stringContaining('follows freeze') });
+    expect(await world.cli('scale deployment/web --min 20')).toMatchObject({ code: 1, stdout: expect.stringContaining('follows freeze') });
   });
 
   it.each([
@@ -45,7 +45,7 @@ describe('scale', () => {
   ])('changes nothing for %s', async (words, code, message) => {
     const world = await operate([deployment('web')]);
     const result = await world.cli(`scale ${words}`);
-    expect([result.code, result.out + result.err]).toEqual([code, expect.stringContaining(message)]);
+    expect([result.code, result.error ?? result.stdout]).toEqual([code, expect.stringContaining(message)]);
     expect(world.all('ResourceOverride')).toEqual([]);
   });
 });
@@ -74,8 +74,8 @@ describe('wake without a name', () => {
 
   it('names a schedule whose patch may mean sleep, and wakes the rest', async () => {
     const world = await patching(PAUSABLE, { spec: { pause: true } });
-    const { code, err } = await world.cli('wake');
-    expect([code, replicasOf(world), err]).toEqual([1, [3], expect.stringContaining('`cronresource wake scheduledscaling/second -n default`')]);
+    const { code, stderr } = await world.cli('wake');
+    expect([code, replicasOf(world), stderr]).toEqual([1, [3], expect.stringContaining('`cronresource wake scheduledscaling/second -n default`')]);
     await world.cli('wake scheduledscaling/second');
     expect([(await world.cli('wake')).code, world.all('Database')[0].spec]).toEqual([0, {}]);
   });
@@ -88,7 +88,7 @@ describe('wake without a name', () => {
   it('names an override that has no schedule', async () => {
     const world = await operate([deployment('web')]);
     await world.cli('scale deployment/web --replicas 0');
-    const { code, out, err } = await world.cli('wake');
-    expect([code, out, err]).toEqual([1, '', expect.stringContaining('kubectl delete resourceoverride scale-deployment-web')]);
+    const { code, stdout, stderr } = await world.cli('wake');
+    expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('kubectl delete resourceoverride scale-deployment-web')]);
   });
 });

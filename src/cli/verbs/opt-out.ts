@@ -5,6 +5,7 @@ import type { Action } from '../../operate/actions/action.ts';
 import { newId } from '../../operate/actions/action.ts';
 import { planSkip, planWake, sleepsWithin } from '../../operate/actions/opt-out.ts';
 import { despite } from '../../operate/errors.ts';
+import { leftAsleep } from '../../operate/left-asleep.ts';
 import { findSchedule } from '../../operate/names.ts';
 import { readOptOuts, readOverview, readSchedule } from '../../operate/reading.ts';
 import { isCron, type Schedule } from '../../operate/schedules.ts';
@@ -89,7 +90,10 @@ Examples:
     session.warn(overview.gaps);
     const view = new View([...optOuts.objects, ...overview.objects], overview.now);
     const sleepers = overview.schedules.filter((schedule) => sleepsWithin(schedule, view, milliseconds));
-    if (sleepers.length === 0) session.say([`Nothing ${session.where} is asleep, or will be within ${options.for}.`]);
+    const others = await leftAsleep(cluster, overview, session.namespaces, session.options.selector);
+    session.warn(others);
+    if (others.length > 0) process.exitCode = EXIT_INVALID;
+    else if (sleepers.length === 0) session.say([`Nothing ${session.where} is asleep, or will be within ${options.for}.`]);
     const requests = sleepers.flatMap((schedule) => {
       try {
         return [{ schedule, action: planWake(schedule, view, terms) }];
