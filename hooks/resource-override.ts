@@ -28,11 +28,11 @@ export function resourceOverrideHook(
   const isWatching = (): boolean => [OVERRIDE_KIND, ...kinds].every((kind) => api.listCached?.(kind, ''));
 
   /** The `Waker` wakes only an override that it knows, and only while it sees the targets. */
-  const watched = (plan: Plan<OverrideStatus>, { parent, now }: Observation): Plan<OverrideStatus> => {
+  const watched = (plan: Plan<OverrideStatus>, { parent, now }: Observation, missesWave: boolean): Plan<OverrideStatus> => {
     if (!api.listCached || plan.finalized) return plan;
     const { namespace, uid, generation = 0 } = parent.metadata;
     const known = api.listCached(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
-    if (isWatching() && (known?.metadata.generation ?? -1) >= generation) return plan;
+    if (isWatching() && (known?.metadata.generation ?? -1) >= generation && !(missesWave && plan.status.waves)) return plan;
     return { ...plan, wakeAt: earliest(plan.wakeAt, now + (isWatching() ? RETRY.unfinished : RETRY.refused)) };
   };
 
@@ -40,6 +40,7 @@ export function resourceOverrideHook(
     const { parent, now } = observation;
     const { namespace, uid, generation } = parent.metadata;
     const key = `${namespace}/${uid}`;
+    const missesWave = parent.status?.waves !== undefined && api.noteSync?.(parent) === false;
     const earlier = passes.get(key);
     const pass = earlier ?? reconcile(api, kinds, observation, timing.writes).finally(() => passes.delete(key));
     passes.set(key, pass);
@@ -49,7 +50,7 @@ export function resourceOverrideHook(
       timer = setTimeout(() => resolve(undefined), timing.answer);
     });
     const plan = await Promise.race([pass, overdue]).finally(() => clearTimeout(timer));
-    if (plan && !earlier) return watched(plan, observation);
+    if (plan && !earlier) return watched(plan, observation, missesWave);
     // An earlier pass may have missed what caused this request.
     const soon = now + RETRY.unfinished;
     if (plan && plan.status.observedGeneration === generation) return { ...plan, wakeAt: soon };

@@ -50,7 +50,12 @@ async function watching(world) {
     api.wake.mockClear();
     return names;
   };
-  return { woken, events, api };
+  const awaitWave = async (isSynced = true) => {
+    world.edit('sleep', { status: { waves: [{ direction: 'Shrinking' }] } }, 'ResourceOverride');
+    await woken();
+    if (isSynced) waker.noteSync(world.objects.get('ResourceOverride/sleep'));
+  };
+  return { woken, events, api, awaitWave };
 }
 
 async function shop() {
@@ -84,16 +89,16 @@ it.each([
   expect(await woken()).toEqual(expected);
 });
 
-it('wakes for a status while a wave is waited for', async () => {
-  const { world, woken } = await shop();
-  world.edit('sleep', { status: { waves: [{ direction: 'Shrinking' }] } }, 'ResourceOverride');
+it('does not wake for the end of a wave while a sync is still to come', async () => {
+  const { world, woken, awaitWave } = await shop();
+  await awaitWave(false);
   world.edit('api', { status: { replicas: 0 } });
-  expect(await woken()).toEqual(['sleep']);
+  expect(await woken()).toEqual([]);
 });
 
 it('wakes only for the status that completes a wave, of the many that a workload writes', async () => {
-  const { world, woken } = await shop();
-  world.edit('sleep', { status: { waves: [{ direction: 'Shrinking' }] } }, 'ResourceOverride');
+  const { world, woken, awaitWave } = await shop();
+  await awaitWave();
   const results = [];
   for (const replicas of [2, 1, 0]) {
     world.edit('api', { status: { replicas } });

@@ -27,6 +27,8 @@ export interface OverrideApi {
   listCached?(kind: ChildKind, namespace?: string): KubeObject[] | undefined;
   /** A whole object as the watch last saw it, if it is still in the cache. It may be stale. */
   getCached?(kind: ChildKind, namespace: string, name: string): KubeObject | undefined;
+  /** Tells the `Waker` that this server is syncing this version of an override. False if the watch has another version. */
+  noteSync?(override: KubeObject): boolean;
   /** The Pods that a selector matches, except those that have succeeded or failed. */
   unfinishedPods?(namespace: string, selector: LabelSelector): Promise<KubeObject[]>;
   /** Where a custom kind with a scale subresource keeps its replicas. */

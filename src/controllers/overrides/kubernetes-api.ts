@@ -33,6 +33,7 @@ export class KubernetesApi implements OverrideApi {
   readonly #client: KubeClient;
   readonly #caches = new Map<ChildKind, WatchCache>();
   readonly #replicasPaths = new Map<ChildKind, { path?: FieldPath; until: number }>();
+  #waker: Waker | undefined;
 
   constructor(transport: Transport, timeoutSeconds?: number) {
     this.#client = new KubeClient(transport, {
@@ -90,6 +91,10 @@ export class KubernetesApi implements OverrideApi {
     return this.#caches.get(kind)?.getCached(namespace, name);
   }
 
+  noteSync(override: KubeObject): boolean {
+    return this.#waker?.noteSync(override) ?? false;
+  }
+
   wake(namespace: string, name: string): Promise<unknown> {
     const status = { wokenAt: new Date().toISOString() };
     return this.#client.patch(OVERRIDE_KIND, namespace, name, { status }, { subresource: 'status' });
@@ -98,6 +103,7 @@ export class KubernetesApi implements OverrideApi {
   /** Watches overrides and these kinds. The watches fill `listCached`, and trigger a sync of each override that a change affects. */
   follow(kinds: readonly ChildKind[], signal: AbortSignal, warn: (what: string, error: Error) => void): void {
     const waker = new Waker(this, kinds, (error) => warn('could not trigger a sync of an override', error));
+    this.#waker = waker;
     const recent = new RecentObjects();
     for (const kind of [OVERRIDE_KIND, ...kinds]) {
       // Objects of other kinds can be large or secret, so only their metadata is watched.

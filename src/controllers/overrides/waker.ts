@@ -56,6 +56,8 @@ export class Waker {
   #changes = new Map<string, ObservedChange[]>();
   /** As `namespace/name`. */
   readonly #due = new Set<string>();
+  /** The versions of overrides that this server has synced. */
+  readonly #synced = new WeakSet<KubeObject>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(api: WakerApi, kinds: readonly ChildKind[], onFailure: (error: Error) => void) {
@@ -73,6 +75,17 @@ export class Waker {
     changes.push({ cause: causeOf(kind, before, after), versions, arrivals });
     this.#changes.set(namespace, changes);
     this.#flushIn(DELAY.gather);
+  }
+
+  /**
+   * Metacontroller syncs every new version of an override. Until it has, the end of a wave needs no trigger, because
+   * that sync will see it. Afterwards only the replica that served the sync sends one.
+   */
+  noteSync({ metadata: { namespace, uid, resourceVersion } }: KubeObject): boolean {
+    const cached = this.#api.listCached(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
+    if (!cached || cached.metadata.resourceVersion !== resourceVersion) return false;
+    this.#synced.add(cached);
+    return true;
   }
 
   /** Changes may have been missed while a watch was down, so every override is synced once all the watches are up. */
@@ -120,7 +133,7 @@ export class Waker {
 
   #consider(namespace: string, changes: ObservedChange[]): void {
     const overrides = this.#api.listCached(OVERRIDE_KIND, namespace) ?? [];
-    const inWaves = overrides.filter((override) => wavesOf(override).length > 0);
+    const inWaves = overrides.filter((override) => wavesOf(override).length > 0 && this.#synced.has(override));
     if (inWaves.length === 0 && changes.every(({ cause }) => cause === 'Status')) return;
     const known = this.#kinds
       .filter((kind) => isReachable(kind, namespace))

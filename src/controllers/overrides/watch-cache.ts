@@ -51,10 +51,10 @@ function fingerprintOf({ metadata, spec }: KubeObject): string {
 
 /** Keeps only the fields that tell whether an object affects an override. */
 export function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject): CachedObject {
-  const { name, namespace, uid, generation, labels, annotations } = object.metadata;
+  const { name, namespace, uid, generation, resourceVersion, labels, annotations } = object.metadata;
   if (kind === OVERRIDE_KIND.kind) {
     const status = { waves: fieldAt(object, ['status', 'waves']) };
-    return { apiVersion, kind, metadata: { name, namespace, uid, generation }, spec: object.spec, status };
+    return { apiVersion, kind, metadata: { name, namespace, uid, generation, resourceVersion }, spec: object.spec, status };
   }
   const record = annotations?.[RECORD_ANNOTATION];
   return {
