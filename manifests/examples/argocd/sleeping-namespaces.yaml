@@ -44,6 +44,10 @@ spec:
         - group: "*"
           kind: "*"
           managedFieldsManagers: [cronresource-overrides]
+        # A field that an override removes has no manager, so it must be named. minReplicas removes this one.
+        - group: keda.sh
+          kind: ScaledObject
+          jsonPointers: [/spec/idleReplicaCount]
       syncPolicy:
         managedNamespaceMetadata:
           labels: {env: dev}
