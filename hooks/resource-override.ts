@@ -28,11 +28,16 @@ export function resourceOverrideHook(
   const isWatching = (): boolean => [OVERRIDE_KIND, ...kinds].every((kind) => api.listCached?.(kind, ''));
 
   /** The `Waker` wakes only an override that it knows, and only while it sees the targets. */
-  const watched = (plan: Plan<OverrideStatus>, { parent, now }: Observation, missesWave: boolean): Plan<OverrideStatus> => {
+  const watched = (
+    plan: Plan<OverrideStatus>,
+    { parent, now }: Observation,
+    missesWave: boolean,
+  ): Plan<OverrideStatus> => {
     if (!api.listCached || plan.finalized) return plan;
     const { namespace, uid, generation = 0 } = parent.metadata;
     const known = api.listCached(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
-    if (isWatching() && (known?.metadata.generation ?? -1) >= generation && !(missesWave && plan.status.waves)) return plan;
+    if (isWatching() && (known?.metadata.generation ?? -1) >= generation && !(missesWave && plan.status.waves))
+      return plan;
     return { ...plan, wakeAt: earliest(plan.wakeAt, now + (isWatching() ? RETRY.unfinished : RETRY.refused)) };
   };
 

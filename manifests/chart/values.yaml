@@ -40,7 +40,7 @@ controllers:
 # The ResourceOverride controller. It has credentials, which the schedule hooks do not.
 overrides:
   enabled: false
-  # What overrides may change. Items are as in `kinds`, and may leave out the scope.
+  # What overrides may change. Items are as in `kinds`, and the scope defaults to Namespaced.
   kinds: [Deployment, StatefulSet, HorizontalPodAutoscaler, CronJob]
   extraKinds: []
 

@@ -40,9 +40,16 @@ function ofOverride(override: KubeObject): string[] {
 }
 
 /** A sentence for each schedule or override, with the command that wakes its targets. */
-export async function leftAsleep(cluster: Cluster, view: View, wanted: Namespaces, labelSelector?: string): Promise<string[]> {
+export async function leftAsleep(
+  cluster: Cluster,
+  view: View,
+  wanted: Namespaces,
+  labelSelector?: string,
+): Promise<string[]> {
   const reading = new Reading(cluster);
   const namespaces = await visibleNamespaces(cluster, wanted);
-  const overrides = await Promise.all(namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })));
+  const overrides = await Promise.all(
+    namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })),
+  );
   return [...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)), ...overrides.flat().flatMap(ofOverride)];
 }

@@ -47,7 +47,9 @@ beforeAll(async () => {
   cluster = await startCluster({
     overrides: true,
     install: () => [
-      ...FOREIGN.map(({ apiVersion, kind, plural, namespaced }) => openCrd(apiVersion, kind, plural, namespaced ? 'Namespaced' : 'Cluster')),
+      ...FOREIGN.map(({ apiVersion, kind, plural, namespaced }) =>
+        openCrd(apiVersion, kind, plural, namespaced ? 'Namespaced' : 'Cluster'),
+      ),
       ...installation(settings),
     ],
   });

@@ -83,7 +83,9 @@ test('one policy changes a node pool and a namespace, follows an edit, and puts 
 
   await cluster.api.patch(POOL, { spec: { limits: { cpu: '500' } } });
   await hasCpu('16');
-  await cluster.api.patch(night, { spec: { clusterTargetRefs: [{ ...LIMIT, patch: { spec: { limits: { cpu: '8' } } } }] } });
+  await cluster.api.patch(night, {
+    spec: { clusterTargetRefs: [{ ...LIMIT, patch: { spec: { limits: { cpu: '8' } } } }] },
+  });
   await hasCpu('8');
 
   await cluster.api.delete(night);

@@ -93,7 +93,8 @@ Examples:
     const others = await leftAsleep(cluster, overview, session.namespaces, session.options.selector);
     session.warn(others);
     if (others.length > 0) process.exitCode = EXIT_INVALID;
-    else if (sleepers.length === 0) session.say([`Nothing ${session.where} is asleep, or will be within ${options.for}.`]);
+    else if (sleepers.length === 0)
+      session.say([`Nothing ${session.where} is asleep, or will be within ${options.for}.`]);
     const requests = sleepers.flatMap((schedule) => {
       try {
         return [{ schedule, action: planWake(schedule, view, terms) }];

@@ -57,7 +57,9 @@ async function settled(session: Session, place: Place): Promise<Override | undef
     if (ready === 'False' || (isChanged && !override.metadata.deletionTimestamp)) return override;
     if (cluster.now() >= deadline) {
       const waited = `waited ${formatDuration(limit)} for ResourceOverride ${place.name}`;
-      const cause = ready ? conditionOf(override)?.message : 'see whether `cronresource doctor` finds the override controller';
+      const cause = ready
+        ? conditionOf(override)?.message
+        : 'see whether `cronresource doctor` finds the override controller';
       throw new OperateError('Unanswered', `${waited}. The request stands; ${cause}`);
     }
   }
@@ -83,7 +85,8 @@ Examples:
   cronresource scale deployment/web --undo`,
   async act(session, [name = ''], { replicas, min, max, for: length, reason, undo }) {
     const { cluster } = session;
-    if (!undo && (replicas ?? min ?? max) === undefined) throw new UsageError('give --min, --max, --replicas or --undo');
+    if (!undo && (replicas ?? min ?? max) === undefined)
+      throw new UsageError('give --min, --max, --replicas or --undo');
     if (min && max && min > max) throw new UsageError('--min must not be above --max');
     const milliseconds = optionalDuration(length, '--for');
     await requireInstall(cluster);
@@ -105,7 +108,8 @@ Examples:
     const problems = override?.status?.problems?.map(({ target, message }) => `${target}: ${message}`) ?? [];
     if (ready?.status === 'False' && problems.length === 0) problems.push(ready.message);
     session.print({ actions: [{ ...actionResult(action, performed), override: place.name, problems }] }, () => {
-      if (problems.length > 0) return [`ResourceOverride ${place.name} has a problem:`, ...problems.map((one) => `  ${one}`)];
+      if (problems.length > 0)
+        return [`ResourceOverride ${place.name} has a problem:`, ...problems.map((one) => `  ${one}`)];
       return performed ? ['Done.'] : [];
     });
     if (problems.length > 0) process.exitCode = EXIT_INVALID;

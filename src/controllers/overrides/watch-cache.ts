@@ -54,7 +54,13 @@ export function trimForCache({ apiVersion, kind }: ChildKind, object: KubeObject
   const { name, namespace, uid, generation, resourceVersion, labels, annotations } = object.metadata;
   if (kind === OVERRIDE_KIND.kind) {
     const status = { waves: fieldAt(object, ['status', 'waves']) };
-    return { apiVersion, kind, metadata: { name, namespace, uid, generation, resourceVersion }, spec: object.spec, status };
+    return {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, uid, generation, resourceVersion },
+      spec: object.spec,
+      status,
+    };
   }
   const record = annotations?.[RECORD_ANNOTATION];
   return {
