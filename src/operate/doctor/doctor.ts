@@ -14,6 +14,7 @@ import {
 import { type Finding, failed, INSTALL_AGAIN, isAtLeast, ok, unknown } from './finding.ts';
 import { checkRecords } from './records.ts';
 import { checkHookCalls, checkSchedules, probe } from './syncing.ts';
+import { checkWakeServer } from './wake.ts';
 import { checkMetacontroller, checkServers, metacontrollerWorkloads, workloadsNamed } from './workloads.ts';
 
 export interface Examination {
@@ -68,7 +69,13 @@ export async function examine(cluster: Cluster, examination: Examination): Promi
       ...(await checkKinds(cluster, await controllers())),
       ...(await checkLeftOutKinds(cluster, await controllers())),
     ],
-    Servers: async () => checkServers(await workloadsNamed(cluster, 'cronresource'), examination.version),
+    Servers: async () => {
+      const servers = await workloadsNamed(cluster, 'cronresource');
+      return [
+        ...checkServers(servers, examination.version),
+        ...checkWakeServer(servers, (await schedules()).schedules),
+      ];
+    },
     'Hook calls': async () => checkHookCalls(cluster, await schedules()),
     ...(trial && { Probe: () => probe(cluster, trial.namespace, trial.limit) }),
     Policies: async () => checkPolicies(cluster, await controllers()),
