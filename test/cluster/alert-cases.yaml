@@ -112,6 +112,8 @@ tests:
         values: 0x10
       - series: cronresource_schedule_condition{kind="CronResource", namespace="shop", name="new", type="LastRunSucceeded", status="Unknown", reason="NoRunYet"}
         values: 0x10
+      - series: cronresource_schedule_condition{kind="CronResource", namespace="shop", name="orders", type="SlotsSucceeded", status="False", reason="NeedsRerun"}
+        values: 0x10
     alert_rule_test:
       - { alertname: CronResourceNotReady, eval_time: 4m }
       - alertname: CronResourceNotReady
@@ -126,6 +128,12 @@ tests:
           - exp_labels: { severity: warning, kind: CronResource, namespace: shop, name: report, reason: TimedOut }
             exp_annotations:
               summary: "The last run of CronResource report did not succeed: TimedOut."
+      - alertname: CronResourceNeedsRerun
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: warning, kind: CronResource, namespace: shop, name: orders }
+            exp_annotations:
+              summary: "CronResource orders has a slot that failed or was missed, and has not been rerun."
 
   - name: a target is refused its way back, and another its way in
     interval: 1m

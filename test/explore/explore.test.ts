@@ -7,7 +7,13 @@ import { explore } from './search.ts';
 const CASES = casesOf(2);
 const PATIENCE = 300_000;
 
-it.each(CASES)(
+const RERUN = {
+  ...CASES.find(({ name }) => name === 'Forbid, with a backfill'),
+  name: 'Forbid, with a rerun',
+  annotations: { 'cronresource.io/rerun': '{"id": "r", "slots": [{"time": "2027-02-28T00:01"}]}' },
+};
+
+it.each([...CASES, RERUN])(
   'finds nothing in two slots with one fault: $name',
   (theCase) => {
     const { worlds, violation, path } = explore(theCase, 1);

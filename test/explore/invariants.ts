@@ -65,7 +65,11 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
     slots.some(([start]) => start > slot - Number(isManual(run)) && start <= clock) ||
     parent.status?.pending?.length > 0 ||
     (isManual(run) ? isOpen && log.wasPaused : parent.runNow);
-  if (isValid && (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run)))) return true;
+  if (
+    isValid &&
+    (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run) && !run.includes('-rerun-')))
+  )
+    return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
   if (madeFor) {
     const own = isManual(run)

@@ -162,7 +162,7 @@ describe('why', () => {
     world.simulation.outageUntil(at('05:10'));
     await world.until('05:30');
     expect(await why(world, 'nightly', '03:00')).toMatch(
-      /^The slots from 02:00 through 04:00 were missed: .* Make up for it/,
+      /^The slots from 02:00 through 04:00 were missed: .* `cronresource rerun .* --at 03:00`/,
     );
     await world.until('20:30');
     expect(await why(world, 'nightly', '03:00')).toBe(

@@ -47,17 +47,19 @@ export const preview = (resources = [named(CONFIG_MAP, 'settings')], spec = {}) 
     ...spec,
   });
 
-/** A simulated cluster that has had these objects since Monday 00:00. */
-export async function operate(objects, until = '00:00', options = {}) {
+/** A simulated cluster that has had these objects since Monday 00:00. `types` are custom kinds that it can scale. */
+export async function operate(objects, until = '00:00', { types = [], ...options } = {}) {
+  const targetKinds = [...DEFAULT_TARGET_KINDS, ...types];
   const simulation = new Simulation({
     start: at('00:00'),
     jobDuration: 60_000,
-    moreHooks: (memory) => overrideHooks(memory, DEFAULT_TARGET_KINDS),
+    moreHooks: (memory) => overrideHooks(memory, targetKinds),
+    ...(types.length > 0 && { otherKinds: targetKinds }),
     ...options,
   });
   for (const object of objects) simulation.apply(object);
   await simulation.runUntil(at(until));
-  const cluster = operatedCluster(simulation);
+  const cluster = operatedCluster(simulation, types);
   return {
     simulation,
     cluster,

@@ -75,6 +75,12 @@ spec:
         severity: warning
       annotations:
         summary: "The last run of {{ $labels.kind }} {{ $labels.name }} did not succeed: {{ $labels.reason }}."
+    - alert: CronResourceNeedsRerun
+      expr: max by (kind, namespace, name) (cronresource_schedule_condition{type="SlotsSucceeded", status="False"})
+      labels:
+        severity: warning
+      annotations:
+        summary: "{{ $labels.kind }} {{ $labels.name }} has a slot that failed or was missed, and has not been rerun."
     - alert: CronResourceOverdue
       expr: |
         time() - min by (kind, namespace, name) (

@@ -4,8 +4,8 @@ import { LIMITS } from '../../api/limits.ts';
 import { whyNoRerun } from '../../controllers/runs/rerun.ts';
 import { formatTime, hasCome } from '../../time/instants.ts';
 import { calendarOf } from '../calendars.ts';
-import { needsRerunOf, type RunRow } from '../detail.ts';
-import { awaitsBackfill, beforeStagger, latestRunOf, type Slot, slotsIn } from '../past-slots.ts';
+import { needsRerunOf, type RunRow, runsOf } from '../detail.ts';
+import { awaitsBackfill, beforeStagger, covers, latestRunOf, type Slot, slotsIn } from '../past-slots.ts';
 import { rulesOf } from '../rules.ts';
 import { commandFor, isCron, runStatus, type Schedule } from '../schedules.ts';
 import type { View } from '../view.ts';
@@ -43,15 +43,19 @@ export function rerunAdvice(schedule: Schedule, view: View, ...flags: string[]):
 }
 
 /** Whether no later run has taken the slot over, and none is to come. */
-export const isLastWordOn = (schedule: Schedule, row: RunRow, slot: Slot = row): boolean =>
-  latestRunOf(schedule, slot)?.name === row.name && !awaitsBackfill(schedule, slot);
+function isLatestFor(schedule: Schedule, row: RunRow, slot: Slot = row): boolean {
+  const latest = latestRunOf(schedule, slot);
+  // An entry of `needsRerun` can be what is left of a history entry for several slots, and then has another name.
+  const isSame = latest?.name === row.name || (latest?.throughTime !== undefined && latest.message === row.message);
+  return isSame && !awaitsBackfill(schedule, slot);
+}
 
 function adviceForSeveral(schedule: Schedule, view: View, row: RunRow): string | undefined {
   const listed = needsRerunOf(schedule).some(
     ({ name, throughTime }) => name === row.name && throughTime === row.throughTime,
   );
-  // Of missed slots, `needsRerun` has exactly those that are left, in entries that get their own advice.
-  if (!listed && row.state === 'Missed' && runStatus(schedule).cursor?.usedReruns) return undefined;
+  // If some of the slots have run since, advice for the whole entry would run them again.
+  if (!listed && runsOf(schedule).some((other) => other.name !== row.name && covers(row, other))) return undefined;
   const [from, to] = [beforeStagger(row), beforeStagger(row, row.throughTime)];
   const calendar = calendarOf(schedule, view.calendars);
   const advice = rerunAdvice(schedule, view, '--run', row.name);
@@ -73,7 +77,7 @@ export function recoveryOf(schedule: Schedule, view: View, row: RunRow, slot?: S
     hasLogs ? `Read its logs with ${commandFor('logs', schedule, '--run', row.name)}.` : undefined,
     adviceForCause(row.cause) ?? FOR_OUTCOME[row.state],
   ];
-  if (!isLastWordOn(schedule, row, slot)) return causes;
+  if (!isLatestFor(schedule, row, slot)) return causes;
   if (row.throughTime)
     return [slot ? rerunAdvice(schedule, view, '--at', slot.scheduledTime) : adviceForSeveral(schedule, view, row)];
   const { failed = 0, failedSlots = [] } = backfill ?? {};
