@@ -4,13 +4,12 @@
  */
 
 import { withVerdicts } from '../src/api/conditions.ts';
-import { MAINTENANCE_WINDOW } from '../src/api/maintenance-window.ts';
 import { valueAt } from '../src/api/objects.ts';
 import type { Observation } from '../src/api/planning.ts';
 import { SpecError } from '../src/api/problems.ts';
 import { REMEMBERED, type RememberedCalendar } from '../src/api/remembered-calendars.ts';
-import { applies } from '../src/controllers/environments/gate.ts';
 import { conditionIn, type Planner, type Status } from '../src/controllers/signals/layer.ts';
+import { windowsOfEnvironment } from '../src/controllers/windows/compile.ts';
 import { notReady } from '../src/template/readiness.ts';
 import { calendarNamesIn, readHolidays } from '../src/time/holidays.ts';
 import { formatTime, wholeSecond } from '../src/time/instants.ts';
@@ -20,8 +19,7 @@ import { rememberedFormOf, withRememberedCalendars } from '../src/time/remembere
 function replaceableCalendars({ parent, related }: Observation<Status>): RememberedCalendar[] {
   const remembered = parent.status?.calendars;
   if (!remembered) return [];
-  const windows = related.filter((object) => object.kind === MAINTENANCE_WINDOW.kind && applies(object, parent));
-  const ofWindows = windows.flatMap(({ spec }) => calendarNamesIn(spec));
+  const ofWindows = windowsOfEnvironment(parent, related).flatMap(({ object }) => calendarNamesIn(object.spec));
   return remembered.filter(({ name }) => !ofWindows.includes(name));
 }
 

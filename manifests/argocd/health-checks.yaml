@@ -37,6 +37,17 @@ data:
       end
     end
     return { status = "Progressing", message = "Waiting for the controller to see this spec." }
+  resource.customizations.health.cronresource.io_MaintenanceWindow: |
+    local status = obj.status or {}
+    local health = { True = "Healthy", False = "Degraded", Unknown = "Progressing" }
+    if (status.observedGeneration or -1) >= (obj.metadata.generation or 1) then
+      for _, condition in ipairs(status.conditions or {}) do
+        if condition.type == "Ready" then
+          return { status = health[condition.status], message = condition.message }
+        end
+      end
+    end
+    return { status = "Progressing", message = "Waiting for the controller to see this spec." }
   resource.customizations.health.cronresource.io_ScheduledScaling: |
     local status = obj.status or {}
     local health = { True = "Healthy", False = "Degraded", Unknown = "Progressing" }

@@ -17,6 +17,8 @@ spec:
   - name: v1alpha1
     served: true
     storage: true
+    subresources:
+      status: {}
     additionalPrinterColumns:
     - name: Cron
       type: string
@@ -30,12 +32,28 @@ spec:
     - name: Paused
       type: string
       jsonPath: .spec.paused
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+    - name: Opens
+      type: string
+      jsonPath: .status.nextOpenTime
+    - name: Closes
+      type: string
+      jsonPath: .status.closeTime
+      priority: 1
+    - name: Held
+      type: integer
+      jsonPath: .status.targets.held
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
-        description: Sets when changes may roll out to the ScheduledEnvironments that it selects. It takes precedence over their `deploy` schedules and `targetOverrides` for that.
+        description: Sets when changes may roll out. At other times it pauses the objects that it selects, such as Flux's HelmReleases, and holds back changes to ScheduledEnvironments.
         type: object
         required:
         - spec
@@ -47,10 +65,11 @@ spec:
           metadata:
             type: object
           spec:
-            description: When changes may roll out, and to which environments.
+            description: When changes may roll out, and to which objects.
             type: object
-            required:
-            - schedule
+            x-kubernetes-validations:
+            - rule: has(self.schedule) || has(self.freeze)
+              message: set schedule, freeze or both
             properties:
               description:
                 description: A free-text note. The controller ignores it.
@@ -167,11 +186,42 @@ spec:
                       type: string
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+              priority:
+                description: "Among the windows that select an object, only the schedules with the highest priority count. Default: 0."
+                type: integer
+                minimum: -1000000
+                maximum: 1000000
+              freeze:
+                description: Whole days on which no changes roll out, whatever any schedule or priority says.
+                type: object
+                x-kubernetes-validations:
+                - rule: has(self.dates) || has(self.calendars)
+                  message: set dates, calendars or both
+                properties:
+                  dates:
+                    description: "The frozen days: `2027-12-25`, `12-25` for every year, or a range, `2027-12-24..2028-01-02`."
+                    type: array
+                    maxItems: 1000
+                    items:
+                      type: string
+                      maxLength: 32
+                  calendars:
+                    description: The names of HolidayCalendars, whose dates are frozen too.
+                    type: array
+                    maxItems: 8
+                    items:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  timeZone:
+                    description: "The time zone in which the days begin and end. Default: `schedule.timeZone`, or else UTC."
+                    type: string
+                    maxLength: 64
               paused:
-                description: If true, no changes roll out to the selected environments, even while another MaintenanceWindow is open.
+                description: If true, no changes roll out to the selected objects, even while another MaintenanceWindow is open.
                 type: boolean
               namespaces:
-                description: "Selects only the environments in these namespaces. Default: all namespaces."
+                description: "Selects only objects in these namespaces. Default: all namespaces."
                 type: array
                 minItems: 1
                 maxItems: 1000
@@ -179,8 +229,8 @@ spec:
                   type: string
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-              selector:
-                description: "Selects only the environments with these labels. Default: all environments."
+              namespaceSelector:
+                description: Selects only objects in namespaces that have these labels.
                 type: object
                 properties:
                   matchLabels:
@@ -216,3 +266,244 @@ spec:
                           type: array
                           items:
                             type: string
+              selector:
+                description: Selects only objects that have these labels.
+                type: object
+                properties:
+                  matchLabels:
+                    description: Labels that must have these values.
+                    type: object
+                    additionalProperties:
+                      type: string
+                  matchExpressions:
+                    description: Requirements that must all hold.
+                    type: array
+                    maxItems: 64
+                    items:
+                      description: A requirement on one label.
+                      type: object
+                      required:
+                      - key
+                      - operator
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                          minLength: 1
+                        operator:
+                          description: How the value of the label is compared with `values`.
+                          type: string
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                        values:
+                          description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
+                          type: array
+                          items:
+                            type: string
+              targetRefs:
+                description: "The objects to pause while their gate is closed. With this field, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments."
+                type: array
+                minItems: 1
+                maxItems: 64
+                items:
+                  description: Objects of one kind, by name or by label.
+                  type: object
+                  required:
+                  - apiVersion
+                  - kind
+                  x-kubernetes-validations:
+                  - rule: "has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)"
+                    message: "set one of name, names and labelSelector; labelSelector: {} selects all"
+                  properties:
+                    apiVersion:
+                      description: The API version of the objects, such as `helm.toolkit.fluxcd.io/v2`. Only the group is compared.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    kind:
+                      description: The kind of the objects. Except for `ScheduledEnvironment`, it must be enabled as a target kind in the install.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    name:
+                      description: The name of the object.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    names:
+                      description: The names of several objects.
+                      type: array
+                      minItems: 1
+                      maxItems: 500
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    labelSelector:
+                      description: Selects objects by label. `{}` selects all of the kind.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Requirements that must all hold.
+                          type: array
+                          maxItems: 64
+                          items:
+                            description: A requirement on one label.
+                            type: object
+                            required:
+                            - key
+                            - operator
+                            properties:
+                              key:
+                                description: The label.
+                                type: string
+                                minLength: 1
+                              operator:
+                                description: How the value of the label is compared with `values`.
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                              values:
+                                description: The values to compare with. Required for `In` and `NotIn`, and not allowed otherwise.
+                                type: array
+                                items:
+                                  type: string
+                    patch:
+                      description: A JSON merge patch that pauses an object. It is not needed for a Deployment, Flux's HelmRelease and Kustomization, Argo CD's Application, or Fleet's Cluster, GitRepo and Bundle.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+          status:
+            description: The state of this window by itself. Other windows may overrule it.
+            type: object
+            properties:
+              observedGeneration:
+                description: The generation of the spec that this describes.
+                type: integer
+                default: -1
+              conditions:
+                description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
+                type: array
+                items:
+                  description: One aspect of the state.
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  properties:
+                    type:
+                      description: Which aspect.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+              phase:
+                description: Whether the window lets changes roll out now, and if not, why.
+                type: string
+                enum:
+                - Open
+                - Closed
+                - Frozen
+                - Paused
+                - Invalid
+              closeTime:
+                description: When the open window closes.
+                type: string
+                format: date-time
+              nextOpenTime:
+                description: When the closed window opens.
+                type: string
+                format: date-time
+              targets:
+                description: What the override server has done for `targetRefs`. Environments are not counted.
+                type: object
+                required:
+                - observedGeneration
+                - phase
+                - selected
+                - held
+                - pausedByOthers
+                - bypassed
+                properties:
+                  observedGeneration:
+                    description: The generation of the spec that these numbers describe.
+                    type: integer
+                  phase:
+                    description: The phase of the window that these numbers describe.
+                    type: string
+                    enum:
+                    - Open
+                    - Closed
+                    - Frozen
+                    - Paused
+                    - Invalid
+                  selected:
+                    description: How many objects the window selects.
+                    type: integer
+                  held:
+                    description: How many of them are paused because their gate is closed, by this window or another.
+                    type: integer
+                  pausedByOthers:
+                    description: How many of them someone else has paused. These are not resumed.
+                    type: integer
+                  bypassed:
+                    description: How many of them have a bypass.
+                    type: integer
+                  problems:
+                    description: The first 20 problems.
+                    type: array
+                    items:
+                      description: An object or a kind that could not be paused or resumed.
+                      type: object
+                      required:
+                      - target
+                      - reason
+                      - message
+                      properties:
+                        target:
+                          description: The object, as `Kind.group/namespace/name`, or the kind.
+                          type: string
+                        reason:
+                          description: Why, as one word for programs.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                  closedExcept:
+                    description: "Internal. Set while the window is closed, for the admission policies: what the open windows select that count as much or more."
+                    type: array
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+            default:
+              observedGeneration: -1

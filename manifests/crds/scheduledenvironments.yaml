@@ -1047,15 +1047,24 @@ spec:
                     - MaintenanceWindow
                     - TargetOverride
                     - Schedules
+                    - Bypass
                     - None
                   setBy:
-                    description: The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate.
+                    description: The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate. During a bypass, the user who asked for it.
                     type: string
                   paused:
                     description: True if a paused MaintenanceWindow keeps the gate closed.
                     type: boolean
                   pausedBy:
                     description: The names of the paused MaintenanceWindows.
+                    type: array
+                    items:
+                      type: string
+                  frozen:
+                    description: True if a MaintenanceWindow's freeze keeps the gate closed.
+                    type: boolean
+                  heldBy:
+                    description: The names of the MaintenanceWindows that freeze the gate, or that overrule a window of lower priority.
                     type: array
                     items:
                       type: string

@@ -320,6 +320,31 @@ spec:
         timeout: 20s
 ---
 apiVersion: metacontroller.k8s.io/v1alpha1
+kind: CompositeController
+metadata:
+  name: cronresource-maintenancewindows
+  annotations:
+    cronresource.io/cluster-scoped-kinds: Namespace.v1
+spec:
+  generateSelector: true
+  resyncPeriodSeconds: 600
+  parentResource:
+    apiVersion: cronresource.io/v1alpha1
+    resource: maintenancewindows
+  childResources: []
+  hooks:
+    sync:
+      version: v2
+      webhook:
+        url: http://cronresource.cronresource-system.svc:8080/sync
+        timeout: 20s
+    customize:
+      version: v2
+      webhook:
+        url: http://cronresource.cronresource-system.svc:8080/customize
+        timeout: 20s
+---
+apiVersion: metacontroller.k8s.io/v1alpha1
 kind: DecoratorController
 metadata:
   name: cronresource-scheduleoptouts

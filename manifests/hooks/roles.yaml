@@ -210,6 +210,12 @@ rules:
 - apiGroups:
   - cronresource.io
   resources:
+  - maintenancewindows/status
+  verbs:
+  - update
+- apiGroups:
+  - cronresource.io
+  resources:
   - clustercronresources/status
   - clustercronresources/finalizers
   - clusterscheduledscalings/status

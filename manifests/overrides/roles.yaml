@@ -39,6 +39,33 @@ rules:
   verbs:
   - get
 - apiGroups:
+  - cronresource.io
+  resources:
+  - maintenancewindows
+  - holidaycalendars
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cronresource.io
+  resources:
+  - maintenancewindows/status
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+- apiGroups:
   - apps
   resources:
   - deployments

@@ -53,19 +53,29 @@ const ScheduleStatusSchema = fields('The state of one schedule.', {
 });
 export type ScheduleStatus = Static<typeof ScheduleStatusSchema>;
 
-const GateStatusSchema = fields('The state of the gate, which decides when changes to the spec may roll out.', {
+export const GateStatusSchema = fields('The state of the gate, which decides when changes to the spec may roll out.', {
   open: flag('True if changes may roll out now.'),
   rule: choice('The kind of rule that controls the gate. With `None`, the gate is always open.', [
     'MaintenanceWindow',
     'TargetOverride',
     'Schedules',
+    'Bypass',
     'None',
   ]),
   setBy: optional(
-    text('The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate.'),
+    text(
+      'The names of the MaintenanceWindows, the `targetOverrides` item or the schedules that control the gate. During a bypass, the user who asked for it.',
+    ),
   ),
   paused: optional(flag('True if a paused MaintenanceWindow keeps the gate closed.')),
   pausedBy: optional(list('The names of the paused MaintenanceWindows.', text())),
+  frozen: optional(flag("True if a MaintenanceWindow's freeze keeps the gate closed.")),
+  heldBy: optional(
+    list(
+      'The names of the MaintenanceWindows that freeze the gate, or that overrule a window of lower priority.',
+      text(),
+    ),
+  ),
   holdUntil: optional(
     timestamp(
       'Set when a MaintenanceWindow that kept the gate closed was deleted. The gate stays closed until this time, in case the window is only being renamed.',

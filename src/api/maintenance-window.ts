@@ -1,37 +1,176 @@
-import type { KindDefinition } from './kind-definition.ts';
+import { commonStatusFields } from './conditions.ts';
+import { type KindDefinition, READY_COLUMN } from './kind-definition.ts';
 import { labelSelector } from './label-selector.ts';
-import { slotFields, slotRules } from './schedule.ts';
+import { ONE_WAY_TO_SELECT } from './override.ts';
+import { dateList, slotFields, slotRules } from './schedule.ts';
 import {
   celRules,
+  choice,
   descriptionField,
   duration,
   fields,
   flag,
+  freeForm,
+  integer,
   list,
+  objectName,
   optional,
   type Static,
   shortName,
+  text,
+  timestamp,
 } from './schema.ts';
 
-export const MaintenanceWindowSpecSchema = fields('When changes may roll out, and to which environments.', {
-  description: descriptionField,
-  schedule: fields(
-    'The times at which changes may roll out.',
-    { ...slotFields, scheduleWindow: duration('How long after each scheduled time changes may roll out.') },
-    celRules(...slotRules),
-  ),
-  paused: optional(
-    flag('If true, no changes roll out to the selected environments, even while another MaintenanceWindow is open.'),
-  ),
+/** On an object that a MaintenanceWindow has paused: which windows hold it, and what the paused fields were before. */
+export const HELD_ANNOTATION = 'cronresource.io/held';
+/** With the value `true`, an object that a MaintenanceWindow has paused is not resumed when its gate opens. */
+export const KEEP_PAUSED_ANNOTATION = 'cronresource.io/keep-paused';
+/** `SECONDS.UID`: the object's gate is open until this Unix time. The UID makes a copy of the label have no effect. */
+export const BYPASS_LABEL = 'cronresource.io/bypass-until';
+export const BYPASSED_BY_ANNOTATION = 'cronresource.io/bypassed-by';
+export const BYPASS_REASON_ANNOTATION = 'cronresource.io/bypass-reason';
+
+export const WINDOW_LIMITS = { refs: 64, problems: 20, exceptions: 50, patchBytes: 4096 } as const;
+
+export const SCHEDULE_OR_FREEZE = 'set schedule, freeze or both';
+export const DATES_OR_CALENDARS = 'set dates, calendars or both';
+
+const word = (description: string): ReturnType<typeof text> => text(description, { minLength: 1, maxLength: 253 });
+
+const WindowTargetSchema = fields(
+  'Objects of one kind, by name or by label.',
+  {
+    apiVersion: word(
+      'The API version of the objects, such as `helm.toolkit.fluxcd.io/v2`. Only the group is compared.',
+    ),
+    kind: word(
+      'The kind of the objects. Except for `ScheduledEnvironment`, it must be enabled as a target kind in the install.',
+    ),
+    name: optional(word('The name of the object.')),
+    names: optional(list('The names of several objects.', word(''), { minItems: 1, maxItems: 500 })),
+    labelSelector: optional(labelSelector('Selects objects by label. `{}` selects all of the kind.')),
+    patch: optional(
+      freeForm(
+        "A JSON merge patch that pauses an object. It is not needed for a Deployment, Flux's HelmRelease and Kustomization, Argo CD's Application, or Fleet's Cluster, GitRepo and Bundle.",
+      ),
+    ),
+  },
+  celRules({
+    rule: 'has(self.name) ? !has(self.names) && !has(self.labelSelector) : has(self.names) != has(self.labelSelector)',
+    message: ONE_WAY_TO_SELECT,
+  }),
+);
+export type WindowTarget = Static<typeof WindowTargetSchema>;
+
+const scopeFields = {
   namespaces: optional(
-    list('Selects only the environments in these namespaces. Default: all namespaces.', shortName(''), {
+    list('Selects only objects in these namespaces. Default: all namespaces.', shortName(''), {
       minItems: 1,
       maxItems: 1000,
     }),
   ),
-  selector: optional(labelSelector('Selects only the environments with these labels. Default: all environments.')),
-});
+  namespaceSelector: optional(labelSelector('Selects only objects in namespaces that have these labels.')),
+  selector: optional(labelSelector('Selects only objects that have these labels.')),
+  targetRefs: optional(
+    list(
+      'The objects to pause while their gate is closed. With this field, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments.',
+      WindowTargetSchema,
+      { minItems: 1, maxItems: WINDOW_LIMITS.refs },
+    ),
+  ),
+};
+
+export const WindowScopeSchema = fields('The objects that a MaintenanceWindow selects.', scopeFields);
+export type WindowScope = Static<typeof WindowScopeSchema>;
+
+const FreezeSchema = fields(
+  'Whole days on which no changes roll out, whatever any schedule or priority says.',
+  {
+    dates: optional(dateList('The frozen days')),
+    calendars: optional(
+      list('The names of HolidayCalendars, whose dates are frozen too.', objectName(''), { maxItems: 8 }),
+    ),
+    timeZone: optional(
+      text('The time zone in which the days begin and end. Default: `schedule.timeZone`, or else UTC.', {
+        maxLength: 64,
+      }),
+    ),
+  },
+  celRules({ rule: 'has(self.dates) || has(self.calendars)', message: DATES_OR_CALENDARS }),
+);
+export type FreezeSpec = Static<typeof FreezeSchema>;
+
+export const MaintenanceWindowSpecSchema = fields(
+  'When changes may roll out, and to which objects.',
+  {
+    description: descriptionField,
+    schedule: optional(
+      fields(
+        'The times at which changes may roll out.',
+        { ...slotFields, scheduleWindow: duration('How long after each scheduled time changes may roll out.') },
+        celRules(...slotRules),
+      ),
+    ),
+    priority: optional(
+      integer(
+        'Among the windows that select an object, only the schedules with the highest priority count. Default: 0.',
+        {
+          minimum: -1_000_000,
+          maximum: 1_000_000,
+        },
+      ),
+    ),
+    freeze: optional(FreezeSchema),
+    paused: optional(
+      flag('If true, no changes roll out to the selected objects, even while another MaintenanceWindow is open.'),
+    ),
+    ...scopeFields,
+  },
+  celRules({ rule: 'has(self.schedule) || has(self.freeze)', message: SCHEDULE_OR_FREEZE }),
+);
 export type MaintenanceWindowSpec = Static<typeof MaintenanceWindowSpecSchema>;
+
+const PHASES = ['Open', 'Closed', 'Frozen', 'Paused', 'Invalid'] as const;
+export type WindowPhase = (typeof PHASES)[number];
+
+const TargetsStatusSchema = fields(
+  'What the override server has done for `targetRefs`. Environments are not counted.',
+  {
+    observedGeneration: integer('The generation of the spec that these numbers describe.'),
+    phase: choice('The phase of the window that these numbers describe.', PHASES),
+    selected: integer('How many objects the window selects.'),
+    held: integer('How many of them are paused because their gate is closed, by this window or another.'),
+    pausedByOthers: integer('How many of them someone else has paused. These are not resumed.'),
+    bypassed: integer('How many of them have a bypass.'),
+    problems: optional(
+      list(
+        `The first ${WINDOW_LIMITS.problems} problems.`,
+        fields('An object or a kind that could not be paused or resumed.', {
+          target: text('The object, as `Kind.group/namespace/name`, or the kind.'),
+          reason: text('Why, as one word for programs.'),
+          message: text('Why, for people.'),
+        }),
+      ),
+    ),
+    closedExcept: optional(
+      list(
+        'Internal. Set while the window is closed, for the admission policies: what the open windows select that count as much or more.',
+        freeForm(''),
+      ),
+    ),
+  },
+);
+export type TargetsStatus = Static<typeof TargetsStatusSchema>;
+export type TargetProblem = NonNullable<TargetsStatus['problems']>[number];
+
+const MaintenanceWindowStatusSchema = fields('The state of this window by itself. Other windows may overrule it.', {
+  ...commonStatusFields,
+  phase: optional(choice('Whether the window lets changes roll out now, and if not, why.', PHASES)),
+  closeTime: optional(timestamp('When the open window closes.')),
+  nextOpenTime: optional(timestamp('When the closed window opens.')),
+  targets: optional(TargetsStatusSchema),
+});
+export type MaintenanceWindowStatus = Static<typeof MaintenanceWindowStatusSchema>;
 
 export const MAINTENANCE_WINDOW: KindDefinition = {
   kind: 'MaintenanceWindow',
@@ -39,12 +178,18 @@ export const MAINTENANCE_WINDOW: KindDefinition = {
   shortNames: ['mwin'],
   namespaced: false,
   description:
-    'Sets when changes may roll out to the ScheduledEnvironments that it selects. It takes precedence over their `deploy` schedules and `targetOverrides` for that.',
+    "Sets when changes may roll out. At other times it pauses the objects that it selects, such as Flux's HelmReleases, and holds back changes to ScheduledEnvironments.",
   spec: MaintenanceWindowSpecSchema,
+  status: MaintenanceWindowStatusSchema,
   columns: [
     { name: 'Cron', type: 'string', jsonPath: '.spec.schedule.cron' },
     { name: 'Window', type: 'string', jsonPath: '.spec.schedule.scheduleWindow' },
     { name: 'Zone', type: 'string', jsonPath: '.spec.schedule.timeZone' },
     { name: 'Paused', type: 'string', jsonPath: '.spec.paused' },
+    { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+    { name: 'Opens', type: 'string', jsonPath: '.status.nextOpenTime' },
+    { name: 'Closes', type: 'string', jsonPath: '.status.closeTime', priority: 1 },
+    { name: 'Held', type: 'integer', jsonPath: '.status.targets.held' },
+    READY_COLUMN,
   ],
 };

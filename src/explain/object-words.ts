@@ -166,9 +166,21 @@ const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> =
     ];
   },
   MaintenanceWindow({ object }) {
-    const { namespaces, selector } = object.spec as MaintenanceWindowSpec;
+    const { schedule, priority, freeze, namespaces, namespaceSelector, selector, targetRefs } =
+      object.spec as MaintenanceWindowSpec;
     const place = namespaces ? ` in ${someOf(namespaces, 6)}` : '';
-    return [`Sets when changes roll out to every ScheduledEnvironment${selectorInWords(selector)}${place}.`];
+    const labelled = selectorInWords(namespaceSelector);
+    const objects = targetRefs ? refsInWords(targetRefs) : 'every ScheduledEnvironment';
+    const scope = `${objects}${selectorInWords(selector).replace(' with', targetRefs ? ', with' : ' with')}${place}${labelled && ` in namespaces${labelled}`}`;
+    const days = [...(freeze?.dates ?? []), ...(freeze?.calendars ?? []).map((name) => `the dates of ${name}`)];
+    return [
+      schedule ? `Sets when changes roll out to ${scope}.` : `Freezes changes to ${scope}.`,
+      days.length > 0 &&
+        `Nothing rolls out on ${someOf(days, 8)} (${freeze?.timeZone ?? schedule?.timeZone ?? 'UTC'}), whatever other windows say.`,
+      schedule &&
+        priority !== undefined &&
+        `Its priority is ${priority}. Among the windows that select an object, only the highest counts.`,
+    ];
   },
   ScheduleOptOut({ object }) {
     const { targetRef, scheduleName, startTime, duration, slots, countFrom } = object.spec as ScheduleOptOutSpec;

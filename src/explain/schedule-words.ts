@@ -86,11 +86,10 @@ export function scheduleInWords(timetable: Timetable, createdAt: number): string
   const slots = slotsInWords(timetable, start, createdAt);
   const grace = scheduleWindow && formatDuration(scheduleWindow);
   const opensGate = role === 'deploy' || role === 'gate';
-  // A MaintenanceWindow is the one gate without a name.
-  const stagger =
-    role === 'gate' && timetable.name === undefined
-      ? `each environment has a delay of its own, below ${schedule.staggered?.maxInterval}; these times are an example`
-      : `everything comes ${formatDuration(offset)} later`;
+  const { maxInterval, enabled = true } = schedule.staggered ?? {};
+  const stagger = timetable.gate
+    ? enabled && maxInterval && `the gate of each object opens after a delay of its own, below ${maxInterval}`
+    : offset && `everything comes ${formatDuration(offset)} later`;
   return [
     `${slots.charAt(0).toUpperCase()}${slots.slice(1)} (${zone.name}).`,
     duration && `Each window lasts ${formatDuration(parseDurationOrMinutes(duration, ''))}.`,
@@ -103,7 +102,7 @@ export function scheduleInWords(timetable: Timetable, createdAt: number): string
         8,
       )}.`,
     calendar.inside && 'The targets are held between these windows.',
-    offset && `Staggered: ${stagger}.`,
+    stagger && `Staggered: ${stagger}.`,
     grace && opensGate && `Each slot lets changes roll out for ${grace}.`,
     grace && !opensGate && role !== 'destroy' && `A slot is missed if it cannot start within ${grace}.`,
     schedule.catchUp === 'All' && 'After an outage, every slot that is not missed runs, oldest first.',

@@ -1,4 +1,6 @@
 /** When a schedule acts. The timeline, `explain`, `calendar` and `status` all ask `occurrences`. */
+import { closingOf, nextOpening } from '../time/freeze.ts';
+import { earliest } from '../time/instants.ts';
 import { afterOptOuts, type Run, runsFrom } from './runs.ts';
 import type { Timetable } from './timetable.ts';
 
@@ -34,6 +36,21 @@ function* ofChanges(timetable: Timetable, from: number, to: number): Generator<O
   }
 }
 
+/** The windows of a MaintenanceWindow, without their frozen parts. */
+function* ofWindow(
+  { opener, freezes }: NonNullable<Timetable['gate']>,
+  from: number,
+  to: number,
+): Generator<Occurrence> {
+  let start = nextOpening([opener], freezes, opener.slots.latest(from) ?? from);
+  while (start !== undefined && start < to) {
+    const at = start;
+    const end = earliest(closingOf(opener, at), ...freezes.map((freeze) => freeze.startFrom(at))) as number;
+    yield { start, end };
+    start = nextOpening([opener], freezes, earliest(end, opener.slots.next(at)) as number);
+  }
+}
+
 /** The occurrences that are open at `from` or start from then on, and that start before `to`. */
 export function* occurrences(
   timetable: Timetable,
@@ -42,7 +59,12 @@ export function* occurrences(
   lookBack?: number,
 ): Generator<Occurrence> {
   const isChange = ['gate', 'deploy', 'destroy'].includes(timetable.role);
-  for (const occurrence of isChange ? ofChanges(timetable, from, to) : ofRuns(timetable, from, to, lookBack)) {
+  const all = timetable.gate
+    ? ofWindow(timetable.gate, from, to)
+    : isChange
+      ? ofChanges(timetable, from, to)
+      : ofRuns(timetable, from, to, lookBack);
+  for (const occurrence of all) {
     const { start, end = start + 1 } = occurrence;
     if (end > from && start < to) yield occurrence;
   }

@@ -6,6 +6,7 @@ import type { Schedule } from '../api/schedule.ts';
 import type { Exemption } from '../controllers/opt-outs/opt-outs.ts';
 import type { OptOutPolicy } from '../controllers/opt-outs/policy.ts';
 import type { Calendar } from '../time/calendar.ts';
+import type { Freeze, Opener } from '../time/freeze.ts';
 import { instantOf } from '../time/instants.ts';
 
 export type Role = 'run' | 'window' | 'scaling' | 'deploy' | 'destroy' | 'workflows' | 'gate';
@@ -39,6 +40,8 @@ export interface Timetable {
   source?: 'Environment' | 'Template';
   /** For a `destroy` schedule: only a `deploy` schedule of the template undoes it. */
   enforced?: boolean;
+  /** For a MaintenanceWindow: its windows, with any stagger, and the freezes that cut them short. */
+  gate?: { opener: Opener; freezes: Freeze[] };
   optOutPolicy?: OptOutPolicy;
   exemptions?: Exemption[];
   concurrencyPolicy?: ConcurrencyPolicy;

@@ -11,13 +11,14 @@ import type { Schedule } from '../api/schedule.ts';
 import { conformSpec } from '../api/validation.ts';
 import { compilePolicy } from '../controllers/cluster-scaling/policy.ts';
 import { checkEnvironment, compileEnvironment, type Environment } from '../controllers/environments/compile.ts';
-import { compileMaintenanceWindow } from '../controllers/environments/gate.ts';
 import { requestedSpan } from '../controllers/opt-outs/review.ts';
 import { compileOverride } from '../controllers/overrides/compile.ts';
 import { compileRules, type Rules } from '../controllers/runs/rules.ts';
 import { compileScaling } from '../controllers/scaling/rules.ts';
 import { receiversOf } from '../controllers/signals/receivers.ts';
+import { compileWindow } from '../controllers/windows/compile.ts';
 import { progressOf, type Role, type Timetable } from '../forecast/timetable.ts';
+import { windowTimetables } from '../forecast/windows.ts';
 import { variableScope } from '../template/placeholders.ts';
 import { findSharedTemplate, templateObjects } from '../template/resolve.ts';
 import type { TemplateObject } from '../template/shared-template.ts';
@@ -144,10 +145,9 @@ export const CHECKS: Record<string, Check | undefined> = {
   }),
   HolidayCalendar: (object) => ({ holidays: compileHolidays(object) }),
   MaintenanceWindow(object, related) {
-    const { spec, calendar } = compileMaintenanceWindow(object, undefined, related);
-    return {
-      timetables: [{ role: 'gate', field: 'spec.schedule', schedule: spec.schedule, calendar, halted: spec.paused }],
-    };
+    const window = compileWindow(object, related);
+    if (window.problem) throw window.problem;
+    return { timetables: windowTimetables([window]) };
   },
   ResourceOverride({ spec }) {
     compileOverride(spec);

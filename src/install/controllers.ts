@@ -90,6 +90,7 @@ export function compositeControllers(options: ControllerOptions): CompositeContr
     ]),
     controller('scheduledscalings', [...children([ours('resourceoverrides')], 'InPlace'), ...notificationJobs]),
     controller('clusterscheduledscalings', [...children([ours('scheduledscalings')], 'InPlace'), ...notificationJobs]),
+    controller('maintenancewindows', []),
   ];
   if (overridesUrl === undefined) return controllers;
   const overrides = controller('resourceoverrides', [], overridesUrl);

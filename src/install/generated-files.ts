@@ -6,6 +6,7 @@ import { WAKE_PORTS } from '../api/wake-on-visit.ts';
 import { ARGOCD_HEALTH_CHECKS } from './argocd-health.ts';
 import { CHART_VALUES_SCHEMA } from './chart-values.ts';
 import { customResourceDefinition } from './crds.ts';
+import { MUTATING_POLICY_VERSIONS, pauseOnCreatePolicy } from './gate-policies.ts';
 import { hookObjects, namespaceObject, overrideObjects } from './installation.ts';
 import { JSON_SCHEMAS } from './json-schemas.ts';
 import { FORBIDDEN_GROUPS } from './kind-list.ts';
@@ -89,6 +90,10 @@ export function generatedFiles(): Map<string, string> {
     ['argocd/health-checks.yaml', [ARGOCD_HEALTH_CHECKS]],
     ...Object.entries(crds).map(([plural, crd]): File => [`chart/files/crds/${plural}.yaml`, crd]),
     ['chart/Chart.yaml', [CHART]],
+    ...MUTATING_POLICY_VERSIONS.flatMap((version): File[] => [
+      [`pause-on-create/${version}.yaml`, pauseOnCreatePolicy(version)],
+      [`chart/files/pause-on-create/${version}.yaml`, pauseOnCreatePolicy(version)],
+    ]),
     ['chart/files/user-roles.yaml', userRoles()],
     ...['service-monitor.yaml', 'prometheus-rule.yaml'].map(
       (name): File => [`chart/files/${name}`, [parse(readFileSync(new URL(`monitoring/${name}`, MANIFESTS), 'utf8'))]],

@@ -46,7 +46,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
     ),
     controllers: [
       watcher(`${HOOKS}-related`, RELATED_KINDS),
-      ...controllersFor(settings.controllers, settings),
+      ...controllersFor([...settings.controllers, 'maintenancewindows'], settings),
       optOutDecorator(webhookOf(HOOKS, settings), settings.resyncPeriodSeconds),
     ],
   };

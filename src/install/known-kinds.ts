@@ -14,6 +14,10 @@ const NAMESPACED: Row[] = [
   ['rbac.authorization.k8s.io/v1', 'RoleBinding', 'rolebindings'],
   ['argoproj.io/v1alpha1', 'Rollout', 'rollouts'],
   ['keda.sh/v1alpha1', 'ScaledObject', 'scaledobjects'],
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'helmreleases'],
+  ['kustomize.toolkit.fluxcd.io/v1', 'Kustomization', 'kustomizations'],
+  ['argoproj.io/v1alpha1', 'Application', 'applications'],
+  ['fleet.cattle.io/v1alpha1', 'GitRepo', 'gitrepos'],
 ];
 
 const CLUSTER_SCOPED: Row[] = [

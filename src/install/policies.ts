@@ -4,6 +4,7 @@ import { groupOf, type JsonMap, type KubeObject, kindKey } from '../api/objects.
 import { admissionPolicy } from './admission-policy.ts';
 import { bypassGuard } from './bypass-guard.ts';
 import { copyGuard } from './copy-guard.ts';
+import { closedGatePolicy } from './gate-policies.ts';
 import { notifyPolicy } from './notify-policy.ts';
 import { optOutPolicy } from './opt-out-policy.ts';
 import { expressions, POLICY_SUBJECTS } from './policy-subjects.ts';
@@ -59,6 +60,7 @@ export function fixedPolicies(): KubeObject[] {
   return [
     ...copyGuard(),
     ...bypassGuard(),
+    ...closedGatePolicy(),
     ...optOutPolicy(),
     ...requestPolicy(),
     ...notifyPolicy(),

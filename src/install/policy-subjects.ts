@@ -213,7 +213,7 @@ const hasValues = (holder: string): string => EFFECT_FIELDS.map((field) => `has(
 const patch: PolicySubject = {
   matchConstraints: requestsTo(
     ['CREATE', 'UPDATE', 'DELETE'],
-    ['scheduledscalings', 'clusterscheduledscalings', 'resourceoverrides'],
+    ['scheduledscalings', 'clusterscheduledscalings', 'resourceoverrides', 'maintenancewindows'],
   ),
   matchConditions: expressions({
     'changes-an-effect': [
@@ -230,7 +230,9 @@ const patch: PolicySubject = {
     // The namespace controller has `delete` but not `patch`, so deletes in a terminating namespace are not checked.
     isSweptAway: 'object == null && namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp)',
     former: "oldObject == null || variables.isSweptAway ? dyn({'targetRefs': []}) : dyn(oldObject).spec",
-    entries: entriesIn('variables.spec'),
+    isWindow: "request.kind.kind == 'MaintenanceWindow'",
+    // A window does not patch an environment, whose own controller holds its changes back.
+    entries: `(${entriesIn('variables.spec')}).filter(e, !(variables.isWindow && e.kind == 'ScheduledEnvironment'))`,
     formerEntries: entriesIn('variables.former'),
     values: '[variables.spec, variables.former] + variables.entries + variables.formerEntries',
     given: keysOf('variables.entries'),
@@ -240,19 +242,19 @@ const patch: PolicySubject = {
       "variables.given.map(key, (variables.enabled.filter(kind, kind.split('/')[0] == key.split('/')[0]) + [key])[0])",
     implied: `variables.enabled.filter(kind, ${CHANGES_AUTOSCALER} || variables.givenBefore.exists(key, kind.split('/')[0] == key.split('/')[0]))`,
     anyKind: 'false',
-    home: "request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace",
+    home: "variables.isWindow || request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace",
   }),
   validations: [
     onlyEnabledKinds(
       'an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart',
     ),
     {
-      expression: `object == null || ${hasValues('variables.spec')} || variables.entries.all(e, ${hasValues('e')})`,
+      expression: `object == null || variables.isWindow || ${hasValues('variables.spec')} || variables.entries.all(e, ${hasValues('e')})`,
       message: EFFECT_NEEDED,
     },
   ],
   explanation:
-    'whoever writes, suspends or deletes an override needs it for each kind of target, and for the kinds of autoscaler that its numbers go to',
+    'whoever writes, suspends or deletes an override or a MaintenanceWindow needs it for each kind of target, and for the kinds of autoscaler that its numbers go to',
 };
 
 /** By the verb that an author needs. */

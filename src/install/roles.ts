@@ -96,6 +96,11 @@ export function overridesRole(name: string, targets: readonly ChildKind[]): Kube
       resourceNames: ['cronresource-scheduledscalings'],
       verbs: ['get'],
     },
+    // To pause the targets of MaintenanceWindows, and to record a bypass.
+    ourRule(['maintenancewindows', 'holidaycalendars'], ['list', 'watch']),
+    ourRule(['maintenancewindows/status'], ['patch']),
+    { apiGroups: [''], resources: ['namespaces'], verbs: ['list', 'watch'] },
+    { apiGroups: [''], resources: ['events'], verbs: ['create'] },
     ...kindRules(targets, [...READ, 'patch']),
     ...(resourceNames.length > 0 ? [crds] : []),
   ]);
@@ -139,6 +144,7 @@ export const METACONTROLLER_RULES: PolicyRule[] = [
   // A decorator follows each write of a status with an update of the object, which changes nothing.
   ourRule(['scheduleoptouts', 'scheduleoptouts/status'], ['update']),
   ...kindRules(RELATED_KINDS, READ),
+  ourRule(['maintenancewindows/status'], ['update']),
   // Metacontroller sets `blockOwnerDeletion`, for which some clusters require `update` on the owner's `finalizers`.
   ourRule(
     PARENTS.flatMap((parent) => [`${parent}/status`, `${parent}/finalizers`]),

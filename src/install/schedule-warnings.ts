@@ -75,14 +75,14 @@ export function scheduleWarnings(): KubeObject[] {
       listed: "variables.schedules.filter(s, has(s.crons)).map(s, s.crons.map(c, string(c)).join('|'))",
       crons: `${eachOf('cron')} + ${eachOf('until')} + (size(variables.listed) == 0 ? [] : variables.listed.join('|').split('|'))`,
       wrongCrons: `variables.crons.filter(given, [given.lowerAscii()].exists(c, !c.matches(r'${CRON}') || ${HAS_DESCENDING_RANGE}))`,
-      zones: `${eachOf('timeZone')}.map(z, z.trim())`,
+      zones: `(${eachOf('timeZone')} + [string(variables.spec.?freeze.?timeZone.orValue(''))]).map(z, z.trim())`,
       wrongZones: `variables.zones.filter(z, !z.matches('^[A-Za-z]+(/[-+_A-Za-z0-9]+)+$') && !(z.lowerAscii() in ${JSON.stringify(['', 'ist', ...BARE_NAMES])}))`,
       // CEL has no test for a zone but to use it, and the error, which names the zone, becomes the warning.
       timeZone:
         "variables.zones.filter(z, z.matches('^[A-Z][A-Za-z]+(/[A-Z][-+_A-Za-z0-9]*)+$')).all(z, timestamp('2000-01-01T00:00:00Z').getHours(z) >= 0)",
       emptyDurations: `(${eachOf('duration')} + ${given('variables.spec', 'duration')}.map(d, string(d))).filter(d, !d.matches('[1-9]'))`,
       shortIntervals: `${eachOf('repeatInterval')}.filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))`,
-      dates: `variables.spec.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))`,
+      dates: `variables.spec.?dates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))`,
       wrongDates: `size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('${DATE}')) && ${IS_RANGE}))`,
     }),
     validations: [

@@ -11,6 +11,7 @@ import { HPA_KIND, RESOURCE_OVERRIDE } from '../api/override.ts';
 import { OVERRIDDEN_LABEL } from '../api/override-record.ts';
 import { SCHEDULED_SCALING } from '../api/scaling.ts';
 import { templateRules } from '../template/resolve.ts';
+import { calendarNamesIn } from '../time/holidays.ts';
 import { type Cluster, EVENTS, NAMESPACES, ourType, type Scope, type Type } from './cluster.ts';
 import { despite, OperateError } from './errors.ts';
 import {
@@ -212,7 +213,7 @@ export async function readSchedule(cluster: Cluster, schedule: Schedule, known: 
     reading.list(
       CALENDARS,
       {},
-      !JSON.stringify([schedule.spec.schedule, namedSchedules(schedule)]).includes('"excludeCalendars"'),
+      calendarNamesIn({ ...schedule.spec, schedules: namedSchedules(schedule) }).length === 0,
     ),
     namespace && reading.list(OPT_OUTS, { namespace }),
     (isCron(schedule) || isEnvironment(schedule)) && readByLabel(reading, schedule, labelSelector),

@@ -1,19 +1,24 @@
 /** The summary of a schedule that `status` and the dashboard list. All times are RFC 3339 in UTC, in messages too. */
 import type { Verdict } from '../api/conditions.ts';
 import { messageWithCause } from '../api/failure-cause.ts';
+import type { MaintenanceWindowStatus } from '../api/maintenance-window.ts';
 import { objectKey, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { activeRuns } from '../api/run-status.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
+import { compileWindow } from '../controllers/windows/compile.ts';
+import { describeState, stateOf } from '../controllers/windows/status.ts';
 import { occurrences } from '../forecast/occurrences.ts';
 import { afterOptOuts } from '../forecast/runs.ts';
 import { conditionOf } from '../kube/conditions.ts';
+import { notReady } from '../template/readiness.ts';
+import { counted } from '../text/terminal.ts';
 import { summarize as inShort } from '../time/calendar.ts';
 import { formatTime, instantOf } from '../time/instants.ts';
-import { calendarOf } from './calendars.ts';
 import {
   environmentStatus,
   isClusterScaling,
+  isCurrent,
   isEnvironment,
   isMaintenanceWindow,
   isScaling,
@@ -40,7 +45,7 @@ export interface Summary {
   namespace?: string;
   name: string;
   schedule: string;
-  /** The phase, or `New`, `Stalled`, `OptedOut`, `GoingToSleep`, `Asleep`, `FailedToSleep`, `Waking`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Paused`. */
+  /** The phase, or `New`, `Stalled`, `OptedOut`, `GoingToSleep`, `Asleep`, `FailedToSleep`, `Waking`, `Awake`; for a MaintenanceWindow `Open`, `Closed`, `Frozen`, `Paused`. */
   state: string;
   /** `Unknown` for a schedule that is not being synced, whatever its condition says. */
   ready: Verdict;
@@ -185,27 +190,27 @@ function ofPolicy(schedule: Schedule, view: View): KindSummary {
     schedule: words,
     state: sleeps && phase === 'Active' ? 'Asleep' : sleeps && phase === 'Waiting' ? (unsettled ?? 'Awake') : phase,
     next: soonest(summaries.flatMap(({ next }) => next ?? [])),
-    asleep: sleeps && namespaces?.held ? `${namespaces.held} of ${namespaces.selected} namespaces` : undefined,
+    asleep:
+      sleeps && namespaces?.held ? `${namespaces.held} of ${counted(namespaces.selected, 'namespace')}` : undefined,
   };
 }
 
-/** A MaintenanceWindow has no status, so its summary is computed from its spec. */
-function ofGate(schedule: Schedule, view: View): KindSummary {
-  const calendar = calendarOf(schedule, view.calendars);
-  if (!calendar) {
-    const message = 'Its schedule is wrong, or names a HolidayCalendar that cannot be read.';
-    return { state: 'Invalid', ready: { status: 'False', reason: 'InvalidMaintenanceWindow', message } };
-  }
-  const closes = (calendar.latest(view.now) ?? Number.NaN) + (calendar.scheduleWindow ?? 0);
-  const state = schedule.spec.paused ? 'Paused' : closes > view.now ? 'Open' : 'Closed';
-  const [next] =
-    state === 'Open' ? stepAt('close', closes) : state === 'Closed' ? stepAt('open', calendar.next(view.now)) : [];
-  if (state === 'Closed' && !next) {
-    const message = 'It has no further slot, so it never lets the environments that it selects take a change.';
-    return { state, ready: { status: 'False', reason: 'GateNeverOpens', message } };
-  }
-  const message = `It ${state === 'Open' ? 'lets' : 'does not let'} the environments that it selects take changes now.`;
-  return { state, next, ready: { status: 'True', reason: state, message } };
+/** The state is computed from the spec, so it is right also while the controller is down. */
+function ofGate(object: Schedule, view: View): KindSummary {
+  const window = compileWindow(object, view.calendars);
+  const schedule = object.spec.schedule ? undefined : 'freeze only';
+  const state = stateOf(window, view.now);
+  const { phase, closeTime, nextOpenTime } = state;
+  const [next] = [...stepAt('close', instantOf(closeTime)), ...stepAt('open', instantOf(nextOpenTime))];
+  const summary = (ready: Verdict): KindSummary => ({ state: phase, schedule, next, ready });
+  if (window.problem) return summary(notReady('InvalidMaintenanceWindow', `${window.problem.message}.`));
+  const stored = isCurrent(object) ? conditionOf(object) : undefined;
+  if (stored?.status === 'False') return summary(notReady(String(stored.reason), String(stored.message)));
+  if (!next && (phase === 'Closed' || phase === 'Frozen'))
+    return summary(notReady('GateNeverOpens', 'It has no further slot, so it never lets a change roll out.'));
+  const targets = (object.status as MaintenanceWindowStatus | undefined)?.targets;
+  const held = targets ? ` Targets held: ${targets.held} of ${targets.selected}.` : '';
+  return summary({ status: 'True', reason: phase, message: describeState(state) + held });
 }
 
 const NOT_ANSWERED: Verdict = { status: 'Unknown', reason: 'New', message: 'The controller has not answered yet.' };

@@ -6,9 +6,10 @@ import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { attempt, SpecError } from '../api/problems.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
 import { compilePolicy } from '../controllers/cluster-scaling/policy.ts';
-import { applies, compileMaintenanceWindow } from '../controllers/environments/gate.ts';
 import type { Exemption } from '../controllers/opt-outs/opt-outs.ts';
+import { compileWindow, windowsOfEnvironment } from '../controllers/windows/compile.ts';
 import { progressOf, type Role, type Timetable } from '../forecast/timetable.ts';
+import { windowTimetables } from '../forecast/windows.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { calendarOf } from './calendars.ts';
 import {
@@ -43,12 +44,8 @@ function exemptionsOf(schedule: Schedule, name: string | undefined): Exemption[]
 }
 
 function ownCalendar(schedule: Schedule, { calendars }: View): Calendar | undefined {
-  if (!isClusterScaling(schedule) && !isMaintenanceWindow(schedule)) return calendarOf(schedule, calendars);
-  const calendar = attempt(() =>
-    isClusterScaling(schedule)
-      ? compilePolicy(schedule, calendars).rules.calendar
-      : compileMaintenanceWindow(schedule, undefined, calendars).calendar,
-  );
+  if (!isClusterScaling(schedule)) return calendarOf(schedule, calendars);
+  const calendar = attempt(() => compilePolicy(schedule, calendars).rules.calendar);
   return calendar instanceof SpecError ? undefined : calendar;
 }
 
@@ -56,13 +53,7 @@ function ofRuns(schedule: Schedule, view: View): Timetable[] {
   const calendar = ownCalendar(schedule, view);
   if (!calendar) return [];
   const timing = schedule.spec.schedule as Timing;
-  const role: Role = isMaintenanceWindow(schedule)
-    ? 'gate'
-    : !isCron(schedule)
-      ? 'scaling'
-      : calendar.windowed
-        ? 'window'
-        : 'run';
+  const role: Role = !isCron(schedule) ? 'scaling' : calendar.windowed ? 'window' : 'run';
   const policy = (schedule.spec.concurrencyPolicy ?? 'Forbid') as ConcurrencyPolicy;
   return [
     {
@@ -73,7 +64,7 @@ function ofRuns(schedule: Schedule, view: View): Timetable[] {
       halted: isHalted(schedule),
       exemptions: exemptionsOf(schedule, undefined),
       concurrencyPolicy: role === 'scaling' ? 'Extend' : policy,
-      ...(role !== 'gate' && progressOf(schedule, calendar)),
+      ...progressOf(schedule, calendar),
     },
   ];
 }
@@ -90,14 +81,12 @@ function gatesOf(environment: Schedule, view: View): Timetable[] {
     halted: gate?.paused || isHalted(environment),
   });
   if (gate?.rule === 'MaintenanceWindow') {
-    return view
-      .ofKind(MAINTENANCE_WINDOW.kind)
-      .filter((window) => applies(window, environment))
-      .flatMap((window) => {
-        const compiled = attempt(() => compileMaintenanceWindow(window, environment, view.calendars));
-        if (compiled instanceof SpecError) return [];
-        return { ...timetable(compiled.spec.schedule, compiled.calendar), name: window.metadata.name };
-      });
+    const related = [MAINTENANCE_WINDOW.kind, 'Namespace'].flatMap((kind) => view.ofKind(kind));
+    const windows = windowsOfEnvironment(environment, [...related, ...view.calendars]);
+    return windowTimetables(windows, environment).map((one) => ({
+      ...one,
+      halted: one.halted || isHalted(environment),
+    }));
   }
   if (gate?.rule !== 'TargetOverride') return [];
   const override = ([takenFromTemplate?.rules ?? {}, environment.spec] as ScheduleRules[])
@@ -122,6 +111,7 @@ function ofEnvironment(environment: Schedule, view: View): Timetable[] {
 
 /** Empty for a schedule that is invalid, or that names a HolidayCalendar which cannot be read. */
 export function timetablesOf(schedule: Schedule, view: View): Timetable[] {
+  if (isMaintenanceWindow(schedule)) return windowTimetables([compileWindow(schedule, view.calendars)]);
   return isEnvironment(schedule) ? ofEnvironment(schedule, view) : ofRuns(schedule, view);
 }
 

@@ -71,7 +71,7 @@ export function targetKindsFor(objects: readonly KubeObject[]): ChildKind[] {
   );
   for (const ref of ours.flatMap(({ spec }) => entriesOf(spec))) {
     const [apiVersion, kind] = [valueAt(ref, ['apiVersion']), valueAt(ref, ['kind'])];
-    if (typeof apiVersion !== 'string' || typeof kind !== 'string') continue;
+    if (typeof apiVersion !== 'string' || typeof kind !== 'string' || apiVersion === API_VERSION) continue;
     const named = { apiVersion, kind, plural: `${kind.toLowerCase()}s`, namespaced: !clusterScoped.has(ref) };
     if (!kinds.has(groupKind(named))) kinds.set(groupKind(named), named);
   }

@@ -6,6 +6,7 @@ import { kindsFor } from '../documents/offline-kinds.ts';
 import { refusalOf, withAdmission } from './admission.ts';
 import { overrideHooks, targetKindsFor } from './overrides.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
+import { holdTargetsIn } from './windows.ts';
 
 /** Removes what `kubectl get` output has from its original cluster, such as the UID, finalizers and our status. */
 function detached(object: KubeObject, start: number): KubeObject {
@@ -50,6 +51,7 @@ export function scenarioOf(
     moreHooks: (cluster) => overrideHooks(cluster, targetKinds, refusalOf, options.settings),
   });
   simulation.writer = withAdmission(simulation.cluster);
+  holdTargetsIn(simulation, targetKinds);
   for (const object of [...impliedNamespaces(objects), ...objects]) {
     const time = Date.parse(object.metadata.creationTimestamp ?? '');
     const apply = (): unknown => simulation.apply(detached(object, options.start));

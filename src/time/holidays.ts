@@ -28,7 +28,7 @@ export const ALL_CALENDARS: RelatedRule = {
   labelSelector: {},
 };
 
-/** The calendars that an unchecked spec names, in its `schedule` or in those of its `schedules` and `targetOverrides`. */
+/** The calendars that an unchecked spec names, in its `freeze`, its `schedule` or those of its `schedules` and `targetOverrides`. */
 export function calendarNamesIn(spec: unknown): string[] {
   const listAt = (holder: unknown, ...path: string[]): unknown[] => {
     const value = valueAt(holder, path);
@@ -36,12 +36,16 @@ export function calendarNamesIn(spec: unknown): string[] {
   };
   return [spec, ...listAt(spec, 'schedules'), ...listAt(spec, 'targetOverrides')]
     .flatMap((holder) => listAt(holder, 'schedule', 'excludeCalendars'))
+    .concat(listAt(spec, 'freeze', 'calendars'))
     .filter((name) => typeof name === 'string');
 }
 
 /** The rule that makes Metacontroller send the calendars which the parent's spec names. */
 export function calendarRules(parent: KubeObject): RelatedRule[] {
-  const names = calendarNamesIn({ schedule: valueAt(parent, ['spec', 'schedule']) });
+  const names = calendarNamesIn({
+    schedule: valueAt(parent.spec, ['schedule']),
+    freeze: valueAt(parent.spec, ['freeze']),
+  });
   return names.length > 0 ? [{ apiVersion: API_VERSION, resource: HOLIDAY_CALENDAR.plural, names }] : [];
 }
 

@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { simulateCommand } from '../../src/cli/commands/simulate.ts';
 import { parseDocuments } from '../../src/documents/read.ts';
-import { scenarioOf } from '../../src/simulator/scenario.ts';
 import { runTool } from '../cli/run-tool.ts';
-import { at, short } from '../support/world.ts';
+import { short } from '../support/world.ts';
 
 const example = (name) =>
   parseDocuments(readFileSync(`manifests/examples/${name}.yaml`, 'utf8'), name).map(({ object }) => object);
@@ -58,28 +57,5 @@ describe('scaling-sleep', () => {
       each.kind === 'Namespace' ? { ...each, metadata: { ...each.metadata, labels } } : each,
     );
     expect(await updates(objects, '2027-03-01 20:00', '1h')).toContain('20:00 web spec.replicas=0');
-  });
-});
-
-describe('a rollout window', () => {
-  it.each([
-    ['flux', 'shop spec.suspend', true],
-    ['fleet', 'store-17 spec.paused', true],
-    ['argocd', 'shop spec.syncPolicy.automated.enabled', false],
-  ])('pauses %s except on two nights', async (tool, field, paused) => {
-    const times = ['12:00', 'Tue 01:00', 'Tue 04:00', 'Thu 01:00', 'Thu 04:00'];
-    expect(await updates(example(`rollout-window-${tool}`), '2027-03-01 12:00', '6d')).toEqual(
-      times.map((time, index) => `${time} ${field}=${index % 2 === 0 ? paused : undefined}`),
-    );
-  });
-
-  it('leaves no empty `automated` on a manual Application, where it would turn syncing on', async () => {
-    const [window, application] = example('rollout-window-argocd');
-    application.spec.syncPolicy = { syncOptions: ['CreateNamespace=true'] };
-    const scenario = scenarioOf([window, application], { start: at('12:00') });
-    await scenario.runUntil(at('23:00'));
-    expect(scenario.cluster.get(application).spec.syncPolicy.automated).toEqual({ enabled: false });
-    await scenario.runUntil(at('Tue 02:00'));
-    expect(scenario.cluster.get(application).spec).toEqual(application.spec);
   });
 });

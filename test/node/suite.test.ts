@@ -13,6 +13,7 @@ import './scenarios/http.ts';
 import './scenarios/sleep.ts';
 import './scenarios/claims.ts';
 import './scenarios/rollouts.ts';
+import './scenarios/windows.ts';
 import './scenarios/install.ts';
 import './scenarios/uninstall.ts';
 

@@ -120,6 +120,26 @@ knownKinds:
     kind: ScaledObject
     plural: scaledobjects
     namespaced: true
+  HelmRelease:
+    apiVersion: helm.toolkit.fluxcd.io/v2
+    kind: HelmRelease
+    plural: helmreleases
+    namespaced: true
+  Kustomization:
+    apiVersion: kustomize.toolkit.fluxcd.io/v1
+    kind: Kustomization
+    plural: kustomizations
+    namespaced: true
+  Application:
+    apiVersion: argoproj.io/v1alpha1
+    kind: Application
+    plural: applications
+    namespaced: true
+  GitRepo:
+    apiVersion: fleet.cattle.io/v1alpha1
+    kind: GitRepo
+    plural: gitrepos
+    namespaced: true
   PersistentVolume:
     apiVersion: v1
     kind: PersistentVolume
@@ -271,6 +291,12 @@ metacontrollerRules:
 - apiGroups:
   - cronresource.io
   resources:
+  - maintenancewindows/status
+  verbs:
+  - update
+- apiGroups:
+  - cronresource.io
+  resources:
   - clustercronresources/status
   - clustercronresources/finalizers
   - clusterscheduledscalings/status
@@ -369,6 +395,43 @@ fixedPolicies:
     policyName: cronresource-bypass
     validationActions:
     - Deny
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata:
+    name: cronresource-bypass-label
+  spec:
+    failurePolicy: Fail
+    matchConstraints:
+      objectSelector:
+        matchExpressions:
+        - key: cronresource.io/bypass-until
+          operator: Exists
+      resourceRules:
+      - apiGroups:
+        - "*"
+        apiVersions:
+        - "*"
+        operations:
+        - UPDATE
+        resources:
+        - "*"
+    matchConditions:
+    - name: has-a-new-bypass
+      expression: "!([dyn(object).metadata.?labels[?'cronresource.io/bypass-until'].orValue('')].map(value, value.endsWith('.' + dyn(object).metadata.uid) ? value : '')[0] in ['', [dyn(oldObject).metadata.?labels[?'cronresource.io/bypass-until'].orValue('')].map(value, value.endsWith('.' + dyn(oldObject).metadata.uid) ? value : '')[0]])"
+    validations:
+    - expression: authorizer.group('cronresource.io').resource('maintenancewindows').check('bypass').allowed()
+      message: a bypass takes the right to bypass maintenancewindows.cronresource.io across the cluster, which the ClusterRole cronresource-gate-bypasser gives
+      reason: Forbidden
+    - expression: object.metadata.?annotations[?'cronresource.io/bypassed-by'].orValue('') == request.userInfo.username
+      messageExpression: "'the annotation cronresource.io/bypassed-by must be your user name, ' + request.userInfo.username"
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata:
+    name: cronresource-bypass-label
+  spec:
+    policyName: cronresource-bypass-label
+    validationActions:
+    - Deny
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRole
   metadata:
@@ -380,6 +443,122 @@ fixedPolicies:
     - maintenancewindows
     verbs:
     - bypass
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata:
+    name: cronresource-closed-gates
+  spec:
+    failurePolicy: Ignore
+    paramKind:
+      apiVersion: cronresource.io/v1alpha1
+      kind: MaintenanceWindow
+    matchConstraints:
+      resourceRules:
+      - apiGroups:
+        - apps
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - deployments
+        scope: Namespaced
+      - apiGroups:
+        - helm.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmreleases
+        scope: Namespaced
+      - apiGroups:
+        - kustomize.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - kustomizations
+        scope: Namespaced
+      - apiGroups:
+        - fleet.cattle.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clusters
+        scope: Namespaced
+      - apiGroups:
+        - fleet.cattle.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - gitrepos
+        scope: Namespaced
+      - apiGroups:
+        - fleet.cattle.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - bundles
+        scope: Namespaced
+      - apiGroups:
+        - argoproj.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - applications
+        scope: Namespaced
+    matchConditions:
+    - name: window-is-closed
+      expression: dyn(params).?status.?targets.?closedExcept.hasValue()
+    - name: is-not-paused
+      expression: "!(request.kind.kind == 'Deployment' ? dyn(object).?spec.?paused.orValue(false) == true : request.kind.kind == 'HelmRelease' ? dyn(object).?spec.?suspend.orValue(false) == true : request.kind.kind == 'Kustomization' ? dyn(object).?spec.?suspend.orValue(false) == true : request.kind.kind == 'Cluster' ? dyn(object).?spec.?paused.orValue(false) == true : request.kind.kind == 'GitRepo' ? dyn(object).?spec.?paused.orValue(false) == true : request.kind.kind == 'Bundle' ? dyn(object).?spec.?paused.orValue(false) == true : (!dyn(object).?spec.?syncPolicy.?automated.hasValue() || dyn(object).?spec.?syncPolicy.?automated.?enabled.orValue(true) == false))"
+    - name: was-paused
+      expression: "oldObject == null || (request.kind.kind == 'Deployment' ? dyn(oldObject).?spec.?paused.orValue(false) == true : request.kind.kind == 'HelmRelease' ? dyn(oldObject).?spec.?suspend.orValue(false) == true : request.kind.kind == 'Kustomization' ? dyn(oldObject).?spec.?suspend.orValue(false) == true : request.kind.kind == 'Cluster' ? dyn(oldObject).?spec.?paused.orValue(false) == true : request.kind.kind == 'GitRepo' ? dyn(oldObject).?spec.?paused.orValue(false) == true : request.kind.kind == 'Bundle' ? dyn(oldObject).?spec.?paused.orValue(false) == true : (!dyn(oldObject).?spec.?syncPolicy.?automated.hasValue() || dyn(oldObject).?spec.?syncPolicy.?automated.?enabled.orValue(true) == false))"
+    - name: has-no-new-bypass
+      expression: "oldObject == null || [dyn(object).metadata.?labels[?'cronresource.io/bypass-until'].orValue('')].map(value, value.endsWith('.' + dyn(object).metadata.uid) ? value : '')[0] in ['', [dyn(oldObject).metadata.?labels[?'cronresource.io/bypass-until'].orValue('')].map(value, value.endsWith('.' + dyn(oldObject).metadata.uid) ? value : '')[0]]"
+    variables:
+    - name: name
+      expression: dyn(object).metadata.?name.orValue('')
+    - name: labels
+      expression: dyn(object).metadata.?labels.orValue({})
+    - name: namespaceLabels
+      expression: dyn(namespaceObject.metadata).?labels.orValue({})
+    - name: isSelected
+      expression: "[dyn(params).spec].exists(s, (!has(s.namespaces) || request.namespace in s.namespaces) && s.?targetRefs.orValue([]).exists(r, !has(r.patch) && r.kind == request.kind.kind && r.apiVersion.split('/')[0] == request.kind.group && (!has(r.name) || r.name == variables.name) && (!has(r.names) || variables.name in r.names) && r.?labelSelector.?matchLabels.orValue({}).all(key, key in variables.labels && variables.labels[key] == r.?labelSelector.value().matchLabels[key]) && r.?labelSelector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.labels && variables.labels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.labels) == (e.operator == 'Exists'))) && s.?selector.?matchLabels.orValue({}).all(key, key in variables.labels && variables.labels[key] == s.?selector.value().matchLabels[key]) && s.?selector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.labels && variables.labels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.labels) == (e.operator == 'Exists')) && s.?namespaceSelector.?matchLabels.orValue({}).all(key, key in variables.namespaceLabels && variables.namespaceLabels[key] == s.?namespaceSelector.value().matchLabels[key]) && s.?namespaceSelector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.namespaceLabels && variables.namespaceLabels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.namespaceLabels) == (e.operator == 'Exists')))"
+    - name: isExcepted
+      expression: "dyn(params).?status.?targets.?closedExcept.orValue([]).exists(s, (!has(s.namespaces) || request.namespace in s.namespaces) && s.?targetRefs.orValue([]).exists(r, r.kind == request.kind.kind && r.apiVersion.split('/')[0] == request.kind.group && (!has(r.name) || r.name == variables.name) && (!has(r.names) || variables.name in r.names) && r.?labelSelector.?matchLabels.orValue({}).all(key, key in variables.labels && variables.labels[key] == r.?labelSelector.value().matchLabels[key]) && r.?labelSelector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.labels && variables.labels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.labels) == (e.operator == 'Exists'))) && s.?selector.?matchLabels.orValue({}).all(key, key in variables.labels && variables.labels[key] == s.?selector.value().matchLabels[key]) && s.?selector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.labels && variables.labels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.labels) == (e.operator == 'Exists')) && s.?namespaceSelector.?matchLabels.orValue({}).all(key, key in variables.namespaceLabels && variables.namespaceLabels[key] == s.?namespaceSelector.value().matchLabels[key]) && s.?namespaceSelector.?matchExpressions.orValue([]).all(e, e.operator in ['In', 'NotIn'] ? (e.key in variables.namespaceLabels && variables.namespaceLabels[e.key] in e.?values.orValue([])) == (e.operator == 'In') : (e.key in variables.namespaceLabels) == (e.operator == 'Exists')))"
+    validations:
+    - expression: "!(variables.isSelected && !variables.isExcepted) || (request.?options.?fieldManager.orValue('') == 'cronresource-windows' && authorizer.group('cronresource.io').resource('maintenancewindows').subresource('status').check('patch').allowed())"
+      messageExpression: "'the MaintenanceWindow ' + string(dyn(params).metadata.name) + ' is closed' + dyn(params).status.?nextOpenTime.optMap(time, ' until ' + string(time)).orValue('') + (oldObject == null ? '. Create the object then, or now with ' + (request.kind.kind == 'Deployment' ? 'spec.paused: true' : request.kind.kind == 'HelmRelease' ? 'spec.suspend: true' : request.kind.kind == 'Kustomization' ? 'spec.suspend: true' : request.kind.kind == 'Cluster' ? 'spec.paused: true' : request.kind.kind == 'GitRepo' ? 'spec.paused: true' : request.kind.kind == 'Bundle' ? 'spec.paused: true' : 'spec.syncPolicy.automated.enabled: false') + ' and the annotation cronresource.io/held: \"true\", and it is resumed in the window' : ', so the object must stay paused. In an emergency, use cronresource bypass')"
+      reason: Forbidden
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata:
+    name: cronresource-closed-gates
+  spec:
+    policyName: cronresource-closed-gates
+    paramRef:
+      selector: {}
+      parameterNotFoundAction: Allow
+    validationActions:
+    - Deny
 - apiVersion: admissionregistration.k8s.io/v1
   kind: ValidatingAdmissionPolicy
   metadata:
@@ -576,7 +755,7 @@ fixedPolicies:
     - name: wrongCrons
       expression: "variables.crons.filter(given, [given.lowerAscii()].exists(c, !c.matches(r'^[\\s\\p{Z}]*(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|,*(([*?](-[^,/\\s]*)?|([+]?0*[1-5]?[0-9])(-([+]?0*[1-5]?[0-9]))?)(/[+]?0*[1-9][0-9]*)?)(,+(([*?](-[^,/\\s]*)?|([+]?0*[1-5]?[0-9])(-([+]?0*[1-5]?[0-9]))?)(/[+]?0*[1-9][0-9]*)?))*,*[\\s\\p{Z}]+,*(([*?](-[^,/\\s]*)?|([+]?0*(1?[0-9]|2[0-3]))(-([+]?0*(1?[0-9]|2[0-3])))?)(/[+]?0*[1-9][0-9]*)?)(,+(([*?](-[^,/\\s]*)?|([+]?0*(1?[0-9]|2[0-3]))(-([+]?0*(1?[0-9]|2[0-3])))?)(/[+]?0*[1-9][0-9]*)?))*,*[\\s\\p{Z}]+,*(([*?](-[^,/\\s]*)?|([+]?0*([1-9]|[12][0-9]|3[01]))(-([+]?0*([1-9]|[12][0-9]|3[01])))?)(/[+]?0*[1-9][0-9]*)?|l)(,+(([*?](-[^,/\\s]*)?|([+]?0*([1-9]|[12][0-9]|3[01]))(-([+]?0*([1-9]|[12][0-9]|3[01])))?)(/[+]?0*[1-9][0-9]*)?|l))*,*[\\s\\p{Z}]+,*(([*?](-[^,/\\s]*)?|([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[+]?0*[1-9][0-9]*)?)(,+(([*?](-[^,/\\s]*)?|([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[+]?0*[1-9][0-9]*)?))*,*[\\s\\p{Z}]+,*(([*?](-[^,/\\s]*)?|([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)(-([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[+]?0*[1-9][0-9]*)?|([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)l|([*?]|[+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)#0*[1-5])(,+(([*?](-[^,/\\s]*)?|([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)(-([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[+]?0*[1-9][0-9]*)?|([+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)l|([*?]|[+]?0*[0-7]|sun|mon|tue|wed|thu|fri|sat)#0*[1-5]))*,*)[\\s\\p{Z}]*$') || c.replace('+', '').findAll('[0-9a-z]+-[0-9a-z]+').map(r, r.split('-')).exists(r, r[1] != 'sun' && (r[0] in variables.numbers ? variables.numbers[r[0]] : int(r[0])) > (r[1] in variables.numbers ? variables.numbers[r[1]] : int(r[1])))))"
     - name: zones
-      expression: variables.schedules.filter(s, has(s.timeZone)).map(s, string(s.timeZone)).map(z, z.trim())
+      expression: (variables.schedules.filter(s, has(s.timeZone)).map(s, string(s.timeZone)) + [string(variables.spec.?freeze.?timeZone.orValue(''))]).map(z, z.trim())
     - name: wrongZones
       expression: variables.zones.filter(z, !z.matches('^[A-Za-z]+(/[-+_A-Za-z0-9]+)+$') && !(z.lowerAscii() in ["","ist","cet","cst6cdt","cuba","eet","egypt","eire","est","est5edt","gb","gb-eire","gmt","gmt+0","gmt-0","gmt0","greenwich","hongkong","hst","iceland","iran","israel","jamaica","japan","kwajalein","libya","met","mst","mst7mdt","navajo","nz","nz-chat","poland","portugal","prc","pst8pdt","roc","rok","singapore","turkey","uct","universal","utc","w-su","wet","zulu"]))
     - name: timeZone
@@ -586,7 +765,7 @@ fixedPolicies:
     - name: shortIntervals
       expression: variables.schedules.filter(s, has(s.repeatInterval)).map(s, string(s.repeatInterval)).filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))
     - name: dates
-      expression: variables.spec.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))
+      expression: variables.spec.?dates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))
     - name: wrongDates
       expression: "size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('^(([1-9][0-9]{3}-)?((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(([1-9][0-9](0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)-)?02-29)$')) && size(ends) <= 2 && size(ends[0]) == size(ends[size(ends) - 1]) && (size(ends[0]) == 5 || ends[0] <= ends[size(ends) - 1])))"
     validations:
@@ -744,6 +923,7 @@ policySubjects:
         - scheduledscalings
         - clusterscheduledscalings
         - resourceoverrides
+        - maintenancewindows
     matchConditions:
     - name: changes-an-effect
       expression: object == null || oldObject == null || object.spec != oldObject.spec || object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences || object.metadata.?labels[?'controller-uid'] != oldObject.metadata.?labels[?'controller-uid']
@@ -754,8 +934,10 @@ policySubjects:
       expression: object == null && namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp)
     - name: former
       expression: "oldObject == null || variables.isSweptAway ? dyn({'targetRefs': []}) : dyn(oldObject).spec"
+    - name: isWindow
+      expression: request.kind.kind == 'MaintenanceWindow'
     - name: entries
-      expression: variables.spec.?targetRefs.orValue([]) + variables.spec.?clusterTargetRefs.orValue([])
+      expression: (variables.spec.?targetRefs.orValue([]) + variables.spec.?clusterTargetRefs.orValue([])).filter(e, !(variables.isWindow && e.kind == 'ScheduledEnvironment'))
     - name: formerEntries
       expression: variables.former.?targetRefs.orValue([]) + variables.former.?clusterTargetRefs.orValue([])
     - name: values
@@ -771,13 +953,13 @@ policySubjects:
     - name: anyKind
       expression: "false"
     - name: home
-      expression: "request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace"
+      expression: "variables.isWindow || request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace"
     validations:
     - expression: variables.named.all(kind, kind in variables.enabled)
       messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
-    - expression: object == null || has(variables.spec.replicas) || has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.minResources) || has(variables.spec.patch) || has(variables.spec.patchText) || variables.entries.all(e, has(e.replicas) || has(e.minReplicas) || has(e.maxReplicas) || has(e.minResources) || has(e.patch) || has(e.patchText))
+    - expression: object == null || variables.isWindow || has(variables.spec.replicas) || has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.minResources) || has(variables.spec.patch) || has(variables.spec.patchText) || variables.entries.all(e, has(e.replicas) || has(e.minReplicas) || has(e.maxReplicas) || has(e.minResources) || has(e.patch) || has(e.patchText))
       message: set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs
-    explanation: whoever writes, suspends or deletes an override needs it for each kind of target, and for the kinds of autoscaler that its numbers go to
+    explanation: whoever writes, suspends or deletes an override or a MaintenanceWindow needs it for each kind of target, and for the kinds of autoscaler that its numbers go to
 watcher:
   apiVersion: metacontroller.k8s.io/v1alpha1
   kind: CompositeController

@@ -23,6 +23,7 @@
   "scheduledenvironments" (append $updated (list $ours "environmentrevisions" "OnDelete"))
   "scheduledscalings" (prepend $jobs (list $ours "resourceoverrides" "InPlace"))
   "clusterscheduledscalings" (prepend $jobs (list $ours "scheduledscalings" "InPlace"))
+  "maintenancewindows" list
   "resourceoverrides" list
 -}}
 {{- range $resource, $children := $childrenOf }}

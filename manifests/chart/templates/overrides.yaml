@@ -17,6 +17,10 @@ rules:
 - {apiGroups: [""], resources: [pods], verbs: [list]}
 - {apiGroups: [cronresource.io], resources: [scheduledscalings], verbs: [get]}
 - {apiGroups: [metacontroller.k8s.io], resources: [compositecontrollers], resourceNames: [cronresource-scheduledscalings], verbs: [get]}
+- {apiGroups: [cronresource.io], resources: [maintenancewindows, holidaycalendars], verbs: [list, watch]}
+- {apiGroups: [cronresource.io], resources: [maintenancewindows/status], verbs: [patch]}
+- {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [create]}
 {{- $crds := list }}
 {{- range $targets }}
 - {apiGroups: [{{ quote .group }}], resources: [{{ quote .plural }}], verbs: [get, list, watch, patch]}

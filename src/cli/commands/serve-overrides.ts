@@ -10,6 +10,7 @@ import { DEFAULT_SETTINGS } from '../../api/planning.ts';
 import type { OverrideApi } from '../../controllers/overrides/api.ts';
 import { sweep } from '../../controllers/overrides/sweep.ts';
 import { withHome } from '../../controllers/overrides/target.ts';
+import { holdTargets } from '../../controllers/windows/watches.ts';
 import { UsageError } from '../../documents/errors.ts';
 import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
 import { SECOND } from '../../time/instants.ts';
@@ -48,7 +49,9 @@ export function serveOverridesCommand(): Command {
     'all the kinds that overrides may change: well-known names, or KIND.APIVERSION:PLURAL[:Cluster]',
   ).default(DEFAULT_TARGET_KINDS.map(({ kind }) => kind).join(','));
   return withServerOptions(new Command('serve-overrides'))
-    .description('Apply and take back ResourceOverrides. Uses the service account of its Pod, or KUBECONFIG.')
+    .description(
+      'Apply and take back ResourceOverrides, and pause the targets of MaintenanceWindows. Uses the service account of its Pod, or KUBECONFIG.',
+    )
     .addOption(kindsOption)
     .addOption(
       serverOption(
@@ -72,5 +75,6 @@ export function serveOverridesCommand(): Command {
       for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => watches.abort());
       api.follow(kinds, watches.signal, (what, { message }) => log.warn({ cause: message }, what));
       void sweepForEver(api, kinds, log);
+      void holdTargets(api.client, kinds, watches.signal, log);
     });
 }

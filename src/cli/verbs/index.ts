@@ -3,6 +3,7 @@ import { connect } from '../../operate/kube-cluster.ts';
 import { adopt } from './adopt.ts';
 import { approve, decline } from './approval.ts';
 import { backfill } from './backfill.ts';
+import { bypass } from './bypass.ts';
 import { diff } from './diff.ts';
 import { doctor } from './doctor.ts';
 import { logs } from './logs.ts';
@@ -27,6 +28,7 @@ const VERBS: Verb[] = [
   skip,
   approve,
   decline,
+  bypass,
   diff,
   adopt,
   doctor,

@@ -15,10 +15,10 @@ import { SCHEMA_CONDITION, schemaVerdict } from '../../template/schema-check.ts'
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest, hasCome, instantOf, timeOf, wholeSecond } from '../../time/instants.ts';
 import { LARGEST_SKEW, presentOf } from '../runs/cursor.ts';
+import { closedGate } from '../windows/gate.ts';
 import { latestRecordedTime, resetAfterWrongClock } from './clock.ts';
 import { compileEnvironment, type Environment } from './compile.ts';
 import { type Deployment, planDeployment } from './deployment.ts';
-import { closedGate } from './gate.ts';
 import { Inventory, keyOf } from './inventory.ts';
 import { withMigratedStatus } from './migrate.ts';
 import { hasNamespaceOwner, keptVerdict, protectedChildren } from './owners.ts';

@@ -24,10 +24,10 @@ const EVENTS = 'If the API server rejected a request, the events in `kubectl des
 
 const progressing = (message: string): Verdict => undecided('Progressing', message);
 
-function describeGate({ rule, setBy, paused, nextOpenTime, holdUntil }: GateStatus): string {
+function describeGate({ rule, setBy, paused, frozen, nextOpenTime, holdUntil }: GateStatus): string {
   if (holdUntil) return `the gate, which stays closed until ${holdUntil} because ${rule} ${setBy} was deleted`;
   const when = nextOpenTime ? `opens at ${nextOpenTime}` : paused ? 'is paused' : 'is not due to open again';
-  return `the gate (${rule}: ${setBy}), which ${when}`;
+  return `the gate (${rule}: ${setBy}), which ${frozen ? 'is frozen and ' : ''}${when}`;
 }
 
 function failureVerdict({

@@ -5,7 +5,7 @@ import { type Exemption, resolveOptOuts } from '../opt-outs/opt-outs.ts';
 import type { OptOutTarget } from '../opt-outs/policy.ts';
 import type { Environment } from './compile.ts';
 import { decideExistence, optOutTarget } from './existence.ts';
-import { decideGate, type Gate } from './gate.ts';
+import { bypassDecisions, decideGate, type Gate } from './gate.ts';
 import { withRenamedOptOuts } from './renames.ts';
 import { isRevision } from './revision-format.ts';
 import { type ScheduleState, scheduleStateOf } from './slots.ts';
@@ -44,6 +44,6 @@ export function timelineOf(sync: Sync, environment: Environment, statusWasLost: 
     gate,
     exists: existence.status.exists,
     status: { ...existence.status, takenFromTemplate, ...optOuts.status },
-    decisions: [...optOuts.decisions, ...existence.decisions],
+    decisions: [...optOuts.decisions, ...existence.decisions, ...bypassDecisions(sync, gate)],
   };
 }

@@ -103,7 +103,7 @@ function joined<T extends FieldOwner>(owners: T[]): T[] {
   return [...entries.values()];
 }
 
-function lastApplied(live: KubeObject): unknown {
+export function lastApplied(live: KubeObject): unknown {
   try {
     return JSON.parse(live.metadata.annotations?.[KUBECTL_APPLIED] ?? '{}');
   } catch {

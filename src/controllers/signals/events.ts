@@ -53,7 +53,7 @@ function eventsOf(observation: Observation<Status>, { decisions, status }: Plan<
   });
 }
 
-function eventObject(
+export function eventObject(
   { apiVersion, kind, metadata }: KubeObject,
   { name, reason, message, warning, time }: HeldEvent,
 ): KubeObject {

@@ -6,7 +6,7 @@ import { KINDS } from '../../api/kinds.ts';
 import { CONTROLLER_UID_LABEL } from '../../api/markers.ts';
 import { NOTIFICATION_LABEL } from '../../api/notify.ts';
 import { type KubeObject, kindKey, objectKey, valueAt } from '../../api/objects.ts';
-import { applies } from '../../controllers/environments/gate.ts';
+import { windowsOfEnvironment } from '../../controllers/windows/compile.ts';
 import { type Cluster, ourType, type Write } from '../cluster.ts';
 import { OVERRIDES, Reading, readByLabel, templateTypes } from '../reading.ts';
 import {
@@ -49,7 +49,9 @@ export function readingOnce(cluster: Cluster): Cluster {
 export async function affectedBy(cluster: Cluster, schedule: Schedule): Promise<Schedule[]> {
   if (!isMaintenanceWindow(schedule)) return [schedule].filter((one) => isCron(one) || one.metadata.namespace);
   const environments = (await new Reading(cluster).list(ourType(SCHEDULED_ENVIRONMENT))) as Schedule[];
-  return environments.filter((one) => environmentStatus(one).pendingRevision && applies(schedule, one));
+  return environments.filter(
+    (one) => environmentStatus(one).pendingRevision && windowsOfEnvironment(one, [schedule]).length > 0,
+  );
 }
 
 function readRelated(reading: Reading, schedule: Schedule): Promise<unknown> {

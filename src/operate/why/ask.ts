@@ -4,12 +4,14 @@ import { DEFAULT_TARGET_KINDS } from '../../api/override.ts';
 import { quote } from '../../api/problems.ts';
 import { type Cluster, isCalled } from '../cluster.ts';
 import { despite, OperateError } from '../errors.ts';
+import { readGate } from '../gates.ts';
 import { findSchedule, objectsNamed, onlyMatch, splitName } from '../names.ts';
 import type { Span } from '../past-slots.ts';
 import { CALENDARS, listSchedules, OVERRIDES, objectsIn, Reading, readSchedule } from '../reading.ts';
 import { SCHEDULE_TYPES, type Schedule, titleOf } from '../schedules.ts';
 import { View } from '../view.ts';
 import { type Explanation, explanationOf, statement } from './explanation.ts';
+import { explainGate } from './gate.ts';
 import { explain } from './present.ts';
 import { findRefusals } from './refusals.ts';
 import { explainAt, runsAt } from './slot.ts';
@@ -61,7 +63,11 @@ async function aboutOther(cluster: Cluster, text: string, namespace: string, mis
     readControllers(reading, object),
   ]);
   const view = reading.view();
-  return { ...explainObject(object, view), gaps: [...around.gaps, ...view.gaps] };
+  const gate = explainGate(object, await readGate(cluster, object));
+  return {
+    ...explanationOf(titleOf(object), [...gate, explainObject(object, view)]),
+    gaps: [...around.gaps, ...view.gaps],
+  };
 }
 
 export async function ask(cluster: Cluster, text: string, namespace: string, at?: Span): Promise<Answer> {
