@@ -66,6 +66,13 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - list
+  - delete
+- apiGroups:
   - apps
   resources:
   - deployments

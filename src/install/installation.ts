@@ -8,6 +8,8 @@ import { admissionPolicies } from './policies.ts';
 import { RELATED_KINDS, watcher } from './related-kinds.ts';
 import { clusterRoleBinding, metacontrollerRole, overridesRole, userRoles } from './roles.ts';
 import { DEFAULT_SETTINGS, type InstallSettings } from './settings.ts';
+import { wakeObjects } from './wake.ts';
+import { slicePolicy } from './wake-policies.ts';
 import { workload } from './workloads.ts';
 
 const HOOKS = 'cronresource';
@@ -62,6 +64,7 @@ export function overrideObjects(settings: InstallSettings): Record<string, KubeO
   };
   const { replicas, namespace } = settings;
   return {
+    policies: settings.admissionPolicies ? slicePolicy() : [],
     roles: [
       overridesRole(OVERRIDES, settings.overrideKinds),
       clusterRoleBinding(OVERRIDES, { name: OVERRIDES, namespace }),
@@ -79,7 +82,11 @@ export function overrideObjects(settings: InstallSettings): Record<string, KubeO
 
 /** Everything except the CRDs and the Namespace, since deleting those deletes users' objects. */
 export function removableObjects(settings: InstallSettings): KubeObject[] {
-  const parts = [hookObjects(settings), ...(settings.overrides ? [overrideObjects(settings)] : [])];
+  const parts = [
+    hookObjects(settings),
+    ...(settings.overrides ? [overrideObjects(settings)] : []),
+    ...(settings.wake ? [wakeObjects(settings)] : []),
+  ];
   return parts.flatMap((part) => Object.values(part).flat());
 }
 

@@ -101,6 +101,8 @@ export function overridesRole(name: string, targets: readonly ChildKind[]): Kube
     ourRule(['maintenancewindows/status'], ['patch']),
     { apiGroups: [''], resources: ['namespaces'], verbs: ['list', 'watch'] },
     { apiGroups: [''], resources: ['events'], verbs: ['create'] },
+    // To remove the wake page's EndpointSlices when their Pod is gone. Admission allows no other slice to be deleted.
+    { apiGroups: ['discovery.k8s.io'], resources: ['endpointslices'], verbs: ['list', 'delete'] },
     ...kindRules(targets, [...READ, 'patch']),
     ...(resourceNames.length > 0 ? [crds] : []),
   ]);

@@ -91,6 +91,17 @@ describe('the chart agrees', () => {
     );
   });
 
+  test('with the component and the command when the wake page is on', async () => {
+    const values = { overrides: { enabled: true }, wake: { enabled: true } };
+    const parts = await Promise.all(['manifests', 'manifests/overrides', 'manifests/wake'].map(kustomize));
+    expect(comparable(await render(values))).toEqual(comparable(parts.flat()));
+    const narrow = { ...values, wake: { enabled: true, ingressNamespaces: ['traefik', '123'] }, tlsSecret: 'a' };
+    expect(comparable(await render(narrow, '007'))).toEqual(
+      comparable(await written('-n 007 --wake --wake-ingress-namespaces traefik,123 --tls-secret a')),
+    );
+    await expect(render({ wake: { enabled: true } })).rejects.toThrow('wake.enabled needs overrides.enabled');
+  });
+
   test('with the command when the policies are off', async () => {
     const values = { admissionPolicies: { enabled: false }, networkPolicy: { enabled: false } };
     expect(comparable(await render(values))).toEqual(

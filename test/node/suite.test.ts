@@ -11,6 +11,7 @@ import { startReceiver } from './support/receiver.ts';
 import './scenarios/jobs.ts';
 import './scenarios/http.ts';
 import './scenarios/sleep.ts';
+import './scenarios/wake.ts';
 import './scenarios/claims.ts';
 import './scenarios/rollouts.ts';
 import './scenarios/windows.ts';

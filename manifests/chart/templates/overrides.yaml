@@ -21,6 +21,7 @@ rules:
 - {apiGroups: [cronresource.io], resources: [maintenancewindows/status], verbs: [patch]}
 - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
 - {apiGroups: [""], resources: [events], verbs: [create]}
+- {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, delete]}
 {{- $crds := list }}
 {{- range $targets }}
 - {apiGroups: [{{ quote .group }}], resources: [{{ quote .plural }}], verbs: [get, list, watch, patch]}

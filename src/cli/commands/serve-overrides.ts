@@ -10,6 +10,7 @@ import { DEFAULT_SETTINGS } from '../../api/planning.ts';
 import type { OverrideApi } from '../../controllers/overrides/api.ts';
 import { sweep } from '../../controllers/overrides/sweep.ts';
 import { withHome } from '../../controllers/overrides/target.ts';
+import { removeStaleSlicesForEver } from '../../controllers/wake/slice-removal.ts';
 import { holdTargets } from '../../controllers/windows/watches.ts';
 import { UsageError } from '../../documents/errors.ts';
 import { KindListError, parseTargetKinds } from '../../install/kind-list.ts';
@@ -74,6 +75,7 @@ export function serveOverridesCommand(): Command {
       const watches = new AbortController();
       for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => watches.abort());
       api.follow(kinds, watches.signal, (what, { message }) => log.warn({ cause: message }, what));
+      void removeStaleSlicesForEver(api.client, options.installNamespace, log);
       void sweepForEver(api, kinds, log);
       void holdTargets(api.client, kinds, watches.signal, log);
     });

@@ -1,4 +1,4 @@
-/** Installs the chart with overrides, TLS and a token. */
+/** Installs the chart with overrides, the wake page, TLS and a token. */
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -27,6 +27,6 @@ export async function installChart() {
   await kubectl('create', 'namespace', SYSTEM);
   await kubectl('label', 'namespace', SYSTEM, 'pod-security.kubernetes.io/enforce=restricted');
   await createSecrets();
-  const values = 'overrides.enabled=true,tlsSecret=cronresource-tls,tokenSecret=cronresource-token';
+  const values = 'overrides.enabled=true,wake.enabled=true,tlsSecret=cronresource-tls,tokenSecret=cronresource-token';
   await helm(SYSTEM, 'install', 'cronresource', 'manifests/chart', '--set', values, '--wait');
 }
