@@ -8,6 +8,7 @@ import { planDecision, targetOf } from '../operate/actions/approval.ts';
 import { type BackfillAction, planBackfill, planCancellation, waitForBackfill } from '../operate/actions/backfill.ts';
 import { planSkip, planWake } from '../operate/actions/opt-out.ts';
 import { planPause, planResume } from '../operate/actions/pause.ts';
+import { planRerun, waitForRerun } from '../operate/actions/rerun.ts';
 import { planRun, type RunAction } from '../operate/actions/run.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite, OperateError } from '../operate/errors.ts';
@@ -16,9 +17,10 @@ import { listSchedules, OPT_OUTS, readSchedule } from '../operate/reading.ts';
 import { type Schedule, titleOf } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
 import { counts, rulingLine, waitForDecision, waitForDeploy, waitForOptOuts, waitForRun } from '../operate/waiting.ts';
-import { backfillInWords, explainRun } from '../operate/why/present.ts';
+import { backfillInWords, explainRun, runInWords } from '../operate/why/present.ts';
 import { parseDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
+import { termsOfChoice } from './failures.ts';
 import { parseKey } from './keys.ts';
 import type { Preview, Request, Result, Terms, Verb } from './protocol.ts';
 import { getByKey } from './schedule-page.ts';
@@ -47,6 +49,7 @@ type Confirmed = Request & { confirmed: string[] };
 
 const ANSWER_TIME = 15 * SECOND;
 const MOST_SKIPPED = 100;
+const MOST_ANSWERS = 3;
 
 function count(text: string | undefined, label: string, most: number): number | undefined {
   if (!text?.trim()) return undefined;
@@ -73,7 +76,22 @@ const deciding =
     return { action, answers };
   };
 
+const rerunning =
+  (dismiss: boolean) =>
+  ({ cluster, schedule, view }: Subject, { choice }: Terms, id: string): Planned => {
+    const action = planRerun(schedule, view, { id, dismiss, ...termsOfChoice(choice) });
+    const answers = async (): Promise<Answer[]> => {
+      const runs = await waitForRerun(cluster, schedule, id, false, ANSWER_TIME);
+      const ok = runs.every((run) => run.succeeded ?? true);
+      const sentences = dismiss ? action.notes : runs.map((run) => runInWords(schedule, run));
+      return sentences.slice(0, MOST_ANSWERS).map((message) => ({ ok, message }));
+    };
+    return { action, answers };
+  };
+
 export const PLANS: Record<Verb, (subject: Subject, terms: Terms, id: string) => Planned> = {
+  rerun: rerunning(false),
+  dismiss: rerunning(true),
   run({ cluster, schedule, view }, { variables }, id) {
     const action = planRun(schedule, view, { id, variables });
     const answers = async (): Promise<Answer[]> => {

@@ -12,9 +12,9 @@ import { recentMisses } from './rows.ts';
 /** The list is limited because, when the controller is down, every schedule has the same problem. */
 const MOST_PROBLEMS = 200;
 
-export function whyOf(schedule: Schedule, view: View): Statement {
+export function whyOf(schedule: Schedule, view: View, refusals: Statement[] = []): Statement {
   const misses = recentMisses(schedule, view.now).map((entry) => explainRun(schedule, { ...entry, state: 'Missed' }));
-  const { sentences, cures } = explanationOf('', [explain(schedule, view), ...misses]);
+  const { sentences, cures } = explanationOf('', [explain(schedule, view, refusals), ...misses]);
   return { sentences, cures };
 }
 

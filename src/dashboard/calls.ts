@@ -4,15 +4,17 @@ import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { choice, fields, integer, list, mapOf, optional, text } from '../api/schema.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import { OperateError } from '../operate/errors.ts';
+import type { Schedule } from '../operate/schedules.ts';
 import { END_OF_TIME, MINUTE } from '../time/instants.ts';
 import { act, preview } from './actions.ts';
 import { attentionOf, inContext } from './attention.ts';
 import type { Boards } from './boards.ts';
+import { logTailOf } from './failures.ts';
 import { POLICY_KEY } from './keys.ts';
 import { offersFor, READ_ONLY } from './offers.ts';
 import { type Calls, LONGEST_RANGE, LONGEST_TRIAL, type Range, VERBS } from './protocol.ts';
 import { savingsOfClusters } from './savings-of-clusters.ts';
-import { schedulePageOf } from './schedule-page.ts';
+import { getByKey, schedulePageOf } from './schedule-page.ts';
 import type { Clock } from './simulated.ts';
 import { StartCounter, startsIn } from './timeline/starts.ts';
 import { trialOf } from './trial.ts';
@@ -31,7 +33,7 @@ const instant = integer('', { minimum: 0, maximum: END_OF_TIME });
 const RANGE = { from: instant, to: instant };
 const FRAME = { ...RANGE, columns: integer('', { minimum: 1, maximum: 2000 }) };
 const KEY = { key: text() };
-const TYPED = ['from', 'to', 'maxParallel', 'duration', 'slots', 'scheduleName', 'reason'];
+const TYPED = ['from', 'to', 'maxParallel', 'duration', 'slots', 'scheduleName', 'choice', 'reason'];
 const REQUEST = {
   ...KEY,
   verb: choice('', VERBS),
@@ -88,7 +90,7 @@ export function handlersFor(boards: Boards, clock?: Clock): Handlers {
       async answer({ key }) {
         const board = boards.of(key);
         const page = await board.read((cluster) =>
-          schedulePageOf(cluster, key, board.view.ofKind(MAINTENANCE_WINDOW.kind)),
+          schedulePageOf(cluster, key, board.view.ofKind(MAINTENANCE_WINDOW.kind), boards.readOnly),
         );
         const row = { ...page.row, key, cluster: board.clusterInKeys };
         return { ...page, row, why: inContext(page.why, board.options.context) };
@@ -101,6 +103,11 @@ export function handlersFor(boards: Boards, clock?: Clock): Handlers {
         const [{ view, now }] = boards.each;
         return trialOf(text, view.calendars, checked(frame), now);
       },
+    },
+    log: {
+      body: fields('', { ...KEY, run: text() }),
+      answer: ({ key, run }) =>
+        boards.of(key).read(async (cluster) => logTailOf(cluster, (await getByKey(cluster, key)) as Schedule, run)),
     },
     offers: {
       body: fields('', KEY),

@@ -19,9 +19,12 @@ import {
   type Schedule,
 } from '../operate/schedules.ts';
 import { futilityOf, PLANS, type Subject, subjectOf } from './actions.ts';
-import type { Offer, Terms, Verb } from './protocol.ts';
+import { dismissalChoices, rerunChoices } from './failures.ts';
+import type { Choice, Offer, Terms, Verb } from './protocol.ts';
 
 export const READ_ONLY = 'the dashboard was started with --read-only';
+/** A slot cannot be run again while its rerun is under way, so a few slots are tried before the button is disabled. */
+const CHOICES_TRIED = 3;
 
 function verbsForSchedule(schedule: Schedule): Verb[] {
   const { spec, metadata } = schedule;
@@ -45,7 +48,8 @@ function verbsForOptOut(optOut: KubeObject, target: Schedule): Verb[] {
 }
 
 /** The most modest ways to fill in an action's form. If all of them are refused, so is any other. */
-function modestTermsOf(verb: Verb, schedule: Schedule): Terms[] {
+function modestTermsOf(verb: Verb, schedule: Schedule, choices?: Choice[]): Terms[] {
+  if (choices) return choices.slice(0, CHOICES_TRIED).map(({ value }) => ({ choice: value }));
   if (verb === 'wake') return [{ duration: '1m' }];
   const names = verb === 'skip' ? skippableSchedules(schedule) : [];
   return names.length > 0
@@ -73,13 +77,23 @@ export async function offersFor(cluster: Cluster, key: string, readOnly: boolean
   const subject = await subjectOf(cluster, key);
   const { schedule, optOut } = subject;
   const reader = readingOnce(cluster);
-  const offerOf = async (verb: Verb): Promise<Offer> => {
+  const offerOf = async (verb: Verb, choices?: Choice[]): Promise<Offer> => {
     if (readOnly) return { verb, refusal: READ_ONLY };
     const refusals = await Promise.all(
-      modestTermsOf(verb, schedule).map((terms) => whyRefused(verb, subject, terms, reader)),
+      modestTermsOf(verb, schedule, choices).map((terms) => whyRefused(verb, subject, terms, reader)),
     );
     if (refusals.every(Boolean)) return { verb, refusal: refusals[0] };
-    return { verb, needsForm: (verb === 'wake' && Boolean(await whyRefused(verb, subject, {}, reader))) || undefined };
+    return {
+      verb,
+      choices,
+      needsForm: (verb === 'wake' && Boolean(await whyRefused(verb, subject, {}, reader))) || undefined,
+    };
   };
-  return Promise.all((optOut ? verbsForOptOut(optOut, schedule) : verbsForSchedule(schedule)).map(offerOf));
+  if (optOut) return Promise.all(verbsForOptOut(optOut, schedule).map((verb) => offerOf(verb)));
+  const [reruns, dismissals] = [rerunChoices(schedule, subject.view), dismissalChoices(schedule)];
+  return Promise.all([
+    ...(reruns.length > 0 ? [offerOf('rerun', reruns)] : []),
+    ...(dismissals.length > 0 ? [offerOf('dismiss', dismissals)] : []),
+    ...verbsForSchedule(schedule).map((verb) => offerOf(verb)),
+  ]);
 }

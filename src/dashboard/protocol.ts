@@ -114,6 +114,8 @@ export interface SchedulePage {
   /** The kinds of its objects, targets or copies that the user may not list. */
   hiddenKinds: string[];
   hidesEvents: boolean;
+  /** The run whose log the page should show. */
+  failedRun?: string;
   /** The names of its opt-outs that have been approved. */
   approved: string[];
 }
@@ -153,6 +155,8 @@ export interface Trial {
 }
 
 export const VERBS = [
+  'rerun',
+  'dismiss',
   'run',
   'backfill',
   'cancel',
@@ -176,6 +180,8 @@ export interface Terms {
   duration?: string;
   slots?: string;
   scheduleName?: string;
+  /** The `value` of one of the offer's `choices`. */
+  choice?: string;
   reason?: string;
 }
 
@@ -186,8 +192,20 @@ export interface Request {
   terms?: Terms;
 }
 
+export interface Choice {
+  value: string;
+  label: string;
+}
+
+export interface LogTail {
+  /** Absent if no Pod of the run has a failed container. */
+  tail?: { pod: string; container: string; text: string };
+}
+
 export interface Offer {
   verb: Verb;
+  /** For `rerun` and `dismiss`: the slots that it can apply to. */
+  choices?: Choice[];
   /** Why it cannot be taken. */
   refusal?: string;
   /** True if it would be refused with the form's default values, so that it cannot be taken with one click. */
@@ -216,6 +234,7 @@ export interface Calls {
   schedule: (body: { key: string }) => SchedulePage;
   savings: (body: object) => SavingsPage;
   trial: (body: Frame & { text: string }) => Trial;
+  log: (body: { key: string; run: string }) => LogTail;
   offers: (body: { key: string }) => Offer[];
   preview: (body: Request) => Preview;
   act: (body: Request & { confirmed: string[] }) => Result;

@@ -15,7 +15,9 @@ import { objectsIn, readSchedule } from '../operate/reading.ts';
 import { environmentStatus, isCron, isEnvironment, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
 import { timetablesOf } from '../operate/timetables.ts';
 import type { View } from '../operate/view.ts';
+import { findRefusals } from '../operate/why/refusals.ts';
 import { whyOf } from './attention.ts';
+import { runWithFailedLog } from './failures.ts';
 import { parseKey } from './keys.ts';
 import type { SchedulePage } from './protocol.ts';
 import { rowOf } from './rows.ts';
@@ -53,7 +55,12 @@ export function timingsOf(schedule: Schedule, timetables: Timetable[]): Schedule
   }));
 }
 
-export async function schedulePageOf(cluster: Cluster, key: string, windows: KubeObject[]): Promise<SchedulePage> {
+export async function schedulePageOf(
+  cluster: Cluster,
+  key: string,
+  windows: KubeObject[],
+  readOnly: boolean,
+): Promise<SchedulePage> {
   const schedule = (await getByKey(cluster, key)) as Schedule;
   const [view, diff] = await Promise.all([
     readSchedule(cluster, schedule, windows),
@@ -64,7 +71,9 @@ export async function schedulePageOf(cluster: Cluster, key: string, windows: Kub
   return {
     row: rowOf(schedule, view),
     detail: detailOf(schedule, view),
-    why: whyOf(schedule, view),
+    // Refusals are found by a dry run, and with --read-only not even that is sent.
+    why: whyOf(schedule, view, readOnly ? [] : await findRefusals(cluster, schedule, view)),
+    failedRun: runWithFailedLog(schedule, view),
     attempts: Object.fromEntries(runsOf(schedule).map(({ name }) => [name, originOf(name).attempt])),
     description: schedule.spec.description as string | undefined,
     timings: timingsOf(schedule, timetablesOf(schedule, view)),

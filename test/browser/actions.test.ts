@@ -132,3 +132,20 @@ test('a wake that may last an hour is not offered for two', async () => {
   await press(page, 'Wake');
   await expect.poll(states).toEqual(['Active']);
 });
+
+test('a failed slot is run again from Attention, and another is dismissed', async () => {
+  const { page } = await open([nightly()], { screen: 'attention', failing: /-2027030[23]-0200$/ });
+  await press(page, 'Rerun…');
+  await page.getByLabel('Slot').selectOption({ label: 'Tue 2 Mar 02:00, failed' });
+  await expect.poll(textOf(page.getByRole('dialog'))).toContain('The slot of Tue 2 Mar 02:00 runs again.');
+  await press(page, 'Rerun');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await press(page, '+10 min');
+  await page.getByRole('link', { name: 'nightly' }).click();
+  await expect.poll(region(page, 'Runs')).toMatch(/Succeeded Tue 2 Mar 02:00 nightly-20270302-0200-rerun-/);
+  expect(await region(page, 'Slots that need a rerun')()).toMatch(/Cause Failed Wed 3 Mar 02:00 \S+ failed$/);
+  expect(await region(page, 'Who did what')()).toContain('you rerun');
+  await press(page, 'Dismiss…');
+  await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).click();
+  await expect.poll(() => page.locator('.count').count()).toBe(0);
+});

@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Cluster, cronresourceCommand, startCluster, until } from '../cluster/support/index.ts';
+import { type Cluster, startCluster, until } from '../cluster/support/index.ts';
 import { JOB, NEVER, object, ours, RBAC, web } from '../operate/shop.ts';
 import { launch } from './chromium.ts';
+import { startDashboard } from './command.ts';
 import { button, names, press, region, textOf, visitWith } from './reading.ts';
 
 const optOutOptions = { allowOptOut: true, approval: { required: true } };
@@ -34,17 +33,12 @@ let cluster: Cluster;
 let browser;
 let admin;
 let requester;
-const children = [];
+const dashboards = [];
 
-/** Starts the command itself, and gives the address of a view. */
 async function dashboard(kubeconfig: string, ...flags: string[]) {
-  const [program, ...args] = await cronresourceCommand('dashboard', '--kubeconfig', kubeconfig, ...flags);
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  children.push(child);
-  for await (const line of createInterface(child.stdout)) {
-    if (/^http:\/\/127\.0\.0\.1:\d+\/#token=/.test(line)) return (query = '') => line.replace('#', `?${query}#`);
-  }
-  throw new Error('The dashboard printed no address');
+  const started = await startDashboard('--kubeconfig', kubeconfig, ...flags);
+  dashboards.push(started);
+  return started.address;
 }
 
 const visit = (url, options?) => visitWith(browser, url, options);
@@ -74,7 +68,7 @@ beforeAll(async () => {
   await until('the sleep', async () => (await replicas()) === 0);
 });
 afterAll(async () => {
-  for (const child of children) child.kill('SIGKILL');
+  for (const { stop } of dashboards) stop();
   await Promise.all([browser?.close(), cluster?.stop()]);
 });
 

@@ -1,14 +1,13 @@
 /** `status` and the dashboard on two real control planes, and a context whose server is down. */
-import { spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../cluster/support/daemon.ts';
-import { type Cluster, cronresourceCommand, startCluster, until } from '../cluster/support/index.ts';
+import { type Cluster, startCluster, until } from '../cluster/support/index.ts';
 import { runVerb } from '../operate/run-verb.ts';
 import { JOB, NEVER, ours } from '../operate/shop.ts';
 import { launch } from './chromium.ts';
+import { startDashboard } from './command.ts';
 import { press, textOf, visitWith } from './reading.ts';
 
 const optOutOptions = { allowOptOut: true, approval: { required: true } };
@@ -21,11 +20,9 @@ let browser;
 let kubeconfig: string;
 
 async function dashboard(...flags: string[]) {
-  const [program, ...args] = await cronresourceCommand('dashboard', '--kubeconfig', kubeconfig, ...flags);
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  for await (const line of createInterface(child.stdout)) if (line.startsWith('http:')) return visitWith(browser, line);
-  throw new Error('The dashboard printed no address');
+  const { address, stop } = await startDashboard('--kubeconfig', kubeconfig, ...flags);
+  onTestFinished(() => void stop());
+  return visitWith(browser, address());
 }
 
 /** Stops the API server's process, so that it keeps its connections and answers nothing. */

@@ -158,7 +158,7 @@ describe('One schedule', () => {
     expect(examples).toEqual(['2027-03-01T09:00:00Z', '2027-03-01 09:00', '2027-03-01']);
     await page.getByLabel('From').fill('2027-03-01');
     await expect.poll(() => page.locator('.slots li').allInnerTexts()).toEqual(['Mon 1 Mar 02:00', 'Tue 2 Mar 02:00']);
-    await press(page, 'Backfill');
+    await press(page, 'Backfill and delete 1 object');
     await expect.poll(region(page, 'Backfill')).toContain('Running 0 of 2 slots');
     await press(page, '+10 min');
     await expect.poll(region(page, 'Backfill')).toContain('Completed 2 of 2 slots');

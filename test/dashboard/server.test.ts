@@ -108,7 +108,10 @@ describe('the town', () => {
           row: { name: 'archive', attention: ['InvalidSpec'] },
           sentences: [expect.stringContaining('"25" as its hour')],
         },
-        { row: { name: 'invoices', attention: ['Failed'] }, cures: [expect.stringContaining('run it again')] },
+        {
+          row: { name: 'invoices', attention: ['Failed', 'NeedsRerun'] },
+          cures: expect.arrayContaining([expect.stringContaining('cronresource rerun')]),
+        },
       ],
     });
   });
@@ -298,7 +301,7 @@ describe('actions', () => {
       key,
       verb: 'backfill',
       terms: { from: '2027-03-02', to: '2027-03-02' },
-      confirmed: [],
+      confirmed: ['Job.batch/a-20270303-0200'],
     });
     await dashboard.call('clock', { by: HOUR });
     expect(await lane()).toEqual(['run Succeeded 02T02:00']);
@@ -359,7 +362,10 @@ describe('a dashboard that starts late', () => {
       'run Succeeded 01T05:00',
     ]);
     expect(attentionOf(new Boards([board])).troubles).toMatchObject([
-      { row: { attention: ['Missed'] }, sentences: expect.arrayContaining([expect.stringContaining('were missed')]) },
+      {
+        row: { attention: ['NeedsRerun'] },
+        sentences: expect.arrayContaining([expect.stringContaining('were missed')]),
+      },
     ]);
   });
 

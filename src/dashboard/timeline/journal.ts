@@ -1,9 +1,10 @@
 /**
  * The past runs of each schedule. A status holds only ten outcomes, so the dashboard remembers all that it has seen.
  */
+import { messageWithCause } from '../../api/failure-cause.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { RunStatus } from '../../api/run-status.ts';
-import { originOf } from '../../controllers/runs/run-names.ts';
+import { isRerun, originOf } from '../../controllers/runs/run-names.ts';
 import { environmentStatus, isEnvironment, isSchedule, runStatus, type Schedule } from '../../operate/schedules.ts';
 import { wakeOf } from '../../operate/wakes.ts';
 import { instantOf } from '../../time/instants.ts';
@@ -36,12 +37,18 @@ const MOST_ENTRIES = 200;
 
 function* outcomesIn({ history = [], retained = [], cursor }: RunStatus): Generator<[string, Entry]> {
   const over = [...retained, ...(cursor?.past ?? [])];
-  for (const { name, scheduledTime, throughTime, outcome, message } of history.toReversed()) {
+  for (const { name, scheduledTime, throughTime, outcome, message, cause } of history.toReversed()) {
     const isUnrun = outcome === 'Missed' || outcome === 'Skipped';
     const end = isUnrun ? throughTime : over.find((run) => run.name === name)?.finishTime;
     const [start, several] = [Date.parse(scheduledTime), throughTime !== undefined];
     const { attempt, token, backfill } = originOf(name);
-    const note = [backfill && 'backfill', attempt && `attempt ${attempt}`, message].filter(Boolean).join(': ');
+    const note = [
+      backfill && (isRerun({ backfill }) ? 'rerun' : 'backfill'),
+      attempt && `attempt ${attempt}`,
+      messageWithCause({ message, cause }),
+    ]
+      .filter(Boolean)
+      .join(': ');
     const isExtra = (token ?? backfill) !== undefined;
     // A retry or a backfill takes the place of what the slot had before.
     yield [token ?? scheduledTime, { state: outcome, start, end: instantOf(end), several, isExtra, note }];

@@ -17,6 +17,7 @@ import { type RunRow, runsOf } from '../detail.ts';
 import { despite } from '../errors.ts';
 import { environmentStatus, isCron, runStatus, type Schedule, titleOf } from '../schedules.ts';
 import { operatedCluster } from '../simulated-cluster.ts';
+import { controllerOf } from '../view.ts';
 import { affectedBy, readingOnce, type Snapshot, snapshotOf } from './snapshot.ts';
 import { nameInPreview } from './stand-ins.ts';
 
@@ -37,6 +38,11 @@ export interface Preview {
 const LOOK_AHEAD = { time: 10 * MINUTE, steps: 40 };
 /** From this many schedules on, listing the objects of whole namespaces takes fewer requests. */
 const MANY = 5;
+
+/** Our own objects come and go unnoticed, and a workload's Pods go with the workload. */
+const isWorthNaming = (object: KubeObject): boolean =>
+  object.apiVersion !== API_VERSION &&
+  (object.kind !== 'Pod' || (controllerOf(object)?.apiVersion ?? API_VERSION) === API_VERSION);
 
 class Copy {
   /** When each object of the snapshot was deleted. */
@@ -60,7 +66,7 @@ class Copy {
     const byUid = new Map(live.map((object) => [object.metadata.uid, object]));
     cluster.watch(({ before, after }) => {
       const object = after ? undefined : byUid.get(before?.metadata.uid);
-      if (object && object.apiVersion !== API_VERSION) this.deleted.set(object, simulation.now);
+      if (object && isWorthNaming(object)) this.deleted.set(object, simulation.now);
       this.startsWork ||= !before && after !== undefined && canFinish(after);
     });
     // New Jobs succeed and new workloads become healthy. Jobs that are running in the real cluster go on running.

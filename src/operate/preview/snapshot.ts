@@ -54,19 +54,18 @@ export async function affectedBy(cluster: Cluster, schedule: Schedule): Promise<
   );
 }
 
-function readRelated(reading: Reading, schedule: Schedule): Promise<unknown> {
+/** Metacontroller would also apply a rule's `matchExpressions`. The simulator does that for the copy. */
+function readRelated(reading: Reading, schedule: Schedule, isOneOfMany: boolean): Promise<unknown> {
   const hook = SCHEDULE_HOOKS.find(({ definition }) => definition.kind === schedule.kind);
-  const reads = (hook?.customize(schedule, ALL_CHILD_KINDS) ?? []).map(
-    ({ apiVersion, resource, namespace, names, labelSelector }) => {
-      const type = TYPES.find((one) => one.apiVersion === apiVersion && one.plural === resource);
-      // The rules with `matchLabels` find Pods that are stopping and objects from before a restore. Both only delay a run.
-      if (!type || valueAt(labelSelector, ['matchLabels'])) return undefined;
-      const home = type.namespaced ? namespace : undefined;
-      return names
-        ? Promise.all(names.map((name) => reading.get(type, home, name)))
-        : reading.list(type, { namespace: home });
-    },
-  );
+  const reads = (hook?.customize(schedule, ALL_CHILD_KINDS) ?? []).map((rule) => {
+    const type = TYPES.find((one) => one.apiVersion === rule.apiVersion && one.plural === rule.resource);
+    if (!type) return undefined;
+    const namespace = type.namespaced ? rule.namespace : undefined;
+    if (rule.names) return Promise.all(rule.names.map((name) => reading.get(type, namespace, name)));
+    const labels = Object.entries(valueAt(rule.labelSelector, ['matchLabels']) ?? {});
+    const labelSelector = labels.map(([key, value]) => (isOneOfMany ? key : `${key}=${value}`)).join() || undefined;
+    return reading.list(type, { namespace, labelSelector });
+  });
   return Promise.all(reads);
 }
 
@@ -84,7 +83,7 @@ export async function snapshotOf(
     templateTypes(related, schedule),
     isCron(schedule) || isEnvironment(schedule) ? readByLabel(own, schedule, labelSelector) : [],
     isScaling(schedule) && related.list(OVERRIDES, { namespace }),
-    readRelated(related, schedule),
+    readRelated(related, schedule, isOneOfMany),
     ...writes.map(({ verb, type, place }) => verb !== 'create' && related.get(type, place.namespace, place.name)),
   ]);
   const children = listed.filter(

@@ -4,11 +4,11 @@ import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { wallClock } from '../../../text/wall-clock.ts';
 import { DAY } from '../../../time/instants.ts';
 import { parseKey } from '../../keys.ts';
-import type { Preview, SchedulePage, Terms, Verb } from '../../protocol.ts';
+import type { Choice, Preview, SchedulePage, Terms, Verb } from '../../protocol.ts';
 import { usePage, useSettled } from '../context.ts';
 import { zoneNamed } from '../model/address.ts';
 import { placeOf } from '../model/clusters.ts';
-import { counted, timeOf } from '../model/words.ts';
+import { counted, partsOf, timeOf } from '../model/words.ts';
 import { call, useCall } from '../server.ts';
 import { Failure, Icon, Words } from './basics.tsx';
 
@@ -73,10 +73,11 @@ interface Props {
   verb: Verb;
   label: string;
   schedule?: SchedulePage;
+  choices?: Choice[];
   close(): void;
 }
 
-export function ActionDialog({ target: key, verb, label, schedule, close }: Props): VNode {
+export function ActionDialog({ target: key, verb, label, schedule, choices = [], close }: Props): VNode {
   const page = usePage();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -88,7 +89,7 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
       ? { from: daysAgo(3), to: daysAgo(1) }
       : verb === 'wake'
         ? { duration: '2h' }
-        : { scheduleName: names[0] };
+        : { scheduleName: names[0], choice: choices[0]?.value };
   });
   const [attempt, setAttempt] = useState<{ isBusy?: boolean; error?: string; unconfirmed?: Preview }>({});
   const settled = useSettled(terms);
@@ -154,6 +155,18 @@ export function ActionDialog({ target: key, verb, label, schedule, close }: Prop
               >
                 {names.map((one) => (
                   <option key={one}>{one}</option>
+                ))}
+              </select>
+            </label>
+          )}
+          {choices.length > 1 && (
+            <label>
+              Slot
+              <select value={terms.choice} onChange={(event) => edit({ choice: event.currentTarget.value })}>
+                {choices.map(({ value, label: text }) => (
+                  <option key={value} value={value}>
+                    {partsOf(text, page).map((part) => part.text)}
+                  </option>
                 ))}
               </select>
             </label>

@@ -11,6 +11,8 @@ import { Failure, Icon, Words } from './basics.tsx';
 
 const LABELS: Record<Verb, string> = {
   wake: 'Wake',
+  rerun: 'Rerun',
+  dismiss: 'Dismiss',
   run: 'Run now',
   backfill: 'Backfill',
   cancel: 'Cancel backfill',
@@ -29,9 +31,11 @@ interface Props {
   /** Changes whenever the list of actions has to be fetched again. */
   version?: unknown;
   schedule?: SchedulePage;
+  /** Leaves out the other actions. */
+  only?: Verb[];
 }
 
-export function Actions({ target, version, schedule }: Props): VNode {
+export function Actions({ target, version, schedule, only }: Props): VNode {
   const { tell, link, standing } = usePage();
   const isCutOff = link !== 'open' || isLost(standing, target);
   const offers = useCall('offers', { key: target }, `${version} ${isCutOff}`);
@@ -40,9 +44,9 @@ export function Actions({ target, version, schedule }: Props): VNode {
   const id = useId();
   const labelOf = (verb: Verb): string =>
     verb === 'run' && schedule?.row.kind === 'ScheduledEnvironment' ? 'Deploy now' : LABELS[verb];
-  const all = (offers.data ?? []).map(
-    (offer): Offer => (isCutOff ? { ...offer, refusal: 'the connection is lost' } : offer),
-  );
+  const all = (offers.data ?? [])
+    .filter(({ verb }) => only?.includes(verb) ?? true)
+    .map((offer): Offer => (isCutOff ? { ...offer, refusal: 'the connection is lost' } : offer));
   const reasons = [...new Set(all.flatMap(({ refusal }) => refusal ?? []))];
 
   /** Takes an action without a dialog, unless the action turns out to delete something. */
@@ -100,6 +104,7 @@ export function Actions({ target, version, schedule }: Props): VNode {
           verb={open}
           label={labelOf(open)}
           schedule={schedule}
+          choices={offers.data?.find(({ verb }) => verb === open)?.choices}
           close={() => setOpen(undefined)}
         />
       )}

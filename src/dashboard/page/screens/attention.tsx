@@ -11,6 +11,8 @@ import { useCall } from '../server.ts';
 
 /** Limits the approvals shown, because each one costs requests to check the user's permission. */
 const APPROVALS_AT_ONCE = 20;
+/** For the same reason, only this many problems have buttons. The others have them on their own screens. */
+const TROUBLES_WITH_BUTTONS = 10;
 
 type Request = Attention['approvals'][number];
 
@@ -63,7 +65,11 @@ function Approval(optOut: Request & { isWaiting: boolean }): VNode {
   );
 }
 
-function TroubleCard({ row, sentences, cures }: Trouble): VNode {
+/** A slot needs a rerun, or a run cannot start its Pods and has to be replaced. */
+const mayNeedRerun = ({ row }: Trouble): boolean =>
+  row.attention.some((reason) => ['NeedsRerun', 'PodsNotStarted'].includes(reason));
+
+function TroubleCard({ row, sentences, cures, hasButtons }: Trouble & { hasButtons: boolean }): VNode {
   return (
     <article class="card" aria-label={row.name}>
       <h3>
@@ -74,6 +80,7 @@ function TroubleCard({ row, sentences, cures }: Trouble): VNode {
       </h3>
       <p class="muted">{placeOf(row.key)}</p>
       <Why sentences={sentences} cures={cures} />
+      {hasButtons && <Actions target={row.key} version={cures.join()} only={['rerun', 'dismiss']} />}
     </article>
   );
 }
@@ -84,6 +91,7 @@ export function AttentionScreen(): VNode {
   const [shown, setShown] = useState(APPROVALS_AT_ONCE);
   const { approvals = [], troubles = [], more = 0 } = data ?? {};
   const requests = useRequests(approvals);
+  const withButtons = troubles.filter(mayNeedRerun).slice(0, TROUBLES_WITH_BUTTONS);
   return (
     <main class="sheet">
       <h1>Attention</h1>
@@ -117,7 +125,7 @@ export function AttentionScreen(): VNode {
             Not ready, failed or missed <span class="muted">{numberOf(troubles.length + more)}</span>
           </h2>
           {troubles.map((trouble) => (
-            <TroubleCard key={trouble.row.key} {...trouble} />
+            <TroubleCard key={trouble.row.key} {...trouble} hasButtons={withButtons.includes(trouble)} />
           ))}
           {more > 0 && (
             <Link to={{ screen: 'timeline', show: 'attention' }}>The timeline has these and {numberOf(more)} more</Link>

@@ -10,6 +10,7 @@ import { Badge, Empty, Failure, Gaps, Icon, Link, Time, Why, Words } from '../pa
 import { useCall } from '../server.ts';
 import { frameOf, useRange } from '../timeline/axis.tsx';
 import { Chart } from '../timeline/chart.tsx';
+import { FailedLog, NeedsRerun, Requests } from './failure-cards.tsx';
 import { Backfill, Events, Namespaces, Objects, OptOuts, PendingChanges, Runs, Targets } from './schedule-cards.tsx';
 
 /** Its objects and Events are not watched, so they are read this often, and whenever the schedule changes. */
@@ -120,7 +121,7 @@ export function ScheduleScreen(): VNode {
         {data && (
           <Actions
             target={key}
-            version={`${standing.plan} ${row?.state} ${data.row.attention} ${detail?.backfill?.phase}`}
+            version={`${standing.plan} ${row?.state} ${data.row.attention} ${detail?.backfill?.phase} ${detail?.needsRerun.length} ${data.why.cures}`}
             schedule={data}
           />
         )}
@@ -144,6 +145,10 @@ export function ScheduleScreen(): VNode {
           <Facts {...data} />
         </div>
       )}
+      {data?.failedRun && !standing.simulated && (
+        <FailedLog target={key} run={data.failedRun} version={listed?.version} />
+      )}
+      {detail && <NeedsRerun {...detail} />}
       {listed && (data || error) && <OwnChart row={listed} />}
       {data && detail && (
         <>
@@ -154,6 +159,7 @@ export function ScheduleScreen(): VNode {
           <Runs {...data} />
           <Objects {...data} />
           <OptOuts {...data} />
+          <Requests {...detail} />
           {(!standing.simulated || detail.events.length > 0) && <Events {...data} />}
           <Gaps gaps={data.gaps} />
         </>
