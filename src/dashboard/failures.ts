@@ -6,10 +6,9 @@ import type { Cluster } from '../operate/cluster.ts';
 import { hasOutcome, needsRerunOf, type RunRow, runsOf } from '../operate/detail.ts';
 import { OperateError } from '../operate/errors.ts';
 import { chosenRun, failedLogTail } from '../operate/logs.ts';
-import { isStuck } from '../operate/past-slots.ts';
+import { covers, isStuck } from '../operate/past-slots.ts';
 import { environmentStatus, isCron, isEnvironment, runStatus, type Schedule } from '../operate/schedules.ts';
 import type { View } from '../operate/view.ts';
-import { isLastWordOn } from '../operate/why/recovery.ts';
 import type { Choice, LogTail } from './protocol.ts';
 
 /** No run can have these names. */
@@ -37,8 +36,12 @@ export function rerunChoices(schedule: Schedule, view: View): Choice[] {
   const listed = needsRerunOf(schedule);
   const failedSlots = runStatus(schedule).backfill?.failedSlots ?? [];
   const isOfBackfill = listed.filter(({ scheduledTime }) => failedSlots.includes(scheduledTime)).length > 1;
+  // A slot that was skipped or dismissed needs no rerun, but can have one if no later run has taken it over.
   const isLeftOver = (row: RunRow): boolean =>
-    hasOutcome(row) && !row.succeeded && isLastWordOn(schedule, row) && !listed.some(({ name }) => name === row.name);
+    hasOutcome(row) &&
+    !row.succeeded &&
+    rows.find((other) => covers(row, other)) === row &&
+    !listed.some((entry) => covers(row, entry));
   return [
     ...rows.filter((row) => isStuck(schedule, view, row)).map(choiceOf),
     ...dismissalChoices(schedule),
