@@ -9,7 +9,8 @@ import { Simulation } from '../../src/simulator/simulation.ts';
 import { JOB_DURATION, RELEASES } from '../upgrade/snapshot.ts';
 import { HTTP, WITH_EVENTS } from './world.ts';
 
-const isSchedule = ({ kind }) => SCHEDULE_HOOKS.some(({ definition }) => definition.kind === kind);
+const isSchedule = ({ kind }) =>
+  SCHEDULE_HOOKS.some(({ definition }) => definition.kind === kind && 'notify' in definition.spec.properties);
 
 describe.each(readdirSync(RELEASES))('the cluster of %s, with Events and notify', (file) => {
   async function changesIn(milliseconds, on) {
