@@ -11,6 +11,7 @@ import { skip, wake } from './opt-out.ts';
 import { pause, resume } from './pause.ts';
 import { rerun } from './rerun.ts';
 import { run } from './run.ts';
+import { scale } from './scale.ts';
 import { status } from './status.ts';
 import { type Connect, commandOf, type Verb } from './verb.ts';
 import { why } from './why.ts';
@@ -26,6 +27,7 @@ const VERBS: Verb[] = [
   resume,
   wake,
   skip,
+  scale,
   approve,
   decline,
   bypass,
