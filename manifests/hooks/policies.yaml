@@ -776,7 +776,7 @@ spec:
   - name: shortIntervals
     expression: variables.schedules.filter(s, has(s.repeatInterval)).map(s, string(s.repeatInterval)).filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))
   - name: dates
-    expression: variables.spec.?dates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))
+    expression: variables.spec.?dates.orValue([]) + variables.spec.?workingDates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))
   - name: wrongDates
     expression: "size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('^(([1-9][0-9]{3}-)?((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(([1-9][0-9](0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)-)?02-29)$')) && size(ends) <= 2 && size(ends[0]) == size(ends[size(ends) - 1]) && (size(ends[0]) == 5 || ends[0] <= ends[size(ends) - 1])))"
   validations:

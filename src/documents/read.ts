@@ -96,6 +96,10 @@ export function parseDocuments(written: string, file: string): Document[] {
   const refuse = (offset: number, problem: string): UsageError =>
     new UsageError(`${file}:${lineAt(offset)}: ${problem}`);
 
+  // YAML reads a JSON comment as text, and so may take the whole object for one long string or key.
+  const comment = /^\s*(\/\/|\/\*)(?=[\s\S]*"apiVersion"\s*:)/.exec(text);
+  if (comment) throw refuse(comment[0].length, 'has a comment, which JSON does not allow; remove it');
+
   const collect = (value: unknown, node: Node): void => {
     const offset = node.range?.[0] ?? 0;
     const isList =

@@ -146,8 +146,10 @@ const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> =
     ];
   },
   HolidayCalendar({ object }) {
-    const { dates } = object.spec as HolidayCalendarSpec;
-    return [`A schedule that names it in excludeCalendars has no slot on: ${someOf(dates, 12) || 'no day'}.`];
+    const { dates, workingDates = [] } = object.spec as HolidayCalendarSpec;
+    const daysOff = `A schedule that names it in excludeCalendars has no slot on: ${someOf(dates, 12) || 'no day'}.`;
+    if (workingDates.length === 0) return [daysOff];
+    return [daysOff, `If that schedule is due from Monday to Friday, it is also due on: ${someOf(workingDates, 12)}.`];
   },
   ScheduledEnvironment(inspected) {
     const objects = templateInWords(inspected);

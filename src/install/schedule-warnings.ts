@@ -82,7 +82,7 @@ export function scheduleWarnings(): KubeObject[] {
         "variables.zones.filter(z, z.matches('^[A-Z][A-Za-z]+(/[A-Z][-+_A-Za-z0-9]*)+$')).all(z, timestamp('2000-01-01T00:00:00Z').getHours(z) >= 0)",
       emptyDurations: `(${eachOf('duration')} + ${given('variables.spec', 'duration')}.map(d, string(d))).filter(d, !d.matches('[1-9]'))`,
       shortIntervals: `${eachOf('repeatInterval')}.filter(d, d.matches('^ *([0-9]{0,3}([.][0-9]*)?(ns|us|µs|μs|ms)|0*[.][0-9]+s) *$'))`,
-      dates: `variables.spec.?dates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))`,
+      dates: `variables.spec.?dates.orValue([]) + variables.spec.?workingDates.orValue([]) + variables.spec.?freeze.?dates.orValue([]) + variables.schedules.filter(s, size(s.?excludeDates.orValue([])) > 0).map(s, s.excludeDates.map(d, string(d)).join('|'))`,
       wrongDates: `size(variables.dates) == 0 ? [] : variables.dates.map(d, string(d)).join('|').split('|').filter(d, ![d.split('..').map(end, end.trim())].all(ends, ends.all(end, end.matches('${DATE}')) && ${IS_RANGE}))`,
     }),
     validations: [

@@ -212,3 +212,16 @@ test('docs/guides/migrate.md shows what import writes', async () => {
     expect((await imported(blocks[at])).objects).toEqual([parseDocuments(blocks[at + 1], 'page')[0].object]);
   }
 });
+
+test.each([
+  [{ apiVersion: 'batch/v1', kind: 'Cronjob' }, 'kind: must be CronJob for the object to be imported, not "Cronjob"'],
+  [{ apiVersion: 'v1', kind: 'CronJob' }, 'apiVersion: must be batch/v1 for the object to be imported, not "v1"'],
+])('names an object whose type is mistyped: %j', async (type, words) => {
+  const { findings, code } = await imported({ ...type, metadata: { name: 'a' } });
+  expect([findings, code]).toEqual([[expect.stringContaining(words)], 1]);
+});
+
+test('refuses JSON that starts with a comment, which YAML would read as text', async () => {
+  const text = '// exported\n{"apiVersion":"batch/v1","kind":"CronJob","metadata":{"name":"a"}}';
+  await expect(imported(text)).rejects.toThrow('input.yaml:1: has a comment, which JSON does not allow');
+});

@@ -127,6 +127,7 @@ test.each([
   [[annotatedWeb({ 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' })], 'Replace=true is not converted'],
   [[annotatedWeb({ 'kapp.k14s.io/change-rule': 'upsert after upserting db' })], 'change-rule: is not converted'],
   [[annotatedWeb({ 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' })], 'ssa: is not converted'],
+  [[workload('Job', 'seed')], 'runs again at each deploy'],
   [[waiter, helm('x', 'post-install')], 'Deployment api seems to wait for this Job'],
 ])('names what works differently: %#', async (objects, words) => {
   const { stderr, code } = await wrap([web(), ...objects], '--strict', ...NIGHTLY);

@@ -139,7 +139,7 @@ test('names the kinds to enable, and the command that adopts', async () => {
     object('LimitRange', 'a'),
     { ...object('Booking', 'a'), apiVersion: 'example.com/v1' },
   ]);
-  expect(stderr).toContain('manifests --app-kinds --kinds LimitRange,Booking.example.com/v1:bookings:Namespaced\n');
+  expect(stderr).toContain('install --app-kinds --kinds LimitRange,Booking.example.com/v1:bookings:Namespaced\n');
   expect(stderr).toMatch(/and then run: cronresource adopt \S+\n/);
 });
 
@@ -147,6 +147,16 @@ test('a mistake is reported at its manifest, and nothing is written', async () =
   const { stdout, stderr, code } = await wrap([web, object('ConfigMap', 'a', { labels: { version: 2 } })]);
   expect([stdout, code]).toEqual(['', 1]);
   expect(stderr).toMatch(/^input.yaml:11: error: ConfigMap a: metadata.labels.version: must be text/);
+});
+
+test('refuses an object without a name, as Kubernetes would', async () => {
+  const { stdout, stderr } = await wrap([web, object('ConfigMap', undefined)]);
+  expect([stdout, stderr]).toEqual([
+    '',
+    expect.stringContaining('error: ConfigMap (no name): metadata.name: is required'),
+  ]);
+  const generated = await wrap([object('ConfigMap', undefined, { generateName: 'seed-' })]);
+  expect(generated.resources).toEqual([object('ConfigMap', 'seed')]);
 });
 
 test.each([

@@ -106,6 +106,10 @@ export function importCalendar({ file, text }: Text, options: HolidayOptions): I
   const report: Report = (severity, field, message) => {
     findings.push(findingAt({ file, object }, severity, field, message));
   };
+  if (text.trim() === '') {
+    report('error', 'VCALENDAR', 'the file is empty; did the download fail?');
+    return refused;
+  }
   if (!/^\s*BEGIN:VCALENDAR/i.test(text)) {
     report(
       'error',

@@ -1,5 +1,5 @@
 import { type KubeObject, valueAt } from '../../api/objects.ts';
-import { attempt, SpecError } from '../../api/problems.ts';
+import { attempt, quote, SpecError } from '../../api/problems.ts';
 import { checkNesting } from '../../api/validation.ts';
 import { type Finding, findingAt, titleOfObject } from '../../documents/findings.ts';
 import type { Document } from '../../documents/read.ts';
@@ -40,6 +40,27 @@ function convertChecked(importer: Importer, document: Document, context: ImportC
   );
 }
 
+const IMPORTED_TYPES = [
+  { apiVersion: 'batch/v1', kind: 'CronJob' },
+  { apiVersion: 'argoproj.io/v1alpha1', kind: 'CronWorkflow' },
+  { apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject' },
+  { apiVersion: 'kube-green.com/v1alpha1', kind: 'SleepInfo' },
+];
+
+/** For an object that would be imported if its `kind` and `apiVersion` were right. It must not be ignored in silence. */
+function mistypedKind(object: KubeObject, importers: Importer[]): SpecError | undefined {
+  const letters = (kind: string): string =>
+    kind
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^a-z]/g, '');
+  const meant = IMPORTED_TYPES.find(({ kind }) => letters(kind) === letters(object.kind));
+  if (!meant || !importers.some(({ accepts }) => !accepts(object) && accepts({ ...object, ...meant })))
+    return undefined;
+  const field = meant.kind === object.kind ? 'apiVersion' : 'kind';
+  return new SpecError(field, `must be ${meant[field]} for the object to be imported, not ${quote(object[field])}`);
+}
+
 export function importDocuments(documents: Document[], options: Omit<ImportContext, 'warn' | 'input'>): Imported {
   const { from } = options;
   const imported: Imported = { objects: [], findings: [], advice: [] };
@@ -47,6 +68,8 @@ export function importDocuments(documents: Document[], options: Omit<ImportConte
   const input = documents.map(({ object }) => object);
   const origins = new Map<string, Document>();
   for (const document of documents) {
+    const typo = mistypedKind(document.object, importers);
+    if (typo) imported.findings.push(findingAt(document, 'error', typo.field, typo.problem));
     let isReplaced = false;
     for (const importer of importers.filter(({ accepts }) => accepts(document.object))) {
       const warnings = new Map<string, Finding>();

@@ -18,7 +18,8 @@ export interface Timing {
   schedule?: Schedule;
 }
 
-export const NEEDS_OVERRIDES = 'A ScheduledScaling needs the overrides controller: cronresource manifests --overrides';
+export const NEEDS_OVERRIDES =
+  'A ScheduledScaling needs the override controller; `cronresource doctor` says whether it is installed';
 
 /**
  * The schedules for a week. Uses `when: Outside` if that needs only one schedule, and either `when: Inside` needs more

@@ -20,14 +20,17 @@ function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] 
     others.length < missing.length && '--app-kinds',
     words.length > 0 && `--kinds ${shellWord(words.join())}`,
   ];
-  const names = missing.map(({ kind }) => kind).join(', ');
-  return [`an operator must enable ${names}: cronresource manifests ${flags.filter(Boolean).join(' ')}`];
+  const names =
+    missing.map(({ kind }) => kind).join(', ') + (words.length > 0 ? ', beside any kinds enabled before' : '');
+  return [`an operator must enable ${names}: cronresource install ${flags.filter(Boolean).join(' ')}`];
 }
 
 function adopting({ metadata }: KubeObject, resources: KubeObject[]): string[] {
   if (!resources.some((one) => one.metadata.name)) return [];
   const command = `cronresource adopt ${metadata.name}${metadata.namespace ? ` -n ${metadata.namespace}` : ''}`;
-  return [`to take over objects that exist already, apply the environment and then run: ${command}`];
+  return [
+    `to take over objects that exist already, wrap them with --installed, apply the environment and then run: ${command}`,
+  ];
 }
 
 /** `objects` are as they were in the input. */

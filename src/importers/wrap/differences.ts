@@ -4,6 +4,7 @@ import { someOf } from '../../api/problems.ts';
 import type { Warn } from '../../documents/findings.ts';
 import { podTemplateOf } from '../../kube/pod-template.ts';
 import { canFinish } from '../../kube/workload-state.ts';
+import { RUN_ONCE_ANNOTATION } from '../../template/waves.ts';
 import { annotationOf, fieldOf, hookOf, warnOfHook } from './hooks.ts';
 import { PASSIVE_KINDS, runsOnlyBeforeUpgrade, supportingObjects } from './order.ts';
 
@@ -48,7 +49,14 @@ export function differencesAmong(objects: KubeObject[], destroys: boolean): (obj
   return (object, warn) => {
     warnOfAnnotations(object, warn);
     warnOfHook(object, warn);
-    if (!hookOf(object)) return;
+    if (!hookOf(object)) {
+      if (destroys && object.kind === 'Job' && annotationOf(object, RUN_ONCE_ANNOTATION) === undefined)
+        warn(
+          'kind',
+          `this Job is not a hook, so it runs again at each deploy. To run it only once, annotate it ${RUN_ONCE_ANNOTATION}: install`,
+        );
+      return;
+    }
     if (!canFinish(object)) {
       if (![...PASSIVE_KINDS, 'PersistentVolumeClaim'].includes(object.kind))
         warn(

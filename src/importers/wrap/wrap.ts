@@ -91,6 +91,10 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     });
   const sources = usable.filter((document) => !isSecret(document));
   if (sources.length === 0) return { findings, advice: [] };
+  const isNameless = ({ object: { metadata } }: Document): boolean =>
+    !metadata.name && !valueAt(metadata, ['generateName']);
+  for (const document of usable.filter(isNameless))
+    findings.push(findingAt(document, 'error', 'metadata.name', 'is required'));
   const objects = sources.map(({ object }) => object);
   const warnOfDifferences = differencesAmong(objects, options.destroy !== undefined);
   for (const source of sources) warnOfDifferences(source.object, (field, message) => warn(source, field, message));
