@@ -11,7 +11,12 @@ import { startDashboard } from './command.ts';
 import { press, textOf, visitWith } from './reading.ts';
 
 const optOutOptions = { allowOptOut: true, approval: { required: true } };
-const REPORT = ours('CronResource', 'report', { schedule: NEVER, variables: [{ name: 'mode', value: 'daily' }], optOutOptions, template: { state: JOB } });
+const REPORT = ours('CronResource', 'report', {
+  schedule: NEVER,
+  variables: [{ name: 'mode', value: 'daily' }],
+  optOutOptions,
+  template: { state: JOB },
+});
 const OPT_OUT = ours('ScheduleOptOut', 'holiday', { targetRef: { kind: 'CronResource', name: 'report' }, slots: 1 });
 
 let east: Cluster;
