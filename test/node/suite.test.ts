@@ -15,6 +15,7 @@ import './scenarios/wake.ts';
 import './scenarios/claims.ts';
 import './scenarios/rollouts.ts';
 import './scenarios/windows.ts';
+import './scenarios/dashboard.ts';
 import './scenarios/install.ts';
 import './scenarios/uninstall.ts';
 
