@@ -1,7 +1,6 @@
 /** The schedules of one cluster as the page lists them, kept up to date by watch. */
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import type { Cluster } from '../operate/cluster.ts';
 import { despite, OperateError } from '../operate/errors.ts';
@@ -15,6 +14,7 @@ import { SECOND } from '../time/instants.ts';
 import { inCluster, parseKey } from './keys.ts';
 import { type ClusterStatus, type Frame, HEARTBEAT, type Mark, type Row, type Update } from './protocol.ts';
 import { rowOf } from './rows.ts';
+import { freezeMarksOf, gateObjectsIn } from './timeline/freezes.ts';
 import { Journal } from './timeline/journal.ts';
 import { marksOf } from './timeline/lane.ts';
 
@@ -60,7 +60,7 @@ export class Board extends EventEmitter<{ update: [RowChanges] }> {
   #mirror: Mirror | undefined;
   #journal = new Journal();
   #items = new Map<string, Item>();
-  /** The generations of the HolidayCalendars and MaintenanceWindows, on which any timetable may depend. */
+  /** The versions of the HolidayCalendars, MaintenanceWindows and Namespaces, on which any timetable may depend. */
   #shared = '';
   #plan = 0;
   #rest = REST.least;
@@ -187,7 +187,8 @@ export class Board extends EventEmitter<{ update: [RowChanges] }> {
   marks(key: string, frame: Frame): Mark[] {
     const schedule = this.find(key);
     if (!schedule) return [];
-    return marksOf(schedule, this.timetables(key), this.#journal.pastOf(schedule), frame, this.view.now);
+    const marks = marksOf(schedule, this.timetables(key), this.#journal.pastOf(schedule), frame, this.view.now);
+    return [...freezeMarksOf(schedule, this.view, frame), ...marks];
   }
 
   /** Tells the listeners what has changed, which may be only the time. */
@@ -196,8 +197,8 @@ export class Board extends EventEmitter<{ update: [RowChanges] }> {
     const began = performance.now();
     const view = this.#mirror?.view() ?? new View([], this.now);
     const { schedules } = view;
-    const shared = [...view.calendars, ...view.ofKind(MAINTENANCE_WINDOW.kind)]
-      .map(({ metadata }) => `${metadata.uid} ${metadata.generation}`)
+    const shared = [...view.calendars, ...gateObjectsIn(view)]
+      .map(({ metadata }) => `${metadata.uid} ${metadata.generation ?? JSON.stringify(metadata.labels)}`)
       .join();
     const items = new Map<string, Item>();
     const changed: Row[] = [];

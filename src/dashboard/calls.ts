@@ -1,6 +1,5 @@
 /** What the page can ask, each with the schema of its body. */
 import type { TSchema } from 'typebox';
-import { MAINTENANCE_WINDOW } from '../api/maintenance-window.ts';
 import { choice, fields, integer, list, mapOf, optional, text } from '../api/schema.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import { OperateError } from '../operate/errors.ts';
@@ -16,6 +15,7 @@ import { type Calls, LONGEST_RANGE, LONGEST_TRIAL, type Range, VERBS } from './p
 import { savingsOfClusters } from './savings-of-clusters.ts';
 import { getByKey, schedulePageOf } from './schedule-page.ts';
 import type { Clock } from './simulated.ts';
+import { gateObjectsIn } from './timeline/freezes.ts';
 import { StartCounter, startsIn } from './timeline/starts.ts';
 import { trialOf } from './trial.ts';
 
@@ -90,7 +90,7 @@ export function handlersFor(boards: Boards, clock?: Clock): Handlers {
       async answer({ key }) {
         const board = boards.of(key);
         const page = await board.read((cluster) =>
-          schedulePageOf(cluster, key, board.view.ofKind(MAINTENANCE_WINDOW.kind), boards.readOnly),
+          schedulePageOf(cluster, key, gateObjectsIn(board.view), boards.readOnly),
         );
         const row = { ...page.row, key, cluster: board.clusterInKeys };
         return { ...page, row, why: inContext(page.why, board.options.context) };

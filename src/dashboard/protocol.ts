@@ -1,4 +1,5 @@
 /** What the server and the page say to each other. Instants are milliseconds; times in sentences are RFC 3339 in UTC. */
+import type { TargetsStatus } from '../api/maintenance-window.ts';
 import type { Outcome } from '../api/run-status.ts';
 import type { Range } from '../forecast/sampling.ts';
 import type { OptOutRow } from '../operate/actions/approval.ts';
@@ -64,7 +65,7 @@ export interface Frame extends Range {
   columns: number;
 }
 
-export type MarkKind = 'run' | 'window' | 'sleep' | 'hold' | 'deployed' | 'gate' | 'optOut' | 'holiday';
+export type MarkKind = 'run' | 'window' | 'sleep' | 'hold' | 'deployed' | 'gate' | 'optOut' | 'holiday' | 'freeze';
 /** `Unrecorded` was due, but neither the status nor the dashboard knows what became of it. */
 export type MarkState = 'Planned' | 'Unrecorded' | 'Pending' | 'Running' | Outcome;
 
@@ -114,6 +115,8 @@ export interface SchedulePage {
   /** The kinds of its objects, targets or copies that the user may not list. */
   hiddenKinds: string[];
   hidesEvents: boolean;
+  /** For a MaintenanceWindow: what it selects and freezes, in sentences, and what has become of its targets. */
+  window?: { sentences: string[]; targets?: TargetsStatus };
   /** The run whose log the page should show. */
   failedRun?: string;
   /** The names of its opt-outs that have been approved. */

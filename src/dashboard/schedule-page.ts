@@ -1,9 +1,11 @@
 /** One schedule in full, read afresh. */
 import { CRON_RESOURCE_TEMPLATE } from '../api/cron-resource-template.ts';
 import { HOLIDAY_CALENDAR } from '../api/holiday-calendar.ts';
+import type { MaintenanceWindowStatus } from '../api/maintenance-window.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
+import { objectInWords } from '../explain/object-words.ts';
 import { scheduleInWords } from '../explain/schedule-words.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import { skippableSchedules } from '../operate/actions/opt-out.ts';
@@ -12,7 +14,14 @@ import { detailOf, runsOf } from '../operate/detail.ts';
 import { diffOf } from '../operate/diff.ts';
 import { despite, OperateError } from '../operate/errors.ts';
 import { objectsIn, readSchedule } from '../operate/reading.ts';
-import { environmentStatus, isCron, isEnvironment, SCHEDULE_TYPES, type Schedule } from '../operate/schedules.ts';
+import {
+  environmentStatus,
+  isCron,
+  isEnvironment,
+  isMaintenanceWindow,
+  SCHEDULE_TYPES,
+  type Schedule,
+} from '../operate/schedules.ts';
 import { timetablesOf } from '../operate/timetables.ts';
 import type { View } from '../operate/view.ts';
 import { findRefusals } from '../operate/why/refusals.ts';
@@ -73,6 +82,15 @@ export async function schedulePageOf(
     detail: detailOf(schedule, view),
     // Refusals are found by a dry run, and with --read-only not even that is sent.
     why: whyOf(schedule, view, readOnly ? [] : await findRefusals(cluster, schedule, view)),
+    window: isMaintenanceWindow(schedule)
+      ? {
+          sentences: objectInWords({
+            object: { ...schedule, spec: { ...schedule.spec, description: undefined } },
+            optOuts: [],
+          } as never),
+          targets: (schedule.status as MaintenanceWindowStatus | undefined)?.targets,
+        }
+      : undefined,
     failedRun: runWithFailedLog(schedule, view),
     attempts: Object.fromEntries(runsOf(schedule).map(({ name }) => [name, originOf(name).attempt])),
     description: schedule.spec.description as string | undefined,

@@ -5,7 +5,7 @@ import { type KubeObject, kindKey } from '../api/objects.ts';
 import { DEFAULT_TARGET_KINDS } from '../api/override.ts';
 import { OVERRIDDEN_LABEL } from '../api/override-record.ts';
 import { SECOND } from '../time/instants.ts';
-import { type Cluster, EVENTS, type Scope, type Sighting, type Type } from './cluster.ts';
+import { type Cluster, EVENTS, NAMESPACES, type Scope, type Sighting, type Type } from './cluster.ts';
 import { OperateError } from './errors.ts';
 import { Heartbeat, type Outage } from './heartbeat.ts';
 import {
@@ -28,7 +28,7 @@ interface Source {
 }
 
 const FOLLOWED: [Type, Scope][] = [
-  ...[...SCHEDULE_TYPES, OPT_OUTS, OVERRIDES, CALENDARS].map((type): [Type, Scope] => [type, {}]),
+  ...[...SCHEDULE_TYPES, OPT_OUTS, OVERRIDES, CALENDARS, NAMESPACES].map((type): [Type, Scope] => [type, {}]),
   ...DEFAULT_TARGET_KINDS.map((type): [Type, Scope] => [type, { labelSelector: OVERRIDDEN_LABEL }]),
   [EVENTS, { fieldSelector: 'reason=SyncError' }],
 ];

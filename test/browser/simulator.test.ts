@@ -198,6 +198,33 @@ describe('One schedule', () => {
   });
 });
 
+test('a MaintenanceWindow with only a freeze shows its days, also on the environments that it selects', async () => {
+  const selected = { namespaceSelector: { matchLabels: { env: 'prod' } } };
+  const environment = (namespace) =>
+    ours(
+      'ScheduledEnvironment',
+      { template: { state: { apiVersion: 'v1', kind: 'ConfigMap' } } },
+      { name: namespace, namespace },
+    );
+  const { address } = await dashboardOf([
+    ...['prod', 'dev'].map((name) => ({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name, labels: { env: name } },
+    })),
+    ...['prod', 'dev'].map(environment),
+    ours('MaintenanceWindow', { freeze: { dates: ['2027-03-03', '2027-03-04'] }, ...selected }, { name: 'launch' }),
+  ]);
+  const page = await visit(address());
+  for (const name of ['launch', 'prod']) await expect.poll(looksOf(rowOf(page, name))).toContain('bar freeze planned');
+  expect(await looksOf(rowOf(page, 'dev'))()).not.toContain('bar freeze planned');
+  await page.getByRole('link', { name: 'launch' }).click();
+  await expect.poll(textOf(page.locator('h1'))).toBe('launch Frozen');
+  await expect
+    .poll(region(page, 'Schedule'))
+    .toMatch(/in namespaces with env=prod. Nothing rolls out on 2027-03-03.*open on Fri 5 Mar 00:00/);
+});
+
 test('Savings gives hours by namespace, and their worth at the prices that are set', async () => {
   const page = await visit(town.address('screen=savings'));
   await expect.poll(region(page, 'By namespace')).toContain('shop-dev 144.0 288.0 480.0 960.0');

@@ -52,7 +52,7 @@ export function planPause(schedule: Schedule, view: View, { suspend = false } = 
     field === 'suspend'
       ? noteOnSuspension(schedule, view)
       : isMaintenanceWindow(schedule)
-        ? 'No change is rolled out to the environments that it selects.'
+        ? 'No change is rolled out to the objects that it selects.'
         : 'No slot starts. Runs under way go on.';
   return { title, schedule, writes: [patchOf(schedule, { spec: { [field]: true } })], notes: [note] };
 }
@@ -67,7 +67,7 @@ function notesOnResumedEnvironment(schedule: Schedule): string[] {
 
 function notesOnResumption(schedule: Schedule, view: View): string[] {
   if (isEnvironment(schedule)) return notesOnResumedEnvironment(schedule);
-  if (isMaintenanceWindow(schedule)) return ['Pending revisions roll out whenever its gate is open.'];
+  if (isMaintenanceWindow(schedule)) return ['Changes roll out again whenever its gate is open.'];
   if (isClusterScaling(schedule)) return ['Wherever a window is open, the targets are held at once.'];
   if (!calendarOf(schedule, view.calendars)?.openWindow(view.now)) return [];
   return [`A window is open, so ${isScaling(schedule) ? 'its targets are held' : 'it is joined'} at once.`];

@@ -42,6 +42,7 @@ export const glyphOf = (state: string): Glyph =>
 /** The top and the height of each kind's bar, back to front. */
 const BARS: Record<MarkKind, [number, number]> = {
   holiday: [0, LANE_HEIGHT],
+  freeze: [4, LANE_HEIGHT - 8],
   optOut: [4, LANE_HEIGHT - 8],
   deployed: [9, 18],
   sleep: [9, 18],
@@ -56,6 +57,7 @@ const CAPTIONS: Partial<Record<MarkKind, string>> = {
   hold: 'held',
   window: 'open',
   optOut: 'opt-out',
+  freeze: 'freeze',
 };
 
 export interface Drawing {

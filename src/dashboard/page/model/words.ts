@@ -90,6 +90,7 @@ export const KIND_NAMES: Record<MarkKind, string> = {
   gate: 'Gate open',
   optOut: 'Opt-out',
   holiday: 'Holiday',
+  freeze: 'Freeze',
 };
 
 export function describe(
@@ -100,12 +101,12 @@ export function describe(
   const name = band
     ? ({ run: 'Many slots', gate: 'Many openings' }[kind as string] ?? 'Many windows')
     : KIND_NAMES[kind];
-  const isPlain = kind === 'gate' || kind === 'optOut' || kind === 'holiday';
+  const isPlain = ['gate', 'optOut', 'holiday', 'freeze'].includes(kind);
   const how = { Planned: 'planned', Unrecorded: 'no record', Running: kind === 'run' ? 'running' : 'now' }[
     state as string
   ];
   // These marks are cut at the edges of the picture, so their real start or end is not known.
-  const isCut = band || kind === 'deployed';
+  const isCut = band || kind === 'deployed' || kind === 'freeze';
   const whenOf = (to: number): string => {
     const [isEarlier, isLater] = [isCut && start === range.from, isCut && to >= range.to];
     if (isLater) return isEarlier ? 'All the time' : `From ${timeOf(start, here)}`;
@@ -123,7 +124,10 @@ const MOODS: [Mood, string[]][] = [
   ['good', ['Deployed', 'Open', 'Succeeded', 'True', 'added']],
   ['busy', ['Active', 'Running', 'Scheduled', 'GoingToSleep', 'Waking', 'changed']],
   ['asleep', ['Asleep', 'Destroyed']],
-  ['warn', ['Paused', 'Suspended', 'OptedOut', 'FailedToSleep', 'Pending', 'Missed', 'Warning', 'AwaitsApproval']],
+  [
+    'warn',
+    ['Paused', 'Suspended', 'Frozen', 'OptedOut', 'FailedToSleep', 'Pending', 'Missed', 'Warning', 'AwaitsApproval'],
+  ],
   ['bad', ['Invalid', 'Stalled', 'Failed', 'TimedOut', 'Lost', 'Rejected', 'Refused', 'False', 'removed']],
 ];
 

@@ -107,6 +107,35 @@ export function Targets({ detail: { targets, kind }, hiddenKinds }: SchedulePage
   );
 }
 
+/** The objects that a MaintenanceWindow pauses. Its status counts them, and names those that have a problem. */
+export function WindowTargets({ window }: SchedulePage): VNode | null {
+  if (!window?.targets) return null;
+  const { selected, held, pausedByOthers, bypassed, problems = [] } = window.targets;
+  const rows = problems.map(({ target, reason, message }) => [
+    <code key="target">{target}</code>,
+    <Badge key="reason" word={reason} otherwise="bad" />,
+    <Words key="message" text={message} />,
+  ]);
+  const counts = {
+    Selected: selected,
+    'Paused by a closed gate': held,
+    'Paused by someone else': pausedByOthers,
+    Bypassed: bypassed,
+  };
+  return (
+    <TableCard title="Targets" head={['Target', 'Problem', 'Message']} rows={rows} none="None has a problem.">
+      <dl>
+        {Object.entries(counts).map(([label, count]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{numberOf(count)}</dd>
+          </div>
+        ))}
+      </dl>
+    </TableCard>
+  );
+}
+
 /** Field by field where the user may read the objects, and else as the status lists them. */
 export function PendingChanges({ diff, detail }: SchedulePage): VNode | null {
   const listed = Object.entries(detail.pendingChanges ?? {}).flatMap(([change, keys = []]) =>

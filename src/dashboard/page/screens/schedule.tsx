@@ -11,7 +11,17 @@ import { useCall } from '../server.ts';
 import { frameOf, useRange } from '../timeline/axis.tsx';
 import { Chart } from '../timeline/chart.tsx';
 import { FailedLog, NeedsRerun, Requests } from './failure-cards.tsx';
-import { Backfill, Events, Namespaces, Objects, OptOuts, PendingChanges, Runs, Targets } from './schedule-cards.tsx';
+import {
+  Backfill,
+  Events,
+  Namespaces,
+  Objects,
+  OptOuts,
+  PendingChanges,
+  Runs,
+  Targets,
+  WindowTargets,
+} from './schedule-cards.tsx';
 
 /** Its objects and Events are not watched, so they are read this often, and whenever the schedule changes. */
 const REREAD = 15 * SECOND;
@@ -24,7 +34,7 @@ function OwnChart({ row }: { row: Row }): VNode {
   return <Chart ruler={ruler} scale={scale} lanes={[{ row, marks: data?.[row.key] }]} />;
 }
 
-function Facts({ timings, detail, description }: SchedulePage): VNode {
+function Facts({ timings, detail, description, window }: SchedulePage): VNode {
   const { next, last, asleep, savings, schedule } = detail;
   return (
     <section class="card" aria-label="Schedule">
@@ -46,6 +56,12 @@ function Facts({ timings, detail, description }: SchedulePage): VNode {
             </dd>
           </div>
         ))}
+        {window && (
+          <div>
+            <dt>Effect</dt>
+            <dd>{window.sentences.join(' ')}</dd>
+          </div>
+        )}
         {next && (
           <div>
             <dt>Next</dt>
@@ -155,6 +171,7 @@ export function ScheduleScreen(): VNode {
           <Backfill {...detail} />
           <PendingChanges {...data} />
           <Targets {...data} />
+          <WindowTargets {...data} />
           <Namespaces {...data} />
           <Runs {...data} />
           <Objects {...data} />

@@ -7,14 +7,14 @@ import { KIND_NAMES } from '../model/words.ts';
 export function Patterns(): VNode {
   return (
     <svg class="patterns" aria-hidden="true">
-      {['holiday', 'optOut'].map((id) => (
+      {['holiday', 'optOut', 'freeze'].map((id) => (
         <pattern
           key={id}
           id={id}
           width="6"
           height="6"
           patternUnits="userSpaceOnUse"
-          patternTransform={`rotate(${id === 'holiday' ? 45 : -45})`}
+          patternTransform={`rotate(${id === 'optOut' ? -45 : 45})`}
         >
           <rect class={id} width="1.5" height="6" />
         </pattern>
