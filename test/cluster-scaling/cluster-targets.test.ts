@@ -4,6 +4,8 @@ import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { place } from '../../src/controllers/cluster-scaling/placement.ts';
 import { compilePolicy } from '../../src/controllers/cluster-scaling/policy.ts';
 import { answerTimeoutOf } from '../../src/controllers/scaling/readiness.ts';
+import { operatedCluster } from '../../src/operate/simulated-cluster.ts';
+import { ask } from '../../src/operate/why/ask.ts';
 import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { Simulation } from '../../src/simulator/simulation.ts';
 import { deployment, override } from '../cluster/support/scaling-objects.ts';
@@ -42,6 +44,13 @@ it('changes a cluster-scoped object with the namespaces, and counts it apart fro
   const { after } = await atNight(policy({ clusterTargetRefs: [ENTRY] }));
   expect(await after(1)).toMatchObject({ cpu: 16, clusterTargets: 'Held', namespaces: { selected: 1, held: 1 } });
   expect(await after(11)).toMatchObject({ cpu: 400, clusterTargets: 'Free', namespaces: { selected: 1, free: 1 } });
+});
+
+it('names the policy when someone asks why the object has changed', async () => {
+  const { simulation, after } = await atNight(policy({ clusterTargetRefs: [ENTRY] }));
+  await after(1);
+  const { sentences } = await ask(operatedCluster(simulation), 'nodepool/dev', 'default');
+  expect(sentences.join(' ')).toContain('a copy of ClusterScheduledScaling office');
 });
 
 it('puts it back when it leaves the spec', async () => {

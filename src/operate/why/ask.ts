@@ -44,7 +44,9 @@ function scheduleThatCreates(schedules: Schedule[], name: string): Schedule | un
 
 async function aboutOther(cluster: Cluster, text: string, namespace: string, missing: OperateError): Promise<Answer> {
   const object = await findOther(cluster, text, namespace);
-  const around = await listSchedules(cluster, [namespace]).catch(
+  // The override of a cluster-scoped object is in the install's namespace, which is not known here.
+  const isClusterScoped = object !== undefined && object.metadata.namespace === undefined;
+  const around = await listSchedules(cluster, isClusterScoped ? 'all' : [namespace]).catch(
     despite(['Forbidden'], ({ message }) => new View([], cluster.now(), [message])),
   );
   if (!object) {
@@ -58,7 +60,7 @@ async function aboutOther(cluster: Cluster, text: string, namespace: string, mis
   }
   const reading = new Reading(cluster, [...around.objects, object]);
   await Promise.all([
-    reading.list(OVERRIDES, { namespace }),
+    reading.list(OVERRIDES, isClusterScoped ? {} : { namespace }),
     reading.list(CALENDARS, {}, true),
     readControllers(reading, object),
   ]);

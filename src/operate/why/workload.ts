@@ -29,8 +29,8 @@ function changeInWords(object: KubeObject, { path, original, value }: Change): s
 
 function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statement[] {
   const { namespace } = object.metadata;
-  const override = view.find(RESOURCE_OVERRIDE.kind, namespace, name);
-  if (!override || override.metadata.uid !== uid) {
+  const override = view.ofKind(RESOURCE_OVERRIDE.kind).find(({ metadata }) => metadata.uid === uid);
+  if (!override) {
     if (view.gaps.some((gap) => gap.includes(RESOURCE_OVERRIDE.plural)))
       return [statement(`ResourceOverride ${name} holds it.`)];
     const cure =
@@ -51,7 +51,7 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
   if (outranked) return [statement(`${titleOf(schedule ?? override)} selects it too, but is outranked.`)];
   if (!schedule) {
     const endTime = valueAt(override, ['spec', 'endTime']);
-    const cure = `End it with \`kubectl delete resourceoverride ${name} -n ${namespace}\`.`;
+    const cure = `End it with \`kubectl delete resourceoverride ${name} -n ${override.metadata.namespace}\`.`;
     return [
       statement(
         `ResourceOverride ${name} holds it${endTime ? ` until ${endTime}` : ' until the override is deleted'}.`,
