@@ -21,7 +21,7 @@ afterAll(() => cluster?.stop());
 
 const helm = (...args) => run('helm', [...args, '-n', namespace, '--kubeconfig', cluster.kubeconfig]);
 const nameOf = ({ kind, metadata }) => `${kind}/${metadata.name}`;
-const runsOnce = ({ metadata }) => metadata.annotations?.['cronresource.io/run-once'] === 'true';
+const runsOnce = ({ metadata }) => metadata.annotations?.['cronresource.io/run-once'];
 const find = async ({ apiVersion, kind, metadata }) =>
   (await cluster.api.list({ apiVersion, kind }, { namespace })).find((one) => one.metadata.name === metadata.name);
 const existing = async (objects) => (await Promise.all(objects.map(find))).filter(Boolean);
@@ -66,6 +66,7 @@ it('is adopted, sleeps, wakes in order, is reordered in its window, and stops at
   await reaches('the adoption', isWell, () => work(resources));
   const identity = ({ metadata, spec }) => [metadata.name, metadata.uid, spec?.template];
   expect((await existing(installed)).map(identity)).toEqual(installed.map(identity));
+  expect(await existing(resources.filter((object) => runsOnce(object) === 'upgrade'))).toEqual([]);
 
   await edit({ schedules: [soon('down', 'destroy', 2)] });
   await reaches('the destroy', ({ Ready }) => Ready === 'Destroyed');

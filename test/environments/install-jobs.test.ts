@@ -45,8 +45,8 @@ it('the install is over when its Jobs have succeeded, even if the application is
   expect(started(world.edit(shop('2', deployment('app'))))).toEqual(['migrate']);
 });
 
-it('an install Job that is added later does not run', () => {
-  const world = new World({ template: { resources: [configMap('web')] } }).settle();
+it('an install Job that is added later does not run, even if no revision has been healthy', () => {
+  const world = new World({ template: { resources: [deployment('app')] } }).settle();
   expect(started(world.edit(shop('2')))).toEqual(['migrate']);
 });
 

@@ -116,11 +116,13 @@ export class Inventory {
 
   /**
    * Whether a new revision would still belong to the first rollout. That rollout is over when a revision has been
-   * healthy, or when it has `run-once` Jobs and all of them have succeeded.
+   * healthy, or when its `run-once` Jobs have succeeded.
    */
   get isNextRevisionInstall(): boolean {
     const { parent } = this.#sync;
     if (parent.status?.healthyRevision || isRestored(parent) || this.#isInstall === false) return false;
+    // An application that was taken over has no hooks in its first revision, and must not be installed by its second.
+    if (this.#isInstall && ![...this.manifests.values()].some(runsOnce)) return false;
     return this.completedJobs?.length !== this.#dueJobs.length;
   }
 
