@@ -13,6 +13,7 @@ import {
   CONTROLLER_UID_LABEL,
   KEEP_ANNOTATION,
   REDEPLOY_ANNOTATION,
+  RERUN_ANNOTATION,
   RUN_NOW_ANNOTATION,
 } from '../api/markers.ts';
 import type { JsonMap } from '../api/objects.ts';
@@ -115,6 +116,7 @@ const create: PolicySubject = {
   matchConditions: asksForSomething(
     newValueOf(RUN_NOW_ANNOTATION),
     newValueOf(BACKFILL_ANNOTATION),
+    newValueOf(RERUN_ANNOTATION),
     newValueOf(REDEPLOY_ANNOTATION),
     `dyn(object).${HELD_SCHEDULES} != dyn(oldObject).${HELD_SCHEDULES}`,
   ),

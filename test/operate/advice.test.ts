@@ -1,6 +1,7 @@
 /** Each test produces a fault, does what `why` advises, and finds the fault gone. */
 import { describe, expect, it } from 'vitest';
 import { OperateError } from '../../src/operate/errors.ts';
+import { Refusal } from '../../src/simulator/memory-cluster.ts';
 import { at, CONFIG_MAP, JOB, named, optOut } from '../support/world.ts';
 import { runVerb } from './run-verb.ts';
 import { deployment, nightly, nights, operate, ours, preview } from './world.ts';
@@ -28,6 +29,22 @@ async function follow(world, question) {
 }
 
 const why = async (world, question = 'nightly') => (await world.cli(`why ${question}`)).stdout;
+
+/** Makes the API server refuse one verb of the controllers, for the objects of one kind. Returns a function that ends that. */
+function refuse({ simulation }, refused, kind) {
+  const { cluster } = simulation;
+  const verbs = ['get', 'create', 'update', 'updateStatus', 'delete'].map((verb) => [
+    verb,
+    (object) => {
+      if (verb === refused && object.kind === kind) throw new Refusal(403, 'refused');
+      return cluster[verb](object);
+    },
+  ]);
+  simulation.writer = Object.fromEntries(verbs);
+  return () => {
+    simulation.writer = cluster;
+  };
+}
 
 async function expectRecovery(world) {
   expect(await world.cli('status --check')).toMatchObject({ code: 0 });
@@ -71,9 +88,9 @@ describe('advice about a run', () => {
     await expectRecovery(world);
   });
 
-  it('runs a slot that a pause skipped', async () => {
+  it.each(['pause nightly', 'pause nightly --suspend'])('runs a slot that %s skipped', async (line) => {
     const world = await operate([dated()], '01:00');
-    await world.cli('pause nightly');
+    await world.cli(line);
     await world.until('Tue 01:00');
     expect(await why(world)).toContain('The last pause on record is by you, at Mon 2027-03-01 01:00');
     expect(await follow(world, 'nightly')).toEqual(['2027-03-01 quick']);
@@ -131,13 +148,8 @@ describe('advice about a run', () => {
 
   it('finds a quota by a dry run when no Event is left', async () => {
     const world = await operate([dated({}, { scheduleWindow: '5m' })], '01:00');
-    const { simulation, cluster } = world;
-    simulation.writer = Object.assign(Object.create(null), {
-      ...Object.fromEntries(
-        ['get', 'update', 'updateStatus', 'delete'].map((verb) => [verb, (one) => simulation.cluster[verb](one)]),
-      ),
-      create: () => {},
-    });
+    const { cluster } = world;
+    const allow = refuse(world, 'create', 'Job');
     await world.until('09:00');
     const write = () =>
       Promise.reject(new OperateError('Forbidden', 'exceeded quota: tight, requested: count/jobs.batch=1'));
@@ -146,7 +158,7 @@ describe('advice about a run', () => {
       /was missed.*exceeded quota: tight.*describe resourcequota tight -n default.*rerun/s,
     );
     expect(await ask({ write, may: async () => false })).toContain('You may not create jobs here');
-    simulation.writer = simulation.cluster;
+    allow();
     expect(await follow(world, 'nightly')).toEqual(['2027-03-01 quick']);
     await expectRecovery(world);
   });
@@ -229,6 +241,15 @@ describe('advice about a spec', () => {
       [deployment('web'), targeting({ name: 'wbe' })],
       targeting({ name: 'web' }),
     ],
+    [
+      'NotApplicable',
+      'Correct the effect',
+      [
+        deployment('web'),
+        targeting({ name: 'web', minResources: [{ containerName: 'none', resources: { cpu: '1' } }] }),
+      ],
+      targeting({ name: 'web' }),
+    ],
   ])('%s: %s', async (reason, advice, objects, correction) => {
     const world = await operate(JSON.parse(JSON.stringify(objects)), '09:00');
     const { name } = objects.at(-1).metadata;
@@ -276,6 +297,46 @@ describe('advice about an environment', () => {
     expect(reasonOf(world)).toBe('RevisionLost');
     await follow(world, 'preview');
     expect(reasonOf(world)).toBe('Deployed');
+  });
+
+  it('creates an object again whose update is refused', async () => {
+    const world = await operate([plain([named(CONFIG_MAP, 'a')])], '01:00');
+    refuse(world, 'update', 'ConfigMap');
+    await world.apply(plain([{ ...named(CONFIG_MAP, 'a'), data: { a: 'new' } }]));
+    await world.until('01:05');
+    expect(await why(world, 'preview')).toMatch(/RolloutRefused.*delete the object/s);
+    world.simulation.cluster.delete(world.all('ConfigMap')[0]);
+    await world.until('01:20');
+    expect([reasonOf(world), world.all('ConfigMap')[0].data]).toEqual(['Deployed', { a: 'new' }]);
+  });
+
+  it('deletes an object once nothing refuses that', async () => {
+    const world = await operate([preview()], '19:00');
+    const allow = refuse(world, 'delete', 'ConfigMap');
+    await world.until('20:15');
+    expect(await why(world, 'preview')).toMatch(/DeletionRefused.*See what holds the object/s);
+    allow();
+    await world.until('20:30');
+    expect([reasonOf(world), world.all('ConfigMap')]).toEqual(['Destroyed', []]);
+  });
+
+  it('finds the run of a workflow that failed, for its logs', async () => {
+    const workflows = { tasks: [{ name: 'ping', http: { endpoint: 'https://example.com' } }] };
+    const schedules = [{ name: 'chores', type: 'workflows', schedule: { cron: '0 2 * * *' }, workflows }];
+    const world = await operate([plain([named(CONFIG_MAP, 'a')], { schedules })], '09:00', { failing: /./ });
+    const [job] = world.all('Job');
+    const pod = world.simulation.apply({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { ...job.spec.template.metadata, name: 'pod' },
+    });
+    const containerStatuses = [{ name: 'ping', state: { terminated: { exitCode: 7 } } }];
+    world.simulation.cluster.updateStatus({ ...pod, status: { phase: 'Failed', containerStatuses } });
+    world.cluster.logs = async function* ({ name }) {
+      yield `the log of ${name}`;
+    };
+    const [line] = commandsIn(await why(world, 'preview'));
+    expect((await world.cli(line)).stdout).toBe('the log of pod\n');
   });
 
   it('wakes one that is destroyed', async () => {
