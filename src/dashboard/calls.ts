@@ -121,9 +121,10 @@ export function handlersFor(boards: Boards, clock?: Clock): Handlers {
       body: fields('', { ...REQUEST, confirmed: list('', text()) }),
       // Unlike a read, an action is not abandoned when the cluster falls silent, because it may have been carried out.
       answer: (request) =>
-        writing(() => {
+        writing(async () => {
           const board = boards.of(request.key);
-          return act(board.reachableCluster(), request).finally(() => board.refresh());
+          const result = await act(board.reachableCluster(), request).finally(() => board.refresh());
+          return 'title' in result ? { ...result, title: board.attribute(result.title) } : result;
         }),
     },
     clock: {

@@ -45,7 +45,7 @@ it('an action goes to the cluster in its key, and nowhere without one', async ()
   const pause = (key) => call('act', { key, verb: 'pause', confirmed: [] });
   await expect(pause(NIGHTLY)).rejects.toThrow(/^404 .*names none/);
   await expect(pause(`${NIGHTLY}@north`)).rejects.toThrow(/^404 .*"north"/);
-  await pause(`${NIGHTLY}@${EKS}`);
+  expect((await pause(`${NIGHTLY}@${EKS}`)).title).toBe(`${EKS}: Pause CronResource default/nightly`);
   expect([east, west].map((world) => world.all('CronResource')[0].spec.paused)).toEqual([undefined, true]);
   const { row, why } = await call('schedule', { key: `${NIGHTLY}@${EKS}` });
   expect([row.state, why.cures.join()]).toEqual(['Paused', expect.stringContaining(`--context ${EKS}\``)]);
