@@ -1,6 +1,7 @@
 /** Why a schedule did or did not run at some time. */
 import type { Schedule as Timing } from '../../api/schedule.ts';
 import { originOf, runName } from '../../controllers/runs/run-names.ts';
+import { compileWindow } from '../../controllers/windows/compile.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import { formatTime, SECOND } from '../../time/instants.ts';
 import { calendarOf, timingOf } from '../calendars.ts';
@@ -81,7 +82,10 @@ function whyNoRecord({ schedule, view, name }: Question, slot: number): Statemen
     ({ scheduleName, startTime, endTime }) => scheduleName === name && !isBefore(startTime) && isBefore(endTime),
   );
   if (optOut) return [statement(`${its} is inside opt-out ${optOut.name}, which lasts until ${optOut.endTime}.`)];
-  if (isMaintenanceWindow(schedule)) return [statement(`${its} opens the gate, unless the window is paused.`)];
+  if (isMaintenanceWindow(schedule)) {
+    const isFrozen = compileWindow(schedule, view.calendars).freeze?.covers(slot);
+    return [statement(`${its} ${isFrozen ? 'is on a frozen day' : 'opens the gate, unless the window is paused'}.`)];
+  }
   const halt = ['Suspended', 'Paused', 'Invalid', 'Completed'].find((one) => one === phase);
   if (slot > view.now) {
     return halt
