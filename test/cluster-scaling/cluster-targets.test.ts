@@ -13,6 +13,7 @@ import { API } from '../support/world.ts';
 import { namespace, OFFICE_HOURS } from './world.ts';
 
 const NODE_POOL = { apiVersion: 'karpenter.sh/v1', kind: 'NodePool' };
+const POOL_KIND = { ...NODE_POOL, plural: 'nodepools', namespaced: false };
 const POOL = { ...NODE_POOL, metadata: { name: 'dev' }, spec: { limits: { cpu: 400 } } };
 const ENTRY = { ...NODE_POOL, name: 'dev', patch: { spec: { limits: { cpu: 16 } } } };
 const OURS = deployment('cronresource', { namespace: 'cronresource-system' });
@@ -25,7 +26,7 @@ const policy = (spec) => ({
 });
 
 async function atNight(object) {
-  const otherKinds = [...DEFAULT_TARGET_KINDS, { ...NODE_POOL, plural: 'nodepools', namespaced: false }];
+  const otherKinds = [...DEFAULT_TARGET_KINDS, POOL_KIND];
   const simulation = new Simulation({
     start: NIGHT,
     otherKinds,
@@ -49,7 +50,7 @@ it('changes a cluster-scoped object with the namespaces, and counts it apart fro
 it('names the policy when someone asks why the object has changed', async () => {
   const { simulation, after } = await atNight(policy({ clusterTargetRefs: [ENTRY] }));
   await after(1);
-  const { sentences } = await ask(operatedCluster(simulation), 'nodepool/dev', 'default');
+  const { sentences } = await ask(operatedCluster(simulation, [POOL_KIND]), 'nodepool/dev', 'default');
   expect(sentences.join(' ')).toContain('a copy of ClusterScheduledScaling office');
 });
 
