@@ -37,7 +37,10 @@ test('the commands of the tutorial work, and print what it shows', async ({ onTe
   expect(await run('kubectl', ['get', 'crds', '--output=name']), 'the cluster must be empty').toBe('');
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cronresource-tutorial-')));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  onTestFailed(async () => console.log(await run('kubectl', ['get', 'pods,events', '--all-namespaces'])));
+  onTestFailed(async () => {
+    console.log(await run('kubectl', ['get', 'pods', '--all-namespaces']));
+    console.log(await run('kubectl', ['logs', 'metacontroller-0', '--namespace=metacontroller', '--tail=20']));
+  });
   await writeMetacontroller(join(folder, 'metacontroller'), NODE_IMAGE);
 
   // The only changes to the commands: nobody is there to answer a question, and the node has no network.

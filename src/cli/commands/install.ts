@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import type { JsonMap } from '../../api/objects.ts';
 import { METACONTROLLER_VERSION } from '../../install/metacontroller.ts';
@@ -44,7 +45,7 @@ function metacontrollerLine({ metacontroller: { objects, workloads } }: InstallP
   const [workload] = workloads;
   if (!workload) return "Metacontroller's CRDs are there already, so it is not installed again.";
   if (objects.length === 0) return `Metacontroller is there already, and stays as it is: ${titleOf(workload)}.`;
-  const which = path ? `from ${path}` : METACONTROLLER_VERSION;
+  const which = path ? `(from ${resolve(path)})` : METACONTROLLER_VERSION;
   return `Metacontroller ${which} is installed too, in the namespace ${workload.metadata.namespace}. Its role is cluster-admin.`;
 }
 

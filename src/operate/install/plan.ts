@@ -1,5 +1,6 @@
 /** Decides what `install` applies. It only reads the cluster, so a refusal here leaves everything as it was. */
 import { type JsonMap, type KubeObject, kindKey } from '../../api/objects.ts';
+import { MUTATING_POLICY_VERSIONS, pauseOnCreatePolicy } from '../../install/gate-policies.ts';
 import { installation } from '../../install/installation.ts';
 import { LEFT_OUT_ANNOTATION, LEFT_OUT_CONTROLLER } from '../../install/left-out-kinds.ts';
 import { VERSION } from '../../install/package.ts';
@@ -76,6 +77,15 @@ function namespaceOf({ workloads }: Metacontroller, given: string | undefined): 
   );
 }
 
+/** None if the cluster does not serve MutatingAdmissionPolicy. */
+async function mutatingPolicies(cluster: Cluster): Promise<KubeObject[]> {
+  for (const version of MUTATING_POLICY_VERSIONS) {
+    const types = await cluster.types(`admissionregistration.k8s.io/${version}`);
+    if (types.some(({ kind }) => kind === 'MutatingAdmissionPolicy')) return pauseOnCreatePolicy(version);
+  }
+  return [];
+}
+
 export async function planInstall(
   cluster: Cluster,
   earlier: EarlierInstall,
@@ -100,7 +110,10 @@ export async function planInstall(
     ...new Set([...settings.kinds, ...settings.overrideKinds].filter((kind) => !served.has(kind)).map(kindKey)),
   ];
 
-  const plain = installation({ ...settings, overrides: true, kinds, overrideKinds, metacontrollerNamespace });
+  const plain = [
+    ...installation({ ...settings, overrides: true, kinds, overrideKinds, metacontrollerNamespace }),
+    ...(settings.admissionPolicies ? await mutatingPolicies(cluster) : []),
+  ];
   const objects = (nodeImage ? onStockImage(plain, nodeImage) : plain)
     .map((object) => marked(object, { version: VERSION, namespace, options }))
     .map((object) =>

@@ -50,7 +50,7 @@ export async function waitForRollouts(
     if (cluster.now() < deadline) continue;
     throw new OperateError(
       'Unanswered',
-      `timed out. ${waiting.map((workload) => lastLines.get(workload)).join('. ')}. \`kubectl describe\` on these objects says more. The install is not finished: fix the cause, and run it again`,
+      `timed out. ${waiting.map((workload) => lastLines.get(workload)).join('. ')}. \`kubectl describe\` and \`kubectl logs\` say more. The install is not finished: fix the cause, and run it again`,
     );
   }
 }
