@@ -260,12 +260,12 @@ describe('on an API server', () => {
 
     // The second way finds nothing left, and must not mind.
     const page = readFileSync(`${ROOT}docs/install.md`, 'utf8').split('## Uninstall')[1];
-    const lines = page.match(/(?<=^ {3})(kubectl|npx) .*/gm);
-    expect(lines).toHaveLength(4);
+    const lines = page.match(/(?<=^ {3})(for|cronresource) .*/gm);
+    expect(lines).toHaveLength(3);
     const tool = (await cronresourceCommand()).join(' ');
-    for (const line of [...lines.slice(0, 2), lines[3], lines[2]]) {
+    for (const line of lines) {
       const env = { KUBECONFIG: cluster.kubeconfig, KUBECACHEDIR: `${cluster.folder}/kubectl` };
-      await run('sh', ['-c', line.replace('npx cronresource', tool)], { env });
+      await run('sh', ['-c', line.replace(/^cronresource/, tool)], { env });
     }
     expect(await installed('compositecontrollers')).toBe('');
     expect(await cluster.kubectl(['get', 'namespace', NAMESPACE])).toContain('Active');

@@ -1,5 +1,9 @@
 import { Command } from 'commander';
+import { MAINTENANCE_WINDOW } from '../../api/maintenance-window.ts';
+import { valueAt } from '../../api/objects.ts';
 import { EXIT_INVALID, UsageError } from '../../documents/errors.ts';
+import { ourType } from '../../operate/cluster.ts';
+import { despite } from '../../operate/errors.ts';
 import { deleteObjects, earlierInstall, installedObjects } from '../../operate/install/installed.ts';
 import { restoreTargets } from '../../operate/install/restore-targets.ts';
 import { connect } from '../../operate/kube-cluster.ts';
@@ -23,10 +27,19 @@ async function uninstall(session: Session): Promise<void> {
   if (objects.length === 0) return session.say([`CronResource is not installed in the context ${cluster.name}.`]);
   session.say([
     `Uninstall CronResource from the context ${cluster.name}`,
-    '  Everything that is asleep, scaled or patched gets its own values back.',
+    '  Everything that a schedule has put to sleep, scaled or patched gets its own values back.',
     `  The controllers, servers, roles and policies are deleted (${counted(objects.length, 'object')}).`,
     '  Schedules, the objects that they created, the CRDs and Metacontroller stay.',
   ]);
+  const windows = await cluster.list(ourType(MAINTENANCE_WINDOW)).catch(despite(['NotFound'], () => []));
+  session.warn(
+    windows
+      .filter((window) => Number(valueAt(window, ['status', 'targets', 'held'])) > 0)
+      .map(
+        (window) =>
+          `the targets that ${titleOf(window)} has paused stay paused. To resume them, delete the window and wait 5 minutes before you uninstall.`,
+      ),
+  );
   if (options.dryRun) {
     return session.say([
       ...objects.map(({ object }) => `    ${titleOf(object)}`),

@@ -28,7 +28,12 @@ export const REMOVABLE_KINDS: Record<string, string[]> = {
   v1: ['Service', 'ServiceAccount', 'ConfigMap'],
   'policy/v1': ['PodDisruptionBudget'],
   'networking.k8s.io/v1': ['NetworkPolicy'],
-  'admissionregistration.k8s.io/v1': ['ValidatingAdmissionPolicyBinding', 'ValidatingAdmissionPolicy', 'MutatingAdmissionPolicyBinding', 'MutatingAdmissionPolicy'],
+  'admissionregistration.k8s.io/v1': [
+    'ValidatingAdmissionPolicyBinding',
+    'ValidatingAdmissionPolicy',
+    'MutatingAdmissionPolicyBinding',
+    'MutatingAdmissionPolicy',
+  ],
   'admissionregistration.k8s.io/v1beta1': ['MutatingAdmissionPolicyBinding', 'MutatingAdmissionPolicy'],
 };
 
