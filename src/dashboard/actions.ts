@@ -22,7 +22,7 @@ import { parseDuration } from '../time/duration.ts';
 import { SECOND } from '../time/instants.ts';
 import { termsOfChoice } from './failures.ts';
 import { parseKey } from './keys.ts';
-import type { Preview, Request, Result, Terms, Verb } from './protocol.ts';
+import { DOUBTS, type Preview, type Request, type Result, type Terms, type Verb } from './protocol.ts';
 import { getByKey } from './schedule-page.ts';
 
 interface Answer {
@@ -174,7 +174,7 @@ async function checkedPlan(
   return {
     ...planned,
     futility: futilityOf(verb, planned.action, forecast),
-    shown: { title, notes: [...notes, ...doubts], deletes, slots, timeZone },
+    shown: { title, notes, deletes, doubts, slots, timeZone },
   };
 }
 
@@ -189,7 +189,8 @@ async function take(cluster: Cluster, request: Confirmed): Promise<Result> {
   const { title, writes, notes } = action;
   if (writes.length === 0) return { title, ok: true, messages: notes };
   const confirmed = new Set(request.confirmed);
-  if (!shown.deletes.every((key) => confirmed.has(key))) return { unconfirmed: shown };
+  const needed = [...shown.deletes, ...(shown.doubts.length > 0 ? [DOUBTS] : [])];
+  if (!needed.every((key) => confirmed.has(key))) return { unconfirmed: shown };
   await perform(cluster, action);
   // The write has been made. If the lack of an answer were reported as an error, the user would repeat the action.
   const unheard = ({ message }: OperateError): Answer[] => [

@@ -219,9 +219,14 @@ export interface Preview {
   title: string;
   notes: string[];
   deletes: string[];
+  /** Why `deletes` may be incomplete. */
+  doubts: string[];
   slots?: string[];
   timeZone?: string;
 }
+
+/** In `confirmed`: the user has seen the preview's doubts. */
+export const DOUBTS = '*doubts';
 
 /** An action that would delete something which the user has not confirmed is not taken. */
 export type Result = { unconfirmed: Preview } | { title: string; ok: boolean; messages: string[] };

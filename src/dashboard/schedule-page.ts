@@ -5,7 +5,7 @@ import type { MaintenanceWindowStatus } from '../api/maintenance-window.ts';
 import { isMap, type KubeObject, valueAt } from '../api/objects.ts';
 import { SCHEDULE_OPT_OUT } from '../api/opt-out.ts';
 import { originOf } from '../controllers/runs/run-names.ts';
-import { objectInWords } from '../explain/object-words.ts';
+import { windowInWords } from '../explain/object-words.ts';
 import { scheduleInWords } from '../explain/schedule-words.ts';
 import type { Timetable } from '../forecast/timetable.ts';
 import { skippableSchedules } from '../operate/actions/opt-out.ts';
@@ -84,10 +84,7 @@ export async function schedulePageOf(
     why: whyOf(schedule, view, readOnly ? [] : await findRefusals(cluster, schedule, view)),
     window: isMaintenanceWindow(schedule)
       ? {
-          sentences: objectInWords({
-            object: { ...schedule, spec: { ...schedule.spec, description: undefined } },
-            optOuts: [],
-          } as never),
+          sentences: windowInWords(schedule),
           targets: (schedule.status as MaintenanceWindowStatus | undefined)?.targets,
         }
       : undefined,

@@ -6,7 +6,7 @@ import type { CronResourceTemplateSpec } from '../api/cron-resource-template.ts'
 import type { HolidayCalendarSpec } from '../api/holiday-calendar.ts';
 import type { LabelSelector } from '../api/label-selector.ts';
 import type { MaintenanceWindowSpec } from '../api/maintenance-window.ts';
-import { type JsonMap, valueAt } from '../api/objects.ts';
+import { type JsonMap, type KubeObject, valueAt } from '../api/objects.ts';
 import type { ScheduleOptOutSpec } from '../api/opt-out.ts';
 import { type Effect, type ExcludeRef, namesOf, type OverrideSpec } from '../api/override.ts';
 import { allValuesOf, entriesOf, valuesOf } from '../api/override-values.ts';
@@ -126,6 +126,25 @@ function override({ object }: Inspected): Sentences {
   ];
 }
 
+/** What a MaintenanceWindow selects and freezes. */
+export function windowInWords(object: KubeObject): string[] {
+  const { schedule, priority, freeze, namespaces, namespaceSelector, selector, targetRefs } =
+    object.spec as MaintenanceWindowSpec;
+  const place = namespaces ? ` in ${someOf(namespaces, 6)}` : '';
+  const labelled = selectorInWords(namespaceSelector);
+  const objects = targetRefs ? refsInWords(targetRefs) : 'every ScheduledEnvironment';
+  const scope = `${objects}${selectorInWords(selector).replace(' with', targetRefs ? ', with' : ' with')}${place}${labelled && ` in namespaces${labelled}`}`;
+  const days = [...(freeze?.dates ?? []), ...(freeze?.calendars ?? []).map((name) => `the dates of ${name}`)];
+  return [
+    schedule ? `Sets when changes roll out to ${scope}.` : `Freezes changes to ${scope}.`,
+    days.length > 0 &&
+      `Nothing rolls out on ${someOf(days, 8)} (${freeze?.timeZone ?? schedule?.timeZone ?? 'UTC'}), whatever other windows say.`,
+    schedule &&
+      priority !== undefined &&
+      `Its priority is ${priority}. Among the windows that select an object, only the highest counts.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
 const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> = {
   CronResource: cronResource,
   ClusterCronResource: cronResource,
@@ -167,23 +186,7 @@ const WORDS: Record<string, ((inspected: Inspected) => Sentences) | undefined> =
       binding && `Its schedules bind each environment that does: ${binding}.`,
     ];
   },
-  MaintenanceWindow({ object }) {
-    const { schedule, priority, freeze, namespaces, namespaceSelector, selector, targetRefs } =
-      object.spec as MaintenanceWindowSpec;
-    const place = namespaces ? ` in ${someOf(namespaces, 6)}` : '';
-    const labelled = selectorInWords(namespaceSelector);
-    const objects = targetRefs ? refsInWords(targetRefs) : 'every ScheduledEnvironment';
-    const scope = `${objects}${selectorInWords(selector).replace(' with', targetRefs ? ', with' : ' with')}${place}${labelled && ` in namespaces${labelled}`}`;
-    const days = [...(freeze?.dates ?? []), ...(freeze?.calendars ?? []).map((name) => `the dates of ${name}`)];
-    return [
-      schedule ? `Sets when changes roll out to ${scope}.` : `Freezes changes to ${scope}.`,
-      days.length > 0 &&
-        `Nothing rolls out on ${someOf(days, 8)} (${freeze?.timeZone ?? schedule?.timeZone ?? 'UTC'}), whatever other windows say.`,
-      schedule &&
-        priority !== undefined &&
-        `Its priority is ${priority}. Among the windows that select an object, only the highest counts.`,
-    ];
-  },
+  MaintenanceWindow: ({ object }) => windowInWords(object),
   ScheduleOptOut({ object }) {
     const { targetRef, scheduleName, startTime, duration, slots, countFrom } = object.spec as ScheduleOptOutSpec;
     const target = `${scheduleName ? `the schedule ${scheduleName} of ` : ''}${targetRef.kind} ${targetRef.name}`;

@@ -255,7 +255,9 @@ test('Try draws what is typed, marks an error at its line, and copies the text',
 
 test('Try keeps its text through a reload, and says when a schedule is due after the picture', async () => {
   const page = await visit(town.address('screen=try'));
-  await page.locator('.cm-content').fill(JSON.stringify(cronResource({ cron: '0 9 1 6 *' })));
+  await page.locator('.cm-content').click();
+  for (const key of ['ControlOrMeta+a', 'Backspace']) await page.keyboard.press(key);
+  await page.keyboard.insertText(JSON.stringify(cronResource({ cron: '0 9 1 6 *' })));
   const lane = textOf(page.locator('.lane .idle'));
   await expect.poll(lane).toBe('Next: slot Tue 1 Jun 09:00');
   await page.reload();

@@ -165,6 +165,19 @@ it('a user who may not read the shared template is told whose objects go', async
   ]);
 });
 
+it("a workload's Pods are not listed beside it", async () => {
+  const job = { ...JOB, spec: { template: { spec: { containers: [{ name: 'main' }] } } } };
+  const world = await operate([nightly({ template: { state: job } })], '03:00');
+  const [{ apiVersion, kind, metadata, spec }] = world.all('Job');
+  const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }];
+  await world.apply({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { ...spec.template.metadata, name: 'pod', ownerReferences },
+  });
+  expect(await listed(world, 'pause nightly --suspend')).toEqual(['Job.batch/nightly-20270301-0200']);
+});
+
 it('a script needs --yes for a run, unless that only replaces Jobs that succeeded', async () => {
   const job = await operate([nightly()], '03:00');
   expect(await job.cli('run nightly')).toMatchObject({

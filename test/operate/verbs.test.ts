@@ -307,6 +307,9 @@ describe('wake and skip', () => {
     const curfew = { name: 'curfew', type: 'destroy', schedule: { cron: '0 19 * * *' } };
     const world = await operate([preview(undefined, { schedules: [...preview().spec.schedules, curfew] })], '21:00');
     expect((await world.cli('wake preview')).error).toMatch(/no opt-outs on its schedule curfew.*cronresource run/);
+    expect((await world.cli('why preview')).stdout).toContain(
+      'Deploy it until its next destroy slot with `cronresource run',
+    );
     const targetRef = { kind: 'ScheduledEnvironment', name: 'preview' };
     await world.apply(
       ours('ScheduleOptOut', 'by-hand', { targetRef, scheduleName: 'down', duration: '1h', wake: true }),

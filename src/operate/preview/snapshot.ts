@@ -7,6 +7,7 @@ import { CONTROLLER_UID_LABEL } from '../../api/markers.ts';
 import { NOTIFICATION_LABEL } from '../../api/notify.ts';
 import { type KubeObject, kindKey, objectKey, valueAt } from '../../api/objects.ts';
 import { windowsOfEnvironment } from '../../controllers/windows/compile.ts';
+import { ruleMatches } from '../../simulator/sync-loop.ts';
 import { type Cluster, ourType, type Write } from '../cluster.ts';
 import { OVERRIDES, Reading, readByLabel, templateTypes } from '../reading.ts';
 import {
@@ -17,6 +18,7 @@ import {
   isScaling,
   type Schedule,
 } from '../schedules.ts';
+import { View } from '../view.ts';
 import { withStandIns } from './stand-ins.ts';
 
 export interface Snapshot {
@@ -54,19 +56,21 @@ export async function affectedBy(cluster: Cluster, schedule: Schedule): Promise<
   );
 }
 
-/** Metacontroller would also apply a rule's `matchExpressions`. The simulator does that for the copy. */
-function readRelated(reading: Reading, schedule: Schedule, isOneOfMany: boolean): Promise<unknown> {
+/** The objects that the hook's own rules for related objects select. */
+async function readRelated(reading: Reading, schedule: Schedule, isOneOfMany: boolean): Promise<KubeObject[]> {
   const hook = SCHEDULE_HOOKS.find(({ definition }) => definition.kind === schedule.kind);
-  const reads = (hook?.customize(schedule, ALL_CHILD_KINDS) ?? []).map((rule) => {
+  const reads = (hook?.customize(schedule, ALL_CHILD_KINDS) ?? []).map(async (rule) => {
     const type = TYPES.find((one) => one.apiVersion === rule.apiVersion && one.plural === rule.resource);
-    if (!type) return undefined;
+    if (!type) return [];
     const namespace = type.namespaced ? rule.namespace : undefined;
-    if (rule.names) return Promise.all(rule.names.map((name) => reading.get(type, namespace, name)));
     const labels = Object.entries(valueAt(rule.labelSelector, ['matchLabels']) ?? {});
     const labelSelector = labels.map(([key, value]) => (isOneOfMany ? key : `${key}=${value}`)).join() || undefined;
-    return reading.list(type, { namespace, labelSelector });
+    const found = rule.names
+      ? await Promise.all(rule.names.map((name) => reading.get(type, namespace, name)))
+      : await reading.list(type, { namespace, labelSelector });
+    return found.filter((object) => object !== undefined).filter((object) => ruleMatches(rule, type, object));
   });
-  return Promise.all(reads);
+  return (await Promise.all(reads)).flat();
 }
 
 /** With `isOneOfMany`, children are listed for the whole namespace, so that `readingOnce` can share the lists. */
@@ -79,17 +83,24 @@ export async function snapshotOf(
   const { namespace, uid } = schedule.metadata;
   const labelSelector = isOneOfMany ? CONTROLLER_UID_LABEL : `${CONTROLLER_UID_LABEL}=${uid}`;
   const [own, related] = [new Reading(cluster), new Reading(cluster)];
-  const [types, listed] = await Promise.all([
+  const [types, listed, ...others] = await Promise.all([
     templateTypes(related, schedule),
     isCron(schedule) || isEnvironment(schedule) ? readByLabel(own, schedule, labelSelector) : [],
-    isScaling(schedule) && related.list(OVERRIDES, { namespace }),
+    isScaling(schedule) ? related.list(OVERRIDES, { namespace }) : [],
     readRelated(related, schedule, isOneOfMany),
-    ...writes.map(({ verb, type, place }) => verb !== 'create' && related.get(type, place.namespace, place.name)),
+    ...writes.map(({ verb, type, place }) =>
+      verb === 'create' ? undefined : related.get(type, place.namespace, place.name),
+    ),
   ]);
   const children = listed.filter(
     ({ metadata: { labels = {} } }) => labels[CONTROLLER_UID_LABEL] === uid && labels[NOTIFICATION_LABEL] === undefined,
   );
-  const view = related.view();
+  const view = new View(
+    others.flatMap((found) => found ?? []),
+    cluster.now(),
+    [],
+    related.hidden,
+  );
   const filled = withStandIns(schedule, children, view, own.hidden);
   const objects = new Map([...view.objects, ...filled.objects].map((object) => [objectKey(object), object]));
   objects.delete(objectKey(schedule));

@@ -4,6 +4,7 @@ import { clip, someOf } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
 import { conditionOf } from '../../kube/conditions.ts';
 import { MINUTE } from '../../time/instants.ts';
+import { skippableSchedules } from '../actions/opt-out.ts';
 import { eventsOf, hasOutcome, isHookFailure, needsRerunOf, type RunRow, runsOf } from '../detail.ts';
 import { isStuck, latestRunOf, type Slot } from '../past-slots.ts';
 import {
@@ -20,6 +21,7 @@ import {
 } from '../schedules.ts';
 import { isExpected, type Summary, summarize } from '../summary.ts';
 import { View } from '../view.ts';
+import { destroysInForce } from '../wakes.ts';
 import { adviceFor } from './advice.ts';
 import { type Explanation, explanationOf, type Statement, statement, withFullStop } from './explanation.ts';
 import { adviceForCause, recoveryOf, rerunAdvice } from './recovery.ts';
@@ -154,6 +156,16 @@ export function backfillInWords(backfill: NonNullable<RunStatus['backfill']>): s
 export const wakeAdvice = (schedule: Schedule): string =>
   `Wake it for a while with ${commandFor('wake', schedule, '--for', '2h')}.`;
 
+/** `wake` needs opt-outs. Without them, a deploy undoes a `destroy` schedule of the environment's own. */
+function adviceForDestroyed(environment: Schedule): string {
+  const inForce = destroysInForce(environment);
+  const closed = inForce.filter(({ name }) => !skippableSchedules(environment).includes(name));
+  if (inForce.length > 0 && closed.length === 0) return wakeAdvice(environment);
+  return inForce.some(({ source }) => source === 'Template')
+    ? `To allow a wake, the owner of ${someOf(closed.map(({ name }) => `the schedule ${name}`))} sets optOutOptions.allowOptOut.`
+    : `Deploy it until its next destroy slot with ${commandFor('run', environment)}.`;
+}
+
 function openingOf({ paused, holdUntil, nextOpenTime }: GateStatus): string {
   if (paused) return 'is paused';
   if (holdUntil) return `stays closed until ${holdUntil}, because its MaintenanceWindow has just disappeared`;
@@ -165,7 +177,9 @@ function ofEnvironment(schedule: Schedule): Statement[] {
   const by = schedules.find(({ type, lastScheduleTime }) => type === 'destroy' && lastScheduleTime === lastDestroyTime);
   const whose = by ? ` by ${by.source === 'Template' ? "its template's" : 'its'} schedule ${by.name}` : '';
   return [
-    ...(exists === false ? [statement(`It was destroyed${whose} at ${lastDestroyTime}.`, wakeAdvice(schedule))] : []),
+    ...(exists === false
+      ? [statement(`It was destroyed${whose} at ${lastDestroyTime}.`, adviceForDestroyed(schedule))]
+      : []),
     ...(pendingRevision && gate && !gate.open
       ? [
           statement(

@@ -4,7 +4,7 @@ import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { wallClock } from '../../../text/wall-clock.ts';
 import { DAY } from '../../../time/instants.ts';
 import { parseKey } from '../../keys.ts';
-import type { Choice, Preview, SchedulePage, Terms, Verb } from '../../protocol.ts';
+import { type Choice, DOUBTS, type Preview, type SchedulePage, type Terms, type Verb } from '../../protocol.ts';
 import { usePage, useSettled } from '../context.ts';
 import { zoneNamed } from '../model/address.ts';
 import { placeOf } from '../model/clusters.ts';
@@ -33,7 +33,7 @@ const FIELDS: Partial<Record<Verb, [Typed, string, string][]>> = {
 export const DOUBLE_CLICK = 500;
 const MOST_SLOTS_SHOWN = 200;
 
-function Consequences({ notes, deletes, slots = [], timeZone = '' }: Preview): VNode {
+function Consequences({ notes, deletes, doubts, slots = [], timeZone = '' }: Preview): VNode {
   const page = usePage();
   const here = { now: page.now, zone: zoneNamed(timeZone) ?? page.zone };
   return (
@@ -51,6 +51,9 @@ function Consequences({ notes, deletes, slots = [], timeZone = '' }: Preview): V
           {slots.length > MOST_SLOTS_SHOWN && <li>… {timeOf(Date.parse(slots.at(-1) as string), here)}</li>}
         </ol>
       )}
+      {doubts.map((doubt) => (
+        <Failure key={doubt} message={doubt} />
+      ))}
       {deletes.length > 0 && (
         <div class="callout bad">
           <Icon name="alert" />
@@ -119,7 +122,8 @@ export function ActionDialog({ target: key, verb, label, schedule, choices = [],
     setAttempt({ ...attempt, isBusy: true });
     const pause = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK));
     try {
-      const result = await call('act', { key, verb, terms, confirmed: preview.deletes });
+      const confirmed = [...preview.deletes, ...(preview.doubts.length > 0 ? [DOUBTS] : [])];
+      const result = await call('act', { key, verb, terms, confirmed });
       if ('unconfirmed' in result)
         return setAttempt({ ...result, error: 'nothing was done: it would now delete something else' });
       page.tell(result);

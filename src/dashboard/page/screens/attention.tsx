@@ -50,7 +50,7 @@ function Approval(optOut: Request & { isWaiting: boolean }): VNode {
     <article class="card item" aria-label={name}>
       <div>
         <h3>
-          Set aside <Link to={toSchedule(target)}>{targetRef.name}</Link>
+          {optOut.wake ? 'Wake' : 'Set aside'} <Link to={toSchedule(target)}>{targetRef.name}</Link>
           {scheduleName && ` (${scheduleName})`} for {length}
           {startTime && `, from ${startTime}`} {!optOut.isWaiting && <Badge word="NoLongerWaiting" />}
         </h3>
