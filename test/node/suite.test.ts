@@ -9,6 +9,7 @@ import { installMetacontroller } from './support/metacontroller.ts';
 import { startReceiver } from './support/receiver.ts';
 
 import './scenarios/jobs.ts';
+import './scenarios/recovery.ts';
 import './scenarios/http.ts';
 import './scenarios/sleep.ts';
 import './scenarios/wake.ts';

@@ -3,7 +3,6 @@ import { conditionOf } from '../support/history.ts';
 import { createNamespace, waitFor } from '../support/namespace.ts';
 import { job, MISSING_IMAGE, ONCE, ours, quota, shell } from '../support/objects.ts';
 import { notifyOfFailures, waitForNotifications } from '../support/receiver.ts';
-import './recovery.ts';
 
 const cronResource = (state, spec = {}) =>
   ours('CronResource', 'report', { schedule: ONCE, template: { state }, ...spec });
