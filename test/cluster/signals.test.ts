@@ -325,6 +325,12 @@ describe('kubectl apply', () => {
     expect(await warningsOf(calendar([]), calendar(Array(1000).fill('2027-12-24..2028-01-02')))).toBe('');
   });
 
+  test('warns of a wrong working date, also in a full calendar', async () => {
+    const full = calendar(Array(1000).fill('2027-12-24..2028-01-02'));
+    const workingDates = [...Array(999).fill('2027-02-20'), '2027-02-29'];
+    expect(await warningsOf({ ...full, spec: { ...full.spec, workingDates } })).toContain('"2027-02-29" is not a date');
+  });
+
   test('warns of just the cron expressions that the hook refuses', async () => {
     const items =
       '* ? 0 5 07 8 13 24 32 60 1-5 5-1 */5 */0 5/2 1,2 1, ,1,,2 +1-+5 +5-+1 *-3 L 5L fri#2 5#6 mon fri-sun fri-mon jan-mar dec-feb H'.split(
