@@ -66,6 +66,7 @@ function cronResource(inspected: Inspected): Sentences {
     concurrencyPolicy = 'Forbid',
     completionCriteria,
     pauseAfterFailures,
+    retention,
   } = inspected.object.spec as CronResourceSpec;
   const copies = (schedule.replicas ?? 1) > 1 ? `${schedule.replicas} copies of ` : '';
   const { windowed, type } = inspected.timetables[0]?.calendar ?? {};
@@ -73,8 +74,9 @@ function cronResource(inspected: Inspected): Sentences {
   const canFinish = judged || inspected.objects.some(({ object }) => object.kind === 'Job' || object.kind === 'Pod');
   const repeats = !type?.endsWith('Once');
   const isKnown = inspected.objects.length > 0;
+  const deletion = retention?.afterWindow ? `${retention.afterWindow} after` : 'when';
   return [
-    `Each run creates ${copies}${templateInWords(inspected)}${windowed ? ', deleted when its window closes' : ''}.`,
+    `Each run creates ${copies}${templateInWords(inspected)}${windowed ? `, deleted ${deletion} its window closes` : ''}.`,
     repeats && !windowed && !canFinish && isKnown
       ? 'Each run lasts until the next takes its place.'
       : repeats && `A slot that finds a run unfinished ${POLICIES[concurrencyPolicy]} (${concurrencyPolicy}).`,

@@ -114,3 +114,9 @@ test('explains the valid objects, reports the others, and keeps text as text', a
 test('points to import when given a CronJob', async () => {
   await expect(explain({ apiVersion: 'batch/v1', kind: 'CronJob' })).rejects.toThrow(/cronresource import/);
 });
+
+test('says how long the objects of a window stay after it has closed', async () => {
+  const schedule = { cron: '0 9 * * *', duration: '2h' };
+  const { stdout } = await explain(cronResource(schedule, { retention: { afterWindow: '5m' } }));
+  expect(stdout).toContain('Each run creates a ConfigMap, deleted 5m after its window closes.');
+});
