@@ -153,7 +153,9 @@ const ACT = {
 
 describe.concurrent('runs', () => {
   const namespaces = new Map();
-  const examples = [['README.md', parseObjects(FIRST_SCHEDULE)], ...FILES.map((path) => [path, objectsIn(path)])];
+  const workload = objectsIn('scaling-sleep.yaml').find(({ kind }) => kind === 'Deployment');
+  const first = [{ ...workload, metadata: { name: 'web' } }, ...parseObjects(FIRST_SCHEDULE)];
+  const examples = [['README.md', first], ...FILES.map((path) => [path, objectsIn(path)])];
   test.for(examples)('%s', async ([path, written], { expect }) => {
     const namespace =
       written.map(({ metadata }) => metadata.namespace).find(Boolean) ?? path.toLowerCase().replace(/\W/g, '-');
