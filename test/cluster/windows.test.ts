@@ -12,6 +12,7 @@ let cluster;
 beforeAll(async () => {
   cluster = await startCluster({
     overrides: true,
+    overridesFlags: ['--target-kinds', 'Deployment,GitRepo'],
     apiServerFlags: [
       '--feature-gates=MutatingAdmissionPolicy=true',
       '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
@@ -302,4 +303,15 @@ test("admission knows the pause fields of Flux's, Fleet's and Argo CD's kinds", 
   }
   const { status } = await cluster.api.get(window(namespace, {}));
   expect(status.targets.problems.map(({ reason }) => reason)).toEqual(Array(3).fill('KindNotEnabled'));
+});
+
+test('reports an enabled kind that the cluster does not serve, until it does', async () => {
+  const type = { apiVersion: 'fleet.cattle.io/v1alpha1', kind: 'GitRepo' };
+  const rules = [{ apiGroups: ['fleet.cattle.io'], resources: ['gitrepos'], verbs: ['list', 'watch'] }];
+  await grant('system:serviceaccount:cronresource-system:cronresource-overrides', 'read-gitrepos', rules);
+  await cluster.overrides.restart();
+  const gate = await cluster.api.create(window('unserved', { schedule: CLOSED, targetRefs: [{ ...type, name: 'a' }] }));
+  await until('the problem', async () => (await cluster.api.get(gate)).status.conditions[0].message.includes('404'));
+  await cluster.apply(openCrd(type.apiVersion, type.kind, 'gitrepos'));
+  await reports(gate, 'Closed');
 });

@@ -5,6 +5,7 @@ import { simulateCommand } from '../../src/cli/commands/simulate.ts';
 import { validateCommand } from '../../src/cli/commands/validate.ts';
 import { OperateError } from '../../src/operate/errors.ts';
 import { runTool } from '../cli/run-tool.ts';
+import { open } from '../dashboard/world.ts';
 import { ALL_RELEASES, ours, release, window, world } from './world.ts';
 
 const nightly = window('nightly', '0 2 * * *', { priority: 1 });
@@ -28,6 +29,22 @@ describe('why', () => {
       type.namespaced ? list(type, scope) : Promise.reject(new OperateError('Forbidden', 'forbidden'));
     expect((await w.cli('why helmrelease/shop')).stdout).toContain('MaintenanceWindow nightly holds it. You may not');
   });
+});
+
+it('why says that a slot of a window is on a frozen day', async () => {
+  const w = await world(window('w', '0 2 * * *', { freeze: { dates: ['03-02'] } }));
+  expect((await w.cli('why mwin/w --at', '2027-03-02 02:00')).stdout).toContain('is on a frozen day');
+});
+
+it.each([
+  ['flux', 'europe'],
+  ['argocd', 'new-year'],
+])('the dashboard shows the window of the %s example', async (name, title) => {
+  const { app, call } = await open(example(name));
+  onTestFinished(() => app.close());
+  const key = `MaintenanceWindow//${title}`;
+  expect(JSON.stringify(await call('schedule', { key }))).toContain(title);
+  expect(await call('offers', { key })).not.toEqual([]);
 });
 
 describe('bypass', () => {

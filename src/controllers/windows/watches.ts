@@ -21,6 +21,7 @@ const DELAY = { gather: SECOND / 5, retry: 2 * SECOND, longest: MINUTE };
 interface Watch {
   cache: WatchCache;
   stop: AbortController;
+  /** Set while the watch is down. A version that the cluster does not serve counts, since the objects may exist in another. */
   error?: Error;
 }
 
@@ -44,7 +45,7 @@ export async function holdTargets(
     client,
     kinds,
     clock: Date.now,
-    outlines: (kind) => watches.get(kind)?.cache.listCached() ?? watches.get(kind)?.error,
+    outlines: (kind) => watches.get(kind)?.error ?? watches.get(kind)?.cache.listCached(),
     log: ({ action, subject, message }) => log.info({ kind: WINDOWS.kind, action, subject }, message),
   });
   let alarm = new AbortController();
@@ -61,7 +62,10 @@ export async function holdTargets(
         client.watch(kind, options, { resourceVersion, seconds: WATCH_SECONDS, signal: until }),
     };
     void one.cache.follow(source, until, {
-      started: () => alarm.abort(),
+      started: () => {
+        one.error = undefined;
+        alarm.abort();
+      },
       changed: (before, after) => {
         const isSame = before && after && fingerprintOf(before) === fingerprintOf(after);
         // A change to a window's status counts, because Metacontroller may have overwritten our part of it.
