@@ -34,7 +34,7 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
   await namespace.create(
     sleepSchedule([refTo(database, { wave: 0 }), refTo(web, { wave: 1 })], {
       // Long enough for both tiers to start on a busy machine, and short enough to wait out.
-      wakeOnVisit: { duration: '150s' },
+      wakeOnVisit: { duration: '2m' },
       optOutOptions: { allowOptOut: true, ...optOutOptions },
     }),
   );
@@ -65,7 +65,7 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
 
   return {
     ...{ slices, optOuts, shows },
-    press: () => page.getByRole('button', { name: 'Wake it for 2 minutes 30 seconds' }).click(),
+    press: () => page.getByRole('button', { name: 'Wake it for 2 minutes' }).click(),
 
     async expectToWakeAndSleepAgain() {
       await shows('The cart');
