@@ -28,7 +28,10 @@ async function visit(options, fragment = '') {
   const ingress = createServer((incoming, response) => {
     const { method, url, headers } = incoming;
     if (!url.startsWith('/shop/')) return response.writeHead(404).end();
-    if (site.backend === 'none') return response.writeHead(502).end(`Bad Gateway ${++site.errors}`);
+    if (site.backend === 'none') {
+      // Traefik answers 502 while it still has the stopped server's address, and then 404.
+      return response.writeHead(site.errors++ ? 404 : 502, { 'content-length': 19 }).end('404 page not found\n');
+    }
     if (site.backend === 'application') {
       site.requests.push(`${method} ${url}`);
       return response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>The shop</h1>');
@@ -65,7 +68,7 @@ test('wakes, waits out a restart of the server, and opens the whole address once
   await press();
   await shows('is waking up');
   site.backend = 'none';
-  await expect.poll(() => site.errors).toBeGreaterThan(1);
+  await expect.poll(() => site.errors).toBeGreaterThan(2);
   await shows('is waking up');
   site.backend = 'application';
   await shows('The shop');

@@ -198,8 +198,14 @@ test('without any wake server, the slices of a dead Pod are removed, and the res
   const night = await sleepingApplication('outage');
   await pagePorts('outage');
   await Promise.all(servers.map((server) => server.kill()));
+  // The second Pod is not ready either, but only because it has just started.
+  const container = { name: 'wake', image: '', imageID: '', ready: false, restartCount: 1 };
+  const containerStatuses = [{ ...container, state: { running: { startedAt: new Date().toISOString() } } }];
+  await cluster.api.patch(serverPods[1], { status: { containerStatuses } }, 'status');
+  await setReady(serverPods[1], 'False');
   await setReady(serverPods[0], 'False');
   await pagePorts('outage', ADDRESSES.slice(1));
+  await setReady(serverPods[1], 'True');
 
   await cluster.api.patch(night, { spec: { suspend: true } });
   for (const pod of await podsOf('outage', 3)) await setReady(pod, 'True');

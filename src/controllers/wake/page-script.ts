@@ -5,7 +5,7 @@ import { BUTTON_BODY, VERSION_HEADER } from './protocol.ts';
  *
  * - It asks with HEAD and without the query, so the application gets the visitor's own request only once.
  * - It waits out the ingress's error page while a server restarts, where a refresh would leave the visitor on it.
- *   Some ingress controllers answer 404 for a Service without endpoints, but so may the application.
+ *   Traefik's error for a Service without endpoints is a 404 of 19 bytes. Any other 404 is the application's.
  * - It checks that the page is still there before it posts the form, so the form does not reach the application.
  */
 export const SCRIPT = `
@@ -20,7 +20,9 @@ async function isUnchanged() {
   const response = await send(address, { method: 'HEAD' });
   const seen = response?.headers.get('${VERSION_HEADER}');
   const isOurs = seen === version || seen === 'busy';
-  const patience = !response ? Infinity : seen ? 0 : { 404: 10, 502: 60, 503: 60, 504: 60 }[response.status] ?? 0;
+  const status = response?.status;
+  const isIngressError = [502, 503, 504].includes(status) || (status === 404 && response.headers.get('content-length') === '19');
+  const patience = !response ? Infinity : !seen && isIngressError ? 60 : 0;
   failures = isOurs ? 0 : failures + 1;
   clearTimeout(timer);
   if (!isOurs && failures > patience) location.reload();

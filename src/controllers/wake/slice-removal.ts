@@ -8,12 +8,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { ChildKind } from '../../api/child-kinds.ts';
-import { valueAt } from '../../api/objects.ts';
+import { type KubeObject, valueAt } from '../../api/objects.ts';
 import { MANAGED_BY_LABEL, WAKE_SLICE_MANAGER } from '../../api/wake-on-visit.ts';
 import { hasStatus } from '../../kube/api-error.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { isTrue } from '../../kube/conditions.ts';
-import { SECOND } from '../../time/instants.ts';
+import { MINUTE, SECOND } from '../../time/instants.ts';
 import { SLICE_KIND, sliceOf } from './watched.ts';
 
 const POD_KIND: ChildKind = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
@@ -45,13 +45,20 @@ export async function deleteSlices(client: KubeClient, slices: PageSlice[]): Pro
   await Promise.all(slices.map(({ namespace, name }) => client.delete(SLICE_KIND, namespace, name).catch(unless(404))));
 }
 
-/** Deletes the slices whose address is not that of a ready wake server, and returns how many there were. */
+/** A server creates its slices a few seconds before the kubelet's first probe finds it ready. */
+function isWorking(pod: KubeObject): boolean {
+  const containers = (valueAt(pod, ['status', 'containerStatuses']) ?? []) as unknown[];
+  const starts = containers.map((each) => Date.parse(String(valueAt(each, ['state', 'running', 'startedAt']))));
+  return isTrue(pod, 'Ready') || (starts.length > 0 && starts.every((start) => Date.now() - start < MINUTE));
+}
+
+/** Deletes the slices whose address is not that of a working wake server, and returns how many there were. */
 async function removeStaleSlices(client: KubeClient, namespace: string): Promise<number> {
   const slices = await listSlices(client);
   if (slices.length === 0) return 0;
   // Only Pods in the install's namespace count, because a tenant can give its own Pods the same labels.
   const { items: pods } = await client.list(POD_KIND, { namespace, labelSelector: WAKE_PODS });
-  const addresses = pods.filter((pod) => isTrue(pod, 'Ready')).map((pod) => valueAt(pod, ['status', 'podIP']));
+  const addresses = pods.filter(isWorking).map((pod) => valueAt(pod, ['status', 'podIP']));
   const stale = slices.filter(({ address }) => !addresses.includes(address));
   await deleteSlices(client, stale);
   return stale.length;
