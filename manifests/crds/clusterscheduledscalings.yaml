@@ -888,7 +888,7 @@ spec:
                 description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
                 type: array
                 items:
-                  description: One aspect of the state.
+                  description: One condition.
                   type: object
                   required:
                   - type
@@ -898,20 +898,20 @@ spec:
                   - lastTransitionTime
                   properties:
                     type:
-                      description: Which aspect.
+                      description: The type of the condition, such as `Ready`.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: The status of the condition.
                       type: string
                       enum:
                       - "True"
                       - "False"
                       - Unknown
                     reason:
-                      description: Why, as one word for programs.
+                      description: The cause of the status, as one CamelCase word.
                       type: string
                     message:
-                      description: Why, for people.
+                      description: An explanation of the status.
                       type: string
                     lastTransitionTime:
                       description: When `status` last changed.
@@ -1110,10 +1110,10 @@ spec:
                 items:
                   type: string
               requests:
-                description: The latest 20 things that users asked for, newest first.
+                description: The latest 20 requests by users, newest first.
                 type: array
                 items:
-                  description: Something that a user asked for.
+                  description: One request by a user.
                   type: object
                   required:
                   - action
@@ -1131,7 +1131,7 @@ spec:
                       type: string
                       format: date-time
                     subject:
-                      description: The run, the backfill or the opt-out.
+                      description: The run, backfill or opt-out that the request is about.
                       type: string
                     token:
                       description: Internal. Identifies the runs that the request started.

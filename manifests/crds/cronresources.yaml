@@ -577,7 +577,7 @@ spec:
                                     description: "The reason that the condition must have. Default: any."
                                     type: string
                   failureSelector:
-                    description: The run fails when any of its objects of kind `kind` matches this selector. Fields as `selector`.
+                    description: The run fails when any of its objects of kind `kind` matches this selector. It has the same fields as `selector`.
                     type: object
                     required:
                     - selectorTerms
@@ -1055,7 +1055,7 @@ spec:
                 description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
                 type: array
                 items:
-                  description: One aspect of the state.
+                  description: One condition.
                   type: object
                   required:
                   - type
@@ -1065,20 +1065,20 @@ spec:
                   - lastTransitionTime
                   properties:
                     type:
-                      description: Which aspect.
+                      description: The type of the condition, such as `Ready`.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: The status of the condition.
                       type: string
                       enum:
                       - "True"
                       - "False"
                       - Unknown
                     reason:
-                      description: Why, as one word for programs.
+                      description: The cause of the status, as one CamelCase word.
                       type: string
                     message:
-                      description: Why, for people.
+                      description: An explanation of the status.
                       type: string
                     lastTransitionTime:
                       description: When `status` last changed.
@@ -1088,7 +1088,7 @@ spec:
                       description: The generation of the spec that this describes.
                       type: integer
               phase:
-                description: The state in one word.
+                description: The state of the schedule, in one word.
                 type: string
                 enum:
                 - Waiting
@@ -1098,14 +1098,14 @@ spec:
                 - Completed
                 - Invalid
               schedule:
-                description: The schedule in short, for `kubectl get`.
+                description: A summary of the schedule, shown by `kubectl get`.
                 type: string
               nextScheduleTime:
-                description: The next slot.
+                description: The next time at which the schedule is due.
                 type: string
                 format: date-time
               lastScheduleTime:
-                description: The slot of the latest scheduled run that started.
+                description: The scheduled time of the latest run that the schedule itself started.
                 type: string
                 format: date-time
               lastSuccessfulTime:
@@ -1116,41 +1116,41 @@ spec:
                 description: How many runs have started. A retry is not another run.
                 type: integer
               manualRunCount:
-                description: How many of those `run-now`, a backfill or a rerun started. They are outside `maxCount`.
+                description: How many runs were started by `run-now`, a backfill or a rerun. They do not count towards `maxCount`.
                 type: integer
               counts:
-                description: All history entries there have been, by outcome.
+                description: The number of history entries by outcome, including those that are no longer in `history`.
                 type: object
                 properties:
                   succeeded:
-                    description: How many were `Succeeded`.
+                    description: The number of entries with the outcome `Succeeded`.
                     type: integer
                   failed:
-                    description: How many were `Failed`.
+                    description: The number of entries with the outcome `Failed`.
                     type: integer
                   timedOut:
-                    description: How many were `TimedOut`.
+                    description: The number of entries with the outcome `TimedOut`.
                     type: integer
                   ended:
-                    description: How many were `Ended`.
+                    description: The number of entries with the outcome `Ended`.
                     type: integer
                   replaced:
-                    description: How many were `Replaced`.
+                    description: The number of entries with the outcome `Replaced`.
                     type: integer
                   lost:
-                    description: How many were `Lost`.
+                    description: The number of entries with the outcome `Lost`.
                     type: integer
                   missed:
-                    description: How many were `Missed`.
+                    description: The number of entries with the outcome `Missed`.
                     type: integer
                   skipped:
-                    description: How many were `Skipped`.
+                    description: The number of entries with the outcome `Skipped`.
                     type: integer
               pending:
-                description: Runs that are due and have not appeared.
+                description: The runs that are due, and have no objects yet.
                 type: array
                 items:
-                  description: A run that waits for its turn, or none of whose objects has appeared.
+                  description: A run that is waiting for its turn, or for its first object to appear.
                   type: object
                   required:
                   - name
@@ -1161,57 +1161,57 @@ spec:
                       description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                       type: string
                     scheduledTime:
-                      description: Its slot.
+                      description: The time at which the run was due. This is also called its slot.
                       type: string
                       format: date-time
                     staggerSeconds:
-                      description: The stagger offset of its slot, if another is in force now.
+                      description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                       type: integer
                     index:
-                      description: Its `${run.index}`.
+                      description: The number of the run, which is the value of `${run.index}`.
                       type: integer
                     manual:
-                      description: True if `run-now` asked for it.
+                      description: True if a `run-now` request started the run.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill or the rerun that asked for it.
+                      description: Identifies the backfill or the rerun that started the run.
                       type: string
                     attempt:
-                      description: Its `${run.attempt}`, from the second on.
+                      description: The number of the attempt. Absent for the first attempt.
                       type: integer
                     fromWave:
                       description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
                       type: integer
                     variables:
-                      description: The variables that its `run-now`, backfill or rerun set.
+                      description: The variables that a `run-now`, backfill or rerun set for the run.
                       type: object
                       additionalProperties:
                         type: string
                     endTime:
-                      description: When its window closes.
+                      description: When the window of the run closes.
                       type: string
                       format: date-time
                     requestTime:
-                      description: Since when objects that have not appeared have been asked for.
+                      description: When the controller began to wait for the objects of the run to appear.
                       type: string
                       format: date-time
                     objects:
-                      description: "Once it has a `requestTime`: the objects that it is to have."
+                      description: The objects to create. Set together with `requestTime`.
                       type: array
                       items:
                         type: string
                     dueTime:
-                      description: "For a retry: when its backoff is over."
+                      description: For a retry, when the backoff ends.
                       type: string
                       format: date-time
                     delayedBy:
-                      description: Why it waits, instead of being skipped or overtaken.
+                      description: What made the run late. Such a run waits for its turn, and is not skipped.
                       type: string
                       enum:
                       - Outage
                       - Backfill
               active:
-                description: Runs under way, oldest first.
+                description: The runs in progress, oldest first.
                 type: array
                 items:
                   description: A run that has started and has no outcome yet.
@@ -1227,71 +1227,71 @@ spec:
                       description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                       type: string
                     scheduledTime:
-                      description: Its slot.
+                      description: The time at which the run was due. This is also called its slot.
                       type: string
                       format: date-time
                     staggerSeconds:
-                      description: The stagger offset of its slot, if another is in force now.
+                      description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                       type: integer
                     index:
-                      description: Its `${run.index}`.
+                      description: The number of the run, which is the value of `${run.index}`.
                       type: integer
                     manual:
-                      description: True if `run-now` asked for it.
+                      description: True if a `run-now` request started the run.
                       type: boolean
                     backfill:
-                      description: Identifies the backfill or the rerun that asked for it.
+                      description: Identifies the backfill or the rerun that started the run.
                       type: string
                     attempt:
-                      description: Its `${run.attempt}`, from the second on.
+                      description: The number of the attempt. Absent for the first attempt.
                       type: integer
                     fromWave:
                       description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
                       type: integer
                     variables:
-                      description: The variables that its `run-now`, backfill or rerun set.
+                      description: The variables that a `run-now`, backfill or rerun set for the run.
                       type: object
                       additionalProperties:
                         type: string
                     endTime:
-                      description: When its window closes.
+                      description: When the window of the run closes.
                       type: string
                       format: date-time
                     requestTime:
-                      description: Since when objects that have not appeared have been asked for.
+                      description: When the controller began to wait for the objects of the run to appear.
                       type: string
                       format: date-time
                     startTime:
-                      description: When it started, or when a held window was resumed.
+                      description: When the run started, or when a held window was resumed.
                       type: string
                       format: date-time
                     timeoutTime:
-                      description: When it times out.
+                      description: When the run times out.
                       type: string
                       format: date-time
                     cutoffTime:
-                      description: When the schedule's `endTime` or an ineligible day ends it.
+                      description: When `schedule.endTime`, or a day that is not in `eligibleDays`, ends the run.
                       type: string
                       format: date-time
                     releaseTime:
-                      description: When `retention.afterWindow` is over.
+                      description: When `retention.afterWindow` ends, and the objects are deleted.
                       type: string
                       format: date-time
                     willExtend:
-                      description: True if the next slot is to lengthen its window.
+                      description: True if the next scheduled time will extend the window.
                       type: boolean
                     held:
                       description: True for a window that has no objects for now, because of a suspension or an opt-out.
                       type: boolean
                     missingTime:
-                      description: Since when an object of it has been missing. After 30 s the run is `Lost`.
+                      description: When an object of the run was first found missing. After 30 s the run is `Lost`.
                       type: string
                       format: date-time
                     superseded:
                       description: True once a later run has started.
                       type: boolean
                     recovered:
-                      description: True if it was adopted from its objects, without a record. It is not retried.
+                      description: True if the run was missing from the status, and was adopted from its objects. It is not retried.
                       type: boolean
                     cause:
                       description: What went wrong in a Pod. It is stored so that it outlives the Pod.
@@ -1307,17 +1307,17 @@ spec:
                           description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
                           type: string
                     objects:
-                      description: Its objects.
+                      description: The objects of the run.
                       type: array
                       items:
                         type: string
                     awaited:
-                      description: Those that are still to appear.
+                      description: The objects that have not appeared yet.
                       type: array
                       items:
                         type: string
                     succeeded:
-                      description: Those that have succeeded.
+                      description: The objects that have succeeded.
                       type: array
                       items:
                         type: string
@@ -1327,7 +1327,7 @@ spec:
                       items:
                         type: string
               retained:
-                description: Runs whose objects are kept, newest first.
+                description: The finished runs whose objects are kept, newest first.
                 type: array
                 items:
                   description: A run that is over and whose objects are kept.
@@ -1342,11 +1342,11 @@ spec:
                       description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                       type: string
                     scheduledTime:
-                      description: Its slot.
+                      description: The time at which the run was due. This is also called its slot.
                       type: string
                       format: date-time
                     outcome:
-                      description: How it ended.
+                      description: How the run ended.
                       type: string
                       enum:
                       - Succeeded
@@ -1358,35 +1358,35 @@ spec:
                       - Missed
                       - Skipped
                     staggerSeconds:
-                      description: The stagger offset of its slot, if another is in force now.
+                      description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                       type: integer
                     index:
-                      description: Its `${run.index}`.
+                      description: The number of the run, which is the value of `${run.index}`.
                       type: integer
                     startTime:
-                      description: When it started.
+                      description: When the run started.
                       type: string
                       format: date-time
                     finishTime:
-                      description: When it ended.
+                      description: When the run ended.
                       type: string
                       format: date-time
                     endTime:
-                      description: When its window closes.
+                      description: When the window of the run closes.
                       type: string
                       format: date-time
                     superseded:
                       description: True once a later run has started.
                       type: boolean
                     deleteTime:
-                      description: When its objects go, at the latest.
+                      description: The latest time at which the objects of the run are deleted.
                       type: string
                       format: date-time
               history:
                 description: The latest ten outcomes, newest first.
                 type: array
                 items:
-                  description: A run that is over, or slots that did not run.
+                  description: A run that is over, or scheduled times that did not run.
                   type: object
                   required:
                   - name
@@ -1398,15 +1398,15 @@ spec:
                       description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                       type: string
                     scheduledTime:
-                      description: Its slot.
+                      description: The time at which the run was due. This is also called its slot.
                       type: string
                       format: date-time
                     throughTime:
-                      description: The last slot, where the entry stands for several.
+                      description: The last scheduled time, if the entry covers several.
                       type: string
                       format: date-time
                     outcome:
-                      description: What became of it.
+                      description: How the run ended, or that it did not start.
                       type: string
                       enum:
                       - Succeeded
@@ -1418,7 +1418,7 @@ spec:
                       - Missed
                       - Skipped
                     message:
-                      description: Why.
+                      description: An explanation of the outcome.
                       type: string
                     cause:
                       description: What went wrong in a Pod. It is stored so that it outlives the Pod.
@@ -1434,10 +1434,10 @@ spec:
                           description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
                           type: string
                     staggerSeconds:
-                      description: The part of `scheduledTime` that is stagger.
+                      description: The stagger delay that `scheduledTime` includes, in seconds.
                       type: integer
                     variables:
-                      description: The variables that its `run-now`, backfill or rerun set.
+                      description: The variables that a `run-now`, backfill or rerun set for the run.
                       type: object
                       additionalProperties:
                         type: string
@@ -1445,7 +1445,7 @@ spec:
                       description: The user who asked for the run with `run`, `rerun` or `backfill`.
                       type: string
                     refused:
-                      description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
+                      description: True if `concurrencyPolicy` or a limit skipped the run. A later edit does not start it.
                       type: boolean
               backfill:
                 description: The latest backfill.
@@ -1454,10 +1454,10 @@ spec:
                 - phase
                 properties:
                   id:
-                    description: Its `id`.
+                    description: The `id` from the backfill annotation.
                     type: string
                   phase:
-                    description: "How far it is. `Cancelled`: the annotation was removed."
+                    description: The state of the backfill. `Cancelled` means that the annotation was removed.
                     type: string
                     enum:
                     - Running
@@ -1465,49 +1465,49 @@ spec:
                     - Cancelled
                     - Refused
                   message:
-                    description: Why it was refused.
+                    description: Why the backfill was refused.
                     type: string
                   total:
-                    description: How many slots it has.
+                    description: The number of slots in the range.
                     type: integer
                   succeeded:
-                    description: How many have succeeded.
+                    description: The number of slots that have succeeded.
                     type: integer
                   failed:
-                    description: How many had another outcome, at their last attempt.
+                    description: The number of slots whose last attempt did not succeed.
                     type: integer
                   failedSlots:
-                    description: The first 100 of those.
+                    description: The first 100 slots that did not succeed.
                     type: array
                     items:
                       type: string
                       format: date-time
                   fromTime:
-                    description: The start of its range.
+                    description: The start of the range.
                     type: string
                     format: date-time
                   toTime:
-                    description: The end of its range.
+                    description: The end of the range.
                     type: string
                     format: date-time
                   slotTime:
-                    description: The latest slot that has had its turn, before the stagger.
+                    description: Internal. The latest slot that was queued, without the stagger delay.
                     type: string
                     format: date-time
                   countedTime:
-                    description: "While its slots are counted: the latest that has been."
+                    description: Internal. The latest slot that `total` includes, while the slots are still being counted.
                     type: string
                     format: date-time
                   hash:
-                    description: Identifies the value that was refused.
+                    description: Internal. A hash of the annotation value that was refused.
                     type: string
                   variables:
-                    description: The variables of its runs.
+                    description: The variables that the backfill sets for its runs.
                     type: object
                     additionalProperties:
                       type: string
                   maxParallel:
-                    description: How many of its runs may be unfinished at once, if more than one.
+                    description: How many runs of the backfill may be in progress at once. Absent if it is 1.
                     type: integer
               optOuts:
                 description: The ScheduleOptOuts whose `targetRef` is this object.
@@ -1671,10 +1671,10 @@ spec:
                 items:
                   type: string
               requests:
-                description: The latest 20 things that users asked for, newest first.
+                description: The latest 20 requests by users, newest first.
                 type: array
                 items:
-                  description: Something that a user asked for.
+                  description: One request by a user.
                   type: object
                   required:
                   - action
@@ -1692,7 +1692,7 @@ spec:
                       type: string
                       format: date-time
                     subject:
-                      description: The run, the backfill or the opt-out.
+                      description: The run, backfill or opt-out that the request is about.
                       type: string
                     token:
                       description: Internal. Identifies the runs that the request started.
@@ -1729,7 +1729,7 @@ spec:
                       type: string
                       format: date-time
               cursor:
-                description: The controller's bookkeeping, which keeps a slot from running twice.
+                description: Internal. What the controller remembers so that no slot runs twice.
                 type: object
                 required:
                 - scheduleHash
@@ -1739,7 +1739,7 @@ spec:
                     description: The version of this format.
                     type: integer
                   next:
-                    description: The run of the next slot. Fields as `pending`.
+                    description: The run of the next slot, stored in advance. It has the same fields as an item of `pending`.
                     type: object
                     required:
                     - name
@@ -1750,60 +1750,60 @@ spec:
                         description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                         type: string
                       scheduledTime:
-                        description: Its slot.
+                        description: The time at which the run was due. This is also called its slot.
                         type: string
                         format: date-time
                       staggerSeconds:
-                        description: The stagger offset of its slot, if another is in force now.
+                        description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                         type: integer
                       index:
-                        description: Its `${run.index}`.
+                        description: The number of the run, which is the value of `${run.index}`.
                         type: integer
                       manual:
-                        description: True if `run-now` asked for it.
+                        description: True if a `run-now` request started the run.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill or the rerun that asked for it.
+                        description: Identifies the backfill or the rerun that started the run.
                         type: string
                       attempt:
-                        description: Its `${run.attempt}`, from the second on.
+                        description: The number of the attempt. Absent for the first attempt.
                         type: integer
                       fromWave:
                         description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
                         type: integer
                       variables:
-                        description: The variables that its `run-now`, backfill or rerun set.
+                        description: The variables that a `run-now`, backfill or rerun set for the run.
                         type: object
                         additionalProperties:
                           type: string
                       endTime:
-                        description: When its window closes.
+                        description: When the window of the run closes.
                         type: string
                         format: date-time
                       requestTime:
-                        description: Since when objects that have not appeared have been asked for.
+                        description: When the controller began to wait for the objects of the run to appear.
                         type: string
                         format: date-time
                       objects:
-                        description: "Once it has a `requestTime`: the objects that it is to have."
+                        description: The objects to create. Set together with `requestTime`.
                         type: array
                         items:
                           type: string
                       dueTime:
-                        description: "For a retry: when its backoff is over."
+                        description: For a retry, when the backoff ends.
                         type: string
                         format: date-time
                       delayedBy:
-                        description: Why it waits, instead of being skipped or overtaken.
+                        description: What made the run late. Such a run waits for its turn, and is not skipped.
                         type: string
                         enum:
                         - Outage
                         - Backfill
                   scheduleHash:
-                    description: Identifies the schedule, to notice an edit.
+                    description: A hash of the schedule, used to detect an edit.
                     type: string
                   sinceTime:
-                    description: The creation, or when the last edit was seen. Earlier slots do not count.
+                    description: When the schedule was created or last edited. Slots before this time are ignored.
                     type: string
                     format: date-time
                   actedTime:
@@ -1811,15 +1811,15 @@ spec:
                     type: string
                     format: date-time
                   slotTime:
-                    description: The latest slot that has been dealt with, under the stagger in force.
+                    description: The latest slot that was queued, skipped or missed, with the current stagger delay.
                     type: string
                     format: date-time
                   startedTime:
-                    description: "`lastScheduleTime` under the stagger in force, where that differs."
+                    description: "`lastScheduleTime` with the current stagger delay, if the delay has changed."
                     type: string
                     format: date-time
                   refusedTime:
-                    description: The latest slot that no edit lets start.
+                    description: The latest slot that `concurrencyPolicy` or a limit skipped. A later edit does not start it.
                     type: string
                     format: date-time
                   givenUpTime:
@@ -1831,25 +1831,25 @@ spec:
                     type: string
                     format: date-time
                   staggerSeconds:
-                    description: The stagger offset in force.
+                    description: The current stagger delay, in seconds.
                     type: integer
                   held:
                     description: True while suspended or paused.
                     type: boolean
                   behind:
-                    description: "True while `catchUp: All` has slots left."
+                    description: "True while `catchUp: All` still has overdue slots to start."
                     type: boolean
                   backfill:
-                    description: The backfill before one that was refused. Fields as `backfill`.
+                    description: The previous backfill, if the latest was refused. It has the same fields as `status.backfill`.
                     type: object
                     required:
                     - phase
                     properties:
                       id:
-                        description: Its `id`.
+                        description: The `id` from the backfill annotation.
                         type: string
                       phase:
-                        description: "How far it is. `Cancelled`: the annotation was removed."
+                        description: The state of the backfill. `Cancelled` means that the annotation was removed.
                         type: string
                         enum:
                         - Running
@@ -1857,70 +1857,70 @@ spec:
                         - Cancelled
                         - Refused
                       message:
-                        description: Why it was refused.
+                        description: Why the backfill was refused.
                         type: string
                       total:
-                        description: How many slots it has.
+                        description: The number of slots in the range.
                         type: integer
                       succeeded:
-                        description: How many have succeeded.
+                        description: The number of slots that have succeeded.
                         type: integer
                       failed:
-                        description: How many had another outcome, at their last attempt.
+                        description: The number of slots whose last attempt did not succeed.
                         type: integer
                       failedSlots:
-                        description: The first 100 of those.
+                        description: The first 100 slots that did not succeed.
                         type: array
                         items:
                           type: string
                           format: date-time
                       fromTime:
-                        description: The start of its range.
+                        description: The start of the range.
                         type: string
                         format: date-time
                       toTime:
-                        description: The end of its range.
+                        description: The end of the range.
                         type: string
                         format: date-time
                       slotTime:
-                        description: The latest slot that has had its turn, before the stagger.
+                        description: Internal. The latest slot that was queued, without the stagger delay.
                         type: string
                         format: date-time
                       countedTime:
-                        description: "While its slots are counted: the latest that has been."
+                        description: Internal. The latest slot that `total` includes, while the slots are still being counted.
                         type: string
                         format: date-time
                       hash:
-                        description: Identifies the value that was refused.
+                        description: Internal. A hash of the annotation value that was refused.
                         type: string
                       variables:
-                        description: The variables of its runs.
+                        description: The variables that the backfill sets for its runs.
                         type: object
                         additionalProperties:
                           type: string
                       maxParallel:
-                        description: How many of its runs may be unfinished at once, if more than one.
+                        description: How many runs of the backfill may be in progress at once. Absent if it is 1.
                         type: integer
                   runNow:
-                    description: Identifies the last `run-now` value that was dealt with.
+                    description: Identifies the latest `run-now` value that was handled.
                     type: string
                   usedRunNows:
-                    description: Identify the 50 `run-now` values before that. None of them runs again.
+                    description: Identifies the 50 `run-now` values before the latest. None of them runs again.
                     type: array
                     items:
                       type: string
                   usedBackfills:
-                    description: Identify the 50 backfills before the latest. None of them runs again.
+                    description: Identifies the 50 backfills before the latest. None of them runs again.
                     type: array
                     items:
                       type: string
                   usedReruns:
-                    description: Identify the latest 50 rerun requests. None of them runs again.
+                    description: Identifies the latest 50 rerun requests. None of them runs again.
                     type: array
                     items:
                       type: string
                   unwatchedPods:
-                    description: "Where Pods are not watched: what is needed to wait out their grace period."
+                    description: Used if Pods are not watched. The controller then waits for their termination grace period instead.
                     type: object
                     properties:
                       workloads:
@@ -1936,18 +1936,18 @@ spec:
                         type: string
                         format: date-time
                   failures:
-                    description: Failures and timeouts in a row, under `pauseAfterFailures`.
+                    description: The number of failures and timeouts in a row, for `pauseAfterFailures`.
                     type: integer
                   failureHash:
                     description: Identifies the spec and template that failed.
                     type: string
                   kept:
-                    description: Objects that were made before the template gained `keep`.
+                    description: Objects that were created before `keep` was added to the template.
                     type: array
                     items:
                       type: string
                   past:
-                    description: The latest runs that are over and not retained, and any whose objects are going.
+                    description: The latest finished runs that are not retained, and all runs whose objects are being deleted.
                     type: array
                     items:
                       description: A run that is over and whose objects are not kept.
@@ -1962,11 +1962,11 @@ spec:
                           description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                           type: string
                         scheduledTime:
-                          description: Its slot.
+                          description: The time at which the run was due. This is also called its slot.
                           type: string
                           format: date-time
                         outcome:
-                          description: How it ended.
+                          description: How the run ended.
                           type: string
                           enum:
                           - Succeeded
@@ -1978,28 +1978,28 @@ spec:
                           - Missed
                           - Skipped
                         staggerSeconds:
-                          description: The stagger offset of its slot, if another is in force now.
+                          description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                           type: integer
                         index:
-                          description: Its `${run.index}`.
+                          description: The number of the run, which is the value of `${run.index}`.
                           type: integer
                         startTime:
-                          description: When it started.
+                          description: When the run started.
                           type: string
                           format: date-time
                         finishTime:
-                          description: When it ended.
+                          description: When the run ended.
                           type: string
                           format: date-time
                         endTime:
-                          description: When its window closes.
+                          description: When the window of the run closes.
                           type: string
                           format: date-time
                         superseded:
                           description: True once a later run has started.
                           type: boolean
                         deleteTime:
-                          description: When its objects go, at the latest.
+                          description: The latest time at which the objects of the run are deleted.
                           type: string
                           format: date-time
                         requestTime:
@@ -2007,7 +2007,7 @@ spec:
                           type: string
                           format: date-time
                   lastWindow:
-                    description: "Written by 0.1.0 and 0.2.0: the last window. Fields as `active`."
+                    description: "Written by 0.1.0 and 0.2.0: the last window. It has the same fields as an item of `active`."
                     type: object
                     required:
                     - name
@@ -2020,71 +2020,71 @@ spec:
                         description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                         type: string
                       scheduledTime:
-                        description: Its slot.
+                        description: The time at which the run was due. This is also called its slot.
                         type: string
                         format: date-time
                       staggerSeconds:
-                        description: The stagger offset of its slot, if another is in force now.
+                        description: The stagger delay that `scheduledTime` includes, if the delay has changed since.
                         type: integer
                       index:
-                        description: Its `${run.index}`.
+                        description: The number of the run, which is the value of `${run.index}`.
                         type: integer
                       manual:
-                        description: True if `run-now` asked for it.
+                        description: True if a `run-now` request started the run.
                         type: boolean
                       backfill:
-                        description: Identifies the backfill or the rerun that asked for it.
+                        description: Identifies the backfill or the rerun that started the run.
                         type: string
                       attempt:
-                        description: Its `${run.attempt}`, from the second on.
+                        description: The number of the attempt. Absent for the first attempt.
                         type: integer
                       fromWave:
                         description: "Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs."
                         type: integer
                       variables:
-                        description: The variables that its `run-now`, backfill or rerun set.
+                        description: The variables that a `run-now`, backfill or rerun set for the run.
                         type: object
                         additionalProperties:
                           type: string
                       endTime:
-                        description: When its window closes.
+                        description: When the window of the run closes.
                         type: string
                         format: date-time
                       requestTime:
-                        description: Since when objects that have not appeared have been asked for.
+                        description: When the controller began to wait for the objects of the run to appear.
                         type: string
                         format: date-time
                       startTime:
-                        description: When it started, or when a held window was resumed.
+                        description: When the run started, or when a held window was resumed.
                         type: string
                         format: date-time
                       timeoutTime:
-                        description: When it times out.
+                        description: When the run times out.
                         type: string
                         format: date-time
                       cutoffTime:
-                        description: When the schedule's `endTime` or an ineligible day ends it.
+                        description: When `schedule.endTime`, or a day that is not in `eligibleDays`, ends the run.
                         type: string
                         format: date-time
                       releaseTime:
-                        description: When `retention.afterWindow` is over.
+                        description: When `retention.afterWindow` ends, and the objects are deleted.
                         type: string
                         format: date-time
                       willExtend:
-                        description: True if the next slot is to lengthen its window.
+                        description: True if the next scheduled time will extend the window.
                         type: boolean
                       held:
                         description: True for a window that has no objects for now, because of a suspension or an opt-out.
                         type: boolean
                       missingTime:
-                        description: Since when an object of it has been missing. After 30 s the run is `Lost`.
+                        description: When an object of the run was first found missing. After 30 s the run is `Lost`.
                         type: string
                         format: date-time
                       superseded:
                         description: True once a later run has started.
                         type: boolean
                       recovered:
-                        description: True if it was adopted from its objects, without a record. It is not retried.
+                        description: True if the run was missing from the status, and was adopted from its objects. It is not retried.
                         type: boolean
                       cause:
                         description: What went wrong in a Pod. It is stored so that it outlives the Pod.
@@ -2100,17 +2100,17 @@ spec:
                             description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
                             type: string
                       objects:
-                        description: Its objects.
+                        description: The objects of the run.
                         type: array
                         items:
                           type: string
                       awaited:
-                        description: Those that are still to appear.
+                        description: The objects that have not appeared yet.
                         type: array
                         items:
                           type: string
                       succeeded:
-                        description: Those that have succeeded.
+                        description: The objects that have succeeded.
                         type: array
                         items:
                           type: string
@@ -2126,7 +2126,7 @@ spec:
                 description: The slots that failed or were missed, and have not succeeded since. The latest 100, newest first.
                 type: array
                 items:
-                  description: A run that is over, or slots that did not run.
+                  description: A run that is over, or scheduled times that did not run.
                   type: object
                   required:
                   - name
@@ -2138,15 +2138,15 @@ spec:
                       description: The name of the run, and the value of the label `cronresource.io/run` on its objects.
                       type: string
                     scheduledTime:
-                      description: Its slot.
+                      description: The time at which the run was due. This is also called its slot.
                       type: string
                       format: date-time
                     throughTime:
-                      description: The last slot, where the entry stands for several.
+                      description: The last scheduled time, if the entry covers several.
                       type: string
                       format: date-time
                     outcome:
-                      description: What became of it.
+                      description: How the run ended, or that it did not start.
                       type: string
                       enum:
                       - Succeeded
@@ -2158,7 +2158,7 @@ spec:
                       - Missed
                       - Skipped
                     message:
-                      description: Why.
+                      description: An explanation of the outcome.
                       type: string
                     cause:
                       description: What went wrong in a Pod. It is stored so that it outlives the Pod.
@@ -2174,10 +2174,10 @@ spec:
                           description: The reason that Kubernetes gave, such as `OOMKilled`, `ImagePullBackOff` or `Evicted`.
                           type: string
                     staggerSeconds:
-                      description: The part of `scheduledTime` that is stagger.
+                      description: The stagger delay that `scheduledTime` includes, in seconds.
                       type: integer
                     variables:
-                      description: The variables that its `run-now`, backfill or rerun set.
+                      description: The variables that a `run-now`, backfill or rerun set for the run.
                       type: object
                       additionalProperties:
                         type: string
@@ -2185,7 +2185,7 @@ spec:
                       description: The user who asked for the run with `run`, `rerun` or `backfill`.
                       type: string
                     refused:
-                      description: True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.
+                      description: True if `concurrencyPolicy` or a limit skipped the run. A later edit does not start it.
                       type: boolean
               templateVersion:
                 description: The version of the CronResourceTemplate that is in use, if that template has versions.

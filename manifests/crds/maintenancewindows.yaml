@@ -304,7 +304,7 @@ spec:
                           items:
                             type: string
               targetRefs:
-                description: "The objects to pause while their gate is closed. With this field, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments."
+                description: "The objects to pause while changes may not roll out. If this is set, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments."
                 type: array
                 minItems: 1
                 maxItems: 64
@@ -395,7 +395,7 @@ spec:
                 description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
                 type: array
                 items:
-                  description: One aspect of the state.
+                  description: One condition.
                   type: object
                   required:
                   - type
@@ -405,20 +405,20 @@ spec:
                   - lastTransitionTime
                   properties:
                     type:
-                      description: Which aspect.
+                      description: The type of the condition, such as `Ready`.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: The status of the condition.
                       type: string
                       enum:
                       - "True"
                       - "False"
                       - Unknown
                     reason:
-                      description: Why, as one word for programs.
+                      description: The cause of the status, as one CamelCase word.
                       type: string
                     message:
-                      description: Why, for people.
+                      description: An explanation of the status.
                       type: string
                     lastTransitionTime:
                       description: When `status` last changed.
@@ -445,7 +445,7 @@ spec:
                 type: string
                 format: date-time
               targets:
-                description: What the override server has done for `targetRefs`. Environments are not counted.
+                description: The state of the objects in `targetRefs`. ScheduledEnvironments are not counted.
                 type: object
                 required:
                 - observedGeneration
@@ -471,13 +471,13 @@ spec:
                     description: How many objects the window selects.
                     type: integer
                   held:
-                    description: How many of them are paused because their gate is closed, by this window or another.
+                    description: How many selected objects this window or another has paused, because their gate is closed.
                     type: integer
                   pausedByOthers:
-                    description: How many of them someone else has paused. These are not resumed.
+                    description: How many selected objects someone else has paused. The window does not resume them.
                     type: integer
                   bypassed:
-                    description: How many of them have a bypass.
+                    description: How many selected objects have a bypass.
                     type: integer
                   problems:
                     description: The first 20 problems.
@@ -494,13 +494,13 @@ spec:
                           description: The object, as `Kind.group/namespace/name`, or the kind.
                           type: string
                         reason:
-                          description: Why, as one word for programs.
+                          description: The cause of the problem, as one CamelCase word.
                           type: string
                         message:
-                          description: Why, for people.
+                          description: A description of the problem.
                           type: string
                   closedExcept:
-                    description: "Internal. Set while the window is closed, for the admission policies: what the open windows select that count as much or more."
+                    description: Internal. While this window is closed, the selectors of the open windows that have the same or a higher priority. The admission policies read them.
                     type: array
                     items:
                       type: object

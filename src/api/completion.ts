@@ -99,7 +99,7 @@ export const CompletionCriteriaSchema = fields('When a run has succeeded or fail
   ),
   failureSelector: optional(
     fields(
-      'The run fails when any of its objects of kind `kind` matches this selector. Fields as `selector`.',
+      'The run fails when any of its objects of kind `kind` matches this selector. It has the same fields as `selector`.',
       selectorFields,
     ),
   ),

@@ -1,10 +1,10 @@
 import { choice, fields, integer, list, optional, type Static, text, timestamp } from './schema.ts';
 
-const ConditionSchema = fields('One aspect of the state.', {
-  type: text('Which aspect.'),
-  status: choice('Whether it holds.', ['True', 'False', 'Unknown']),
-  reason: text('Why, as one word for programs.'),
-  message: text('Why, for people.'),
+const ConditionSchema = fields('One condition.', {
+  type: text('The type of the condition, such as `Ready`.'),
+  status: choice('The status of the condition.', ['True', 'False', 'Unknown']),
+  reason: text('The cause of the status, as one CamelCase word.'),
+  message: text('An explanation of the status.'),
   lastTransitionTime: timestamp('When `status` last changed.'),
   observedGeneration: optional(integer('The generation of the spec that this describes.')),
 });

@@ -73,7 +73,7 @@ const scopeFields = {
   selector: optional(labelSelector('Selects only objects that have these labels.')),
   targetRefs: optional(
     list(
-      'The objects to pause while their gate is closed. With this field, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments.',
+      'The objects to pause while changes may not roll out. If this is set, the window applies to ScheduledEnvironments only if an entry names that kind. Default: all ScheduledEnvironments.',
       WindowTargetSchema,
       { minItems: 1, maxItems: WINDOW_LIMITS.refs },
     ),
@@ -133,33 +133,30 @@ export type MaintenanceWindowSpec = Static<typeof MaintenanceWindowSpecSchema>;
 const PHASES = ['Open', 'Closed', 'Frozen', 'Paused', 'Invalid'] as const;
 export type WindowPhase = (typeof PHASES)[number];
 
-const TargetsStatusSchema = fields(
-  'What the override server has done for `targetRefs`. Environments are not counted.',
-  {
-    observedGeneration: integer('The generation of the spec that these numbers describe.'),
-    phase: choice('The phase of the window that these numbers describe.', PHASES),
-    selected: integer('How many objects the window selects.'),
-    held: integer('How many of them are paused because their gate is closed, by this window or another.'),
-    pausedByOthers: integer('How many of them someone else has paused. These are not resumed.'),
-    bypassed: integer('How many of them have a bypass.'),
-    problems: optional(
-      list(
-        `The first ${WINDOW_LIMITS.problems} problems.`,
-        fields('An object or a kind that could not be paused or resumed.', {
-          target: text('The object, as `Kind.group/namespace/name`, or the kind.'),
-          reason: text('Why, as one word for programs.'),
-          message: text('Why, for people.'),
-        }),
-      ),
+const TargetsStatusSchema = fields('The state of the objects in `targetRefs`. ScheduledEnvironments are not counted.', {
+  observedGeneration: integer('The generation of the spec that these numbers describe.'),
+  phase: choice('The phase of the window that these numbers describe.', PHASES),
+  selected: integer('How many objects the window selects.'),
+  held: integer('How many selected objects this window or another has paused, because their gate is closed.'),
+  pausedByOthers: integer('How many selected objects someone else has paused. The window does not resume them.'),
+  bypassed: integer('How many selected objects have a bypass.'),
+  problems: optional(
+    list(
+      `The first ${WINDOW_LIMITS.problems} problems.`,
+      fields('An object or a kind that could not be paused or resumed.', {
+        target: text('The object, as `Kind.group/namespace/name`, or the kind.'),
+        reason: text('The cause of the problem, as one CamelCase word.'),
+        message: text('A description of the problem.'),
+      }),
     ),
-    closedExcept: optional(
-      list(
-        'Internal. Set while the window is closed, for the admission policies: what the open windows select that count as much or more.',
-        freeForm(''),
-      ),
+  ),
+  closedExcept: optional(
+    list(
+      'Internal. While this window is closed, the selectors of the open windows that have the same or a higher priority. The admission policies read them.',
+      freeForm(''),
     ),
-  },
-);
+  ),
+});
 export type TargetsStatus = Static<typeof TargetsStatusSchema>;
 export type TargetProblem = NonNullable<TargetsStatus['problems']>[number];
 

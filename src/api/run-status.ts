@@ -11,58 +11,62 @@ export type Outcome = (typeof OUTCOMES)[number];
 
 const identity = {
   name: text('The name of the run, and the value of the label `cronresource.io/run` on its objects.'),
-  scheduledTime: timestamp('Its slot.'),
+  scheduledTime: timestamp('The time at which the run was due. This is also called its slot.'),
 };
 
 const requestFields = {
   ...identity,
-  staggerSeconds: optional(integer('The stagger offset of its slot, if another is in force now.')),
-  index: integer('Its `${run.index}`.'),
-  manual: optional(flag('True if `run-now` asked for it.')),
-  backfill: optional(text('Identifies the backfill or the rerun that asked for it.')),
-  attempt: optional(integer('Its `${run.attempt}`, from the second on.')),
+  staggerSeconds: optional(integer('The stagger delay that `scheduledTime` includes, if the delay has changed since.')),
+  index: integer('The number of the run, which is the value of `${run.index}`.'),
+  manual: optional(flag('True if a `run-now` request started the run.')),
+  backfill: optional(text('Identifies the backfill or the rerun that started the run.')),
+  attempt: optional(integer('The number of the attempt. Absent for the first attempt.')),
   fromWave: optional(integer('Under `retry.from: FailedWave`, the first wave whose Jobs this attempt runs.')),
-  variables: optional(mapOf('The variables that its `run-now`, backfill or rerun set.', text())),
-  endTime: optional(timestamp('When its window closes.')),
-  requestTime: optional(timestamp('Since when objects that have not appeared have been asked for.')),
+  variables: optional(mapOf('The variables that a `run-now`, backfill or rerun set for the run.', text())),
+  endTime: optional(timestamp('When the window of the run closes.')),
+  requestTime: optional(timestamp('When the controller began to wait for the objects of the run to appear.')),
 };
 
-const PendingRunSchema = fields('A run that waits for its turn, or none of whose objects has appeared.', {
+const PendingRunSchema = fields('A run that is waiting for its turn, or for its first object to appear.', {
   ...requestFields,
-  objects: optional(list('Once it has a `requestTime`: the objects that it is to have.', text())),
-  dueTime: optional(timestamp('For a retry: when its backoff is over.')),
-  delayedBy: optional(choice('Why it waits, instead of being skipped or overtaken.', ['Outage', 'Backfill'])),
+  objects: optional(list('The objects to create. Set together with `requestTime`.', text())),
+  dueTime: optional(timestamp('For a retry, when the backoff ends.')),
+  delayedBy: optional(
+    choice('What made the run late. Such a run waits for its turn, and is not skipped.', ['Outage', 'Backfill']),
+  ),
 });
 
 const activeFields = {
   ...requestFields,
-  startTime: timestamp('When it started, or when a held window was resumed.'),
-  timeoutTime: optional(timestamp('When it times out.')),
-  cutoffTime: optional(timestamp("When the schedule's `endTime` or an ineligible day ends it.")),
-  releaseTime: optional(timestamp('When `retention.afterWindow` is over.')),
-  willExtend: optional(flag('True if the next slot is to lengthen its window.')),
+  startTime: timestamp('When the run started, or when a held window was resumed.'),
+  timeoutTime: optional(timestamp('When the run times out.')),
+  cutoffTime: optional(timestamp('When `schedule.endTime`, or a day that is not in `eligibleDays`, ends the run.')),
+  releaseTime: optional(timestamp('When `retention.afterWindow` ends, and the objects are deleted.')),
+  willExtend: optional(flag('True if the next scheduled time will extend the window.')),
   held: optional(flag('True for a window that has no objects for now, because of a suspension or an opt-out.')),
-  missingTime: optional(timestamp('Since when an object of it has been missing. After 30 s the run is `Lost`.')),
+  missingTime: optional(timestamp('When an object of the run was first found missing. After 30 s the run is `Lost`.')),
   superseded: optional(flag('True once a later run has started.')),
-  recovered: optional(flag('True if it was adopted from its objects, without a record. It is not retried.')),
+  recovered: optional(
+    flag('True if the run was missing from the status, and was adopted from its objects. It is not retried.'),
+  ),
   cause: optional(FailureCauseSchema),
-  objects: list('Its objects.', text()),
-  awaited: optional(list('Those that are still to appear.', text())),
-  succeeded: optional(list('Those that have succeeded.', text())),
+  objects: list('The objects of the run.', text()),
+  awaited: optional(list('The objects that have not appeared yet.', text())),
+  succeeded: optional(list('The objects that have succeeded.', text())),
   finished: optional(list('The Jobs and Pods of a window that have finished, and are never created again.', text())),
 };
 const ActiveRunSchema = fields('A run that has started and has no outcome yet.', activeFields);
 
 const overFields = {
   ...identity,
-  outcome: choice('How it ended.', OUTCOMES),
+  outcome: choice('How the run ended.', OUTCOMES),
   staggerSeconds: requestFields.staggerSeconds,
   index: optional(requestFields.index),
-  startTime: optional(timestamp('When it started.')),
-  finishTime: timestamp('When it ended.'),
-  endTime: optional(timestamp('When its window closes.')),
+  startTime: optional(timestamp('When the run started.')),
+  finishTime: timestamp('When the run ended.'),
+  endTime: optional(timestamp('When the window of the run closes.')),
   superseded: optional(flag('True once a later run has started.')),
-  deleteTime: optional(timestamp('When its objects go, at the latest.')),
+  deleteTime: optional(timestamp('The latest time at which the objects of the run are deleted.')),
 };
 const RetainedRunSchema = fields('A run that is over and whose objects are kept.', overFields);
 
@@ -71,59 +75,68 @@ const PastRunSchema = fields('A run that is over and whose objects are not kept.
   requestTime: optional(timestamp('Written by 0.2.0, for a run that never started.')),
 });
 
-const HistoryEntrySchema = fields('A run that is over, or slots that did not run.', {
+const HistoryEntrySchema = fields('A run that is over, or scheduled times that did not run.', {
   ...identity,
-  throughTime: optional(timestamp('The last slot, where the entry stands for several.')),
-  outcome: choice('What became of it.', OUTCOMES),
-  message: text('Why.'),
+  throughTime: optional(timestamp('The last scheduled time, if the entry covers several.')),
+  outcome: choice('How the run ended, or that it did not start.', OUTCOMES),
+  message: text('An explanation of the outcome.'),
   cause: optional(FailureCauseSchema),
-  staggerSeconds: optional(integer('The part of `scheduledTime` that is stagger.')),
+  staggerSeconds: optional(integer('The stagger delay that `scheduledTime` includes, in seconds.')),
   variables: requestFields.variables,
   requestedBy: optional(text('The user who asked for the run with `run`, `rerun` or `backfill`.')),
-  refused: optional(flag('True if `concurrencyPolicy` or a limit skipped it. No edit then lets it start.')),
+  refused: optional(flag('True if `concurrencyPolicy` or a limit skipped the run. A later edit does not start it.')),
 });
 export type HistoryEntry = Static<typeof HistoryEntrySchema>;
 
 const backfillFields = {
-  id: optional(text('Its `id`.')),
-  phase: choice('How far it is. `Cancelled`: the annotation was removed.', [
+  id: optional(text('The `id` from the backfill annotation.')),
+  phase: choice('The state of the backfill. `Cancelled` means that the annotation was removed.', [
     'Running',
     'Completed',
     'Cancelled',
     'Refused',
   ]),
-  message: optional(text('Why it was refused.')),
-  total: optional(integer('How many slots it has.')),
-  succeeded: optional(integer('How many have succeeded.')),
-  failed: optional(integer('How many had another outcome, at their last attempt.')),
-  failedSlots: optional(list('The first 100 of those.', timestamp(''))),
-  fromTime: optional(timestamp('The start of its range.')),
-  toTime: optional(timestamp('The end of its range.')),
-  slotTime: optional(timestamp('The latest slot that has had its turn, before the stagger.')),
-  countedTime: optional(timestamp('While its slots are counted: the latest that has been.')),
-  hash: optional(text('Identifies the value that was refused.')),
-  variables: optional(mapOf('The variables of its runs.', text())),
-  maxParallel: optional(integer('How many of its runs may be unfinished at once, if more than one.')),
+  message: optional(text('Why the backfill was refused.')),
+  total: optional(integer('The number of slots in the range.')),
+  succeeded: optional(integer('The number of slots that have succeeded.')),
+  failed: optional(integer('The number of slots whose last attempt did not succeed.')),
+  failedSlots: optional(list('The first 100 slots that did not succeed.', timestamp(''))),
+  fromTime: optional(timestamp('The start of the range.')),
+  toTime: optional(timestamp('The end of the range.')),
+  slotTime: optional(timestamp('Internal. The latest slot that was queued, without the stagger delay.')),
+  countedTime: optional(
+    timestamp('Internal. The latest slot that `total` includes, while the slots are still being counted.'),
+  ),
+  hash: optional(text('Internal. A hash of the annotation value that was refused.')),
+  variables: optional(mapOf('The variables that the backfill sets for its runs.', text())),
+  maxParallel: optional(integer('How many runs of the backfill may be in progress at once. Absent if it is 1.')),
 };
 
 const count = (outcome: Outcome): ReturnType<typeof optional<ReturnType<typeof integer>>> =>
-  optional(integer(`How many were \`${outcome}\`.`));
+  optional(integer(`The number of entries with the outcome \`${outcome}\`.`));
 
 export const runStatusFields = {
   ...commonStatusFields,
   phase: optional(
-    choice('The state in one word.', ['Waiting', 'Active', 'Paused', 'Suspended', 'Completed', 'Invalid']),
+    choice('The state of the schedule, in one word.', [
+      'Waiting',
+      'Active',
+      'Paused',
+      'Suspended',
+      'Completed',
+      'Invalid',
+    ]),
   ),
-  schedule: optional(text('The schedule in short, for `kubectl get`.')),
-  nextScheduleTime: optional(timestamp('The next slot.')),
-  lastScheduleTime: optional(timestamp('The slot of the latest scheduled run that started.')),
+  schedule: optional(text('A summary of the schedule, shown by `kubectl get`.')),
+  nextScheduleTime: optional(timestamp('The next time at which the schedule is due.')),
+  lastScheduleTime: optional(timestamp('The scheduled time of the latest run that the schedule itself started.')),
   lastSuccessfulTime: optional(timestamp('When a run last succeeded, or ran to its planned end.')),
   runCount: optional(integer('How many runs have started. A retry is not another run.')),
   manualRunCount: optional(
-    integer('How many of those `run-now`, a backfill or a rerun started. They are outside `maxCount`.'),
+    integer('How many runs were started by `run-now`, a backfill or a rerun. They do not count towards `maxCount`.'),
   ),
   counts: optional(
-    fields('All history entries there have been, by outcome.', {
+    fields('The number of history entries by outcome, including those that are no longer in `history`.', {
       succeeded: count('Succeeded'),
       failed: count('Failed'),
       timedOut: count('TimedOut'),
@@ -134,47 +147,71 @@ export const runStatusFields = {
       skipped: count('Skipped'),
     }),
   ),
-  pending: optional(list('Runs that are due and have not appeared.', PendingRunSchema)),
-  active: optional(list('Runs under way, oldest first.', ActiveRunSchema)),
-  retained: optional(list('Runs whose objects are kept, newest first.', RetainedRunSchema)),
+  pending: optional(list('The runs that are due, and have no objects yet.', PendingRunSchema)),
+  active: optional(list('The runs in progress, oldest first.', ActiveRunSchema)),
+  retained: optional(list('The finished runs whose objects are kept, newest first.', RetainedRunSchema)),
   history: optional(list('The latest ten outcomes, newest first.', HistoryEntrySchema)),
   backfill: optional(fields('The latest backfill.', backfillFields)),
   ...optOutStatusFields,
   ...signalStatusFields,
   cursor: optional(
-    fields("The controller's bookkeeping, which keeps a slot from running twice.", {
+    fields('Internal. What the controller remembers so that no slot runs twice.', {
       version: optional(integer('The version of this format.')),
-      next: optional(fields('The run of the next slot. Fields as `pending`.', PendingRunSchema.properties)),
-      scheduleHash: text('Identifies the schedule, to notice an edit.'),
-      sinceTime: timestamp('The creation, or when the last edit was seen. Earlier slots do not count.'),
+      next: optional(
+        fields(
+          'The run of the next slot, stored in advance. It has the same fields as an item of `pending`.',
+          PendingRunSchema.properties,
+        ),
+      ),
+      scheduleHash: text('A hash of the schedule, used to detect an edit.'),
+      sinceTime: timestamp('When the schedule was created or last edited. Slots before this time are ignored.'),
       actedTime: optional(timestamp('Written by 0.2.0.')),
-      slotTime: optional(timestamp('The latest slot that has been dealt with, under the stagger in force.')),
-      startedTime: optional(timestamp('`lastScheduleTime` under the stagger in force, where that differs.')),
-      refusedTime: optional(timestamp('The latest slot that no edit lets start.')),
+      slotTime: optional(
+        timestamp('The latest slot that was queued, skipped or missed, with the current stagger delay.'),
+      ),
+      startedTime: optional(timestamp('`lastScheduleTime` with the current stagger delay, if the delay has changed.')),
+      refusedTime: optional(
+        timestamp('The latest slot that `concurrencyPolicy` or a limit skipped. A later edit does not start it.'),
+      ),
       givenUpTime: optional(timestamp('The latest slot whose window was requested, but never appeared.')),
       echoTime: optional(timestamp('Written by 0.1.0: earlier slots may have run under a shorter stagger.')),
-      staggerSeconds: optional(integer('The stagger offset in force.')),
+      staggerSeconds: optional(integer('The current stagger delay, in seconds.')),
       held: optional(flag('True while suspended or paused.')),
-      behind: optional(flag('True while `catchUp: All` has slots left.')),
-      backfill: optional(fields('The backfill before one that was refused. Fields as `backfill`.', backfillFields)),
-      runNow: optional(text('Identifies the last `run-now` value that was dealt with.')),
-      usedRunNows: optional(list('Identify the 50 `run-now` values before that. None of them runs again.', text())),
-      usedBackfills: optional(list('Identify the 50 backfills before the latest. None of them runs again.', text())),
-      usedReruns: optional(list('Identify the latest 50 rerun requests. None of them runs again.', text())),
+      behind: optional(flag('True while `catchUp: All` still has overdue slots to start.')),
+      backfill: optional(
+        fields(
+          'The previous backfill, if the latest was refused. It has the same fields as `status.backfill`.',
+          backfillFields,
+        ),
+      ),
+      runNow: optional(text('Identifies the latest `run-now` value that was handled.')),
+      usedRunNows: optional(
+        list('Identifies the 50 `run-now` values before the latest. None of them runs again.', text()),
+      ),
+      usedBackfills: optional(list('Identifies the 50 backfills before the latest. None of them runs again.', text())),
+      usedReruns: optional(list('Identifies the latest 50 rerun requests. None of them runs again.', text())),
       unwatchedPods: optional(
-        fields('Where Pods are not watched: what is needed to wait out their grace period.', {
+        fields('Used if Pods are not watched. The controller then waits for their termination grace period instead.', {
           workloads: optional(list('The workloads that have running Pods.', text())),
           graceSeconds: optional(integer('The longest grace period of those Pods.')),
           stopTime: optional(timestamp('When the Pods of the deleted workloads will have stopped.')),
         }),
       ),
-      failures: optional(integer('Failures and timeouts in a row, under `pauseAfterFailures`.')),
+      failures: optional(integer('The number of failures and timeouts in a row, for `pauseAfterFailures`.')),
       failureHash: optional(text('Identifies the spec and template that failed.')),
-      kept: optional(list('Objects that were made before the template gained `keep`.', text())),
+      kept: optional(list('Objects that were created before `keep` was added to the template.', text())),
       past: optional(
-        list('The latest runs that are over and not retained, and any whose objects are going.', PastRunSchema),
+        list(
+          'The latest finished runs that are not retained, and all runs whose objects are being deleted.',
+          PastRunSchema,
+        ),
       ),
-      lastWindow: optional(fields('Written by 0.1.0 and 0.2.0: the last window. Fields as `active`.', activeFields)),
+      lastWindow: optional(
+        fields(
+          'Written by 0.1.0 and 0.2.0: the last window. It has the same fields as an item of `active`.',
+          activeFields,
+        ),
+      ),
       rejoin: optional(flag('Written by 0.1.0 and 0.2.0: true if `lastWindow` was held.')),
     }),
   ),

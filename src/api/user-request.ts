@@ -21,18 +21,18 @@ export const ANNOTATED_ACTIONS = new Map([
 /** The ID of such an action comes from the annotation's value, so that nobody's name stays on a later value. */
 export const requestIdOf = (value: string): string => digest(value, 8);
 
-const UserRequestSchema = fields('Something that a user asked for.', {
+const UserRequestSchema = fields('One request by a user.', {
   action: text(
     '`run`, `rerun`, `dismiss`, `backfill`, `cancel-backfill`, `deploy`, `pause`, `resume`, `opt-out`, `approve` or `decline`.',
   ),
   user: text('The user, as the API server knows them.'),
   time: timestamp('When the controller saw the request.'),
-  subject: optional(text('The run, the backfill or the opt-out.')),
+  subject: optional(text('The run, backfill or opt-out that the request is about.')),
   token: optional(text('Internal. Identifies the runs that the request started.')),
 });
 export type UserRequest = Static<typeof UserRequestSchema>;
 
 export const userRequestStatusFields = {
-  requests: optional(list('The latest 20 things that users asked for, newest first.', UserRequestSchema)),
+  requests: optional(list('The latest 20 requests by users, newest first.', UserRequestSchema)),
   lastRequest: optional(text('Internal. Identifies the value of `cronresource.io/request` that was last seen.')),
 };

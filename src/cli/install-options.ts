@@ -116,7 +116,7 @@ export function withInstallOptions(command: Command): Command {
     DEFAULT_SETTINGS;
   return command
     .addOption(listOption('--kinds <kinds...>', 'kinds that schedules may create, in addition to the default ones'))
-    .option('--app-kinds', 'also ServiceAccount, NetworkPolicy and PodDisruptionBudget')
+    .option('--app-kinds', 'also enable ServiceAccount, NetworkPolicy and PodDisruptionBudget')
     .addOption(listOption('--without-kinds <names...>', 'default kinds to turn off'))
     .addOption(
       listOption('--target-kinds <kinds...>', 'kinds that overrides may change, in addition to the default ones'),
@@ -137,16 +137,19 @@ export function withInstallOptions(command: Command): Command {
       namespaceName,
       namespace,
     )
-    .option('--replicas <count>', 'Pods of each server', replicaCount, replicas)
+    .option('--replicas <count>', 'the number of Pods of each server', replicaCount, replicas)
     .option(
       '--resync-period <duration>',
-      'how often every object is synced regardless, up to 30m',
+      'how often each object is synced even if nothing changed, up to 30m',
       `${resyncPeriodSeconds}s`,
     )
-    .option('--default-schedule-window <duration>', 'passed to `serve`')
-    .option('--curl-image <image>', 'passed to `serve`', imageName)
+    .option(
+      '--default-schedule-window <duration>',
+      "how long changes may roll out after an environment's deploy slot that has no scheduleWindow (default: no limit)",
+    )
+    .option('--curl-image <image>', 'the image that runs http tasks and sends notifications', imageName)
     .addOption(
-      new Option('--log-level <level>', 'passed to both servers')
+      new Option('--log-level <level>', 'the lowest level that the servers log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default(logLevel),
     )
@@ -159,14 +162,30 @@ export function withInstallOptions(command: Command): Command {
     )
     .option(
       '--metacontroller-namespace <name>',
-      'admitted by the NetworkPolicy, and never put to sleep',
+      "Metacontroller's namespace, which may call the servers and is never put to sleep",
       namespaceName,
       metacontrollerNamespace,
     )
-    .option('--monitoring-namespace <name>', 'admitted by the NetworkPolicy', namespaceName, monitoringNamespace)
-    .option('--tls-secret <name>', 'call both servers over TLS: a Secret with tls.crt, tls.key and ca.crt', secretName)
-    .option('--token-secret <name>', 'require a bearer token: a Secret with the key token', secretName)
+    .option(
+      '--monitoring-namespace <name>',
+      'the namespace that may scrape the metrics',
+      namespaceName,
+      monitoringNamespace,
+    )
+    .option(
+      '--tls-secret <name>',
+      'have Metacontroller call the servers over TLS; the Secret needs tls.crt, tls.key and ca.crt',
+      secretName,
+    )
+    .option(
+      '--token-secret <name>',
+      'require a bearer token from Metacontroller; the Secret needs the key token',
+      secretName,
+    )
     .option('--no-events', 'write no Events for runs, rollouts and opt-outs')
     .option('--no-network-policy', 'leave out the NetworkPolicy')
-    .option('--no-admission-policies', "leave out the check of an author's rights");
+    .option(
+      '--no-admission-policies',
+      "leave out the admission policies, which check the rights of a schedule's author",
+    );
 }

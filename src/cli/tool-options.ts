@@ -17,11 +17,11 @@ export function namespaceOption(): Option {
 }
 
 export function formatOption(...formats: string[]): Option {
-  return new Option('-o, --output <format>', 'the format').choices(formats).default(formats[0]);
+  return new Option('-o, --output <format>', 'the output format').choices(formats).default(formats[0]);
 }
 
 export function nowOption(): Option {
-  return new Option('--now <time>', 'the time to take as the present, in UTC unless it has an offset');
+  return new Option('--now <time>', 'use this as the current time; in UTC unless it has an offset');
 }
 
 export function instantOf(text: string | undefined, flag: string, zone: Zone = UTC): number {

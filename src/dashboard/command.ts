@@ -111,9 +111,10 @@ export function dashboardCommand(): Command {
     .option('--read-only', 'turn all actions off')
     .optionsGroup('For a cluster:')
     .addOption(
-      new Option('-n, --namespace <names>', 'only these, between commas (default: all that you can see)').argParser(
-        names,
-      ),
+      new Option(
+        '-n, --namespace <names>',
+        'the namespaces to show, separated by commas (default: all that you can see)',
+      ).argParser(names),
     );
   for (const option of [...connectionOptions(), allContextsOption()]) command.addOption(option);
   return command

@@ -21,7 +21,7 @@ interface CalendarOptions {
 }
 
 const HELP = `
-It shows what is due if every run starts on time; \`simulate\` shows what the hooks then do.
+It shows what is due if every run starts on time; \`simulate\` shows what the controllers would really do.
 
 Exit codes: 0 done; 1 an object is invalid (the others are drawn); 2 the input could not be read, or holds nothing to draw.
 
@@ -94,7 +94,7 @@ export function calendarCommand(): Command {
   return fileCommand('calendar', 'Draw a week of all schedules, in the terminal or as SVG.')
     .option('--from <date>', 'the first day (default: today)')
     .option('--days <number>', 'how many days to draw', countUpTo(31), 7)
-    .option('--time-zone <zone>', 'the zone of the picture (default: that of most schedules)')
+    .option('--time-zone <zone>', 'the zone of the picture (default: the zone that most schedules use)')
     .option('--width <columns>', "the width of the text picture (default: the terminal's)", countUpTo(1000))
     .addOption(namespaceOption())
     .option('-o, --output <format>', 'text, json, svg, or a file to write that ends in .svg', outputTarget, 'text')

@@ -8,9 +8,9 @@ import { connect } from '../credentials.ts';
 
 export function endOverridesCommand(): Command {
   return new Command('end-overrides')
-    .summary('Before an uninstall: end every override, and wait until the targets are back')
+    .summary('Before an uninstall: end every override, and wait until the targets are restored')
     .description(
-      'Before an uninstall: remove the controller of ScheduledScalings, delete every ResourceOverride, and wait until their targets are back. Uses the service account of its Pod, or KUBECONFIG.',
+      'Before an uninstall: remove the controller of ScheduledScalings, delete every ResourceOverride, and wait until their targets are restored. Uses the service account of its Pod, or KUBECONFIG.',
     )
     .option('--timeout <duration>', 'how long to wait before it exits with 1', '30m')
     .addHelpText('after', '\nExample:\n  cronresource end-overrides --timeout 10m')

@@ -30,7 +30,7 @@ interface ExplainOptions {
 }
 
 const HELP = `
-An object without a creationTimestamp is taken to be created now. Warnings and errors go to standard error.
+An object without a creationTimestamp is treated as if it were created now. Warnings and errors go to standard error.
 
 Exit codes: 0 done; 1 an object is invalid (the others are explained); 2 the input could not be read, or holds nothing to explain.
 

@@ -24,7 +24,7 @@ Examples:
 
 export function manifestsCommand(): Command {
   const command = new Command('manifests')
-    .description('Write the CRDs, controllers, policies and workloads of an install.')
+    .description('Print the CRDs, controllers, policies and workloads of an install.')
     .option('--image <image>', 'the image of the servers', imageName, DEFAULT_SETTINGS.image)
     .option('--overrides', 'add the ResourceOverride controller, which ScheduledScaling needs');
   return withInstallOptions(command)

@@ -51,7 +51,7 @@ export function serveOverridesCommand(): Command {
   ).default(DEFAULT_TARGET_KINDS.map(({ kind }) => kind).join(','));
   return withServerOptions(new Command('serve-overrides'))
     .description(
-      'Apply and take back ResourceOverrides, and pause the targets of MaintenanceWindows. Uses the service account of its Pod, or KUBECONFIG.',
+      'Apply and undo ResourceOverrides, and pause the targets of MaintenanceWindows. Uses the service account of its Pod, or KUBECONFIG.',
     )
     .addOption(kindsOption)
     .addOption(

@@ -101,15 +101,15 @@ async function simulate(paths: string[], options: SimulateOptions): Promise<void
 export function simulateCommand(): Command {
   const command = fileCommand(
     'simulate',
-    'Run the real hooks on an in-memory cluster and a virtual clock, and print what they do.',
+    'Run the real controllers on an in-memory cluster with a virtual clock, and print what they do.',
   )
     .option('--from <time>', 'when the objects are applied (default: now)')
     .option('--for <duration>', 'how long to simulate', '7d')
     .option('--job-duration <duration>', 'how long each Job and Pod takes to succeed', '1m')
     .option('--fail <regex>', 'the Jobs and Pods whose names match fail instead', namePattern)
     .option('--time-zone <zone>', 'the zone of --from and of the text output', 'UTC')
-    .option('--cpu-price <amount>', 'what a core costs for an hour, to value the requests that are released', price)
-    .option('--memory-price <amount>', 'what a GiB costs for an hour', price)
+    .option('--cpu-price <amount>', 'the price of a core for an hour, to show the savings as money', price)
+    .option('--memory-price <amount>', 'the price of a GiB for an hour', price)
     .addOption(formatOption('text', 'json'));
   return withSettingsOptions(command, (flags, description) => new Option(flags, description))
     .addHelpText('after', EXAMPLES)

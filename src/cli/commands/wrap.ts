@@ -49,10 +49,10 @@ async function wrap(files: string[], { strict, output, ...options }: Flags): Pro
 
 export function wrapCommand(): Command {
   return fileCommand('wrap', 'Turn manifests, such as a rendered chart, into one ScheduledEnvironment.')
-    .option('--name <name>', "its name (default: the objects' app.kubernetes.io/instance label)")
-    .option('-n, --namespace <name>', "its namespace (default: the objects' own, if they name one)")
-    .option('--deploy <cron>', 'add a schedule that brings it up')
-    .option('--destroy <cron>', 'add a schedule that takes it down')
+    .option('--name <name>', "the name of the environment (default: the objects' app.kubernetes.io/instance label)")
+    .option('-n, --namespace <name>', "the namespace of the environment (default: the objects' own, if they name one)")
+    .option('--deploy <cron>', 'add a schedule that deploys the environment')
+    .option('--destroy <cron>', 'add a schedule that destroys the environment')
     .option('--time-zone <zone>', 'the zone of those schedules (default: UTC)')
     .option('--wait', "start Helm's post hooks when the other objects are healthy, as helm --wait does")
     .option('--installed', 'leave out the hook Jobs, to take over an application that is installed already')

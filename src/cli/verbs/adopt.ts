@@ -6,7 +6,7 @@ import type { Verb } from './verb.ts';
 
 export const adopt: Verb = {
   usage: 'adopt <name>',
-  description: 'Hand existing or restored objects to their schedule. It shows which, and asks first.',
+  description: 'Let a schedule take over existing or restored objects. It lists the objects, and asks first.',
   shared: ['writes', 'waits'],
   help: `
 Examples:

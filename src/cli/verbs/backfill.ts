@@ -92,9 +92,9 @@ export const backfill: Verb<Options> = {
   shared: ['writes', 'waits'],
   options: [
     new Option('--from <time>', "the start, in the schedule's zone unless it has an offset"),
-    new Option('--to <time>', 'the end, included; a bare date is that whole day'),
+    new Option('--to <time>', 'the end, inclusive; a date without a time includes that whole day'),
     variableOption(),
-    new Option('--max-parallel <number>', 'how many at a time (default: 1)').argParser(
+    new Option('--max-parallel <number>', 'how many slots may run at once (default: 1)').argParser(
       countUpTo(LIMITS.parallelBackfill),
     ),
     new Option('--wait', 'show the progress, and exit with 1 unless every slot succeeds'),

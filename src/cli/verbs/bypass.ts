@@ -44,11 +44,11 @@ async function waitForRelease({ cluster, answerTime }: Session, object: KubeObje
 
 export const bypass: Verb<{ reason?: string; for: string; undo?: boolean }> = {
   usage: 'bypass <kind/name>',
-  description: 'In an emergency, open the gate of one object that a MaintenanceWindow holds.',
+  description: 'In an emergency, let one object roll out although a MaintenanceWindow holds it back.',
   shared: ['writes', 'waits'],
   options: [
-    new Option('--reason <text>', 'why; it is recorded in an Event with your name (required)'),
-    new Option('--for <duration>', 'how long the gate stays open').default('30m'),
+    new Option('--reason <text>', 'the reason, which is recorded in an Event with your name (required)'),
+    new Option('--for <duration>', 'how long the object may roll out').default('30m'),
     new Option('--undo', 'end the bypass now').conflicts(['reason', 'for']),
   ],
   help: `

@@ -60,15 +60,15 @@ async function request(session: Session, requests: Request[]): Promise<void> {
 }
 
 const sharedOptions = (): Option[] => [
-  new Option('--reason <text>', 'why, for the approver and the record'),
+  new Option('--reason <text>', 'the reason, which the approver sees'),
   new Option('--wait', 'wait for the approval too, where one is needed'),
 ];
 
 export const wake: Verb<{ for: string; reason?: string }> = {
   usage: 'wake [name]',
-  description: 'Wake what a schedule, or any schedule of the namespace, has put to sleep, and keep it awake.',
+  description: 'Wake sleeping workloads for a while. Without a name, it applies to every schedule of the namespace.',
   shared: ['selects', 'writes', 'waits'],
-  options: [new Option('--for <duration>', 'how long').default('2h'), ...sharedOptions()],
+  options: [new Option('--for <duration>', 'how long to stay awake').default('2h'), ...sharedOptions()],
   help: `
 Examples:
   cronresource wake -n shop-dev --for 2h
@@ -113,7 +113,7 @@ export const skip: Verb<{ for?: string; slots?: number; schedule?: string; reaso
   description: 'Skip the next slot of a schedule, or the window that is open.',
   shared: ['writes', 'waits'],
   options: [
-    new Option('--slots <number>', 'how many (default: 1)').argParser(countUpTo(100)),
+    new Option('--slots <number>', 'how many slots to skip (default: 1)').argParser(countUpTo(100)),
     new Option('--for <duration>', 'instead of --slots: skip every slot within this time').conflicts('slots'),
     new Option('--schedule <name>', 'which schedule of an environment (default: the one that allows opt-outs)'),
     ...sharedOptions(),

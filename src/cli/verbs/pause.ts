@@ -60,7 +60,7 @@ const allOption = (): Option => new Option('--all', 'every schedule of the names
 
 export const pause: Verb<Options> = {
   usage: 'pause [names...]',
-  description: 'Stop schedules until they are resumed. It says first what that deletes or puts back.',
+  description: 'Stop schedules until they are resumed. It first lists what would be deleted or restored.',
   shared: ['selects', 'writes'],
   options: [new Option('--suspend', "delete the objects of a CronResource's runs too"), allOption()],
   help: `

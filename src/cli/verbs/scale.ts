@@ -67,15 +67,15 @@ async function settled(session: Session, place: Place): Promise<Override | undef
 
 export const scale: Verb<Options> = {
   usage: 'scale <kind/name>',
-  description: 'Scale a workload or its autoscaler now, above any schedule, and put it back afterwards.',
+  description: 'Scale a workload or its autoscaler now, overruling any schedule, and restore it afterwards.',
   shared: ['writes', 'waits'],
   options: [
     new Option('--min <number>', 'at least this many replicas').argParser(countFrom(1)),
     new Option('--max <number>', 'at most this many replicas').argParser(countFrom(1)),
     new Option('--replicas <number>', 'exactly this many replicas').argParser(countFrom(0)).conflicts(['min', 'max']),
     new Option('--for <duration>', 'how long (default: until --undo)'),
-    new Option('--reason <text>', 'why, for the record'),
-    new Option('--undo', 'put the original values back now').conflicts(['min', 'max', 'replicas', 'for', 'reason']),
+    new Option('--reason <text>', "the reason, which is stored in the override's description"),
+    new Option('--undo', 'restore the original values now').conflicts(['min', 'max', 'replicas', 'for', 'reason']),
     new Option('--wait', 'wait until the Pods are ready too'),
   ],
   help: `

@@ -11,7 +11,7 @@ export const status: Verb<{ check?: boolean }> = {
   description: 'List the schedules with their state, last outcome and next action, or show one in full.',
   shared: ['selects'],
   options: [
-    new Option('--check', 'exit with 1 if any needs attention'),
+    new Option('--check', 'exit with 1 if any schedule needs attention'),
     allContextsOption(),
     new Option('--timeout <duration>', 'how long to wait for each of several clusters (default: 30s)'),
   ],

@@ -25,7 +25,7 @@ export const EXIT_CODES: Record<Obstacle, number> = {
 const FLAGS = {
   selects: () => [
     new Option('-A, --all-namespaces', 'in every namespace that you can see'),
-    new Option('-l, --selector <labels>', 'only those with these labels, as kubectl takes them'),
+    new Option('-l, --selector <labels>', 'a label selector, as in kubectl'),
   ],
   writes: () => [
     new Option('--dry-run', 'say what would happen, and check that you may do it'),
@@ -97,7 +97,7 @@ export function commandOf(verb: Verb, connect: Connect): Command {
     ...(verb.shared ?? []).flatMap((group) => FLAGS[group]()),
     new Option('-n, --namespace <name>', 'the namespace (default: that of the context)'),
     ...connectionOptions(),
-    new Option('--time-zone <zone>', "the zone of the times that are shown (default: this machine's)"),
+    new Option('--time-zone <zone>', "the time zone for the output (default: this machine's)"),
     formatOption('text', 'json', 'yaml'),
   ]) {
     command.addOption(option);

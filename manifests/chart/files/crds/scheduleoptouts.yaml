@@ -157,7 +157,7 @@ spec:
                 description: "`Ready`, and the other conditions of the kind. For `helm --wait` and Flux, `Reconciling` is true while `Ready` is `Unknown`, and `Stalled` is true while `Ready` is `False`."
                 type: array
                 items:
-                  description: One aspect of the state.
+                  description: One condition.
                   type: object
                   required:
                   - type
@@ -167,20 +167,20 @@ spec:
                   - lastTransitionTime
                   properties:
                     type:
-                      description: Which aspect.
+                      description: The type of the condition, such as `Ready`.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: The status of the condition.
                       type: string
                       enum:
                       - "True"
                       - "False"
                       - Unknown
                     reason:
-                      description: Why, as one word for programs.
+                      description: The cause of the status, as one CamelCase word.
                       type: string
                     message:
-                      description: Why, for people.
+                      description: An explanation of the status.
                       type: string
                     lastTransitionTime:
                       description: When `status` last changed.
