@@ -30,7 +30,8 @@ async function start(name, context, container, { hard = undefined, schedule = ON
       await namespace.kubectl('delete', '--raw', `/api/v1/namespaces/${namespace.name}/events`);
       await page.goto(dashboard.address(`screen=${screen}&namespace=${namespace.name}`));
       await page.getByRole('link', { name, exact: true }).click();
-      await use(page, (title) => expect.poll(region(page, title), PATIENCE));
+      // In concurrent tests, only the `expect` of the test's context can poll.
+      await use(page, (title) => context.expect.poll(region(page, title), PATIENCE));
     } finally {
       const { SCREENSHOTS } = process.env;
       if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/node-${name}.png` });
@@ -59,7 +60,7 @@ async function start(name, context, container, { hard = undefined, schedule = ON
 
 async function confirm(page, name: string | RegExp) {
   await page.getByRole('dialog').getByRole('button', { name }).click();
-  await expect.poll(textOf(page.locator('.toast.good')), PATIENCE).not.toBe('');
+  await page.locator('.toast.good').waitFor();
 }
 
 async function rerun(page) {
@@ -107,7 +108,7 @@ describe.concurrent('the dashboard shows the cause of, and recovers from,', () =
       await card('Now').toMatch(/could not start \(ImagePullBackOff\).*Correct the image/);
       await s.correct(shell(WORK));
       await press(page, 'Rerun…');
-      await expect.poll(textOf(page.locator('.deletes')), PATIENCE).toMatch(/^Job.batch\/image-[-\d]+$/);
+      await context.expect.poll(textOf(page.locator('.deletes')), PATIENCE).toMatch(/^Job.batch\/image-[-\d]+$/);
       await confirm(page, 'Rerun and delete 1 object');
     });
     expect(await s.recovery()).toMatch(/^loaded/);
