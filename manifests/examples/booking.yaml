@@ -1,5 +1,5 @@
 # Books a room every weekday from 09:00 for two hours. Booking stands for any custom resource; enable its kind with
-#   cronresource manifests --kinds Booking.example.com/v1:bookings:Namespaced
+#   cronresource install --kinds Booking.example.com/v1:bookings:Namespaced
 apiVersion: cronresource.io/v1alpha1
 kind: CronResource
 metadata:

@@ -1,5 +1,5 @@
 # Kills a Pod every two hours, on working days only, and never while the last experiment runs. Enable the kind with
-#   cronresource manifests --kinds ChaosEngine.litmuschaos.io/v1alpha1:chaosengines:Namespaced
+#   cronresource install --kinds ChaosEngine.litmuschaos.io/v1alpha1:chaosengines:Namespaced
 # In `simulate` nothing completes an experiment, so each one times out.
 apiVersion: cronresource.io/v1alpha1
 kind: CronResource

@@ -131,7 +131,7 @@ const create: PolicySubject = {
       "((variables.isTemplate || has(variables.source.objectReference)) && !has(variables.declarer.kinds)) || request.kind.kind == 'EnvironmentRevision'",
   }),
   validations: [
-    onlyEnabledKinds('an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart'),
+    onlyEnabledKinds('an operator enables it with `cronresource install --kinds`, or extraKinds in the chart'),
     {
       expression: 'size(variables.unknown) == 0',
       messageExpression:
@@ -248,7 +248,7 @@ const patch: PolicySubject = {
   }),
   validations: [
     onlyEnabledKinds(
-      'an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart',
+      'an operator enables it with `cronresource install --target-kinds`, or overrides.extraKinds in the chart',
     ),
     {
       expression: `object == null || variables.isWindow || ${hasValues('variables.spec')} || variables.entries.all(e, ${hasValues('e')})`,

@@ -44,7 +44,7 @@ function checkKind({ field, object }: TemplateObject, { parent, kinds }: ChildCo
   throw new SpecError(
     `${field}.kind`,
     `${clip(key, 150)} is not enabled${alike ? ` (${alike} is)` : ''}. An operator enables a kind with ` +
-      `\`cronresource manifests --kinds\` or the chart's values. Enabled: ${someOf(enabled, 16)}`,
+      `\`cronresource install --kinds\` or the chart's values. Enabled: ${someOf(enabled, 16)}`,
     'KindNotEnabled',
   );
 }

@@ -220,6 +220,14 @@ describe('status', () => {
     expect((await world.end('o')).finalized).toBe(true);
   });
 
+  it('says how to enable a kind', async () => {
+    const plan = await new World().start('o', {
+      targetRefs: [{ apiVersion: 'v1', kind: 'Secret', name: 'key' }],
+      replicas: 0,
+    });
+    expect(conditionOf(plan).message).toContain('`cronresource install --target-kinds`');
+  });
+
   it('names a misspelt container', async () => {
     const minResources = [...CPU.minResources, { containerName: 'porxy', resources: { cpu: 1 } }];
     const plan = await new World(deployment('web')).start('o', { targetRefs: WEB, minResources });

@@ -194,6 +194,7 @@ it.each([
   [state({ ...JOB, kind: '${vars.k}' }), 'may not hold a placeholder'],
   [state({ ...CONFIG_MAP, '${vars.k}': 'Secret' }, { variables: [{ name: 'k', value: 'kind' }] }), 'top-level key'],
   [state({ ...JOB, apiVersion: 'v1' }), 'Job.v1 is not enabled (Job.batch/v1 is). An operator enables'],
+  [state({ apiVersion: 'x.io/v1', kind: 'X' }), 'enables a kind with `cronresource install --kinds`'],
   [state({ apiVersion: 'v1', kind: 'Namespace' }), 'only a ClusterCronResource can create one'],
   [state({ ...JOB, metadata: { namespace: 'kube-system' } }), '"kube-system" is not shop'],
   [state({ ...JOB, metadata: { labels: { version: 2 } } }), 'labels.version: must be text, not 2; put it in quotes'],

@@ -838,7 +838,7 @@ policySubjects:
       expression: ((variables.isTemplate || has(variables.source.objectReference)) && !has(variables.declarer.kinds)) || request.kind.kind == 'EnvironmentRevision'
     validations:
     - expression: variables.named.all(kind, kind in variables.enabled)
-      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource install --kinds`, or extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
     - expression: size(variables.unknown) == 0
       messageExpression: "'kinds lists ' + string(variables.unknown[0]) + ', which is not enabled. Enabled: ' + variables.enabled.join(', ')"
     - expression: variables.spec.?versions.orValue([]).all(v, ((v.?resources.orValue([]) + [v.?state.orValue({})]).filter(o, has(o.kind) && has(o.apiVersion)).map(o, string(o.kind) + '.' + string(o.apiVersion)) + v.?schedules.orValue([]).filter(s, has(s.workflows)).map(s, 'Job.batch/v1')).all(kind, kind in variables.enabled))
@@ -956,7 +956,7 @@ policySubjects:
       expression: "variables.isWindow || request.kind.kind == 'ClusterScheduledScaling' ? '' : request.namespace"
     validations:
     - expression: variables.named.all(kind, kind in variables.enabled)
-      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource manifests --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
+      messageExpression: "variables.named.filter(kind, !(kind in variables.enabled))[0] + ' is not enabled; an operator enables it with `cronresource install --target-kinds`, or overrides.extraKinds in the chart. Enabled: ' + variables.enabled.join(', ')"
     - expression: object == null || variables.isWindow || has(variables.spec.replicas) || has(variables.spec.minReplicas) || has(variables.spec.maxReplicas) || has(variables.spec.minResources) || has(variables.spec.patch) || has(variables.spec.patchText) || variables.entries.all(e, has(e.replicas) || has(e.minReplicas) || has(e.maxReplicas) || has(e.minResources) || has(e.patch) || has(e.patchText))
       message: set replicas, minReplicas, minResources or patch, or else maxReplicas or patchText, in the spec or in each entry of targetRefs
     explanation: whoever writes, suspends or deletes an override or a MaintenanceWindow needs it for each kind of target, and for the kinds of autoscaler that its numbers go to

@@ -72,7 +72,7 @@ function refFindings(ref: TargetRef, index: number, spec: OverrideSpec, snapshot
   const kind = snapshot.kinds.find((enabled) => groupKind(enabled) === groupKind(ref));
   if (!kind) {
     const enabled = snapshot.kinds.map(kindKey).join(', ');
-    const message = `${kindKey(ref)} is not enabled; --target-kinds of serve-overrides has ${enabled}`;
+    const message = `${kindKey(ref)} is not enabled. An operator enables a kind with \`cronresource install --target-kinds\` or the chart's values. Enabled: ${enabled}`;
     return [finding(label, 'KindNotEnabled', message)];
   }
   const problem = scopeProblem(kind, spec, snapshot);
