@@ -102,8 +102,8 @@ test('it installs into an empty cluster, and finishes an install that timed out'
   await expect(planned(`--metacontroller ${wrong}`)).rejects.toThrow('a copy of the folder manifests/production');
 
   const flags = `--metacontroller ${folder} --kinds ${BOOKING},Lease --target-kinds ReplicaSet --replicas 1`;
-  await expect(cronresource(`install --yes ${flags} --timeout 8s`)).rejects.toThrow(
-    /does not serve Booking.example.com\/v1, so it is left out.*timed out.*has 0 of 1 Pods ready/s,
+  await expect(cronresource(`install --yes ${flags} --timeout 1s`)).rejects.toThrow(
+    /does not serve Booking.example.com\/v1, so it is left out.*timed out. StatefulSet metacontroller/s,
   );
   const output = await install();
 

@@ -88,9 +88,8 @@ async function install(session: Session, command: Command, settingFlags: readonl
   if (options.dryRun) return void process.stdout.write(yamlStream([...plan.metacontroller.objects, ...plan.objects]));
   if (!options.yes) await confirm();
 
-  const deadline = cluster.now() + session.waitTime;
   const say = (line: string): void => session.say([line]);
-  await applyInstall(cluster, plan, { kubectlFlags: kubectlFlags(options, cluster.name), deadline, say });
+  await applyInstall(cluster, plan, { kubectlFlags: kubectlFlags(options, cluster.name), timeout: session.waitTime, say });
   say('Checking the install');
   // The probe comes first, because it also waits for Metacontroller to start the controllers.
   const probed = await probe(cluster, plan.namespace, 2 * MINUTE);

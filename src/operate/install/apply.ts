@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../api/objects.ts';
 import { isTrue } from '../../kube/conditions.ts';
 import { counted } from '../../text/terminal.ts';
-import { SECOND } from '../../time/instants.ts';
+import { MINUTE, SECOND } from '../../time/instants.ts';
 import type { Cluster } from '../cluster.ts';
 import { OperateError } from '../errors.ts';
 import { titleOf } from '../schedules.ts';
@@ -14,7 +14,8 @@ import { waitForRollouts } from './rollout.ts';
 export interface ApplyOptions {
   /** kubectl's flags for the same cluster and user. */
   kubectlFlags: string[];
-  deadline: number;
+  /** How long to wait for the Pods. */
+  timeout: number;
   say(line: string): void;
 }
 
@@ -24,7 +25,8 @@ const APPLY = ['apply', '--server-side', '--force-conflicts', '--field-manager=c
 const isCrd = ({ kind }: KubeObject): boolean => kind === CRDS.kind;
 const isController = ({ apiVersion }: KubeObject): boolean => apiVersion.startsWith('metacontroller.k8s.io/');
 
-async function waitUntilEstablished(cluster: Cluster, { metadata: { name } }: KubeObject, deadline: number) {
+async function waitUntilEstablished(cluster: Cluster, { metadata: { name } }: KubeObject): Promise<void> {
+  const deadline = cluster.now() + MINUTE;
   for (; ; await cluster.sleep(SECOND / 4)) {
     const crd = await cluster.get(CRDS, { name });
     if (crd && isTrue(crd, 'Established')) return;
@@ -35,7 +37,7 @@ async function waitUntilEstablished(cluster: Cluster, { metadata: { name } }: Ku
 export async function applyInstall(
   cluster: Cluster,
   { namespace, metacontroller, objects }: InstallPlan,
-  { kubectlFlags, deadline, say }: ApplyOptions,
+  { kubectlFlags, timeout, say }: ApplyOptions,
 ): Promise<void> {
   const apply = (items: KubeObject[]): Promise<string> => kubectl([...APPLY, ...kubectlFlags], items);
   const all = [...metacontroller.objects, ...objects];
@@ -44,12 +46,12 @@ export async function applyInstall(
   const crds = all.filter(isCrd);
   say(`Applying ${counted(crds.length, 'CRD')}`);
   await apply(crds);
-  for (const crd of crds) await waitUntilEstablished(cluster, crd, deadline);
+  for (const crd of crds) await waitUntilEstablished(cluster, crd);
 
   say(`Applying ${metacontroller.objects.length > 0 ? 'Metacontroller, and ' : ''}the policies, roles and servers`);
   await apply(all.filter((object) => !isCrd(object) && !isController(object)));
   const servers = objects.filter(({ kind }) => kind === 'Deployment');
-  await waitForRollouts(cluster, [...metacontroller.workloads, ...servers], deadline, say);
+  await waitForRollouts(cluster, [...metacontroller.workloads, ...servers], cluster.now() + timeout, say);
 
   // They come last, because Metacontroller backs off from every schedule that it syncs while no server answers.
   say('Applying the controllers');
