@@ -66,13 +66,17 @@ function listOption(flags: string, description: string, parse = (item: string): 
 }
 
 function chosenKinds(defaults: readonly ChildKind[], more: ChildKind[], without: string[] = []): ChildKind[] {
-  const unknown = without.find((name) => !defaults.some((kind) => isNamed(kind, name)));
+  // A name that is a default kind turns off only the default, so that `more` can enable another version of it.
+  const others = without.filter((name) => !defaults.some((kind) => isNamed(kind, name)));
+  const unknown = others.find((name) => !more.some((kind) => isNamed(kind, name)));
   if (unknown) {
     throw new KindListError(
       `"${unknown}" is not on by default. The default kinds are: ${defaults.map(({ kind }) => kind).join(', ')}.`,
     );
   }
-  return distinctKinds([...defaults.filter((kind) => !without.some((name) => isNamed(kind, name))), ...more]);
+  const except = (kinds: readonly ChildKind[], names: string[]): ChildKind[] =>
+    kinds.filter((kind) => !names.some((name) => isNamed(kind, name)));
+  return distinctKinds([...except(defaults, without), ...except(more, others)]);
 }
 
 function settingsOf(options: InstallOptions): InstallSettings {
@@ -117,11 +121,11 @@ export function withInstallOptions(command: Command): Command {
   return command
     .addOption(listOption('--kinds <kinds...>', 'kinds that schedules may create, in addition to the default ones'))
     .option('--app-kinds', 'also enable ServiceAccount, NetworkPolicy and PodDisruptionBudget')
-    .addOption(listOption('--without-kinds <names...>', 'default kinds to turn off'))
+    .addOption(listOption('--without-kinds <names...>', 'kinds to turn off'))
     .addOption(
       listOption('--target-kinds <kinds...>', 'kinds that overrides may change, in addition to the default ones'),
     )
-    .addOption(listOption('--without-target-kinds <names...>', 'default target kinds to turn off'))
+    .addOption(listOption('--without-target-kinds <names...>', 'target kinds to turn off'))
     .option('--wake', 'add the server of the wake page, which wakeOnVisit needs, and the ResourceOverride controller')
     .addOption(
       listOption(

@@ -32,12 +32,25 @@ const namesOf = async (kinds) => (await cluster.kubectl(['get', kinds, '-A', '-o
 const resourcesOf = (controller) => controller.spec.childResources.map(({ resource }) => resource);
 const controller = (name) => cluster.api.get({ ...CONTROLLER, metadata: { name: `cronresource-${name}` } });
 
-/** Does the kubelet's part: every Pod of ours and of Metacontroller becomes ready. */
+/** Writes the status that our workloads and Metacontroller's would have once their Pods are ready. */
 async function reportPodsReady() {
-  const pods = await cluster.api.list({ apiVersion: 'v1', kind: 'Pod' });
-  for (const pod of pods.filter(({ metadata, status }) => metadata.namespace !== 'default' && !status.conditions)) {
-    const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
-    await cluster.api.replace({ ...pod, status }, 'status').catch(() => {});
+  const workloads = [
+    ...(await cluster.api.list({ apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace: SYSTEM })),
+    ...(await cluster.api.list({ apiVersion: 'apps/v1', kind: 'StatefulSet' })),
+  ];
+  for (const workload of workloads.filter(
+    ({ metadata, status }) => status.observedGeneration !== metadata.generation,
+  )) {
+    const counts = ['replicas', 'readyReplicas', 'availableReplicas', 'updatedReplicas', 'currentReplicas'];
+    const status = {
+      ...Object.fromEntries(counts.map((count) => [count, workload.spec.replicas])),
+      observedGeneration: workload.metadata.generation,
+      conditions: [
+        { type: 'Available', status: 'True' },
+        { type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable' },
+      ],
+    };
+    await cluster.api.replace({ ...workload, status }, 'status');
   }
 }
 
@@ -53,7 +66,7 @@ async function answerProbe() {
 
 async function install(flags = '') {
   let isDone = false;
-  const output = cronresource(`install --yes ${flags}`.trim()).finally(() => (isDone = true));
+  const output = cronresource(`install --yes --timeout 1m ${flags}`.trim()).finally(() => (isDone = true));
   const play = () => Promise.allSettled([reportPodsReady(), answerProbe()]).then(() => isDone);
   return (await Promise.all([output, until('the install', play, 170_000, 500)]))[0];
 }

@@ -139,10 +139,15 @@ describe.concurrent.each(['velero', 'kubectl'])('a restore by %s', (way) => {
 
 it("the guide's flags for Velero leave out a running Job and its Pod, and no other Pod", async () => {
   const namespace = await cluster.namespace('velero-pods');
-  await cluster.api.create({ ...job, metadata: { name: 'report', namespace } });
-  await cluster.api.create(deployment('web', { namespace }));
+  // The API server adds the labels of a Job's Pods to its template.
+  const { template } = (await cluster.api.create({ ...job, metadata: { name: 'report', namespace } })).spec;
+  for (const [name, labels] of [
+    ['report-1', template.metadata.labels],
+    ['web', { app: 'web' }],
+  ]) {
+    await cluster.api.create({ ...core('Pod', name), metadata: { name, namespace, labels }, spec: template.spec });
+  }
   const names = async (...words) => (await cluster.kubectl(['get', ...words, '-n', namespace, '-o', 'name'])).trim();
-  await until('the Pods', async () => /pod\/report.*pod\/web/s.test(await names('pods')));
 
   const guide = readFileSync(`${ROOT}docs/guides/restore.md`, 'utf8');
   const [, excluded, selector] = /^velero restore .*--exclude-resources (\S+) --selector '(.*?)'/m.exec(guide);

@@ -17,7 +17,7 @@ import { printLines } from '../../text/terminal.ts';
 import { MINUTE } from '../../time/instants.ts';
 import { connectionOptions } from '../connection-options.ts';
 import { type InstallOptions, imageName, installSettings, KINDS_HELP, withInstallOptions } from '../install-options.ts';
-import { asFlags, keptOptions } from '../remembered-flags.ts';
+import { asFlags, joinOptions, keptOptions } from '../remembered-flags.ts';
 import { reportFindings } from '../verbs/doctor.ts';
 import type { SessionOptions } from '../verbs/output.ts';
 import { confirm, type Session } from '../verbs/session.ts';
@@ -34,6 +34,7 @@ ${KINDS_HELP}
 A kind that the cluster does not serve is left out, with a warning.
 
 Run it again to upgrade or to change a setting. The flags of earlier runs still apply, unless you give --reset.
+--kinds and --target-kinds add to the kinds of earlier runs.
 
 Examples:
   cronresource install
@@ -69,10 +70,11 @@ async function install(session: Session, command: Command, settingFlags: readonl
   );
   const earlier = await earlierInstall(cluster);
   const kept = typed.reset ? {} : keptOptions(earlier, given);
-  const options = { ...typed, ...kept };
+  const remembered = joinOptions(kept, given);
+  const options = { ...typed, ...remembered };
   const plan = await planInstall(cluster, earlier, {
     settings: installSettings(options),
-    options: { ...kept, ...given },
+    options: remembered,
     nodeImage: options.image ? undefined : options.nodeImage,
     metacontrollerPath: options.metacontroller,
   });
@@ -89,7 +91,11 @@ async function install(session: Session, command: Command, settingFlags: readonl
   if (!options.yes) await confirm();
 
   const say = (line: string): void => session.say([line]);
-  await applyInstall(cluster, plan, { kubectlFlags: kubectlFlags(options, cluster.name), timeout: session.waitTime, say });
+  await applyInstall(cluster, plan, {
+    kubectlFlags: kubectlFlags(options, cluster.name),
+    timeout: session.waitTime,
+    say,
+  });
   say('Checking the install');
   // The probe comes first, because it also waits for Metacontroller to start the controllers.
   const probed = await probe(cluster, plan.namespace, 2 * MINUTE);
