@@ -45,7 +45,9 @@ export class Controllers {
     this.#counts = counts;
     this.api = new FaultyApi(cluster, counts);
     this.caches = new Caches(cluster, (change) => this.#notice(change));
-    this.#hooks = [...SCHEDULE_HOOKS, resourceOverrideHook(this.api.overrides, TARGET_KINDS)];
+    // A scenario has one schedule. A MaintenanceWindow is only its input, and nothing there reads the window's status.
+    const schedules = SCHEDULE_HOOKS.filter(({ definition }) => definition.kind !== 'MaintenanceWindow');
+    this.#hooks = [...schedules, resourceOverrideHook(this.api.overrides, TARGET_KINDS)];
   }
 
   get nextWake(): number {
