@@ -134,7 +134,8 @@ async function holdNow(parent, objects) {
 const ACT = {
   CronResource: runNow,
   ClusterCronResource: runNow,
-  MaintenanceWindow: (window) => respec(window, { schedule: { cron: '* * * * *' } }),
+  MaintenanceWindow: (window) =>
+    respec(window, { schedule: { cron: '* * * * *', scheduleWindow: '3h' }, freeze: null }),
   async ScheduledEnvironment(parent, objects) {
     const { schedules = [] } = parent.spec;
     const isWorkflow = ({ type }) => type === 'workflows';
