@@ -89,11 +89,17 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
 }
 
 describe.concurrent('the wake page', () => {
+  /** The second test stops every wake server for a moment, which must not be when the first presses its button. */
+  let firstPress: Promise<unknown> = Promise.resolve();
+
   test('wakes a two-tier application from its URL in order, and it sleeps again when the opt-out ends', async (context) => {
-    const shop = await visitSleepingShop('wake', context);
-    await shop.press();
-    await shop.shows('web is waking up');
-    await shop.expectToWakeAndSleepAgain();
+    const waking = visitSleepingShop('wake', context).then(async (shop) => {
+      await shop.press();
+      await shop.shows('web is waking up');
+      return shop;
+    });
+    firstPress = Promise.allSettled([waking]);
+    await (await waking).expectToWakeAndSleepAgain();
   });
 
   test('waits for an approval, also while every wake server is replaced', async (context) => {
@@ -101,6 +107,7 @@ describe.concurrent('the wake page', () => {
     await shop.press();
     await shop.shows('web is waiting for approval');
 
+    await firstPress;
     const addressesOf = async () => (await shop.slices()).map(({ endpoints }) => endpoints[0].addresses[0]).sort();
     const old = await addressesOf();
     await kubectl('delete', 'pods', '--namespace', SYSTEM, '--selector', WAKE_PODS);
