@@ -60,7 +60,8 @@ test('why finds the quota that refuses a rerun, which runs once the quota is gon
   const quota = await cluster.api.create(
     object('v1', 'ResourceQuota', 'tight', { spec: { hard: { 'count/jobs.batch': '0' } } }),
   );
-  await until('its usage', async () => (await cluster.api.get(quota)).status.used);
+  // This control plane runs no quota controller, which would write the status.
+  await cluster.api.patch(quota, { status: { hard: quota.spec.hard, used: quota.spec.hard } }, 'status');
   expect((await cli('rerun nightly --at 2025-01-01')).code).toBe(0);
   await until('the refusal', async () =>
     /The API server refuses Job.batch\/nightly-20250101-0200-rerun-.*exceeded quota: tight/.test(

@@ -36,6 +36,7 @@ const secondsOf = (time: string): number => (Date.parse(time) - MIDNIGHT) / 1000
 const slotOf = ({ metadata }): number => secondsOf(metadata.annotations['cronresource.io/scheduled-time']);
 const staggerOf = ({ metadata }): number => Number(metadata.annotations['cronresource.io/stagger-seconds'] ?? 0);
 const isBackfill = (run: string): boolean => /-b\w{6}/.test(run);
+const isRerun = (run: string): boolean => run.includes('-rerun-');
 const isManual = (run: string): boolean => run.includes('-now-');
 const policyOf = ({ spec }: Case): string => (spec.template ? (spec.concurrencyPolicy ?? 'Forbid') : 'Extend');
 
@@ -67,7 +68,7 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
     (isManual(run) ? isOpen && log.wasPaused : parent.runNow);
   if (
     isValid &&
-    (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run) && !run.includes('-rerun-')))
+    (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run) && !isRerun(run)))
   )
     return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
@@ -238,7 +239,13 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   // The exception: a run starts beside one that the cache has not shown.
   if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)
     throw new Violation('two runs overlap', `${objects.map(idOf)}`);
-  if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : 1)) {
+  // Beside the last plain run, the latest one that failed keeps its objects.
+  const hasFailed = (object): boolean => object.status?.conditions?.some(({ type }) => type === 'Failed');
+  const order = Object.keys(log.made);
+  const inOrder = perishable.toSorted((a, b) => order.indexOf(idOf(a)) - order.indexOf(idOf(b)));
+  const failure = inOrder.findLast(hasFailed);
+  const plainRuns = failure && runOf(failure) !== runOf(inOrder.at(-1)) ? 2 : 1;
+  if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : plainRuns)) {
     throw new Violation('objects outlive their run', `${perishable.map(idOf)}`);
   }
   // The exception: a run that was taken up without its Job lasts until the next slot, like any that has none.
@@ -248,7 +255,9 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
     throw new Violation('does not come to rest', ready.message);
   const { phase, total, succeeded, failed } = status.backfill ?? {};
   const isCounted = succeeded + failed === total || (log.wasWiped && succeeded + failed < total);
-  if (theCase.annotations && !(phase === 'Completed' && total === Math.min(2, slots.length) && isCounted)) {
+  const hasRerun = Object.values(log.made).some(({ run }) => isRerun(run)) || status.history?.some(({ name }) => isRerun(name));
+  if (theCase.annotations?.['cronresource.io/rerun'] && !hasRerun) throw new Violation('a rerun is lost in silence', `${time}`);
+  if (theCase.annotations?.['cronresource.io/backfill'] && !(phase === 'Completed' && total === Math.min(2, slots.length) && isCounted)) {
     throw new Violation('a backfill is miscounted', JSON.stringify(status.backfill));
   }
 }

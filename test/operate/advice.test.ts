@@ -246,16 +246,16 @@ describe('advice about a spec', () => {
       'Correct the effect',
       [
         deployment('web'),
-        targeting({ name: 'web', minResources: [{ containerName: 'none', resources: { cpu: '1' } }] }),
+        targeting({ name: 'web', patchType: 'JSON', patch: [{ op: 'remove', path: '/spec/none' }] }),
       ],
       targeting({ name: 'web' }),
     ],
   ])('%s: %s', async (reason, advice, objects, correction) => {
-    const world = await operate(JSON.parse(JSON.stringify(objects)), '09:00');
+    const world = await operate(JSON.parse(JSON.stringify(objects)), '02:05');
     const { name } = objects.at(-1).metadata;
     expect(await why(world, name)).toMatch(new RegExp(`${reason}.*What you can do.*${advice}`, 's'));
     await world.apply(correction);
-    await world.until('09:05');
+    await world.until('02:10');
     expect(JSON.parse((await world.cli(`status ${name} -o json`)).stdout).ready.status).toBe('True');
     expect(await why(world, name)).not.toContain(advice);
   });
