@@ -29,7 +29,8 @@ export interface TimelineEvent {
   message?: string;
 }
 
-const REPORTED_DECISIONS = /^(Succeeded|Failed|TimedOut|Replaced|Lost|Missed|Skipped|Extended|Backfilled|OptOut.*)$/;
+const REPORTED_DECISIONS =
+  /^(Succeeded|Failed|TimedOut|Replaced|Lost|Missed|Skipped|Extended|Backfilled|BackfillFailed|OptOut.*)$/;
 
 const INTERNAL_METADATA =
   /^metadata\.(labels|annotations)\.(cronresource\.io\/|metacontroller\.k8s\.io\/|kubectl\.kubernetes\.io\/last-applied)/;

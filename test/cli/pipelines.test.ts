@@ -113,8 +113,8 @@ describe('simulate', () => {
   test('runs a backfill from before the creation, and fails the Jobs that it is told to', async () => {
     const input = backfilled({ to: '2027-03-02' }, { schedule: { scheduleType: 'Daily' }, retry: { limit: 1 } });
     const { notes, last, code } = await simulate(input, '--fail', '20270302');
-    expect(notes).toEqual(['00:01:00 Succeeded', '00:02:00 Failed', '00:03:10 Failed', '00:03:10 Backfilled']);
-    expect([last.message, code]).toEqual(['week: 1 of 2 slots succeeded', 0]);
+    expect(notes).toEqual(['00:01:00 Succeeded', '00:02:00 Failed', '00:03:10 Failed', '00:03:10 BackfillFailed']);
+    expect([last.message, code]).toEqual([expect.stringContaining('week: 1 of 2 slots succeeded, and 1 failed'), 0]);
   });
 
   test('says why a backfill is refused', async () => {

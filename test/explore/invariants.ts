@@ -66,10 +66,7 @@ function hasEnded(theCase: Case, object, { clock, parent, hidden, shown }, objec
     slots.some(([start]) => start > slot - Number(isManual(run)) && start <= clock) ||
     parent.status?.pending?.length > 0 ||
     (isManual(run) ? isOpen && log.wasPaused : parent.runNow);
-  if (
-    isValid &&
-    (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run) && !isRerun(run)))
-  )
+  if (isValid && (parent.suspend || (policy === 'Replace' && isFollowed && !isBackfill(run) && !isRerun(run))))
     return true;
   const madeFor = object.metadata.annotations['cronresource.io/end-time'];
   if (madeFor) {
@@ -255,9 +252,14 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
     throw new Violation('does not come to rest', ready.message);
   const { phase, total, succeeded, failed } = status.backfill ?? {};
   const isCounted = succeeded + failed === total || (log.wasWiped && succeeded + failed < total);
-  const hasRerun = Object.values(log.made).some(({ run }) => isRerun(run)) || status.history?.some(({ name }) => isRerun(name));
-  if (theCase.annotations?.['cronresource.io/rerun'] && !hasRerun) throw new Violation('a rerun is lost in silence', `${time}`);
-  if (theCase.annotations?.['cronresource.io/backfill'] && !(phase === 'Completed' && total === Math.min(2, slots.length) && isCounted)) {
+  const hasRerun =
+    Object.values(log.made).some(({ run }) => isRerun(run)) || status.history?.some(({ name }) => isRerun(name));
+  if (theCase.annotations?.['cronresource.io/rerun'] && !hasRerun)
+    throw new Violation('a rerun is lost in silence', `${time}`);
+  if (
+    theCase.annotations?.['cronresource.io/backfill'] &&
+    !(phase === 'Completed' && total === Math.min(2, slots.length) && isCounted)
+  ) {
     throw new Violation('a backfill is miscounted', JSON.stringify(status.backfill));
   }
 }

@@ -45,8 +45,8 @@ export const MUTATIONS = [
     world: 'Forbid',
     breaks: 'a slot is lost in silence',
     file: 'src/controllers/runs/history.ts',
-    from: 'if (!isOutcome(action)) continue;',
-    to: 'if (!isOutcome(action) || mergeable) continue;',
+    from: 'if (!entry) continue;',
+    to: 'if (!entry || mergeable) continue;',
   },
   {
     fault: 'a finished Job of a window is created again',

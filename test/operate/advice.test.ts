@@ -66,7 +66,7 @@ describe('advice about a run', () => {
     const world = await operate([dated()], '12:00', { failing: /-now-/ });
     await world.cli('run nightly --var mode=full --wait');
     await world.until('Tue 12:00');
-    expect(await why(world)).toContain('you asked for it');
+    expect(await why(world)).toContain('Requested by you.');
     expect(await follow(world, 'nightly')).toEqual(['2027-03-01 full']);
     await expectRecovery(world);
   });
@@ -244,10 +244,7 @@ describe('advice about a spec', () => {
     [
       'NotApplicable',
       'Correct the effect',
-      [
-        deployment('web'),
-        targeting({ name: 'web', patchType: 'JSON', patch: [{ op: 'remove', path: '/spec/none' }] }),
-      ],
+      [deployment('web'), targeting({ name: 'web', patchType: 'JSON', patch: [{ op: 'remove', path: '/spec/none' }] })],
       targeting({ name: 'web' }),
     ],
   ])('%s: %s', async (reason, advice, objects, correction) => {

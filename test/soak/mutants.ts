@@ -38,8 +38,8 @@ const MUTATIONS = [
     kind: 'CronResource',
     breaks: 'two runs overlap',
     file: 'src/controllers/runs/waits.ts',
-    from: "return rules.policy === 'Allow'",
-    to: "return rules.policy !== 'Queue'",
+    from: "if (rules.policy === 'Allow')",
+    to: "if (rules.policy !== 'Queue')",
   },
   {
     fault: 'the slots of an outage get no entry',
@@ -62,7 +62,7 @@ const MUTATIONS = [
     kind: 'CronResource',
     breaks: 'deletes what the status still wants',
     file: 'src/controllers/runs/children.ts',
-    from: ' && isEmptyByNow(sync, record)',
+    from: ' && isEmptyByNow(state, sync, record)',
     to: '',
   },
   {

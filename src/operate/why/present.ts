@@ -69,7 +69,7 @@ export function runInWords(schedule: Schedule, row: RunRow): string {
     ? `The slots from ${scheduledTime} through ${throughTime} ${words.replace('was', 'were')}`
     : `The ${state === 'Missed' || state === 'Skipped' ? 'slot' : isScaling(schedule) ? 'window' : `run ${name}`} of ${scheduledTime} ${words}`;
   const until = state === 'Held' ? `, and resumes if that ends before ${endTime}` : `, until ${endTime}`;
-  const who = requestedBy ? ` ${requestedBy} asked for it.` : '';
+  const who = requestedBy ? ` Requested by ${requestedBy}.` : '';
   return withFullStop(`${what}${endTime ? until : ''}${message ? `: ${message}` : ''}`) + who;
 }
 
