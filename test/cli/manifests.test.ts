@@ -70,7 +70,7 @@ const webhooksOf = (items) =>
 
 test('by default a webhook has only fields that Metacontroller 4.15 knows', () => {
   const webhooks = webhooksOf(objects('--overrides'));
-  expect(webhooks).toEqual(Array(15).fill({ url: expect.stringMatching(/^http:.*:8080\//), timeout: '20s' }));
+  expect(webhooks).toEqual(Array(17).fill({ url: expect.stringMatching(/^http:.*:8080\//), timeout: '20s' }));
 });
 
 test('TLS and the token cover every webhook, and the narrow role can read them', () => {
@@ -82,7 +82,7 @@ test('TLS and the token cover every webhook, and the narrow role can read them',
     '--namespace=ops',
   );
   expect(webhooksOf(items)).toEqual(
-    Array(15).fill({
+    Array(17).fill({
       url: expect.stringMatching(/^https:.*\.ops\.svc:8443\//),
       timeout: '20s',
       caBundle: { secretRef: { name: 'tls', namespace: 'ops', key: 'ca.crt' } },
