@@ -106,13 +106,14 @@ it.each([
 it('never takes a working day for a day off, and imports it with --working', async () => {
   const text = calendar([
     'SUMMARY:春节 假期|DESCRIPTION:2月20日补班|DTSTART;VALUE=DATE:20280125|DTEND;VALUE=DATE:20280201',
+    'SUMMARY:国庆节 补班|DTSTART:20281007T140000|DTEND:20281007T180000',
     'SUMMARY:春节 补班|DTSTART;VALUE=DATE:20280205|DTEND;VALUE=DATE:20280207',
   ]);
   const untold = await run(text);
   expect([datesIn(untold), untold.stderr]).toEqual([['2028-01-25..2028-01-31'], expect.stringContaining('--working')]);
   expect(parseDocuments((await run(text, '--working', '补班')).stdout, '')[0].object.spec).toEqual({
     dates: ['2028-01-25..2028-01-31'],
-    workingDates: ['2028-02-05', '2028-02-06'],
+    workingDates: ['2028-02-05', '2028-02-06', '2028-10-07'],
   });
 });
 

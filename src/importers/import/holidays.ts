@@ -54,8 +54,8 @@ function spell({ first, last, yearly }: DateRange): string {
 type NamedDates = Map<string, string[]>;
 
 /** Reports each event that cannot be read, so that one run names them all. */
-function rangesOf(events: CalendarEvent[], report: Report): { summary: string; range: DateRange }[] {
-  const read = events.map((event) => ({ event, ranges: attempt(event.days) }));
+function rangesOf(events: CalendarEvent[], report: Report, roundsToDay = false): { summary: string; range: DateRange }[] {
+  const read = events.map((event) => ({ event, ranges: attempt(() => event.days(roundsToDay)) }));
   const partial = read.filter(({ ranges }) => !ranges).map(({ event }) => event);
   if (partial.length > 0)
     report('warning', 'VEVENT', `left out ${counted(partial.length, 'event')} with a time of day: ${namesOf(partial)}`);
@@ -130,7 +130,8 @@ export function importCalendar({ file, text }: Text, options: HolidayOptions): I
   const sorted = sortEvents(events, options, (field, message) => report('warning', field, message));
   const today = Math.floor(now / DAY) - 1;
   const dates = namedDates(rangesOf(sorted.daysOff, report), today, report);
-  const working = namedDates(singleDays(rangesOf(sorted.workingDays, report)), today, report);
+  // A working day is often published with its office hours.
+  const working = namedDates(singleDays(rangesOf(sorted.workingDays, report, true)), today, report);
   if (dates.size === 0 && !hasErrors(findings)) report('error', 'VEVENT', 'no event of whole days is left to import');
   if (hasErrors(findings)) return refused;
 

@@ -27,6 +27,8 @@ export interface EventSource {
   changed: Property[];
   /** Whether this event is itself such an occurrence. */
   isException: boolean;
+  /** Whether an event with a time of day counts as the whole day on which it starts. */
+  roundsToDay: boolean;
   field: string;
 }
 
@@ -65,7 +67,7 @@ function checkDates({ component, changed, field }: EventSource): void {
 }
 
 /** The days of the event's first occurrence. Undefined if it takes only part of a day. */
-function firstOccurrence({ component, field }: EventSource, wallOf: WallClock): DateRange | undefined {
+function firstOccurrence({ component, field, roundsToDay }: EventSource, wallOf: WallClock): DateRange | undefined {
   const { startDate, endDate } = new ICAL.Event(component, { exceptions: [] });
   const [start, end] = [wallOf(startDate), wallOf(endDate)];
   // An event that starts on a date takes whole days, even if its end has a time. The end is the day after the last.
@@ -73,6 +75,7 @@ function firstOccurrence({ component, field }: EventSource, wallOf: WallClock): 
   if (startDate.isDate ? days < 0 : end < start) throw new SpecError(field, 'ends before it starts');
   // Outlook writes a whole day from midnight to midnight, and others to 23:59.
   const isWhole = startDate.isDate || (start % DAY === 0 && (end + MINUTE) % DAY <= MINUTE && end > start);
+  if (!isWhole && roundsToDay) return { first: Math.floor(start / DAY), last: Math.floor(start / DAY), yearly: false };
   // Some publishers give one day the same start and end.
   return isWhole ? { first: start / DAY, last: start / DAY + Math.max(1, days) - 1, yearly: false } : undefined;
 }
@@ -107,13 +110,15 @@ export function daysOf(source: EventSource, wallOf: WallClock, options: Reading)
   checkDates(source);
   const once = firstOccurrence(source, wallOf);
   if (!once) return undefined;
+  const start = component.getFirstPropertyValue('dtstart') as Time;
+  // A midnight that is given in UTC may be some hours off.
+  const toDay = wallOf(start) % DAY === 0 ? Math.round : Math.floor;
   const daysIn = (properties: Property[]): number[] =>
-    properties.flatMap((each) => each.getValues()).map((time) => Math.round(wallOf(time) / DAY));
+    properties.flatMap((each) => each.getValues()).map((time) => toDay(wallOf(time) / DAY));
   const rules = source.rules.map((text) => parseRule(text, field));
   const added = daysIn(component.getAllProperties('rdate'));
   if (source.isException || rules.length + added.length === 0) return [once];
   const removed = new Set(daysIn([...component.getAllProperties('exdate'), ...changed]));
-  const start = component.getFirstPropertyValue('dtstart') as Time;
   // A rule counts days in the zone of DTSTART. If that is UTC, midnight in the calendar's zone may be a day earlier.
   const shift = once.first - Math.floor(asWritten(start) / DAY);
   const [rule, another] = rules;

@@ -8,8 +8,8 @@ export interface CalendarEvent {
   summary: string;
   description: string;
   categories: string[];
-  /** Undefined if it takes only part of a day. Throws a SpecError. */
-  days(): DateRange[] | undefined;
+  /** Undefined if it takes only part of a day, unless `roundsToDay` counts that as the day. Throws a SpecError. */
+  days(roundsToDay: boolean): DateRange[] | undefined;
 }
 
 // Publishers often leave VALUE=DATE out.
@@ -78,7 +78,7 @@ function eventsOf(events: string[][], calendar: Component, wallOf: WallClock, op
     .map(({ lines, changes, about }) => {
       const summary = textOf(about, 'summary').trim();
       const field = `the event ${quote(summary)}`;
-      const days = (): DateRange[] | undefined => {
+      const days = (roundsToDay: boolean): DateRange[] | undefined => {
         const component = eventFrom(
           lines.filter((line) => !RULE_LINE.test(line)),
           calendar,
@@ -86,13 +86,13 @@ function eventsOf(events: string[][], calendar: Component, wallOf: WallClock, op
         const rules = lines.filter((line) => RULE_LINE.test(line)).map((line) => line.replace(RULE_LINE, ''));
         const changed = eventFrom(exceptions.get(textOf(about, 'uid')) ?? [], calendar);
         const isException = changes.length > 0;
-        return daysOf({ component, rules, changed: changed.getAllProperties(), isException, field }, wallOf, options);
+        return daysOf({ component, rules, changed: changed.getAllProperties(), isException, roundsToDay, field }, wallOf, options);
       };
       return {
         summary,
         description: textOf(about, 'description'),
         categories: about.getAllProperties('categories').flatMap((each) => each.getValues()),
-        days: () => reading(field, days),
+        days: (roundsToDay) => reading(field, () => days(roundsToDay)),
       };
     });
 }
