@@ -128,6 +128,7 @@ test.each([
   [[annotatedWeb({ 'kapp.k14s.io/change-rule': 'upsert after upserting db' })], 'change-rule: is not converted'],
   [[annotatedWeb({ 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' })], 'ssa: is not converted'],
   [[workload('Job', 'seed')], 'runs again at each deploy'],
+  [[argo('bootstrap', 'Sync'), helm('x', 'pre-upgrade')], 'a hook only for Argo CD'],
   [[waiter, helm('x', 'post-install')], 'Deployment api seems to wait for this Job'],
 ])('names what works differently: %#', async (objects, words) => {
   const { stderr, code } = await wrap([web(), ...objects], '--strict', ...NIGHTLY);

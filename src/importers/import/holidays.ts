@@ -54,7 +54,11 @@ function spell({ first, last, yearly }: DateRange): string {
 type NamedDates = Map<string, string[]>;
 
 /** Reports each event that cannot be read, so that one run names them all. */
-function rangesOf(events: CalendarEvent[], report: Report, roundsToDay = false): { summary: string; range: DateRange }[] {
+function rangesOf(
+  events: CalendarEvent[],
+  report: Report,
+  roundsToDay = false,
+): { summary: string; range: DateRange }[] {
   const read = events.map((event) => ({ event, ranges: attempt(() => event.days(roundsToDay)) }));
   const partial = read.filter(({ ranges }) => !ranges).map(({ event }) => event);
   if (partial.length > 0)

@@ -86,7 +86,11 @@ function eventsOf(events: string[][], calendar: Component, wallOf: WallClock, op
         const rules = lines.filter((line) => RULE_LINE.test(line)).map((line) => line.replace(RULE_LINE, ''));
         const changed = eventFrom(exceptions.get(textOf(about, 'uid')) ?? [], calendar);
         const isException = changes.length > 0;
-        return daysOf({ component, rules, changed: changed.getAllProperties(), isException, roundsToDay, field }, wallOf, options);
+        return daysOf(
+          { component, rules, changed: changed.getAllProperties(), isException, roundsToDay, field },
+          wallOf,
+          options,
+        );
       };
       return {
         summary,

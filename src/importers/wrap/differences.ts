@@ -46,6 +46,7 @@ function mentions(workload: KubeObject, name: string): boolean {
 export function differencesAmong(objects: KubeObject[], destroys: boolean): (object: KubeObject, warn: Warn) => void {
   const namesOf = (some: KubeObject[]): string => someOf(some.map(({ kind, metadata }) => `${kind} ${metadata.name}`));
   const databases = supportingObjects(objects).filter(({ kind }) => kind === 'StatefulSet');
+  const isHelmChart = objects.some((object) => hookOf(object)?.tool === 'Helm');
   return (object, warn) => {
     warnOfAnnotations(object, warn);
     warnOfHook(object, warn);
@@ -64,6 +65,13 @@ export function differencesAmong(objects: KubeObject[], destroys: boolean): (obj
           'only a Job or a Pod can run as a hook; this object is updated in place, and created at each deploy',
         );
       return;
+    }
+    if (hookOf(object)?.tool === 'Argo CD' && isHelmChart) {
+      const advice = `To run it only once, annotate it ${RUN_ONCE_ANNOTATION}: install`;
+      warn(
+        'kind',
+        `this is a hook only for Argo CD, and not for Helm. It runs for every revision, as under Argo CD. ${advice}`,
+      );
     }
     if (runsOnlyBeforeUpgrade(object) && databases.length > 0) {
       const order = `the environment starts or updates ${namesOf(databases)} before this hook, in case the hook needs a database`;
