@@ -6,6 +6,7 @@ const SEARCHES = [
   'test/**/soak.test.ts',
   'test/environments/rollout-search.test.ts',
   'test/runs/backfill-cost.test.ts',
+  'test/signals/upgrade.test.ts',
 ];
 
 export default defineConfig({

@@ -3,8 +3,8 @@ apiVersion: v2
 name: cronresource
 description: Puts any Kubernetes object on a schedule. Needs Metacontroller 4.15 or later.
 type: application
-version: 0.2.0
-appVersion: 0.2.0
+version: 0.3.0
+appVersion: 0.3.0
 kubeVersion: ">=1.30.0-0"
 keywords:
 - cron

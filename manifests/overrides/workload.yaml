@@ -53,7 +53,7 @@ spec:
             app.kubernetes.io/component: overrides
       containers:
       - name: overrides
-        image: cronresource:0.2.0
+        image: cronresource:0.3.0
         imagePullPolicy: IfNotPresent
         args:
         - serve-overrides

@@ -53,7 +53,7 @@ spec:
             app.kubernetes.io/component: wake
       containers:
       - name: wake
-        image: cronresource:0.2.0
+        image: cronresource:0.3.0
         imagePullPolicy: IfNotPresent
         args:
         - serve-wake

@@ -5,6 +5,7 @@
 import { writeFileSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { KINDS } from '../../src/api/kinds.ts';
+import { HELD_ANNOTATION } from '../../src/api/maintenance-window.ts';
 import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
 import { readDocuments } from '../../src/documents/read.ts';
 import { scenarioOf } from '../../src/simulator/scenario.ts';
@@ -48,6 +49,11 @@ const REACHED = {
   'Deployment/yielding': (target) => recordOn(target).holders[0].overruled,
   'Deployment/applied': (target) => recordOn(target).lent,
   'DaemonSet/agent': (target) => recordOn(target).pods,
+  'CronResource/failing-and-rerun': ({ status }) => status.needsRerun.length === 2 && status.active.length === 1,
+  'CronResource/paused-by-a-user': ({ status }) => status.requests[0].user === 'on-call',
+  'CronResource/second-wave': ({ status }) => status.active[0].fromWave === 1,
+  'Deployment/behind-a-gate': ({ metadata }) => metadata.annotations[HELD_ANNOTATION],
+  'MaintenanceWindow/for-deployments': ({ status }) => status.phase === 'Frozen',
   'ResourceOverride/in-waves': ({ status }) => status.waves,
 };
 

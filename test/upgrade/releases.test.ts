@@ -64,28 +64,37 @@ describe.each(readdirSync(RELEASES))('the cluster of %s', (file) => {
 
   const deletesFailedJob = (line) => line.includes(' delete Job ') && FAILING.test(line);
 
-  it('goes on with the same runs at the same times, but keeps the latest failed run', async () => {
-    const sequel = await sequelOf(snapshot);
-    const others = (lines) => lines.filter((line) => !deletesFailedJob(line));
-    expect(others(sequel)).toEqual(others(snapshot.sequel));
-    for (const line of sequel.filter(deletesFailedJob)) {
-      const recorded = snapshot.sequel.find((one) => one.endsWith(line.slice(line.indexOf(' '))));
-      expect(recorded <= line, line).toBe(true);
-    }
-  });
+  /** Since 0.3.0 the latest failed run is kept by default. */
+  const deletedFailedRuns = file < '0.3' && snapshot.sequel.some(deletesFailedJob);
 
-  it('deletes failed runs when that release did, given retention.failedRuns: 0', async () => {
-    const objects = snapshot.objects
-      .filter(({ metadata }) => FAILING.test(metadata.name))
-      .map((object) =>
-        object.kind === 'CronResource'
-          ? { ...object, spec: { ...object.spec, retention: { failedRuns: 0, ...object.spec.retention } } }
-          : object,
+  if (deletedFailedRuns) {
+    it('goes on with the same runs, but keeps the latest failed run', async () => {
+      const sequel = await sequelOf(snapshot);
+      const others = (lines) => lines.filter((line) => !deletesFailedJob(line));
+      expect(others(sequel)).toEqual(others(snapshot.sequel));
+      for (const line of sequel.filter(deletesFailedJob)) {
+        const recorded = snapshot.sequel.find((one) => one.endsWith(line.slice(line.indexOf(' '))));
+        expect(recorded <= line, line).toBe(true);
+      }
+    });
+
+    it('deletes failed runs when that release did, given retention.failedRuns: 0', async () => {
+      const objects = snapshot.objects
+        .filter(({ metadata }) => FAILING.test(metadata.name))
+        .map((object) =>
+          object.kind === 'CronResource'
+            ? { ...object, spec: { ...object.spec, retention: { failedRuns: 0, ...object.spec.retention } } }
+            : object,
+        );
+      expect((await sequelOf({ ...snapshot, objects })).filter(deletesFailedJob)).toEqual(
+        snapshot.sequel.filter(deletesFailedJob),
       );
-    expect((await sequelOf({ ...snapshot, objects })).filter(deletesFailedJob)).toEqual(
-      snapshot.sequel.filter(deletesFailedJob),
-    );
-  });
+    });
+  } else {
+    it('goes on with the same runs at the same times', async () => {
+      expect(await sequelOf(snapshot)).toEqual(snapshot.sequel);
+    });
+  }
 
   it('gets its targets back as they were', async () => {
     const simulation = reopen(snapshot);

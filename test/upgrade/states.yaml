@@ -550,3 +550,63 @@ items:
         - { apiVersion: apps/v1, kind: Deployment, name: second, wave: 1 }
       replicas: 5
       endTime: 2027-03-06T06:00:00Z
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: failing-and-rerun }
+    spec:
+      schedule: { cron: "0 2 * * 4,5" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: failing-and-rerun
+      creationTimestamp: 2027-03-05T22:25:00Z
+      annotations: { cronresource.io/rerun: '{"id": "fix", "slots": [{"time": "2027-03-04T02:00:00Z"}]}' }
+    spec:
+      schedule: { cron: "0 2 * * 4,5" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: paused-by-a-user }
+    spec:
+      schedule: { cron: "0 23 * * 5" }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata:
+      name: paused-by-a-user
+      creationTimestamp: 2027-03-05T22:25:00Z
+      annotations: { cronresource.io/request: pause 3fa9c1d2, cronresource.io/requested-by: on-call }
+    spec:
+      schedule: { cron: "0 23 * * 5" }
+      paused: true
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: second-wave }
+    spec:
+      schedule: { cron: "0 22 * * 5" }
+      retry: { limit: 1, backoff: 5m, from: FailedWave }
+      template:
+        resources:
+          - { apiVersion: batch/v1, kind: Job, metadata: { name: "${run.name}-extract" }, spec: *jobSpec }
+          - apiVersion: batch/v1
+            kind: Job
+            metadata: { name: "${run.name}-failing", annotations: { cronresource.io/wave: "1" } }
+            spec: *jobSpec
+  - apiVersion: v1
+    kind: Namespace
+    metadata: { name: gated }
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: { name: behind-a-gate, namespace: gated }
+    spec: *workload
+  - apiVersion: cronresource.io/v1alpha1
+    kind: MaintenanceWindow
+    metadata: { name: for-deployments }
+    spec:
+      schedule: { cron: "0 2 * * 0", scheduleWindow: 3h }
+      priority: 10
+      freeze: { dates: ["03-05"] }
+      namespaces: [gated]
+      targetRefs: [{ apiVersion: apps/v1, kind: Deployment, labelSelector: {} }]
