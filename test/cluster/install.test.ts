@@ -12,6 +12,8 @@ import { deployment, refTo, scaling } from './support/scaling-objects.ts';
 
 const SYSTEM = 'cronresource-system';
 const BOOKING = 'Booking.example.com/v1:bookings:Namespaced';
+/** This version of Kubernetes serves MutatingAdmissionPolicy only behind a feature gate. */
+const REMOVABLE = Object.values(REMOVABLE_KINDS).flat().filter((kind) => !kind.startsWith('Mutating'));
 const CONTROLLER = { apiVersion: 'metacontroller.k8s.io/v1alpha1', kind: 'CompositeController' };
 
 let cluster: Cluster;
@@ -128,7 +130,7 @@ test('it installs into an empty cluster, and finishes an install that timed out'
 });
 
 test('running it again changes nothing', async () => {
-  const kinds = `crds,statefulsets,${Object.values(REMOVABLE_KINDS).flat()}`;
+  const kinds = `crds,statefulsets,${REMOVABLE}`;
   const versions = () =>
     cluster.kubectl(['get', kinds, '-A', '-o', 'custom-columns=:.kind,:.metadata.name,:.metadata.resourceVersion']);
   const before = await versions();
@@ -202,7 +204,7 @@ test('uninstall removes nothing until the targets are back, and leaves the sched
   await cluster.overrides.start();
   await cronresource('uninstall --yes');
   expect((await cluster.api.get(web)).spec).toEqual(web.spec);
-  expect(await namesOf(Object.values(REMOVABLE_KINDS).flat().join())).toBeNull();
+  expect(await namesOf(REMOVABLE.join())).toBeNull();
   expect(await cluster.api.get(night)).toBeDefined();
   expect(await cronresource('uninstall')).toContain('is not installed');
   await Promise.all([cluster.metacontroller.kill(), cluster.api.delete(web), cluster.api.delete(night)]);
