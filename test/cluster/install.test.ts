@@ -13,7 +13,9 @@ import { deployment, refTo, scaling } from './support/scaling-objects.ts';
 const SYSTEM = 'cronresource-system';
 const BOOKING = 'Booking.example.com/v1:bookings:Namespaced';
 /** This version of Kubernetes serves MutatingAdmissionPolicy only behind a feature gate. */
-const REMOVABLE = Object.values(REMOVABLE_KINDS).flat().filter((kind) => !kind.startsWith('Mutating'));
+const REMOVABLE = Object.values(REMOVABLE_KINDS)
+  .flat()
+  .filter((kind) => !kind.startsWith('Mutating'));
 const CONTROLLER = { apiVersion: 'metacontroller.k8s.io/v1alpha1', kind: 'CompositeController' };
 
 let cluster: Cluster;
