@@ -23,7 +23,9 @@ const app = buildDashboard({
   files: await readPage(),
 });
 const browser = await launch();
-const { page } = await openPage(browser, (await served(app))(), { viewport: { width: 1360, height: 768 } });
+const { page } = await openPage(browser, (await served(app))('folded=Cluster-wide'), {
+  viewport: { width: 1360, height: 768 },
+});
 await page.locator('.collisions g').first().waitFor();
 writeFileSync(
   'docs/dashboard.png',

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { readPage } from '../../src/dashboard/app.ts';
 import { cronResource, ours } from '../cli/run-tool.ts';
 import { simulated, TOWN } from '../dashboard/world.ts';
+import { deployment } from '../operate/world.ts';
 import { launch, openPage, served } from './chromium.ts';
 import { button, names, press, region, textOf, visitWith } from './reading.ts';
 
@@ -223,6 +224,15 @@ test('a MaintenanceWindow with only a freeze shows its days, also on the environ
   await expect
     .poll(region(page, 'Schedule'))
     .toMatch(/in namespaces with env=prod. Nothing rolls out on 2027-03-03.*open on Fri 5 Mar 00:00/);
+});
+
+test("a MaintenanceWindow's screen counts its targets", async () => {
+  const targetRefs = [{ apiVersion: 'apps/v1', kind: 'Deployment', labelSelector: {} }];
+  const window = ours('MaintenanceWindow', { schedule: { cron: '0 1 * * *', scheduleWindow: '1h' }, targetRefs });
+  const paused = { ...deployment('cart'), spec: { paused: true } };
+  const { address } = await dashboardOf([window, deployment('web'), paused]);
+  const page = await visit(address(schedule('MaintenanceWindow//a')));
+  await expect.poll(region(page, 'Targets')).toMatch(/Selected 2 Paused by a closed gate 1 Paused by someone else 1 /);
 });
 
 test('Savings gives hours by namespace, and their worth at the prices that are set', async () => {
