@@ -111,6 +111,6 @@ export const CRON_WORKFLOW_IMPORTER: Importer = {
   convert,
   advice: [
     'Suspend or delete each CronWorkflow as you apply its CronResource, or both will start a Workflow at each slot.',
-    'An operator must enable Workflows, beside any kinds enabled before: cronresource install --kinds Workflow.argoproj.io/v1alpha1:workflows:Namespaced',
+    'An operator must enable Workflows: cronresource install --kinds Workflow.argoproj.io/v1alpha1:workflows:Namespaced',
   ],
 };

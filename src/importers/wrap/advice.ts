@@ -20,8 +20,7 @@ function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] 
     others.length < missing.length && '--app-kinds',
     words.length > 0 && `--kinds ${shellWord(words.join())}`,
   ];
-  const names =
-    missing.map(({ kind }) => kind).join(', ') + (words.length > 0 ? ', beside any kinds enabled before' : '');
+  const names = missing.map(({ kind }) => kind).join(', ');
   return [`an operator must enable ${names}: cronresource install ${flags.filter(Boolean).join(' ')}`];
 }
 
