@@ -39,7 +39,9 @@ test('the commands of the tutorial work, and print what it shows', async ({ onTe
   onTestFinished(() => rmSync(folder, { recursive: true }));
   onTestFailed(async () => {
     console.log(await run('kubectl', ['get', 'pods', '--all-namespaces']));
-    console.log(await run('kubectl', ['logs', 'metacontroller-0', '--namespace=metacontroller', '--tail=20']));
+    console.log(
+      await run('kubectl', ['logs', 'metacontroller-0', '--namespace=metacontroller', '--tail=20']).catch(String),
+    );
   });
   await writeMetacontroller(join(folder, 'metacontroller'), NODE_IMAGE);
 

@@ -47,8 +47,10 @@ function metacontrollerContainer(workload: KubeObject): Container {
 }
 
 export function checkMetacontrollerVersion(workload: KubeObject): Finding {
-  const tag = tagOf(metacontrollerContainer(workload).image);
-  const isRecent = isAtLeast(tag, 4, 15);
+  const { image } = metacontrollerContainer(workload);
+  const tag = tagOf(image);
+  // An image of another name is someone's own build, which may be numbered in any way.
+  const isRecent = image?.includes('metacontroller') ? isAtLeast(tag, 4, 15) : undefined;
   if (isRecent === undefined) return unknown(`The image tag ${tag} does not tell the version.`);
   return isRecent ? ok(`Version ${tag}.`) : failed(`Version ${tag} is too old.`, 'Install 4.15 or later.');
 }
