@@ -1,4 +1,4 @@
-/** Pauses and resumes the targets of MaintenanceWindows in a simulation, with the planners of the override server. */
+/** Pauses and resumes the targets of MaintenanceWindows in a simulation, with the planners of the override controller. */
 import type { ChildKind } from '../api/child-kinds.ts';
 import { canonicalJson } from '../api/hash.ts';
 import { API_VERSION, type KubeObject, valueAt } from '../api/objects.ts';

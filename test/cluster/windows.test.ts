@@ -1,4 +1,4 @@
-/** MaintenanceWindows that pause Deployments, with the real override server, admission and field managers. */
+/** MaintenanceWindows that pause Deployments, with the real override controller, admission and field managers. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { pauseOnCreatePolicy } from '../../src/install/gate-policies.ts';
 import { cronresourceCommand, openCrd, run, startCluster, until } from './support/index.ts';
@@ -241,7 +241,7 @@ describe.concurrent('a window', () => {
   });
 });
 
-test('keeps a gate closed if its window is deleted while the override server is down, and has a way out meanwhile', async () => {
+test('keeps a gate closed if its window is deleted while the override controller is down, and has a way out meanwhile', async () => {
   const [{ web, gate }, urgent] = await Promise.all([heldDeployment('outage'), heldDeployment('urgent')]);
   await cluster.overrides.kill();
   await cluster.api.delete(gate);

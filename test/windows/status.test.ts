@@ -8,7 +8,7 @@ const sync = (time, status = undefined, spec = {}) =>
   planWindow({ parent: { ...window('w', '0 2 * * *', spec), metadata, status }, related: [], now: at(time) } as never);
 const targets = { observedGeneration: 1, phase: 'Closed', selected: 1, held: 1, pausedByOthers: 0, bypassed: 0 };
 
-it('is not ready if the override server has not answered for 90 s', () => {
+it('is not ready if the override controller has not answered for 90 s', () => {
   const first = sync('12:00');
   expect(first.status.conditions[0].status).toBe('Unknown');
   expect(first.wakeAt).toBe(at('12:01:30'));
@@ -18,11 +18,11 @@ it('is not ready if the override server has not answered for 90 s', () => {
   expect(sync('12:03', { ...late.status, targets }).status.conditions[0].status).toBe('True');
 });
 
-it('waits for the override server again when it opens', () => {
+it('waits for the override controller again when it opens', () => {
   expect(sync('Tue 02:00', sync('12:00', { targets }).status).status.conditions[0].status).toBe('Unknown');
 });
 
-it('needs no override server for environments', () => {
+it('needs no override controller for environments', () => {
   expect(sync('12:00', undefined, { targetRefs: undefined }).status.conditions[0].status).toBe('True');
 });
 

@@ -28,7 +28,7 @@ async function findObject({ cluster, namespace }: Session, text: string): Promis
   };
 }
 
-/** Waits until the override server has let go of the object, and returns it. */
+/** Waits until the override controller has let go of the object, and returns it. */
 async function waitForRelease({ cluster, answerTime }: Session, object: KubeObject, type: Type): Promise<KubeObject> {
   for (const deadline = cluster.now() + answerTime; ; await cluster.sleep(SECOND / 4)) {
     const live = await cluster.get(type, placeOf(object));
@@ -37,7 +37,7 @@ async function waitForRelease({ cluster, answerTime }: Session, object: KubeObje
     if (cluster.now() >= deadline)
       throw new OperateError(
         'Unanswered',
-        'the bypass is set, but the object is still paused. Check the override server with `cronresource doctor`',
+        'the bypass is set, but the object is still paused. Check the override controller with `cronresource doctor`',
       );
   }
 }

@@ -42,7 +42,7 @@ export class KubernetesApi implements OverrideApi {
     });
   }
 
-  /** For the other controller of the override server, which pauses the targets of MaintenanceWindows. */
+  /** For the other controller in this process, which pauses the targets of MaintenanceWindows. */
   get client(): KubeClient {
     return this.#client;
   }

@@ -11,7 +11,7 @@ export type Labels = Record<string, string>;
 export const isEnvironmentKind = (type: { apiVersion: string; kind: string }): boolean =>
   groupKind(type) === `${SCHEDULED_ENVIRONMENT.kind}.${GROUP}`;
 
-/** The entries of `targetRefs` whose objects the override server pauses. An environment holds its own changes back. */
+/** The entries of `targetRefs` whose objects the override controller pauses. An environment holds its own changes back. */
 export const pausedRefsOf = ({ targetRefs = [] }: WindowScope = {}): WindowTarget[] =>
   targetRefs.filter((ref) => !isEnvironmentKind(ref));
 

@@ -34,12 +34,12 @@ export function describeState({ phase, closeTime, nextOpenTime }: WindowState): 
   return `It is ${phase.toLowerCase()}, and ${until}.`;
 }
 
-/** How long the override server may take to act on all the targets of a window that opens or closes. */
+/** How long the override controller may take to act on all the targets of a window that opens or closes. */
 const ANSWER_TIMEOUT = 90 * SECOND;
 
 const UNANSWERED = notReady(
   'TargetsNotUpdated',
-  'The override server, which pauses and resumes the targets, does not answer. Check that it is installed and that its Pods are running.',
+  'The override controller, which pauses and resumes the targets, does not answer. Check that it is installed and that its Pods are running.',
 );
 
 function targetsVerdict(
@@ -58,7 +58,7 @@ function targetsVerdict(
     (stored?.status === 'Unknown' ? Date.parse(stored.lastTransitionTime) : wholeSecond(now)) + ANSWER_TIMEOUT;
   if (now >= deadline || stored?.reason === UNANSWERED.reason) return UNANSWERED;
   alarm.set(deadline);
-  return undecided('Progressing', 'Waiting for the override server to pause or resume the targets.');
+  return undecided('Progressing', 'Waiting for the override controller to pause or resume the targets.');
 }
 
 export function planWindow(observation: Observation<MaintenanceWindowStatus>): Plan<MaintenanceWindowStatus> {

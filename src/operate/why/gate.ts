@@ -55,7 +55,7 @@ export function explainGate(object: KubeObject, gate: ObjectGate): Statement[] {
     ...(plan?.state === 'PausedByOthers' ? [statement('Someone else has paused it, so no window resumes it.')] : []),
     ...problems.map((problem) => statement(withFullStop(problem))),
     ...(lags
-      ? [statement('The override server has not acted on this yet.', 'If that lasts, run `cronresource doctor`.')]
+      ? [statement('The override controller has not acted on this yet.', 'If that lasts, run `cronresource doctor`.')]
       : []),
   ];
 }
