@@ -165,8 +165,9 @@ describe('why', () => {
       /^The slots from 02:00 through 04:00 were missed: .* `cronresource rerun .* --at 03:00`/,
     );
     await world.until('20:30');
-    expect(await why(world, 'nightly', '03:00')).toBe(
-      'The slot of 03:00 was due, but the status reaches back only to 11:00.',
+    expect(await why(world, 'nightly', '03:00')).toMatch(/^The slots from 02:00 through 04:00 were missed/);
+    expect(await why(world, 'nightly', '06:00')).toBe(
+      'The slot of 06:00 was due, but the status reaches back only to 11:00.',
     );
   });
 
