@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     // The default leaves one core unused, which is half of a small machine.
     maxWorkers: '100%',
+    globalSetup: 'test/support/compile.ts',
     projects: [
       {
         test: {

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import compile from '../../support/compile.ts';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -15,11 +16,8 @@ export function run(program: string, args: string[], options: { input?: string; 
   });
 }
 
-let compiled: Promise<string> | undefined;
-
-/** Compiles the project, once for this process, and gives the command line that runs `cronresource`. */
+/** The command line that runs `cronresource`, compiled from the present source. */
 export async function cronresourceCommand(...args: string[]) {
-  compiled ??= run(`${ROOT}node_modules/.bin/tsc`, []);
-  await compiled;
+  compile();
   return [process.execPath, `${ROOT}dist/src/cli/main.js`, ...args];
 }
