@@ -54,6 +54,8 @@ const REACHED = {
   'CronResource/second-wave': ({ status }) => status.active[0].fromWave === 1,
   'Deployment/behind-a-gate': ({ metadata }) => metadata.annotations[HELD_ANNOTATION],
   'MaintenanceWindow/for-deployments': ({ status }) => status.phase === 'Frozen',
+  'CronResource/on-working-days': ({ status }) => status.calendars[0].workingDates,
+  'ScheduledEnvironment/installed': ({ status }) => status.completedJobs,
   'ResourceOverride/in-waves': ({ status }) => status.waves,
 };
 

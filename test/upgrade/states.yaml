@@ -610,3 +610,25 @@ items:
       freeze: { dates: ["03-05"] }
       namespaces: [gated]
       targetRefs: [{ apiVersion: apps/v1, kind: Deployment, labelSelector: {} }]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: HolidayCalendar
+    metadata: { name: exchanged-days }
+    spec:
+      dates: ["2027-03-08"]
+      workingDates: ["2027-03-06"]
+  - apiVersion: cronresource.io/v1alpha1
+    kind: CronResource
+    metadata: { name: on-working-days }
+    spec:
+      schedule: { cron: "0 9 * * 1-5", excludeCalendars: [exchanged-days] }
+      template: { state: *job }
+  - apiVersion: cronresource.io/v1alpha1
+    kind: ScheduledEnvironment
+    metadata: { name: installed }
+    spec:
+      template:
+        resources:
+          - apiVersion: batch/v1
+            kind: Job
+            metadata: { name: set-up, annotations: { cronresource.io/run-once: install } }
+            spec: *jobSpec
