@@ -1,10 +1,13 @@
-/** A request to the API server that failed. */
+/** When it refuses a patch, the API server quotes the whole patched object, which may hold passwords in its `env`. */
+const QUOTED_OBJECT = /^.*?patch: Invalid value: ".*[}\]]": /s;
+
+/** A request to the API server that failed. Its message can go into a log or a status. */
 export class ApiError extends Error {
   /** The HTTP status, or 0 if there was no response. */
   readonly status: number;
 
   constructor(status: number, message: string, options?: ErrorOptions) {
-    super(message, options);
+    super(message.replace(QUOTED_OBJECT, ''), options);
     this.status = status;
   }
 

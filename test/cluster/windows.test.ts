@@ -238,6 +238,8 @@ describe.concurrent('a window', () => {
       (await cluster.api.get(gate)).status.conditions.find(({ reason }) => reason === 'TargetRefused'),
     );
     expect(ready.message).toMatch(/Deployment.apps\/refused\/web: it could not be paused: .*halted/s);
+    // The API server's answer quotes the whole Deployment, and everyone who may view can read a window's status.
+    expect(ready.message).toMatch(/could not be paused: strict decoding error/);
   });
 });
 

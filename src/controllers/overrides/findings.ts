@@ -23,9 +23,7 @@ export function finding(target: string, reason: Finding['reason'], message: stri
 }
 
 export function failure(target: string, error: ApiError, restoring: boolean): Finding {
-  // If the API server cannot decode a patch, its error quotes the whole target, which may be a Secret. Keep only the
-  // cause.
-  const message = error.message.replace(/^.*?patch: Invalid value: ".*[}\]]": /s, '');
+  const { message } = error;
   // An admission webhook that is down also makes a restore fail. A timeout or a rate limit does not.
   if (restoring && error.status !== 0 && error.status !== 429) return finding(target, 'RestoreFailed', message);
   return finding(target, error.transient ? 'ApiUnavailable' : 'TargetRefused', message);
