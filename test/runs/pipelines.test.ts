@@ -95,6 +95,17 @@ describe('catchUp: All, back at 05:10 with a scheduleWindow of 3h30m', () => {
     expect([starts(w), w.history.filter((entry) => !entry.endsWith('Succeeded'))]).toEqual([started, ['01:00 Missed']]);
   });
 
+  it.each(['Forbid', 'Replace', 'Queue', 'Allow'])('does the same after refused creates, under %s', async (policy) => {
+    const schedule = { ...HOURLY, catchUp: 'All', scheduleWindow: '3h30m' };
+    const w = await world({ schedule, concurrencyPolicy: policy }, { jobDuration: 10 * MINUTE }).until('00:30');
+    w.refuse('create', ({ kind }) => kind === 'Job');
+    await w.until('05:05');
+    w.allow();
+    await w.until('07:30');
+    expect(starts(w).replace(/@\S+/g, '')).toBe('0000 0200 0300 0400 0500 0600 0700');
+    expect(w.history.filter((entry) => !entry.endsWith('Succeeded'))).toEqual(['01:00 Missed']);
+  });
+
   it('stops at maxCount', async () => {
     expect((await (await back({ concurrencyPolicy: 'Allow' }, { maxCount: 3 })).until('09:00')).status.runCount).toBe(
       3,

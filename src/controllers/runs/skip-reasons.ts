@@ -17,13 +17,15 @@ export function runsLeft({ runCount, manualRunCount = 0 }: State, { rules }: Val
 
 /** The first instant at which a run may no longer start, and the words for that deadline. */
 export function deadlineOf({ rules }: ValidSync, run: Waiting): [time: number, words: string] | undefined {
-  const { calendar, policy } = rules;
+  const { calendar, policy, catchesUp } = rules;
   const isExtra = run.backfill !== undefined || run.attempt !== undefined;
   const window = isExtra || run.delayedBy === 'Backfill' ? undefined : calendar.scheduleWindow;
-  // A run that is waiting for its turn is not overtaken by the next slot. One whose objects do not appear is.
+  // A run that is waiting for its turn is not overtaken by the next slot. One whose objects do not appear is,
+  // except under `catchUp: All`, where every slot has its whole scheduleWindow.
   const isRequested = run.stage === 'Requested';
   const waitsItsTurn = !isRequested && (isExtra || run.delayedBy || policy === 'Queue');
-  const next = waitsItsTurn
+  const hasWholeWindow = catchesUp && isScheduled(run) && window !== undefined;
+  const next = waitsItsTurn || hasWholeWindow
     ? undefined
     : calendar.next(Math.max(isRequested ? run.requestTime : 0, timeIn(calendar, run)));
   const deadlines: [number | undefined, string][] = [
