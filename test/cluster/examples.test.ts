@@ -140,7 +140,7 @@ const ACT = {
     const { schedules = [] } = parent.spec;
     const isWorkflow = ({ type }) => type === 'workflows';
     if (schedules.some(isWorkflow)) {
-      const often = (each) => (isWorkflow(each) ? { ...each, schedule: { repeatInterval: '2s' } } : each);
+      const often = (each) => (isWorkflow(each) ? { ...each, schedule: { repeatInterval: '5s' } } : each);
       await respec(parent, { schedules: schedules.map(often) });
       await owns(parent, [{ apiVersion: 'batch/v1', kind: 'Job' }]);
     }

@@ -83,7 +83,8 @@ function catchUp(before: State, sync: ValidSync): State | undefined {
   const oldest = (state: State): number | undefined => calendar.next(passedUntil(state.cursor, calendar));
   const first = oldest(before);
   if (!hasCome(first, now)) return undefined;
-  const isLate = (run: Waiting): boolean => run.delayedBy === 'Outage' || (run.stage === 'Requested' && isScheduled(run));
+  const isLate = (run: Waiting): boolean =>
+    run.delayedBy === 'Outage' || (run.stage === 'Requested' && isScheduled(run));
   const hasBacklog = before.behind || before.runs.filter(isWaiting).some(isLate);
   if (!hasBacklog && now - first <= ON_TIME && first === calendar.latest(now)) return undefined;
   const waiting = before.runs.filter(isWaiting).filter(isScheduled).length;

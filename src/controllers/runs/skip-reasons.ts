@@ -25,9 +25,10 @@ export function deadlineOf({ rules }: ValidSync, run: Waiting): [time: number, w
   const isRequested = run.stage === 'Requested';
   const waitsItsTurn = !isRequested && (isExtra || run.delayedBy || policy === 'Queue');
   const hasWholeWindow = catchesUp && isScheduled(run) && window !== undefined;
-  const next = waitsItsTurn || hasWholeWindow
-    ? undefined
-    : calendar.next(Math.max(isRequested ? run.requestTime : 0, timeIn(calendar, run)));
+  const next =
+    waitsItsTurn || hasWholeWindow
+      ? undefined
+      : calendar.next(Math.max(isRequested ? run.requestTime : 0, timeIn(calendar, run)));
   const deadlines: [number | undefined, string][] = [
     [run.endTime, 'before its window closed'],
     [run.backfill ? calendar.endTime : calendar.cutoff(run.scheduledTime), 'before the endTime or an ineligible day'],
