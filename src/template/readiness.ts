@@ -54,9 +54,6 @@ export const undecided = (reason: string, message: string): Verdict => ({ status
 
 type Parent = Parameters<typeof conditionFrom>[2];
 
-export const recorded = ({ status }: Parent, type: string): Condition | undefined =>
-  status?.conditions?.find((condition) => condition.type === type);
-
 /** A condition for each type that has a verdict. */
 export function conditionsAt(now: number, parent: Parent, verdicts: Record<string, Verdict | undefined>): Condition[] {
   const time = (): string => formatTime(wholeSecond(now));

@@ -4,7 +4,8 @@ import type { EnvironmentStatus } from '../../api/environment-status.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Decision } from '../../api/planning.ts';
 import { SpecError } from '../../api/problems.ts';
-import { type Finding, recorded } from '../../template/readiness.ts';
+import { conditionOf } from '../../kube/conditions.ts';
+import type { Finding } from '../../template/readiness.ts';
 import { instantOf } from '../../time/instants.ts';
 import { orNone } from '../runs/state.ts';
 import type { Environment } from './compile.ts';
@@ -131,7 +132,7 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     completedJobs: followed ? inventory.completedJobs : before.completedJobs,
   };
   const decisions = decisionsOf(before, status);
-  if (failure && recorded(parent, 'Ready')?.reason !== 'RolloutFailed' && !failed) {
+  if (failure && conditionOf(parent)?.reason !== 'RolloutFailed' && !failed) {
     decisions.push({ action: 'RolloutFailed', subject: appliedRevision, message: describe(failure) });
   }
   return {

@@ -8,8 +8,9 @@ import { isKeptAlways, REDEPLOY_ANNOTATION } from '../../api/markers.ts';
 import { type KubeObject, stubOf } from '../../api/objects.ts';
 import { APPEARANCE_TIMEOUT, type Observation, type Plan } from '../../api/planning.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { untouched } from '../../kube/untouched.ts';
-import { conditionsAt, notReady, recorded } from '../../template/readiness.ts';
+import { conditionsAt, notReady } from '../../template/readiness.ts';
 import { isRestored, restoreVerdict } from '../../template/restore.ts';
 import { SCHEMA_CONDITION, schemaVerdict } from '../../template/schema-check.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
@@ -39,7 +40,7 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
   const inventory = new Inventory(sync, chooseRevisions(sync));
   const conditions = conditionsAt(now, parent, {
     Ready: notReady(reason, message),
-    LastRunSucceeded: recorded(parent, 'LastRunSucceeded'),
+    LastRunSucceeded: conditionOf(parent, 'LastRunSucceeded'),
     Healthy: healthOf(inventory, parent.status?.exists ?? true),
   });
   const cleared = {
@@ -63,7 +64,7 @@ function stoppedPlan(sync: Sync, reason: string, message: string): Plan<Environm
     children: [...revisions.map(stubOf), ...protectedChildren(sync, left, hasNamespaceOwner)],
     // The next slot may bring variables with which the objects are valid.
     wakeAt: alarm.at,
-    decisions: recorded(parent, 'Ready')?.message === message ? [] : [{ action: 'Invalid', message: reason }],
+    decisions: conditionOf(parent)?.message === message ? [] : [{ action: 'Invalid', message: reason }],
   };
 }
 
@@ -124,7 +125,7 @@ function validPlan(sync: Sync, environment: Environment, statusWasLost: boolean)
   const trouble = ready.status === 'False' ? undefined : workflows.find((workflow) => workflow.trouble)?.trouble;
   const conditions = conditionsAt(now, parent, {
     Ready: restoreVerdict(sync) ?? trouble ?? ready,
-    LastRunSucceeded: workflowVerdict(workflows, recorded(parent, 'LastRunSucceeded')),
+    LastRunSucceeded: workflowVerdict(workflows, conditionOf(parent, 'LastRunSucceeded')),
     Healthy: healthOf(inventory, exists, deployment),
     [SCHEMA_CONDITION]: schemaVerdict(environment.objects, environment.schedules.flatMap(jobSpecsOf)),
     Kept: keptVerdict(sync, outlivesParent),

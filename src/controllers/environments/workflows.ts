@@ -7,10 +7,11 @@ import { isKept, RUN_LABEL } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Decision } from '../../api/planning.ts';
 import { annotated } from '../../kube/annotated.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { untouched } from '../../kube/untouched.ts';
 import { finishOf } from '../../kube/workload-state.ts';
 import { withPodLabels } from '../../template/pod-labels.ts';
-import { notReady, ready, recorded, undecided } from '../../template/readiness.ts';
+import { notReady, ready, undecided } from '../../template/readiness.ts';
 import { unadoptedObjects } from '../../template/restore.ts';
 import { WAVE_ANNOTATION } from '../../template/waves.ts';
 import { formatTime, hasCome, instantOf, latest, timeOf } from '../../time/instants.ts';
@@ -128,7 +129,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     decisions,
     wakeAt,
   } = step(stored, runSync, !parent.status?.phase && !wasEdited(parent));
-  const problem = halt ? {} : firstProblem(state, runSync, recorded(parent, 'Ready')?.message);
+  const problem = halt ? {} : firstProblem(state, runSync, conditionOf(parent)?.message);
   sync.alarm.set(wakeAt, problem.wakeAt);
 
   const transitions = state.transitions.map(({ scheduledTime, action, message, lateness, healthy }) => ({

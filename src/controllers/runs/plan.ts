@@ -1,11 +1,12 @@
 /** One sync of a CronResource or a ScheduledScaling: from the spec, the status, the children and the time to a plan. */
+
 import type { Verdict } from '../../api/conditions.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Observation, Plan } from '../../api/planning.ts';
 import { attempt, SpecError } from '../../api/problems.ts';
 import type { RunStatus } from '../../api/run-status.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { withNamespaceOwner } from '../../template/keep-always.ts';
-import { recorded } from '../../template/readiness.ts';
 import { isRestored, restoreVerdict, slotsCountFrom, unadoptedObjects } from '../../template/restore.ts';
 import { earliest, timeOf } from '../../time/instants.ts';
 import { type OptOutResult, resolveOptOuts } from '../opt-outs/opt-outs.ts';
@@ -78,7 +79,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     ? summarize(state, sync)
     : { phase: invalid ? 'Invalid' : 'Waiting', ready: (invalid ?? clockProblem) as Verdict };
   const isRunnable = isValid(sync) && summary.phase !== 'Suspended';
-  const problem = isRunnable ? firstProblem(state, sync, recorded(parent, 'Ready')?.message) : {};
+  const problem = isRunnable ? firstProblem(state, sync, conditionOf(parent)?.message) : {};
   const ready = (rules && restoreVerdict(observation)) ?? problem.verdict ?? summary.ready;
   const report = historyAndConditions(observation, state, sync, ready);
   return {

@@ -3,8 +3,9 @@ import { isKeptAlways } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import type { Observation, Plan } from '../../api/planning.ts';
 import type { HistoryEntry, RunStatus } from '../../api/run-status.ts';
+import { conditionOf } from '../../kube/conditions.ts';
 import { keepProblem } from '../../template/keep-problems.ts';
-import { conditionsAt, recorded } from '../../template/readiness.ts';
+import { conditionsAt } from '../../template/readiness.ts';
 import { SCHEMA_CONDITION } from '../../template/schema-check.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
 import { causeOf } from './causes.ts';
@@ -49,7 +50,7 @@ export function historyAndConditions(
   const holidays = holidayVerdict(timing.calendar?.holidays ?? [], now);
   const verdicts: Record<string, Verdict | undefined> = {
     Ready: ready,
-    LastRunSucceeded: lastRun ?? recorded(parent, 'LastRunSucceeded') ?? NO_RUN_YET,
+    LastRunSucceeded: lastRun ?? conditionOf(parent, 'LastRunSucceeded') ?? NO_RUN_YET,
     EndTimeCurrent: isValid(sync) ? outdatedEnds(state, sync) : undefined,
     CalendarsCurrent: holidays.verdict,
     Kept: keepProblem(observation, (child) => lasting.has(child)),

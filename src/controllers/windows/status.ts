@@ -2,10 +2,12 @@
  * The status of a MaintenanceWindow. The hook server computes the phase, the times and the conditions. The override
  * server writes `status.targets`, which the hook passes on and judges.
  */
+
 import type { Verdict } from '../../api/conditions.ts';
 import type { MaintenanceWindowStatus, WindowPhase } from '../../api/maintenance-window.ts';
 import type { Observation, Plan } from '../../api/planning.ts';
-import { conditionsAt, notReady, ready, recorded, undecided } from '../../template/readiness.ts';
+import { conditionOf } from '../../kube/conditions.ts';
+import { conditionsAt, notReady, ready, undecided } from '../../template/readiness.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
 import { Alarm, SECOND, timeOf, wholeSecond } from '../../time/instants.ts';
 import { compileWindow, type Window } from './compile.ts';
@@ -53,7 +55,7 @@ function targetsVerdict(
     const others = more.length > 0 ? ' status.targets.problems has more.' : '';
     return first && notReady(first.reason, `${first.target}: ${first.message}.${others}`);
   }
-  const stored = recorded(parent, 'Ready');
+  const stored = conditionOf(parent);
   const deadline =
     (stored?.status === 'Unknown' ? Date.parse(stored.lastTransitionTime) : wholeSecond(now)) + ANSWER_TIMEOUT;
   if (now >= deadline || stored?.reason === UNANSWERED.reason) return UNANSWERED;
