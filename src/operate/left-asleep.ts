@@ -5,7 +5,7 @@ import { entriesOf, stopsTargets, valuesOf } from '../api/override-values.ts';
 import { isBuiltIn } from '../controllers/overrides/scalers.ts';
 import { conditionOf } from '../kube/conditions.ts';
 import type { Cluster } from './cluster.ts';
-import { type Namespaces, OVERRIDES, Reading, visibleNamespaces } from './reading.ts';
+import { listOverrides, type Namespaces } from './reading.ts';
 import { commandFor, isScaling, putsToSleep, runStatus, type Schedule, titleOf } from './schedules.ts';
 import { controllerOf, type View } from './view.ts';
 
@@ -46,10 +46,6 @@ export async function leftAsleep(
   wanted: Namespaces,
   labelSelector?: string,
 ): Promise<string[]> {
-  const reading = new Reading(cluster);
-  const namespaces = await visibleNamespaces(cluster, wanted);
-  const overrides = await Promise.all(
-    namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })),
-  );
-  return [...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)), ...overrides.flat().flatMap(ofOverride)];
+  const overrides = await listOverrides(cluster, wanted, labelSelector);
+  return [...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)), ...overrides.flatMap(ofOverride)];
 }

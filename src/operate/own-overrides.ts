@@ -3,7 +3,7 @@ import { type KubeObject, valueAt } from '../api/objects.ts';
 import { someOf } from '../api/problems.ts';
 import { conditionOf } from '../kube/conditions.ts';
 import type { Cluster } from './cluster.ts';
-import { type Namespaces, OVERRIDES, Reading, visibleNamespaces } from './reading.ts';
+import { listOverrides, type Namespaces } from './reading.ts';
 import { isScaling } from './schedules.ts';
 import { controllerOf } from './view.ts';
 
@@ -30,15 +30,8 @@ export async function readOwnOverrides(
   wanted: Namespaces,
   labelSelector?: string,
 ): Promise<OverrideRow[]> {
-  const reading = new Reading(cluster);
-  const namespaces = await visibleNamespaces(cluster, wanted);
-  const lists = await Promise.all(
-    namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector }, true)),
-  );
+  const overrides = await listOverrides(cluster, wanted, labelSelector);
   const isOfSchedule = (override: KubeObject): boolean =>
     isScaling({ ...override, kind: controllerOf(override)?.kind ?? '' });
-  return lists
-    .flat()
-    .filter((override) => !isOfSchedule(override))
-    .map(rowOf);
+  return overrides.filter((override) => !isOfSchedule(override)).map(rowOf);
 }

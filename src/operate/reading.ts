@@ -94,6 +94,18 @@ export async function visibleNamespaces(cluster: Cluster, wanted: Namespaces): P
   return visible.flat().length > 0 ? visible.flat() : [cluster.namespace];
 }
 
+/** The ResourceOverrides in the namespaces that the user may read. */
+export async function listOverrides(
+  cluster: Cluster,
+  wanted: Namespaces,
+  labelSelector?: string,
+): Promise<KubeObject[]> {
+  const reading = new Reading(cluster);
+  const namespaces = await visibleNamespaces(cluster, wanted);
+  const lists = await Promise.all(namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })));
+  return lists.flat();
+}
+
 /** A message for the user if `visibleNamespaces` gave fewer namespaces than they asked for. */
 export function narrowingOf(wanted: Namespaces, visible: (string | undefined)[]): string[] {
   if (wanted !== 'all' || visible[0] === undefined) return [];
