@@ -4,9 +4,8 @@ import { launch } from '../../browser/chromium.ts';
 import { startDashboard } from '../../browser/command.ts';
 import { press, region, textOf } from '../../browser/reading.ts';
 import { createNamespace } from '../support/namespace.ts';
-import { job, MISSING_IMAGE, ONCE, ours, quota, shell } from '../support/objects.ts';
+import { hungry, job, MISSING_IMAGE, ONCE, ours, quota, shell, WORK } from '../support/objects.ts';
 
-const WORK = 'echo "loaded ${run.date} ${vars.mode}"';
 const PATIENCE = { timeout: 240_000, interval: 1000 };
 
 let shared;
@@ -87,10 +86,6 @@ describe.concurrent('the dashboard shows the cause of, and recovers from,', () =
   });
 
   test('an OOM kill', async (context) => {
-    const hungry = (memory) =>
-      shell(`sleep 2; dd if=/dev/zero of=/dev/null bs=64M count=1 2>/dev/null || { sleep 2; exit 137; }; ${WORK}`, {
-        resources: { limits: { memory } },
-      });
     const s = await start('oom', context, hungry('32Mi'));
     await s.waitFor('the cause', (status) => status.needsRerun[0].cause);
     await s.open('attention', async (page, card) => {

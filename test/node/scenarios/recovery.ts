@@ -3,9 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { cronresourceCommand, run } from '../../cluster/support/programs.ts';
 import { conditionOf } from '../support/history.ts';
 import { createNamespace } from '../support/namespace.ts';
-import { job, MISSING_IMAGE, ONCE, ours, quota, shell } from '../support/objects.ts';
+import { hungry, job, MISSING_IMAGE, ONCE, ours, quota, shell, WORK } from '../support/objects.ts';
 
-const WORK = 'echo "loaded ${run.date} ${vars.mode}"';
 const TODAY = /^loaded \d{4}-\d\d-\d\d quick\n$/;
 
 async function cli(...words: string[]) {
@@ -63,10 +62,6 @@ describe.concurrent('recovery', () => {
   });
 
   test('from an OOM kill', async (context) => {
-    const hungry = (memory) =>
-      shell(`sleep 2; dd if=/dev/zero of=/dev/null bs=64M count=1 2>/dev/null || { sleep 2; exit 137; }; ${WORK}`, {
-        resources: { limits: { memory } },
-      });
     const s = await start('oom', context, hungry('32Mi'));
     await s.waitFor('the cause', (status) => status.needsRerun[0].cause);
     const advice = await s.why();

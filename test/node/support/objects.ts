@@ -86,3 +86,12 @@ export const sleepSchedule = (targetRefs: object[], spec = {}) =>
 
 /** A patch that makes such a schedule put its targets back. */
 export const WAKE = { spec: { suspend: true } };
+
+/** A command that prints the date and the mode that its run was given. */
+export const WORK = 'echo "loaded ${run.date} ${vars.mode}"';
+
+/** Needs 64 MiB before it does its work, and is killed if `memory` is less. */
+export const hungry = (memory) =>
+  shell(`sleep 2; dd if=/dev/zero of=/dev/null bs=64M count=1 2>/dev/null || { sleep 2; exit 137; }; ${WORK}`, {
+    resources: { limits: { memory } },
+  });
