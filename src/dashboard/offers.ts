@@ -14,7 +14,7 @@ import {
   isEnvironment,
   isScaling,
   namedSchedules,
-  putsToSleep,
+  reducesCapacity,
   runStatus,
   type Schedule,
 } from '../operate/schedules.ts';
@@ -31,7 +31,7 @@ function verbsForSchedule(schedule: Schedule): Verb[] {
   const { backfill } = runStatus(schedule);
   const types = isEnvironment(schedule) ? namedSchedules(schedule).map(({ type }) => type) : [];
   const suits: [Verb, boolean][] = [
-    ['wake', (isScaling(schedule) && putsToSleep(schedule)) || types.includes('destroy')],
+    ['wake', (isScaling(schedule) && reducesCapacity(schedule)) || types.includes('destroy')],
     ['run', isCron(schedule) || (isEnvironment(schedule) && spec.template !== undefined)],
     [backfill?.phase === 'Running' ? 'cancel' : 'backfill', isCron(schedule)],
     ['skip', metadata.namespace !== undefined && (!isEnvironment(schedule) || types.length > 0)],

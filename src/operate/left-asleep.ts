@@ -6,7 +6,7 @@ import { isBuiltIn } from '../controllers/overrides/scalers.ts';
 import { conditionOf } from '../kube/conditions.ts';
 import type { Cluster } from './cluster.ts';
 import { listOverrides, type Namespaces } from './reading.ts';
-import { commandFor, isScaling, putsToSleep, runStatus, type Schedule, titleOf } from './schedules.ts';
+import { commandFor, isScaling, reducesCapacity, runStatus, type Schedule, titleOf } from './schedules.ts';
 import { controllerOf, type View } from './view.ts';
 
 /** A patch on the objects of these tools pauses rollouts, and stops no Pod. */
@@ -24,7 +24,7 @@ function patchedOperatorKind(spec: unknown): string | undefined {
 const hasTargets = (override: KubeObject): boolean => valueAt(override, ['status', 'targets']) !== 0;
 
 function ofSchedule(schedule: Schedule, view: View): string[] {
-  if (!isScaling(schedule) || putsToSleep(schedule) || runStatus(schedule).phase !== 'Active') return [];
+  if (!isScaling(schedule) || reducesCapacity(schedule) || runStatus(schedule).phase !== 'Active') return [];
   const kind = view.overridesOf(schedule).every(hasTargets) && patchedOperatorKind(schedule.spec);
   return kind
     ? [`${titleOf(schedule)} patches ${kind} objects. If that keeps them asleep, run ${commandFor('wake', schedule)}`]

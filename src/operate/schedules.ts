@@ -11,7 +11,7 @@ import type { OptOutStatus } from '../api/opt-out.ts';
 import { limitsTargets } from '../api/override-values.ts';
 import type { RunStatus } from '../api/run-status.ts';
 import { SCHEDULED_SCALING, type ScalingStatus } from '../api/scaling.ts';
-import { shellWord } from '../template/hand-over.ts';
+import { shellWord } from '../text/commands.ts';
 import { MINUTE } from '../time/instants.ts';
 import { ourType, type Place, type Type } from './cluster.ts';
 
@@ -52,7 +52,7 @@ export const policyOf = ({ metadata }: KubeObject): string | undefined =>
   metadata.labels?.[POLICY_LABEL] === undefined ? undefined : metadata.name;
 
 /** Whether a scaling takes capacity away, as opposed to adding it or patching. */
-export const putsToSleep = ({ spec }: Schedule): boolean => limitsTargets(spec);
+export const reducesCapacity = ({ spec }: Schedule): boolean => limitsTargets(spec);
 
 export const optOutsIn = (schedule: Schedule, ...states: OptOutStatus['state'][]): OptOutStatus[] =>
   (runStatus(schedule).optOuts ?? []).filter(({ state }) => states.includes(state));

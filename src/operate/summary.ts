@@ -24,7 +24,7 @@ import {
   isScaling,
   optOutsIn,
   policyStatus,
-  putsToSleep,
+  reducesCapacity,
   runStatus,
   type Schedule,
   scalingStatus,
@@ -125,7 +125,7 @@ function ofRuns(schedule: Schedule, view: View): KindSummary {
   const { retained = [], cursor } = runStatus(schedule);
   const finishTime = [...retained, ...(cursor?.past ?? [])].find(({ name }) => name === entry?.name)?.finishTime;
   const { duration, until } = schedule.spec.schedule as Timing;
-  const sleeps = isScaling(schedule) && putsToSleep(schedule);
+  const sleeps = isScaling(schedule) && reducesCapacity(schedule);
   const verbs: [string, string] = sleeps
     ? ['sleep', 'wake']
     : isScaling(schedule)
@@ -181,7 +181,7 @@ const UNSETTLED = ['GoingToSleep', 'FailedToSleep', 'Waking'];
 
 function ofPolicy(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', namespaces, schedule: words } = policyStatus(schedule);
-  const sleeps = putsToSleep(schedule);
+  const sleeps = reducesCapacity(schedule);
   const copies = view.childrenOf(schedule).filter(isScaling) as Schedule[];
   const summaries = copies.map((copy) => ofRuns(copy, view));
   // In the phase Waiting no namespace is asleep, but some may be going to sleep or waking.

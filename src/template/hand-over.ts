@@ -1,6 +1,8 @@
 /** Metacontroller adopts an ownerless object whose `controller-uid` label is the UID of a parent. */
+
 import { CONTROLLER_UID_LABEL } from '../api/markers.ts';
 import { groupOf, type KubeObject } from '../api/objects.ts';
+import { shellWord } from '../text/commands.ts';
 
 /** Enough of an object to name it in a command. */
 export interface Named {
@@ -11,11 +13,6 @@ export interface Named {
 
 /** More objects would make the message of a condition too long to read. */
 const MAX_OBJECTS_IN_COMMAND = 20;
-
-/** Quotes a word for a shell. The name of an RBAC object may contain shell metacharacters. */
-export function shellWord(text: string): string {
-  return /^[\w./:=,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** `job.batch/report` */
 export function kubectlName({ apiVersion, kind, metadata }: Named): string {

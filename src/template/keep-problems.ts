@@ -4,8 +4,9 @@ import { isKeptAlways, KEEP_ANNOTATION, KEEP_VALUES, keepOf } from '../api/marke
 import { type KubeObject, objectKey } from '../api/objects.ts';
 import type { Observation } from '../api/planning.ts';
 import { quote, someOf } from '../api/problems.ts';
+import { shellWord } from '../text/commands.ts';
 import { claimsOwnedBy, disowningPatch, retentionPatch } from './claims.ts';
-import { kubectlTargets, shellWord } from './hand-over.ts';
+import { kubectlTargets } from './hand-over.ts';
 import { holdsRelatedClaim, isNamespaceOrVolume, neededNamespacesAndVolumes } from './holders.ts';
 import { availableNamespaceOwner, namespaceOwnerOf } from './keep-always.ts';
 import { notReady } from './readiness.ts';

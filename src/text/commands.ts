@@ -3,7 +3,10 @@
 const NEEDS_A_CLUSTER =
   /^(kubectl|cronresource) (?!(calendar|explain|import|manifests|simulate|validate|wrap|config) )/;
 
-const shellWord = (word: string): string => (/^[\w@:/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+/** Quotes a word for a shell. The name of an RBAC object may contain shell metacharacters. */
+export function shellWord(text: string): string {
+  return /^[\w./:=,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
 
 /** Adds `--context` to each command in `text`. Without it, a user who copies the advice acts on their current context. */
 export function withContext(text: string, context: string | undefined): string {

@@ -5,7 +5,13 @@ import type { Exemption } from '../../controllers/opt-outs/opt-outs.ts';
 import { deployed } from '../../forecast/deployed.ts';
 import { sample, stretchesOf } from '../../forecast/sampling.ts';
 import type { Timetable } from '../../forecast/timetable.ts';
-import { environmentStatus, isEnvironment, putsToSleep, runStatus, type Schedule } from '../../operate/schedules.ts';
+import {
+  environmentStatus,
+  isEnvironment,
+  reducesCapacity,
+  runStatus,
+  type Schedule,
+} from '../../operate/schedules.ts';
 import { wakeOf } from '../../operate/wakes.ts';
 import { DayRules } from '../../time/days.ts';
 import { DAY, instantOf } from '../../time/instants.ts';
@@ -28,7 +34,7 @@ interface Lane {
 const MOST_CHANGES = 1000;
 
 function kindOf({ schedule }: Lane, { role }: Timetable): MarkKind {
-  if (role === 'scaling') return putsToSleep(schedule) ? 'sleep' : 'hold';
+  if (role === 'scaling') return reducesCapacity(schedule) ? 'sleep' : 'hold';
   return role === 'window' ? 'window' : role === 'gate' || role === 'deploy' ? 'gate' : 'run';
 }
 

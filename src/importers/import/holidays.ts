@@ -8,7 +8,7 @@ import { MOST_DATES } from '../../api/schedule.ts';
 import { type Finding, findingAt, hasErrors } from '../../documents/findings.ts';
 import { STANDARD_INPUT, type Text } from '../../documents/read.ts';
 import { inspect } from '../../inspect/inspect.ts';
-import { shellWord } from '../../template/hand-over.ts';
+import { shellWord } from '../../text/commands.ts';
 import { counted, printable } from '../../text/terminal.ts';
 import type { DateRange } from '../../time/dates.ts';
 import { DAY, formatTime } from '../../time/instants.ts';

@@ -7,7 +7,7 @@ import { warnOfSize } from '../../inspect/envelope.ts';
 import { formatKind } from '../../install/kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from '../../install/known-kinds.ts';
 import { canFinish } from '../../kube/workload-state.ts';
-import { shellWord } from '../../template/hand-over.ts';
+import { shellWord } from '../../text/commands.ts';
 import { isTemporary } from './hooks.ts';
 
 function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] {

@@ -21,7 +21,7 @@ import {
   namedSchedules,
   optOutsIn,
   policyOf,
-  putsToSleep,
+  reducesCapacity,
   runStatus,
   type Schedule,
   scalingStatus,
@@ -96,7 +96,7 @@ export function sleepsWithin(schedule: Schedule, view: View, milliseconds: numbe
     const isDown = environmentStatus(schedule).exists === false || wakeOf(schedule) !== undefined;
     return isDown || destroysBefore(schedule, end).length > 0;
   }
-  if (!isScaling(schedule) || !putsToSleep(schedule) || schedule.spec.suspend) return false;
+  if (!isScaling(schedule) || !reducesCapacity(schedule) || schedule.spec.suspend) return false;
   const { phase, targetState, nextScheduleTime } = scalingStatus(schedule);
   const isPutOff =
     optOutsIn(schedule, 'Active').length > 0 &&
@@ -152,7 +152,7 @@ export function planWake(schedule: Schedule, view: View, request: WakeRequest): 
   const duration = formatDuration(milliseconds);
   const title = `Wake ${titleOf(schedule)} for ${duration}`;
   const action: WakeAction = { title, schedule, writes: [], notes: [], earlier: [] };
-  const isOtherScaling = isScaling(schedule) && !putsToSleep(schedule);
+  const isOtherScaling = isScaling(schedule) && !reducesCapacity(schedule);
   if (!isOtherScaling && !sleepsWithin(schedule, view, milliseconds))
     return { ...action, notes: [`It is awake, and stays so for ${duration}.`] };
 

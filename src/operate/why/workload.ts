@@ -13,7 +13,7 @@ import {
 import { clip, SpecError, someOf } from '../../api/problems.ts';
 import { conditionOf } from '../../kube/conditions.ts';
 import { type Reading, typesNamed } from '../reading.ts';
-import { commandFor, policyOf, putsToSleep, titleOf } from '../schedules.ts';
+import { commandFor, policyOf, reducesCapacity, titleOf } from '../schedules.ts';
 import { summarize } from '../summary.ts';
 import { controllerOf, type View } from '../view.ts';
 import { adviceFor } from './advice.ts';
@@ -62,7 +62,7 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
   }
   const { next, ready: state, schedule: timing } = summarize(schedule, view);
   const from = policyOf(schedule) ? `, a copy of ClusterScheduledScaling ${policyOf(schedule)},` : '';
-  const cure = putsToSleep(schedule)
+  const cure = reducesCapacity(schedule)
     ? wakeAdvice(schedule)
     : `End the window early with ${commandFor('skip', schedule)}.`;
   return [
