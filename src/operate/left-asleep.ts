@@ -1,7 +1,9 @@
 /** What `wake` without a name does not wake, although it is or may be asleep. */
+import { SCHEDULED_ENVIRONMENT } from '../api/environment.ts';
 import { groupOf, type KubeObject, valueAt } from '../api/objects.ts';
 import type { Effect } from '../api/override.ts';
 import { entriesOf, stopsTargets, valuesOf } from '../api/override-values.ts';
+import { SCHEDULED_SCALING } from '../api/scaling.ts';
 import { isBuiltIn } from '../controllers/overrides/scalers.ts';
 import { conditionOf } from '../kube/conditions.ts';
 import type { Cluster } from './cluster.ts';
@@ -39,7 +41,13 @@ function ofOverride(override: KubeObject): string[] {
   return [`${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. End it with \`${end}\``];
 }
 
-/** A sentence for each schedule or override, with the command that wakes its targets. */
+const ofHiddenKind = (kind: string): string =>
+  `A ${kind} that you may not see may keep workloads asleep. Ask someone who may list that kind to run this command`;
+
+/**
+ * A sentence for each schedule or override, with the command that wakes its targets, and for each kind of them that the
+ * user may not list.
+ */
 export async function leftAsleep(
   cluster: Cluster,
   view: View,
@@ -47,5 +55,11 @@ export async function leftAsleep(
   labelSelector?: string,
 ): Promise<string[]> {
   const overrides = await listOverrides(cluster, wanted, labelSelector);
-  return [...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)), ...overrides.flatMap(ofOverride)];
+  const hiddenSchedules = [SCHEDULED_SCALING.kind, SCHEDULED_ENVIRONMENT.kind].filter((kind) => view.hidden.has(kind));
+  return [
+    ...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)),
+    ...overrides.objects.flatMap(ofOverride),
+    ...overrides.gaps,
+    ...[...hiddenSchedules, ...overrides.hidden].map(ofHiddenKind),
+  ];
 }

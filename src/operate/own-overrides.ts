@@ -29,9 +29,9 @@ export async function readOwnOverrides(
   cluster: Cluster,
   wanted: Namespaces,
   labelSelector?: string,
-): Promise<OverrideRow[]> {
-  const overrides = await listOverrides(cluster, wanted, labelSelector);
+): Promise<{ rows: OverrideRow[]; gaps: readonly string[] }> {
+  const { objects, gaps } = await listOverrides(cluster, wanted, labelSelector);
   const isOfSchedule = (override: KubeObject): boolean =>
     isScaling({ ...override, kind: controllerOf(override)?.kind ?? '' });
-  return overrides.filter((override) => !isOfSchedule(override)).map(rowOf);
+  return { rows: objects.filter((override) => !isOfSchedule(override)).map(rowOf), gaps };
 }

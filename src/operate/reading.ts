@@ -94,16 +94,12 @@ export async function visibleNamespaces(cluster: Cluster, wanted: Namespaces): P
   return visible.flat().length > 0 ? visible.flat() : [cluster.namespace];
 }
 
-/** The ResourceOverrides in the namespaces that the user may read. */
-export async function listOverrides(
-  cluster: Cluster,
-  wanted: Namespaces,
-  labelSelector?: string,
-): Promise<KubeObject[]> {
+/** The ResourceOverrides of these namespaces. A list that is forbidden is noted in the View's `gaps`. */
+export async function listOverrides(cluster: Cluster, wanted: Namespaces, labelSelector?: string): Promise<View> {
   const reading = new Reading(cluster);
   const namespaces = await visibleNamespaces(cluster, wanted);
-  const lists = await Promise.all(namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })));
-  return lists.flat();
+  await Promise.all(namespaces.map((namespace) => reading.list(OVERRIDES, { namespace, labelSelector })));
+  return reading.view();
 }
 
 /** A message for the user if `visibleNamespaces` gave fewer namespaces than they asked for. */
@@ -164,9 +160,10 @@ export async function listSchedules(cluster: Cluster, wanted: Namespaces, labelS
 
 /** Reads what `summarize` needs: the schedules, and the overrides and targets of the ScheduledScalings. */
 export async function readOverview(cluster: Cluster, wanted: Namespaces, labelSelector?: string): Promise<View> {
-  const { schedules, gaps } = await listSchedules(cluster, wanted, labelSelector);
+  const { schedules, gaps, hidden } = await listSchedules(cluster, wanted, labelSelector);
   const reading = new Reading(cluster, schedules);
   reading.gaps.push(...gaps);
+  for (const kind of hidden) reading.hidden.add(kind);
   const scalings = schedules.filter(isScaling);
   const byNamespace = [...new Set(scalings.map(({ metadata }) => metadata.namespace))];
   const isWide = wanted === 'all' && byNamespace.length > 1 && (await cluster.may({ verb: 'list', type: OVERRIDES }));

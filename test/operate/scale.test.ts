@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
+import { OperateError } from '../../src/operate/errors.ts';
 import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { deployment, nights, operate, ours } from './world.ts';
 
@@ -109,5 +110,37 @@ describe('wake without a name', () => {
       '',
       expect.stringContaining('kubectl delete resourceoverride scale-deployment-web'),
     ]);
+  });
+
+  /** Makes the cluster refuse to list one kind, as it does for a user who lacks that permission. */
+  function forbidListing({ cluster }, kind) {
+    const { list } = cluster;
+    cluster.list = (type, scope) =>
+      type.kind === kind
+        ? Promise.reject(new OperateError('Forbidden', `you may not list ${type.plural} in default`))
+        : list(type, scope);
+  }
+
+  it('wakes the rest and exits with 1 if the user may not list overrides, and status says so too', async () => {
+    const targetRefs = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'cart' }];
+    const world = await operate([deployment('web'), deployment('cart'), nights({ targetRefs })], '20:00');
+    await world.cli('scale deployment/web --replicas 0');
+    forbidListing(world, 'ResourceOverride');
+    const { code, stderr } = await world.cli('wake -n default');
+    expect([code, replicasOf(world).sort()]).toEqual([1, [0, 3]]);
+    expect(stderr).toMatch(
+      /may not list resourceoverrides in default.*A ResourceOverride .* may keep workloads asleep/s,
+    );
+    expect((await world.cli('status')).stderr).toContain('may not list resourceoverrides in default');
+  });
+
+  it.each([
+    ['ScheduledScaling', 1, ''],
+    ['ScheduledEnvironment', 1, ''],
+    ['CronResource', 0, expect.stringContaining('Nothing')],
+  ])('for a user who may not list the kind %s exits with %i', async (kind, code, stdout) => {
+    const world = await operate([deployment('web'), nights()], '12:00');
+    forbidListing(world, kind);
+    expect(await world.cli('wake')).toMatchObject({ code, stdout });
   });
 });

@@ -21,7 +21,7 @@ export async function readStatus(session: Session, name: string | undefined): Pr
   if (name === undefined) {
     const view = await readOverview(cluster, session.namespaces, options.selector);
     const overrides = await readOwnOverrides(cluster, session.namespaces, options.selector);
-    return { summaries: summarizeAll(view), overrides, gaps: view.gaps };
+    return { summaries: summarizeAll(view), overrides: overrides.rows, gaps: [...view.gaps, ...overrides.gaps] };
   }
   const schedule = await findSchedule(cluster, name, namespace);
   const view = await readSchedule(cluster, schedule);
