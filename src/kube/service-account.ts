@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { join } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import { ConnectionError } from './api-error.ts';
 import type { Transport } from './transport.ts';
 
@@ -16,9 +17,10 @@ export function readServiceAccount(file: 'token' | 'ca.crt' | 'namespace'): stri
 
 export function serviceAccountTransport(maxSockets: number): Transport {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
-  const ca = readServiceAccount('ca.crt');
-  const pool = new Agent({ ca, keepAlive: true, maxSockets });
-  const streams = new Agent({ ca });
+  // Given `ca` instead, an agent would parse the certificate again for each connection.
+  const secureContext = createSecureContext({ ca: readServiceAccount('ca.crt') });
+  const pool = new Agent({ secureContext, keepAlive: true, maxSockets });
+  const streams = new Agent({ secureContext });
   return {
     send: ({ headers, body, isStream, ...rest }) =>
       new Promise((resolve, reject) => {

@@ -23,6 +23,25 @@ it('reads no target, reads the override once before it writes, and needs no requ
   expect([(await world.end('o')).finalized, requests, world.replicas()]).toEqual([true, edge, 3]);
 });
 
+it('reads no target when Metacontroller sends the override as it was before the last sync', async () => {
+  const { world, requests } = watched(deployment('web'), deployment('api'));
+  const parent = world.override('o', SLEEP);
+  const { status } = await world.sync('o');
+  requests.length = 0;
+  const again = await world.hook.sync({ parent, related: [], now: world.now });
+  expect([again.status, requests]).toEqual([status, ['get ResourceOverride']]);
+});
+
+it('does not ask Metacontroller to remove the finalizer of an override that is gone', async () => {
+  const { world } = watched(deployment('web'));
+  await world.start('o', SLEEP);
+  world.delete('o');
+  const parent = world.get('o', 'ResourceOverride');
+  expect((await world.sync('o')).finalized).toBe(true);
+  const again = await world.hook.finalize({ parent, related: [], now: world.now });
+  expect(again.finalized).toBe(false);
+});
+
 it.each([
   ['was stored', () => {}],
   ['was lost', (world) => world.edit('o', { status: null }, 'ResourceOverride')],

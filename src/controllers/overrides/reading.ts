@@ -120,6 +120,13 @@ async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set
   return new Set(candidates.filter((_, index) => results[index]));
 }
 
+const byKey = (targets: Target[]): Map<string, Target> => new Map(targets.map((target) => [target.key, target]));
+
+function namesAmong(keys: Set<string>, kind: ChildKind): string[] {
+  const prefix = `${groupKind(kind)}/`;
+  return [...keys].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+}
+
 /** Looks at every enabled kind, because a target that an edit removed from the spec may still have to be restored. */
 export async function readSnapshot(
   api: OverrideApi,
@@ -154,29 +161,37 @@ export async function readSnapshot(
   );
   const wanted = wantedKeys([...listed, ...cachedTargets], scope);
   const autoscaled = new Set([...listed, ...cachedTargets].map(scaledKey));
-  const fromCache = (kind: ChildKind, name: string): KubeObject[] => {
-    const object = api.getCached?.(kind, namespace, name);
-    if (!object || !scope.override) return [];
-    const target = targetOf(kind, object);
-    // Lowering the autoscaler could delete volume claims, depending on the StatefulSet's present retention policy.
-    if (groupKind(kind) === STATEFUL_SET && autoscaled.has(target.key)) return [];
-    return hasCaughtUp(target, scope.override) ? [object] : [];
+  const readWanted = async (known: Map<string, Target>): Promise<Target[]> => {
+    const reads = kinds.map((kind) => {
+      const names = namesAmong(wanted, kind);
+      const objects = names.flatMap((name) => known.get(`${groupKind(kind)}/${name}`)?.live ?? []);
+      return cachedByKind.get(kind) ? read(kind, names, objects) : [];
+    });
+    return [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
   };
-  const reads = kinds.map((kind) => {
-    const prefix = `${groupKind(kind)}/`;
-    const names = [...wanted].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-    return cachedByKind.get(kind)
-      ? read(
-          kind,
-          names,
-          names.flatMap((name) => fromCache(kind, name)),
-        )
-      : [];
-  });
-  const found = [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
+  const own = scope.override?.metadata;
+  const overridesOf = (targets: Target[]): Promise<Override[]> =>
+    readOverrides(api, { namespace, now }, targets, own ? [own.name] : []);
 
-  const own = scope.override ? [scope.override.metadata.name] : [];
-  const overrides = await readOverrides(api, { namespace, now }, found, own);
+  const fromCache = kinds
+    .flatMap((kind) =>
+      namesAmong(wanted, kind).flatMap((name) => {
+        const object = own && api.getCached?.(kind, namespace, name);
+        return object ? targetOf(kind, object) : [];
+      }),
+    )
+    // Lowering the autoscaler could delete volume claims, depending on the StatefulSet's present retention policy.
+    .filter(({ kind, key }) => !(groupKind(kind) === STATEFUL_SET && autoscaled.has(key)));
+  let found = await readWanted(byKey(fromCache));
+  let overrides = await overridesOf(found);
+  // The status in the request comes from Metacontroller's cache, so the one that was just read is compared instead.
+  const current = overrides.find(({ uid }) => uid === own?.uid);
+  const behind = byKey(fromCache.filter((target) => current && !hasCaughtUp(target, current.stored)));
+  if (behind.size > 0) {
+    found = await readWanted(byKey(found.filter(({ key }) => !behind.has(key))));
+    overrides = await overridesOf(found);
+  }
+
   const targets = new Map(
     found.map((target) => [target.key, targetWithRecordCopies(overrides, target.kind, target.live)]),
   );

@@ -48,7 +48,9 @@ async function sync(
   budget: WriteBudget,
 ): Promise<Plan<OverrideStatus>> {
   const { namespace = '', uid } = parent.metadata;
-  const unknown = { ...unchangedPlan(parent, now, undefined), finalized: true };
+  // Metacontroller's cache can still have an override that is gone. If the answer were `finalized`, it would fail to
+  // remove the finalizer, write a SyncError warning, and retry.
+  const unknown = unchangedPlan(parent, now, undefined);
   if (!NAMESPACE.test(namespace)) return unknown;
   let snapshot: Snapshot;
   try {
