@@ -6,7 +6,7 @@
  */
 import assert from 'node:assert/strict';
 import { API_VERSION } from '../../src/api/objects.ts';
-import { DAY, formatTime } from '../../src/time/instants.ts';
+import { DAY, MINUTE, SECOND } from '../../src/time/instants.ts';
 import { REAL_METACONTROLLER, sleep, startCluster, until } from '../cluster/support/index.ts';
 import { cronJob, deployment } from '../cluster/support/scaling-objects.ts';
 import { cpuSeconds, inParallel, peakMemory } from './figures.ts';
@@ -17,7 +17,8 @@ const PATIENCE = 400_000;
 /** The default limit of both servers, in MiB. */
 const MEMORY_LIMIT = 512;
 const WIDTH = 50;
-const farFromMidnight = (new Date().getUTCHours() + 2) % 24 < 4 ? 'Etc/GMT+12' : 'UTC';
+const TIME_TO_PREPARE = Math.ceil(15 + count / 12) * SECOND;
+const NIGHT = Math.ceil(20 + count / 5) * SECOND;
 
 const cluster = await startCluster({ overrides: true, controllerManagerFlags: ['--kube-api-qps=500'] });
 const { api } = cluster;
@@ -59,11 +60,12 @@ const isOurRequest = (key: string) =>
   !/^WATCH|^PATCH (deployments|statefulsets) status|^LIST clusterscheduledscalings/.test(key);
 
 /** Times one edge of the night, and prints the requests that it took for each namespace. */
-async function edge(cause: () => Promise<unknown>, wanted: boolean, settled: (began: number) => Promise<number>) {
-  await sleep(2000);
+async function edge(began: number, wanted: boolean, settled: (began: number) => Promise<number>) {
+  assert(began - Date.now() > 2 * SECOND, 'the previous step took too long; run this on a quiet machine');
+  await sleep(began - 2 * SECOND - Date.now());
   const before = await requestCounts();
-  const began = Date.now();
-  const row = { ...(await timed(cause, wanted)), 'in its status': await settled(began) };
+  await sleep(began - Date.now());
+  const row = { ...(await timed(began, wanted)), 'in its status': await settled(began) };
   const shares = Object.entries(await requestCounts()).map(
     ([key, total]) => [key, (total - (before[key] ?? 0)) / count] as const,
   );
@@ -73,11 +75,10 @@ async function edge(cause: () => Promise<unknown>, wanted: boolean, settled: (be
   return { ...row, requests: +ours.reduce((sum, [, share]) => sum + share, 0).toFixed(1) };
 }
 
-/** From its cause until the watch has seen every workload in that state. */
-async function timed(cause: () => Promise<unknown>, wanted: boolean) {
-  const began = Date.now();
+/** From `began` until the watch has seen every workload in that state. */
+async function timed(began: number, wanted: boolean, cause?: () => Promise<unknown>) {
   const before = Object.values(measured).map(({ pid }) => cpuSeconds(pid));
-  await cause();
+  await cause?.();
   await until('the workloads', () => asleep.size === (wanted ? 3 * count : 0), PATIENCE);
   const cpu = Object.entries(measured).map(([name, { pid }], index) => [
     `${name} CPU`,
@@ -128,7 +129,7 @@ try {
         const change = kind === 'CronJob' ? { suspend: wanted } : { replicas: wanted ? 0 : spec.replicas };
         return api.patch(originals[index], { spec: change });
       });
-    const row = await timed(patches, wanted);
+    const row = await timed(Date.now(), wanted, patches);
     await sleep(2000);
     return row;
   };
@@ -136,26 +137,23 @@ try {
   report('PATCHes, in', await patchAll(true));
   report('PATCHes, out', await patchAll(false));
 
-  // Every day is a working day from end to end. An edit of the calendar then begins and ends the night in all
-  // namespaces at once, as the clock would, with no wait for a set time.
-  const ours = (kind: string, name: string, spec: object) => ({
-    apiVersion: API_VERSION,
-    kind,
-    metadata: { name },
-    spec,
-  });
-  const holidays = await api.create(ours('HolidayCalendar', 'days-off', { dates: [] }));
-  const policy = ours('ClusterScheduledScaling', 'office-hours', {
+  // The working day lasts from `morning` until `evening` on the next day, so the only night is the one that is measured.
+  const created = Date.now();
+  const morning = Math.ceil((created + TIME_TO_PREPARE + NIGHT) / MINUTE) * MINUTE;
+  const evening = morning - NIGHT;
+  const cron = `${new Date(morning).getUTCMinutes()} ${new Date(morning).getUTCHours()} * * *`;
+  const spec = {
     namespaceSelector: { matchLabels: { env: 'dev' } },
     when: 'Outside',
-    schedule: { cron: '0 0 * * *', duration: '23h59m59s', timeZone: farFromMidnight, excludeCalendars: ['days-off'] },
+    schedule: { cron, duration: `${(DAY - NIGHT) / SECOND}s` },
     replicas: 0,
     targetRefs: KINDS.map((kind, index) => ({
       ...kind,
       labelSelector: {},
       wave: hasWaves ? Math.min(index, 1) : undefined,
     })),
-  });
+  };
+  const policy = { apiVersion: API_VERSION, kind: 'ClusterScheduledScaling', metadata: { name: 'office-hours' }, spec };
   const counted = async (state: string, began: number) => {
     await until(
       `the count of ${state}`,
@@ -165,19 +163,16 @@ try {
     );
     return +((Date.now() - began) / 1000).toFixed(1);
   };
-  const created = Date.now();
   await api.create(policy);
   console.log(`Every copy was ready ${await counted('free', created)} s after the policy was created`);
-  const days = [-1, 1].map((offset) => formatTime(created + offset * DAY).slice(0, 10));
-  const setDates = (dates: string[]) => () => api.patch(holidays, { spec: { dates } });
-  report('policy, in', await edge(setDates([days.join('..')]), true, (began) => counted('held', began)));
+  report('policy, in', await edge(evening, true, (began) => counted('held', began)));
   await until(
     'the savings',
     async () => (await api.get(policy)).status.savings?.cpuMillis === requested,
     PATIENCE,
     250,
   );
-  report('policy, out', await edge(setDates([]), false, (began) => counted('free', began)));
+  report('policy, out', await edge(morning, false, (began) => counted('free', began)));
 
   const overrides = { apiVersion: API_VERSION, kind: 'ResourceOverride' };
   await until('the overrides to go', async () => (await api.list(overrides)).length === 0, PATIENCE);
@@ -185,6 +180,10 @@ try {
     (await Promise.all(KINDS.map((kind) => api.list(kind)))).flat().map((each) => [keyOf(each), each]),
   );
   for (const original of originals) assert.deepEqual(contentOf(now.get(keyOf(original))), contentOf(original));
+
+  const events = await api.list({ apiVersion: 'v1', kind: 'Event' });
+  const warnings = events.filter(({ type }) => type === 'Warning');
+  console.log(`Warning Events: ${warnings.length}`, ...new Set(warnings.map(({ reason }) => reason)));
 
   const engine = REAL_METACONTROLLER ? 'the real Metacontroller' : 'a stand-in for Metacontroller';
   console.log(`${count} namespaces, ${hasWaves ? 'two waves' : 'no waves'}, ${engine}. Every value is back.`);
