@@ -31,6 +31,21 @@ tests:
             exp_annotations:
               summary: No replica of the override controller can be scraped. While none answers, no target is scaled or put back.
 
+  - name: the wake server goes while the override controller stays
+    interval: 1m
+    input_series:
+      - { series: 'up{job="cronresource-overrides", pod="a"}', values: 1x30 }
+      - { series: 'up{job="cronresource-wake", pod="b"}', values: 1x10 0x19 }
+    alert_rule_test:
+      - { alertname: CronResourceWakeDown, eval_time: 14m }
+      - { alertname: CronResourceOverridesDown, eval_time: 17m }
+      - alertname: CronResourceWakeDown
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: cronresource-wake }
+            exp_annotations:
+              summary: No replica of the wake server can be scraped. While none answers, visitors cannot wake an application.
+
   - name: one bad request, and one schedule that fails at the longest back-off
     interval: 1m
     input_series:

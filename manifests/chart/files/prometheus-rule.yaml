@@ -23,6 +23,13 @@ spec:
         severity: critical
       annotations:
         summary: No replica of the override controller can be scraped. While none answers, no target is scaled or put back.
+    - alert: CronResourceWakeDown
+      expr: max by (job) (up{job=~".*cronresource-wake"}) == 0
+      for: 5m
+      labels:
+        severity: warning
+      annotations:
+        summary: No replica of the wake server can be scraped. While none answers, visitors cannot wake an application.
     - alert: CronResourceHookErrors
       expr: sum by (job, code) (increase(cronresource_request_errors_total[20m])) > 0
       for: 25m
