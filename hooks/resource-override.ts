@@ -3,7 +3,7 @@ import { type OverrideStatus, RESOURCE_OVERRIDE } from '../src/api/override.ts';
 import type { Observation, Plan } from '../src/api/planning.ts';
 import { OVERRIDE_KIND, type OverrideApi } from '../src/controllers/overrides/api.ts';
 import { RETRY } from '../src/controllers/overrides/progress.ts';
-import { reconcile, WRITE_BUDGET } from '../src/controllers/overrides/reconcile.ts';
+import { type OverridePlan, reconcile, WRITE_BUDGET } from '../src/controllers/overrides/reconcile.ts';
 import { relatedRules } from '../src/controllers/overrides/related.ts';
 import { unchangedPlan } from '../src/controllers/overrides/report.ts';
 import { earliest, SECOND } from '../src/time/instants.ts';
@@ -23,17 +23,13 @@ export function resourceOverrideHook(
   kinds: readonly ChildKind[],
   timing = TIMING,
 ): Hook<OverrideStatus> {
-  const passes = new Map<string, Promise<Plan<OverrideStatus>>>();
+  const passes = new Map<string, Promise<OverridePlan>>();
 
   const isWatching = (): boolean => [OVERRIDE_KIND, ...kinds].every((kind) => api.listCached?.(kind, ''));
 
   /** The `Waker` wakes only an override that it knows, and only while it sees the targets. */
-  const watched = (
-    plan: Plan<OverrideStatus>,
-    { parent, now }: Observation,
-    missesWave: boolean,
-  ): Plan<OverrideStatus> => {
-    if (!api.listCached || plan.finalized) return plan;
+  const watched = (plan: OverridePlan, { parent, now }: Observation, missesWave: boolean): Plan<OverrideStatus> => {
+    if (!api.listCached || plan.finalized || plan.isGone) return plan;
     const { namespace, uid, generation = 0 } = parent.metadata;
     const known = api.listCached(OVERRIDE_KIND, namespace)?.find(({ metadata }) => metadata.uid === uid);
     if (isWatching() && (known?.metadata.generation ?? -1) >= generation && !(missesWave && plan.status.waves))

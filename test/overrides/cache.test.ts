@@ -39,7 +39,7 @@ it('does not ask Metacontroller to remove the finalizer of an override that is g
   const parent = world.get('o', 'ResourceOverride');
   expect((await world.sync('o')).finalized).toBe(true);
   const again = await world.hook.finalize({ parent, related: [], now: world.now });
-  expect(again.finalized).toBe(false);
+  expect([again.finalized, again.wakeAt]).toEqual([false, undefined]);
 });
 
 it.each([

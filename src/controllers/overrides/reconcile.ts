@@ -25,6 +25,14 @@ export const WRITE_BUDGET: WriteBudget = { begin: 4 * SECOND, finish: 3 * SECOND
 
 type Request = Pick<Observation<OverrideStatus>, 'parent' | 'related' | 'now'>;
 
+export interface OverridePlan extends Plan<OverrideStatus> {
+  /**
+   * Only Metacontroller's cache still has the override. Such a plan is not `finalized`, because Metacontroller would
+   * fail to remove the finalizer, write a SyncError warning, and retry.
+   */
+  isGone?: true;
+}
+
 const NAMESPACE = new RegExp(LABEL_NAME_PATTERN);
 
 /**
@@ -36,8 +44,8 @@ export async function reconcile(
   kinds: readonly ChildKind[],
   request: Request,
   budget = WRITE_BUDGET,
-): Promise<Plan<OverrideStatus>> {
-  const syncWith = (source: OverrideApi): Promise<Plan<OverrideStatus>> => sync(source, kinds, request, budget);
+): Promise<OverridePlan> {
+  const syncWith = (source: OverrideApi): Promise<OverridePlan> => sync(source, kinds, request, budget);
   return (await idlePlan(api, request.parent.status, syncWith)) ?? syncWith(api);
 }
 
@@ -46,12 +54,10 @@ async function sync(
   kinds: readonly ChildKind[],
   { parent, related = [], now }: Request,
   budget: WriteBudget,
-): Promise<Plan<OverrideStatus>> {
+): Promise<OverridePlan> {
   const { namespace = '', uid } = parent.metadata;
-  // Metacontroller's cache can still have an override that is gone. If the answer were `finalized`, it would fail to
-  // remove the finalizer, write a SyncError warning, and retry.
-  const unknown = unchangedPlan(parent, now, undefined);
-  if (!NAMESPACE.test(namespace)) return unknown;
+  const gone: OverridePlan = { ...unchangedPlan(parent, now, undefined), isGone: true };
+  if (!NAMESPACE.test(namespace)) return gone;
   let snapshot: Snapshot;
   try {
     snapshot = await readSnapshot(api, kinds, namespace, now, { override: parent, objects: related });
@@ -63,7 +69,7 @@ async function sync(
     return unchangedPlan(parent, now, now + RETRY.unavailable, { status: 'False', reason: 'ApiUnavailable', message });
   }
   const override = snapshot.overrides.find((each) => each.uid === uid);
-  if (!override) return unknown;
+  if (!override) return gone;
 
   // The request has an older spec than the API server, so the wrong targets may have been read. The edit will trigger
   // another sync.
