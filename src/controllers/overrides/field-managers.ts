@@ -103,7 +103,7 @@ function joined<T extends FieldOwner>(owners: T[]): T[] {
   return [...entries.values()];
 }
 
-export function lastApplied(live: KubeObject): unknown {
+export function appliedByKubectl(live: KubeObject): unknown {
   try {
     return JSON.parse(live.metadata.annotations?.[KUBECTL_APPLIED] ?? '{}');
   } catch {
@@ -125,7 +125,7 @@ export function appliedByOthers(live: KubeObject, record: OverrideRecord): Chang
   // A record says nothing of the current managers if it was restored from a copy, was written by 0.1.0, or was rebuilt
   // from the label.
   if (hasForeignRecord(live) || record.name === undefined || otherManagersOf(live).some(isGitOps)) return [];
-  const manifest = lastApplied(live);
+  const manifest = appliedByKubectl(live);
   // A manifest that contains our record was exported with `kubectl get`, so it only repeats the overridden values.
   const isOwnManifest = fieldAt(manifest, RECORD_PATH) === undefined;
   const hasApplied = (owner: FieldOwner): boolean =>
@@ -157,7 +157,7 @@ export interface PreviousRecord {
 
 /** Adds to a record who managed each field before us, and which fields the handover must return. */
 export function withManagers(next: OverrideRecord, live: KubeObject, { record, owed }: PreviousRecord): OverrideRecord {
-  const manifest = lastApplied(live);
+  const manifest = appliedByKubectl(live);
   // An unfinished handover is carried on, so its managers will have their fields. Unless the record names them as former
   // ones, they would then seem to have asked for our values, which would replace the originals.
   const entries = [...entriesOf(live), ...(record?.handover?.to ?? [])];

@@ -6,7 +6,7 @@ import { HELD_ANNOTATION, KEEP_PAUSED_ANNOTATION } from '../../api/maintenance-w
 import { isMap, type JsonMap, type KubeObject, valueAt } from '../../api/objects.ts';
 import { applyMergePatch, mergePatchBetween } from '../../kube/merge-patch.ts';
 import { hasCome } from '../../time/instants.ts';
-import { lastApplied, managersOf } from '../overrides/field-managers.ts';
+import { appliedByKubectl, managersOf } from '../overrides/field-managers.ts';
 import { type Bypass, bypassMetadata, bypassOf } from './bypass.ts';
 import type { Window } from './compile.ts';
 import { closedGate, windowGate } from './gate.ts';
@@ -83,7 +83,7 @@ function declarersOf(live: KubeObject, patch: JsonMap): string[] {
   const appliers = pathsOf(patch)
     .flatMap((path) => managersOf(live, path))
     .filter(({ operation }) => operation === 'Apply');
-  const byKubectl = hasPatch(lastApplied(live), patch) ? ['kubectl'] : [];
+  const byKubectl = hasPatch(appliedByKubectl(live), patch) ? ['kubectl'] : [];
   return [...new Set([...appliers.map(({ manager }) => manager), ...byKubectl])].sort();
 }
 
