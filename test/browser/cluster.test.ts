@@ -4,6 +4,7 @@ import { JOB, NEVER, object, ours, RBAC, web } from '../operate/shop.ts';
 import { launch } from './chromium.ts';
 import { startDashboard } from './command.ts';
 import { button, names, press, region, textOf, visitWith } from './reading.ts';
+import { relayTo } from './relay.ts';
 
 const optOutOptions = { allowOptOut: true, approval: { required: true } };
 const yearly = (name, namespace = 'shop') => ({
@@ -187,6 +188,18 @@ test('suspending names the Secret, deletes it once that is confirmed, and never 
   const sent = (await Promise.all(answers)).join();
   expect([sent.includes('Secret/door'), /hunter|aHVudGVy/.test(sent)]).toEqual([true, false]);
 });
+
+test('the timeline catches up after its watches have died in silence', async () => {
+  const { kubeconfig, silence } = await relayTo(cluster);
+  const page = await visit((await dashboard(kubeconfig, '-n', 'bank'))());
+  await expect.poll(names(page)).toEqual(['ledger']);
+  // This arrives by the watch, which proves that the watch is open.
+  const audit = await cluster.api.create(yearly('audit', 'bank'));
+  await expect.poll(names(page)).toEqual(['audit', 'ledger']);
+  silence();
+  await cluster.api.delete(audit);
+  await expect.poll(names(page), { timeout: 200_000 }).toEqual(['ledger']);
+}, 300_000);
 
 test('--read-only and -n narrow it, and it says when the API server is lost and when it is back', async () => {
   const page = await visit((await dashboard(cluster.kubeconfig, '--read-only', '-n', 'bank'))());

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { readPage } from '../../src/dashboard/app.ts';
 import { cronResource, ours } from '../cli/run-tool.ts';
 import { simulated, TOWN } from '../dashboard/world.ts';
-import { deployment } from '../operate/world.ts';
+import { deployment, nights } from '../operate/world.ts';
 import { launch, openPage, served } from './chromium.ts';
 import { button, names, press, region, textOf, visitWith } from './reading.ts';
 
@@ -93,6 +93,14 @@ describe('Timeline', () => {
     await page.getByLabel('Search').fill('nothing like it');
     await press(page, 'Show all');
     await expect.poll(textOf(page.locator('.total'))).toBe('13 schedules');
+  });
+
+  test('finds a label by its whole value', async () => {
+    const labelled = (tier) => cronResource({ cron: '0 2 * * *' }, {}, { name: `of-${tier}`, labels: { tier } });
+    const page = await visit((await dashboardOf(['t1', 't10'].map(labelled))).address());
+    await expect.poll(names(page)).toEqual(['of-t1', 'of-t10']);
+    await page.getByLabel('Search').fill('tier=t1');
+    await expect.poll(names(page)).toEqual(['of-t1']);
   });
 
   test('leads from a collision to the schedules in it, and back', async () => {
@@ -233,6 +241,15 @@ test("a MaintenanceWindow's screen counts its targets", async () => {
   const { address } = await dashboardOf([window, deployment('web'), paused]);
   const page = await visit(address(schedule('MaintenanceWindow//a')));
   await expect.poll(region(page, 'Targets')).toMatch(/Selected 2 Paused by a closed gate 1 Paused by someone else 1 /);
+});
+
+test('a ClusterScheduledScaling of one namespace says "1 namespace"', async () => {
+  const policy = { ...nights({ namespaceSelector: {} }), kind: 'ClusterScheduledScaling' };
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default' } };
+  const { address } = await dashboardOf([namespace, policy, deployment('web')]);
+  const page = await visit(address(schedule('ClusterScheduledScaling//nights')));
+  await expect.poll(textOf(page.locator('main'))).toMatch(/1 of 1 namespace\b/);
+  expect(await textOf(page.locator('main'))()).not.toContain('1 namespaces');
 });
 
 test('Savings gives hours by namespace, and their worth at the prices that are set', async () => {
