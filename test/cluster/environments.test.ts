@@ -263,6 +263,35 @@ describe.concurrent('a ScheduledEnvironment', () => {
     expect(env.writes(quietFrom)).toEqual([]);
   });
 
+  it('is deployed after its destroy by an opt-out with wake, and destroyed again when that ends', async () => {
+    const env = await environmentIn('woken');
+    await env.create({
+      template: { resources: [configMap('settings')] },
+      schedules: [
+        { name: 'down', type: 'destroy', schedule: once(secondsAhead(5)), optOutOptions: { allowOptOut: true } },
+      ],
+    });
+    await env.ready('Destroyed');
+    const spec = { targetRef: { kind: 'ScheduledEnvironment', name: 'app' }, scheduleName: 'down', duration: '15s' };
+    const request = (name, more = {}) =>
+      cluster.api.create({ ...env.ref('ScheduleOptOut', name, apiVersion), spec: { ...spec, ...more } });
+
+    const late = await request('too-late');
+    const unchanged = await env.status('the opt-out without wake', ({ optOuts }) => optOuts?.length === 1);
+    expect([readyOf(unchanged).reason, await env.find('ConfigMap', 'settings')]).toEqual(['Destroyed', undefined]);
+    await cluster.api.delete(late);
+
+    await request('demo', { wake: true });
+    const { optOuts } = await env.ready('Deployed');
+    const demo = optOuts.find(({ name }) => name === 'demo');
+    expect(demo).toMatchObject({ state: 'Active', wake: true });
+    expect(await env.find('ConfigMap', 'settings')).toBeDefined();
+
+    await env.ready('Destroyed');
+    expect(await env.find('ConfigMap', 'settings')).toBeUndefined();
+    expect(env.writes(Date.parse(demo.endTime))).toContain('delete configmaps/settings');
+  });
+
   it('reports a refused rollout, and prunes only once it has gone through', async () => {
     const env = await environmentIn('refused');
     const template = (app, config) => ({ resources: [web({ app }, config), configMap(config)] });
