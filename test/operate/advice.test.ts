@@ -1,10 +1,15 @@
-/** Each test produces a fault, does what `why` advises, and finds the fault gone. */
+/**
+ * Each test produces a fault, does what `why` advises, and finds the fault gone. The faults that need a real API server
+ * are in test/cluster/advice.test.ts.
+ */
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { OperateError } from '../../src/operate/errors.ts';
+import { REASONS_WITH_ADVICE } from '../../src/operate/why/advice.ts';
 import { Refusal } from '../../src/simulator/memory-cluster.ts';
 import { at, CONFIG_MAP, JOB, named, optOut } from '../support/world.ts';
 import { runVerb } from './run-verb.ts';
-import { deployment, nightly, nights, operate, ours, preview } from './world.ts';
+import { deployment, nightly, nights, operate, ours, preview, restored } from './world.ts';
 
 const DATED = { ...JOB, metadata: { annotations: { work: '${run.date} ${vars.mode}' } } };
 const dated = (spec = {}, schedule = {}) =>
@@ -29,6 +34,7 @@ async function follow(world, question) {
 }
 
 const why = async (world, question = 'nightly') => (await world.cli(`why ${question}`)).stdout;
+const reasonOf = (world, kind = 'ScheduledEnvironment') => world.all(kind)[0].status.conditions[0].reason;
 
 /** Makes the API server refuse one verb of the controllers, for the objects of one kind. Returns a function that ends that. */
 function refuse({ simulation }, refused, kind) {
@@ -88,10 +94,14 @@ describe('advice about a run', () => {
     await expectRecovery(world);
   });
 
-  it.each(['pause nightly', 'pause nightly --suspend'])('runs a slot that %s skipped', async (line) => {
+  it.each([
+    ['Paused', 'pause nightly'],
+    ['Suspended', 'pause nightly --suspend'],
+  ])('%s: runs a slot that `%s` skipped', async (reason, line) => {
     const world = await operate([dated()], '01:00');
     await world.cli(line);
     await world.until('Tue 01:00');
+    expect(reasonOf(world, 'CronResource')).toBe(reason);
     expect(await why(world)).toContain('The last pause on record is by you, at Mon 2027-03-01 01:00');
     expect(await follow(world, 'nightly')).toEqual(['2027-03-01 quick']);
     await expectRecovery(world);
@@ -227,7 +237,7 @@ describe('advice about a spec', () => {
     ],
     ['CalendarNotFound', 'create the HolidayCalendar', [onWorkingDays], holidays('2027-12-25')],
     ['InvalidCalendar', 'corrects the date', [holidays('2027-02-30'), onWorkingDays], holidays('2027-12-25')],
-    ['no day ever matches', 'Check cron', [nightly({}, { cron: '0 0 30 2 *' })], nightly()],
+    ['NeverDue', 'Check cron', [nightly({}, { cron: '0 0 30 2 *' })], nightly()],
     [
       'ObjectsMissing',
       'rename it',
@@ -250,7 +260,9 @@ describe('advice about a spec', () => {
   ])('%s: %s', async (reason, advice, objects, correction) => {
     const world = await operate(JSON.parse(JSON.stringify(objects)), '02:05');
     const { name } = objects.at(-1).metadata;
-    expect(await why(world, name)).toMatch(new RegExp(`${reason}.*What you can do.*${advice}`, 's'));
+    expect(reasonOf(world, objects.at(-1).kind)).toBe(reason);
+    const cause = reason === 'NeverDue' ? 'no day ever matches' : reason;
+    expect(await why(world, name)).toMatch(new RegExp(`${cause}.*What you can do.*${advice}`, 's'));
     await world.apply(correction);
     await world.until('02:10');
     expect(JSON.parse((await world.cli(`status ${name} -o json`)).stdout).ready.status).toBe('True');
@@ -261,7 +273,6 @@ describe('advice about a spec', () => {
 describe('advice about an environment', () => {
   const migration = named(JOB, 'migrate');
   const plain = (resources, spec = {}) => preview(resources, { schedules: undefined, ...spec });
-  const reasonOf = (world) => world.all('ScheduledEnvironment')[0].status.conditions[0].reason;
 
   it('runs a failed Job again once it is deleted', async () => {
     let fails = true;
@@ -332,6 +343,7 @@ describe('advice about an environment', () => {
     world.cluster.logs = async function* ({ name }) {
       yield `the log of ${name}`;
     };
+    expect(await why(world, 'preview')).toContain('WorkflowFailed');
     const [line] = commandsIn(await why(world, 'preview'));
     expect((await world.cli(line)).stdout).toBe('the log of pod\n');
   });
@@ -340,6 +352,36 @@ describe('advice about an environment', () => {
     const world = await operate([preview()], '21:00');
     await follow(world, 'preview');
     expect(world.all('ConfigMap')).toHaveLength(1);
+  });
+});
+
+describe('advice after a restore from a backup', () => {
+  const uidsAndOwners = (objects) => objects.map(({ metadata }) => [metadata.uid, metadata.ownerReferences?.[0].kind]);
+
+  /** Follows the advice for one reason, after which the schedule of `ownerKind` must own the same objects. */
+  async function expectAdoption(world, question, reason, kind, ownerKind) {
+    const [[uid, owner]] = uidsAndOwners(world.all(kind));
+    expect([owner, await why(world, question)]).toEqual([undefined, expect.stringContaining(`(${reason})`)]);
+    await follow(world, question);
+    expect(uidsAndOwners(world.all(kind))).toEqual([[uid, ownerKind]]);
+  }
+
+  it('gives an environment its objects back', async () => {
+    const world = await restored(await operate([preview(undefined, { schedules: undefined })], '03:00'), '03:30');
+    await world.until('03:31');
+    await expectAdoption(world, 'preview', 'ObjectsNotAdopted', 'ConfigMap', 'ScheduledEnvironment');
+    expect(reasonOf(world)).toBe('Deployed');
+  });
+
+  it('gives a ClusterScheduledScaling its copies back, and then each copy its override', async () => {
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default' } };
+    const policy = { ...nights({ namespaceSelector: {} }), kind: 'ClusterScheduledScaling' };
+    const world = await restored(await operate([namespace, deployment('web'), policy], '03:00'), '03:30');
+    await world.until('03:31');
+    await expectAdoption(world, 'csscale/nights', 'CopyMissing', 'ScheduledScaling', policy.kind);
+    await expectAdoption(world, 'csscale/nights', 'ObjectsNotAdopted', 'ResourceOverride', 'ScheduledScaling');
+    await world.until('08:00');
+    expect([world.all('Deployment')[0].spec.replicas, (await world.cli('status --check')).code]).toEqual([3, 0]);
   });
 });
 
@@ -405,4 +447,28 @@ describe('advice about a workload', () => {
     await follow(world, 'deployment/web');
     expect(await why(world, 'deployment/web')).toContain('No schedule overrides it');
   });
+
+  it('TargetOwned: puts the owner to sleep in place of the workload', async () => {
+    const { apiVersion, kind } = DATABASE;
+    const database = { apiVersion, kind, metadata: { name: 'boss' }, spec: { replicas: 3 } };
+    const world = await operate([database], '12:00', { types: [DATABASE] });
+    const ownerReferences = [
+      { apiVersion, kind, name: 'boss', uid: world.all(kind)[0].metadata.uid, controller: true },
+    ];
+    await world.apply({ ...deployment('web'), metadata: { name: 'web', ownerReferences } });
+    await world.apply(nights({ targetRefs: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }] }));
+    await world.until('21:00');
+    const answer = await why(world, 'nights');
+    expect(answer).toMatch(/TargetOwned.*What you can do.*In spec.targetRefs, name the owner/s);
+    const [, ownerKind, name] = /is controlled by (\w+) (\w+)/.exec(answer);
+    await world.apply(nights({ targetRefs: [{ apiVersion, kind: ownerKind, name }] }));
+    await world.until('21:10');
+    expect([world.all(kind)[0].spec.replicas, (await world.cli('status --check')).code]).toEqual([0, 0]);
+  });
+});
+
+it('names every reason that has advice in one of the tests that follow advice', () => {
+  const files = ['./advice.test.ts', '../cluster/advice.test.ts'];
+  const words = files.flatMap((file) => readFileSync(new URL(file, import.meta.url), 'utf8').split(/\W+/));
+  expect(REASONS_WITH_ADVICE.filter((reason) => !words.includes(reason))).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { finishWorkload } from '../../src/simulator/workloads.ts';
 import { at, CONFIG_MAP, JOB, named } from '../support/world.ts';
-import { ALLOWED, deployment, nightly, nights, operate, ours, preview } from './world.ts';
+import { ALLOWED, deployment, nightly, nights, operate, ours, preview, restored } from './world.ts';
 
 const replicas = (world) => world.all('Deployment').map(({ spec }) => spec.replicas);
 const names = (world, kind) => world.all(kind).map(({ metadata }) => metadata.name);
@@ -468,13 +468,7 @@ describe('adopt', () => {
     ['sscale/nights', [nights(), deployment('web')], ['ResourceOverride']],
     ['csscale/nights', [namespace, policy, deployment('web')], ['ScheduledScaling']],
   ])('gives a restored %s its objects back', async (name, objects, kinds) => {
-    const backup = (await operate(objects, '03:00')).simulation.cluster.all();
-    const world = await operate([], '03:30');
-    for (const { status: _, metadata, ...rest } of backup) {
-      const labels = { ...metadata.labels, 'cronresource.io/restored': 'true' };
-      if (labels['controller-uid']) labels['controller-uid'] = 'old';
-      world.simulation.apply({ ...rest, metadata: { name: metadata.name, annotations: metadata.annotations, labels } });
-    }
+    const world = await restored(await operate(objects, '03:00'), '03:30');
     await world.until('03:31');
     const orphans = () => kinds.flatMap(world.all).filter(({ metadata }) => !metadata.ownerReferences?.length);
     expect(orphans()).toHaveLength(kinds.length);

@@ -78,3 +78,14 @@ export async function operate(objects, until = '00:00', { types = [], ...options
     },
   };
 }
+
+/** A new cluster, into which a backup of this one is restored at `time`. The objects have no status and new UIDs. */
+export async function restored({ simulation }, time) {
+  const world = await operate([], time);
+  for (const { status: _, metadata, ...rest } of simulation.cluster.all()) {
+    const labels = { ...metadata.labels, 'cronresource.io/restored': 'true' };
+    if (labels['controller-uid']) labels['controller-uid'] = 'old';
+    world.simulation.apply({ ...rest, metadata: { name: metadata.name, annotations: metadata.annotations, labels } });
+  }
+  return world;
+}

@@ -13,7 +13,7 @@ import {
 import { clip, SpecError, someOf } from '../../api/problems.ts';
 import { conditionOf } from '../../kube/conditions.ts';
 import { type Reading, typesNamed } from '../reading.ts';
-import { commandFor, policyOf, reducesCapacity, titleOf } from '../schedules.ts';
+import { commandFor, policyOf, reducesCapacity, type Schedule, titleOf } from '../schedules.ts';
 import { summarize } from '../summary.ts';
 import { controllerOf, type View } from '../view.ts';
 import { adviceFor } from './advice.ts';
@@ -27,6 +27,21 @@ function changeInWords(object: KubeObject, { path, original, value }: Change): s
     : `${formatPath(path)} is ${shown(value)} in place of ${shown(original)}`;
 }
 
+/** While the override controller is down it cannot write the override's status, so only the schedule reports that. */
+function troubleOf(override: KubeObject, schedule: Schedule | undefined): Statement[] {
+  const ofSchedule = schedule && conditionOf(schedule);
+  const isUnanswered = ofSchedule?.reason === 'OverrideNotApplied' || ofSchedule?.reason === 'OverrideNotRestored';
+  const ready = isUnanswered ? ofSchedule : conditionOf(override);
+  if (ready?.status !== 'False') return [];
+  const subject = isUnanswered ? 'Its schedule' : 'That ResourceOverride';
+  return [
+    statement(
+      `${subject} is not ready (${ready.reason}): ${withFullStop(ready.message)}`,
+      adviceFor(ready.reason, schedule),
+    ),
+  ];
+}
+
 function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statement[] {
   const { namespace } = object.metadata;
   const override = view.ofKind(RESOURCE_OVERRIDE.kind).find(({ metadata }) => metadata.uid === uid);
@@ -37,14 +52,10 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
       'The override controller puts it back by itself. If that does not happen, an operator runs `cronresource doctor`.';
     return [statement(`ResourceOverride ${name}, which did that, is gone.`, cure)];
   }
-  const ready = conditionOf(override);
-  const trouble =
-    ready?.status === 'False'
-      ? [statement(`That ResourceOverride is not ready (${ready.reason}): ${withFullStop(ready.message)}`)]
-      : [];
+  const schedule = view.parentOf(override);
+  const trouble = troubleOf(override, schedule);
   if (override.metadata.deletionTimestamp)
     return [statement(`ResourceOverride ${name} has ended, and is putting its targets back.`), ...trouble];
-  const schedule = view.parentOf(override);
   const outranked = (override.status as OverrideStatus | undefined)?.problems?.some(
     ({ target, reason }) => reason === 'Outranked' && target === objectKey(object, namespace),
   );
