@@ -2,7 +2,9 @@
 import type { Verdict } from '../api/conditions.ts';
 import { messageWithCause } from '../api/failure-cause.ts';
 import type { MaintenanceWindowStatus } from '../api/maintenance-window.ts';
-import { objectKey, valueAt } from '../api/objects.ts';
+import { PARENT_LABEL } from '../api/markers.ts';
+import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import { RESOURCE_OVERRIDE } from '../api/override.ts';
 import { someOf } from '../api/problems.ts';
 import { activeRuns } from '../api/run-status.ts';
 import type { Schedule as Timing } from '../api/schedule.ts';
@@ -11,6 +13,7 @@ import { describeState, stateOf } from '../controllers/windows/status.ts';
 import { occurrences } from '../forecast/occurrences.ts';
 import { afterOptOuts } from '../forecast/runs.ts';
 import { conditionOf } from '../kube/conditions.ts';
+import { parentLabel } from '../template/names.ts';
 import { notReady } from '../template/readiness.ts';
 import { counted } from '../text/terminal.ts';
 import { summarize as inShort } from '../time/calendar.ts';
@@ -31,7 +34,7 @@ import {
   whyNotSynced,
 } from './schedules.ts';
 import { timetablesOf } from './timetables.ts';
-import type { View } from './view.ts';
+import { controllerOf, type View } from './view.ts';
 import { wakeOf } from './wakes.ts';
 
 export interface Step {
@@ -120,17 +123,39 @@ function sleepOf(schedule: Schedule, view: View): Partial<Pick<Summary, 'state' 
   return { state: hasFailed ? 'FailedToSleep' : 'GoingToSleep', asleep };
 }
 
+/** The words for the start and the end of a window. */
+function verbsOf(schedule: Schedule): [string, string] {
+  if (isScaling(schedule) || isClusterScaling(schedule))
+    return reducesCapacity(schedule) ? ['sleep', 'wake'] : ['hold', 'release'];
+  const { duration, until } = schedule.spec.schedule as Timing;
+  return [(duration ?? until) ? 'start' : 'run', 'end'];
+}
+
+/**
+ * After a restore from a backup, a ScheduledScaling's override has no owner until the user adopts it. The schedule's
+ * status then says `Waiting`, but the override still holds the targets, and restores them at its own end time.
+ */
+function ofUnadoptedOverrides(schedule: Schedule, view: View): Omit<KindSummary, 'last'> | undefined {
+  const { name, namespace } = schedule.metadata;
+  const isUnadopted = (override: KubeObject): boolean =>
+    override.metadata.namespace === namespace &&
+    override.metadata.labels?.[PARENT_LABEL] === parentLabel(name) &&
+    !controllerOf(override);
+  const overrides = view.ofKind(RESOURCE_OVERRIDE.kind).filter(isUnadopted);
+  const holding = overrides.filter((override) => view.heldByOverride(override).length > 0);
+  if (holding.length === 0) return undefined;
+  const ends = holding.map((override) => valueAt(override, ['spec', 'endTime']) as string | undefined);
+  const next = soonest(ends.flatMap((time) => stepAt(verbsOf(schedule)[1], time)));
+  if (!reducesCapacity(schedule)) return { state: 'Active', next };
+  const names = holding.flatMap((override) => view.heldByOverride(override)).map(({ target }) => target.metadata.name);
+  return { state: 'Asleep', next, asleep: someOf([...new Set(names)].sort()) };
+}
+
 function ofRuns(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', history: [entry] = [], schedule: words } = runStatus(schedule);
   const { retained = [], cursor } = runStatus(schedule);
   const finishTime = [...retained, ...(cursor?.past ?? [])].find(({ name }) => name === entry?.name)?.finishTime;
-  const { duration, until } = schedule.spec.schedule as Timing;
   const sleeps = isScaling(schedule) && reducesCapacity(schedule);
-  const verbs: [string, string] = sleeps
-    ? ['sleep', 'wake']
-    : isScaling(schedule)
-      ? ['hold', 'release']
-      : [(duration ?? until) ? 'start' : 'run', 'end'];
   const isOptedOut = phase === 'Waiting' && optOutsIn(schedule, 'Active').length > 0;
   const sleep = sleeps ? sleepOf(schedule, view) : {};
   return {
@@ -141,8 +166,9 @@ function ofRuns(schedule: Schedule, view: View): KindSummary {
       time: finishTime ?? entry.throughTime ?? entry.scheduledTime,
       message: messageWithCause(entry),
     },
-    next: nextOfRuns(schedule, view, verbs),
+    next: nextOfRuns(schedule, view, verbsOf(schedule)),
     asleep: sleep.asleep,
+    ...(isScaling(schedule) && phase === 'Waiting' && ofUnadoptedOverrides(schedule, view)),
   };
 }
 
@@ -179,17 +205,31 @@ function ofEnvironment(schedule: Schedule, view: View): KindSummary {
 
 const UNSETTLED = ['GoingToSleep', 'FailedToSleep', 'Waking'];
 
+/** The next step by a policy's own schedule, which knows nothing of a namespace's time zone or opt-outs. */
+function nextOfPolicy(policy: Schedule, view: View): Step | undefined {
+  const { namespaces, clusterTargets } = policyStatus(policy);
+  const [timetable] = namespaces?.selected || clusterTargets ? timetablesOf(policy, view) : [];
+  if (!timetable || timetable.halted) return undefined;
+  const [begin, end] = verbsOf(policy);
+  const [window] = occurrences(timetable, view.now);
+  if (!window) return undefined;
+  const isOpen = window.start <= view.now;
+  return soonest(isOpen ? stepAt(end, window.unbroken ? undefined : window.end) : stepAt(begin, window.start));
+}
+
 function ofPolicy(schedule: Schedule, view: View): KindSummary {
   const { phase = 'New', namespaces, schedule: words } = policyStatus(schedule);
   const sleeps = reducesCapacity(schedule);
   const copies = view.childrenOf(schedule).filter(isScaling) as Schedule[];
-  const summaries = copies.map((copy) => ofRuns(copy, view));
+  // The copy for `clusterTargetRefs` may only patch, and would call a policy's wake a release.
+  const summaries = copies.filter((copy) => reducesCapacity(copy) === sleeps).map((copy) => ofRuns(copy, view));
   // In the phase Waiting no namespace is asleep, but some may be going to sleep or waking.
   const unsettled = summaries.find(({ state }) => UNSETTLED.includes(state))?.state;
   return {
     schedule: words,
     state: sleeps && phase === 'Active' ? 'Asleep' : sleeps && phase === 'Waiting' ? (unsettled ?? 'Awake') : phase,
-    next: soonest(summaries.flatMap(({ next }) => next ?? [])),
+    // The View has only the copies in the namespaces that the user asked for.
+    next: summaries.length > 0 ? soonest(summaries.flatMap(({ next }) => next ?? [])) : nextOfPolicy(schedule, view),
     asleep:
       sleeps && namespaces?.held ? `${namespaces.held} of ${counted(namespaces.selected, 'namespace')}` : undefined,
   };

@@ -116,6 +116,10 @@ export class View {
 
   /** The objects that a ScheduledScaling has changed, and is to put back. */
   heldBy(schedule: KubeObject): HeldTarget[] {
-    return this.overridesOf(schedule).flatMap(({ metadata }) => this.#held.get(metadata.uid) ?? []);
+    return this.overridesOf(schedule).flatMap((override) => this.heldByOverride(override));
+  }
+
+  heldByOverride({ metadata }: KubeObject): HeldTarget[] {
+    return this.#held.get(metadata.uid) ?? [];
   }
 }

@@ -56,3 +56,37 @@ it('asks for attention to a MaintenanceWindow that never opens again', async () 
     stdout: expect.stringContaining('GateNeverOpens'),
   });
 });
+
+const policyOf = (spec = {}) => ({ ...nights({ namespaceSelector: {}, ...spec }), kind: 'ClusterScheduledScaling' });
+
+it.each([
+  ['12:00', {}, { action: 'sleep', time: '2027-03-01T19:00:00Z' }],
+  ['21:00', {}, { action: 'wake', time: '2027-03-02T07:00:00Z' }],
+  ['12:00', { when: 'Outside' }, { action: 'wake', time: '2027-03-01T19:00:00Z' }],
+  ['12:00', { replicas: 5 }, { action: 'hold', time: '2027-03-01T19:00:00Z' }],
+  ['12:00', { suspend: true }, undefined],
+  ['12:00', { namespaceSelector: { matchLabels: { env: 'none' } } }, undefined],
+])('gives the same next step of a policy in a namespace without a copy, at %s with %j', async (time, spec, next) => {
+  const world = await operate([policyOf(spec), deployment('web')], time);
+  for (const namespace of ['default', 'other']) {
+    const { schedules } = JSON.parse((await world.cli(`status -n ${namespace} -o json`)).stdout);
+    expect(schedules.find(({ kind }) => kind === 'ClusterScheduledScaling').next).toEqual(next);
+  }
+});
+
+it.each([
+  [0, /nights +Asleep +- +wake Mon 2027-03-01 07:00 +web +ObjectsNotAdopted/],
+  [5, /nights +Active +- +release Mon 2027-03-01 07:00 +- +ObjectsNotAdopted/],
+])('shows that the override of a restored schedule holds %i replicas before it is adopted', async (replicas, row) => {
+  const backup = (await operate([nights({ replicas }), deployment('web')], '03:00')).simulation.cluster.all();
+  const world = await operate([], '03:30');
+  for (const { status: _, metadata, ...rest } of backup) {
+    const labels = { ...metadata.labels, 'cronresource.io/restored': 'true' };
+    if (labels['controller-uid']) labels['controller-uid'] = 'old';
+    world.simulation.apply({ ...rest, metadata: { name: metadata.name, annotations: metadata.annotations, labels } });
+  }
+  await world.until('03:31');
+  expect((await world.cli('status --time-zone UTC')).stdout).toMatch(row);
+  await world.until('07:01');
+  expect((await world.cli('status')).stdout).toMatch(/nights +(Awake|Waiting) /);
+});
