@@ -109,6 +109,15 @@ test('--installed leaves out the hook Jobs, and a later wrap runs only the upgra
   expect(play(world.edit((await wrap(chart(2))).spec))).toEqual(['migrate', 'web']);
 });
 
+test('--installed says how to delete the hooks that have run, whose names the next upgrade needs', async () => {
+  const chart = [web(), helm('migrate', 'pre-upgrade'), argo('smoke', 'PostSync'), helm('check', 'test')];
+  const { stderr } = await wrap(chart, '--installed', '-n', 'shop');
+  expect(stderr).toContain('kubectl delete job/migrate job/smoke -n shop --ignore-not-found\n');
+  expect(stderr).not.toContain('with --installed');
+  expect((await wrap(chart)).stderr).not.toContain('kubectl delete');
+  expect((await wrap([web()], '--installed')).stderr).not.toContain('kubectl delete');
+});
+
 const annotatedWeb = (annotations) => workload('Deployment', 'other', annotations);
 const waiter = workload(
   'Deployment',

@@ -452,6 +452,14 @@ describe('adopt', () => {
     });
   });
 
+  it('says that a finished Job which it adopts does not run again', async () => {
+    const migrate = named(JOB, 'migrate');
+    const world = await operate([migrate, preview([migrate])], '12:00');
+    expect((await world.cli('adopt preview --dry-run')).stdout).toContain(
+      'Job.batch/migrate has finished, and will count as having run for this revision.',
+    );
+  });
+
   it('says that a destroyed environment would delete what it adopts', async () => {
     const world = await operate([deployment('web'), preview([deployment('web')])], '21:00');
     expect(JSON.parse((await world.cli('adopt preview --dry-run -o json')).stdout)).toMatchObject({

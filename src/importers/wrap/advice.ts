@@ -24,11 +24,21 @@ function enabling(resources: KubeObject[], definitions: KubeObject[]): string[] 
   return [`an operator must enable ${names}: cronresource install ${flags.filter(Boolean).join(' ')}`];
 }
 
-function adopting({ metadata }: KubeObject, resources: KubeObject[]): string[] {
+export function adoptionAdvice({ metadata }: KubeObject, resources: KubeObject[], installed: boolean): string[] {
   if (!resources.some((one) => one.metadata.name)) return [];
   const command = `cronresource adopt ${metadata.name}${metadata.namespace ? ` -n ${metadata.namespace}` : ''}`;
+  const wrapAgain = installed ? '' : 'wrap them with --installed, ';
+  return [`to take over objects that exist already, ${wrapAgain}apply the environment and then run: ${command}`];
+}
+
+/** Helm and Argo CD leave a finished hook in the cluster, also at an uninstall. Its next run needs the same name. */
+export function oldHookAdvice(hooks: KubeObject[], namespace: string | undefined): string[] {
+  const names = hooks.flatMap(({ kind, metadata: { name } }) => (name ? `${kind.toLowerCase()}/${name}` : []));
+  if (names.length === 0) return [];
+  const words = [...names, ...(namespace ? ['-n', namespace] : []), '--ignore-not-found'];
   return [
-    `to take over objects that exist already, wrap them with --installed, apply the environment and then run: ${command}`,
+    'then delete the hooks that have already run, or the next upgrade cannot create them again: ' +
+      `kubectl delete ${words.map(shellWord).join(' ')}`,
   ];
 }
 
@@ -58,5 +68,5 @@ export function adviceOn(
     );
   }
   warnOfSize(environment, (_, message) => advice.push(message));
-  return [...advice, ...adopting(environment, resources)];
+  return advice;
 }

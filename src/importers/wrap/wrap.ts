@@ -6,7 +6,7 @@ import { type Document, defined } from '../../documents/read.ts';
 import { inspect } from '../../inspect/inspect.ts';
 import { canFinish } from '../../kube/workload-state.ts';
 import { withOriginalValues } from '../original-values.ts';
-import { adviceOn, hookAdvice } from './advice.ts';
+import { adoptionAdvice, adviceOn, hookAdvice, oldHookAdvice } from './advice.ts';
 import { differencesAmong } from './differences.ts';
 import { hookOf } from './hooks.ts';
 import { isSecret, plainSecrets, resourcesOf, type WarnAt, wrappable } from './resources.ts';
@@ -81,8 +81,10 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     findings.push(findingAt(document, 'warning', field, message));
   };
   const namespace = options.namespace ?? namespaceOf(documents);
-  const usable = wrappable(documents, namespace, warn)
-    .filter(({ object }) => !(options.installed && hookOf(object) && canFinish(object)))
+  const candidates = wrappable(documents, namespace, warn);
+  const hooksThatRan = candidates.filter(({ object }) => options.installed && hookOf(object) && canFinish(object));
+  const usable = candidates
+    .filter((document) => !hooksThatRan.includes(document))
     .map((document) => {
       const object = attempt(() => withOriginalValues(document.object));
       if (!(object instanceof SpecError)) return { ...document, object };
@@ -113,6 +115,14 @@ export function wrapDocuments(documents: Document[], options: WrapOptions): Wrap
     environment,
     secrets,
     findings,
-    advice: [...hookAdvice(objects), ...adviceOn(environment, resources, secrets, input)],
+    advice: [
+      ...hookAdvice(objects),
+      ...adviceOn(environment, resources, secrets, input),
+      ...adoptionAdvice(environment, resources, options.installed ?? false),
+      ...oldHookAdvice(
+        hooksThatRan.map(({ object }) => object),
+        namespace,
+      ),
+    ],
   };
 }

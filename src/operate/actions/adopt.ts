@@ -6,6 +6,7 @@ import { type JsonMap, type KubeObject, type OwnerReference, objectKey, valueAt 
 import { SCHEDULED_SCALING } from '../../api/scaling.ts';
 import { contentOf } from '../../controllers/environments/rendering.ts';
 import { isTaskJob } from '../../controllers/environments/workflow-jobs.ts';
+import { finishOf } from '../../kube/workload-state.ts';
 import { claimsOwnedBy, disowningPatch, keepsItsClaims, retentionPatch } from '../../template/claims.ts';
 import { availableNamespaceOwner, namespaceOwnerNames, namespaceOwnerOf } from '../../template/keep-always.ts';
 import { mergeOver } from '../../template/merge.ts';
@@ -67,12 +68,18 @@ async function formerObjects(reading: Reading, schedule: Schedule): Promise<Kube
     : objects;
 }
 
-function notesOnAdoption(schedule: Schedule): string[] {
+function notesOnAdoption(schedule: Schedule, objects: KubeObject[]): string[] {
   if (isCron(schedule)) return ['Each object is deleted when its run would have ended, unless it is kept.'];
   if (!isEnvironment(schedule)) return [];
+  // A typical one is the migration that Helm ran for the previous version.
+  const ranElsewhere = objects.filter((object) => finishOf(object) && !isOfItsKind(schedule, object));
   return [
     'From now on they follow the template, and unless they are kept, are destroyed with the environment and are deleted with it.',
     ...(environmentStatus(schedule).exists === false ? ['The environment is destroyed at present.'] : []),
+    ...ranElsewhere.map(
+      (object) =>
+        `${objectKey(object, schedule.metadata.namespace)} has finished, and will count as having run for this revision. If it has to run again, delete it before you adopt.`,
+    ),
   ];
 }
 
@@ -169,7 +176,7 @@ export async function planAdoption(cluster: Cluster, schedule: Schedule): Promis
     schedule,
     notes: [
       ...(free.length > 0
-        ? [...free.map((object) => `Takes over ${keyOf(object)}`), ...notesOnAdoption(schedule)]
+        ? [...free.map((object) => `Takes over ${keyOf(object)}`), ...notesOnAdoption(schedule, free)]
         : ['There is nothing to take over.']),
       ...releases.notes,
       ...taken,
