@@ -7,6 +7,7 @@ import { SCHEDULED_SCALING } from '../api/scaling.ts';
 import { isBuiltIn } from '../controllers/overrides/scalers.ts';
 import { conditionOf } from '../kube/conditions.ts';
 import type { Cluster } from './cluster.ts';
+import { adviceOnOwnOverride } from './override-advice.ts';
 import { listOverrides, type Namespaces } from './reading.ts';
 import { commandFor, isScaling, reducesCapacity, runStatus, type Schedule, titleOf } from './schedules.ts';
 import { controllerOf, type View } from './view.ts';
@@ -34,11 +35,11 @@ function ofSchedule(schedule: Schedule, view: View): string[] {
 }
 
 function ofOverride(override: KubeObject): string[] {
-  const { name, namespace, deletionTimestamp } = override.metadata;
-  const isOver = deletionTimestamp || conditionOf(override)?.reason === 'Ended';
+  const isOver = override.metadata.deletionTimestamp || conditionOf(override)?.reason === 'Ended';
   if (controllerOf(override) || isOver || !hasTargets(override) || !stopsTargets(override.spec)) return [];
-  const end = `kubectl delete resourceoverride ${name} -n ${namespace}`;
-  return [`${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. End it with \`${end}\``];
+  return [
+    `${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. ${adviceOnOwnOverride(override)}`,
+  ];
 }
 
 const ofHiddenKind = (kind: string): string =>

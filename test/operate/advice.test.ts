@@ -394,6 +394,24 @@ describe('advice about a workload', () => {
     expect(replicas(world)).toBe(3);
   });
 
+  it('undoes what `scale` did', async () => {
+    const world = await operate([deployment('web')]);
+    await world.cli('scale deployment/web --replicas 0');
+    await world.cluster.sleep(60_000);
+    expect(replicas(world)).toBe(0);
+    await follow(world, 'deployment/web');
+    expect(replicas(world)).toBe(3);
+  });
+
+  it('gives its restored override back to the schedule, and then wakes it', async () => {
+    const world = await restored(await operate([nights(), deployment('web')], '03:00'), '03:30');
+    await world.until('03:31');
+    await follow(world, 'deployment/web');
+    expect([world.all('ResourceOverride')[0].metadata.ownerReferences[0].name, replicas(world)]).toEqual(['nights', 0]);
+    await follow(world, 'deployment/web');
+    expect(replicas(world)).toBe(3);
+  });
+
   it('approves the opt-out that would wake it', async () => {
     const world = await operate(
       [nights({ optOutOptions: { allowOptOut: true, approval: { required: true } } }), deployment('web')],

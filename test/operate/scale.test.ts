@@ -108,7 +108,7 @@ describe('wake without a name', () => {
     expect([code, stdout, stderr]).toEqual([
       1,
       '',
-      expect.stringContaining('kubectl delete resourceoverride scale-deployment-web'),
+      expect.stringContaining('End it with `cronresource scale deployment/web -n default --undo`'),
     ]);
   });
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
 import { overrideHooks } from '../../src/simulator/overrides.ts';
-import { deployment, nights, operate, ours } from './world.ts';
+import { deployment, nights, operate, ours, restored } from './world.ts';
 
 it.each(['pause nights --yes', 'wake nights --for 1h'])('%s fails on a schedule whose spec is wrong', async (line) => {
   const world = await operate([nights(), deployment('web')], '21:00');
@@ -78,13 +78,7 @@ it.each([
   [0, /nights +Asleep +- +wake Mon 2027-03-01 07:00 +web +ObjectsNotAdopted/],
   [5, /nights +Active +- +release Mon 2027-03-01 07:00 +- +ObjectsNotAdopted/],
 ])('shows that the override of a restored schedule holds %i replicas before it is adopted', async (replicas, row) => {
-  const backup = (await operate([nights({ replicas }), deployment('web')], '03:00')).simulation.cluster.all();
-  const world = await operate([], '03:30');
-  for (const { status: _, metadata, ...rest } of backup) {
-    const labels = { ...metadata.labels, 'cronresource.io/restored': 'true' };
-    if (labels['controller-uid']) labels['controller-uid'] = 'old';
-    world.simulation.apply({ ...rest, metadata: { name: metadata.name, annotations: metadata.annotations, labels } });
-  }
+  const world = await restored(await operate([nights({ replicas }), deployment('web')], '03:00'), '03:30');
   await world.until('03:31');
   expect((await world.cli('status --time-zone UTC')).stdout).toMatch(row);
   await world.until('07:01');

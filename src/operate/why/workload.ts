@@ -12,6 +12,7 @@ import {
 } from '../../api/override-record.ts';
 import { clip, SpecError, someOf } from '../../api/problems.ts';
 import { conditionOf } from '../../kube/conditions.ts';
+import { adviceOnOwnOverride } from '../override-advice.ts';
 import { type Reading, typesNamed } from '../reading.ts';
 import { commandFor, policyOf, reducesCapacity, type Schedule, titleOf } from '../schedules.ts';
 import { summarize } from '../summary.ts';
@@ -62,11 +63,10 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
   if (outranked) return [statement(`${titleOf(schedule ?? override)} selects it too, but is outranked.`)];
   if (!schedule) {
     const endTime = valueAt(override, ['spec', 'endTime']);
-    const cure = `End it with \`kubectl delete resourceoverride ${name} -n ${override.metadata.namespace}\`.`;
     return [
       statement(
         `ResourceOverride ${name} holds it${endTime ? ` until ${endTime}` : ' until the override is deleted'}.`,
-        cure,
+        adviceOnOwnOverride(override),
       ),
       ...trouble,
     ];
