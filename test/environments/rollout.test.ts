@@ -6,6 +6,7 @@ import { RECORD_ANNOTATION } from '../../src/api/override-record.ts';
 import { checkEnvironment } from '../../src/controllers/environments/compile.ts';
 import { storedForm } from '../../src/controllers/environments/stored-form.ts';
 import { untouched } from '../../src/kube/untouched.ts';
+import { JOB, named } from '../support/world.ts';
 import { configMap, deploy, destroy, KEEP, World } from './world.ts';
 
 const of = (...resources) => ({ template: { resources } });
@@ -21,6 +22,14 @@ describe('a rollout', () => {
     const world = deployed(of(configMap('same'), configMap('changed'), configMap('dropped')));
     world.edit(of(configMap('changed', { a: '2' }), configMap('same'), configMap('added')));
     expect(world.flush()).toEqual(['update ConfigMap/changed', 'create ConfigMap/added', 'delete ConfigMap/dropped']);
+  });
+
+  it('advises deleting, and not adopting, an old Job that has the name of a new one', () => {
+    const world = new World(of(named(JOB, 'migrate')));
+    world.refused.add('Job/migrate');
+    expect(world.runTo('Mon 12:01').ready.message).toMatch(
+      /does not run again if you adopt it.*`kubectl delete -n \S+ job.batch\/migrate`/,
+    );
   });
 
   it.each([

@@ -34,6 +34,17 @@ describe.each([
     expect(w.told).toEqual(['09:00 RolledOut', '20:00 Destroyed', 'Tue 08:00 Deployed', 'Tue 20:00 Destroyed']);
   });
 
+  it('does not say that objects are being rolled out while the environment is destroyed', async () => {
+    const w = new SignalWorld(ENVIRONMENT.spec, { kind: ENVIRONMENT.kind, from: '09:00' });
+    await w.until('21:00');
+    await w.edit({ template: { state: { apiVersion: 'v1', kind: 'ConfigMap', data: { version: '2' } } } });
+    await w.until('21:05');
+    expect(w.creates.filter(({ reason }) => reason === 'RolledOut').map(({ message }) => message)).toEqual([
+      expect.stringContaining('its objects are being rolled out'),
+      expect.stringContaining('its objects are created at the next deploy'),
+    ]);
+  });
+
   it('tells of each opt-out, and each sleep after it, though they read the same', async () => {
     const w = disturb(new ScalingWorld(SLEEP.spec, { from: '19:00' }));
     for (const time of ['21:00', '23:00']) {

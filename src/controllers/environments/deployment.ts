@@ -55,12 +55,13 @@ function wantedRevision(sync: Sync, { objects, scope }: Environment, all: Schedu
 
 function decisionsOf(
   before: EnvironmentStatus,
-  { appliedRevision, failedRevision, bypass }: EnvironmentStatus,
+  { appliedRevision, failedRevision, bypass, exists }: EnvironmentStatus,
 ): Decision[] {
   const decisions: Decision[] = [];
   if (appliedRevision !== before.appliedRevision) {
     const action = failedRevision?.name === before.appliedRevision && failedRevision ? 'RolledBack' : 'RolledOut';
-    decisions.push({ action, subject: appliedRevision, message: 'its objects are being rolled out' });
+    const message = exists ? 'its objects are being rolled out' : 'its objects are created at the next deploy';
+    decisions.push({ action, subject: appliedRevision, message });
   }
   if (bypass?.state === 'Used' && before.bypass?.state !== 'Used') {
     decisions.push({ action: 'GateBypassed', subject: bypass.revision, message: bypass.reason });
@@ -131,7 +132,7 @@ export function planDeployment(sync: Sync, environment: Environment, timeline: T
     stopping: rollout.stopping,
     completedJobs: followed ? inventory.completedJobs : before.completedJobs,
   };
-  const decisions = decisionsOf(before, status);
+  const decisions = decisionsOf(before, { ...status, exists });
   if (failure && conditionOf(parent)?.reason !== 'RolloutFailed' && !failed) {
     decisions.push({ action: 'RolloutFailed', subject: appliedRevision, message: describe(failure) });
   }

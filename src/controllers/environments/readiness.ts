@@ -5,7 +5,8 @@ import type { EnvironmentStatus, GateStatus } from '../../api/environment-status
 import { REDEPLOY_ANNOTATION } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
-import { handOverAdvice } from '../../template/hand-over.ts';
+import { canFinish } from '../../kube/workload-state.ts';
+import { handOverAdvice, kubectlTargets } from '../../template/hand-over.ts';
 import { notReady, ready, undecided } from '../../template/readiness.ts';
 import type { Deployment } from './deployment.ts';
 import { describe, type Inventory, keyOf } from './inventory.ts';
@@ -47,6 +48,14 @@ function failureVerdict({
   return failure && notReady('RolloutFailed', `${describe(failure)}. ${advice}`);
 }
 
+/** Helm leaves a finished migration behind. If the user adopted it, the new version would start without its own. */
+function oldJobAdvice(missing: KubeObject[]): string {
+  const [job] = missing.filter(canFinish);
+  return job
+    ? `A finished ${job.kind} does not run again if you adopt it, so delete one that is left from an earlier version: \`kubectl delete ${kubectlTargets([job])}\`. `
+    : '';
+}
+
 /** For objects that were asked for, and that the API server has not created, updated or deleted. */
 function writesVerdict({ parent, rollout, isOverdue }: ReadinessInput): Verdict | undefined {
   const { outdated, undeleted } = rollout;
@@ -63,7 +72,7 @@ function writesVerdict({ parent, rollout, isOverdue }: ReadinessInput): Verdict 
       'ObjectsMissing',
       missing,
       'not created. Common causes are a quota, an admission policy and a name that is already in use',
-      handOverAdvice(parent, rollout.missing),
+      `${oldJobAdvice(rollout.missing)}${handOverAdvice(parent, rollout.missing)}`,
     );
   return failed('DeletionRefused', undeleted, 'not deleted');
 }
