@@ -86,6 +86,15 @@ it.each([
       'tick',
     ],
   },
+  {
+    name: 'keeps what is left of a run that failed because its Job was deleted before it was recorded',
+    world: 'Forbid, with a Job and a ConfigMap',
+    moves: [
+      'the parent lags, sync, tick, sync, the parent moves on by one, sync, tick, tick, sync, tick',
+      'Job/s-20270301-0001 is deleted by hand, the parent moves on by one, sync, the parent catches up, sync, sync',
+      'Job/s-20270301-0002 succeeds, sync, tick',
+    ],
+  },
 ])('$name: $world', ({ world, moves }) => {
   const theCase = casesOf(2, 2).find(({ name }) => name === world);
   expect(() => replay(theCase, moves.join(', ').split(', '))).not.toThrow();
