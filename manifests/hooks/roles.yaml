@@ -76,6 +76,12 @@ rules:
   verbs:
   - create
   - delete
+- apiGroups:
+  - cronresource.io
+  resources:
+  - resourceoverrides
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -63,7 +63,12 @@ export function userRoles(): KubeObject[] {
       into('view', 'edit', 'admin'),
     ),
     clusterRole('cronresource-edit', [ourRule(authored, [...READ, ...WRITE])], into('edit', 'admin')),
-    clusterRole('cronresource-optout-requester', [readOptOuts, ourRule(['scheduleoptouts'], ['create', 'delete'])]),
+    clusterRole('cronresource-optout-requester', [
+      readOptOuts,
+      ourRule(['scheduleoptouts'], ['create', 'delete']),
+      // `wake` names each override that keeps a workload asleep and has no schedule to opt out of.
+      ourRule(['resourceoverrides'], ['list']),
+    ]),
     clusterRole('cronresource-optout-approver', [
       readOptOuts,
       ourRule(['scheduleoptouts/status'], ['get', 'update', 'patch']),
