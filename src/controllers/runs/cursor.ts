@@ -68,9 +68,13 @@ export function passedUntil({ slot, since }: Cursor, calendar: Calendar): number
   return Math.max(since - 1, slot === undefined ? 0 : slot + calendar.offset);
 }
 
-/** Whether the window that `calendar` opened at `start` has had no run, and may still have one. */
+/**
+ * Whether the window that `calendar` opened at `start` has had no run, and may still have one. The cursor has only the
+ * latest refusal, which a replica whose clock is ahead may have made for a later slot.
+ */
 export function hasNoRun({ started = -1, refused }: Cursor, calendar: Calendar, start: number): boolean {
-  return start - calendar.offset > started && start - calendar.offset !== refused;
+  const slot = start - calendar.offset;
+  return slot > started && !(refused !== undefined && refused >= slot && hasSlot(calendar, refused));
 }
 
 /** When `endTime` or an ineligible day ends a run. Days before the last edit do not count, nor do any for a backfill. */
