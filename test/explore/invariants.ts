@@ -236,11 +236,12 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   // The exception: a run starts beside one that the cache has not shown.
   if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)
     throw new Violation('two runs overlap', `${objects.map(idOf)}`);
-  // Beside the last plain run, the latest one that failed keeps its objects. A run also fails if its Job is deleted
-  // before the status has recorded it, because to the hook that Job never appeared.
+  // Beside the last plain run, the latest one that failed keeps its objects. A Job that was deleted before the status
+  // recorded it cannot show that: its run may have failed for want of it, or before it was created again.
   const hasFailed = (object): boolean =>
     object.status?.conditions?.some(({ type }) => type === 'Failed') ||
-    log.made[`Job/${runOf(object)}`]?.byHand === 'unrecorded';
+    log.made[`Job/${runOf(object)}`]?.byHand === 'unrecorded' ||
+    log.made[`Job/${runOf(object)}`]?.times > 1;
   const order = Object.keys(log.made);
   const inOrder = perishable.toSorted((a, b) => order.indexOf(idOf(a)) - order.indexOf(idOf(b)));
   const failure = inOrder.findLast(hasFailed);

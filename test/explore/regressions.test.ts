@@ -95,6 +95,16 @@ it.each([
       'Job/s-20270301-0002 succeeds, sync, tick',
     ],
   },
+  {
+    name: 'keeps the Job of a failed attempt that was deleted before it was recorded, and created again',
+    world: 'Forbid, with a retry',
+    moves: [
+      'sync, tick, sync, the parent lags, sync, tick, Job/s-20270301-0001 fails, sync',
+      'Job/s-20270301-0001 is deleted by hand, sync, the parent moves on by one, the parent moves on by one, sync',
+      'the parent catches up, Job/s-20270301-0001 succeeds, tick, sync, sync, sync',
+      'Job/s-20270301-0001-r2 succeeds, sync, tick, tick',
+    ],
+  },
 ])('$name: $world', ({ world, moves }) => {
   const theCase = casesOf(2, 2).find(({ name }) => name === world);
   expect(() => replay(theCase, moves.join(', ').split(', '))).not.toThrow();

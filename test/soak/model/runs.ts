@@ -115,7 +115,9 @@ export class RunsJudge implements Judge {
     const hasOwnTimes = record ? record.manual : isManual(run.name);
     if (time < (hasOwnTimes ? run.endTime : calendar.ownWindowEnd(run.slot, run.scheduledTime))) return false;
     if (isEdited(parent)) return time >= recordedEnd || !calendar.openWindow(time) || !calendar.openWindow(clock);
-    const canExtend = policy === 'Extend' && !paused && record && !record.held && this.#log.live.size === 1;
+    // Of two windows only the newer is lengthened, even if a user has deleted its objects.
+    const isOnlyWindow = this.#log.live.size === 1 && parent.status?.active?.length === 1;
+    const canExtend = policy === 'Extend' && !paused && record && !record.held && isOnlyWindow;
     const nextSlot = calendar.latest(recordedEnd);
     const isExtended = canExtend && this.#isLaterSlot(run, nextSlot) && calendar.windowEnd(nextSlot) > time;
     return time >= recordedEnd && !isExtended;
