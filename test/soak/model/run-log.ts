@@ -12,7 +12,8 @@ export interface Run {
   endTime?: number;
   /** Its objects that exist now, except the kept ones, by UID. */
   objects: Map<string, object>;
-  wasActive?: boolean;
+  /** Whether a status has shown that the hook saw its objects. */
+  wasSeen?: boolean;
   hasObjectDeletedByUser?: boolean;
 }
 
@@ -41,7 +42,8 @@ export class RunLog {
     this.#announced.add(status?.nextScheduleTime);
     for (const run of this.live) {
       const [active, retained] = [recordOf(status?.active, run.name), recordOf(status?.retained, run.name)];
-      run.wasActive ||= active !== undefined;
+      // After an outage, the sync that first sees a window's objects may also end it.
+      run.wasSeen ||= active !== undefined || recordOf(status?.history, run.name)?.outcome === 'Ended';
       for (const object of run.objects.values()) {
         const created = this.#created.get(this.#placeOf(object));
         created.isRecorded ||= retained || (lists(active?.objects, object) && !lists(active.awaited, object));
@@ -100,7 +102,7 @@ export class RunLog {
     const work = [...other.objects.values()].filter((one) => isUnfinishedWindow || (isJob(one) && !hasFinished(one)));
     if (work.length === 0) return;
     const isListed = recordOf(status?.active, other.name) ?? recordOf(status?.pending, other.name);
-    const wasWaitedFor = other.wasActive || clock >= other.scheduledTime + CACHE_GRACE - SKEW;
+    const wasWaitedFor = other.wasSeen || clock >= other.scheduledTime + CACHE_GRACE - SKEW;
     const isHidden = !isListed && wasWaitedFor && !work.some((object) => this.#cached(object));
     check(isHidden, 'two runs overlap', `${run.name} beside ${other.name}`);
     count(this.counts, 'runs beside one that the cache hides (exception 3)');
