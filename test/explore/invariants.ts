@@ -236,16 +236,18 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
   // The exception: a run starts beside one that the cache has not shown.
   if (isOpen && objects.filter((object) => !log.made[idOf(object)].isBesideUnseen).length > 1)
     throw new Violation('two runs overlap', `${objects.map(idOf)}`);
-  // Beside the last plain run, the latest one that failed keeps its objects. A Job that was deleted before the status
-  // recorded it cannot show that: its run may have failed for want of it, or before it was created again.
-  const hasFailed = (object): boolean =>
-    object.status?.conditions?.some(({ type }) => type === 'Failed') ||
-    log.made[`Job/${runOf(object)}`]?.byHand === 'unrecorded' ||
-    log.made[`Job/${runOf(object)}`]?.times > 1;
+  // Beside the last plain run, the latest one that failed keeps its objects.
+  const hasFailed = (object): boolean => object.status?.conditions?.some(({ type }) => type === 'Failed');
+  // If a Job was deleted before the status recorded it, its run may have failed without it, or before it came back.
+  const mayHaveFailed = (object): boolean => {
+    const job = log.made[`Job/${runOf(object)}`];
+    return job?.byHand === 'unrecorded' || job?.times > 1;
+  };
   const order = Object.keys(log.made);
   const inOrder = perishable.toSorted((a, b) => order.indexOf(idOf(a)) - order.indexOf(idOf(b)));
-  const failure = inOrder.findLast(hasFailed);
-  const plainRuns = failure && runOf(failure) !== runOf(inOrder.at(-1)) ? 2 : 1;
+  const isOfLastRun = (object): boolean => runOf(object) === runOf(inOrder.at(-1));
+  const failure = inOrder.findLast((object) => hasFailed(object) || (mayHaveFailed(object) && !isOfLastRun(object)));
+  const plainRuns = failure && !isOfLastRun(failure) ? 2 : 1;
   if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : plainRuns)) {
     throw new Violation('objects outlive their run', `${perishable.map(idOf)}`);
   }
