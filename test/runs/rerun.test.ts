@@ -233,6 +233,17 @@ describe('the latest failed run', () => {
     await w.until('Wed 03:00');
     expect(w.history.at(-1)).toBe('Wed 02:30 Succeeded');
   });
+
+  it('stays if a later run has no objects only because the spec is invalid', async () => {
+    const w = await world(daily(), failing(/0301/)).until('Tue 09:00');
+    w.refuse('create');
+    await w.downUntil('Wed 02:40');
+    await w.edit({ template: { objectReference: { objectName: 'gone' } } });
+    await w.until('Wed 04:00');
+    await w.annotate('example.com/touched', 'true');
+    await w.until('Wed 04:01');
+    expect([w.status.phase, w.status.pending.length, w.names.includes(FAILED)]).toEqual(['Invalid', 1, true]);
+  });
 });
 
 describe('the cause of a failure', () => {

@@ -35,9 +35,13 @@ function defaultDeleteTime(state: State, sync: Sync, run: Done, retention: Reten
   );
 }
 
-/** Whether a run's objects or Pods do not appear, perhaps because the objects of an earlier run use up a quota. */
-function isBeingRefused({ observed, pods, now }: Sync, run: Run): boolean {
-  if (isOver(run) || run.stage === 'Queued') return false;
+/**
+ * Whether a run's objects or Pods do not appear, perhaps because the objects of an earlier run use up a quota. While the
+ * spec is invalid nothing is created, so a missing object is no sign of that.
+ */
+function isBeingRefused(sync: Sync, run: Run): boolean {
+  const { observed, pods, now } = sync;
+  if (!isValid(sync) || isOver(run) || run.stage === 'Queued') return false;
   if (run.requestTime !== undefined && now >= run.requestTime + APPEARANCE_TIMEOUT) return true;
   return [...observed.objectsOf(run)].some(([key, object]) => {
     const problem = object.kind !== 'Pod' && pods.of(run.name, key).length === 0 && startProblemOf(object, []);
