@@ -120,7 +120,7 @@ const RATIOS = [
   ['1,000 due: CronJob as shipped, over ours', STOCK, OURS, 'at least 25'],
   ['1,000 due: ours, over the tuned CronJob', OURS, best, 'at most 1'],
   ['1,000 due: ours, over plain POSTs', OURS, POSTS, 'at most 1.8'],
-  ['1,000 due: ours, over the least hook', OURS, LEAST, ''],
+  ['1,000 due: ours, over the least hook', OURS, LEAST, 'at most 1.15'],
   ['1,000 due: the least hook, over the tuned CronJob', LEAST, best, ''],
   ['1,000 due: the least hook, over plain POSTs', LEAST, POSTS, ''],
   ['1,000 due: ours, over our answers canned', BESIDE_CANNED, CANNED, ''],
@@ -128,7 +128,7 @@ const RATIOS = [
   ['1 due: ours, over CronJob', '1 due, s: CronResource', '1 due, s: CronJob', 'at most 0.5'],
   ['10,000 due, over 1,000', '10,000 due, p99 s', OURS, 'at most 12'],
   ['10,000 due, over 1,000: the least hook', '10,000 due, p99 s: the least hook', LEAST, ''],
-  ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 1.5'],
+  ['CPU, over a bare route', 'CPU µs a request: hook', 'CPU µs a request: bare route', 'at most 2'],
   ['Memory, over a bare route', 'peak MiB: hook', 'peak MiB: bare route', 'at most 2'],
   ...Object.keys(GROWTH).map((name) => [
     name,

@@ -183,7 +183,8 @@ try {
 
   const events = await api.list({ apiVersion: 'v1', kind: 'Event' });
   const warnings = events.filter(({ type }) => type === 'Warning');
-  console.log(`Warning Events: ${warnings.length}`, ...new Set(warnings.map(({ reason }) => reason)));
+  console.log(`Warning Events: ${warnings.length}`);
+  for (const text of new Set(warnings.map(({ reason, message }) => `${reason}: ${message}`))) console.log(`  ${text}`);
 
   const engine = REAL_METACONTROLLER ? 'the real Metacontroller' : 'a stand-in for Metacontroller';
   console.log(`${count} namespaces, ${hasWaves ? 'two waves' : 'no waves'}, ${engine}. Every value is back.`);

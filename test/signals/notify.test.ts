@@ -70,6 +70,16 @@ describe.each([
   });
 });
 
+it.each(['01:00:20', '01:00:45', '01:01:30'])(
+  'sends nothing if the first sync after a slot comes at %s',
+  async (time) => {
+    const w = await hourly().until('00:59');
+    await w.downUntil(time);
+    await w.until('01:20');
+    expect([w.told, w.sent]).toEqual([[`${time} Started`], []]);
+  },
+);
+
 it('sends a failure after the last attempt alone, and nothing when a retry succeeds', async () => {
   const w = await failAt(hourly({ retry: { limit: 1 } }), '01:10');
   await (await w.until('01:20')).finishRun(true);

@@ -12,7 +12,7 @@ import { earliest, instantOf, latest, MINUTE } from '../../time/instants.ts';
 import { neededObjects } from './children.ts';
 import { stoppingPods } from './pods.ts';
 import { nextWave } from './progress.ts';
-import { isActive, isOver, type Run, type Running, type State, type Waiting } from './state.ts';
+import { findRun, isActive, isOver, type Run, type Running, type State, type Waiting } from './state.ts';
 import type { ValidSync } from './sync.ts';
 import { blockersOf, runAhead, unfinishedRuns } from './waits.ts';
 
@@ -92,8 +92,16 @@ function* problemsOf(state: State, sync: ValidSync, run: Run): Generator<Problem
  * The first problem that is past its deadline, and the next deadline. `reported` is the present message of `Ready`: a
  * replica whose clock is a little behind does not take a report back.
  */
-export function firstProblem(state: State, sync: ValidSync, reported?: string): { verdict?: Verdict; wakeAt?: number } {
-  const problems = state.runs.flatMap((run) => [...problemsOf(state, sync, run)]);
+export function firstProblem(
+  stored: State,
+  state: State,
+  sync: ValidSync,
+  reported?: string,
+): { verdict?: Verdict; wakeAt?: number } {
+  // The first sync after a slot can come late, as when thousands are due at once. Its objects are missing only because
+  // it is the first to ask for them. If they are refused, the sync that follows its status write reports that.
+  const isFirstRequest = (run: Run): boolean => run.stage === 'Requested' && !findRun(stored, run.name);
+  const problems = state.runs.flatMap((run) => (isFirstRequest(run) ? [] : [...problemsOf(state, sync, run)]));
   const [, reason, message = ''] = problems.find(([from, , text]) => from <= sync.now || text === reported) ?? [];
   const wakeAt = earliest(...problems.map(([from]) => from).filter((from) => from > sync.now));
   return { verdict: reason === undefined ? undefined : notReady(reason, message), wakeAt };
