@@ -17,7 +17,7 @@ it.each([
     world: 'Forbid, windows of 90s',
     moves: [
       'sync, tick, the children lag, sync, tick',
-      'sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
+      'sync, sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
       'edit to timetable 2, the children catch up, sync, Job/s-20270301-0002 succeeds, sync',
       'tick',
     ],
@@ -27,7 +27,7 @@ it.each([
     world: 'Extend, windows of 90s',
     moves: [
       'sync, tick, the children lag, sync, tick',
-      'sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
+      'sync, sync, tick, sync, sync, Job/s-20270301-0001 succeeds',
       'edit to timetable 2, the children catch up, sync, Job/s-20270301-0002 succeeds, sync',
       'tick',
     ],
