@@ -238,15 +238,15 @@ export function judgeRest(theCase: Case, { parent, objects, log, time }): void {
     throw new Violation('two runs overlap', `${objects.map(idOf)}`);
   // Beside the last plain run, the latest one that failed keeps its objects.
   const hasFailed = (object): boolean => object.status?.conditions?.some(({ type }) => type === 'Failed');
-  // If a Job was deleted before the status recorded it, its run may have failed without it, or before it came back.
-  const mayHaveFailed = (object): boolean => {
+  // If a Job was deleted before the status recorded it, its run may have ended either way, whatever a second Job shows.
+  const isOutcomeUnknown = (object): boolean => {
     const job = log.made[`Job/${runOf(object)}`];
     return job?.byHand === 'unrecorded' || job?.times > 1;
   };
   const order = Object.keys(log.made);
   const inOrder = perishable.toSorted((a, b) => order.indexOf(idOf(a)) - order.indexOf(idOf(b)));
   const isOfLastRun = (object): boolean => runOf(object) === runOf(inOrder.at(-1));
-  const failure = inOrder.findLast((object) => hasFailed(object) || (mayHaveFailed(object) && !isOfLastRun(object)));
+  const failure = inOrder.findLast((object) => (isOutcomeUnknown(object) ? !isOfLastRun(object) : hasFailed(object)));
   const plainRuns = failure && !isOfLastRun(failure) ? 2 : 1;
   if (!isOpen && new Set(perishable.map(runOf)).size > (slots[0].length > 1 ? 0 : plainRuns)) {
     throw new Violation('objects outlive their run', `${perishable.map(idOf)}`);

@@ -105,6 +105,16 @@ it.each([
       'Job/s-20270301-0001-r2 succeeds, sync, tick, tick',
     ],
   },
+  {
+    name: 'keeps an earlier failure beside a run that succeeded before its Job was created again',
+    world: 'Forbid, with a retry',
+    moves: [
+      'sync, tick, sync, sync, Job/s-20270301-0001 fails, sync, tick, sync, sync, sync, Job/s-20270301-0001-r2 fails',
+      'sync, sync, tick, sync, the parent lags, sync, Job/s-20270301-0002 succeeds, sync, tick',
+      'Job/s-20270301-0002 is deleted by hand, sync, the parent moves on by one, the parent moves on by one, sync',
+      'the parent catches up, Job/s-20270301-0002 fails, sync, tick',
+    ],
+  },
 ])('$name: $world', ({ world, moves }) => {
   const theCase = casesOf(2, 2).find(({ name }) => name === world);
   expect(() => replay(theCase, moves.join(', ').split(', '))).not.toThrow();
