@@ -48,7 +48,7 @@ function failureVerdict({
   return failure && notReady('RolloutFailed', `${describe(failure)}. ${advice}`);
 }
 
-/** Helm leaves a finished migration behind. If the user adopted it, the new version would start without its own. */
+/** Helm leaves its finished migration Job behind. If the user adopted that Job, the next upgrade would skip its migration. */
 function oldJobAdvice(missing: KubeObject[]): string {
   const [job] = missing.filter(canFinish);
   return job
