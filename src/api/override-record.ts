@@ -30,7 +30,7 @@ const ChangeSchema = fields('One changed field.', {
   path: typed<FieldPath>(list('', typed({ anyOf: [text(), fields('', { name: text() })] }), { minItems: 1 })),
   original: optional(typed<unknown>({ description: 'Absent if the field was.' })),
   value: optional(typed<unknown>({ description: 'As the API server stored it. Absent if the field was removed.' })),
-  newParents: optional(integer('The field managers that owned the original value.', { minimum: 1 })),
+  newParents: optional(integer('How many of the maps that contain the field were created with it.', { minimum: 1 })),
   index: optional(integer('Where a removed item stood in its list.', { minimum: 0 })),
   managers: optional(list('Who managed the original.', FieldOwnerSchema)),
   declared: optional(flag('Whether the last `kubectl apply` before the change had this very value.')),

@@ -129,7 +129,8 @@ describe("someone else's change", () => {
       const { problems } = (await world.sync('o')).status;
       expect([world.replicas(), world.writes]).toEqual([during, []]);
       expect(problems?.[0].reason).toBe(onChange === 'Yield' ? 'Yielded' : undefined);
-      await world.end('o');
+      // Where the overridden value stays, the record is removed only after the status has dropped its copy.
+      if (!(await world.end('o')).finalized) await world.sync('o');
       expect(world.get('web')).toEqual(deployment('web', after));
     },
   );

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { OVERRIDDEN_LABEL, RECORD_ANNOTATION } from '../../src/api/override-record.ts';
 import { applyMergePatch } from '../../src/kube/merge-patch.ts';
 import { all, conditionOf, deployment, object, ref, World } from './world.ts';
@@ -85,4 +85,49 @@ it('keeps text that a patch replaced out of its status, and reports its loss unt
   expect(conditionOf(await world.sync('o')).reason).toBe('Applied');
   await world.end('o');
   expect(world.get('room', 'Booking').spec).toEqual({ password: 'new', seats: 4 });
+});
+
+describe('after a deploy of the value that the override has set, and a lost status write,', () => {
+  const APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+  const applied = (spec) => ({ metadata: { annotations: { [APPLIED]: JSON.stringify({ spec }) } }, spec });
+  const deployed = applyMergePatch(deployment('web'), applied({ replicas: 0 }));
+  async function finalize(world, name) {
+    world.delete(name);
+    for (let pass = 0; pass < 2; pass++) if ((await world.sync(name)).finalized) return;
+    throw new Error(`${name} was not finalized`);
+  }
+
+  it.each([
+    ['during the window', () => {}],
+    ['at the end of the window', (world) => world.delete('o')],
+  ])('the deployed value stays if the write was lost %s', async (_, prepare) => {
+    const world = new World(deployment('web'));
+    await world.start('o', SLEEP);
+    world.edit('web', applied({ replicas: 0 }));
+    prepare(world);
+    await world.callHook('o');
+    await finalize(world, 'o');
+    expect(world.get('web')).toEqual(deployed);
+  });
+
+  it('the deployed value stays if a second override still has the old copy', async () => {
+    const world = new World(deployment('web'));
+    await world.start('o', SLEEP);
+    await world.start('second', SLEEP);
+    world.edit('web', applied({ replicas: 0 }));
+    await world.sync('o');
+    await world.sync('o');
+    await finalize(world, 'second');
+    await finalize(world, 'o');
+    expect(world.get('web')).toEqual(deployed);
+  });
+
+  it('the original of a text field is not reported as lost', async () => {
+    const world = new World(object('Booking', 'room', { state: 'open' }));
+    await world.start('o', { targetRefs: [ref('Booking', 'room')], patch: { spec: { state: 'closed' } } });
+    world.edit('room', applied({ state: 'closed' }), 'Booking');
+    await world.callHook('o');
+    for (const _ of [1, 2]) expect(conditionOf(await world.sync('o')).reason).toBe('Applied');
+    expect(Object.keys(world.get('room', 'Booking').metadata.annotations)).toEqual([APPLIED]);
+  });
 });

@@ -157,13 +157,14 @@ export class World {
     return new Date(this.now).toISOString();
   }
 
-  async sync(name, related = []) {
+  /** A sync whose answer is lost, as when Metacontroller is killed: the targets are written, and the status is not. */
+  callHook(name, related = []) {
     const parent = copy(this.#existing('ResourceOverride', name));
-    const plan = await this.hook[parent.metadata.deletionTimestamp ? 'finalize' : 'sync']({
-      parent,
-      related,
-      now: this.now,
-    });
+    return this.hook[parent.metadata.deletionTimestamp ? 'finalize' : 'sync']({ parent, related, now: this.now });
+  }
+
+  async sync(name, related = []) {
+    const plan = await this.callHook(name, related);
     if (plan.finalized) this.objects.delete(`ResourceOverride/${name}`);
     else this.put({ ...this.#existing('ResourceOverride', name), status: plan.status });
     return plan;

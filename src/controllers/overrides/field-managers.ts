@@ -197,7 +197,8 @@ export function withManagers(next: OverrideRecord, live: KubeObject, { record, o
 export function managedFieldsAfterHandover(
   live: KubeObject,
   { fields, holders, lent, handover }: OverrideRecord,
-): object[] {
+): object[] | undefined {
+  if (entriesOf(live).length === 0) return undefined;
   const marks = [RECORD_PATH, ['metadata', 'labels', OVERRIDDEN_LABEL]];
   const kept = holders.length === 0 ? [] : [...marks, ...(lent ? [] : fields.map(({ path }) => path))];
   const ours = entriesOf(live)

@@ -107,6 +107,7 @@ export async function readOverrides(
   const names = new Set([
     ...also,
     ...targets.flatMap(({ record }) => record?.holders.map(({ name }) => name) ?? []),
+    ...targets.flatMap(({ record }) => record?.handover?.from ?? []),
     ...relevant.map(({ metadata }) => metadata.name),
   ]);
   const overrides = (await readNamed(api, OVERRIDE_KIND, namespace, [...names])).map((each) => overrideOf(each, now));

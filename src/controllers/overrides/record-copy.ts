@@ -8,7 +8,7 @@ import type { KubeObject } from '../../api/objects.ts';
 import { type Effect, namesOf, type TrackedTarget } from '../../api/override.ts';
 import { type Change, type OverrideRecord, type RecordCopy, readRecordCopy } from '../../api/override-record.ts';
 import { SpecError } from '../../api/problems.ts';
-import { isIntact } from './changes.ts';
+import { isIntact, sameValue } from './changes.ts';
 import { entryFor, numbersOf } from './claims.ts';
 import { groupKind } from './scalers.ts';
 import type { Override } from './snapshot.ts';
@@ -52,6 +52,22 @@ export function copyOf(override: Override, before: Target, after: Target): Recor
     pods: record.pods,
     contested: record.contested,
   };
+}
+
+/**
+ * The overrides whose copy would be put to use if the target were stored as `object`, without a record. The record must
+ * stay until there are none, or this could happen: a workload with 3 replicas is asleep; its owner deploys 0 replicas,
+ * so nothing is left to restore and we remove the record; the status write that drops the copy is lost; the next sync
+ * finds 0 replicas and no record, assumes that a tool removed it, and restores 3 from the copy.
+ */
+export function overridesWithOutdatedCopy(overrides: Override[], target: Target, object: KubeObject): Override[] {
+  return overrides.filter((override) => {
+    const { fields = [], omitted = [] } = readRecordCopy(entryOf(override, target)?.copy) ?? {};
+    return (
+      fields.some((change) => isIntact(object, change) && !sameValue(change.path, change.original, change.value)) ||
+      omitted.some(({ path, hash, lost }) => !lost && hash === hashAt(object, path))
+    );
+  });
 }
 
 /** An autoscaler that no entry selects has the numbers of its workload's entry, and the reverse. */

@@ -11,6 +11,7 @@ import { type Claim, claimsOn, type IsFrozen } from './claims.ts';
 import { applyEffect } from './effects.ts';
 import { managersOf, RECORD_PATH } from './field-managers.ts';
 import { withoutDriftDetection } from './flux.ts';
+import { overridesWithOutdatedCopy } from './record-copy.ts';
 import { podsBefore } from './released.ts';
 import { deletesClaims, isRetained, sameOrdinals, WHEN_SCALED } from './retention.ts';
 import { groupKind, isAutoscaler, isScaledObject, STATEFUL_SET, type Subject, scalerOf } from './scalers.ts';
@@ -38,7 +39,7 @@ export type Write =
       action: 'Overridden' | 'Reapplied' | 'Restored';
       /** Without the record. */
       object: KubeObject;
-      /** Without managers. One with no holders is stored only if there are fields to hand back. */
+      /** Without managers. One with no holders is stored only if a handover is to follow. */
       record: OverrideRecord;
       /** The changes whose fields must still be returned to their previous managers. */
       owed: Change[];
@@ -153,9 +154,14 @@ function decide(plan: TargetPlan, owed: Change[], snapshot: Snapshot): Pick<Targ
   const needsRecord = ({ effect, overruled }: Holder): boolean =>
     overruled !== undefined || changesBetween(base, applyEffect(base, effect, subject)).length > 0;
   if (fields.length === 0 && !holders.some(needsRecord)) {
-    if (record?.handover && record.holders.length === 0) return { write: { action: 'HandedBack' } };
     if (!record && label === undefined) return {};
-    return { write: { action: 'Restored', object: base, record: blank, owed, needsDryRun: false } };
+    // The handover removes the record. It waits for these overrides, whose next status write triggers another sync.
+    const awaited = overridesWithOutdatedCopy(snapshot.overrides, target, base).map(({ name }) => name);
+    if (record?.handover && record.holders.length === 0) {
+      return awaited.length > 0 ? {} : { write: { action: 'HandedBack' } };
+    }
+    const handover = awaited.length > 0 ? { to: [], from: awaited } : undefined;
+    return { write: { action: 'Restored', object: base, record: { ...blank, handover }, owed, needsDryRun: false } };
   }
 
   const pods = record?.pods ?? podsBefore(target, snapshot);
