@@ -169,12 +169,14 @@ describe('a slot runs once', () => {
 });
 
 describe('objects that do not appear', () => {
-  it('turn Ready false after 30 s, are still asked for, and start the run when they come', async () => {
+  it('turn Ready unknown after 30 s and false after 35 s, are still asked for, and start the run when they come', async () => {
     const w = await world({ schedule: { cron: '0 9 * * *' } }).until('08:00');
     w.refuse('create');
     await w.until('09:00:29');
     expect(w.statusWrites).toBe(1);
     await w.until('09:00:30');
+    expect(w.condition()).toMatchObject({ status: 'Unknown', reason: 'ObjectsMissing' });
+    await w.until('09:00:35');
     expect(w.condition()).toMatchObject({ status: 'False', reason: 'ObjectsMissing' });
     expect(w.condition().message).toMatch(/Job.batch\/s-20270301-0900.*kubectl describe cronresource s/);
     expect(w.status.runCount).toBe(0);

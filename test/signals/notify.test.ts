@@ -80,6 +80,19 @@ it.each(['01:00:20', '01:00:45', '01:01:30'])(
   },
 );
 
+it('sends nothing, and keeps the failed run, if each sync waits 40 s in a queue', async () => {
+  const w = await failAt(hourly(), '01:10');
+  await w.until('01:30');
+  w.cluster.watch(({ before, after }) => {
+    if (after?.kind === 'CronResource' && before.status !== after.status) w.simulation.now += 40_000;
+  });
+  await w.runNow('a');
+  await w.until('01:50');
+  expect(w.sent).toEqual(['01:10 Failed']);
+  expect(w.told).toEqual(['01:00 Started', '01:10 Failed!', '01:31:20 Started']);
+  expect(w.names).toContain('s-20270301-0100');
+});
+
 it('sends a failure after the last attempt alone, and nothing when a retry succeeds', async () => {
   const w = await failAt(hourly({ retry: { limit: 1 } }), '01:10');
   await (await w.until('01:20')).finishRun(true);

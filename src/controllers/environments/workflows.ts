@@ -129,7 +129,7 @@ export function planWorkflow(schedule: CompiledWorkflow, sync: Sync, timeline: T
     decisions,
     wakeAt,
   } = step(stored, runSync, !parent.status?.phase && !wasEdited(parent));
-  const problem = halt ? {} : firstProblem(stored, state, runSync, conditionOf(parent)?.message);
+  const problem = halt ? {} : firstProblem(state, runSync, conditionOf(parent)?.message);
   sync.alarm.set(wakeAt, problem.wakeAt);
 
   const transitions = state.transitions.map(({ scheduledTime, action, message, lateness, healthy }) => ({

@@ -79,7 +79,7 @@ export function planRuns<R extends Rules>(observation: Observation<RunStatus>, k
     ? summarize(state, sync)
     : { phase: invalid ? 'Invalid' : 'Waiting', ready: (invalid ?? clockProblem) as Verdict };
   const isRunnable = isValid(sync) && summary.phase !== 'Suspended';
-  const problem = isRunnable ? firstProblem(stored, state, sync, conditionOf(parent)?.message) : {};
+  const problem = isRunnable ? firstProblem(state, sync, conditionOf(parent)?.message) : {};
   const ready = (rules && restoreVerdict(observation)) ?? problem.verdict ?? summary.ready;
   const report = historyAndConditions(observation, state, sync, ready);
   return {

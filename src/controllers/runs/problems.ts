@@ -2,7 +2,6 @@
 import type { Verdict } from '../../api/conditions.ts';
 import { isKeptAlways } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
-import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import { someOf } from '../../api/problems.ts';
 import { healthProblemOf } from '../../kube/health.ts';
 import { startProblemOf } from '../../kube/pod-start.ts';
@@ -10,9 +9,10 @@ import { handOverAdvice } from '../../template/hand-over.ts';
 import { notReady } from '../../template/readiness.ts';
 import { earliest, instantOf, latest, MINUTE } from '../../time/instants.ts';
 import { neededObjects } from './children.ts';
+import { OBJECTS_MISSING, overdueAt, refusedFrom } from './overdue.ts';
 import { stoppingPods } from './pods.ts';
 import { nextWave } from './progress.ts';
-import { findRun, isActive, isOver, type Run, type Running, type State, type Waiting } from './state.ts';
+import { isActive, isOver, type Run, type Running, type State, type Waiting } from './state.ts';
 import type { ValidSync } from './sync.ts';
 import { blockersOf, runAhead, unfinishedRuns } from './waits.ts';
 
@@ -76,7 +76,8 @@ function* blockedProblems(state: State, sync: ValidSync, run: Waiting): Generato
 function* problemsOf(state: State, sync: ValidSync, run: Run): Generator<Problem> {
   if (isActive(run)) yield* runningProblems(sync, run);
   if (run.stage === 'Queued') yield* blockedProblems(state, sync, run);
-  if (run.stage === 'Queued' || isOver(run) || run.requestTime === undefined) return;
+  const overdue = overdueAt(run);
+  if (overdue === undefined) return;
   const needed = neededObjects(state, sync, run);
   if (needed.size === 0) return;
   const { kind, metadata } = sync.parent;
@@ -85,24 +86,19 @@ function* problemsOf(state: State, sync: ValidSync, run: Run): Generator<Problem
     `${someOf([...needed.keys()])} of run ${run.name} did not appear within 30s, and is still asked for. A quota, ` +
     `admission or a name that is taken may be the cause; see \`kubectl describe ${kind.toLowerCase()} ${metadata.name}\`.` +
     (lasting.length > 0 ? ` ${handOverAdvice(sync.parent, lasting)}` : '');
-  yield [run.requestTime + APPEARANCE_TIMEOUT, 'ObjectsMissing', message];
+  yield [overdue, OBJECTS_MISSING, message];
 }
 
 /**
  * The first problem that is past its deadline, and the next deadline. `reported` is the present message of `Ready`: a
  * replica whose clock is a little behind does not take a report back.
  */
-export function firstProblem(
-  stored: State,
-  state: State,
-  sync: ValidSync,
-  reported?: string,
-): { verdict?: Verdict; wakeAt?: number } {
-  // The first sync after a slot can come late, as when thousands are due at once. Its objects are missing only because
-  // it is the first to ask for them. If they are refused, the sync that follows its status write reports that.
-  const isFirstRequest = (run: Run): boolean => run.stage === 'Requested' && !findRun(stored, run.name);
-  const problems = state.runs.flatMap((run) => (isFirstRequest(run) ? [] : [...problemsOf(state, sync, run)]));
+export function firstProblem(state: State, sync: ValidSync, reported?: string): { verdict?: Verdict; wakeAt?: number } {
+  const problems = state.runs.flatMap((run) => [...problemsOf(state, sync, run)]);
   const [, reason, message = ''] = problems.find(([from, , text]) => from <= sync.now || text === reported) ?? [];
   const wakeAt = earliest(...problems.map(([from]) => from).filter((from) => from > sync.now));
+  if (reason === OBJECTS_MISSING && sync.now < refusedFrom(sync)) {
+    return { verdict: { status: 'Unknown', reason, message }, wakeAt: earliest(wakeAt, refusedFrom(sync)) };
+  }
   return { verdict: reason === undefined ? undefined : notReady(reason, message), wakeAt };
 }

@@ -1,11 +1,11 @@
 /** How long the objects and the records of finished runs stay. */
-import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import { startProblemOf } from '../../kube/pod-start.ts';
 import { podTemplateOf } from '../../kube/pod-template.ts';
 import { canFinish, finishOf } from '../../kube/workload-state.ts';
 import { earliest, hasCome } from '../../time/instants.ts';
 import { cutoffOf, passedUntil } from './cursor.ts';
 import { deletableObjects } from './keep.ts';
+import { isRefused } from './overdue.ts';
 import { POD_TIMEOUT } from './problems.ts';
 import type { Retention } from './rules.ts';
 import { runsLeft } from './skip-reasons.ts';
@@ -26,9 +26,8 @@ function anotherRunFollows(state: State, sync: Sync): boolean {
 function defaultDeleteTime(state: State, sync: Sync, run: Done, retention: Retention): number | undefined {
   const { afterWindow, afterLastRun, yieldsToRefusedRun } = retention;
   if (isWindow(run) && afterWindow !== undefined) return run.endTime + afterWindow;
-  const isRefused = (other: Run): boolean =>
-    other.stage === 'Requested' && sync.now >= other.requestTime + APPEARANCE_TIMEOUT;
-  if (run.superseded || (yieldsToRefusedRun && state.runs.some(isRefused))) return AT_ONCE;
+  const cannotStart = (other: Run): boolean => other.stage === 'Requested' && isRefused(sync, other);
+  if (run.superseded || (yieldsToRefusedRun && state.runs.some(cannotStart))) return AT_ONCE;
   return (
     run.endTime ??
     (afterLastRun === undefined || anotherRunFollows(state, sync) ? undefined : run.finishTime + afterLastRun)
@@ -42,7 +41,7 @@ function defaultDeleteTime(state: State, sync: Sync, run: Done, retention: Reten
 function isBeingRefused(sync: Sync, run: Run): boolean {
   const { observed, pods, now } = sync;
   if (!isValid(sync) || isOver(run) || run.stage === 'Queued') return false;
-  if (run.requestTime !== undefined && now >= run.requestTime + APPEARANCE_TIMEOUT) return true;
+  if (isRefused(sync, run)) return true;
   return [...observed.objectsOf(run)].some(([key, object]) => {
     const problem = object.kind !== 'Pod' && pods.of(run.name, key).length === 0 && startProblemOf(object, []);
     return problem && now >= problem.since + POD_TIMEOUT;

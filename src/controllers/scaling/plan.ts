@@ -99,7 +99,7 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
   const alarm = new Alarm(now);
   const ofEngine = conditionOf({ status: plan.status });
   // The run engine sees only that an override has failed. The override's own condition says why.
-  const isReady = ofEngine?.status !== 'False' || ofEngine.reason === 'ObjectFailed';
+  const isReady = ofEngine?.status === 'True' || ofEngine?.reason === 'ObjectFailed';
   const ready = isReady
     ? verdictOnOverrides(overrides, {
         stored: conditionOf(parent, 'Ready'),
