@@ -121,11 +121,54 @@ async function scaledDownAmong(api: OverrideApi, targets: Target[]): Promise<Set
   return new Set(candidates.filter((_, index) => results[index]));
 }
 
-const byKey = (targets: Target[]): Map<string, Target> => new Map(targets.map((target) => [target.key, target]));
-
 function namesAmong(keys: Set<string>, kind: ChildKind): string[] {
   const prefix = `${groupKind(kind)}/`;
   return [...keys].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+}
+
+/** Reads the targets of one namespace, and remembers the kinds that could not be read. */
+class TargetReader {
+  readonly unreadable = new Map<ChildKind, ApiError>();
+  readonly #api: OverrideApi;
+  readonly #namespace: string;
+
+  constructor(api: OverrideApi, namespace: string) {
+    this.#api = api;
+    this.#namespace = namespace;
+  }
+
+  /** The objects with these names, of which those in `known` are not read again. It may return others too. */
+  async read(kind: ChildKind, names: string[] = [], known: KubeObject[] = []): Promise<Target[]> {
+    try {
+      const knownNames = new Set(known.map(({ metadata }) => metadata.name));
+      const missing = names.filter((name) => !knownNames.has(name));
+      // A list also returns the objects that we already have, in a newer version.
+      const versions = [...known, ...(await readNamed(this.#api, kind, this.#namespace, missing))];
+      const objects = [...new Map(versions.map((object) => [object.metadata.name, object])).values()];
+      const custom = objects.length > 0 && !isBuiltIn(kind);
+      const full: TargetKind = custom ? { ...kind, replicasPath: await this.#api.replicasPath?.(kind) } : kind;
+      return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((live) => targetOf(full, live));
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      // A 404 means that the CRD is gone, and its objects with it.
+      if (!isMissing(error)) this.unreadable.set(kind, error);
+      return [];
+    }
+  }
+
+  /** The wanted objects that the cache has in full, by key. `autoscaled` has the keys of workloads with an autoscaler. */
+  cached(kinds: TargetKind[], wanted: Set<string>, autoscaled: Set<string | undefined>): Map<string, KubeObject> {
+    const entries = kinds.flatMap((kind) =>
+      namesAmong(wanted, kind).flatMap((name): [string, KubeObject][] => {
+        const key = `${groupKind(kind)}/${name}`;
+        // Lowering the autoscaler could delete volume claims, depending on the StatefulSet's present retention policy.
+        if (groupKind(kind) === STATEFUL_SET && autoscaled.has(key)) return [];
+        const object = this.#api.getCached?.(kind, this.#namespace, name);
+        return object ? [[key, object]] : [];
+      }),
+    );
+    return new Map(entries);
+  }
 }
 
 /** Looks at every enabled kind, because a target that an edit removed from the spec may still have to be restored. */
@@ -136,61 +179,36 @@ export async function readSnapshot(
   now: number,
   scope: ReadScope,
 ): Promise<Snapshot> {
+  const reader = new TargetReader(api, namespace);
   const kinds = enabled.filter((kind) => isReachable(kind, namespace));
-  const unreadable = new Map<ChildKind, ApiError>();
-  const read = async (kind: ChildKind, names: string[], cached: KubeObject[] = []): Promise<Target[]> => {
-    try {
-      const known = new Set(cached.map(({ metadata }) => metadata.name));
-      const missing = names.filter((name) => !known.has(name));
-      // A list also returns the objects that we already have, in a newer version.
-      const versions = [...cached, ...(await readNamed(api, kind, namespace, missing))];
-      const objects = [...new Map(versions.map((object) => [object.metadata.name, object])).values()];
-      const custom = objects.length > 0 && !isBuiltIn(kind);
-      const full: TargetKind = custom ? { ...kind, replicasPath: await api.replicasPath?.(kind) } : kind;
-      return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((live) => targetOf(full, live));
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      // A 404 means that the CRD is gone, and its objects with it.
-      if (!isMissing(error)) unreadable.set(kind, error);
-      return [];
-    }
-  };
   const cachedByKind = new Map(kinds.map((kind) => [kind, api.listCached?.(kind, namespace)]));
-  const listed = (await Promise.all(kinds.map((kind) => (cachedByKind.get(kind) ? [] : read(kind, []))))).flat();
-  const cachedTargets = kinds.flatMap(
-    (kind) => cachedByKind.get(kind)?.map((object) => cachedTargetOf(object, kind)) ?? [],
-  );
-  const wanted = wantedKeys([...listed, ...cachedTargets], scope);
-  const autoscaled = new Set([...listed, ...cachedTargets].map(scaledKey));
-  const readWanted = async (known: Map<string, Target>): Promise<Target[]> => {
-    const reads = kinds.map((kind) => {
-      const names = namesAmong(wanted, kind);
-      const objects = names.flatMap((name) => known.get(`${groupKind(kind)}/${name}`)?.live ?? []);
-      return cachedByKind.get(kind) ? read(kind, names, objects) : [];
-    });
-    return [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
-  };
+  const watched = kinds.filter((kind) => cachedByKind.get(kind));
+  const listed = (await Promise.all(kinds.map((kind) => (watched.includes(kind) ? [] : reader.read(kind))))).flat();
+  const known = [
+    ...listed,
+    ...watched.flatMap((kind) => cachedByKind.get(kind)?.map((object) => cachedTargetOf(object, kind)) ?? []),
+  ];
+  const wanted = wantedKeys(known, scope);
   const own = scope.override?.metadata;
-  const overridesOf = (targets: Target[]): Promise<Override[]> =>
-    readOverrides(api, { namespace, now }, targets, own ? [own.name] : []);
+  const readWanted = async (usable: Map<string, KubeObject>): Promise<[Target[], Override[]]> => {
+    const reads = watched.map((kind) => {
+      const names = namesAmong(wanted, kind);
+      const objects = names.flatMap((name) => usable.get(`${groupKind(kind)}/${name}`) ?? []);
+      return reader.read(kind, names, objects);
+    });
+    const found = [...listed, ...(await Promise.all(reads)).flat()].filter(({ key }) => wanted.has(key));
+    return [found, await readOverrides(api, { namespace, now }, found, own ? [own.name] : [])];
+  };
 
-  const fromCache = kinds
-    .flatMap((kind) =>
-      namesAmong(wanted, kind).flatMap((name) => {
-        const object = own && api.getCached?.(kind, namespace, name);
-        return object ? targetOf(kind, object) : [];
-      }),
-    )
-    // Lowering the autoscaler could delete volume claims, depending on the StatefulSet's present retention policy.
-    .filter(({ kind, key }) => !(groupKind(kind) === STATEFUL_SET && autoscaled.has(key)));
-  let found = await readWanted(byKey(fromCache));
-  let overrides = await overridesOf(found);
+  const cached = own ? reader.cached(watched, wanted, new Set(known.map(scaledKey))) : new Map<string, KubeObject>();
+  let [found, overrides] = await readWanted(cached);
   // The status in the request comes from Metacontroller's cache, so the one that was just read is compared instead.
   const current = overrides.find(({ uid }) => uid === own?.uid);
-  const behind = byKey(fromCache.filter((target) => current && !hasCaughtUp(target, current.stored)));
-  if (behind.size > 0) {
-    found = await readWanted(byKey(found.filter(({ key }) => !behind.has(key))));
-    overrides = await overridesOf(found);
+  const isBehind = (target: Target): boolean =>
+    current !== undefined && target.live === cached.get(target.key) && !hasCaughtUp(target, current.stored);
+  if (found.some(isBehind)) {
+    const usable = found.filter((target) => !isBehind(target));
+    [found, overrides] = await readWanted(new Map(usable.map(({ key, live }) => [key, live])));
   }
 
   const targets = new Map(
@@ -198,5 +216,5 @@ export async function readSnapshot(
   );
   const autoscalers = autoscalersAmong(targets.values());
   const scaledDown = await scaledDownAmong(api, [...targets.values()]);
-  return { namespace, now, kinds: enabled, overrides, targets, autoscalers, unreadable, scaledDown };
+  return { namespace, now, kinds: enabled, overrides, targets, autoscalers, unreadable: reader.unreadable, scaledDown };
 }
