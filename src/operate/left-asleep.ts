@@ -34,16 +34,16 @@ function ofSchedule(schedule: Schedule, view: View): string[] {
     : [];
 }
 
-function ofOverride(override: KubeObject): string[] {
+function ofOverride(override: KubeObject, view: View): string[] {
   const isOver = override.metadata.deletionTimestamp || conditionOf(override)?.reason === 'Ended';
   if (controllerOf(override) || isOver || !hasTargets(override) || !stopsTargets(override.spec)) return [];
   return [
-    `${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. ${adviceOnOwnOverride(override)}`,
+    `${titleOf(override)} keeps its targets asleep, and has no schedule to opt out of. ${adviceOnOwnOverride(override, view)}`,
   ];
 }
 
 const ofHiddenKind = (kind: string): string =>
-  `A ${kind} that you may not see may keep workloads asleep. Ask someone who may list that kind to run this command`;
+  `You are not allowed to list ${kind} objects, and one of them could be keeping workloads asleep. Ask someone who can list them to run this command`;
 
 /**
  * A sentence for each schedule or override, with the command that wakes its targets, and for each kind of them that the
@@ -59,7 +59,7 @@ export async function leftAsleep(
   const hiddenSchedules = [SCHEDULED_SCALING.kind, SCHEDULED_ENVIRONMENT.kind].filter((kind) => view.hidden.has(kind));
   return [
     ...view.schedules.flatMap((schedule) => ofSchedule(schedule, view)),
-    ...overrides.objects.flatMap(ofOverride),
+    ...overrides.objects.flatMap((override) => ofOverride(override, view)),
     ...overrides.gaps,
     ...[...hiddenSchedules, ...overrides.hidden].map(ofHiddenKind),
   ];

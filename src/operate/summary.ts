@@ -2,8 +2,7 @@
 import type { Verdict } from '../api/conditions.ts';
 import { messageWithCause } from '../api/failure-cause.ts';
 import type { MaintenanceWindowStatus } from '../api/maintenance-window.ts';
-import { PARENT_LABEL } from '../api/markers.ts';
-import { type KubeObject, objectKey, valueAt } from '../api/objects.ts';
+import { objectKey, valueAt } from '../api/objects.ts';
 import { RESOURCE_OVERRIDE } from '../api/override.ts';
 import { someOf } from '../api/problems.ts';
 import { activeRuns } from '../api/run-status.ts';
@@ -13,11 +12,11 @@ import { describeState, stateOf } from '../controllers/windows/status.ts';
 import { occurrences } from '../forecast/occurrences.ts';
 import { afterOptOuts } from '../forecast/runs.ts';
 import { conditionOf } from '../kube/conditions.ts';
-import { parentLabel } from '../template/names.ts';
 import { notReady } from '../template/readiness.ts';
 import { counted } from '../text/terminal.ts';
 import { summarize as inShort } from '../time/calendar.ts';
 import { formatTime, instantOf } from '../time/instants.ts';
+import { isUnadoptedOverrideOf } from './override-advice.ts';
 import {
   environmentStatus,
   isClusterScaling,
@@ -34,7 +33,7 @@ import {
   whyNotSynced,
 } from './schedules.ts';
 import { timetablesOf } from './timetables.ts';
-import { controllerOf, type View } from './view.ts';
+import type { View } from './view.ts';
 import { wakeOf } from './wakes.ts';
 
 export interface Step {
@@ -136,12 +135,7 @@ function verbsOf(schedule: Schedule): [string, string] {
  * status then says `Waiting`, but the override still holds the targets, and restores them at its own end time.
  */
 function ofUnadoptedOverrides(schedule: Schedule, view: View): Omit<KindSummary, 'last'> | undefined {
-  const { name, namespace } = schedule.metadata;
-  const isUnadopted = (override: KubeObject): boolean =>
-    override.metadata.namespace === namespace &&
-    override.metadata.labels?.[PARENT_LABEL] === parentLabel(name) &&
-    !controllerOf(override);
-  const overrides = view.ofKind(RESOURCE_OVERRIDE.kind).filter(isUnadopted);
+  const overrides = view.ofKind(RESOURCE_OVERRIDE.kind).filter((each) => isUnadoptedOverrideOf(schedule, each));
   const holding = overrides.filter((override) => view.heldByOverride(override).length > 0);
   if (holding.length === 0) return undefined;
   const ends = holding.map((override) => valueAt(override, ['spec', 'endTime']) as string | undefined);

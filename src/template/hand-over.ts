@@ -12,7 +12,7 @@ export interface Named {
 }
 
 /** More objects would make the message of a condition too long to read. */
-const MAX_OBJECTS_IN_COMMAND = 20;
+export const MAX_OBJECTS_IN_COMMAND = 20;
 
 /** `job.batch/report` */
 export function kubectlName({ apiVersion, kind, metadata }: Named): string {

@@ -24,11 +24,11 @@ describe('a rollout', () => {
     expect(world.flush()).toEqual(['update ConfigMap/changed', 'create ConfigMap/added', 'delete ConfigMap/dropped']);
   });
 
-  it('advises deleting, and not adopting, an old Job that has the name of a new one', () => {
-    const world = new World(of(named(JOB, 'migrate')));
-    world.refused.add('Job/migrate');
+  it('advises deleting, and not adopting, the old Jobs that have the names of new ones', () => {
+    const world = new World(of(named(JOB, 'migrate'), named(JOB, 'seed')));
+    world.refused.add('Job/migrate').add('Job/seed');
     expect(world.runTo('Mon 12:01').ready.message).toMatch(
-      /does not run again if you adopt it.*`kubectl delete -n \S+ job.batch\/migrate`/,
+      /does not run again if you adopt it.*`kubectl delete -n \S+ job.batch\/migrate job.batch\/seed --ignore-not-found`/,
     );
   });
 

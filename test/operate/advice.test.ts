@@ -403,11 +403,15 @@ describe('advice about a workload', () => {
     expect(replicas(world)).toBe(3);
   });
 
-  it('gives its restored override back to the schedule, and then wakes it', async () => {
-    const world = await restored(await operate([nights(), deployment('web')], '03:00'), '03:30');
+  it.each([
+    ['a short name', 'nights'],
+    ['a name too long for a label', `nights-${'x'.repeat(70)}`],
+  ])('gives its restored override back to a schedule with %s, and then wakes it', async (_, name) => {
+    const schedule = { ...nights(), metadata: { name } };
+    const world = await restored(await operate([schedule, deployment('web')], '03:00'), '03:30');
     await world.until('03:31');
     await follow(world, 'deployment/web');
-    expect([world.all('ResourceOverride')[0].metadata.ownerReferences[0].name, replicas(world)]).toEqual(['nights', 0]);
+    expect([world.all('ResourceOverride')[0].metadata.ownerReferences[0].name, replicas(world)]).toEqual([name, 0]);
     await follow(world, 'deployment/web');
     expect(replicas(world)).toBe(3);
   });

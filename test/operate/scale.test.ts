@@ -128,9 +128,7 @@ describe('wake without a name', () => {
     forbidListing(world, 'ResourceOverride');
     const { code, stderr } = await world.cli('wake -n default');
     expect([code, replicasOf(world).sort()]).toEqual([1, [0, 3]]);
-    expect(stderr).toMatch(
-      /may not list resourceoverrides in default.*A ResourceOverride .* may keep workloads asleep/s,
-    );
+    expect(stderr).toMatch(/may not list resourceoverrides in default.*not allowed to list ResourceOverride objects/s);
     expect((await world.cli('status')).stderr).toContain('may not list resourceoverrides in default');
   });
 

@@ -6,7 +6,7 @@ import { REDEPLOY_ANNOTATION } from '../../api/markers.ts';
 import type { KubeObject } from '../../api/objects.ts';
 import { someOf } from '../../api/problems.ts';
 import { canFinish } from '../../kube/workload-state.ts';
-import { handOverAdvice, kubectlTargets } from '../../template/hand-over.ts';
+import { handOverAdvice, kubectlTargets, MAX_OBJECTS_IN_COMMAND } from '../../template/hand-over.ts';
 import { notReady, ready, undecided } from '../../template/readiness.ts';
 import type { Deployment } from './deployment.ts';
 import { describe, type Inventory, keyOf } from './inventory.ts';
@@ -50,9 +50,9 @@ function failureVerdict({
 
 /** Helm leaves its finished migration Job behind. If the user adopted that Job, the next upgrade would skip its migration. */
 function oldJobAdvice(missing: KubeObject[]): string {
-  const [job] = missing.filter(canFinish);
-  return job
-    ? `A finished ${job.kind} does not run again if you adopt it, so delete one that is left from an earlier version: \`kubectl delete ${kubectlTargets([job])}\`. `
+  const jobs = missing.filter(canFinish).slice(0, MAX_OBJECTS_IN_COMMAND);
+  return jobs[0]
+    ? `A finished ${jobs[0].kind} does not run again if you adopt it, so delete any that are left from an earlier version: \`kubectl delete ${kubectlTargets(jobs)} --ignore-not-found\`. `
     : '';
 }
 

@@ -25,9 +25,17 @@ export function scaleOverridePlace({ kind, metadata }: KubeObject): Place {
   return { name: deriveName(`scale-${kind.toLowerCase()}-${metadata.name}`, ''), namespace: metadata.namespace };
 }
 
+/** The object that `cronresource scale` made this override for, if it did. */
+export function targetOfScaleCommand({ metadata: { name, namespace }, spec }: KubeObject): KubeObject | undefined {
+  const [ref, ...others] = (spec as OverrideSpec).targetRefs;
+  if (!ref?.name || others.length > 0) return undefined;
+  const target = { apiVersion: ref.apiVersion, kind: ref.kind, metadata: { name: ref.name, namespace } };
+  return scaleOverridePlace(target).name === name ? target : undefined;
+}
+
 function requireSameTarget(existing: KubeObject, { kind, metadata }: KubeObject): void {
-  const [first, ...others] = (existing.spec as OverrideSpec).targetRefs;
-  if (first?.kind === kind && first.name === metadata.name && others.length === 0) return;
+  const target = targetOfScaleCommand(existing);
+  if (target?.kind === kind && target.metadata.name === metadata.name) return;
   throw new OperateError('Refused', `${titleOf(existing)} has other targets; rename or delete it`);
 }
 

@@ -66,7 +66,7 @@ function ofHolder(object: KubeObject, { name, uid }: Holder, view: View): Statem
     return [
       statement(
         `ResourceOverride ${name} holds it${endTime ? ` until ${endTime}` : ' until the override is deleted'}.`,
-        adviceOnOwnOverride(override),
+        adviceOnOwnOverride(override, view),
       ),
       ...trouble,
     ];
