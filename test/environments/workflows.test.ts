@@ -117,8 +117,8 @@ describe('a workflow', () => {
       .settle()
       .jumpTo('Tue 13:00');
     world.refused.add('Job/app-w-one-a17308-20270302-1300');
-    expect(world.runTo('Tue 13:00:29').names('Job')).toHaveLength(1);
-    expect(world.runTo('Tue 13:00:30').names('Job')).toEqual([]);
+    expect(world.runTo('Tue 13:00:34').names('Job')).toHaveLength(1);
+    expect(world.runTo('Tue 13:00:35').names('Job')).toEqual([]);
   });
 
   it('does not run a task again for a status from the run before', () => {

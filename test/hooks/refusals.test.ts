@@ -111,7 +111,7 @@ describe('a refused create', () => {
 
   it('wakes a parent for its turn or its next slot, and not every 30 s', () => {
     const { runUntil, parents } = refused('*/2 * * * *', 100);
-    runUntil(35);
+    runUntil(40);
     const wakes = parents.map(({ at }) => Math.round((at - T0) / 1000));
     expect(wakes.filter((second) => second === 90)).toHaveLength(1);
     expect(Math.max(...wakes)).toBe(120);

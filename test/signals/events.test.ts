@@ -90,7 +90,7 @@ it("asks for no Event in the sync that creates a run, and keeps the Event's time
 it('tells why a run is not ready while its create is still refused', async () => {
   const w = hourly();
   w.refuse('create', ({ kind }) => kind === 'Job');
-  expect((await w.until('01:02')).told).toEqual(['01:00:30 NotReady!']);
+  expect((await w.until('01:02')).told).toEqual(['01:00:35 NotReady!']);
 });
 
 it('costs a run no status write, and goes on when Events are refused', async () => {

@@ -31,7 +31,7 @@ it('notifies once of a reason that comes back with every slot', async () => {
   w.refuse('create', (object) => object.kind === 'ConfigMap');
   await w.until('01:00');
   expect(w.told.filter((one) => one.endsWith('NotReady!')).length).toBeGreaterThan(10);
-  expect(w.sent).toEqual(['00:02:30 Failed']);
+  expect(w.sent).toEqual(['00:02:35 Failed']);
   expect(bodyOf(w.notificationJobs[0])).toMatchObject({
     subject: 'ObjectsMissing',
     message: expect.stringContaining('did not appear'),
