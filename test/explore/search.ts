@@ -20,10 +20,11 @@ function keyOf({ parent, staleParents, objects, staleObjects, ...rest }: World):
       // So are `${run.index}`, which no template here has, and the times that could matter only an hour later.
       const isInert = (key: string, time): boolean =>
         key === 'finishTime' || key === 'index' || (key === 'deleteTime' && time > iso(REST));
-      memories.set(
-        status,
-        JSON.parse(JSON.stringify(memory, (key, value) => (isInert(key, value) ? undefined : value))),
-      );
+      const text = JSON.stringify(memory, (key, value) => (isInert(key, value) ? undefined : value));
+      // The engine reads `Ready` to tell whether overdue objects have been asked for.
+      const ready = conditions.find(({ type }) => type === 'Ready');
+      const since = ready.status === 'Unknown' ? ready.lastTransitionTime : undefined;
+      memories.set(status, { ...JSON.parse(text), ready: [ready.status, ready.reason === 'ObjectsMissing', since] });
     }
     return [spec, numberOf(memories.get(status))];
   };
@@ -90,7 +91,8 @@ export function explore(theCase: Case, faults: number): Finding {
     for (let node = queue.pop(); node; node = queue.pop()) {
       const { world } = node;
       const key = keyOf(world);
-      if (visited.has(key)) continue;
+      // A sync that changed only what the key leaves out must be followed, or the clock would never tick after it.
+      if (visited.has(key) && key !== node.keyBeforeSync) continue;
       visited.add(key);
       try {
         if (world.time > theCase.lastChoice) {
@@ -102,7 +104,7 @@ export function explore(theCase: Case, faults: number): Finding {
           throw new Violation('a timer is missing', `at ${world.time}`);
         const syncs = (node.syncs ?? 0) + 1;
         if (syncs > MOST_SYNCS_AT_ONCE) throw new Violation('never settles', `at ${world.time}`);
-        if (synced.changes) queue.push({ world: synced.world, label: 'sync', from: node, syncs });
+        if (synced.changes) queue.push({ world: synced.world, label: 'sync', from: node, syncs, keyBeforeSync: key });
         const now = synced.changes ? world : synced.world;
         for (const [label, cost, next] of moves(theCase, now, !synced.changes, used < faults)) {
           // A stale parent's status is made afresh by each sync, with the time in it.
