@@ -11,6 +11,8 @@ export interface Settings {
   systemNamespaces: readonly string[];
   /** Whether hook responses include Events. `serve` turns this on. A simulation reads the decisions directly. */
   events?: boolean;
+  /** Whether the wake server is installed. Only `serve` knows. */
+  wakeServer?: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {

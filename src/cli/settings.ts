@@ -32,13 +32,17 @@ export function settingsOf({ defaultScheduleWindow, curlImage, systemNamespaces 
   };
 }
 
-function parseSwitch(text: string): boolean {
-  // A chart or a Deployment leaves a variable empty to mean that it is unset.
-  if (/^\s*(on|true|yes|1|)\s*$/i.test(text)) return true;
-  if (/^\s*(off|false|no|0)\s*$/i.test(text)) return false;
-  throw new InvalidArgumentError('Use on or off.');
+/** Makes an option take `on` or `off`. */
+export function asSwitch(option: Option, byDefault: boolean): Option {
+  return option.default(byDefault, byDefault ? 'on' : 'off').argParser((text) => {
+    // A chart or a Deployment leaves a variable empty to mean that it is unset.
+    if (text.trim() === '') return byDefault;
+    if (/^\s*(on|true|yes|1)\s*$/i.test(text)) return true;
+    if (/^\s*(off|false|no|0)\s*$/i.test(text)) return false;
+    throw new InvalidArgumentError('Use on or off.');
+  });
 }
 
 export function eventsOption(option: (flags: string, description: string) => Option): Option {
-  return option('--events <on|off>', 'write Kubernetes Events').argParser(parseSwitch).default(true, 'on');
+  return asSwitch(option('--events <on|off>', 'write Kubernetes Events'), true);
 }

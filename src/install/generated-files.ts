@@ -7,7 +7,7 @@ import { ARGOCD_HEALTH_CHECKS } from './argocd-health.ts';
 import { CHART_VALUES_SCHEMA } from './chart-values.ts';
 import { customResourceDefinition } from './crds.ts';
 import { MUTATING_POLICY_VERSIONS, pauseOnCreatePolicy } from './gate-policies.ts';
-import { hookObjects, namespaceObject, overrideObjects } from './installation.ts';
+import { hookObjects, namespaceObject, overrideObjects, WAKE_SERVER_PATCH } from './installation.ts';
 import { JSON_SCHEMAS } from './json-schemas.ts';
 import { FORBIDDEN_GROUPS } from './kind-list.ts';
 import { APP_KINDS, KNOWN_KINDS } from './known-kinds.ts';
@@ -73,7 +73,7 @@ export function generatedFiles(): Map<string, string> {
     ...folder('crds', KUSTOMIZATION, crds),
     ...folder('hooks', KUSTOMIZATION, hookObjects(DEFAULT_SETTINGS)),
     ...folder('overrides', COMPONENT, overrideObjects(DEFAULT_SETTINGS)),
-    ...folder('wake', COMPONENT, wakeObjects(DEFAULT_SETTINGS)),
+    ...folder('wake', { ...COMPONENT, patches: [WAKE_SERVER_PATCH] }, wakeObjects(DEFAULT_SETTINGS)),
     ['metacontroller/kustomization.yaml', [metacontrollerKustomization(METACONTROLLER_MANIFESTS)]],
     // kustomize takes a reference to the parent folder for a cycle, so this one repeats the base's resources.
     [

@@ -14,6 +14,7 @@ import { workload } from './workloads.ts';
 
 const HOOKS = 'cronresource';
 const OVERRIDES = 'cronresource-overrides';
+const WAKE_SERVER_VARIABLE = { name: 'CRONRESOURCE_WAKE_SERVER', value: 'on' };
 
 function controllersFor(resources: readonly string[], settings: InstallSettings): CompositeController[] {
   return compositeControllers({
@@ -37,6 +38,7 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
     CRONRESOURCE_SYSTEM_NAMESPACES: `${settings.namespace},${settings.metacontrollerNamespace}`,
     CRONRESOURCE_EVENTS: settings.events ? undefined : 'off',
     CRONRESOURCE_LOG_LEVEL: settings.logLevel,
+    [WAKE_SERVER_VARIABLE.name]: settings.wake ? WAKE_SERVER_VARIABLE.value : undefined,
   };
   const { replicas } = settings;
   return {
@@ -53,6 +55,12 @@ export function hookObjects(settings: InstallSettings): Record<string, KubeObjec
     ],
   };
 }
+
+/** The kustomize patch that tells the hook server that the wake server is installed. */
+export const WAKE_SERVER_PATCH = {
+  target: { kind: 'Deployment', name: HOOKS },
+  patch: JSON.stringify([{ op: 'add', path: '/spec/template/spec/containers/0/env/-', value: WAKE_SERVER_VARIABLE }]),
+};
 
 /** The objects that install the ResourceOverride controller, grouped by the file that they are written to. */
 export function overrideObjects(settings: InstallSettings): Record<string, KubeObject[]> {

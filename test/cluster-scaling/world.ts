@@ -1,4 +1,5 @@
 import { DEFAULT_TARGET_KINDS } from '../../src/api/override.ts';
+import { DEFAULT_SETTINGS } from '../../src/api/planning.ts';
 import { overrideHooks } from '../../src/simulator/overrides.ts';
 import { deployment } from '../cluster/support/scaling-objects.ts';
 import { API, short, World } from '../support/world.ts';
@@ -26,9 +27,9 @@ export const holidays = (dates) => ({
 
 /** A scaling of either kind, with the override controller, and a Deployment of three replicas in each namespace. */
 export class SleepWorld extends World {
-  constructor(kind, spec, namespaces, from = '12:00', others = []) {
+  constructor(kind, spec, namespaces, from = '12:00', others = [], settings = DEFAULT_SETTINGS) {
     const moreHooks = (cluster) => overrideHooks(cluster, DEFAULT_TARGET_KINDS);
-    super({ apiVersion: API, kind, metadata: { name: 'office' }, spec }, { from, moreHooks });
+    super({ apiVersion: API, kind, metadata: { name: 'office' }, spec }, { from, moreHooks, settings });
     for (const each of namespaces) this.add(each);
     for (const each of others) this.simulation.apply(each);
   }

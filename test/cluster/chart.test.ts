@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { KINDS } from '../../src/api/kinds.ts';
 import { type Cluster, cronresourceCommand, parseObjects, ROOT, run, startCluster, until } from './support/index.ts';
+import { shippedManifests } from './support/installation.ts';
 import { deployment, refTo, scaling } from './support/scaling-objects.ts';
 
 const CHART = 'manifests/chart';
@@ -93,8 +96,9 @@ describe('the chart agrees', () => {
 
   test('with the component and the command when the wake page is on', async () => {
     const values = { overrides: { enabled: true }, wake: { enabled: true } };
-    const parts = await Promise.all(['manifests', 'manifests/overrides', 'manifests/wake'].map(kustomize));
-    expect(comparable(await render(values))).toEqual(comparable(parts.flat()));
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cronresource-kustomize-')));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    expect(comparable(await render(values))).toEqual(comparable(await shippedManifests(folder, ['overrides', 'wake'])));
     const narrow = { ...values, wake: { enabled: true, ingressNamespaces: ['traefik', '123'] }, tlsSecret: 'a' };
     expect(comparable(await render(narrow, '007'))).toEqual(
       comparable(await written('-n 007 --wake --wake-ingress-namespaces traefik,123 --tls-secret a')),

@@ -161,6 +161,13 @@ test('the wake server can write only its own slices, and opt-outs for wakeOnVisi
   }
 });
 
+test('a hook that was not told of the wake server reports that on the schedule', async () => {
+  const { status } = await cluster.api.get(scaling('night', {}, { namespace: 'rights' }));
+  expect(status.conditions).toContainEqual(
+    expect.objectContaining({ type: 'WakePageAvailable', status: 'False', reason: 'NoWakeServer' }),
+  );
+});
+
 test('presses on both replicas make one opt-out, and the page goes as soon as an endpoint is ready', async () => {
   await sleepingApplication('shop', { approval: { allowSelf: false } });
   const ports = await pagePorts('shop');

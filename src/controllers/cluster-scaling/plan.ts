@@ -12,6 +12,7 @@ import { conditionsAt } from '../../template/readiness.ts';
 import { holidayVerdict } from '../../time/holidays.ts';
 import { earliest } from '../../time/instants.ts';
 import { savingsAt, totalReleased } from '../scaling/savings.ts';
+import { wakePageVerdict } from '../scaling/wake-on-visit.ts';
 import { type NamespaceSummary, summarizeNamespaces } from './namespace-summary.ts';
 import { place, underInvalidPolicy } from './placement.ts';
 import { compilePolicy } from './policy.ts';
@@ -89,7 +90,7 @@ export function planClusterScaling(sync: Sync): Plan<ClusterScalingStatus> {
   const ready = readiness(summary);
   const holidays = holidayVerdict(policy.rules.calendar.holidays, now);
   const status: ClusterScalingStatus = {
-    ...statusOf(sync, { Ready: ready, CalendarsCurrent: holidays.verdict }),
+    ...statusOf(sync, { Ready: ready, CalendarsCurrent: holidays.verdict, WakePageAvailable: wakePageVerdict(sync) }),
     phase: policy.spec.suspend ? 'Suspended' : namespaces.held > 0 || clusterTargets === 'Held' ? 'Active' : 'Waiting',
     schedule: policy.rules.summary,
     namespaces,

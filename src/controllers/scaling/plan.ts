@@ -9,6 +9,7 @@ import { activeRuns } from '../../api/run-status.ts';
 import type { Savings } from '../../api/savings.ts';
 import { putsToSleep, type ScalingStatus } from '../../api/scaling.ts';
 import { conditionOf } from '../../kube/conditions.ts';
+import { conditionsAt } from '../../template/readiness.ts';
 import { Alarm, earliest, formatTime, wholeSecond } from '../../time/instants.ts';
 import { planRuns, type RunKind } from '../runs/plan.ts';
 import { isOver, type State } from '../runs/state.ts';
@@ -18,6 +19,7 @@ import { answerTimeoutOf, verdictOnOverrides } from './readiness.ts';
 import { compileScaling, type ScalingRules, salvageScaling } from './rules.ts';
 import { savingsAt, totalReleased } from './savings.ts';
 import { sleepDecisions, targetStateOf } from './target-state.ts';
+import { wakePageVerdict } from './wake-on-visit.ts';
 
 function ownKeysOf(markers: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(markers).filter(([key]) => key.startsWith(`${GROUP}/`)));
@@ -109,10 +111,13 @@ export function planScaling(observation: Observation<ScalingStatus>): Plan<Scali
       })
     : undefined;
   const changeTime = changeTimeOf(overrides, plan.status, now);
-  const conditions = withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now)));
+  const conditions = [
+    ...(withVerdicts(plan.status.conditions, { Ready: ready }, parent, formatTime(wholeSecond(now))) ?? []),
+    ...conditionsAt(now, parent, { WakePageAvailable: wakePageVerdict(observation) }),
+  ];
   const status: ScalingStatus = {
     ...plan.status,
-    conditions: changeTime ? conditions?.map((each) => withChangeTime(each, parent, changeTime)) : conditions,
+    conditions: changeTime ? conditions.map((each) => withChangeTime(each, parent, changeTime)) : conditions,
     targetState: targetStateOf(overrides, parent.status ?? {}),
     savings: savingsOf(observation, activeRuns(plan.status).length > 0, changeTime ?? now),
   };

@@ -31,7 +31,7 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
     await namespace.create(object);
   }
   await Promise.all([namespace.waitForPod('database'), namespace.waitForPod('web')]);
-  await namespace.create(
+  const schedule = await namespace.create(
     sleepSchedule([refTo(database, { wave: 0 }), refTo(web, { wave: 1 })], {
       // Long enough for both tiers to start on a busy machine, and short enough to wait out.
       wakeOnVisit: { duration: '2m' },
@@ -62,6 +62,7 @@ async function visitSleepingShop(name, context, optOutOptions = {}) {
     new Set(['web']),
   );
   expect(await optOuts()).toEqual([]);
+  expect((await api.get(schedule)).status.conditions.map(({ reason }) => reason)).not.toContain('NoWakeServer');
 
   return {
     ...{ slices, optOuts, shows },
