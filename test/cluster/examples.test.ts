@@ -118,14 +118,12 @@ async function runNow(parent, objects) {
   await owns(parent, templateOf(parent, objects));
 }
 
-/** No Pod runs here, so no wave becomes ready. */
 async function holdNow(parent, objects) {
   const open = { scheduleType: 'Once', startTime: new Date().toISOString(), duration: '1h' };
   await respec(parent, {
     schedule: instead(parent.spec.schedule, open),
     when: 'Inside',
     staggered: null,
-    waveTimeout: '1s',
   });
   await changesTargets(parent, objects);
 }
@@ -162,10 +160,16 @@ describe.concurrent('runs', () => {
       written.map(({ metadata }) => metadata.namespace).find(Boolean) ?? path.toLowerCase().replace(/\W/g, '-');
     if (!namespaces.has(namespace)) namespaces.set(namespace, cluster.namespace(namespace));
     await namespaces.get(namespace);
+    // Targets first, or it would depend on timing whether a schedule whose window is open has to wait for their Pods.
+    const others = written.filter(({ apiVersion }) => apiVersion !== API_VERSION);
+    if (others.length > 0) await cluster.apply(others, { namespace });
     await cluster.apply(written, { namespace });
     const objects = written.map((object) => ({ ...object, metadata: { namespace, ...object.metadata } }));
     const parents = objects.filter(({ apiVersion, kind }) => apiVersion === API_VERSION && PARENT_KINDS.includes(kind));
     expect(Object.keys(ACT)).toEqual(expect.arrayContaining(parents.map(({ kind }) => kind)));
+    // No Pod runs here, so no wave becomes ready. An example's window may be open already, depending on the time of day.
+    for (const parent of parents.filter(({ kind }) => ACT[kind] === holdNow))
+      await respec(parent, { waveTimeout: '1s' });
     for (const parent of parents) await isReady(parent);
     await Promise.all(objects.map((object) => ACT[object.kind]?.(object, objects)));
     for (const parent of parents) await isReady(parent);
