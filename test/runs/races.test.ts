@@ -182,6 +182,16 @@ it('an opt-out leaves the finished Job of a run-now until its window closes', as
   expect((await w.until('03:00')).log).toBe('+01:00 -02:00');
 });
 
+it('Replace gives a new Job 30 s to appear before it replaces its run, because the Job may exist', async () => {
+  const template = { resources: [JOB, CONFIG_MAP] };
+  const w = await world({ schedule: { cron: '0 9 * * *' }, concurrencyPolicy: 'Replace', template }).until('08:00');
+  // To the hook, a refused Job looks like one that the cache does not show yet.
+  w.refuse('create', ({ kind }) => kind === 'Job');
+  await w.until('09:00:10');
+  await w.runNow('1');
+  expect((await w.until('09:00:50')).log).toBe('+09:00 -09:00:30 +09:00:30');
+});
+
 it('a stagger that is turned on and off again leaves no slot out', async () => {
   const hourly = { cron: '0 * * * *' };
   const w = await world({ schedule: hourly }, { from: '00:30', jobDuration: 1000 }).until('01:10');

@@ -241,6 +241,23 @@ it('an edit of the stagger leaves an open window as it is', async () => {
   expect((await w.until('Tue 08:00')).log).toBe('+09:00 -17:00');
 });
 
+describe('a stagger that is removed before its window has started', () => {
+  const editedAt = async (time) => {
+    const w = await windows({ ...NINE_TO_FIVE, staggered: { maxInterval: '10h' } }, '03:00').until(time);
+    expect(w.status.nextScheduleTime).toBe('2027-03-01T18:19:45Z');
+    await w.edit({ schedule: NINE_TO_FIVE });
+    return (await w.until('Tue 08:00')).log;
+  };
+
+  it('starts the window at once if it is open without the stagger', async () => {
+    expect(await editedAt('09:30')).toBe('+09:30 -17:00');
+  });
+
+  it('still applies to a window that would have closed without it, so that no slot is lost', async () => {
+    expect(await editedAt('17:30')).toBe('+18:19:45 -Tue 02:19:45');
+  });
+});
+
 describe('hard ends', () => {
   it('cut a window at endTime and at an ineligible midnight', async () => {
     const cut = windows({ ...NINE_TO_FIVE, endTime: '2027-03-01 12:00' });

@@ -1,4 +1,5 @@
 /** An edit of the schedule changes the slots after it, and the end of a window that is open. It changes nothing else. */
+import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import { earliest, hasCome, wholeSecond } from '../../time/instants.ts';
 import { recounted } from './backfill.ts';
@@ -26,6 +27,13 @@ import {
 } from './state.ts';
 import type { Sync } from './sync.ts';
 
+/**
+ * Whether a shorter stagger has opened the window of the next run, whose own time is too far ahead for any replica to
+ * have started it. That window is then joined like any open one, and does not wait for its old time.
+ */
+const hasOpenedEarly = (calendar: Calendar, next: Run, now: number): boolean =>
+  next.scheduledTime > now + APPEARANCE_TIMEOUT && calendar.openWindow(now)?.start === timeIn(calendar, next);
+
 /** Handles the slots that were due by the time the edit was seen, which after an outage can be many. */
 function settleDueSlots(before: State, sync: Sync, calendar: Calendar): State {
   const { next, behind } = before;
@@ -33,6 +41,7 @@ function settleDueSlots(before: State, sync: Sync, calendar: Calendar): State {
   let state: State = { ...before, next: undefined, behind: undefined };
   if (!behind) {
     if (!next || Math.min(next.scheduledTime, timeIn(calendar, next)) > now) return state;
+    if (hasOpenedEarly(calendar, next, now)) return state;
     const counts = !findRun(state, next.name) && (next.scheduledTime <= now || hasSlot(calendar, slotOf(next)));
     if (counts)
       state = withRun(

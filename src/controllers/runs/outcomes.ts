@@ -128,9 +128,9 @@ export function finish(before: State, sync: Sync, run: Running, end: End): State
   });
 }
 
-/** For 30 s after a request, the run's objects may exist although Metacontroller's cache does not show them yet. */
-export const mayHaveObjects = (run: Waiting, now: number): boolean =>
-  run.stage === 'Requested' && now < run.requestTime + APPEARANCE_TIMEOUT;
+/** For 30 s after a request, the objects that a run awaits may exist although Metacontroller's cache does not show them yet. */
+export const mayHaveObjects = (run: Waiting | Running, now: number): boolean =>
+  run.stage !== 'Queued' && run.requestTime !== undefined && now < run.requestTime + APPEARANCE_TIMEOUT;
 
 /** Takes a run out of the queue. One that may have objects stays, and holds up later runs until that is known. */
 export function giveUp(before: State, sync: Sync, run: Waiting, reason: SkipReason): State {

@@ -51,6 +51,10 @@ export const hasSettled = ({ now, quietSince }: Rest): boolean => now > quietSin
 export const isOverdue = ({ requestTime, dueTime, scheduledTime }, now: number): boolean =>
   Date.parse(requestTime ?? dueTime ?? scheduledTime) + CACHE_GRACE < now;
 
+/** Whether a run of `status.active` has lacked an object for as long as a cache is waited for. */
+export const hasBeenMissing = (record, now: number): boolean =>
+  now >= Date.parse(record?.missingTime) + CACHE_GRACE - SKEW;
+
 /** `rule` names what has gone wrong if the condition does not hold. */
 export function check(condition: unknown, rule: string, subject: string): void {
   if (!condition) throw new Violation(rule, subject);

@@ -1,7 +1,7 @@
 /** Judges a kind that has runs. This file has the invariants that depend on the spec: when a run may start and end. */
 import type { Counts } from '../scenario.ts';
 import { lengthOf } from './calendar.ts';
-import { type Actor, CACHE_GRACE, check, isEdited, type Judge, type Rest, SKEW, type Sync } from './judge.ts';
+import { type Actor, check, hasBeenMissing, isEdited, type Judge, type Rest, type Sync } from './judge.ts';
 import { hasFailed, hasFinished, idOf, isChild, isDeletion, isJob, runNameOf } from './objects.ts';
 import { hasOptOut } from './opt-outs.ts';
 import { isBackfill, isManual, isScheduled, type Run, RunLog, recordOf } from './run-log.ts';
@@ -84,7 +84,7 @@ export class RunsJudge implements Judge {
     const hasTimedOut = time >= run.scheduledTime + lengthOf(completionCriteria?.timeout);
     // Exception 3: a run that the cache shows only in part is `Lost` after 30 s, or fails at its `scheduleWindow`.
     const cached = children.filter((child) => runNameOf(child) === run.name && kinds.includes(child.kind));
-    const isLost = time >= Date.parse(record?.missingTime) + CACHE_GRACE - SKEW;
+    const isLost = hasBeenMissing(record, time);
     const isLate = time > run.scheduledTime + lengthOf(schedule.scheduleWindow);
     const isGivenUp = (isLost || isLate) && (cached.length < kinds.length || !isValid || run.hasObjectDeletedByUser);
     const hasLaterRun = [...this.#log.live].some((other) => other !== run && other.scheduledTime >= run.scheduledTime);
@@ -108,7 +108,7 @@ export class RunsJudge implements Judge {
   /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */
   #hasClosed(run: Run, record): boolean {
     const { parent, related, clock, latestClock: time } = this.#sync;
-    const { calendar, policy, paused } = this.#spec;
+    const { calendar, policy, paused, schedule } = this.#spec;
     const recordedEnd = Date.parse(record?.endTime) || run.endTime;
     if (hasOptOut(related, clock, time)) return true;
     if (!calendar) return time >= recordedEnd;
@@ -119,7 +119,11 @@ export class RunsJudge implements Judge {
     const isOnlyWindow = this.#log.live.size === 1 && parent.status?.active?.length === 1;
     const canExtend = policy === 'Extend' && !paused && record && !record.held && isOnlyWindow;
     const nextSlot = calendar.latest(recordedEnd);
-    const isExtended = canExtend && this.#isLaterSlot(run, nextSlot) && calendar.windowEnd(nextSlot) > time;
+    // A restore creates the parent again, but `Immediately` does not run a second time.
+    const createdAt = Date.parse(parent.metadata.creationTimestamp);
+    const isRepeat = schedule.scheduleType === 'Immediately' && nextSlot === createdAt && run.scheduledTime < createdAt;
+    const isExtended =
+      canExtend && !isRepeat && this.#isLaterSlot(run, nextSlot) && calendar.windowEnd(nextSlot) > time;
     return time >= recordedEnd && !isExtended;
   }
 }

@@ -1,9 +1,9 @@
 /** Judges the Jobs of an environment's workflow, whose two tasks are called `first` and `second`. */
 import type { Counts } from '../scenario.ts';
 import { type Calendar, NEVER } from './calendar.ts';
-import { type Actor, check, hasSettled, isOverdue, type Rest, type Sync } from './judge.ts';
+import { type Actor, check, hasBeenMissing, hasSettled, isOverdue, type Rest, type Sync } from './judge.ts';
 import { hasFailed, hasFinished, idOf, isDeletion } from './objects.ts';
-import { type Run, RunLog } from './run-log.ts';
+import { type Run, RunLog, recordOf } from './run-log.ts';
 
 const taskOf = (job): string => job.spec.template.spec.containers[0].name;
 const recordIn = (status) => status?.schedules?.find(({ type }) => type === 'workflows');
@@ -12,8 +12,8 @@ export class WorkflowJudge {
   readonly #log: RunLog;
   /** The runs whose first task has succeeded. */
   readonly #pastFirstTask = new Set<string>();
-  /** The runs that had Jobs while a request showed the environment destroyed. */
-  readonly #destroyed = new WeakSet<Run>();
+  /** The runs that had Jobs while a request showed the environment destroyed, or that were `Lost` under exception 3. */
+  readonly #cutShort = new WeakSet<Run>();
   #sync: Sync;
   /** The last rest at which the environment existed and no run was unfinished. */
   #idleAt = -NEVER;
@@ -23,13 +23,16 @@ export class WorkflowJudge {
   }
 
   synced(sync: Sync): void {
-    const { parent } = sync;
-
+    const { parent, children, latestClock } = sync;
     this.#sync = sync;
     const record = recordIn(parent.status);
     const status = parent.status && { ...record?.runs, nextScheduleTime: record?.nextScheduleTime };
     this.#log.synced(sync, status);
-    if (parent.status?.exists === false) for (const run of this.#log.live) this.#destroyed.add(run);
+    for (const run of this.#log.live) {
+      const isHidden = [...run.objects.keys()].some((uid) => !children.some(({ metadata }) => metadata.uid === uid));
+      const isLost = isHidden && hasBeenMissing(recordOf(status?.active, run.name), latestClock);
+      if (parent.status?.exists === false || isLost) this.#cutShort.add(run);
+    }
   }
 
   /** `calendar` is that of the workflow in the last request. */
@@ -46,7 +49,7 @@ export class WorkflowJudge {
           : this.#pastFirstTask.has(run.name);
       check(isDue, 'runs a task that is not due', idOf(job));
     }
-    const hasEnded = hasFinished(job) || run.hasObjectDeletedByUser || this.#destroyed.has(run);
+    const hasEnded = hasFinished(job) || run.hasObjectDeletedByUser || this.#cutShort.has(run);
     if (isDeletion(change) && by === 'controller') check(hasEnded, 'deletes early', idOf(job));
   }
 
