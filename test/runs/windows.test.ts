@@ -258,6 +258,16 @@ describe('a stagger that is removed before its window has started', () => {
   });
 });
 
+it('of two held windows that Allow had let overlap, only one is resumed under Forbid', async () => {
+  const w = await windows({ cron: '0 9,10 * * *', duration: '3h' }, '08:00', { concurrencyPolicy: 'Allow' }).until(
+    '10:30',
+  );
+  await w.edit({ suspend: true, concurrencyPolicy: 'Forbid' });
+  await w.until('11:00');
+  await w.edit({ suspend: undefined });
+  expect((await w.until('14:00')).log).toBe('+09:00 +10:00 -10:30 -10:30 +11:00 -12:00 +12:00 -13:00');
+});
+
 describe('hard ends', () => {
   it('cut a window at endTime and at an ineligible midnight', async () => {
     const cut = windows({ ...NINE_TO_FIVE, endTime: '2027-03-01 12:00' });

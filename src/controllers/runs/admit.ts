@@ -1,6 +1,7 @@
 /** Decides which waiting runs are requested, wait or are skipped, and stores the run of the next slot. */
 import { LIMITS } from '../../api/limits.ts';
 import { someOf } from '../../api/problems.ts';
+import { slotRepeatedByRestore } from '../../template/restore.ts';
 import { wholeSecond } from '../../time/instants.ts';
 import { exemptionAt } from '../opt-outs/opt-outs.ts';
 import { finishesByItself } from './criteria.ts';
@@ -208,6 +209,7 @@ export function planNextRun(state: State, sync: ValidSync): State {
     state.behind ||
     state.runs.some(isWaiting) ||
     exemptionAt(sync.exemptions, slot) ||
+    slot === slotRepeatedByRestore(sync.parent, calendar) ||
     limitReached(state, sync) ||
     waitOf(state, sync, run);
   return { ...state, next: isBlocked ? run : requested(sync, run, slot) };

@@ -116,7 +116,8 @@ export function blockersOf(state: State, sync: ValidSync, run: Identity): string
 function runInPlaceOf(state: State, sync: ValidSync, window: Running): Run | undefined {
   const hasObjects = (other: Run): boolean => deletableObjects(state, sync, other).length > 0;
   return exclusiveRuns(state, sync, window).find(
-    (other) => other.stage === 'Requested' || (isActive(other) && hasObjects(other)),
+    (other) =>
+      other.stage === 'Requested' || (isActive(other) && (hasObjects(other) || other.requestTime !== undefined)),
   );
 }
 

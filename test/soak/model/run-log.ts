@@ -15,6 +15,8 @@ export interface Run {
   /** Whether a status has shown that the hook saw its objects. */
   wasSeen?: boolean;
   hasObjectDeletedByUser?: boolean;
+  /** Whether it had objects before, all of which were deleted. */
+  isRecreated: boolean;
 }
 
 export const isManual = (name: string): boolean => name.includes('-now-');
@@ -71,9 +73,10 @@ export class RunLog {
     const scheduledTime = Date.parse(annotationOf(object, 'scheduled-time'));
     const slot = scheduledTime - 1000 * Number(annotationOf(object, 'stagger-seconds') ?? 0);
     const endTime = Date.parse(annotationOf(object, 'end-time')) || undefined;
-    if (!this.runs.has(name)) count(this.counts, 'runs');
+    const isRecreated = this.runs.has(name);
+    if (!isRecreated) count(this.counts, 'runs');
     const isFirstObject = !this.live.has(this.runs.get(name));
-    if (isFirstObject) this.runs.set(name, { name, scheduledTime, slot, endTime, objects: new Map() });
+    if (isFirstObject) this.runs.set(name, { name, scheduledTime, slot, endTime, objects: new Map(), isRecreated });
     const run = this.runs.get(name);
 
     // Every create follows from the status in the request, unless the parent has no status yet.

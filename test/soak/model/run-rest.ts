@@ -33,7 +33,9 @@ export function checkObjectsAtRest(rest: Rest, { suspend, paused, kinds }: RunSp
 /** Every due slot has run, is waiting, or has had a history entry that says why it did not run. */
 export class SlotAccounts {
   /** The ranges of slots that a stored status has accounted for without a run of their own. */
-  #entries: { from: number; through: number; refused?: boolean }[] = [];
+  #entries: { from: number; through: number }[] = [];
+  /** The slots, before the stagger, that were skipped for good. */
+  readonly refused = new Set<number>();
   /** The present schedule, and the generation that brought it. */
   #schedule: { text: string; generation: number };
   /** Until when requests had a status from before that schedule. Earlier slots are exception 5. */
@@ -58,9 +60,10 @@ export class SlotAccounts {
   statusStored({ parent: { status }, answer, latestClock }: Sync, { policy }: RunSpec): void {
     const earlier = new Set(status?.history?.map((entry) => JSON.stringify(entry)));
     const added = answer.history?.filter((entry) => !earlier.has(JSON.stringify(entry))) ?? [];
-    for (const { name, outcome, refused, scheduledTime, throughTime = scheduledTime } of added) {
+    for (const { name, outcome, refused, scheduledTime, throughTime = scheduledTime, staggerSeconds = 0 } of added) {
       if (!isScheduled(name) || (outcome !== 'Missed' && outcome !== 'Skipped')) continue;
-      this.#entries.push({ from: Date.parse(scheduledTime), through: Date.parse(throughTime), refused });
+      this.#entries.push({ from: Date.parse(scheduledTime), through: Date.parse(throughTime) });
+      if (refused) this.refused.add(Date.parse(scheduledTime) - 1000 * staggerSeconds);
     }
     // Exception 8: one sync may have more outcomes than the history holds.
     if (added.length === HISTORY_LENGTH) this.#entries.push({ from: -NEVER, through: latestClock });
@@ -89,7 +92,7 @@ export class SlotAccounts {
     const start = calendar.openWindow(now)?.start;
     if (start && !active && hasSettled(rest) && !isHalted && !isOptedOut(parent.status)) {
       const hasRun = runOf(start) || start - calendar.delay <= Date.parse(lastScheduleTime);
-      const isRefused = now > start + lengthOf(schedule.scheduleWindow) || entriesOf(start).some((one) => one.refused);
+      const isRefused = now > start + lengthOf(schedule.scheduleWindow) || this.refused.has(start - calendar.delay);
       check(hasRun || isRefused, 'an open window has no objects', iso(start));
     }
     if (!pending) this.#checkedUntil = now;

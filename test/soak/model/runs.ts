@@ -108,8 +108,10 @@ export class RunsJudge implements Judge {
   /** A window lasts until its own end. `Extend` or an edit may have given it a later one, which the status then has. */
   #hasClosed(run: Run, record): boolean {
     const { parent, related, clock, latestClock: time } = this.#sync;
-    const { calendar, policy, paused, schedule } = this.#spec;
-    const recordedEnd = Date.parse(record?.endTime) || run.endTime;
+    const { calendar, policy, paused, suspend } = this.#spec;
+    const recordedEnd = Date.parse((record ?? recordOf(parent.status?.pending, run.name))?.endTime) || run.endTime;
+    // A sync of a stale parent may give objects back to a window that has ended already.
+    if (run.isRecreated && !record && recordOf(parent.status?.history, run.name)?.outcome === 'Ended') return true;
     if (hasOptOut(related, clock, time)) return true;
     if (!calendar) return time >= recordedEnd;
     const hasOwnTimes = record ? record.manual : isManual(run.name);
@@ -117,13 +119,10 @@ export class RunsJudge implements Judge {
     if (isEdited(parent)) return time >= recordedEnd || !calendar.openWindow(time) || !calendar.openWindow(clock);
     // Of two windows only the newer is lengthened, even if a user has deleted its objects.
     const isOnlyWindow = this.#log.live.size === 1 && parent.status?.active?.length === 1;
-    const canExtend = policy === 'Extend' && !paused && record && !record.held && isOnlyWindow;
+    const canExtend = policy === 'Extend' && !paused && !suspend && record && !record.held && isOnlyWindow;
     const nextSlot = calendar.latest(recordedEnd);
-    // A restore creates the parent again, but `Immediately` does not run a second time.
-    const createdAt = Date.parse(parent.metadata.creationTimestamp);
-    const isRepeat = schedule.scheduleType === 'Immediately' && nextSlot === createdAt && run.scheduledTime < createdAt;
-    const isExtended =
-      canExtend && !isRepeat && this.#isLaterSlot(run, nextSlot) && calendar.windowEnd(nextSlot) > time;
+    const counts = this.#isLaterSlot(run, nextSlot) && !this.#slots.refused.has(nextSlot - calendar.delay);
+    const isExtended = canExtend && counts && calendar.windowEnd(nextSlot) > time;
     return time >= recordedEnd && !isExtended;
   }
 }
