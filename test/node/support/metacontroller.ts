@@ -68,4 +68,13 @@ async function installReal() {
 export async function installMetacontroller() {
   await (REAL_METACONTROLLER ? installReal() : installStandIn());
   await kubectl('wait', 'crd', '--all', '--for=condition=Established');
+  // Otherwise an image that is missing from TEST_IMAGES would show only as a timeout in every scenario.
+  await kubectl(
+    'wait',
+    `statefulset/${name}`,
+    '--namespace',
+    name,
+    '--for=jsonpath={.status.readyReplicas}',
+    '--timeout=3m',
+  );
 }
