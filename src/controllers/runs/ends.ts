@@ -8,7 +8,7 @@ import { cutoffOf } from './cursor.ts';
 import { finish } from './outcomes.ts';
 import { isOpenEnded, judgedKeys, missingKeys, nextWave, tracked } from './progress.ts';
 import { takeSlot, timeIn } from './slots.ts';
-import { isActive, isRunning, isWindow, type Running, type State, withRun, withTransition } from './state.ts';
+import { isActive, isRunning, isWindow, type Running, type State, slotOf, withRun, withTransition } from './state.ts';
 import { activeExemption, type Sync } from './sync.ts';
 
 /** After an outage, this many overlapping windows are checked for a gap. A longer chain is taken to have none. */
@@ -51,11 +51,10 @@ function extend(before: State, sync: Sync): State {
   if (!run || !calendar || timing.halt || activeExemption(sync)) return before;
   // After an outage the run may have timed out long ago, and a later slot then needs a run of its own.
   const limit = earliest(run.cutoffTime, run.timeoutTime);
-  let [state, end, taken] = [
-    before,
-    run.endTime,
-    Math.max(timeIn(calendar, run), run.manual ? before.cursor.since - 1 : 0),
-  ];
+  const { since, started = slotOf(run) } = before.cursor;
+  // A window that began as a `run-now` has no stagger, so its own time can be ahead of the slots that it has taken.
+  let taken = run.manual ? Math.max(run.scheduledTime, since - 1) : Math.min(slotOf(run), started) + calendar.offset;
+  let [state, end] = [before, run.endTime];
   for (let link = 0; link <= MOST_LINKS; link++) {
     const slot = calendar.latest(link === MOST_LINKS ? now : Math.min(now, end));
     if (slot === undefined || slot <= taken || hasCome(limit, slot) || slot - calendar.offset === state.cursor.refused)

@@ -106,3 +106,10 @@ export class Observed {
     return run;
   }
 }
+
+/** The slot, before the stagger, that an object was created for. NaN if its annotations do not say. */
+export function slotOfObject({ metadata: { annotations = {} } }: KubeObject): number {
+  return (
+    Date.parse(annotations[SCHEDULED_TIME_ANNOTATION] ?? '') - Number(annotations[STAGGER_ANNOTATION] ?? 0) * SECOND
+  );
+}

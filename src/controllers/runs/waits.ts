@@ -5,6 +5,7 @@ import { someOf } from '../../api/problems.ts';
 import { canFinish, finishOf } from '../../kube/workload-state.ts';
 import { isStopped } from './halt.ts';
 import { deletableObjects, isReused } from './keep.ts';
+import { slotOfObject } from './observed.ts';
 import { stoppingPods } from './pods.ts';
 import { isRerun } from './run-names.ts';
 import {
@@ -13,11 +14,13 @@ import {
   isActive,
   isOver,
   isReleased,
+  isScheduled,
   isWindow,
   type Queued,
   type Run,
   type Running,
   type State,
+  slotOf,
   type Waiting,
 } from './state.ts';
 import type { ValidSync } from './sync.ts';
@@ -105,7 +108,9 @@ export function blockersOf(state: State, sync: ValidSync, run: Identity): string
   const { rules, unadoptedObjects, parent } = sync;
   const fromBeforeRestore = unadoptedObjects.flatMap((object) => {
     const key = objectKey(object, parent.metadata.namespace);
-    const isItsOwn = object.metadata.labels?.[RUN_LABEL] === run.name;
+    // After an edit of the stagger, the run of the same slot has another name.
+    const isItsOwn =
+      object.metadata.labels?.[RUN_LABEL] === run.name || (isScheduled(run) && slotOfObject(object) === slotOf(run));
     const isUnfinished = rules.policy !== 'Allow' && canFinish(object) && !finishOf(object);
     return isItsOwn || isUnfinished || (sync.render(run).has(key) && !isKept(object)) ? [key] : [];
   });

@@ -69,7 +69,10 @@ export class SlotAccounts {
     if (added.length === HISTORY_LENGTH) this.#entries.push({ from: -NEVER, through: latestClock });
     // Under `Extend`, a slot may lengthen a window in place of starting a run. After an outage, one sync may find that
     // window, lengthen it and end it.
-    const window = status?.active?.[0] ?? answer.active?.[0] ?? added.find(({ outcome }) => outcome === 'Ended');
+    const window =
+      status?.active?.[0] ??
+      answer.active?.[0] ??
+      added.find(({ outcome }) => outcome === 'Ended' || outcome === 'Failed');
     if (policy !== 'Extend' || !window || answer.lastScheduleTime === status?.lastScheduleTime) return;
     this.#entries.push({ from: Date.parse(window.scheduledTime), through: Date.parse(answer.lastScheduleTime) });
   }

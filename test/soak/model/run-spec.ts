@@ -29,6 +29,7 @@ export function runSpecOf(parent, related, disabledKinds: string[] = []) {
     calendar: hasWrongSchedule ? undefined : calendarOf(schedule, parent),
     policy,
     retainsRuns: retainedRuns > 0 || retention.afterWindow !== undefined,
+    keepsObjects: resources?.some(isKept),
     /** The kind of each object of a run, except the kept ones. */
     kinds: deletable.flatMap(({ kind }) => new Array(schedule.replicas ?? 1).fill(kind)),
   };

@@ -2,7 +2,7 @@
 import type { Counts } from '../scenario.ts';
 import { lengthOf } from './calendar.ts';
 import { type Actor, check, hasBeenMissing, isEdited, type Judge, type Rest, type Sync } from './judge.ts';
-import { hasFailed, hasFinished, idOf, isChild, isDeletion, isJob, runNameOf } from './objects.ts';
+import { hasFailed, hasFinished, idOf, isChild, isDeletion, isJob, isKept, runNameOf } from './objects.ts';
 import { hasOptOut } from './opt-outs.ts';
 import { isBackfill, isManual, isScheduled, type Run, RunLog, recordOf } from './run-log.ts';
 import { checkObjectsAtRest, SlotAccounts } from './run-rest.ts';
@@ -78,15 +78,16 @@ export class RunsJudge implements Judge {
   /** Whether this sync has a reason to end the run, or to hold it. `record` is its entry in the request's status. */
   #hasEnded(run: Run): boolean {
     const { parent, children, answer, latestClock: time } = this.#sync;
-    const { isValid, suspend, calendar, policy, completionCriteria, schedule, kinds } = this.#spec;
+    const { isValid, suspend, calendar, policy, completionCriteria, schedule, kinds, keepsObjects } = this.#spec;
     const record = recordOf(parent.status?.active, run.name);
     const isCutOff = time >= (calendar?.cutoff(run.scheduledTime) ?? Date.parse(record?.cutoffTime));
     const hasTimedOut = time >= run.scheduledTime + lengthOf(completionCriteria?.timeout);
     // Exception 3: a run that the cache shows only in part is `Lost` after 30 s, or fails at its `scheduleWindow`.
     const cached = children.filter((child) => runNameOf(child) === run.name && kinds.includes(child.kind));
+    const isPartial = cached.length < kinds.length || (keepsObjects && !children.some(isKept));
     const isLost = hasBeenMissing(record, time);
     const isLate = time > run.scheduledTime + lengthOf(schedule.scheduleWindow);
-    const isGivenUp = (isLost || isLate) && (cached.length < kinds.length || !isValid || run.hasObjectDeletedByUser);
+    const isGivenUp = (isLost || isLate) && (isPartial || !isValid || run.hasObjectDeletedByUser);
     const hasLaterRun = [...this.#log.live].some((other) => other !== run && other.scheduledTime >= run.scheduledTime);
     const isNextDue = hasLaterRun || answer.pending || this.#isLaterSlot(run, calendar?.latest(time));
     if (isCutOff || hasTimedOut || isGivenUp || (isValid && suspend) || (isNextDue && policy === 'Replace'))
