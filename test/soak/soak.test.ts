@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { drawScenario } from './draw.ts';
 import { explainFailure } from './failure.ts';
+import { MUTATIONS } from './mutations.ts';
 import { KINDS } from './scenario.ts';
 import { play } from './world.ts';
 
@@ -21,6 +22,10 @@ describe('the fault simulation', () => {
 
   it.each(filesIn('regressions'))('no longer fails on %s', async (file) => {
     expect(await play(JSON.parse(read(`regressions/${file}`)))).toBeUndefined();
+  });
+
+  it.each(MUTATIONS)('can still put this fault into the product: $fault', ({ file, from }) => {
+    expect(read(`../../${file}`)).toContain(from);
   });
 
   it('has a model that imports nothing from the product', () => {

@@ -61,7 +61,9 @@ export class RunsJudge implements Judge {
     const { policy, retainsRuns } = this.#spec;
     if (policy === 'Allow' || policy === 'Extend' || (isBackfill(run.name) && isBackfill(other.name))) return false;
     // Exception 4: `retention` keeps the objects of a run that is over, even a Job that is still running.
-    return !(retainsRuns && this.#ended.has(other) && !recordOf(this.#sync.parent.status?.active, other.name));
+    const record = recordOf(this.#sync.parent.status?.active, other.name);
+    const isOver = this.#ended.has(other) && (!record || Date.parse(record.endTime) <= this.#sync.latestClock);
+    return !(retainsRuns && isOver);
   }
 
   #checkStart({ name, scheduledTime, slot, endTime, objects }: Run): void {
