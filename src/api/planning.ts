@@ -11,7 +11,7 @@ export interface Settings {
   systemNamespaces: readonly string[];
   /** Whether hook responses include Events. `serve` turns this on. A simulation reads the decisions directly. */
   events?: boolean;
-  /** Whether the wake server is installed. Only `serve` knows. */
+  /** Whether the wake server is installed. Undefined in a simulation, which then reports nothing about it. */
   wakeServer?: boolean;
 }
 
@@ -66,5 +66,5 @@ export interface RelatedRule {
   labelSelector?: object;
 }
 
-/** How long an object may take to appear before `Ready` turns false. */
+/** How long an object may take to appear before it is overdue. */
 export const APPEARANCE_TIMEOUT = 30_000;

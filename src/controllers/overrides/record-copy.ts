@@ -55,10 +55,12 @@ export function copyOf(override: Override, before: Target, after: Target): Recor
 }
 
 /**
- * The overrides whose copy would be put to use if the target were stored as `object`, without a record. The record must
- * stay until there are none, or this could happen: a workload with 3 replicas is asleep; its owner deploys 0 replicas,
- * so nothing is left to restore and we remove the record; the status write that drops the copy is lost; the next sync
- * finds 0 replicas and no record, assumes that a tool removed it, and restores 3 from the copy.
+ * The overrides whose status has a copy that a sync would restore from, if the target were stored as `object` without
+ * a record. The record must stay until there are none, or this could happen:
+ *
+ * 1. A workload with 3 replicas is asleep, and its owner deploys 0 replicas.
+ * 2. Nothing is left to restore, so we remove the record. The status write that drops the copy is lost.
+ * 3. The next sync finds 0 replicas and no record, assumes that a tool removed it, and restores 3 from the copy.
  */
 export function overridesWithOutdatedCopy(overrides: Override[], target: Target, object: KubeObject): Override[] {
   return overrides.filter((override) => {

@@ -112,7 +112,8 @@ function decide(before: State, sync: ValidSync, run: Waiting): State {
   if (busy && policy !== 'Replace') {
     return giveUp(state, sync, run, refused(`${busy.name} was unfinished, and concurrencyPolicy is ${policy}`));
   }
-  // Each kind has its own cache. A Job that has not appeared yet could not be deleted, and would run beside this run.
+  // Each kind has its own cache, so the other run's ConfigMap can appear before its Job. If that run were replaced now,
+  // only the ConfigMap would be deleted, and the Job would go on beside the new run.
   if (others.some((other) => mayHaveObjects(other, sync.now))) return state;
   for (const other of others) {
     const message = `${run.name} took its place`;

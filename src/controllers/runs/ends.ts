@@ -52,7 +52,8 @@ function extend(before: State, sync: Sync): State {
   // After an outage the run may have timed out long ago, and a later slot then needs a run of its own.
   const limit = earliest(run.cutoffTime, run.timeoutTime);
   const { since, started = slotOf(run) } = before.cursor;
-  // A window that began as a `run-now` has no stagger, so its own time can be ahead of the slots that it has taken.
+  // A `run-now` window that has been lengthened counts as scheduled, but has no stagger. Adding the schedule's stagger to
+  // its time could pass slots that are still to come, so the latest slot that has started is the limit.
   let taken = run.manual ? Math.max(run.scheduledTime, since - 1) : Math.min(slotOf(run), started) + calendar.offset;
   let [state, end] = [before, run.endTime];
   for (let link = 0; link <= MOST_LINKS; link++) {

@@ -62,9 +62,9 @@ function recovered(identity: Identity, { objects, createdAt = identity.scheduled
 
 function startWaiting(state: State, sync: Sync, waiting: Waiting, found: ObservedRun): State {
   // Two syncs of a stale parent can each give a `run-now` a time of their own. The objects have the one that was used.
-  // And if an edit has added a duration that the record lacks, the objects have the end.
-  const ownEnd = found.scheduledTime === waiting.scheduledTime ? waiting.endTime : undefined;
-  const times = { scheduledTime: found.scheduledTime, endTime: ownEnd ?? found.endTime };
+  // The record also lacks the end if an edit added a duration after the run was stored, and before its objects were made.
+  const recordedEnd = found.scheduledTime === waiting.scheduledTime ? waiting.endTime : undefined;
+  const times = { scheduledTime: found.scheduledTime, endTime: recordedEnd ?? found.endTime };
   const isRequested = waiting.stage === 'Requested';
   const run = { ...identityOf(waiting), ...times, index: isRequested ? waiting.index : nextIndex(state) };
   if (run.scheduledTime < (sync.historyLostUntil ?? 0)) return start(state, sync, recovered(run, found));

@@ -6,12 +6,12 @@
  */
 import { APPEARANCE_TIMEOUT } from '../../api/planning.ts';
 import { conditionOf } from '../../kube/conditions.ts';
-import { SECOND } from '../../time/instants.ts';
+import { hasCome, SECOND } from '../../time/instants.ts';
 import { isOver, type Run } from './state.ts';
 import type { Sync } from './sync.ts';
 
 export const OBJECTS_MISSING = 'ObjectsMissing';
-/** For an object that was just created to reach Metacontroller's cache. */
+/** How long an object that was just created may take to reach Metacontroller's cache. */
 const CACHE_DELAY = 5 * SECOND;
 
 /** When the objects that a run has asked for are overdue. */
@@ -20,7 +20,7 @@ export function overdueAt(run: Run): number | undefined {
   return requestTime === undefined ? undefined : requestTime + APPEARANCE_TIMEOUT;
 }
 
-/** From when overdue objects count as refused. A schedule that is already reported as not ready needs no second look. */
+/** From when overdue objects count as refused. If the stored `Ready` condition is already false, they count at once. */
 export function refusedFrom({ parent, now }: Sync): number {
   const ready = conditionOf(parent);
   if (ready?.reason !== OBJECTS_MISSING) {
@@ -30,5 +30,5 @@ export function refusedFrom({ parent, now }: Sync): number {
 }
 
 export function isRefused(sync: Sync, run: Run): boolean {
-  return sync.now >= (overdueAt(run) ?? Number.POSITIVE_INFINITY) && sync.now >= refusedFrom(sync);
+  return hasCome(overdueAt(run), sync.now) && sync.now >= refusedFrom(sync);
 }

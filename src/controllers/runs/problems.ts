@@ -6,7 +6,7 @@ import { someOf } from '../../api/problems.ts';
 import { healthProblemOf } from '../../kube/health.ts';
 import { startProblemOf } from '../../kube/pod-start.ts';
 import { handOverAdvice } from '../../template/hand-over.ts';
-import { notReady } from '../../template/readiness.ts';
+import { notReady, undecided } from '../../template/readiness.ts';
 import { earliest, instantOf, latest, MINUTE } from '../../time/instants.ts';
 import { neededObjects } from './children.ts';
 import { OBJECTS_MISSING, overdueAt, refusedFrom } from './overdue.ts';
@@ -98,7 +98,7 @@ export function firstProblem(state: State, sync: ValidSync, reported?: string): 
   const [, reason, message = ''] = problems.find(([from, , text]) => from <= sync.now || text === reported) ?? [];
   const wakeAt = earliest(...problems.map(([from]) => from).filter((from) => from > sync.now));
   if (reason === OBJECTS_MISSING && sync.now < refusedFrom(sync)) {
-    return { verdict: { status: 'Unknown', reason, message }, wakeAt: earliest(wakeAt, refusedFrom(sync)) };
+    return { verdict: undecided(reason, message), wakeAt: earliest(wakeAt, refusedFrom(sync)) };
   }
   return { verdict: reason === undefined ? undefined : notReady(reason, message), wakeAt };
 }

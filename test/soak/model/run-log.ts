@@ -105,6 +105,7 @@ export class RunLog {
     const work = [...other.objects.values()].filter((one) => isUnfinishedWindow || (isJob(one) && !hasFinished(one)));
     if (work.length === 0) return;
     const isListed = recordOf(status?.active, other.name) ?? recordOf(status?.pending, other.name);
+    // A parent without a status has no record of the other run, so it cannot wait for it.
     const wasWaitedFor = !status || other.wasSeen || clock >= other.scheduledTime + CACHE_GRACE - SKEW;
     const isHidden = !isListed && wasWaitedFor && !work.some((object) => this.#cached(object));
     check(isHidden, 'two runs overlap', `${run.name} beside ${other.name}`);

@@ -124,8 +124,8 @@ export class RunsJudge implements Judge {
     const isOnlyWindow = this.#log.live.size === 1 && parent.status?.active?.length === 1;
     const canExtend = policy === 'Extend' && !paused && !suspend && record && !record.held && isOnlyWindow;
     const nextSlot = calendar.latest(recordedEnd);
-    const counts = this.#isLaterSlot(run, nextSlot) && !this.#slots.refused.has(nextSlot - calendar.delay);
-    const isExtended = canExtend && counts && calendar.windowEnd(nextSlot) > time;
+    const canLengthen = this.#isLaterSlot(run, nextSlot) && !this.#slots.refused.has(nextSlot - calendar.delay);
+    const isExtended = canExtend && canLengthen && calendar.windowEnd(nextSlot) > time;
     return time >= recordedEnd && !isExtended;
   }
 }
